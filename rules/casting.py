@@ -1,0 +1,129 @@
+"""The cast: gathering the dice, settling the Pool, and naming who speaks."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from rules.base import NOBODY, find, without
+from rules.events import Rolled
+from rules.intentions import OnConflict
+from rules.others import is_vetoed, others
+from rules.refusals import NotAllowed
+from rules.state import Conflict, Game, Handful, PoolMove, Result, Roll, Trait
+from rules.step import Step
+from rules.waits import check_wait_is_over
+
+
+class Source(NamedTuple):
+    """Dice that are about to be cast, and where they come from."""
+
+    kind: Literal["trait", "story", "gm", "gamble", "stake"]
+    player: int
+    dice: int
+
+
+def named_trait(game: Game, conflict: Conflict) -> Trait | None:
+    character = game.character_of(conflict.player)
+    return find(character.traits, conflict.trait) if character else None
+
+
+def sources(game: Game, conflict: Conflict) -> list[Source]:
+    """The dice of a conflict as it stands. A GM who says nothing gives one."""
+    trait = named_trait(game, conflict)
+    return [
+        Source("trait", conflict.player, trait.bonus if trait else 0),
+        *(Source("story", lender, 1) for lender in conflict.voted("lend")),
+        Source("gm", game.gm or NOBODY, (conflict.gift or 1) if game.ruleset.has_gm else 0),
+        Source("gamble", conflict.player, conflict.gamble),
+    ]
+
+
+def pool_change(game: Game, gamble: int, *, won: bool) -> int:
+    ruleset = game.ruleset
+    if won:
+        return 0 if ruleset.winner_keeps_gamble else -gamble
+    return ruleset.loser_gains - (0 if ruleset.loser_keeps_gamble else gamble)
+
+
+class Cast(OnConflict):
+    """Cast the dice, once the others have answered or the wait is over. Any 1 wins."""
+
+    def apply(self, step: Step) -> None:
+        conflict, game = self.own(step), step.game
+        if is_vetoed(game, conflict):
+            raise NotAllowed(
+                "The others have vetoed this. Take an offer, revise it or withdraw it."
+            )
+        check_wait_is_over(step, conflict, conflict.wait)
+        handfuls = throw(step, sources(game, conflict))
+        trait = named_trait(game, conflict)
+        won = shows(1, handfuls)
+        roll = Roll(
+            id=conflict.id,
+            who=step.who(step.by),
+            outcome="victory" if won else "failure",
+            handfuls=handfuls,
+            want=conflict.want,
+            avoid=conflict.avoid,
+            trait=trait.name if trait else None,
+            bargains=conflict.bargains,
+        )
+        step.change(conflicts=without(game.conflicts, conflict.id))
+        move = step.move_dice(step.by, pool_change(game, conflict.gamble, won=won), "roll")
+        voters = tuple(ballot.player for ballot in conflict.ballots)
+        own_telling = won or (game.settings.monologue_of_defeat and shows(6, handfuls))
+        narrator = step.by if own_telling else name_narrator(step, step.by, voters)
+        record(step, roll, conflict.place, narrator, moves=(move,), voters=voters)
+
+
+def throw(step: Step, gathered: Sequence[Source]) -> tuple[Handful, ...]:
+    count = sum(source.dice for source in gathered)
+    faces = list(step.dice(count))
+    if len(faces) != count:
+        raise ValueError(f"asked for {count} dice and got {len(faces)}")
+    return tuple(
+        Handful(source=kind, player=player, faces=tuple(faces.pop(0) for _ in range(dice)))
+        for kind, player, dice in gathered
+        if dice
+    )
+
+
+def shows(face: int, handfuls: Sequence[Handful]) -> bool:
+    return any(face in handful.faces for handful in handfuls)
+
+
+def name_narrator(step: Step, roller: int, voters: Sequence[int] = ()) -> int:
+    """Name whichever of the others was named least recently, or a roller who is alone."""
+    candidates = [step.player(player) for player in others(step.game, roller, voters)]
+    if not candidates:
+        return roller
+    narrator = min(candidates, key=lambda player: (player.away, player.last_named))
+    step.save(narrator.but(last_named=step.game.step))
+    return narrator.id
+
+
+_TALLIED_AS = {
+    "victory": "victories",
+    "failure": "failures",
+    "survives": "survivals",
+    "dies": "deaths",
+    "accepts": "deaths",
+}
+
+
+def record(
+    step: Step,
+    roll: Roll,
+    place: int,
+    narrator: int,
+    *,
+    moves: tuple[PoolMove, ...] = (),
+    voters: tuple[int, ...] = (),
+) -> None:
+    """Make a roll its character's latest result. An accepted death leaves the failure open too."""
+    game, column = step.game, _TALLIED_AS[roll.outcome]
+    cast = roll.outcome != "accepts"
+    counts = {column: getattr(game.tally, column) + 1, "rolls": game.tally.rolls + cast}
+    kept = (r for r in game.results if not cast or r.roll.who.character != roll.who.character)
+    step.change(tally=game.tally.but(**counts), results=tuple(kept))
+    step.save(Result(roll=roll, place=place, narrator=narrator, moves=moves, voters=voters))
+    step.emit(Rolled(roll=roll, narrator=narrator))

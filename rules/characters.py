@@ -1,0 +1,248 @@
+"""Characters: the draft, entering play, editing and retiring."""
+
+import re
+from collections.abc import Sequence
+
+from rules import limits
+from rules.base import find, without
+from rules.events import CharacterChanged, DraftChanged
+from rules.names import check_unique, fold, match
+from rules.refusals import BadText, NotAllowed, OutOfDate, OutOfRange, check_range
+from rules.state import Character, Trait
+from rules.step import Action, Bookkeeping, Step
+from rules.table import take_seat
+from rules.text import Line, Name, Story
+from rules.withdrawal import end_character
+from rules.words import counted, listed, n_dice
+
+TraitList = tuple[tuple[str, int], ...]
+
+_HTTPS_ADDRESS = re.compile(
+    r"https://([a-z0-9]([a-z0-9-]*[a-z0-9])?\.)+[a-z][a-z0-9-]+(:\d{1,4})?([/?#][!-~]*)?",
+    re.IGNORECASE | re.ASCII,
+)
+
+
+class CreateCharacter(Action):
+    """Begin a draft, taking a seat as `player_name` if need be."""
+
+    needs_seat = False
+
+    name: str
+    story: str = ""
+    traits: TraitList = ()
+    player_name: str = ""
+
+    def apply(self, step: Step) -> None:
+        take_seat(step, self.player_name)
+        check_may_take_character(step)
+        ruleset = step.game.ruleset
+        name = Name.write("A character’s name", self.name, step.by)
+        check_unique(name, step.game.characters, "character")
+        character = Character(
+            id=step.new_id(),
+            name=name,
+            story=Story.maybe("A Story", self.story, step.by),
+            story_words=ruleset.story_words,
+            pool=ruleset.starting_pool,
+        )
+        _check_story_words(character)
+        step.save_character(step.by, character)
+        step.emit(CharacterChanged(change="drafted", player=step.by, character=character))
+        redraft(step, _written_traits(step, self.traits))
+
+
+class OwnCharacter(Action):
+    """An action on one's own character. A button also says which character it was made for."""
+
+    character: int | None = None
+
+    def own(self, step: Step) -> Character:
+        if self.character is not None:
+            owner = owner_of(step, self.character)
+            if owner != step.by:
+                raise NotAllowed(f"That is {step.game.name_of(owner)}’s character, not yours.")
+        return step.character
+
+
+class EditCharacter(OwnCharacter):
+    """Rewrite the name, Story and portrait address, and a draft's Traits."""
+
+    name: str
+    story: str = ""
+    portrait: str = ""
+    traits: TraitList | None = None
+
+    def apply(self, step: Step) -> None:
+        was = self.own(step)
+        name = Name.write("A character’s name", self.name, step.by, was.name)
+        check_unique(name, (c for c in step.game.characters if c.id != was.id), "character")
+        portrait = Line.maybe("A portrait address", self.portrait, step.by, was.portrait)
+        if portrait and portrait.text and not is_https(portrait.text):
+            raise BadText("A portrait address is a link to an image, and begins with https://")
+        story = Story.maybe("A Story", self.story, step.by, was.story)
+        character = was.but(name=name, story=story, portrait=portrait)
+        _check_story_words(character)
+        step.save_character(step.by, character)
+        if was.draft:
+            redraft(step, was.traits if self.traits is None else _written_traits(step, self.traits))
+        elif self.traits is None:
+            step.emit(CharacterChanged(change="edited", player=step.by, character=character))
+        else:
+            raise NotAllowed(f"{was.name} has entered play, so Traits now change one at a time.")
+
+
+class SuggestTrait(Bookkeeping):
+    """Note something that one likes in another player's draft."""
+
+    character: int
+    name: str
+
+    def apply(self, step: Step) -> None:
+        owner = owner_of(step, self.character)
+        draft = _still_draft(step.sheet(owner))
+        if owner == step.by:
+            raise NotAllowed("Suggestions come from the others. Edit your draft to add a Trait.")
+        if len(draft.suggestions) >= limits.SUGGESTIONS:
+            raise OutOfRange(
+                f"{draft.name} has {limits.SUGGESTIONS} open suggestions, which is the limit."
+            )
+        name = Name.write("A Trait", self.name, step.by)
+        check_unique(name, draft.traits + draft.suggestions, "Trait or suggestion")
+        suggestion = Trait(id=step.new_id(), name=name)
+        step.save_character(owner, draft.but(suggestions=(*draft.suggestions, suggestion)))
+        step.emit(DraftChanged(who=step.who(owner)))
+
+
+class TakeSuggestion(OwnCharacter, Bookkeeping):
+    """Make a suggestion a Trait, with no Bonus yet."""
+
+    suggestion: int
+
+    def apply(self, step: Step) -> None:
+        draft = _still_draft(self.own(step))
+        redraft(step, (*draft.traits, match(draft.suggestions, self.suggestion, "suggestion")))
+
+
+class SetDraftBonus(OwnCharacter, Bookkeeping):
+    """Give a draft's Trait any Bonus, or drop it with `None`."""
+
+    trait: int
+    bonus: int | None
+
+    def apply(self, step: Step) -> None:
+        draft = _still_draft(self.own(step))
+        trait = match(draft.traits, self.trait, "Trait")
+        if self.bonus is None:
+            redraft(step, without(draft.traits, trait.id))
+        else:
+            check_range("A Bonus", self.bonus, 0, limits.TRAIT_BONUS)
+            redraft(step, [t.but(bonus=self.bonus) if t is trait else t for t in draft.traits])
+
+
+class Ready(OwnCharacter):
+    """Bring a draft into play. Its free changes end."""
+
+    def apply(self, step: Step) -> None:
+        _still_draft(self.own(step))
+        enter_play(step)
+
+
+class Retire(OwnCharacter):
+    """Let a character leave the story alive."""
+
+    def apply(self, step: Step) -> None:
+        self.own(step)
+        step.character_clear_of_door("retire")
+        end_character(step, step.by, "retired")
+
+
+def check_may_take_character(step: Step) -> None:
+    step.check_not_gm()
+    if held := step.game.character_of(step.by):
+        raise NotAllowed(f"You already play {held.name}. Edit or retire them first.")
+
+
+def owner_of(step: Step, character: int) -> int:
+    for player in step.game.everyone:
+        if player.character and player.character.id == character:
+            return player.id
+    raise OutOfDate("That character has left the story.")
+
+
+def redraft(step: Step, traits: Sequence[Trait]) -> None:
+    """Give the actor's draft these Traits. Its Pool is what their price leaves."""
+    draft, ruleset = step.character, step.game.ruleset
+    check_trait_count(len(traits))
+    for index, trait in enumerate(traits):
+        check_unique(trait.name, traits[:index], "Trait")
+    price = sum(ruleset.price(trait.bonus) for trait in traits)
+    if price > ruleset.starting_pool:
+        raise OutOfRange(
+            f"Those Bonuses would cost {n_dice(price)}, and a new character has "
+            f"{ruleset.starting_pool}. A Bonus costs {ruleset.price_in_words}."
+        )
+    taken = {fold(trait.name.text) for trait in traits}
+    suggestions = tuple(s for s in draft.suggestions if fold(s.name.text) not in taken)
+    step.save_character(step.by, draft.but(traits=tuple(traits), suggestions=suggestions))
+    step.move_dice(step.by, ruleset.starting_pool - price - draft.pool, "draft")
+    step.emit(DraftChanged(who=step.who(step.by)))
+
+
+def enter_play(step: Step) -> None:
+    draft, needed = step.character, step.game.ruleset.starting_traits
+    if needed and len(draft.traits) not in needed:
+        raise NotAllowed(
+            f"A character enters play with {listed(needed, 'or')} Traits, and {draft.name} has "
+            f"{len(draft.traits)}. Edit the draft first."
+        )
+    character = draft.but(draft=False, suggestions=())
+    step.save_character(step.by, character)
+    step.emit(CharacterChanged(change="entered", player=step.by, character=character))
+
+
+def check_trait_count(count: int) -> None:
+    if count > limits.TRAITS:
+        raise OutOfRange(f"A character has {limits.TRAITS} Traits at most. Drop one first.")
+
+
+def is_https(address: str) -> bool:
+    return _HTTPS_ADDRESS.fullmatch(address) is not None
+
+
+def words_used(character: Character) -> int:
+    """The length of a Story in words, not counting the character's name."""
+    story = character.story.text if character.story else ""
+    name = rf"(?<!\w){re.escape(character.name.text)}(['’]s)?(?!\w)"
+    told = re.sub(name, " ", story, flags=re.IGNORECASE) if character.name.text else story
+    return sum(any(letter.isalnum() for letter in word) for word in told.split())
+
+
+def _check_story_words(character: Character) -> None:
+    if character.story_words is not None and words_used(character) > character.story_words:
+        raise BadText(
+            f"This Story can have {counted(character.story_words, 'word')}, not counting the "
+            f"name, and it has {words_used(character)}. It grows with each session."
+        )
+
+
+def _still_draft(character: Character) -> Character:
+    if not character.draft:
+        raise OutOfDate(f"{character.name} has entered play, and is no longer a draft.")
+    return character
+
+
+def _written_traits(step: Step, written: TraitList) -> list[Trait]:
+    """Turn names and Bonuses into Traits. One that the draft already knows keeps its author."""
+    check_trait_count(len(written))
+    draft = step.character
+    known = {trait.name.text: trait for trait in draft.suggestions + draft.traits}
+    traits: list[Trait] = []
+    for typed, bonus in written:
+        name = Name.write("A Trait", typed, step.by)
+        check_range("A Bonus", bonus, 0, limits.TRAIT_BONUS)
+        was = known.get(name.text)
+        if was is None or find(traits, was.id):
+            was = Trait(id=step.new_id(), name=name)
+        traits.append(was.but(bonus=bonus))
+    return traits

@@ -1,0 +1,104 @@
+"""The end of a Nemesis: the collection of dice that crosses it off, and its two heirs."""
+
+from rules import limits
+from rules.base import without
+from rules.names import match
+from rules.nemeses import OnNemesis, check_has_nemeses, enlist, report
+from rules.refusals import NotAllowed, NotFound, OutOfDate, OutOfRange
+from rules.state import Collection, Nemesis, Share, share_of, shares_without
+from rules.step import Bookkeeping, Step
+from rules.text import Name
+from rules.words import n_dice
+
+
+class OnCollection(OnNemesis):
+    """A button names the collection that it showed, which a later one does not stand in for."""
+
+    collection: int | None = None
+
+    def named(self, step: Step) -> Nemesis:
+        nemesis = super().named(step)
+        current = nemesis.collection.id if nemesis.collection else None
+        if self.collection not in (None, current):
+            raise OutOfDate("That collection has been called off.")
+        return nemesis
+
+
+class Pledge(OnCollection):
+    """Open the collection if need be, and set one's pledge. At the Bonus, all are spent."""
+
+    dice: int | None = None
+
+    def apply(self, step: Step) -> None:
+        nemesis = self.named(step)
+        collection = nemesis.collection or Collection(id=step.new_id())
+        if self.dice is not None:
+            collection = self._pledged(step, collection, nemesis.bonus, self.dice)
+        if collection.total < nemesis.bonus:
+            report(step, nemesis.but(collection=collection), "pledged")
+            return
+        gone = nemesis.but(collection=None, encounter=None)
+        report(step, gone, "crossed_off")
+        fallen = (*step.game.fallen, gone) if gone.bonus > 1 else step.game.fallen
+        step.change(nemeses=without(step.game.nemeses, gone.id), fallen=fallen[-limits.NEMESES :])
+        for pledge in collection.pledges:
+            step.move_dice(pledge.player, -pledge.dice, "pledge")
+
+    @staticmethod
+    def _pledged(step: Step, collection: Collection, bonus: int, dice: int) -> Collection:
+        kept = collection.but(pledges=shares_without(collection.pledges, step.by))
+        if dice == 0:
+            return kept
+        if step.character.draft:
+            raise NotAllowed("A draft has no dice to pledge yet. Press Ready on it first.")
+        if dice > (needed := bonus - kept.total):
+            raise OutOfRange(f"The collection needs only {n_dice(needed)} from you, not {dice}.")
+        pledged = share_of(collection.pledges, step.by)
+        step.check_promise("pledge", dice, instead_of=pledged, most=needed)
+        return kept.but(pledges=(*kept.pledges, Share(player=step.by, dice=dice)))
+
+
+class CallOff(OnCollection):
+    """Close a collection, and free every pledge."""
+
+    def apply(self, step: Step) -> None:
+        nemesis = self.named(step)
+        if nemesis.collection is None:
+            raise OutOfDate(f"There is no collection against {nemesis.name}.")
+        report(step, nemesis.but(collection=None), "called_off")
+
+
+class SplitNemesis(Bookkeeping):
+    """Name the two heirs of a Nemesis that was crossed off in this session."""
+
+    nemesis: int | str
+    first: str
+    first_bonus: int
+    second: str
+
+    def apply(self, step: Step) -> None:
+        forebear = self.forebear(step)
+        if not 1 <= self.first_bonus < forebear.bonus:
+            raise OutOfRange(
+                f"The heirs divide +{forebear.bonus} and each takes at least +1, so the first "
+                f"can have 1 to {forebear.bonus - 1}."
+            )
+        step.change(fallen=without(step.game.fallen, forebear.id))
+        rest = forebear.bonus - self.first_bonus
+        for name, bonus in ((self.first, self.first_bonus), (self.second, rest)):
+            heir = Nemesis(
+                id=step.new_id(),
+                name=Name.write("An heir’s name", name, step.by),
+                bonus=bonus,
+                holders=forebear.holders,
+                forebear=forebear.id,
+            )
+            enlist(step, heir, "inherited")
+
+    def forebear(self, step: Step) -> Nemesis:
+        check_has_nemeses(step.game)
+        rule = "Heirs are named once, in the session that crosses off a Nemesis of +2 or more."
+        try:
+            return match(step.game.fallen, self.nemesis, "Nemesis awaiting heirs")
+        except (NotFound, OutOfDate) as refusal:
+            raise type(refusal)(f"{refusal} {rule}") from None

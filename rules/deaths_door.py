@@ -1,0 +1,107 @@
+"""Death's door: holding a failure deadly, friends' stakes, the final roll, accepting death."""
+
+from rules import limits
+from rules.base import find, without
+from rules.casting import Source, name_narrator, record, shows, throw
+from rules.characters import owner_of
+from rules.events import DoorChanged
+from rules.narration import object_to, open_result, turn
+from rules.refusals import NotAllowed, OutOfDate
+from rules.state import Door, Result, Roll, Share, share_of, shares_without
+from rules.step import Action, Step
+from rules.waits import begin_wait, check_wait_is_over
+from rules.withdrawal import end_character, free_dice
+
+
+def may_be_deadly(result: Result) -> bool:
+    return result.roll.outcome == "failure" and result.turn is None
+
+
+class HoldDeadly(Action):
+    """Hold a failure deadly. It takes enough of the others, or the roller's own word."""
+
+    result: int
+
+    def apply(self, step: Step) -> None:
+        result = open_result(step.game, self.result)
+        if not may_be_deadly(result):
+            raise OutOfDate("Only a failure can be held deadly, and only once.")
+        owner = owner_of(step, result.roll.who.character)
+        if step.by == owner:
+            turn(step, result, "deadly")
+        elif not object_to(step, result, "deadly"):
+            return
+        free_dice(step, owner)
+        present = find(step.game.present, owner)
+        wait = begin_wait(step) if present else None
+        door = Door(id=step.new_id(), player=owner, place=result.place, wait=wait)
+        step.save(door)
+        step.emit(DoorChanged(change="opened", door=door.id, who=step.who(owner)))
+
+
+class AtDoor(Action):
+    door: int
+
+    def named(self, step: Step) -> Door:
+        if (door := find(step.game.doors, self.door)) is None:
+            raise OutOfDate("That character is no longer at death’s door.")
+        return door
+
+    def own(self, step: Step) -> Door:
+        door = self.named(step)
+        if door.player != step.by:
+            raise NotAllowed(f"That choice is {step.game.name_of(door.player)}’s.")
+        return door
+
+
+class Stake(AtDoor):
+    """Set dice aside for a final roll, one's own or a friend's. A stake of none is an answer."""
+
+    dice: int
+
+    def apply(self, step: Step) -> None:
+        door = self.named(step)
+        if door.wait is None and door.player != step.by:
+            raise NotAllowed(f"This door waits until {step.game.name_of(door.player)} is back.")
+        if self.dice:
+            if step.character.draft:
+                raise NotAllowed("A draft has no dice to stake yet. Press Ready on it first.")
+            staked = share_of(door.stakes, step.by)
+            step.check_promise("stake", self.dice, instead_of=staked, most=limits.GAMBLE)
+        stake = Share(player=step.by, dice=self.dice)
+        step.save(door.but(stakes=(*shares_without(door.stakes, step.by), stake)))
+        step.emit(DoorChanged(change="staked", door=door.id, who=step.who(door.player)))
+
+
+class FinalRoll(AtDoor):
+    """Cast every stake. All of them are lost, and on a 1 the character lives."""
+
+    def apply(self, step: Step) -> None:
+        door = self.own(step)
+        if door.wait is None:
+            raise NotAllowed(
+                "Choose your own stake first. That calls your friends back to the door."
+            )
+        check_wait_is_over(step, door, door.wait)
+        stakes = sorted((s for s in door.stakes if s.dice), key=lambda s: s.player != step.by)
+        handfuls = throw(step, [Source("stake", stake.player, stake.dice) for stake in stakes])
+        lives = shows(1, handfuls)
+        who = step.who(step.by)
+        roll = Roll(id=door.id, who=who, outcome="survives" if lives else "dies", handfuls=handfuls)
+        step.change(doors=without(step.game.doors, door.id))
+        moves = tuple(step.move_dice(stake.player, -stake.dice, "stake") for stake in stakes)
+        narrator = name_narrator(step, step.by) if lives else step.by
+        record(step, roll, door.place, narrator, moves=moves)
+        if not lives:
+            end_character(step, step.by, "died")
+
+
+class AcceptDeath(AtDoor):
+    """Die with a last Monologue and no roll. Every stake is freed."""
+
+    def apply(self, step: Step) -> None:
+        door = self.own(step)
+        record(
+            step, Roll(id=door.id, who=step.who(step.by), outcome="accepts"), door.place, step.by
+        )
+        end_character(step, step.by, "died")

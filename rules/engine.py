@@ -1,0 +1,129 @@
+"""The async front door: one action at a time for each game, and many games at once."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime
+from weakref import WeakValueDictionary
+
+from rules import invariants
+from rules.base import NOBODY
+from rules.dice import Dice, fair_dice
+from rules.erasure import Forget
+from rules.mistakes import Undo
+from rules.play import UNSTARTED, play
+from rules.refusals import AlreadyDone, NoGame
+from rules.state import Game
+from rules.step import Action
+from rules.store import NOWHERE, Home, Outcome, Store, Table
+
+Clock = Callable[[], datetime]
+
+CACHED_GAMES = 1000
+
+
+def system_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+class Engine:
+    """Plays actions against a store. A step is committed before anyone can see it."""
+
+    def __init__(
+        self, store: Store, *, dice: Dice | None = None, clock: Clock | None = None
+    ) -> None:
+        self._store = store
+        self._dice = dice or fair_dice
+        self._clock = clock or system_clock
+        self._cache: OrderedDict[int, Table] = OrderedDict()
+        # A lock lives exactly as long as somebody holds it or waits for it.
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    async def table(self, game_id: int) -> Table:
+        """Return a game as last committed, or raise `NoGame`."""
+        if table := self._cache.get(game_id):
+            return table
+        async with self._lock(game_id):
+            return await self._load(game_id)
+
+    async def start(
+        self,
+        game_id: int,
+        account: int,
+        action: Action,
+        *,
+        home: Home = NOWHERE,
+        game: Game = UNSTARTED,
+    ) -> Outcome:
+        """Play `Start` under a new game id, or `Resume` on an imported `game`."""
+        return await asyncio.shield(self._start(Table(game_id, game, {}, home), account, action))
+
+    async def act(
+        self, game_id: int, account: int | None, action: Action, *, key: int | None = None
+    ) -> Outcome:
+        """Play an action for an account, or raise a `Refusal`. The same `key` acts only once."""
+        # Shielded, so that a caller who gives up cannot free the lock in the middle of a commit.
+        return await asyncio.shield(self._act(game_id, account, action, key))
+
+    @asynccontextmanager
+    async def paused(self, game_id: int) -> AsyncIterator[None]:
+        """Hold a game still while its store is changed from outside, then read it afresh."""
+        async with self._lock(game_id):
+            try:
+                yield
+            finally:
+                self._cache.pop(game_id, None)
+
+    async def _start(self, table: Table, account: int, action: Action) -> Outcome:
+        async with self._lock(table.id):
+            if await self._store.load(table.id):
+                raise AlreadyDone("That game has already been started.")
+            return await self._commit(self._play(table, account, action), None)
+
+    async def _act(
+        self, game_id: int, account: int | None, action: Action, key: int | None
+    ) -> Outcome:
+        async with self._lock(game_id):
+            table = await self._load(game_id)
+            if isinstance(action, Undo) and table.game.undoable:
+                latest = table.game.undoable[-1].step
+                action = Undo(before=await self._store.before_step(game_id, latest))
+            return await self._commit(self._play(table, account, action), key)
+
+    def _play(self, table: Table, account: int | None, action: Action) -> Outcome:
+        players, by = table.players, NOBODY
+        if account is not None:
+            if account not in players:
+                players = {**players, account: table.game.last_player + 1}
+            by = players[account]
+        game, entry = play(table.game, action, by=by, now=self._clock(), dice=self._dice)
+        invariants.check(game)
+        if isinstance(action, Forget):
+            players = {other: player for other, player in players.items() if player != by}
+        return Outcome(table, Table(table.id, game, players, table.home), entry)
+
+    async def _commit(self, outcome: Outcome, key: int | None) -> Outcome:
+        try:
+            await self._store.commit(outcome, key)
+        except BaseException:
+            self._cache.pop(outcome.table.id, None)  # Only the store knows what it kept.
+            raise
+        self._remember(outcome.table)
+        return outcome
+
+    async def _load(self, game_id: int) -> Table:
+        table = self._cache.get(game_id) or await self._store.load(game_id)
+        if table is None:
+            raise NoGame("That game no longer exists.")
+        self._remember(table)
+        return table
+
+    def _remember(self, table: Table) -> None:
+        self._cache[table.id] = table
+        self._cache.move_to_end(table.id)
+        if len(self._cache) > CACHED_GAMES:
+            self._cache.popitem(last=False)
+
+    def _lock(self, game_id: int) -> asyncio.Lock:
+        return self._locks.setdefault(game_id, asyncio.Lock())

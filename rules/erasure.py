@@ -1,0 +1,71 @@
+"""Forgetting a player: their seat, their character, and every text that they wrote."""
+
+from collections.abc import Callable, Collection, Iterator
+from typing import Any, TypeVar
+
+from rules.base import Frozen
+from rules.step import Action, Step
+from rules.table import unseat
+from rules.text import Text
+from rules.withdrawal import end_character
+
+Model = TypeVar("Model", bound=Frozen)
+
+
+def texts_in(value: object) -> Iterator[Text]:
+    """Every free text in a model, however deep."""
+    if isinstance(value, Text):
+        yield value
+    elif isinstance(value, Frozen):
+        yield from texts_in(tuple(vars(value).values()))
+    elif isinstance(value, tuple):
+        for item in value:
+            yield from texts_in(item)
+
+
+def erased(model: Model, authors: Collection[int]) -> Model:
+    """A copy in which the texts of these authors are blank."""
+    result: Model = _rewritten(
+        model, lambda text: text.but(text="") if text.by in authors else text
+    )
+    return result
+
+
+def _rewritten(value: object, rewrite: Callable[[Text], Text]) -> Any:  # noqa: ANN401
+    if isinstance(value, Text):
+        return rewrite(value)
+    if isinstance(value, Frozen):
+        return value.but(
+            **{name: _rewritten(field, rewrite) for name, field in vars(value).items()}
+        )
+    if isinstance(value, tuple):
+        return tuple(_rewritten(item, rewrite) for item in value)
+    return value
+
+
+class Forget(Action):
+    """Leave for good, even as the GM. The store then erases the journal likewise."""
+
+    needs_seat = False
+    makes_present = False
+    after_the_end = True
+
+    def apply(self, step: Step) -> None:
+        if step.game.character_of(step.by):
+            end_character(step, step.by, "faded")
+        if player := step.game.seated(step.by):
+            unseat(step, player, "left")
+        authors = step.game.selves(step.by)
+        step.game = erased(step.game, authors)
+        step.events = [erased(event, authors) for event in step.events]
+
+
+class Enrol(Action):
+    """Give a player id to the author of a text that is about to come from another table."""
+
+    needs_seat = False
+    makes_present = False
+    undo = "leaves"
+
+    def apply(self, step: Step) -> None:
+        pass

@@ -1,0 +1,234 @@
+"""What can happen in a game. These models are the journal's stored format.
+
+An event carries the names that it needs, so that one session can be retold without the others.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import AwareDatetime, Field
+
+from rules.base import Count, Frozen, Id
+from rules.state import (
+    Character,
+    Choice,
+    NemesisBonus,
+    PoolMove,
+    Roll,
+    Settings,
+    Tally,
+    Trait,
+    Who,
+)
+from rules.text import Line, Name, Narration, Remark
+
+Why = Literal[
+    "draft", "trait", "roll", "trade", "stake", "nemesis", "pledge", "top_up", "adjust", "undo"
+]
+SeatChange = Literal["joined", "left", "removed", "away", "back", "hosts"]
+NemesisChange = Literal[
+    "added",
+    "adopted",
+    "inherited",
+    "edited",
+    "shared",
+    "dropped",
+    "called",
+    "defeated",
+    "escaped",
+    "pledged",
+    "called_off",
+    "crossed_off",
+]
+
+
+class PoolChanged(Frozen):
+    kind: Literal["pool_changed"] = "pool_changed"
+    move: PoolMove
+    why: Why
+
+
+class GameChanged(Frozen):
+    kind: Literal["game_changed"] = "game_changed"
+    change: Literal["started", "imported", "ended"]
+
+
+class SettingsChanged(Frozen):
+    kind: Literal["settings_changed"] = "settings_changed"
+    before: Settings
+    after: Settings
+    renamed: Name | None = None
+
+
+class SeatChanged(Frozen):
+    kind: Literal["seat_changed"] = "seat_changed"
+    change: SeatChange
+    player: Id
+    name: Name
+
+
+class CharacterChanged(Frozen):
+    """Holds the whole sheet, since the snapshot forgets a character whose story is over."""
+
+    kind: Literal["character_changed"] = "character_changed"
+    change: Literal["drafted", "entered", "edited", "retired", "died", "faded"]
+    player: Id
+    character: Character
+
+
+class Claimed(Frozen):
+    """A player took up an imported character."""
+
+    kind: Literal["claimed"] = "claimed"
+    who: Who
+
+
+class DraftChanged(Frozen):
+    kind: Literal["draft_changed"] = "draft_changed"
+    who: Who
+
+
+class TraitChanged(Frozen):
+    """A Trait changed in play. It has no `before` if added, and no `after` if removed."""
+
+    kind: Literal["trait_changed"] = "trait_changed"
+    who: Who
+    before: Trait | None
+    after: Trait | None
+
+
+class ConflictChanged(Frozen):
+    kind: Literal["conflict_changed"] = "conflict_changed"
+    change: Literal["declared", "revised", "offered", "bargained", "gambled", "given", "withdrawn"]
+    conflict: Id
+
+
+class Voted(Frozen):
+    kind: Literal["voted"] = "voted"
+    conflict: Id
+    choice: Choice
+
+
+class Called(Frozen):
+    """Players are asked to act on the conflict or door with this id."""
+
+    kind: Literal["called"] = "called"
+    reason: Literal["nudge", "reminder", "ready", "vetoed"]
+    subject: Id
+    players: tuple[Id, ...]
+
+
+class Rolled(Frozen):
+    kind: Literal["rolled"] = "rolled"
+    roll: Roll
+    narrator: Id
+
+
+class Narrated(Frozen):
+    """A result was narrated. A later narration of the same result replaces this one."""
+
+    kind: Literal["narrated"] = "narrated"
+    result: Id
+    narration: Narration
+
+
+class ResultChanged(Frozen):
+    kind: Literal["result_changed"] = "result_changed"
+    change: Literal["objected", "traded", "cut_short", "deadly"]
+    result: Id
+    who: Who
+
+
+class Noted(Frozen):
+    """A player's own post joined the chronicle. A later one with the same key replaces it."""
+
+    kind: Literal["noted"] = "noted"
+    key: str = Field(max_length=32)
+    note: Narration
+
+
+class DoorChanged(Frozen):
+    kind: Literal["door_changed"] = "door_changed"
+    change: Literal["opened", "reopened", "staked"]
+    door: Id
+    who: Who
+
+
+class NemesisChanged(Frozen):
+    """Holds the Nemesis as it stands after the change."""
+
+    kind: Literal["nemesis_changed"] = "nemesis_changed"
+    change: NemesisChange
+    nemesis: Id
+    name: Name
+    bonus: NemesisBonus
+    about: Line | None = None
+    forebear: Id | None = None
+
+
+class Adjusted(Frozen):
+    """A Pool was corrected, or a Bonus if `nemesis` is set. `name` is its owner's."""
+
+    kind: Literal["adjusted"] = "adjusted"
+    name: Name
+    nemesis: Id | None = None
+    before: Count
+    after: Count
+    reason: Remark
+
+
+class SessionEnded(Frozen):
+    kind: Literal["session_ended"] = "session_ended"
+    session: Count
+    tally: Tally
+
+
+class Undone(Frozen):
+    kind: Literal["undone"] = "undone"
+    step: Count
+
+
+Event = Annotated[
+    PoolChanged
+    | GameChanged
+    | SettingsChanged
+    | SeatChanged
+    | CharacterChanged
+    | Claimed
+    | DraftChanged
+    | TraitChanged
+    | ConflictChanged
+    | Voted
+    | Called
+    | Rolled
+    | Narrated
+    | ResultChanged
+    | Noted
+    | DoorChanged
+    | NemesisChanged
+    | Adjusted
+    | SessionEnded
+    | Undone,
+    Field(discriminator="kind"),
+]
+
+
+class Entry(Frozen):
+    """One step of a game. The end of a session, and its undoing, belong to that session."""
+
+    step: Count
+    session: Count
+    at: AwareDatetime
+    by: Id
+    events: tuple[Event, ...] = Field(max_length=500)
+
+
+def standing(entries: list[Entry]) -> list[Entry]:
+    """The journal as the story went: without the steps undone, or their undoing."""
+    void = {
+        step
+        for entry in entries
+        for event in entry.events
+        if isinstance(event, Undone)
+        for step in (event.step, entry.step)
+    }
+    return [entry for entry in entries if entry.step not in void]

@@ -1,0 +1,88 @@
+"""Moving a game to another table: what travels, and how players claim their characters."""
+
+from rules import limits
+from rules.base import find, without
+from rules.characters import check_may_take_character, owner_of
+from rules.events import Claimed, GameChanged
+from rules.refusals import NotAllowed, OutOfDate
+from rules.state import Game, Nemesis, Succession
+from rules.step import Action, Step
+from rules.table import take_seat
+from rules.withdrawal import end_character
+
+
+def portable(game: Game) -> Game:
+    """A game with nobody seated and nothing open, tied to no place and no other game.
+
+    Death's door travels too, since an export must not be a way around it.
+    """
+    waiting = [
+        player for player in game.unclaimed + game.departed + game.players if player.character
+    ]
+    unclaimed = tuple(player.but(away=False, lapsed=False) for player in waiting)
+    return game.but(
+        host=None,
+        players=(),
+        departed=(),
+        unclaimed=unclaimed,
+        conflicts=(),
+        results=(),
+        doors=tuple(door.but(place=0, wait=None, stakes=()) for door in game.doors),
+        nemeses=tuple(_untied(nemesis) for nemesis in game.nemeses),
+        fallen=tuple(_untied(nemesis) for nemesis in game.fallen),
+        undoable=(),
+        ended=False,
+    )
+
+
+def _untied(nemesis: Nemesis) -> Nemesis:
+    return nemesis.but(lineage=None, encounter=None, collection=None)
+
+
+class Resume(Action):
+    """The first step of an imported game: the importer sits down and hosts."""
+
+    needs_seat = False
+
+    player_name: str
+    place: int = 0
+
+    def apply(self, step: Step) -> None:
+        game = step.game
+        if game.players:
+            raise NotAllowed("This game has already started.")
+        step.change(
+            host=step.by,
+            imported=True,
+            # Showing in this server's gallery is a choice for this table to make.
+            settings=game.settings.but(gallery=False),
+            doors=tuple(door.but(place=self.place) for door in game.doors),
+        )
+        step.emit(GameChanged(change="imported"))
+        take_seat(step, self.player_name)
+        for player in game.unclaimed[: -limits.UNCLAIMED]:
+            end_character(step, player.id, "faded")
+
+
+class Claim(Action):
+    """Take up an imported character, and a seat if need be."""
+
+    needs_seat = False
+
+    character: int
+    player_name: str
+
+    def apply(self, step: Step) -> None:
+        former = find(step.game.unclaimed, owner_of(step, self.character))
+        if former is None:
+            raise OutOfDate("Someone has already claimed that character.")
+        take_seat(step, self.player_name)
+        check_may_take_character(step)
+        if door := step.game.door_of(former.id):
+            step.save(door.but(player=step.by))
+        step.change(
+            unclaimed=without(step.game.unclaimed, former.id),
+            successions=(*step.game.successions, Succession(player=step.by, former=former.id)),
+        )
+        step.save_character(step.by, former.character)
+        step.emit(Claimed(who=step.who(step.by)))

@@ -1,0 +1,123 @@
+"""The roller's side of a conflict: declaring, revising, gambling, nudging and withdrawing."""
+
+from rules import limits
+from rules.base import find
+from rules.characters import enter_play
+from rules.events import Called, ConflictChanged
+from rules.names import match
+from rules.others import awaited
+from rules.refusals import ConflictOpen, NotAllowed, OutOfDate
+from rules.state import Conflict
+from rules.step import Action, Step
+from rules.text import Line
+from rules.waits import begin_wait
+from rules.withdrawal import withdraw_intention
+
+
+class Intention(Action):
+    """What a roller wants, what they would avoid, and at most one Trait, by name or id."""
+
+    want: str = ""
+    avoid: str = ""
+    trait: int | str | None = None
+
+    def stated_in(self, step: Step, conflict: Conflict) -> Conflict:
+        traits = step.character.traits
+        return conflict.but(
+            want=Line.maybe("What you want", self.want, step.by),
+            avoid=Line.maybe("What you would avoid", self.avoid, step.by),
+            trait=match(traits, self.trait, "Trait of yours").id if self.trait else None,
+        )
+
+
+class Declare(Intention):
+    """Open a conflict. A draft enters play by declaring."""
+
+    gamble: int = 0
+    place: int = 0
+
+    def apply(self, step: Step) -> None:
+        if step.character_clear_of_door("declare").draft:
+            enter_play(step)
+        if step.game.conflict_of(step.by):
+            raise ConflictOpen("You already have an intention open. Cast, revise or withdraw it.")
+        step.check_promise("gamble", self.gamble, instead_of=0, most=limits.GAMBLE)
+        conflict = Conflict(
+            id=step.new_id(),
+            player=step.by,
+            place=self.place,
+            gamble=self.gamble,
+            wait=begin_wait(step),
+        )
+        step.save(self.stated_in(step, conflict))
+        step.emit(ConflictChanged(change="declared", conflict=conflict.id))
+
+
+class OnConflict(Action):
+    """An action on a conflict. A button names the conflict and the revision that it showed."""
+
+    conflict: int | None = None
+    revision: int | None = None
+
+    def named(self, step: Step) -> Conflict | None:
+        if self.conflict is None:
+            return None
+        if (conflict := find(step.game.conflicts, self.conflict)) is None:
+            raise OutOfDate("That conflict is over: it has been cast or withdrawn.")
+        if self.revision not in (None, conflict.revision):
+            raise OutOfDate("That intention has been revised. Read it again before you answer.")
+        return conflict
+
+    def own(self, step: Step) -> Conflict:
+        conflict = self.named(step) or step.game.conflict_of(step.by)
+        if conflict is None:
+            step.character_clear_of_door("roll as usual")
+            raise NotAllowed("You have no intention open. Declare one first.")
+        if conflict.player != step.by:
+            raise NotAllowed(f"That is for the roller, {step.game.name_of(conflict.player)}.")
+        return conflict
+
+
+class Revise(Intention, OnConflict):
+    """Restate the intention. Every vote is cleared, and the wait starts again."""
+
+    def apply(self, step: Step) -> None:
+        conflict = self.stated_in(step, self.own(step))
+        step.save(
+            conflict.but(
+                revision=conflict.revision + 1, ballots=(), gift=None, wait=begin_wait(step)
+            )
+        )
+        step.emit(ConflictChanged(change="revised", conflict=conflict.id))
+
+
+class Gamble(OnConflict):
+    """Set aside this many dice for the roll. The votes stand."""
+
+    dice: int
+
+    def apply(self, step: Step) -> None:
+        conflict = self.own(step)
+        step.check_promise("gamble", self.dice, instead_of=conflict.gamble, most=limits.GAMBLE)
+        step.save(conflict.but(gamble=self.dice))
+        step.emit(ConflictChanged(change="gambled", conflict=conflict.id))
+
+
+class Withdraw(OnConflict):
+    """Give up the intention. That is no failure, and no dice move."""
+
+    def apply(self, step: Step) -> None:
+        withdraw_intention(step, self.own(step).player)
+
+
+class Nudge(OnConflict):
+    """Call those who have yet to vote, once for each wait."""
+
+    def apply(self, step: Step) -> None:
+        conflict = self.own(step)
+        if not (waiting := awaited(step.game, conflict)):
+            raise NotAllowed("Nobody is waited for, so there is nobody to nudge.")
+        if conflict.wait.nudged:
+            raise NotAllowed("You have nudged them once already. Cast when the wait is over.")
+        step.save(conflict.but(wait=conflict.wait.but(nudged=True)))
+        step.emit(Called(reason="nudge", subject=conflict.id, players=tuple(waiting)))

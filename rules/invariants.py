@@ -1,0 +1,124 @@
+"""What is true of every game. Checked before each commit and on import."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rules import limits
+from rules.base import find
+from rules.names import Named, fold
+from rules.state import Character, Conflict, Door, Game, Nemesis
+
+
+class BrokenGame(ValueError):
+    """A game that the rules could not have produced."""
+
+
+def check(game: Game) -> None:
+    _check_seats(game)
+    characters = game.characters
+    _check_names(characters, "characters")
+    _check_names(game.nemeses, "Nemeses")
+    for character in characters:
+        _check_character(game, character)
+    for conflict in game.conflicts:
+        _check_conflict(game, conflict)
+    for door in game.doors:
+        _check_door(game, door)
+    _check_nemeses(game, {character.id for character in characters})
+    _check_promises(game)
+    ids = [
+        *(item.id for character in characters for item in character.traits + character.suggestions),
+        *(item.id for item in characters),
+        *(item.id for item in game.nemeses + game.fallen),
+        *(item.id for item in game.conflicts),
+        *(item.id for item in game.doors),
+    ]
+    _require(_distinct(ids) and max(ids, default=0) <= game.last_id, "an id is used twice")
+
+
+def _check_seats(game: Game) -> None:
+    ids = [player.id for player in game.everyone]
+    _require(_distinct(ids) and 0 not in ids, "a player is listed twice")
+    _require(max(ids, default=0) <= game.last_player, "a player's id was never given out")
+    _require(game.seats_taken <= game.settings.seats, "there are more players than seats")
+    _require(game.host is None or game.seated(game.host), "the host has no seat")
+    _require(game.gm is None or not game.character_of(game.gm), "the GM holds a character")
+    _require(len(game.departed) <= limits.DEPARTED, "too many characters are kept")
+    _require(len(game.unclaimed) <= 2 * limits.UNCLAIMED, "too many characters are kept")
+    _require(len(game.undoable) <= limits.UNDO_STEPS, "too many steps can be undone")
+
+
+def _check_character(game: Game, character: Character) -> None:
+    _require(0 <= character.pool <= limits.POOL, "a Pool is out of range")
+    _require(len(character.traits) <= limits.TRAITS, "a character has too many Traits")
+    _check_names(character.traits + character.suggestions, "Traits")
+    for trait in character.traits:
+        _require(0 <= trait.bonus <= limits.TRAIT_BONUS, "a Trait's Bonus is out of range")
+    if character.draft:
+        price = sum(game.ruleset.price(trait.bonus) for trait in character.traits)
+        left = game.ruleset.starting_pool - price
+        _require(character.pool == left, "a draft's Pool does not follow from its Traits")
+
+
+def _check_conflict(game: Game, conflict: Conflict) -> None:
+    roller = find(game.present, conflict.player)
+    _require(roller and _in_play(roller.character), "a conflict has no roller")
+    _require(game.conflict_of(conflict.player) is conflict, "a player has two intentions")
+    _require(not game.door_of(conflict.player), "a character declares at death's door")
+    _require(0 <= conflict.gamble <= limits.GAMBLE, "a gamble is out of range")
+    if conflict.trait is not None and roller and roller.character:
+        _require(find(roller.character.traits, conflict.trait), "an intention's Trait is missing")
+    voters = [ballot.player for ballot in conflict.ballots]
+    others = {player.id for player in game.players} - {conflict.player}
+    _require(_distinct(voters) and others.issuperset(voters), "a vote has no voter")
+
+
+def _check_door(game: Game, door: Door) -> None:
+    _require(_in_play(game.character_of(door.player)), "nobody is at death's door")
+    _require(game.door_of(door.player) is door, "a character is at two doors")
+    present = find(game.present, door.player) is not None
+    _require(present == (door.wait is not None), "a door's wait does not follow its player")
+    _require(present or not door.stakes, "a door that waits holds stakes")
+
+
+def _check_nemeses(game: Game, characters: set[int]) -> None:
+    listed: Sequence[Nemesis] = game.nemeses + game.fallen
+    _require(game.ruleset.has_nemeses or not listed, "this rule set has no Nemeses")
+    _require(max(len(game.nemeses), len(game.fallen)) <= limits.NEMESES, "too many Nemeses")
+    for nemesis in listed:
+        pledged = nemesis.collection.total if nemesis.collection else 0
+        _require(pledged < nemesis.bonus <= limits.NEMESIS_BONUS, "a Bonus is out of range")
+        held = _distinct(nemesis.holders) and characters.issuperset(nemesis.holders)
+        _require(held, "a Nemesis's holder is missing")
+    places = [nemesis.encounter for nemesis in game.nemeses if nemesis.encounter is not None]
+    _require(all(places.count(place) <= 2 for place in places), "an encounter is too large")
+
+
+def _check_promises(game: Game) -> None:
+    promised: Counter[int] = Counter()
+    for player, dice in game.promises():
+        _require(dice >= 0, "a negative number of dice is set aside")
+        promised[player] += dice
+    for player, dice in promised.items():
+        owner = find(game.present, player)
+        character = owner.character if owner else None
+        owned = character.pool if character and not character.draft else 0
+        _require(dice <= owned, "dice are set aside that nobody owns")
+
+
+def _check_names(things: Sequence[Named], what: str) -> None:
+    names = [fold(thing.name.text) for thing in things if thing.name.text]
+    _require(_distinct(names), f"two {what} share a name")
+
+
+def _in_play(character: Character | None) -> bool:
+    return character is not None and not character.draft
+
+
+def _distinct(items: Sequence[object]) -> bool:
+    return len(set(items)) == len(items)
+
+
+def _require(condition: object, fault: str) -> None:
+    if not condition:
+        raise BrokenGame(fault)

@@ -1,0 +1,26 @@
+"""The numbers that bound a game. At a limit an automatic gain stops and a choice is refused."""
+
+NAME = 80
+LINE = 300
+REMARK = 100
+STORY = 1500
+NARRATION = 1800
+
+SEATS = 8
+TRAITS = 25
+SUGGESTIONS = 20
+DEPARTED = 20
+UNCLAIMED = DEPARTED + SEATS
+NEMESES = 100
+BARGAINS = SEATS - 1
+RESULTS = 40
+
+TRAIT_BONUS = 20
+NEMESIS_BONUS = 99
+POOL = 999
+GAMBLE = 9
+GIFT = 3
+
+SHORTEST_WAIT = 30
+LONGEST_WAIT = 7 * 24 * 60 * 60
+UNDO_STEPS = 10

@@ -1,0 +1,146 @@
+"""After the cast: narrating a result, trading a Monologue for a die, and cutting one short."""
+
+from typing import Literal
+
+from rules.base import find
+from rules.casting import name_narrator
+from rules.events import Narrated, Noted, ResultChanged
+from rules.others import enough, judges
+from rules.refusals import NotAllowed, NotFound, OutOfDate
+from rules.state import Game, Result
+from rules.step import Action, Step
+from rules.text import Narration
+
+
+def is_monologue(result: Result) -> bool:
+    """Whether the telling is the roller's by right, so that nobody may take it over."""
+    outcome = result.roll.outcome
+    return outcome in ("dies", "accepts") or (outcome == "victory" and result.turn != "traded")
+
+
+def may_trade(game: Game, result: Result) -> bool:
+    allowed = game.ruleset.winner_may_take_a_die or game.settings.trade_monologue
+    return allowed and is_standing_victory(result) and result.narration is None
+
+
+def is_standing_victory(result: Result) -> bool:
+    return result.roll.outcome == "victory" and result.turn is None
+
+
+def why_not_narrate(game: Game, result: Result, player: int) -> str | None:
+    narrator = game.name_of(result.narrator)
+    if result.turn == "cut_short":
+        return "That Monologue was cut short, and narration has passed on."
+    if player == result.narrator:
+        return None
+    if result.narration:
+        return f"{narrator} has already narrated this."
+    if is_monologue(result):
+        return f"This Monologue belongs to {narrator}."
+    if player == result.roller:
+        alone = not judges(game, result)
+        return None if alone else f"Another player narrates this one: {narrator} was named."
+    if game.ruleset.has_gm and player != game.gm:
+        return f"{narrator} narrates this one."
+    return None
+
+
+def result_to_narrate(game: Game, player: int, named: int | None = None) -> Result:
+    """The result named, or else the latest that awaits this player, or that they may tell."""
+    if named is not None:
+        result = open_result(game, named)
+        if reason := why_not_narrate(game, result, player):
+            raise NotAllowed(reason)
+        return result
+    if not game.results:
+        raise NotFound("There is no result to narrate yet. Cast a conflict first.")
+    allowed = [r for r in reversed(game.results) if not why_not_narrate(game, r, player)]
+    if not allowed:
+        raise NotAllowed(why_not_narrate(game, game.results[-1], player))
+    own = next((result for result in allowed if result.narrator == player), None)
+    return own if own and own.narration is None else allowed[0]
+
+
+def open_result(game: Game, result: int) -> Result:
+    if (found := find(game.results, result)) is None:
+        raise OutOfDate(
+            "That result is settled: its character has cast again, or its session ended."
+        )
+    return found
+
+
+class Narrate(Action):
+    """Tell how a result came about, or rewrite one's telling."""
+
+    text: str
+    result: int | None = None
+
+    def apply(self, step: Step) -> None:
+        result = result_to_narrate(step.game, step.by, self.result)
+        narration = Narration.write("A narration", self.text, step.by)
+        step.save(result.but(narration=narration, narrator=step.by))
+        step.emit(Narrated(result=result.id, narration=narration))
+
+
+class AddNote(Action):
+    """Add one's own words to the chronicle. Adding under the same key again replaces them."""
+
+    key: str
+    text: str
+
+    def apply(self, step: Step) -> None:
+        step.emit(Noted(key=self.key, note=Narration.write("A post", self.text, step.by)))
+
+
+class TakeDie(Action):
+    """Take one die in place of the Monologue. Another player narrates the success."""
+
+    result: int
+
+    def apply(self, step: Step) -> None:
+        result = open_result(step.game, self.result)
+        if step.by != result.roller:
+            raise NotAllowed(f"That choice is the winner’s, {step.game.name_of(result.roller)}.")
+        if not may_trade(step.game, result):
+            raise OutOfDate("This Monologue can no longer be traded for a die.")
+        if step.character.id != result.roll.who.character:
+            raise OutOfDate("That character has left the story.")
+        move = step.take_dice(1, "trade")
+        narrator = name_narrator(step, step.by, result.voters)
+        traded = result.but(narrator=narrator, moves=(*result.moves, move), objectors=())
+        turn(step, traded, "traded")
+
+
+class EndMonologue(Action):
+    """Ask to end a Monologue of Victory. It takes enough of the others."""
+
+    result: int
+
+    def apply(self, step: Step) -> None:
+        result = open_result(step.game, self.result)
+        if not is_standing_victory(result):
+            raise OutOfDate("There is no Monologue to end on that result.")
+        if step.by == result.roller:
+            raise NotAllowed("This is your own Monologue. It ends when you finish it.")
+        object_to(step, result, "cut_short")
+
+
+def object_to(step: Step, result: Result, verdict: Literal["cut_short", "deadly"]) -> bool:
+    """Add the actor's voice against a result, and return whether that made enough."""
+    bench = judges(step.game, result)
+    if step.by not in bench:
+        raise NotAllowed("That is for the GM to say.")
+    objectors = tuple(player for player in bench if player in (*result.objectors, step.by))
+    if len(objectors) >= enough(bench):
+        turn(step, result.but(objectors=objectors), verdict)
+        return True
+    if step.by in result.objectors:
+        raise NotAllowed("You have already said so. It takes one more of the others.")
+    step.save(result.but(objectors=objectors))
+    step.emit(ResultChanged(change="objected", result=result.id, who=result.roll.who))
+    return False
+
+
+def turn(step: Step, result: Result, to: Literal["traded", "cut_short", "deadly"]) -> None:
+    step.save(result.but(turn=to))
+    step.emit(ResultChanged(change=to, result=result.id, who=result.roll.who))

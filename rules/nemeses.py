@@ -1,0 +1,198 @@
+"""Living Nemeses: listing them, sharing them, and their encounters."""
+
+from rules import limits
+from rules.base import without
+from rules.events import NemesisChange, NemesisChanged
+from rules.names import check_unique, match
+from rules.refusals import NotAllowed, OutOfRange, check_range
+from rules.state import Game, Nemesis, Player
+from rules.step import Bookkeeping, Step
+from rules.text import Line, Name
+from rules.words import listed
+
+ENCOUNTER_SIZE = 2
+
+
+def check_has_nemeses(game: Game) -> None:
+    if not game.ruleset.has_nemeses:
+        raise NotAllowed(f"{game.ruleset.title} has no Nemeses. The GM brings the villains.")
+
+
+def living(game: Game, wanted: int | str) -> Nemesis:
+    check_has_nemeses(game)
+    return match(game.nemeses, wanted, "Nemesis")
+
+
+def report(step: Step, nemesis: Nemesis, change: NemesisChange) -> None:
+    """Save a Nemesis, and say what happened to it."""
+    step.save(nemesis)
+    step.emit(
+        NemesisChanged(
+            change=change,
+            nemesis=nemesis.id,
+            name=nemesis.name,
+            bonus=nemesis.bonus,
+            about=nemesis.about if change in ("added", "adopted", "edited") else None,
+            forebear=nemesis.forebear,
+        )
+    )
+
+
+def enlist(step: Step, nemesis: Nemesis, change: NemesisChange) -> None:
+    check_has_nemeses(step.game)
+    if len(step.game.nemeses) >= limits.NEMESES:
+        raise OutOfRange(
+            f"A game has {limits.NEMESES} living Nemeses at most. Cross one off first."
+        )
+    check_unique(nemesis.name, step.game.nemeses, "Nemesis")
+    report(step, nemesis, change)
+
+
+class AddNemesis(Bookkeeping):
+    """List a new Nemesis, held by the actor's character or by the whole party."""
+
+    name: str
+    bonus: int = 1
+    about: str = ""
+    party: bool = False
+
+    def apply(self, step: Step) -> None:
+        check_has_nemeses(step.game)
+        check_range("A Nemesis’s Bonus", self.bonus, 1, limits.NEMESIS_BONUS)
+        if self.bonus > 1 and step.by != step.game.host:
+            raise NotAllowed("A new Nemesis starts at +1. Only the host can enter a higher Bonus.")
+        party = [player.character.id for player in step.game.players if player.character]
+        nemesis = Nemesis(
+            id=step.new_id(),
+            name=Name.write("A Nemesis’s name", self.name, step.by),
+            about=Line.maybe("The line about a Nemesis", self.about, step.by),
+            bonus=self.bonus,
+            holders=tuple(party) if self.party and party else (step.character.id,),
+        )
+        enlist(step, nemesis, "added")
+
+
+class AdoptNemesis(Bookkeeping):
+    """List a villain from another table. Its texts keep their authors."""
+
+    lineage: str
+    name: Name
+    about: Line | None
+    bonus: int
+
+    def apply(self, step: Step) -> None:
+        check_has_nemeses(step.game)
+        for nemesis in step.game.nemeses:
+            if nemesis.lineage == self.lineage:
+                raise NotAllowed(f"That villain is already at this table, as “{nemesis.name}”.")
+        adopted = Nemesis(id=step.new_id(), holders=(step.character.id,), **dict(self))
+        enlist(step, adopted, "adopted")
+
+
+class OnNemesis(Bookkeeping):
+    """An action on a living Nemesis, given by name or id."""
+
+    nemesis: int | str
+
+    def named(self, step: Step) -> Nemesis:
+        return living(step.game, self.nemesis)
+
+    def in_encounter(self, step: Step) -> Nemesis:
+        nemesis = self.named(step)
+        if nemesis.encounter is None:
+            raise NotAllowed(f"{nemesis.name} is not in an encounter. Call it in first.")
+        return nemesis
+
+
+class EditNemesis(OnNemesis):
+    name: str
+    about: str = ""
+
+    def apply(self, step: Step) -> None:
+        was = self.named(step)
+        name = Name.write("A Nemesis’s name", self.name, step.by, was.name)
+        check_unique(name, without(step.game.nemeses, was.id), "Nemesis")
+        about = Line.maybe("The line about a Nemesis", self.about, step.by, was.about)
+        report(step, was.but(name=name, about=about), "edited")
+
+
+class ShareNemesis(OnNemesis):
+    def apply(self, step: Step) -> None:
+        nemesis, character = self.named(step), step.character
+        if character.id in nemesis.holders:
+            raise NotAllowed(f"{character.name} already shares {nemesis.name}.")
+        report(step, nemesis.but(holders=(*nemesis.holders, character.id)), "shared")
+
+
+class DropShare(OnNemesis):
+    def apply(self, step: Step) -> None:
+        nemesis, character = self.named(step), step.character
+        if character.id not in nemesis.holders:
+            raise NotAllowed(f"{character.name} has no share in {nemesis.name} to drop.")
+        holders = tuple(holder for holder in nemesis.holders if holder != character.id)
+        report(step, nemesis.but(holders=holders), "dropped")
+
+
+class CallNemesis(OnNemesis):
+    """Narrate one or two Nemeses into the encounter at `place`. Each pays its Bonus in dice."""
+
+    second: int | str | None = None
+    place: int = 0
+
+    def apply(self, step: Step) -> None:
+        self._call(step, self.named(step))
+        if self.second is not None:
+            self._call(step, living(step.game, self.second))
+
+    def _call(self, step: Step, nemesis: Nemesis) -> None:
+        game = step.game
+        if nemesis.encounter is not None:
+            raise NotAllowed(
+                f"{nemesis.name} is already in an encounter, until defeated or escaped."
+            )
+        here = [other.name for other in game.nemeses if other.encounter == self.place]
+        if len(here) >= ENCOUNTER_SIZE:
+            raise NotAllowed(
+                f"An encounter holds two Nemeses at most, and this one has {listed(here)}. "
+                "One must be defeated or escape first."
+            )
+        called = nemesis.but(
+            encounter=self.place, calls=nemesis.calls + 1, last_session=game.session
+        )
+        report(step, called, "called")
+        payees = _payees(game, nemesis)
+        each, left_over = divmod(nemesis.bonus, len(payees))
+        poorest = sorted(payees, key=lambda player: step.sheet(player.id).pool)[:left_over]
+        for player in payees:
+            step.move_dice(player.id, each + (player in poorest), "nemesis")
+
+
+class DefeatNemesis(OnNemesis):
+    """It leaves the encounter, and will come back stronger."""
+
+    def apply(self, step: Step) -> None:
+        nemesis = self.in_encounter(step)
+        bonus = min(nemesis.bonus + 1, limits.NEMESIS_BONUS)
+        report(step, nemesis.but(encounter=None, bonus=bonus), "defeated")
+
+
+class LetEscape(OnNemesis):
+    """It leaves the encounter unchanged."""
+
+    def apply(self, step: Step) -> None:
+        report(step, self.in_encounter(step).but(encounter=None), "escaped")
+
+
+def _payees(game: Game, nemesis: Nemesis) -> list[Player]:
+    able = [
+        (player, player.character)
+        for player in game.present
+        if player.character and not player.character.draft and not game.door_of(player.id)
+    ]
+    if not able:
+        raise NotAllowed(
+            f"{nemesis.name} cannot be called, as no character is present and in play to take "
+            "its dice."
+        )
+    holders = [player for player, character in able if character.id in nemesis.holders]
+    return holders or [player for player, _ in able]

@@ -1,0 +1,50 @@
+"""Who "the others" are for a roll, and how many of them are enough."""
+
+from collections.abc import Collection
+
+from rules.state import Conflict, Door, Game, Result
+
+
+def others(game: Game, roller: int, voters: Collection[int] = ()) -> list[int]:
+    """Those who judge a roll, in seat order. Where there is a GM, that is the GM alone."""
+    return [
+        player.id
+        for player in game.players
+        if player.id != roller
+        and (not player.away or player.id in voters)
+        and (not game.ruleset.has_gm or player.id == game.host)
+    ]
+
+
+def enough(of_the_others: Collection[int]) -> int:
+    return 2 if len(of_the_others) > 1 else 1
+
+
+def voters(game: Game, conflict: Conflict) -> list[int]:
+    return others(game, conflict.player, [ballot.player for ballot in conflict.ballots])
+
+
+def judges(game: Game, result: Result) -> list[int]:
+    return others(game, result.roller, result.voters + result.objectors)
+
+
+def is_vetoed(game: Game, conflict: Conflict) -> bool:
+    vetoes = conflict.voted("veto")
+    return bool(vetoes) and len(vetoes) >= enough(voters(game, conflict))
+
+
+def awaited(game: Game, subject: Conflict | Door) -> list[int]:
+    """Those who have yet to answer a vote or a call for stakes."""
+    if isinstance(subject, Conflict):
+        if subject.gift is not None:
+            return []
+        answered = {ballot.player for ballot in subject.ballots}
+        return [player for player in others(game, subject.player) if player not in answered]
+    if subject.wait is None:
+        return []
+    answered = {subject.player, *(stake.player for stake in subject.stakes)}
+    return [
+        player.id
+        for player in game.present
+        if player.id not in answered and player.character and not player.character.draft
+    ]

@@ -1,0 +1,39 @@
+"""The rules as one pure function, from a game and an action to the next game and its events."""
+
+from datetime import datetime
+
+from rules import limits
+from rules.base import NOBODY
+from rules.dice import Dice
+from rules.events import Entry
+from rules.refusals import NoGame
+from rules.state import Game, Undoable
+from rules.step import Action, Step, check_seated
+from rules.table import arrive
+from rules.text import Name
+from rules.waits import note_lapses, tend_waits
+
+UNSTARTED = Game(name=Name(text="", by=NOBODY))
+"""What `Start` is played on."""
+
+
+def play(game: Game, action: Action, *, by: int, now: datetime, dice: Dice) -> tuple[Game, Entry]:
+    """Play one action as the player `by`, or raise a `Refusal`."""
+    if game.ended and not action.after_the_end:
+        raise NoGame("This game has ended. Its chronicle is kept, and a new game can start here.")
+    step = Step(game.but(step=game.step + 1, last_player=max(game.last_player, by)), by, now, dice)
+    note_lapses(step)
+    if action.needs_seat:
+        check_seated(game, by)
+    if action.makes_present and game.seated(by):
+        arrive(step)
+    action.apply(step)
+    tend_waits(step)
+    if action.undo == "extends":
+        undoable = (*game.undoable, Undoable(step=step.game.step, by=by))
+        step.change(undoable=undoable[-limits.UNDO_STEPS :])
+    elif action.undo == "ends" and game.undoable:
+        step.change(undoable=())
+    session = min(game.session, step.game.session)
+    entry = Entry(step=step.game.step, session=session, at=now, by=by, events=tuple(step.events))
+    return step.game, entry

@@ -1,0 +1,58 @@
+"""Why an action may be refused. A refusal changes nothing, and its text is for the player."""
+
+
+class Refusal(Exception):
+    """The rules do not allow this. `str()` gives the cause and the way out, as plain text."""
+
+
+class NoGame(Refusal):
+    """There is no such game, or it has ended."""
+
+
+class NotSeated(Refusal):
+    """The actor is an onlooker."""
+
+
+class NoCharacter(Refusal):
+    """The actor has no character."""
+
+
+class NotAllowed(Refusal):
+    """This player may not do this, or not now."""
+
+
+class AtDeathsDoor(NotAllowed):
+    """The character must settle death's door first."""
+
+
+class ConflictOpen(NotAllowed):
+    """The character's open intention must be cast or withdrawn first."""
+
+
+class StillWaiting(NotAllowed):
+    """Others have yet to answer, and the wait is not over."""
+
+
+class OutOfDate(Refusal):
+    """What the action names has since been revised, settled or removed."""
+
+
+class AlreadyDone(Refusal):
+    """An action with the same key has been played."""
+
+
+class NotFound(Refusal):
+    """A name matches nothing, or more than one thing."""
+
+
+class OutOfRange(Refusal):
+    """A number is too small or too large, or a list is full."""
+
+
+class BadText(Refusal):
+    """A text is empty, too long, or a name that is taken."""
+
+
+def check_range(what: str, value: int, least: int, most: int) -> None:
+    if not least <= value <= most:
+        raise OutOfRange(f"{what} can be {least} to {most}, not {value}.")

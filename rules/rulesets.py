@@ -1,0 +1,76 @@
+"""The three rule sets, as data. Nothing else knows them by name."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+RuleSetName = Literal["poolaris", "pool", "anti-pool"]
+
+TOP_UP = 9
+ADVISED_POOL = 3
+ADVISED_PLAYERS = 3
+WORDS_EACH_SESSION = 15
+WORDS_SAVED = 30
+
+
+@dataclass(frozen=True)
+class RuleSet:
+    title: str
+    has_gm: bool
+    has_nemeses: bool
+    starting_pool: int
+    story_words: int | None
+    starting_traits: range | None
+    price: Callable[[int], int]
+    price_in_words: str
+    may_lower: bool
+    winner_keeps_gamble: bool
+    loser_keeps_gamble: bool
+    loser_gains: int
+    winner_may_take_a_die: bool
+
+
+_POOLARIS = RuleSet(
+    title="Poolaris",
+    has_gm=False,
+    has_nemeses=True,
+    starting_pool=20,
+    story_words=None,
+    starting_traits=range(3, 5),
+    price=lambda bonus: 2 * bonus,
+    price_in_words="twice its size",
+    may_lower=True,
+    winner_keeps_gamble=False,
+    loser_keeps_gamble=True,
+    loser_gains=1,
+    winner_may_take_a_die=False,
+)
+_THE_POOL = RuleSet(
+    title="The Pool",
+    has_gm=True,
+    has_nemeses=False,
+    starting_pool=15,
+    story_words=50,
+    starting_traits=None,
+    price=lambda bonus: bonus**2,
+    price_in_words="its size squared",
+    may_lower=False,
+    winner_keeps_gamble=True,
+    loser_keeps_gamble=False,
+    loser_gains=0,
+    winner_may_take_a_die=True,
+)
+_ANTI_POOL = replace(
+    _THE_POOL,
+    title="Anti-Pool",
+    winner_keeps_gamble=False,
+    loser_keeps_gamble=True,
+    loser_gains=1,
+    winner_may_take_a_die=False,
+)
+
+RULE_SETS: dict[RuleSetName, RuleSet] = {
+    "poolaris": _POOLARIS,
+    "pool": _THE_POOL,
+    "anti-pool": _ANTI_POOL,
+}

@@ -1,0 +1,54 @@
+"""A table's choices."""
+
+from rules import limits
+from rules.events import SettingsChanged
+from rules.refusals import NotAllowed, OutOfRange
+from rules.rulesets import RuleSet
+from rules.state import RaiseCost
+from rules.step import Step
+from rules.table import Housekeeping
+from rules.text import Name
+
+
+def settings_of(ruleset: RuleSet) -> list[str]:
+    """The settings that mean something under a rule set."""
+    applies = {
+        "seats": True,
+        "wait": True,
+        "raise_cost": True,
+        "trade_monologue": not ruleset.winner_may_take_a_die,
+        "monologue_of_defeat": ruleset.has_gm,
+        "gallery": ruleset.has_nemeses,
+    }
+    return [setting for setting, it_does in applies.items() if it_does]
+
+
+class ChangeSettings(Housekeeping):
+    """Change the settings that are given. `wait` is in seconds."""
+
+    name: str | None = None
+    seats: int | None = None
+    wait: int | None = None
+    raise_cost: RaiseCost | None = None
+    trade_monologue: bool | None = None
+    monologue_of_defeat: bool | None = None
+    gallery: bool | None = None
+
+    def apply(self, step: Step) -> None:
+        self.check_host(step, "change the settings")
+        game = step.game
+        changes = self.model_dump(exclude={"as_manager", "name"}, exclude_none=True)
+        for setting in changes:
+            if setting not in settings_of(game.ruleset):
+                raise NotAllowed(f"{game.ruleset.title} has no use for the setting {setting}.")
+        fewest = max(1, game.seats_taken)
+        if self.seats is not None and not fewest <= self.seats <= limits.SEATS:
+            raise OutOfRange(
+                f"With the players now seated, seats can be {fewest} to {limits.SEATS}, "
+                f"not {self.seats}."
+            )
+        if self.wait is not None and not limits.SHORTEST_WAIT <= self.wait <= limits.LONGEST_WAIT:
+            raise OutOfRange("The wait can be anything from 30 seconds to a week.")
+        renamed = None if self.name is None else Name.write("A game’s name", self.name, step.by)
+        step.change(settings=game.settings.but(**changes), name=renamed or game.name)
+        step.emit(SettingsChanged(before=game.settings, after=step.game.settings, renamed=renamed))

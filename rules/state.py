@@ -1,0 +1,320 @@
+"""A game as it stands. Nothing here grows with a campaign's age: the past is in the journal."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from pydantic import AwareDatetime, Field
+
+from rules import limits
+from rules.base import Count, Frozen, Id, find
+from rules.rulesets import RULE_SETS, RuleSet, RuleSetName
+from rules.text import Line, Name, Narration, Remark, Story
+
+FORMAT = 1
+"""The version of the snapshot and of journal entries."""
+
+Pool = Annotated[int, Field(ge=0, le=limits.POOL)]
+TraitBonus = Annotated[int, Field(ge=0, le=limits.TRAIT_BONUS)]
+NemesisBonus = Annotated[int, Field(ge=1, le=limits.NEMESIS_BONUS)]
+Face = Annotated[int, Field(ge=1, le=6)]
+Choice = Literal["lend", "accept", "veto"]
+RaiseCost = Literal["full", "difference"]
+
+
+class Settings(Frozen):
+    seats: int = Field(default=5, ge=1, le=limits.SEATS)
+    wait: int = Field(default=120, ge=limits.SHORTEST_WAIT, le=limits.LONGEST_WAIT)
+    raise_cost: RaiseCost = "full"
+    trade_monologue: bool = False
+    monologue_of_defeat: bool = False
+    gallery: bool = False
+
+
+class Trait(Frozen):
+    id: Id
+    name: Name
+    bonus: TraitBonus = 0
+
+
+class Character(Frozen):
+    id: Id
+    name: Name
+    story: Story | None = None
+    story_words: Count | None = None
+    portrait: Line | None = None
+    pool: Pool
+    draft: bool = True
+    traits: tuple[Trait, ...] = Field(default=(), max_length=limits.TRAITS)
+    suggestions: tuple[Trait, ...] = Field(default=(), max_length=limits.SUGGESTIONS)
+
+
+class Player(Frozen):
+    id: Id
+    name: Name
+    character: Character | None = None
+    away: bool = False
+    lapsed: bool = False
+    last_named: Count = 0
+
+
+class Wait(Frozen):
+    """The time that the others have to answer, and what has been said about it so far."""
+
+    began: AwareDatetime
+    deadline: AwareDatetime
+    run_out: bool = False
+    nudged: bool = False
+    reminded: bool = False
+    roller_called: bool = False
+
+
+class Ballot(Frozen):
+    player: Id
+    choice: Choice
+
+
+class Offer(Frozen):
+    id: Id
+    terms: Remark
+    revision: Count
+
+
+class Share(Frozen):
+    """Dice that one player has set aside, as a stake or a pledge."""
+
+    player: Id
+    dice: Pool
+
+
+class Conflict(Frozen):
+    id: Id
+    player: Id
+    place: int
+    wait: Wait
+    want: Line | None = None
+    avoid: Line | None = None
+    trait: Id | None = None
+    bargains: tuple[Remark, ...] = ()
+    revision: Count = 0
+    gamble: int = Field(default=0, ge=0, le=limits.GAMBLE)
+    ballots: tuple[Ballot, ...] = ()
+    offers: tuple[Offer, ...] = ()
+    gift: int | None = Field(default=None, ge=1, le=limits.GIFT)
+
+    def voted(self, choice: Choice) -> list[int]:
+        return [ballot.player for ballot in self.ballots if ballot.choice == choice]
+
+
+class Door(Frozen):
+    """A character at death's door. It has no wait while its player is away."""
+
+    id: Id
+    player: Id
+    place: int
+    wait: Wait | None = None
+    stakes: tuple[Share, ...] = ()
+
+
+class Who(Frozen):
+    """A character as it was called at the time."""
+
+    player: Id
+    character: Id
+    name: Name
+
+
+class PoolMove(Frozen):
+    who: Who
+    before: Pool
+    after: Pool
+
+
+class Handful(Frozen):
+    """The dice of a roll that came from one source, and the player who gave them."""
+
+    source: Literal["trait", "story", "gm", "gamble", "stake"]
+    player: Id
+    faces: tuple[Face, ...] = Field(max_length=limits.TRAIT_BONUS)
+
+
+class Roll(Frozen):
+    """How a conflict or death's door came out. An accepted death has no dice."""
+
+    id: Id
+    who: Who
+    outcome: Literal["victory", "failure", "survives", "dies", "accepts"]
+    handfuls: tuple[Handful, ...] = Field(default=(), max_length=limits.SEATS + 2)
+    want: Line | None = None
+    avoid: Line | None = None
+    trait: Name | None = None
+    bargains: tuple[Remark, ...] = Field(default=(), max_length=limits.BARGAINS)
+
+    @property
+    def faces(self) -> list[int]:
+        return [face for handful in self.handfuls for face in handful.faces]
+
+
+class Result(Frozen):
+    """A roll that can still be narrated, traded or held deadly."""
+
+    roll: Roll
+    place: int
+    narrator: Id
+    moves: tuple[PoolMove, ...] = ()
+    voters: tuple[Id, ...] = ()
+    objectors: tuple[Id, ...] = ()
+    narration: Narration | None = None
+    turn: Literal["traded", "cut_short", "deadly"] | None = None
+
+    @property
+    def id(self) -> int:
+        return self.roll.id
+
+    @property
+    def roller(self) -> int:
+        return self.roll.who.player
+
+
+class Collection(Frozen):
+    id: Id
+    pledges: tuple[Share, ...] = ()
+
+    @property
+    def total(self) -> int:
+        return sum(pledge.dice for pledge in self.pledges)
+
+
+class Nemesis(Frozen):
+    id: Id
+    name: Name
+    bonus: NemesisBonus = 1
+    about: Line | None = None
+    holders: tuple[Id, ...] = Field(default=(), description="Character ids.")
+    forebear: Id | None = None
+    lineage: str | None = Field(default=None, description="Names an adopted villain's original.")
+    encounter: int | None = None
+    calls: Count = Field(default=0, description="Appearances in this session.")
+    last_session: Count | None = None
+    collection: Collection | None = None
+
+
+class Tally(Frozen):
+    victories: Count = 0
+    failures: Count = 0
+    survivals: Count = 0
+    deaths: Count = 0
+    rolls: Count = 0
+
+
+class Undoable(Frozen):
+    step: Count
+    by: Id
+
+
+class Succession(Frozen):
+    """A player claimed an imported character, and with it the past of its `former` player."""
+
+    player: Id
+    former: Id
+
+
+class Game(Frozen):
+    """One table's whole present."""
+
+    name: Name
+    rules: RuleSetName = "poolaris"
+    settings: Settings = Settings()
+    host: Id | None = None
+    players: tuple[Player, ...] = Field(default=(), description="Those seated, in seat order.")
+    departed: tuple[Player, ...] = Field(default=(), description="Those who left a character.")
+    unclaimed: tuple[Player, ...] = Field(default=(), description="Those an import brought.")
+    conflicts: tuple[Conflict, ...] = ()
+    doors: tuple[Door, ...] = ()
+    results: tuple[Result, ...] = ()
+    nemeses: tuple[Nemesis, ...] = Field(default=(), max_length=limits.NEMESES)
+    fallen: tuple[Nemesis, ...] = Field(default=(), description="Crossed off, and may leave heirs.")
+    session: int = Field(default=1, ge=1, le=10**6)
+    tally: Tally = Tally()
+    last_tally: Tally | None = None
+    undoable: tuple[Undoable, ...] = ()
+    successions: tuple[Succession, ...] = Field(default=(), max_length=10_000)
+    imported: bool = False
+    ended: bool = False
+    step: Count = 0
+    last_id: Id = 0
+    last_player: Id = 0
+
+    @property
+    def ruleset(self) -> RuleSet:
+        return RULE_SETS[self.rules]
+
+    @property
+    def gm(self) -> int | None:
+        return self.host if self.ruleset.has_gm else None
+
+    @property
+    def everyone(self) -> tuple[Player, ...]:
+        """Every player whom the game still keeps, seated or not."""
+        return self.players + self.departed + self.unclaimed
+
+    @property
+    def characters(self) -> list[Character]:
+        return [player.character for player in self.everyone if player.character]
+
+    @property
+    def present(self) -> list[Player]:
+        return [player for player in self.players if not player.away]
+
+    @property
+    def seats_taken(self) -> int:
+        return sum(player.id != self.gm for player in self.players)
+
+    def seated(self, player: int | None) -> Player | None:
+        return find(self.players, player)
+
+    def character_of(self, player: int | None) -> Character | None:
+        kept = find(self.everyone, player)
+        return kept.character if kept else None
+
+    def name_of(self, player: int) -> str:
+        kept = find(self.everyone, player)
+        return str(kept.name) if kept else "a former player"
+
+    def selves(self, player: int) -> set[int]:
+        """A player's id, with those that they had before an import."""
+        ids = {player}
+        for succession in reversed(self.successions):
+            if succession.player in ids:
+                ids.add(succession.former)
+        return ids
+
+    def conflict_of(self, player: int) -> Conflict | None:
+        return next((conflict for conflict in self.conflicts if conflict.player == player), None)
+
+    def door_of(self, player: int) -> Door | None:
+        return next((door for door in self.doors if door.player == player), None)
+
+    def promises(self) -> Iterator[tuple[int, int]]:
+        """Each gamble, stake and pledge, as its player and its dice."""
+        for conflict in self.conflicts:
+            yield conflict.player, conflict.gamble
+        for door in self.doors:
+            yield from ((stake.player, stake.dice) for stake in door.stakes)
+        for nemesis in self.nemeses:
+            if nemesis.collection:
+                yield from ((pledge.player, pledge.dice) for pledge in nemesis.collection.pledges)
+
+    def set_aside(self, player: int) -> int:
+        return sum(dice for promiser, dice in self.promises() if promiser == player)
+
+    def free_dice(self, player: int) -> int:
+        character = self.character_of(player)
+        return character.pool - self.set_aside(player) if character else 0
+
+
+def share_of(shares: tuple[Share, ...], player: int) -> int:
+    return sum(share.dice for share in shares if share.player == player)
+
+
+def shares_without(shares: tuple[Share, ...], player: int) -> tuple[Share, ...]:
+    return tuple(share for share in shares if share.player != player)

@@ -1,0 +1,83 @@
+"""What the engine needs of storage, and a store that lives in memory."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from rules.events import Entry
+from rules.refusals import AlreadyDone
+from rules.state import Game
+
+
+class Home(NamedTuple):
+    """Where a game lives. The rules never read it."""
+
+    server: int
+    channel: int
+
+
+NOWHERE = Home(0, 0)
+
+
+@dataclass(frozen=True)
+class Table:
+    """A game, and the map from outside accounts to the game's own player ids."""
+
+    id: int
+    game: Game
+    players: Mapping[int, int]
+    home: Home = NOWHERE
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One step: the table before it and after it, and what happened."""
+
+    before: Table
+    table: Table
+    entry: Entry
+
+    @property
+    def game(self) -> Game:
+        return self.table.game
+
+    @property
+    def can_be_undone(self) -> bool:
+        return bool(self.game.undoable) and self.game.undoable[-1].step == self.entry.step
+
+
+class Store(Protocol):
+    async def load(self, game_id: int) -> Table | None:
+        """Return the table as last committed."""
+
+    async def commit(self, outcome: Outcome, key: int | None) -> None:
+        """Keep a step whole or not at all. Raise `AlreadyDone` if `key` has been seen."""
+
+    async def before_step(self, game_id: int, step: int) -> Game | None:
+        """Return the game as it stood before a step that is listed in `Game.undoable`."""
+
+
+class MemoryStore:
+    """A store that lasts as long as the process."""
+
+    def __init__(self) -> None:
+        self._tables: dict[int, Table] = {}
+        self._undo: defaultdict[int, dict[int, Game]] = defaultdict(dict)
+        self._keys: set[int] = set()
+
+    async def load(self, game_id: int) -> Table | None:
+        return self._tables.get(game_id)
+
+    async def commit(self, outcome: Outcome, key: int | None) -> None:
+        if key in self._keys:
+            raise AlreadyDone("That has already been done.")
+        if key is not None:
+            self._keys.add(key)
+        game_id = outcome.table.id
+        self._tables[game_id] = outcome.table
+        known = {**self._undo[game_id], outcome.entry.step: outcome.before.game}
+        self._undo[game_id] = {u.step: known[u.step] for u in outcome.game.undoable}
+
+    async def before_step(self, game_id: int, step: int) -> Game | None:
+        return self._undo[game_id].get(step)

@@ -1,0 +1,204 @@
+"""The table: taking a seat, being present or away, and hosting."""
+
+from contextlib import suppress
+from typing import Literal
+
+from rules import limits
+from rules.base import find, without
+from rules.events import GameChanged
+from rules.refusals import BadText, NotAllowed, OutOfRange
+from rules.rulesets import RuleSetName
+from rules.state import Player, Settings
+from rules.step import Action, Step
+from rules.text import Name
+from rules.withdrawal import end_character, free_dice, withdraw_votes
+
+Pace = Literal["live", "by-post"]
+WAITS: dict[Pace, int] = {"live": 2 * 60, "by-post": 24 * 60 * 60}
+
+
+class Start(Action):
+    """Start a game, with the actor seated and hosting."""
+
+    needs_seat = False
+
+    player_name: str
+    name: str = ""
+    rules: RuleSetName = "poolaris"
+    pace: Pace = "live"
+
+    def apply(self, step: Step) -> None:
+        if step.game.step > 1:
+            raise NotAllowed("This game has already started.")
+        step.change(rules=self.rules, settings=Settings(wait=WAITS[self.pace]), host=step.by)
+        name = Name.maybe("A game’s name", self.name, step.by)
+        step.change(name=name or step.game.name.but(text=step.game.ruleset.title))
+        step.emit(GameChanged(change="started"))
+        take_seat(step, self.player_name)
+
+
+class Join(Action):
+    """Take a seat. A player who left gets their character back."""
+
+    needs_seat = False
+
+    player_name: str
+
+    def apply(self, step: Step) -> None:
+        if not step.game.seated(step.by):
+            take_seat(step, self.player_name)
+        elif not step.events:
+            raise NotAllowed("You already have a seat in this game.")
+
+
+class Leave(Action):
+    """Give up a seat. The character is kept."""
+
+    makes_present = False
+
+    def apply(self, step: Step) -> None:
+        if step.by == step.game.gm:
+            raise NotAllowed(
+                "The GM cannot leave. Hand over to someone with no character, or end the game."
+            )
+        unseat(step, step.me, "left")
+
+
+class Here(Action):
+    """Be present again. Any other action does so too."""
+
+    def apply(self, step: Step) -> None:
+        pass
+
+
+class MarkAway(Action):
+    """Mark oneself away, or a player who has let a wait run out."""
+
+    makes_present = False
+
+    player: int | None = None
+
+    def apply(self, step: Step) -> None:
+        target = step.me if self.player is None else seated_player(step, self.player)
+        if target.away:
+            raise NotAllowed(f"{target.name} is already marked away.")
+        if target.id != step.by:
+            if not target.lapsed:
+                raise NotAllowed(
+                    f"Only {target.name} can mark themselves away, unless they let a wait run out."
+                )
+            arrive(step)
+        step.save(target.but(away=True, lapsed=False))
+        step.seat_changed(target, "away")
+        free_dice(step, target.id)
+
+
+class Housekeeping(Action):
+    """An action for the host, or for someone who manages the place where the game is played."""
+
+    needs_seat = False
+
+    as_manager: bool = False
+
+    def check_host(self, step: Step, to_do: str) -> None:
+        host = step.game.host
+        if step.by != host and not self.as_manager:
+            named = f" ({step.game.name_of(host)})" if host else ""
+            raise NotAllowed(f"Only the host{named} or a manager of this channel can {to_do}.")
+
+
+class SetHost(Housekeeping):
+    """Hand over to `player`, or take over from a host who is away."""
+
+    player: int | None = None
+
+    def apply(self, step: Step) -> None:
+        heir = step.me if self.player is None else seated_player(step, self.player)
+        host = step.game.seated(step.game.host)
+        if heir.id == step.game.host:
+            if step.events:
+                return
+            raise NotAllowed(f"{heir.name} is already the host.")
+        if heir.id != step.by or (host and not host.away):
+            self.check_host(step, "change the host while the host is present")
+        if step.game.ruleset.has_gm and heir.character:
+            raise NotAllowed(f"The GM holds no character, so {heir.name} must retire theirs first.")
+        _make_host(step, heir)
+
+
+class Remove(Housekeeping):
+    """Free another player's seat."""
+
+    player: int
+
+    def apply(self, step: Step) -> None:
+        self.check_host(step, "remove a player")
+        target = seated_player(step, self.player)
+        if target.id == step.game.gm:
+            raise NotAllowed("The GM cannot be removed. Make someone else the host first.")
+        unseat(step, target, "removed")
+
+
+class EndGame(Housekeeping):
+    """End the game for good. Its journal stays."""
+
+    def apply(self, step: Step) -> None:
+        self.check_host(step, "end the game")
+        for player in step.game.players:
+            free_dice(step, player.id)
+        step.change(ended=True, results=(), doors=(), fallen=())
+        step.emit(GameChanged(change="ended"))
+
+
+def seated_player(step: Step, player: int) -> Player:
+    if (seated := step.game.seated(player)) is None:
+        raise NotAllowed("That person has no seat in this game.")
+    return seated
+
+
+def arrive(step: Step) -> None:
+    """A seated player acts: they are present, and they host if nobody does."""
+    me = step.me
+    if me.away or me.lapsed:
+        step.save(me.but(away=False, lapsed=False))
+    if me.away:
+        step.seat_changed(me, "back")
+    if step.game.host is None and not step.game.ruleset.has_gm:
+        _make_host(step, me)
+
+
+def take_seat(step: Step, player_name: str) -> None:
+    """Seat the actor, unless they are seated already."""
+    game = step.game
+    if game.seated(step.by):
+        return
+    if game.seats_taken >= game.settings.seats:
+        raise OutOfRange(
+            f"Every seat is taken. The host can remove a player, or set up to {limits.SEATS} seats."
+        )
+    name = Name(text=f"Player {step.by}", by=step.by)
+    with suppress(BadText):  # An invisible nickname should not cost anyone their seat.
+        name = Name.write("A name", player_name[: limits.NAME], step.by)
+    player = Player(id=step.by, name=name, character=game.character_of(step.by))
+    step.change(players=(*game.players, player), departed=without(game.departed, step.by))
+    step.seat_changed(player, "joined")
+    arrive(step)
+
+
+def unseat(step: Step, player: Player, how: Literal["left", "removed"]) -> None:
+    free_dice(step, player.id)
+    withdraw_votes(step, player.id)
+    step.seat_changed(player, how)
+    kept = (step.player(player.id),) if player.character else ()
+    step.change(players=without(step.game.players, player.id), departed=step.game.departed + kept)
+    if len(step.game.departed) > limits.DEPARTED:
+        end_character(step, step.game.departed[0].id, "faded")
+    if find(step.game.players, step.game.host) is None:
+        step.change(host=None)
+        if step.game.present and not step.game.ruleset.has_gm:
+            _make_host(step, step.game.present[0])
+
+
+def _make_host(step: Step, player: Player) -> None:
+    step.change(host=player.id)
+    step.seat_changed(player, "hosts")

@@ -1,0 +1,87 @@
+"""Players' free text. Each piece records its author, so that it can be erased on request."""
+
+import re
+import unicodedata
+from typing import ClassVar, Self
+
+from pydantic import Field
+
+from rules import limits
+from rules.base import Frozen, Id
+from rules.refusals import BadText
+
+# Control codes, and the direction overrides that would turn the text around a name backwards.
+_CONTROLS = r"\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069"
+_UNPRINTABLE = re.compile(rf"[{_CONTROLS}\ud800-\udfff]")
+_ONE_LINE = rf"^[^\n{_CONTROLS}]*$"
+_MANY_LINES = rf"^[^{_CONTROLS}]*$"
+_BLANK_GLYPHS = "\u115f\u1160\u2800\u3164\uffa0"
+
+
+class Text(Frozen):
+    """Something that a player wrote. Erasure leaves it empty."""
+
+    limit: ClassVar[int]
+    joiner: ClassVar[str] = " "
+
+    text: str
+    by: Id
+
+    def __str__(self) -> str:
+        return self.text or "(erased)"
+
+    @classmethod
+    def write(cls, what: str, typed: str, by: int, was: Self | None = None) -> Self:
+        """Check a text that must be given. Leaving `was` as it stood keeps its author."""
+        written = cls.maybe(what, typed, by, was)
+        if written is None:
+            raise BadText(f"{what} needs at least one visible character.")
+        return written
+
+    @classmethod
+    def maybe(cls, what: str, typed: str, by: int, was: Self | None = None) -> Self | None:
+        """Check a text that may be left blank."""
+        lines = (_UNPRINTABLE.sub("", line.expandtabs(1)).strip() for line in typed.splitlines())
+        text = cls.joiner.join(lines).strip()
+        if was is not None and text == was.text:
+            return was
+        if not any(_is_visible(character) for character in text):
+            return None
+        if len(text) > cls.limit:
+            raise BadText(
+                f"{what} can be {cls.limit:,} characters at most, and this is {len(text):,}."
+            )
+        return cls(text=text, by=by)
+
+
+def _is_visible(character: str) -> bool:
+    # Unassigned code points count: they are emoji newer than this Python's tables.
+    category = unicodedata.category(character)
+    return (category[0] in "LNPS" or category == "Cn") and character not in _BLANK_GLYPHS
+
+
+class Name(Text):
+    limit = limits.NAME
+    text: str = Field(max_length=limits.NAME, pattern=_ONE_LINE)
+
+
+class Remark(Text):
+    limit = limits.REMARK
+    text: str = Field(max_length=limits.REMARK, pattern=_ONE_LINE)
+
+
+class Line(Text):
+    limit = limits.LINE
+    text: str = Field(max_length=limits.LINE, pattern=_ONE_LINE)
+
+
+class Story(Text):
+    limit = limits.STORY
+    joiner = "\n"
+    text: str = Field(max_length=limits.STORY, pattern=_MANY_LINES)
+
+
+class Narration(Text):
+    limit = limits.NARRATION
+    joiner = "\n"
+    text: str = Field(max_length=limits.NARRATION, pattern=_MANY_LINES)

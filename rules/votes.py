@@ -1,0 +1,120 @@
+"""The others' side of a conflict: votes and offers, or the GM's dice."""
+
+from rules import limits
+from rules.base import find, without
+from rules.events import ConflictChanged, Voted
+from rules.intentions import OnConflict
+from rules.refusals import NotAllowed, NotFound, OutOfDate, OutOfRange, check_range
+from rules.state import Ballot, Choice, Conflict, Offer
+from rules.step import Step
+from rules.text import Remark
+from rules.words import listed
+
+
+class OnAnothersConflict(OnConflict):
+    """With no conflict named, it is `roller`'s, or the only one open, or the only one here."""
+
+    roller: int | None = None
+    place: int = 0
+
+    def anothers(self, step: Step) -> Conflict:
+        conflict = self.named(step) or self._meant(step)
+        if conflict.player == step.by:
+            raise NotAllowed(
+                "This is your own roll. The others answer it, and you gamble and cast."
+            )
+        return conflict
+
+    def votable(self, step: Step) -> Conflict:
+        if step.game.ruleset.has_gm:
+            raise NotAllowed(
+                f"{step.game.ruleset.title} has no votes. The GM gives 1 to 3 dice on the card."
+            )
+        return self.anothers(step)
+
+    def _meant(self, step: Step) -> Conflict:
+        game = step.game
+        matching = [c for c in game.conflicts if self.roller in (None, c.player)]
+        if not matching:
+            whose = "Nobody has an" if self.roller is None else "That player has no"
+            raise NotFound(f"{whose} intention open, so there is nothing to vote on.")
+        votable = [c for c in matching if c.player != step.by] or matching
+        meant = [c for c in votable if c.place == self.place] or votable
+        if len(meant) > 1:
+            names = listed(game.name_of(conflict.player) for conflict in meant)
+            raise NotFound(f"{names} each have an intention open. Name the player you mean.")
+        return meant[0]
+
+
+class Vote(OnAnothersConflict):
+    """Lend a Story die, accept without lending, or veto. A vote can change until the cast."""
+
+    choice: Choice
+
+    def apply(self, step: Step) -> None:
+        conflict = self.votable(step)
+        earlier = next((b.choice for b in conflict.ballots if b.player == step.by), None)
+        # "I veto, unless…" is an offer and a first vote, in either order. Any later vote ends it.
+        ends_offer = self.choice == "lend" or earlier not in (None, self.choice)
+        offers = tuple(
+            offer
+            for offer in conflict.offers
+            if offer.terms.by != step.by or (offer.revision == conflict.revision and not ends_offer)
+        )
+        step.save(_with_ballot(conflict, step.by, self.choice).but(offers=offers))
+        step.emit(Voted(conflict=conflict.id, choice=self.choice))
+
+
+class MakeOffer(OnAnothersConflict):
+    """Offer a die for a smaller prize or a worse failure, in place of one's earlier offer."""
+
+    terms: str
+
+    def apply(self, step: Step) -> None:
+        conflict = self.votable(step)
+        kept = tuple(offer for offer in conflict.offers if offer.terms.by != step.by)
+        if len(kept) + len(conflict.bargains) >= limits.BARGAINS:
+            raise OutOfRange(
+                f"A conflict holds {limits.BARGAINS} offers and bargains at most. Vote instead."
+            )
+        terms = Remark.write("An offer", self.terms, step.by)
+        offer = Offer(id=step.new_id(), terms=terms, revision=conflict.revision)
+        step.save(conflict.but(offers=(*kept, offer)))
+        step.emit(ConflictChanged(change="offered", conflict=conflict.id))
+
+
+class TakeOffer(OnConflict):
+    """Take an offer: it joins the intention, its author lends, and the other votes stand."""
+
+    offer: int
+
+    def apply(self, step: Step) -> None:
+        conflict = self.own(step)
+        if (offer := find(conflict.offers, self.offer)) is None:
+            raise OutOfDate("That offer has been changed, taken or withdrawn.")
+        step.save(
+            _with_ballot(conflict, offer.terms.by, "lend").but(
+                offers=without(conflict.offers, offer.id),
+                bargains=(*conflict.bargains, offer.terms),
+            )
+        )
+        step.emit(ConflictChanged(change="bargained", conflict=conflict.id))
+
+
+class Give(OnAnothersConflict):
+    """The GM gives a roll 1 to 3 dice."""
+
+    dice: int
+
+    def apply(self, step: Step) -> None:
+        if step.by != step.game.gm:
+            raise NotAllowed("Only a GM gives dice.")
+        conflict = self.anothers(step)
+        check_range("The GM’s dice", self.dice, 1, limits.GIFT)
+        step.save(conflict.but(gift=self.dice))
+        step.emit(ConflictChanged(change="given", conflict=conflict.id))
+
+
+def _with_ballot(conflict: Conflict, player: int, choice: Choice) -> Conflict:
+    kept = (ballot for ballot in conflict.ballots if ballot.player != player)
+    return conflict.but(ballots=(*kept, Ballot(player=player, choice=choice)))

@@ -1,0 +1,94 @@
+"""Waiting for the others: deadlines, who let one pass, and the reminders of play by post."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from rules.events import Called, DoorChanged
+from rules.others import awaited, is_vetoed
+from rules.refusals import StillWaiting
+from rules.state import Conflict, Door, Game, Wait
+from rules.step import Action, Step
+from rules.words import duration, listed
+
+BY_POST = timedelta(minutes=10)
+"""A wait of this length or more comes with reminders: nobody is watching the card."""
+
+
+def begin_wait(step: Step) -> Wait:
+    return Wait(began=step.now, deadline=step.now + timedelta(seconds=step.game.settings.wait))
+
+
+def check_wait_is_over(step: Step, subject: Conflict | Door, wait: Wait) -> None:
+    if (waiting := awaited(step.game, subject)) and step.now < wait.deadline:
+        seconds = max(1, round((wait.deadline - step.now).total_seconds()))
+        left = duration(seconds if seconds < 600 else seconds - seconds % 60)
+        names = listed(step.game.name_of(player) for player in waiting)
+        raise StillWaiting(f"Still waiting for {names}. You can roll without them in {left}.")
+
+
+def note_lapses(step: Step) -> None:
+    """Before an action: mark those who have let a wait run out."""
+    for subject, wait in _waits(step.game):
+        if step.now >= wait.deadline and not wait.run_out:
+            step.save(subject.but(wait=wait.but(run_out=True)))
+            for player in awaited(step.game, subject):
+                step.save(step.player(player).but(lapsed=True))
+
+
+def tend_waits(step: Step) -> None:
+    """After an action: reopen the door of a player who is back, and call a roller who can go on."""
+    for door in step.game.doors:
+        player = step.game.seated(door.player)
+        if door.wait is None and player and not player.away:
+            step.save(door.but(wait=begin_wait(step)))
+            step.emit(DoorChanged(change="reopened", door=door.id, who=step.who(door.player)))
+    for subject, wait in _waits(step.game):
+        if _is_by_post(wait) and not wait.roller_called:
+            _call_roller(step, subject, wait)
+
+
+def _call_roller(step: Step, subject: Conflict | Door, wait: Wait) -> None:
+    vetoed = isinstance(subject, Conflict) and is_vetoed(step.game, subject)
+    if vetoed or wait.run_out or not awaited(step.game, subject):
+        step.save(subject.but(wait=wait.but(roller_called=True)))
+        if step.by != subject.player:
+            call = Called(reason="ready", subject=subject.id, players=(subject.player,))
+            step.emit(call.but(reason="vetoed") if vetoed else call)
+
+
+def next_reminder(game: Game) -> datetime | None:
+    """When `Remind` next has something to say."""
+    due = (
+        wait.deadline if wait.reminded else _half_way(wait)
+        for _, wait in _waits(game)
+        if _is_by_post(wait) and not wait.roller_called
+    )
+    return min(due, default=None)
+
+
+class Remind(Action):
+    """The clock's action: remind those waited for half-way, and call the roller at the end."""
+
+    needs_seat = False
+    undo = "leaves"
+
+    def apply(self, step: Step) -> None:
+        for subject, wait in _waits(step.game):
+            silent = not (wait.reminded or wait.roller_called)
+            if _is_by_post(wait) and silent and _half_way(wait) <= step.now < wait.deadline:
+                step.save(subject.but(wait=wait.but(reminded=True)))
+                waiting = tuple(awaited(step.game, subject))
+                step.emit(Called(reason="reminder", subject=subject.id, players=waiting))
+
+
+def _waits(game: Game) -> Iterator[tuple[Conflict | Door, Wait]]:
+    yield from ((conflict, conflict.wait) for conflict in game.conflicts)
+    yield from ((door, door.wait) for door in game.doors if door.wait)
+
+
+def _is_by_post(wait: Wait) -> bool:
+    return wait.deadline - wait.began >= BY_POST
+
+
+def _half_way(wait: Wait) -> datetime:
+    return wait.began + (wait.deadline - wait.began) / 2

@@ -1,0 +1,57 @@
+"""Taking a player or a character out of whatever they were part of."""
+
+from typing import Literal
+
+from rules.base import without
+from rules.events import CharacterChanged, ConflictChanged
+from rules.state import share_of, shares_without
+from rules.step import Step
+
+
+def withdraw_intention(step: Step, player: int) -> None:
+    if conflict := step.game.conflict_of(player):
+        step.change(conflicts=without(step.game.conflicts, conflict.id))
+        step.emit(ConflictChanged(change="withdrawn", conflict=conflict.id))
+
+
+def free_dice(step: Step, player: int) -> None:
+    """Withdraw a player's intention, stakes and pledges. Their own door waits, with no stakes."""
+    withdraw_intention(step, player)
+    for door in step.game.doors:
+        if door.player == player:
+            step.save(door.but(wait=None, stakes=()))
+        else:
+            step.save(door.but(stakes=shares_without(door.stakes, player)))
+    for nemesis in step.game.nemeses:
+        if (collection := nemesis.collection) and share_of(collection.pledges, player):
+            pledges = shares_without(collection.pledges, player)
+            step.save(nemesis.but(collection=collection.but(pledges=pledges)))
+
+
+def withdraw_votes(step: Step, player: int) -> None:
+    for conflict in step.game.conflicts:
+        ballots = tuple(ballot for ballot in conflict.ballots if ballot.player != player)
+        offers = tuple(offer for offer in conflict.offers if offer.terms.by != player)
+        step.save(conflict.but(ballots=ballots, offers=offers))
+    for result in step.game.results:
+        if player in result.objectors and result.turn is None:
+            step.save(result.but(objectors=tuple(p for p in result.objectors if p != player)))
+
+
+def end_character(step: Step, player: int, fate: Literal["retired", "died", "faded"]) -> None:
+    character = step.sheet(player)
+    free_dice(step, player)
+    step.emit(CharacterChanged(change=fate, player=player, character=character))
+    step.save_character(player, None)
+    game = step.game
+    nemeses, fallen = (
+        tuple(n.but(holders=tuple(h for h in n.holders if h != character.id)) for n in listing)
+        for listing in (game.nemeses, game.fallen)
+    )
+    step.change(
+        nemeses=nemeses,
+        fallen=fallen,
+        doors=tuple(door for door in game.doors if door.player != player),
+        departed=without(game.departed, player),
+        unclaimed=without(game.unclaimed, player),
+    )
