@@ -1,0 +1,138 @@
+"""Servers, their channels, and the messages that the bot has left in them."""
+
+import re
+
+from tests.limits import BUTTON, COMPONENTS_V2, TEXT_DISPLAY, walk
+from tests.loopback.identities import APPLICATION, BOT_ACCOUNT, LONG_AGO, member, new_id
+from tests.loopback.waiting import TIMEOUT, Changes
+
+EPHEMERAL, LOADING = 1 << 6, 1 << 7
+INVITE_PERMISSIONS = 274877959168
+
+
+class Guild:
+    """A server. While it is not `available`, the gateway names it but sends nothing more."""
+
+    def __init__(self, guild_id):
+        self.id = guild_id
+        self.channels = []
+        self.available = True
+
+    def payload(self):
+        everyone = {"id": str(self.id), "name": "@everyone", "permissions": str(INVITE_PERMISSIONS)}
+        return {
+            "id": str(self.id),
+            "name": "Loopback",
+            "owner_id": APPLICATION["owner"]["id"],
+            "member_count": 1,
+            "members": [member(BOT_ACCOUNT)],
+            "roles": [everyone],
+            "channels": [channel.payload() for channel in self.channels],
+        }
+
+
+class Channel:
+    """A text channel. `app_permissions` is only reported to the bot: refuse calls with a fault."""
+
+    def __init__(self, channel_id, guild):
+        self.id = channel_id
+        self.guild = guild
+        self.app_permissions = INVITE_PERMISSIONS
+        self.by_id = {}
+        self.changes = Changes()
+
+    @property
+    def messages(self):
+        """Oldest first, private ones included."""
+        return list(self.by_id.values())
+
+    async def until(self, condition, timeout=TIMEOUT):
+        """Wait until `condition()` holds, testing it after each change here; return its value."""
+        return await self.changes.until(
+            condition, timeout, lambda: f"a condition; the last messages are {self.messages[-5:]}"
+        )
+
+    async def wait_for(self, wanted, timeout=TIMEOUT):
+        """The newest message that holds this text, or satisfies this predicate, once one does."""
+        matches = wanted if callable(wanted) else lambda message: wanted in message.text
+        return await self.until(
+            lambda: next(filter(matches, reversed(self.by_id.values())), None), timeout
+        )
+
+    def payload(self):
+        ids = {"id": str(self.id), "guild_id": str(self.guild.id)}
+        return {**ids, "type": 0, "name": "table", "position": 0}
+
+
+class Message:
+    """A message as it stands now: edits change it in place.
+
+    `user` is whose interaction it answers, or None if it was sent through the channel. `pinged`
+    holds the ids of the users whom it notified, which no later edit changes.
+    """
+
+    def __init__(self, channel, body, files, user=None):
+        self.id = new_id()
+        self.channel = channel
+        self.user = user
+        self.flags = (body.get("flags") or 0) & EPHEMERAL
+        self.content = ""
+        self.components = []
+        self.files = {}
+        self.deleted = False
+        self.write(body, files)
+        allowed = map(int, (self.allowed_mentions or {}).get("users") or ())
+        self.pinged = {each for each in allowed if re.search(f"<@!?{each}>", self.text)}
+
+    def __repr__(self):
+        privacy = "private" if self.ephemeral else "public"
+        return f"<{privacy} message {self.text!r} {self.labels}>"
+
+    @property
+    def ephemeral(self):
+        return bool(self.flags & EPHEMERAL)
+
+    @property
+    def loading(self):
+        """Whether this is still the "thinking" placeholder of a deferred reply."""
+        return bool(self.flags & LOADING)
+
+    @property
+    def text(self):
+        displays = [each["content"] for each in self.find(TEXT_DISPLAY)]
+        return "\n".join(filter(None, [self.content, *displays]))
+
+    @property
+    def labels(self):
+        """The labels of its buttons, disabled ones included."""
+        return [button.get("label") for button in self.find(BUTTON)]
+
+    def find(self, *types):
+        return [component for component in walk(self.components) if component["type"] in types]
+
+    def write(self, body, files):
+        self.flags = self.flags & ~LOADING | (body.get("flags") or 0) & COMPONENTS_V2
+        self.content = body.get("content", self.content) or ""
+        self.components = body.get("components", self.components) or []
+        self.allowed_mentions = body.get("allowed_mentions")
+        if "attachments" in body:
+            known = self.files | files
+            names = [each.get("filename") for each in body["attachments"] or ()]
+            self.files = {name: known[name] for name in names if name in known}
+
+    def payload(self):
+        return {
+            "id": str(self.id),
+            "channel_id": str(self.channel.id),
+            "type": 0,
+            "author": BOT_ACCOUNT,
+            "timestamp": LONG_AGO,
+            "flags": self.flags,
+            "content": self.content,
+            "components": self.components,
+            "attachments": [
+                {"id": str(self.id + n), "filename": name, "size": len(data)}
+                | dict.fromkeys(("url", "proxy_url"), f"attachment://{name}")
+                for n, (name, data) in enumerate(self.files.items())
+            ],
+        }

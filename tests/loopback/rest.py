@@ -1,0 +1,220 @@
+"""The REST side, under /api/v10: the few routes that a bot of interactions uses."""
+
+import json
+import re
+import time
+
+from aiohttp import web
+
+from tests.limits import COMPONENTS_V2, check_request
+from tests.loopback.channels import LOADING, Message
+from tests.loopback.faults import ApiError
+from tests.loopback.identities import APPLICATION, APPLICATION_ID, BOT_ACCOUNT, new_id
+from tests.loopback.interactions import Answer
+
+PREFIX = "/api/v10"
+
+_YES = ("1", "true", "True")
+# discord.py wants exactly this content type, and takes a 429 without Via for a ban.
+_HEADERS = {"Content-Type": "application/json", "Via": "1.1 google"}
+# Without these, discord.py sends one request at a time on each route.
+_ROOM_TO_SPARE = {
+    "X-RateLimit-Limit": "1000",
+    "X-RateLimit-Remaining": "999",
+    "X-RateLimit-Reset-After": "1",
+}
+
+
+class Violation(ApiError):
+    """A request that is the bot's mistake: refused, and recorded so that the test fails."""
+
+    def __init__(self, cause):
+        super().__init__(400, 50035, cause)
+
+
+class Rest:
+    """Each route takes the body, the uploaded files and its part of the path, and returns JSON."""
+
+    def __init__(self, discord):
+        self._discord = discord
+        webhook_message = r"/webhooks/\d+/([^/]+)/messages/(@original|\d+)"
+        channel_message = r"/channels/(\d+)/messages/(\d+)"
+        routes = {
+            r"POST /interactions/\d+/([^/]+)/callback": self._answer,
+            r"POST /webhooks/\d+/([^/]+)": self._follow_up,
+            f"(GET|PATCH|DELETE) {webhook_message}": self._webhook_message,
+            f"(GET|PATCH|DELETE) {channel_message}": self._channel_message,
+            r"POST /channels/(\d+)/messages": self._post,
+            r"GET /users/@me": lambda *_: BOT_ACCOUNT,
+            r"GET (?:/oauth2)?/applications/@me": lambda *_: APPLICATION,
+            r"GET /gateway/bot": self._gateway,
+            r"GET /applications/\d+/commands": lambda *_: discord.commands,
+            r"PUT /applications/\d+/commands": self._set_commands,
+        }
+        self._routes = [(re.compile(pattern), route) for pattern, route in routes.items()]
+
+    async def handle(self, request):
+        discord, method, path = self._discord, request.method, request.path.removeprefix(PREFIX)
+        try:
+            body, files = await _read(request)
+        except ConnectionError:  # The bot was killed in mid-request.
+            return web.Response(status=400)
+        discord.requests.append((method, path))
+        try:
+            self._check(method, path, body, files)
+            await discord.faults.apply(method, path)
+            self._authorize(request, path)
+            result = self._route(f"{method} {path}", body, files)
+        except ApiError as error:
+            if isinstance(error, Violation):
+                discord.violations.append(str(error))
+            return web.Response(status=error.status, body=_encode(error.body), headers=_HEADERS)
+        unwanted = path.endswith("/callback") and request.query.get("with_response") not in _YES
+        if result is None or unwanted:
+            return web.Response(status=204)
+        headers = _HEADERS | _ROOM_TO_SPARE if path.startswith("/channels") else _HEADERS
+        return web.Response(body=_encode(result), headers=headers)
+
+    def _check(self, method, path, body, files):
+        if any(len(data) > self._discord.filesize_limit for data in files.values()):
+            raise Violation(f"{method} {path}: a file is larger than the filesize limit")
+        if self._discord.check_limits:
+            try:
+                check_request(method, path, body)
+            except AssertionError as error:
+                raise Violation(str(error)) from None
+
+    def _authorize(self, request, path):
+        if path.startswith(("/interactions/", "/webhooks/")):
+            return
+        if request.headers.get("Authorization") != f"Bot {self._discord.token}":
+            raise ApiError(401, 0, "401: Unauthorized")
+
+    def _route(self, request_line, body, files):
+        for pattern, route in self._routes:
+            if match := pattern.fullmatch(request_line):
+                return route(body, files, *match.groups())
+        raise Violation(f"{request_line}: the loopback Discord has no such route")
+
+    def _gateway(self, *_):
+        discord = self._discord
+        return {
+            "url": discord.gateway_url,
+            "shards": discord.shards,
+            "session_start_limit": discord.session_start_limit,
+        }
+
+    def _set_commands(self, commands, _):
+        ids = {"application_id": str(APPLICATION_ID), "version": "1"}
+        self._discord.commands = [each | ids | {"id": str(new_id())} for each in commands]
+        return self._discord.commands
+
+    def _answer(self, body, files, token):
+        interaction = self._unanswered(token)
+        answer, data, message = Answer(body["type"]), body.get("data") or {}, None
+        if not interaction.allows(answer):
+            raise Violation(f"{answer.name} cannot answer {interaction}")
+        if answer in (Answer.MESSAGE, Answer.DEFERRED_MESSAGE):
+            message = self._create(interaction.channel, data, files, interaction.user)
+            message.flags |= LOADING if answer is Answer.DEFERRED_MESSAGE else 0
+        elif answer is Answer.EDIT:
+            message = self._edit(interaction.source, data, files)
+        elif answer is Answer.DEFERRED_EDIT:
+            message = interaction.source
+        interaction.record(answer, data, message)
+        return _callback_result(interaction)
+
+    def _unanswered(self, token):
+        interaction, deadline = self._discord.interactions.get(token), self._discord.answer_deadline
+        if interaction and interaction.answer:
+            interaction.repeated_answers += 1
+            interaction.channel.changes.notify()
+            raise ApiError(400, 40060, "Interaction has already been acknowledged.")
+        if not interaction or (deadline and time.perf_counter() - interaction.sent_at > deadline):
+            raise ApiError(404, 10062, "Unknown interaction")
+        return interaction
+
+    def _answered(self, token):
+        interaction = self._discord.interactions.get(token)
+        if not interaction or not interaction.answer:
+            raise ApiError(404, 10015, "Unknown Webhook")
+        return interaction
+
+    def _follow_up(self, body, files, token):
+        interaction = self._answered(token)
+        original = interaction.message
+        if original and original.loading and not original.deleted:
+            # Discord fills in the placeholder, which keeps its privacy and pings nobody.
+            return self._edit(original, body, files).payload()
+        message = self._create(interaction.channel, body, files, interaction.user)
+        interaction.followups.append(message)
+        return message.payload()
+
+    def _webhook_message(self, body, files, method, token, message_id):
+        interaction = self._answered(token)
+        if message_id == "@original":
+            return self._access(method, interaction.message, body, files)
+        own = {each.id: each for each in (interaction.message, *interaction.followups) if each}
+        return self._access(method, own.get(int(message_id)), body, files)
+
+    def _post(self, body, files, channel_id):
+        return self._create(self._channel(channel_id), body, files).payload()
+
+    def _channel_message(self, body, files, method, channel_id, message_id):
+        message = self._channel(channel_id).by_id.get(int(message_id))
+        return self._access(method, None if message and message.ephemeral else message, body, files)
+
+    def _channel(self, channel_id):
+        if channel := self._discord.channels.get(int(channel_id)):
+            return channel
+        raise ApiError(404, 10003, "Unknown Channel")
+
+    def _access(self, method, message, body, files):
+        _require_existing(message)
+        if method == "DELETE":
+            self._discord.delete_message(message)
+            return None
+        return (self._edit(message, body, files) if method == "PATCH" else message).payload()
+
+    def _create(self, channel, body, files, user=None):
+        message = Message(channel, body, files, user)
+        self._discord.show(message)
+        return message
+
+    def _edit(self, message, body, files):
+        _require_existing(message)
+        if message.flags & COMPONENTS_V2 and (body.get("content") or body.get("embeds")):
+            raise Violation(f"content or embeds in an edit of the Components V2 {message}")
+        message.write(body, files)
+        self._discord.show(message)
+        return message
+
+
+def _require_existing(message):
+    if message is None or message.deleted:
+        raise ApiError(404, 10008, "Unknown Message")
+
+
+def _callback_result(interaction):
+    summary = {"id": str(interaction.id), "type": interaction.kind}
+    resource = {"type": interaction.answer}
+    if message := interaction.message:
+        summary["response_message_id"] = str(message.id)
+        summary["response_message_loading"] = message.loading
+        summary["response_message_ephemeral"] = message.ephemeral
+    if interaction.answer in (Answer.MESSAGE, Answer.EDIT):
+        resource["message"] = message.payload()
+    return {"interaction": summary, "resource": resource}
+
+
+async def _read(request):
+    if not request.headers.get("Content-Type", "").startswith("multipart/"):
+        return json.loads(await request.read() or "null"), {}
+    files = {}
+    async for part in await request.multipart():
+        files[part.filename] = bytes(await part.read())
+    return json.loads(files.pop(None)), files  # payload_json is the one part without a filename.
+
+
+def _encode(body):
+    return json.dumps(body).encode()

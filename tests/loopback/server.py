@@ -1,0 +1,144 @@
+"""The fake Discord as a whole: its address, its settings and all that it remembers."""
+
+from collections import OrderedDict, deque
+
+from aiohttp import web
+
+from tests.loopback.channels import Channel, Guild
+from tests.loopback.faults import Faults
+from tests.loopback.gateway import Gateway
+from tests.loopback.identities import APPLICATION_ID, new_id
+from tests.loopback.rest import PREFIX, Rest
+from tests.loopback.users import User
+
+MEBIBYTE = 1 << 20
+
+
+class Loopback:
+    """Serves on a free port within `async with`, and fails on leaving if there were `violations`.
+
+    As on Discord, a first answer later than `answer_deadline` seconds is refused; None accepts any.
+    With `remember`, only that many interactions, requests, uploads and most recently used messages
+    are kept, and older messages count as deleted.
+    """
+
+    def __init__(self, *, shards=1, check_limits=True, answer_deadline=3, remember=None):
+        self.token = "loopback.bot.token"
+        self.shards = shards
+        self.session_start_limit = {
+            "total": 1000,
+            "remaining": 1000,
+            "reset_after": 86_400_000,
+            "max_concurrency": 1,
+        }
+        self.filesize_limit = 10 * MEBIBYTE
+        self.check_limits = check_limits
+        self.answer_deadline = answer_deadline
+        self.violations = []
+        self.requests = deque(maxlen=remember)
+        self.commands = []
+        self.guilds = []
+        self.channels = {}
+        self.interactions = OrderedDict()
+        self.faults = Faults()
+        self.gateway = Gateway(self)
+        self._remember = remember
+        self._messages = OrderedDict()
+        self._uploads = OrderedDict()
+        self._guilds_made = 0
+        self.guild = self.add_guild()
+
+    async def __aenter__(self):
+        app = web.Application(client_max_size=512 * MEBIBYTE)
+        app.router.add_route("*", PREFIX + "/{path:.*}", Rest(self).handle)
+        app.router.add_get("/gateway", self.gateway.handle)
+        app.router.add_get(r"/attachments/{id:\d+}", self._download)
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=4096).start()
+        self.address = f"127.0.0.1:{self._runner.addresses[0][1]}"
+        self.api_url = f"http://{self.address}{PREFIX}"
+        self.gateway_url = f"ws://{self.address}/gateway"
+        return self
+
+    async def __aexit__(self, *_):
+        self.faults.lift()
+        await self.gateway.disconnect()
+        await self._runner.cleanup()
+        # Even over another failure, since a refused request is its likely cause.
+        assert not self.violations, "\n".join(self.violations)
+
+    def add_guild(self, guild_id=None):
+        """A server that has the bot. By default, servers fall on each shard in turn."""
+        self._guilds_made += 1
+        guild = Guild(guild_id or APPLICATION_ID + (self._guilds_made << 22))
+        self.restore_guild(guild)
+        return guild
+
+    def remove_guild(self, guild, *, outage=False):
+        """The server removes the bot or, in an outage, only becomes unavailable."""
+        event = {"id": str(guild.id)}
+        if outage:
+            guild.available = False
+            event["unavailable"] = True
+        else:
+            self.guilds.remove(guild)
+        self.gateway.send(guild, "GUILD_DELETE", event)
+
+    def restore_guild(self, guild):
+        """The outage ends, or the server adds the bot again."""
+        event = guild.payload()
+        guild.available = True
+        if guild in self.guilds:
+            event["unavailable"] = False
+        else:
+            self.guilds.append(guild)
+        self.gateway.send(guild, "GUILD_CREATE", event)
+
+    def add_channel(self, guild=None, *, channel_id=None):
+        channel = Channel(channel_id or new_id(), guild or self.guild)
+        self.channels[channel.id] = channel
+        channel.guild.channels.append(channel)
+        self.gateway.send(channel.guild, "CHANNEL_CREATE", channel.payload())
+        return channel
+
+    def add_user(self, name, channel, *, manager=False, user_id=None):
+        return User(self, user_id or new_id(), name, channel, manager)
+
+    def delete_message(self, message):
+        message.deleted = True
+        self._messages.pop(message.id, None)
+        message.channel.by_id.pop(message.id, None)
+        message.channel.changes.notify()
+
+    def show(self, message):
+        """Take in a message that is new or has changed."""
+        message.channel.by_id[message.id] = message
+        message.channel.changes.notify()
+        if forgotten := self._keep(self._messages, message.id, message):
+            self.delete_message(forgotten)
+
+    def track(self, interaction):
+        self._keep(self.interactions, interaction.token, interaction)
+
+    def serve(self, upload):
+        """Offer a user's file for download, and describe it as an attachment."""
+        self._keep(self._uploads, upload.id, upload)
+        url = f"http://{self.address}/attachments/{upload.id}"
+        description = {"id": str(upload.id), "filename": upload.filename, "size": len(upload.data)}
+        return description | {"url": url, "proxy_url": url}
+
+    async def _download(self, request):
+        upload = self._uploads.get(int(request.match_info["id"]))
+        if upload is None:
+            raise web.HTTPNotFound
+        upload.downloads += 1
+        return web.Response(body=upload.data)
+
+    def _keep(self, recent, key, value):
+        """Put a value last among the recent ones; return the one that this pushes out, if any."""
+        recent[key] = value
+        recent.move_to_end(key)
+        if self._remember and len(recent) > self._remember:
+            return recent.popitem(last=False)[1]
+        return None
