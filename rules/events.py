@@ -24,6 +24,7 @@ from rules.text import Line, Name, Narration, Remark
 Why = Literal[
     "draft", "trait", "roll", "trade", "stake", "nemesis", "pledge", "top_up", "adjust", "undo"
 ]
+NoteKey = Annotated[str, Field(max_length=32)]
 SeatChange = Literal["joined", "left", "removed", "away", "back", "hosts"]
 NemesisChange = Literal[
     "added",
@@ -142,7 +143,7 @@ class Noted(Frozen):
     """A player's own post joined the chronicle. A later one with the same key replaces it."""
 
     kind: Literal["noted"] = "noted"
-    key: str = Field(max_length=32)
+    key: NoteKey
     note: Narration
 
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from rules.base import find
 from rules.casting import name_narrator
-from rules.events import Narrated, Noted, ResultChanged
+from rules.events import Narrated, Noted, NoteKey, ResultChanged
 from rules.others import enough, judges
 from rules.refusals import NotAllowed, NotFound, OutOfDate
 from rules.state import Game, Result
@@ -85,7 +85,7 @@ class Narrate(Action):
 class AddNote(Action):
     """Add one's own words to the chronicle. Adding under the same key again replaces them."""
 
-    key: str
+    key: NoteKey
     text: str
 
     def apply(self, step: Step) -> None:

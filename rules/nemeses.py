@@ -1,5 +1,7 @@
 """Living Nemeses: listing them, sharing them, and their encounters."""
 
+from pydantic import Field
+
 from rules import limits
 from rules.base import without
 from rules.events import NemesisChange, NemesisChanged
@@ -75,13 +77,14 @@ class AddNemesis(Bookkeeping):
 class AdoptNemesis(Bookkeeping):
     """List a villain from another table. Its texts keep their authors."""
 
-    lineage: str
+    lineage: str = Field(min_length=1)
     name: Name
     about: Line | None
     bonus: int
 
     def apply(self, step: Step) -> None:
         check_has_nemeses(step.game)
+        check_range("A Nemesis’s Bonus", self.bonus, 1, limits.NEMESIS_BONUS)
         for nemesis in step.game.nemeses:
             if nemesis.lineage == self.lineage:
                 raise NotAllowed(f"That villain is already at this table, as “{nemesis.name}”.")
