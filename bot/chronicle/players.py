@@ -1,0 +1,30 @@
+"""Who is behind each player id in a journal."""
+
+from rules.base import NOBODY
+from rules.events import Entry, SeatChanged
+from rules.state import Game
+from rules.text import Name
+
+_UNKNOWN = Name(text="a former player", by=NOBODY)
+
+
+class Players:
+    def __init__(self, game: Game, entries: list[Entry]) -> None:
+        self._names = {
+            event.player: event.name
+            for entry in entries
+            for event in entry.events
+            if isinstance(event, SeatChanged)
+        } | {player.id: player.name for player in game.everyone}
+        # `Game.selves` for everyone in one pass, as an import may bring thousands of successions.
+        self._latest: dict[int, int] = {}
+        for succession in reversed(game.successions):
+            self._latest[succession.former] = self.latest_self(succession.player)
+
+    def latest_self(self, player: int) -> int:
+        """The id under which a player now plays, if an import has given them another."""
+        return self._latest.get(player, player)
+
+    def name(self, player: int) -> Name:
+        """The latest name that this id went by."""
+        return self._names.get(player, _UNKNOWN)

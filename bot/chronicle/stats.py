@@ -1,0 +1,131 @@
+"""How the dice have treated each player, and whether the faces are out of the ordinary."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from bot.chronicle.players import Players
+from rules.base import NOBODY
+from rules.dice import chance
+from rules.events import Entry, Rolled, standing
+from rules.state import Game, Roll
+from rules.words import n_dice
+
+FEWEST_DICE = 30
+"""The chi-squared test wants five of each face to be expected."""
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerStats:
+    """A final roll counts as a roll, surviving it as a win, and one's own stake as gambled."""
+
+    player: int
+    name: str
+    rolls: int
+    wins: int
+    expected_wins: float
+    gambled: int
+    lent: int
+
+
+@dataclass(frozen=True, slots=True)
+class Stats:
+    players: tuple[PlayerStats, ...]
+    faces: tuple[int, ...]
+    """How many 1s were cast, how many 2s, and so on."""
+
+    @property
+    def dice(self) -> int:
+        return sum(self.faces)
+
+    @property
+    def expected_each(self) -> float:
+        return self.dice / 6
+
+    @property
+    def verdict(self) -> str:
+        return verdict(self.faces)
+
+
+@dataclass
+class _Record:
+    rolls_by_size: Counter[int] = field(default_factory=Counter)
+    wins: int = 0
+    gambled: int = 0
+    lent: int = 0
+
+
+def stats(game: Game, entries: list[Entry]) -> Stats:
+    """Those seated come first, in seat order, then anyone else who has cast or lent a die."""
+    players = Players(game, entries)
+    records = defaultdict(_Record, {players.latest_self(p.id): _Record() for p in game.players})
+    faces: Counter[int] = Counter()
+    for roll in _casts(entries):
+        roller = records[players.latest_self(roll.who.player)]
+        roller.rolls_by_size[len(roll.faces)] += 1
+        roller.wins += roll.outcome in ("victory", "survives")
+        faces.update(roll.faces)
+        for handful in roll.handfuls:
+            giver = records[players.latest_self(handful.player)]
+            if handful.source == "gamble" or (handful.source == "stake" and giver is roller):
+                giver.gambled += len(handful.faces)
+            elif handful.source != "trait":
+                giver.lent += len(handful.faces)
+    records.pop(NOBODY, None)
+    return Stats(
+        players=tuple(
+            _summed(player, str(players.name(player)), record) for player, record in records.items()
+        ),
+        faces=tuple(faces[face] for face in range(1, 7)),
+    )
+
+
+def chance_of_straying(faces: Sequence[int]) -> float:
+    """How often fair dice fall at least this unevenly: chi-squared, with 5 degrees of freedom."""
+    expected = sum(faces) / 6
+    x = sum((count - expected) ** 2 for count in faces) / expected
+    tail = math.sqrt(2 * x / math.pi) * math.exp(-x / 2) * (1 + x / 3)
+    return math.erfc(math.sqrt(x / 2)) + tail
+
+
+def verdict(faces: Sequence[int]) -> str:
+    if (dice := sum(faces)) < FEWEST_DICE:
+        return (
+            f"With {n_dice(dice)} cast, there are too few to tell whether the faces are unusual: "
+            f"that takes at least {FEWEST_DICE}."
+        )
+    often = chance_of_straying(faces)
+    stray = f"over {n_dice(dice)}, fair ones would stray at least this far from even"
+    if often >= 0.05:
+        share = "almost every time" if often >= 0.99 else f"about {often:.0%} of the time"
+        return f"Nothing unusual: {stray} {share}, though no count can prove that dice are fair."
+    if often >= 0.001:
+        one_in = round(1 / often, -1 if often > 0.01 else -2)
+        return (
+            f"Unusual: {stray} about 1 time in {one_in:,.0f}, so it will happen to some tables, "
+            "and sooner to those that check often."
+        )
+    return f"Very unusual: {stray} less than 1 time in 1,000, which is rare but not impossible."
+
+
+def _casts(entries: list[Entry]) -> list[Roll]:
+    return [
+        event.roll
+        for entry in standing(entries)
+        for event in entry.events
+        if isinstance(event, Rolled) and event.roll.outcome != "accepts"
+    ]
+
+
+def _summed(player: int, name: str, record: _Record) -> PlayerStats:
+    sizes = record.rolls_by_size
+    return PlayerStats(
+        player=player,
+        name=name,
+        rolls=sizes.total(),
+        wins=record.wins,
+        expected_wins=float(sum(chance(dice) * rolls for dice, rolls in sizes.items())),
+        gambled=record.gambled,
+        lent=record.lent,
+    )

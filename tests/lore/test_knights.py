@@ -1,0 +1,32 @@
+import pytest
+
+from bot.lore.knights import knights
+from rules.names import fold
+from rules.nemeses import AddNemesis
+from rules.rulesets import RULE_SETS
+from tests.chronicle.tables import ANA, Table
+
+each_knight = pytest.mark.parametrize("knight", knights(), ids=lambda knight: knight.name)
+
+
+def test_ten_knights_can_share_a_table():
+    assert len({fold(knight.name) for knight in knights()}) == len(knights()) == 10
+    assert len({fold(knight.nemesis) for knight in knights()}) == 10
+
+
+@each_knight
+def test_a_knight_fits_a_menu(knight):
+    assert len(knight.epithet) <= 60
+    assert len(knight.story.split()) <= 50
+    assert len(knight.traits) in (3, 4)
+    assert all(len(name) <= 40 for name, _ in knight.traits)
+
+
+@each_knight
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_a_knight_enters_play_with_five_dice_or_more(knight, rules):
+    table = Table(rules, seated=False)
+    table.enter(ANA, knight.name, knight.story, knight.traits)
+    assert table.game.character_of(ANA).pool >= 5
+    if table.game.ruleset.has_nemeses:
+        table.do(ANA, AddNemesis(name=knight.nemesis, about=knight.nemesis_about))
