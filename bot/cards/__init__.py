@@ -1,0 +1,1 @@
+"""State in, message out. Nothing here does I/O or imports discord."""

@@ -1,0 +1,99 @@
+"""A message as plain data."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Literal, NamedTuple
+
+from bot.controls import Control
+
+Style = Literal["primary", "secondary", "success", "danger"]
+
+MOST_OPTIONS = 25
+
+
+class Tone(IntEnum):
+    """A card's accent colour. It never carries meaning alone."""
+
+    NIGHT = 0x5B7FDE
+    STAR = 0xF2C14E
+    ASH = 0x80848E
+    BLOOD = 0xC8434B
+    DUSK = 0x9B6BD3
+
+
+class Button(NamedTuple):
+    label: str
+    control: Control
+    style: Style = "secondary"
+
+
+class Option(NamedTuple):
+    label: str
+    value: int | str
+    description: str = ""
+    chosen: bool = False
+
+
+class Menu(NamedTuple):
+    """The chosen value reaches the handler as its last argument."""
+
+    placeholder: str
+    control: Control
+    options: tuple[Option, ...]
+
+
+class Attachment(NamedTuple):
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Row:
+    buttons: tuple[Button, ...]
+
+
+@dataclass(frozen=True)
+class Card:
+    """`head` is on every page, and stays when the card closes. `body` pages if it must.
+
+    A card with an `address` can be drawn again from the game's state. `pings` are accounts.
+    """
+
+    head: str
+    body: tuple[str, ...] = ()
+    foot: str = ""
+    controls: tuple[Row | Menu, ...] = ()
+    tone: Tone = Tone.NIGHT
+    address: str = ""
+    pager: Control | None = None
+    pings: tuple[int, ...] = ()
+    portrait: str = ""
+    file: Attachment | None = None
+
+
+def row(*buttons: Button | None) -> Row | None:
+    """A row of those buttons that have a use."""
+    shown = tuple(button for button in buttons if button)
+    return Row(shown) if shown else None
+
+
+def menu(placeholder: str, control: Control, options: Iterable[Option]) -> Menu | None:
+    shown = tuple(options)[:MOST_OPTIONS]
+    return Menu(placeholder, control, shown) if shown else None
+
+
+def controls(*rows: Row | Menu | None) -> tuple[Row | Menu, ...]:
+    return tuple(shown for shown in rows if shown)
+
+
+def when(useful: object, button: Button) -> Button | None:
+    return button if useful else None
+
+
+def lines(*texts: str | None) -> str:
+    return "\n".join(text for text in texts if text)
+
+
+def paragraphs(*texts: str | None) -> tuple[str, ...]:
+    return tuple(text for text in texts if text)

@@ -1,0 +1,180 @@
+"""The conflict card: the intention, the votes, the odds, and who is waited for."""
+
+from collections.abc import Sequence
+
+from bot.cards.buttons import gamble_options
+from bot.cards.card import (
+    Button,
+    Card,
+    Menu,
+    Option,
+    Row,
+    Tone,
+    controls,
+    lines,
+    menu,
+    row,
+    when,
+)
+from bot.cards.markup import character_name, countdown, mention, percent, plain, small
+from bot.controls import does
+from rules import limits
+from rules.casting import named_trait, pool_change, sources
+from rules.others import awaited, enough, is_vetoed, voters
+from rules.state import Choice, Conflict, Game
+from rules.store import Table
+from rules.text import Line, Remark
+from rules.words import n_dice
+
+VOTES: dict[Choice, tuple[str, str]] = {
+    "lend": ("🎲", "lends a die"),
+    "accept": ("✅", "accepts"),
+    "veto": ("⛔", "vetoes"),
+}
+_SOURCE_NAMES = {"trait": "Trait", "story": "Story", "gm": "from the GM", "gamble": "gambled"}
+
+
+def conflict_card(table: Table, conflict: Conflict) -> Card:
+    game = table.game
+    gathered = dict.fromkeys(_SOURCE_NAMES, 0)
+    for source in sources(game, conflict):
+        gathered[source.kind] += source.dice
+    vetoed = is_vetoed(game, conflict)
+    waiting = awaited(game, conflict)
+    return Card(
+        head=_head(table, conflict),
+        body=(
+            _odds(game, conflict, gathered),
+            lines(*_answers(table, conflict, waiting), _next(table, conflict, waiting, vetoed)),
+        ),
+        foot=small(_lesson(game, conflict)),
+        controls=controls(
+            _others_buttons(game, conflict),
+            _offers(game, conflict),
+            _gamble_menu(game, conflict, sum(gathered.values()) - conflict.gamble),
+            _rollers_buttons(conflict, may_nudge=bool(waiting) and not vetoed),
+        ),
+        tone=Tone.BLOOD if vetoed else Tone.NIGHT,
+    )
+
+
+def closed_conflict_card(table: Table, conflict: Conflict, *, cast: bool) -> Card:
+    ending = "Cast." if cast else "Withdrawn. That is no failure, and no dice move."
+    answers = _answers(table, conflict.but(offers=()), []) if cast else []
+    return Card(head=_head(table, conflict), foot=lines(*answers, small(ending)), tone=Tone.ASH)
+
+
+def intention_lines(want: Line | None, avoid: Line | None, bargains: Sequence[Remark]) -> str:
+    return lines(
+        f"**Want:** {plain(want)}" if want else None,
+        f"**Avoid:** {plain(avoid)}" if avoid else None,
+        *(f"🤝 {plain(bargain)}" for bargain in bargains),
+    )
+
+
+def _head(table: Table, conflict: Conflict) -> str:
+    trait = named_trait(table.game, conflict)
+    revised = ", revised" if conflict.revision else ""
+    return lines(
+        f"### {character_name(table, conflict.player)}’s conflict{revised}",
+        intention_lines(conflict.want, conflict.avoid, conflict.bargains) or "*Declared aloud.*",
+        f"**Trait:** {plain(trait.name)} +{trait.bonus}" if trait else None,
+    )
+
+
+def _odds(game: Game, conflict: Conflict, gathered: dict[str, int]) -> str:
+    total = sum(gathered.values())
+    parts = " + ".join(f"{dice} {_SOURCE_NAMES[kind]}" for kind, dice in gathered.items() if dice)
+    pool = game.free_dice(conflict.player) + game.set_aside(conflict.player)
+    win, failure = (
+        min(pool + pool_change(game, conflict.gamble, won=won), limits.POOL)
+        for won in (True, False)
+    )
+    return lines(
+        f"**{n_dice(total)}** · **{percent(total)}** to win",
+        parts,
+        f"Pool {pool}: {win} after a win, {failure} after a failure",
+    )
+
+
+def _answers(table: Table, conflict: Conflict, waiting: list[int]) -> list[str]:
+    game = table.game
+    if game.ruleset.has_gm:
+        if conflict.gift:
+            return [f"🎲 The GM gives {n_dice(conflict.gift)}"]
+        return [f"⏳ Waiting for {mention(table, gm)} to give 1 to 3 dice" for gm in waiting]
+    choices = {ballot.player: ballot.choice for ballot in conflict.ballots}
+    offers = {offer.terms.by: offer.terms for offer in conflict.offers}
+    answers = []
+    for player in (p.id for p in game.players):
+        offer = f", offers: {plain(offers[player])}" if player in offers else ""
+        if player in choices:
+            mark, verb = VOTES[choices[player]]
+            answers.append(f"{mark} {mention(table, player)} {verb}{offer}")
+        elif player in waiting or offer:
+            state = "to vote" if player in waiting else "is away"
+            answers.append(f"⏳ {mention(table, player)} {state}{offer}")
+    return answers
+
+
+def _next(table: Table, conflict: Conflict, waiting: list[int], vetoed: bool) -> str:
+    roller = mention(table, conflict.player)
+    if vetoed:
+        return f"**Vetoed.** {roller} must bargain, revise or withdraw."
+    if waiting:
+        return f"{roller} can cast without waiting {countdown(conflict.wait.deadline)}."
+    return f"**{roller} can cast now.**"
+
+
+def _lesson(game: Game, conflict: Conflict) -> str:
+    if game.ruleset.has_gm:
+        return "Any 1 wins. A GM who says nothing gives one die."
+    if not (bench := voters(game, conflict)):
+        return "Any 1 wins. With nobody else present, there is no vote."
+    vetoes = "A veto stops" if enough(bench) == 1 else "Two vetoes stop"
+    return f"Any 1 wins. Lending is free. {vetoes} the roll."
+
+
+def _others_buttons(game: Game, conflict: Conflict) -> Row | None:
+    this = (conflict.id, conflict.revision)
+    if game.gm:
+        gifts = range(1, limits.GIFT + 1)
+        return row(
+            *(Button(f"Give {dice}", does("give", *this, dice), "success") for dice in gifts)
+        )
+    if game.ruleset.has_gm or len(game.players) < 2:
+        return None
+    return row(
+        Button("Lend", does("vote", *this, "lend"), "success"),
+        Button("Accept", does("vote", *this, "accept")),
+        Button("Veto", does("vote", *this, "veto"), "danger"),
+        Button("Bargain", does("offer", *this)),
+    )
+
+
+def _offers(game: Game, conflict: Conflict) -> Row | Menu | None:
+    this = (conflict.id, conflict.revision)
+    if len(conflict.offers) == 1:
+        return row(Button("Take offer", does("take_offer", *this, conflict.offers[0].id)))
+    options = (
+        Option(str(offer.terms), offer.id, f"From {game.name_of(offer.terms.by)}")
+        for offer in conflict.offers
+    )
+    return menu("Take offer", does("take_offer", *this), options)
+
+
+def _gamble_menu(game: Game, conflict: Conflict, other_dice: int) -> Menu | None:
+    if not (most := min(game.free_dice(conflict.player) + conflict.gamble, limits.GAMBLE)):
+        return None
+    options = gamble_options(most, other_dice, conflict.gamble)
+    return menu("Gamble", does("gamble", conflict.id, conflict.revision), options)
+
+
+def _rollers_buttons(conflict: Conflict, *, may_nudge: bool) -> Row | None:
+    this = (conflict.id, conflict.revision)
+    return row(
+        Button("Cast", does("cast", *this), "primary"),
+        Button("Revise", does("revise", *this)),
+        Button("Withdraw", does("withdraw", *this)),
+        when(may_nudge and not conflict.wait.nudged, Button("Nudge", does("nudge", *this))),
+    )

@@ -1,0 +1,54 @@
+"""The card of death's door."""
+
+from bot.cards.card import Button, Card, Option, Tone, controls, lines, menu, paragraphs, row
+from bot.cards.markup import character_name, countdown, mention, percent, small
+from bot.controls import does
+from rules import limits
+from rules.others import awaited
+from rules.state import Door
+from rules.store import Table
+from rules.words import n_dice
+
+
+def door_card(table: Table, door: Door) -> Card:
+    total = sum(stake.dice for stake in door.stakes)
+    waiting = awaited(table.game, door)
+    stakes = (Option(f"Stake {dice}", dice) for dice in range(limits.GAMBLE + 1))
+    return Card(
+        head=f"## 💀 {character_name(table, door.player)} is at death’s door",
+        body=paragraphs(
+            f"**{n_dice(total)}** · **{percent(total)}** to live",
+            lines(*_stakes(table, door, waiting), _next(table, door, waiting)),
+        ),
+        foot=small("Stakes come out of your own Pool and are lost either way. Any 1 lives."),
+        controls=controls(
+            menu("Stake 0 to 9 of your dice", does("stake", door.id), stakes),
+            row(
+                Button("Final roll", does("final_roll", door.id), "primary"),
+                Button("Accept death", does("accept_death", door.id), "danger"),
+            ),
+        ),
+        tone=Tone.BLOOD,
+    )
+
+
+def _stakes(table: Table, door: Door, waiting: list[int]) -> list[str]:
+    game = table.game
+    staked = {stake.player: stake.dice for stake in door.stakes}
+    found = []
+    for player in (p.id for p in game.present):
+        has = game.free_dice(player) + staked.get(player, 0)
+        if player in staked:
+            found.append(f"🎲 {mention(table, player)} stakes {staked[player]} of {has}")
+        elif player in waiting or player == door.player:
+            found.append(f"⏳ {mention(table, player)} to stake, with {n_dice(has)}")
+    return found
+
+
+def _next(table: Table, door: Door, waiting: list[int]) -> str:
+    dying = mention(table, door.player)
+    if door.wait is None:
+        return f"The door waits until {dying} is back."
+    if waiting:
+        return f"{dying} can roll without waiting {countdown(door.wait.deadline)}."
+    return f"**{dying} can make the final roll, or accept death.**"

@@ -1,0 +1,60 @@
+"""Fitting a card into Discord's 4,000 characters, without dropping any of its text."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bot.cards.card import Button, Card, controls, lines, row, when
+from bot.cards.markup import small
+from bot.controls import does
+
+MOST_TEXT = 4000
+_PAGE_NUMBER_ROOM = 30
+_BETWEEN = "\n\n"
+
+
+def body_text(card: Card) -> str:
+    return _BETWEEN.join(card.body)
+
+
+def pages(card: Card) -> list[Card]:
+    """The card itself if it fits, or else its pages. With a pager, they link to each other."""
+    room = MOST_TEXT - len(card.head) - len(card.foot)
+    if len(body_text(card)) <= room:
+        return [card]
+    bodies = list(_cut(body_text(card), room - _PAGE_NUMBER_ROOM))
+    return [_page(card, body, number, len(bodies)) for number, body in enumerate(bodies, start=1)]
+
+
+def page(card: Card, number: int) -> Card:
+    """One page. A card may have shrunk since its buttons were drawn."""
+    every = pages(card)
+    return every[min(max(number, 1), len(every)) - 1]
+
+
+def _page(card: Card, body: str, number: int, of: int) -> Card:
+    turning = None
+    if pager := card.pager:
+        turning = row(
+            when(number > 1, Button("Previous", does(pager.verb, *pager.arguments, number - 1))),
+            when(number < of, Button("Next", does(pager.verb, *pager.arguments, number + 1))),
+        )
+    return replace(
+        card,
+        body=(body,),
+        foot=lines(card.foot, small(f"Page {number} of {of}")),
+        controls=controls(*(card.controls if number == 1 else ()), turning),
+        pings=card.pings if number == 1 else (),
+        address=card.address if number == 1 else "",
+    )
+
+
+def _cut(text: str, room: int) -> Iterator[str]:
+    while len(text) > room:
+        breaks = (text.rfind(gap, room // 2, room) for gap in (_BETWEEN, "\n", " "))
+        end = next((place for place in breaks if place > 0), room)
+        backslashes = end - len(text[:end].rstrip("\\"))
+        end -= backslashes % 2  # An escape stays with the character that it escapes.
+        yield text[:end]
+        text = text[end:].lstrip("\n")
+    if text.strip():
+        yield text
