@@ -1,0 +1,54 @@
+"""Backups: whole, checked copies, which can be taken while the bot runs."""
+
+import os
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from bot.storage.files import check_intact, reading
+
+DAILY_KEPT = 7
+SAFETY_COPIES_KEPT = timedelta(days=30)
+
+
+def backup_folder(database: Path) -> Path:
+    return database.with_name(f"{database.stem}-backups")
+
+
+def dated_backup(database: Path, kind: str) -> Path:
+    """A name in the backup folder that nothing has yet."""
+    return backup_folder(database) / f"{kind}-{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}.db"
+
+
+def copy_database(source: Path, target: Path) -> None:
+    """Write one moment of a database, compacted. The target appears whole or not at all."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    partial = target.with_name(f"{target.name}.partial")
+    partial.unlink(missing_ok=True)
+    try:
+        partial.touch(mode=0o600)
+        with reading(source) as connection:
+            connection.execute("VACUUM INTO ?", (str(partial),))
+        check_intact(partial)
+        with partial.open("rb+") as written:
+            os.fsync(written.fileno())
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def back_up_daily(database: Path, now: datetime) -> bool:
+    """Take today's backup if it is missing, then let old ones expire. Returns whether it did."""
+    folder = backup_folder(database)
+    todays = folder / f"daily-{now:%Y-%m-%d}.db"
+    if todays.exists():
+        return False
+    copy_database(database, todays)
+    oldest_kept = (now - SAFETY_COPIES_KEPT).timestamp()
+    expired = [
+        *sorted(folder.glob("daily-*.db"))[:-DAILY_KEPT],
+        *folder.glob("daily-*.partial"),
+        *(copy for copy in folder.glob("before-*") if copy.stat().st_mtime < oldest_kept),
+    ]
+    for backup in expired:
+        backup.unlink()
+    return True

@@ -1,0 +1,96 @@
+"""Taking sole charge of a database file: the lock, the check for damage, and restoring."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import filelock
+
+from bot.storage.backups import copy_database, dated_backup
+from bot.storage.files import StorageError, check_intact, reading
+from bot.storage.schema import version_of
+
+
+def beside(database: Path, ending: str) -> Path:
+    return database.with_name(database.name + ending)
+
+
+@contextmanager
+def locked(database: Path) -> Iterator[None]:
+    """The operating system frees this lock when its process ends, however it ends."""
+    check_writable(database)
+    lock = filelock.FileLock(beside(database, ".lock"), blocking=False)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise StorageError("another Poolaris is running on it, so stop that one first") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def check_writable(database: Path) -> None:
+    try:
+        database.parent.mkdir(parents=True, exist_ok=True)
+        writable = os.access(database.parent, os.W_OK | os.X_OK)
+    except OSError:
+        writable = False
+    if not writable:
+        raise StorageError("its folder cannot be written, so set POOLARIS_DATABASE to one that can")
+    if database.is_dir():
+        raise StorageError("it is a folder, so add a file name to POOLARIS_DATABASE")
+    if database.exists() and not os.access(database, os.R_OK | os.W_OK):
+        raise StorageError("it cannot be written, so change its owner or its permissions")
+
+
+def check_sound(database: Path) -> int:
+    """Return the format of a database that is whole and not too new. It is only read."""
+    with reading(database) as connection:
+        version = version_of(connection)
+    check_intact(database)
+    return version
+
+
+@contextmanager
+def in_custody(database: Path) -> Iterator[None]:
+    """Lock a database and check it. A clean stop leaves a seal, which spares the next check.
+
+    The check reads the whole file, and start-up should not slow down as games pile up.
+    """
+    seal = beside(database, ".seal")
+    with locked(database):
+        if database.exists() and not (
+            seal.exists() and seal.read_bytes() == _fingerprint(database)
+        ):
+            check_sound(database)
+        seal.unlink(missing_ok=True)
+        yield
+        with suppress(OSError):
+            seal.write_bytes(_fingerprint(database))
+
+
+def _fingerprint(database: Path) -> bytes:
+    files = [path.stat() for path in (database, beside(database, "-wal")) if path.exists()]
+    return repr([(f.st_size, f.st_mtime_ns, f.st_ctime_ns) for f in files if f.st_size]).encode()
+
+
+def restore(database: Path, backup: Path) -> Path | None:
+    """Replace the database with a backup. Returns where the one that it replaces is kept."""
+    with locked(database):
+        incoming = beside(database, ".restoring")
+        copy_database(backup, incoming)
+        kept = None
+        if database.exists():
+            # Moved as it is, since it may be too damaged to copy.
+            kept = dated_backup(database, "before-restore")
+            kept.parent.mkdir(exist_ok=True)
+            database.replace(kept)
+            kept.touch()
+            with suppress(FileNotFoundError):
+                beside(database, "-wal").replace(beside(kept, "-wal"))
+        for ending in ("-wal", "-shm"):
+            beside(database, ending).unlink(missing_ok=True)
+        incoming.replace(database)
+        return kept

@@ -1,0 +1,116 @@
+"""The running bot's two connections: one writer, whose commits are shared, and one reader."""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import aiosqlite
+
+from bot.storage.files import BUSY_SECONDS, WRITER_PRAGMAS, naming_failures, storage_error
+from bot.storage.schema import migrate
+
+Result = TypeVar("Result")
+Work = Callable[[sqlite3.Connection], Result]
+Row = tuple[Any, ...]
+
+
+class Database:
+    """Writes that arrive during a commit share the next one, and so share its wait for the disk."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._writer = aiosqlite.connect(path, isolation_level=None, timeout=BUSY_SECONDS)
+        self._reader = aiosqlite.connect(path, isolation_level=None, timeout=BUSY_SECONDS)
+        self._queue: list[tuple[Work[Any], asyncio.Future[Any]]] = []
+        self._committing: asyncio.Task[None] | None = None
+
+    async def open(self) -> None:
+        await asyncio.to_thread(migrate, self.path)
+        with naming_failures():
+            await self._writer
+            await self._writer.executescript(WRITER_PRAGMAS)
+            await self._reader
+            await self._reader.executescript("PRAGMA query_only = ON")
+
+    async def close(self) -> None:
+        if self._committing:
+            await self._committing
+        await self._reader.close()
+        await self._writer.close()
+
+    async def read(self, query: str, *parameters: object) -> list[Row]:
+        """A short query. Long ones belong in `bot.jobs`, on a connection of their own."""
+        with naming_failures():
+            return [tuple(row) for row in await self._reader.execute_fetchall(query, parameters)]
+
+    async def execute(self, statement: str, *parameters: object) -> int:
+        """Commit one statement, and return how many rows it changed."""
+        return await self.write(lambda db: db.execute(statement, parameters).rowcount)
+
+    async def write(self, work: Work[Result]) -> Result:
+        """Run `work` in a transaction, and return once it is on disk."""
+        done: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        self._queue.append((work, done))
+        if self._committing is None:
+            self._committing = asyncio.create_task(self._commit_queue())
+        return await done
+
+    async def between_transactions(self, work: Work[Result]) -> Result:
+        """Run `work` on the writer's thread.
+
+        aiosqlite's public calls cost one trip to that thread for each statement, and under load
+        each trip waits for a whole turn of the event loop. Its `_execute` makes one trip in all.
+        """
+        writer: Any = self._writer
+        with naming_failures():
+            result: Result = await writer._execute(work, writer._conn)  # noqa: SLF001
+        return result
+
+    async def _commit_queue(self) -> None:
+        try:
+            while self._queue:
+                batch, self._queue = self._queue, []
+                for (_, done), result in zip(batch, await self._commit(batch), strict=True):
+                    if done.cancelled():
+                        continue
+                    if isinstance(result, sqlite3.Error):
+                        done.set_exception(storage_error(result))
+                    elif isinstance(result, Exception):
+                        done.set_exception(result)
+                    else:
+                        done.set_result(result)
+        finally:
+            self._committing = None
+
+    async def _commit(self, batch: Sequence[tuple[Work[Any], object]]) -> list[object]:
+        works = [work for work, _ in batch]
+        try:
+            return await self.between_transactions(lambda db: _transact(db, works))
+        except Exception as error:
+            return [error] * len(works)
+
+
+def _transact(db: sqlite3.Connection, works: list[Work[Any]]) -> list[object]:
+    db.execute("BEGIN IMMEDIATE")
+    try:
+        results = [_own_result(db, work) if len(works) > 1 else work(db) for work in works]
+        db.execute("COMMIT")
+    finally:
+        db.rollback()
+    return results
+
+
+def _own_result(db: sqlite3.Connection, work: Work[Any]) -> object:
+    """Under a savepoint, so that one game's failure is its own."""
+    db.execute("SAVEPOINT work")
+    try:
+        result = work(db)
+    except Exception as error:
+        if not db.in_transaction:
+            raise
+        db.execute("ROLLBACK TO work")
+        result = error
+    db.execute("RELEASE work")
+    return result

@@ -1,0 +1,52 @@
+"""The journal's rows: writing an entry, and reading a game's history back."""
+
+import sqlite3
+from collections.abc import Iterator
+from enum import IntEnum
+
+from rules import events
+from rules.events import Entry
+from rules.state import FORMAT
+
+INSERT = "INSERT INTO journal (game, step, session, topic, format, body) VALUES (?, ?, ?, ?, ?, ?)"
+
+JournalRow = tuple[int, int, int, int, int, str]
+
+
+class Topic(IntEnum):
+    """Lets a reader skip entries unparsed. Reading one topic reads those above it too."""
+
+    TABLE_TALK = 0
+    STORY = 1
+    NEMESES = 2
+
+
+_TABLE_TALK = (events.Voted, events.ConflictChanged, events.Called)
+_NEMESES = (events.NemesisChanged, events.Adjusted, events.Undone)
+
+
+def row_of(game_id: int, entry: Entry) -> JournalRow:
+    if all(isinstance(event, _TABLE_TALK) for event in entry.events):
+        topic = Topic.TABLE_TALK
+    elif any(isinstance(event, _NEMESES) for event in entry.events):
+        topic = Topic.NEMESES
+    else:
+        topic = Topic.STORY
+    return game_id, entry.step, entry.session, topic.value, FORMAT, entry.model_dump_json()
+
+
+def bodies(
+    db: sqlite3.Connection, game_id: int, topic: Topic, session: int | None = None
+) -> Iterator[str]:
+    rows = db.execute(
+        "SELECT body FROM journal WHERE game = ? AND topic >= ? AND session = ifnull(?, session)"
+        " ORDER BY step",
+        (game_id, topic.value, session),
+    )
+    return (body for (body,) in rows)
+
+
+def entries(
+    db: sqlite3.Connection, game_id: int, topic: Topic, session: int | None = None
+) -> list[Entry]:
+    return [Entry.model_validate_json(body) for body in bodies(db, game_id, topic, session)]
