@@ -1,0 +1,109 @@
+"""The `poolaris` command. Each subcommand imports what it needs, so the small ones start fast."""
+
+import logging
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bot.process.health import is_healthy
+from bot.process.settings import load_settings
+from bot.process.trouble import Trouble, about
+from bot.storage import backups, custody
+from bot.storage.files import StorageError
+
+app = typer.Typer(
+    help="A Discord bot for Poolaris, a role-playing game with no game master.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+@app.command()
+def run() -> None:
+    """Run the bot. It needs DISCORD_TOKEN, in the environment or in .env."""
+    from bot.process.serve import serve
+
+    serve(load_settings())
+
+
+@app.command()
+def demo(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 0,
+    browser: Annotated[bool, typer.Option(help="Open the table in your browser.")] = True,
+) -> None:
+    """Play at a practice table in the browser, with no Discord account."""
+    if not find_spec("simcord"):
+        raise Trouble("The practice table needs the demo extra: install Poolaris with [demo].")
+    from bot.demo.table import run_practice_table
+
+    run_practice_table(port or None, open_browser=browser)
+
+
+@app.command()
+def doctor() -> None:
+    """Check the settings, the database and the token, and say how to mend each."""
+    from bot.process.doctor import examine
+
+    all_well = True
+    for passed, finding in examine():
+        typer.echo(f"{'ok  ' if passed else 'FAIL'} {finding}")
+        all_well &= passed
+    raise typer.Exit(0 if all_well else 1)
+
+
+@app.command()
+def backup(
+    to: Annotated[Path | None, typer.Argument(help="A new file, or a folder.")] = None,
+) -> None:
+    """Copy the database, even while the bot runs."""
+    database = load_settings().poolaris_database
+    target = backups.dated_backup(database, "manual")
+    if to:
+        target = to / target.name if to.is_dir() else to
+    if target.exists():
+        raise Trouble(f"{target} already exists, so choose another name.")
+    with about("the database", database):
+        _check_is_ours(database)
+    with about("the backup", target):
+        backups.copy_database(database, target)
+    typer.echo(f"Backed up to {target}")
+
+
+@app.command()
+def restore(file: Annotated[Path, typer.Argument(help="The backup.")]) -> None:
+    """Put a backup in the database's place. Stop the bot first."""
+    database = load_settings().poolaris_database
+    with about("the backup", file):
+        _check_is_ours(file)
+    with about("the database", database):
+        kept = custody.restore(database, file)
+    typer.echo(f"Restored {file}." + (f" The database it replaces is now {kept}" if kept else ""))
+
+
+@app.command()
+def health() -> None:
+    """Exit 0 if a bot on this database is connected and can read it."""
+    if not is_healthy(load_settings().poolaris_database):
+        raise Trouble("The bot is not running, or is not connected to Discord.")
+    typer.echo("The bot is connected.")
+
+
+def _check_is_ours(path: Path) -> None:
+    if not path.is_file():
+        raise StorageError("there is no such file")
+    if not custody.check_sound(path):
+        raise StorageError("it is empty")
+
+
+def main() -> None:
+    # discord.py warns that voice libraries are missing, and this bot has no use for them.
+    logging.getLogger("discord.client").addFilter(lambda line: "voice" not in line.getMessage())
+    try:
+        app(prog_name="poolaris")
+    except Trouble as trouble:
+        typer.echo(trouble, err=True)
+        sys.exit(trouble.exit_code)

@@ -1,0 +1,28 @@
+"""One cog for each phase or topic: options in, one action out."""
+
+from bot.cogs.base import Cog
+from bot.cogs.cast import CastCog
+from bot.cogs.character import CharacterCog
+from bot.cogs.declare import DeclareCog
+from bot.cogs.gamble import GambleCog
+from bot.cogs.game import GameCog
+from bot.cogs.looking import LookingCog
+from bot.cogs.narrate import NarrateCog
+from bot.cogs.seats import SeatsCog
+from bot.cogs.trait import TraitCog
+from bot.cogs.vote import VoteCog
+
+
+def all_cogs() -> list[Cog]:
+    return [
+        SeatsCog(),
+        LookingCog(),
+        CharacterCog(),
+        TraitCog(),
+        DeclareCog(),
+        VoteCog(),
+        GambleCog(),
+        CastCog(),
+        NarrateCog(),
+        GameCog(),
+    ]

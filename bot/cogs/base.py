@@ -1,0 +1,74 @@
+"""What the cogs share."""
+
+import functools
+import re
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, ClassVar
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cards.card import MOST_OPTIONS
+from bot.talk.failures import answering
+from bot.talk.turn import Turn
+from rules.names import label, suggest, title
+from rules.refusals import BadText
+from rules.state import Nemesis, Trait
+
+Choices = list[app_commands.Choice[str]]
+Handler = Callable[..., Awaitable[None]]
+
+GAME_GROUP = ("game", "Settings and housekeeping")
+
+
+class Cog(commands.Cog):
+    """Options in, one action out. Its commands go under `/poolaris`, in `group` if it has one."""
+
+    group: ClassVar[tuple[str, str] | None] = None
+
+    def context_menus(self) -> list[app_commands.ContextMenu]:
+        return []
+
+
+def command(
+    description: str, /, *, called: str = "", **options: str
+) -> Callable[[Handler], app_commands.Command[Any, ..., None]]:
+    """Declare a slash command and describe its options. Its method takes a turn."""
+
+    def declare(method: Handler) -> app_commands.Command[Any, ..., None]:
+        @functools.wraps(method)
+        async def callback(cog: Cog, interaction: discord.Interaction, **given: object) -> None:
+            turn = Turn.of(interaction)
+            await answering(turn, method(cog, turn, **given))
+
+        declared: app_commands.Command[Any, ..., None] = app_commands.Command(
+            name=called or method.__name__, description=description, callback=callback
+        )
+        return app_commands.describe(**options)(declared)
+
+    return declare
+
+
+def choices(things: Sequence[Trait] | Sequence[Nemesis], typed: str) -> Choices:
+    best: Sequence[Trait | Nemesis] = suggest(list[Trait | Nemesis](things), typed)
+    return [
+        app_commands.Choice(name=label(thing, thing.bonus), value=title(thing))
+        for thing in best[:MOST_OPTIONS]
+    ]
+
+
+async def own_traits(interaction: discord.Interaction, typed: str) -> Choices:
+    table = await Turn.of(interaction).table_if_any()
+    character = table and table.game.character_of(table.players.get(interaction.user.id))
+    return choices(character.traits, typed) if character else []
+
+
+def whole_number(what: str, typed: str) -> int:
+    """A number from a form, such as "3", "+3" or "3 dice"."""
+    found = re.fullmatch(
+        r"([+-]?) ?(\d{1,9})(?: ?(?:dice|die))?\.?", typed.strip().replace("−", "-")
+    )
+    if found is None:
+        raise BadText(f"{what} must be a whole number, such as 2.")
+    return int(found[1] + found[2])

@@ -1,0 +1,62 @@
+"""Gathering the cogs' commands under `/poolaris`, and telling Discord only when they change."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.cogs.base import Cog
+
+_DECLARED = (
+    "name",
+    "description",
+    "type",
+    "value",
+    "required",
+    "autocomplete",
+    "contexts",
+    "integration_types",
+    "min_value",
+    "max_value",
+    "min_length",
+    "max_length",
+)
+
+
+async def install(bot: commands.AutoShardedBot, cogs: Iterable[Cog]) -> None:
+    """Cogs cannot each declare the same root group, so their commands are moved under one."""
+    root = app_commands.Group(name="poolaris", description="Play Poolaris in this channel")
+    groups: dict[str, app_commands.Group] = {}
+    for cog in cogs:
+        await bot.add_cog(cog)
+        parent = root
+        if cog.group:
+            name, description = cog.group
+            if name not in groups:
+                groups[name] = app_commands.Group(name=name, description=description, parent=root)
+            parent = groups[name]
+        for command in cog.get_app_commands():
+            bot.tree.remove_command(command.name)
+            parent.add_command(command)
+        for context_menu in cog.context_menus():
+            bot.tree.add_command(context_menu)
+    bot.tree.add_command(root)
+
+
+async def sync_if_changed(bot: commands.AutoShardedBot) -> None:
+    assert bot.application_id is not None
+    theirs = await bot.http.get_global_commands(bot.application_id)
+    ours = [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
+    if _by_name(ours) != _by_name(theirs):
+        await bot.tree.sync()
+
+
+def _by_name(declared: Iterable[Mapping[str, Any]]) -> dict[str, object]:
+    return {command["name"]: _essence(command) for command in declared}
+
+
+def _essence(node: Mapping[str, Any]) -> object:
+    """What this bot declares about a command, without the ids and defaults that Discord adds."""
+    own = {key: node[key] for key in _DECLARED if node.get(key)}
+    return own, [_essence(child) for child in node.get("options") or node.get("choices") or ()]

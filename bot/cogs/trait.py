@@ -1,0 +1,43 @@
+"""Changing Traits."""
+
+from discord import app_commands
+
+from bot.cogs.base import Cog, command, own_traits
+from bot.talk.turn import Turn
+from rules.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait
+
+
+class TraitCog(Cog):
+    group = ("trait", "Change your character’s Traits")
+
+    @command(
+        "Add a Trait, at the price of its Bonus",
+        name="A skill, a friend, a horse",
+        bonus="0 by default, which is free",
+    )
+    async def add(self, turn: Turn, name: str, bonus: int = 0) -> None:
+        await turn.play(AddTrait(name=name, bonus=bonus))
+
+    @command(
+        "Raise a Bonus, paying from your Pool",
+        called="raise",
+        name="The Trait",
+        bonus="The Bonus that you want",
+    )
+    @app_commands.autocomplete(name=own_traits)
+    async def raise_(self, turn: Turn, name: str, bonus: int) -> None:
+        await turn.play(RaiseTrait(trait=name, bonus=bonus))
+
+    @command(
+        "Lower a Bonus, for one die a point",
+        name="The Trait",
+        bonus="The Bonus that you want; 0 removes it",
+    )
+    @app_commands.autocomplete(name=own_traits)
+    async def lower(self, turn: Turn, name: str, bonus: int) -> None:
+        await turn.play(LowerTrait(trait=name, bonus=bonus))
+
+    @command("Reword a Trait, for nothing", name="The Trait", to="Its new wording")
+    @app_commands.autocomplete(name=own_traits)
+    async def rename(self, turn: Turn, name: str, to: str) -> None:
+        await turn.play(RenameTrait(trait=name, to=to))

@@ -1,0 +1,66 @@
+"""`poolaris doctor`: checks the settings, the database and the token, and changes nothing."""
+
+import asyncio
+import shutil
+from collections.abc import Callable, Iterator
+
+import discord
+
+from bot.process.logins import invite_link, reaching_discord, use_api
+from bot.process.settings import Settings, load_settings
+from bot.process.trouble import Trouble, about
+from bot.storage.backups import backup_folder
+from bot.storage.custody import check_sound, check_writable
+from bot.storage.files import StorageError
+
+_SPARE_BYTES = 50_000_000
+_PATIENCE = 30
+
+
+def examine() -> Iterator[tuple[bool, str]]:
+    """Each check in turn: whether it passed, and what it found or how to mend it."""
+    try:
+        settings = load_settings()
+    except Trouble as trouble:
+        yield False, f"Settings: {trouble}"
+        return
+    yield True, "Settings: they can be read."
+    checks: dict[str, Callable[[Settings], str]] = {"Database": _database, "Token": _token}
+    for name, check in checks.items():
+        try:
+            yield True, f"{name}: {check(settings)}"
+        except Trouble as trouble:
+            yield False, f"{name}: {trouble}"
+
+
+def _database(settings: Settings) -> str:
+    path = settings.poolaris_database
+    with about("the database", path):
+        check_writable(path)
+        if not path.exists():
+            return f"{path} will be created at the first start."
+        version = check_sound(path)
+        if shutil.disk_usage(path).free < path.stat().st_size + _SPARE_BYTES:
+            raise StorageError("its disk has no room for a backup, so free some space")
+        backups = len(list(backup_folder(path).glob("*.db")))
+    return f"{path} is intact, in format {version}. Backups beside it: {backups}."
+
+
+def _token(settings: Settings) -> str:
+    token = settings.token
+    use_api(settings)
+    with reaching_discord():
+        return asyncio.run(asyncio.wait_for(_ask_discord(token), _PATIENCE))
+
+
+async def _ask_discord(token: str) -> str:
+    async with discord.Client(intents=discord.Intents.none()) as client:
+        await client.login(token)  # This is no gateway login, so it spends none of the allowance.
+        application = client.application
+        assert application is not None
+        if application.interactions_endpoint_url:
+            raise Trouble(
+                "Discord sends this bot’s presses elsewhere, so clear the Interactions Endpoint "
+                "URL in the developer portal."
+            )
+        return f"Discord accepts it, for {client.user}. Invite: {invite_link(application.id)}"

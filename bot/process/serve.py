@@ -1,0 +1,67 @@
+"""`poolaris run`: from the settings to a connected bot, and from a signal to a clean stop."""
+
+import asyncio
+import logging
+import signal
+from contextlib import suppress
+
+from bot.app import Poolaris, create_bot
+from bot.process.health import PULSE_SECONDS, pulse_file
+from bot.process.logins import invite_link, reaching_discord, use_api
+from bot.process.logs import start_logging
+from bot.process.settings import Settings
+from bot.process.trouble import about
+from bot.storage.custody import in_custody
+from bot.storage.files import StorageError
+from bot.storage.schema import migrate
+
+log = logging.getLogger(__name__)
+
+
+def serve(settings: Settings) -> None:
+    token, database = settings.token, settings.poolaris_database
+    with about("the database", database), in_custody(database):
+        migrate(database)
+        use_api(settings)
+        bot = create_bot(database)
+        start_logging(token)
+        with reaching_discord(), suppress(KeyboardInterrupt):
+            asyncio.run(_until_stopped(bot, settings))
+
+
+async def _until_stopped(bot: Poolaris, settings: Settings) -> None:
+    stop = asyncio.Event()
+    for signal_number in (signal.SIGTERM, signal.SIGINT):
+        with suppress(NotImplementedError):  # Windows has only Ctrl+C, as KeyboardInterrupt.
+            asyncio.get_running_loop().add_signal_handler(signal_number, stop.set)
+    async with bot:
+        running = asyncio.create_task(_connect(bot, settings))
+        running.add_done_callback(lambda _: stop.set())
+        pulsing = asyncio.create_task(_pulse(bot))
+        try:
+            await stop.wait()
+        finally:
+            pulsing.cancel()
+            running.cancel()
+            pulse_file(bot.services.database.path).unlink(missing_ok=True)
+        with suppress(asyncio.CancelledError):
+            await running
+        log.info("stopping")
+
+
+async def _connect(bot: Poolaris, settings: Settings) -> None:
+    await bot.login(settings.token)
+    print(f"Invite the bot to a server: {invite_link(bot.application_id or 0)}", flush=True)
+    await bot.logins.prepare(settings.poolaris_gateway_url)
+    await bot.connect()
+
+
+async def _pulse(bot: Poolaris) -> None:
+    await bot.wait_until_ready()
+    database = bot.services.database
+    while True:
+        if not any(shard.is_closed() for shard in bot.shards.values()):
+            with suppress(StorageError, OSError):
+                await database.read("SELECT 1 FROM games LIMIT 1")
+                pulse_file(database.path).touch()
+        await asyncio.sleep(PULSE_SECONDS)

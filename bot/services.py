@@ -1,0 +1,23 @@
+"""The long-lived parts of a running bot, wired together once."""
+
+from pathlib import Path
+
+import discord
+
+from bot.storage.card_messages import CardMessages
+from bot.storage.database import Database
+from bot.storage.saved_forms import SavedForms
+from bot.storage.store import SqliteStore
+from bot.talk.presenter import Presenter
+from rules.dice import Dice
+from rules.engine import Clock, Engine
+
+
+class Services:
+    def __init__(self, client: discord.Client, path: Path, dice: Dice | None, clock: Clock) -> None:
+        self.clock = clock
+        self.database = Database(path)
+        self.store = SqliteStore(self.database)
+        self.engine = Engine(self.store, dice=dice, clock=clock)
+        self.saved_forms = SavedForms(self.database)
+        self.presenter = Presenter(client, self.engine, CardMessages(self.database))

@@ -1,0 +1,72 @@
+"""Where every interaction comes in: it is admitted once, and counted until it is answered."""
+
+import asyncio
+
+import discord
+from discord import app_commands
+
+from bot.cards.card import Card
+from bot.recent import Recent
+from bot.services import Services
+from bot.talk.failures import explain
+from bot.talk.turn import Turn
+from rules.refusals import NotAllowed
+
+_IDS_KEPT = 2000
+
+
+class Reception:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._seen: Recent[int, bool] = Recent(_IDS_KEPT)
+        self._in_flight: set[asyncio.Task[object]] = set()
+        self._closing = False
+
+    async def admit(self, interaction: discord.Interaction) -> Turn | None:
+        """Begin a turn that lasts as long as the current task, or turn the interaction away."""
+        task = asyncio.current_task()
+        if task is None or self._seen.get(interaction.id):
+            return None
+        self._seen.put(interaction.id, True)
+        turn = interaction.extras["turn"] = Turn(self._services, interaction)
+
+        def finish(done: asyncio.Task[object]) -> None:
+            turn.reply.finish()
+            self._in_flight.discard(done)
+            del interaction.extras["turn"]  # Breaks the cycle, so that both are freed at once.
+
+        self._in_flight.add(task)
+        task.add_done_callback(finish)
+        if interaction.type is discord.InteractionType.autocomplete:
+            turn.reply.finish()  # It cannot be deferred.
+            return None if self._closing else turn
+        if self._closing:
+            await explain(turn, NotAllowed("I am restarting. Try that again in a moment."))
+        elif interaction.guild_id is None:
+            await turn.tell(
+                Card("Poolaris is played in a server’s channel, not in private messages.")
+            )
+        else:
+            return turn
+        return None
+
+    async def close(self, patience: float) -> None:
+        """Turn new interactions away, and let those in flight finish."""
+        self._closing = True
+        if in_flight := self._in_flight - {asyncio.current_task()}:
+            await asyncio.wait(in_flight, timeout=patience)
+
+
+class Tree(app_commands.CommandTree[discord.Client]):
+    """Commands pass through the same reception as buttons, whichever group they are in."""
+
+    reception: Reception
+
+    async def interaction_check(self, interaction: discord.Interaction, /) -> bool:
+        return await self.reception.admit(interaction) is not None
+
+    async def on_error(
+        self, interaction: discord.Interaction, error: app_commands.AppCommandError, /
+    ) -> None:
+        if interaction.type is not discord.InteractionType.autocomplete:
+            await explain(Turn.of(interaction), error)

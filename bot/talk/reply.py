@@ -1,0 +1,107 @@
+"""The answers to one interaction. Discord wants the first within three seconds."""
+
+import asyncio
+from contextlib import suppress
+
+import discord
+
+from bot.cards.card import Card
+from bot.cards.forms import Form
+from bot.talk.calls import PATIENCE, UPLOAD_PATIENCE, Undelivered, deliver
+from bot.talk.views import files_of, mentions_of, modal_of, view_of
+
+DEFER_AFTER = 2.0
+
+_DONE = Card("Done.")
+
+
+class Reply:
+    """Chooses between a first answer, an edit and a follow-up, and defers when time runs short.
+
+    Every method raises `Undelivered` if Discord does not take the call.
+    """
+
+    def __init__(self, interaction: discord.Interaction) -> None:
+        self._interaction = interaction
+        self._response = interaction.response
+        self._speaking = asyncio.Lock()
+        self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._defer_soon)
+        self._deferring: asyncio.Task[None] | None = None
+        self._thinking_privately: bool | None = None
+        self.has_spoken = False
+
+    def finish(self) -> None:
+        self._timer.cancel()
+
+    async def send(self, card: Card, game_id: int, *, private: bool) -> int:
+        """Send a new message, and return its id."""
+        if card.file:
+            await self.defer(private=private)
+        async with self._speaking:
+            message_id = await self._send(card, game_id, private)
+            self.has_spoken = True
+            return message_id
+
+    async def update(self, card: Card, game_id: int) -> None:
+        """Edit the message whose control was pressed."""
+        view, mentions = view_of(card, game_id), discord.AllowedMentions.none()
+        async with self._speaking:
+            if self._response.is_done():
+                edit = self._interaction.edit_original_response
+                await deliver(edit(view=view, allowed_mentions=mentions))
+            else:
+                await deliver(self._response.edit_message(view=view, allowed_mentions=mentions))
+            self.has_spoken = True
+
+    async def open(self, form: Form, game_id: int, address: str) -> bool:
+        """Open a form, unless it is too late: one can only be a first answer."""
+        async with self._speaking:
+            if self._response.is_done():
+                return False
+            await deliver(self._response.send_modal(modal_of(form, game_id, address)))
+            self.has_spoken = True
+            return True
+
+    async def defer(self, *, private: bool = True) -> None:
+        async with self._speaking:
+            if self._response.is_done():
+                return
+            if self._interaction.message:
+                await deliver(self._response.defer())
+            else:
+                await deliver(self._response.defer(ephemeral=private, thinking=True))
+                self._thinking_privately = private
+
+    async def _send(self, card: Card, game_id: int, private: bool) -> int:
+        interaction, view = self._interaction, view_of(card, game_id)
+        mentions, files = mentions_of(card), files_of(card)
+        patience = UPLOAD_PATIENCE if files else PATIENCE
+        if not self._response.is_done():
+            answer = self._response.send_message(
+                view=view, allowed_mentions=mentions, ephemeral=private
+            )
+            return (await deliver(answer)).message_id or 0
+        if self._thinking_privately is not None:
+            # A deferred reply keeps its privacy and never pings, so it may not fit this card.
+            fits = self._thinking_privately == private and not card.pings
+            edit = interaction.edit_original_response(
+                view=view if fits else view_of(_DONE, game_id),
+                attachments=files if fits else [],
+                allowed_mentions=discord.AllowedMentions.none(),
+            )
+            original = await deliver(edit, patience)
+            self._thinking_privately = None
+            if fits:
+                return original.id
+        follow_up = interaction.followup.send(
+            view=view, files=files, allowed_mentions=mentions, ephemeral=private, wait=True
+        )
+        return (await deliver(follow_up, patience)).id
+
+    def _defer_soon(self) -> None:
+        async def defer_quietly() -> None:
+            with suppress(Undelivered):
+                await self.defer()
+
+        if not self._response.is_done():
+            self._deferring = asyncio.create_task(defer_quietly())

@@ -1,0 +1,149 @@
+"""One interaction, as a cog sees it: who acts, at which table, and the ways to answer."""
+
+from contextlib import suppress
+
+import discord
+
+from bot.cards.card import Card
+from bot.cards.forms import Form
+from bot.cards.paging import page, pages
+from bot.controls import Press, UnknownControl
+from bot.services import Services
+from bot.talk.calls import Undelivered
+from bot.talk.presenter import Audience
+from bot.talk.reply import Reply
+from bot.talk.views import submitted
+from rules.base import NOBODY
+from rules.dice import fair_dice
+from rules.play import play
+from rules.refusals import NoGame, NotAllowed
+from rules.step import Action, Step
+from rules.store import Home, Outcome, Table
+from rules.table import Here
+
+
+class Turn:
+    def __init__(self, services: Services, interaction: discord.Interaction) -> None:
+        self.services = services
+        self.interaction = interaction
+        self.reply = Reply(interaction)
+        self.press: Press | None = None
+        self.fields = submitted(interaction.data or {})
+        self.game_id = 0
+        self.has_played = False
+
+    @staticmethod
+    def of(interaction: discord.Interaction) -> "Turn":
+        turn: Turn = interaction.extras["turn"]
+        return turn
+
+    @property
+    def account(self) -> int:
+        return self.interaction.user.id
+
+    @property
+    def player_name(self) -> str:
+        return self.interaction.user.display_name
+
+    @property
+    def placeholder(self) -> str:
+        """Stands in a rehearsal for text that is yet to be typed. No name clashes with it."""
+        return str(self.interaction.id)
+
+    @property
+    def place(self) -> int:
+        return self.interaction.channel_id or 0
+
+    @property
+    def home(self) -> Home:
+        return Home(self.interaction.guild_id or 0, self.place)
+
+    @property
+    def is_manager(self) -> bool:
+        return self.interaction.permissions.manage_channels
+
+    @property
+    def audience(self) -> Audience:
+        pressed = self.press.address if self.press and self.interaction.message else ""
+        return Audience(self.place, self.interaction, self.reply, pressed)
+
+    def field(self, name: str) -> str:
+        return self.fields.get(name, "")
+
+    async def table(self) -> Table:
+        """The game that a control was made for, or else the one that this place plays."""
+        wanted = self.game_id or (self.press.game if self.press else 0)
+        parent = self._parent()
+        if not (game_id := wanted or await self.services.store.game_in(self.place, parent)):
+            raise NoGame("There is no game in this channel yet.")
+        table = await self.services.engine.table(game_id)
+        if table.home.server != self.home.server or table.home.channel not in (self.place, parent):
+            raise UnknownControl
+        self.game_id = game_id
+        return table
+
+    async def table_if_any(self) -> Table | None:
+        with suppress(NoGame):
+            return await self.table()
+        return None
+
+    async def player(self, user: discord.abc.User | None = None) -> int:
+        """A person's id in this game. It is `NOBODY` for one who has never played in it."""
+        return (await self.table()).players.get(user.id if user else self.account, NOBODY)
+
+    async def named_player(self, user: discord.abc.User | None) -> int | None:
+        return await self.player(user) if user else None
+
+    async def play(self, action: Action) -> Outcome:
+        """Commit an action, then show it."""
+        table = await self.table()
+        engine, key = self.services.engine, self.interaction.id
+        return await self.show(await engine.act(table.id, self.account, action, key=key))
+
+    async def show(self, outcome: Outcome) -> Outcome:
+        self.game_id, self.has_played = outcome.table.id, True
+        await self.services.presenter.show(outcome, self.audience)
+        if not outcome.entry.events and not self.reply.has_spoken:
+            await self.tell(Card("Done."))
+        return outcome
+
+    async def rehearse(self, action: Action) -> None:
+        """Raise the refusal that an action would meet, before a player types or confirms."""
+        table = await self.table()
+        by = table.players.get(self.account, table.game.last_player + 1)
+        play(table.game, action, by=by, now=self.services.clock(), dice=fair_dice)
+
+    async def glance(self) -> Step:
+        """The game through the rules' eyes, for a seated player. Nothing done to it is kept."""
+        await self.rehearse(Here())
+        table = await self.table()
+        return Step(table.game, await self.player(), self.services.clock(), fair_dice)
+
+    async def tell(self, card: Card) -> None:
+        """Answer in private."""
+        with suppress(Undelivered):
+            for part in [page(card, 1)] if card.pager else pages(card):
+                await self.reply.send(part, self.game_id, private=True)
+
+    async def post(self, card: Card) -> None:
+        """Answer in public."""
+        await self.services.presenter.post(await self.table(), card, self.audience)
+
+    async def turn_to(self, card: Card, number: int = 1) -> None:
+        """Show a page in private: in place, unless the message pressed is everyone's."""
+        message = self.interaction.message
+        with suppress(Undelivered):
+            if message and message.flags.ephemeral:
+                await self.reply.update(page(card, number), self.game_id)
+            else:
+                await self.reply.send(page(card, number), self.game_id, private=True)
+
+    async def open(self, form: Form) -> None:
+        with suppress(Undelivered):
+            if not await self.reply.open(form, self.game_id, self.audience.pressed):
+                raise NotAllowed("I was too slow to open that form. Please ask for it again.")
+
+    def _parent(self) -> int | None:
+        channel = self.interaction.channel
+        is_public_thread = isinstance(channel, discord.Thread) and not channel.is_private()
+        return getattr(channel, "parent_id", None) if is_public_thread else None

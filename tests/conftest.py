@@ -1,0 +1,33 @@
+import logging
+import shutil
+
+import pytest
+
+from tests.evening import Evening
+
+
+@pytest.fixture
+async def evening(tmp_path, caplog):
+    """A server with the bot in it. An error in the log fails the test, unless it clears the log."""
+    async with Evening(tmp_path / "poolaris.db") as evening:
+        yield evening
+    errors = [r for r in caplog.get_records("call") if r.levelno >= logging.ERROR]
+    assert not errors
+
+
+@pytest.fixture
+async def table(evening):
+    """Ann, Bo and Cy at a game of Poolaris, playing Vega, Altair and Deneb with 4 dice each."""
+    players = [evening.person(name) for name in ("Ann", "Bo", "Cy")]
+    await players[0].run("start", name="The Last Winter")
+    for player, character in zip(players, ("Vega", "Altair", "Deneb"), strict=True):
+        await player.create(character)
+    return players
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    found = shutil.which("chromium") or shutil.which("chromium-browser")
+    if found is None:
+        pytest.skip("Chromium is not installed")
+    return found

@@ -1,0 +1,304 @@
+"""An evening on a simulated Discord: the real bot and a real database, with scripted dice."""
+
+import re
+import sqlite3
+from collections import deque
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import timedelta
+
+import discord
+import simcord
+
+from bot.app import create_bot
+from tests.limits import check_request, walk
+
+VEGA = "Driven by love +2\nStarlight sword +1\nWinter's oath +3\nThe grey mare +2"
+"""The published example: these cost 16, and leave a Pool of 4."""
+
+
+class ScriptedDice:
+    """Rolls what it is told to, and otherwise fails with 3s."""
+
+    def __init__(self):
+        self.throws = deque()
+
+    def will_show(self, *faces):
+        """The next throw begins with these faces."""
+        self.throws.append(faces)
+
+    def __call__(self, count):
+        faces = self.throws.popleft() if self.throws else ()
+        return [*faces, *[3] * count][:count]
+
+
+class Message:
+    """A message as it stands now."""
+
+    def __init__(self, evening, stored):
+        self.handle = simcord.ResponseMessage(evening.env, stored)
+        self._stored = stored
+        self._backend = evening.env.backend
+        self.id = stored.id
+        self.private = self.handle.ephemeral
+
+    @property
+    def parts(self):
+        return list(walk(self._stored.components))
+
+    @property
+    def raw(self):
+        return "\n".join(part["content"] for part in self.parts if "content" in part)
+
+    @property
+    def text(self):
+        """What a player reads: escapes resolved, and mentions as @Name."""
+        named = re.sub(r"(?<!\\)<@(\d+)>", lambda m: f"@{self._name(m[1])}", self.raw)
+        return re.sub(r"\\(.)", r"\1", named)
+
+    @property
+    def buttons(self):
+        return [part["label"] for part in self.parts if part["type"] == 2]
+
+    @property
+    def menus(self):
+        return {part["placeholder"]: part for part in self.parts if part["type"] == 3}
+
+    @property
+    def pinged(self):
+        assert not self._stored.mention_everyone
+        assert not self._stored.ping_role_ids
+        return {self._name(account) for account in self._stored.ping_user_ids}
+
+    @property
+    def files(self):
+        return {a["filename"]: self._backend.cdn.get(a["url"]) for a in self._stored.attachments}
+
+    def options(self, menu):
+        return [option["label"] for option in self.menus[menu]["options"]]
+
+    def custom_id(self, label):
+        return next(p["custom_id"] for p in self.parts if p["type"] == 2 and p["label"] == label)
+
+    def _name(self, account):
+        return self._backend.get_user(int(account)).name
+
+
+@dataclass
+class Answer:
+    """Everything that one interaction brought about."""
+
+    result: simcord.InteractionResult
+    messages: list[Message]
+    changed_a_game: bool
+
+    @property
+    def public(self):
+        return [message for message in self.messages if not message.private]
+
+    @property
+    def card(self):
+        return self.messages[-1]
+
+    @property
+    def text(self):
+        return "\n".join(message.text for message in self.messages)
+
+    @property
+    def pinged(self):
+        return set().union(*(message.pinged for message in self.public))
+
+    @property
+    def refusal(self):
+        """The text of an answer that was private and changed nothing."""
+        assert not self.changed_a_game, self.text
+        assert self.messages
+        assert not self.public, self.text
+        return self.text
+
+    @property
+    def form(self):
+        assert self.result.modal, self.text
+        fields = (label["component"] for label in self.result.modal["components"])
+        return {field["custom_id"]: field for field in fields}
+
+
+class Person:
+    def __init__(self, evening, actor, channel):
+        self.evening, self.actor, self.channel = evening, actor, channel
+        self.id = actor.id
+
+    def at(self, channel):
+        return Person(self.evening, self.actor, channel)
+
+    async def run(self, command, **options):
+        options = {k: v.actor if isinstance(v, Person) else v for k, v in options.items()}
+        slash = self.actor.slash(self.channel, f"poolaris {command}", **options)
+        return await self.evening.observe(slash)
+
+    async def complete(self, command, option, typed=""):
+        return await self.actor.autocomplete(self.channel, f"poolaris {command}", option, typed)
+
+    async def press(self, label, on=None):
+        """Press a button on a message, by default the latest that has it."""
+        message = on or self._latest(lambda m: label in m.buttons, label)
+        return await self.evening.observe(self.actor.click(message.handle, label=label))
+
+    async def choose(self, menu, option, on=None):
+        """Choose the option whose label begins so, in the menu whose placeholder begins so."""
+
+        def found(message):
+            return [
+                (part["custom_id"], choice["value"])
+                for part in message.parts
+                if part["type"] == 3 and part["placeholder"].startswith(menu)
+                for choice in part["options"]
+                if choice["label"].startswith(option)
+            ]
+
+        message = on or self._latest(found, f"{menu}: {option}")
+        custom_id, value = found(message)[0]
+        select = self.actor.select(message.handle, [value], custom_id=custom_id)
+        return await self.evening.observe(select)
+
+    async def submit(self, opened, **typed):
+        """Send a form. Fields that are not given keep what the form came with."""
+        values = {}
+        for name, field in opened.form.items():
+            if "options" not in field:
+                values[name] = typed.pop(name, field.get("value") or "")
+            elif name in typed:
+                label = typed.pop(name)
+                values[name] = [
+                    o["value"] for o in field["options"] if o["label"].startswith(label)
+                ]
+            else:
+                values[name] = [o["value"] for o in field["options"] if o.get("default")]
+        assert not typed
+        return await self.evening.observe(self.actor.submit_modal(opened.result, values))
+
+    async def fill(self, label, on=None, **typed):
+        return await self.submit(await self.press(label, on), **typed)
+
+    async def create(self, name, traits=VEGA, story="", ready=True):
+        made = await self.submit(
+            await self.run("character create"), name=name, story=story, traits=traits
+        )
+        if ready:
+            await self.press("Ready", made.card)
+        return made.card
+
+    async def pool(self):
+        return int(re.search(r"\*\*Pool: (\d+)\*\*", (await self.run("sheet")).text)[1])
+
+    async def set_pool(self, pool):
+        await self.run("game adjust", reason="to set the scene", to=pool)
+
+    async def roll(self, *faces, gamble=0, **intention):
+        """Declare, let the others accept, and cast. Returns the result card."""
+        card = (await self.run("declare", gamble=gamble, **intention)).card
+        for name in re.findall(r"@(\w+) to vote", card.text):
+            await self.evening.people[name].at(self.channel).press("Accept", card)
+        if "Give 1" in card.buttons:
+            await self.evening.wait(120)
+        self.evening.dice.will_show(*faces)
+        return (await self.press("Cast", card)).card
+
+    def _latest(self, has, wanted):
+        for message in reversed(self.evening.messages(self.channel, self)):
+            if has(message):
+                return message
+        raise AssertionError(f"no message has {wanted}")
+
+
+class Evening:
+    def __init__(self, database):
+        self.database = database
+        self.dice = ScriptedDice()
+        self.people = {}
+        self._skipped = timedelta()
+        self._checked = 0
+        self.env = simcord.Env(self._new_bot(), settle_timeout=15)
+
+    async def __aenter__(self):
+        await self.env.start()
+        self.server = self.env.create_guild("The North")
+        self.channel = self.server.create_text_channel("the-ice")
+        await self.env.settle()
+        return self
+
+    async def __aexit__(self, *failure):
+        await self.env.bot.close()
+        await self.env.shutdown()
+        if failure[0] is None:
+            self._check_payloads()
+            self.env.raise_errors()
+
+    def _new_bot(self):
+        return create_bot(self.database, dice=self.dice, clock=self.now)
+
+    def now(self):
+        return self.env.now() + self._skipped
+
+    async def wait(self, seconds):
+        """Let time pass. The bot's timers run through the last minute of it."""
+        lived = min(seconds, 60)
+        self._skipped += timedelta(seconds=seconds - lived)
+        await self.env.advance_time(lived)
+
+    async def restart(self):
+        await self.env.bot.close()
+        await self.env.restart_bot(self._new_bot())
+
+    def person(self, name, *, manager=False, channel=None):
+        channel = channel or self.channel
+        server = channel.guild
+        rights = discord.Permissions(manage_channels=True)
+        roles = [server.create_role("Managers", permissions=rights)] if manager else []
+        actor = server.add_member(self.env.create_user(name), roles=roles)
+        self.people[name] = Person(self, actor, channel)
+        return self.people[name]
+
+    async def thread(self, name, *, parent=None, private=False):
+        parent = parent or self.channel
+        backend = self.env.backend
+        kind = 12 if private else 11
+        thread = backend.create_thread(parent.id, name, backend.bot_user.id, type=kind)
+        for person in self.people.values() if private else ():
+            backend.add_thread_member(thread.id, person.id)
+        await self.env.settle()
+        return next(handle for handle in parent.threads if handle.id == thread.id)
+
+    async def muted_channel(self):
+        """A channel in which the bot may only answer interactions."""
+        silence = discord.PermissionOverwrite(send_messages=False)
+        channel = self.server.create_text_channel("hush", overwrites={self.env.bot.user: silence})
+        await self.env.settle()
+        return channel
+
+    def messages(self, channel=None, viewer=None):
+        stored = self.env.backend.messages.get((channel or self.channel).id, {}).values()
+        return [Message(self, m) for m in stored if m.visible_to(viewer.id if viewer else None)]
+
+    def query(self, sql, *parameters):
+        with closing(sqlite3.connect(self.database)) as connection:
+            return connection.execute(sql, parameters).fetchall()
+
+    async def observe(self, interaction):
+        def every_message():
+            return {i: m for kept in self.env.backend.messages.values() for i, m in kept.items()}
+
+        games = "SELECT game, body FROM snapshots"
+        before, games_before = set(every_message()), self.query(games)
+        result = await interaction
+        self._check_payloads()
+        new = [Message(self, m) for i, m in sorted(every_message().items()) if i not in before]
+        if not new and result.response and result.response.ephemeral:
+            new = [Message(self, every_message()[result.response.id])]
+        return Answer(result, new, self.query(games) != games_before)
+
+    def _check_payloads(self):
+        requests = self.env.backend.http_requests
+        for request in requests[self._checked :]:
+            check_request(request.method, request.path, request.json)
+        self._checked = len(requests)
