@@ -1,0 +1,45 @@
+"""The chronicle as files."""
+
+import re
+import unicodedata
+from typing import Literal
+
+from bot.chronicle.markdown import Markdown
+from bot.chronicle.outline import outline
+from bot.chronicle.parts import Typesetter, bind
+from bot.chronicle.web_page import WebPage
+from rules.events import Entry
+from rules.state import Game
+
+_LONGEST_NAME = 40
+
+
+def publish(
+    game: Game,
+    entries: list[Entry],
+    *,
+    format: Literal["markdown", "html"],  # noqa: A002
+    session: int | None,
+    size_limit: int,
+) -> list[tuple[str, bytes]]:
+    """Return the name and contents of each part. Give the whole journal, even for one session.
+
+    Raises `ValueError` if `size_limit` cannot hold a title page and a single happening.
+    """
+    book = outline(game, entries, session)
+    typesetter: Typesetter = Markdown(book) if format == "markdown" else WebPage(book)
+    parts = bind(book, typesetter, size_limit)
+    stem = _file_stem(game.name.text, session)
+    if len(parts) == 1:
+        return [(f"{stem}.{typesetter.suffix}", parts[0])]
+    digits = len(str(len(parts)))
+    return [
+        (f"{stem}-part-{number:0{digits}}.{typesetter.suffix}", part)
+        for number, part in enumerate(parts, start=1)
+    ]
+
+
+def _file_stem(title: str, session: int | None) -> str:
+    unaccented = unicodedata.normalize("NFKD", title).encode("ascii", "ignore").decode()
+    words = re.findall(r"[a-z0-9]+", unaccented.lower()[:_LONGEST_NAME])
+    return "-".join([*words, "chronicle" if session is None else f"session-{session}"])

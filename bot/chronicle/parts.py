@@ -1,0 +1,75 @@
+"""Binding a book in as many parts as a size limit asks for."""
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from bot.chronicle.outline import Book, Chapter, Item
+
+_MOST_PARTS = 10**9
+
+
+class Typesetter(Protocol):
+    """A format. `page` must set `contents` and `body` once each, so that sizes add up."""
+
+    suffix: str
+    closing: str
+
+    def page(self, part: str, contents: str, body: str) -> str: ...
+    def contents_line(self, chapter: Chapter) -> str: ...
+    def opening(self, chapter: Chapter) -> str: ...
+    def item(self, item: Item) -> str: ...
+
+
+@dataclass
+class _Part:
+    room: int
+    contents: list[str] = field(default_factory=list)
+    body: list[str] = field(default_factory=list)
+
+    def add(self, text: str, contents_line: str = "", reserve: int = 0) -> bool:
+        """Add the text if it fits, keeping `reserve` bytes for the end of its chapter."""
+        needed = _size(text) + _size(contents_line) + reserve
+        if needed > self.room:
+            return False
+        self.room -= needed
+        self.body.append(text)
+        self.contents.append(contents_line)
+        return True
+
+
+def bind(book: Book, typesetter: Typesetter, size_limit: int) -> list[bytes]:
+    """Each part has its own title page, contents and colophon, and no item is cut in two."""
+    room = size_limit - _size(typesetter.page(_label(_MOST_PARTS, _MOST_PARTS), "", ""))
+    too_small = ValueError(f"a part of this chronicle does not fit in {size_limit:,} bytes")
+    if room < 0:
+        raise too_small
+    parts = [_Part(room)]
+
+    def begin(chapter: Chapter, first_item: str) -> bool:
+        text = typesetter.opening(chapter) + first_item
+        return parts[-1].add(text, typesetter.contents_line(chapter), _size(typesetter.closing))
+
+    for chapter in book.chapters:
+        for index, text in enumerate(map(typesetter.item, chapter.items)):
+            if parts[-1].add(text) if index else begin(chapter, text):
+                continue
+            if index:
+                parts[-1].body.append(typesetter.closing)
+            parts.append(_Part(room))
+            if not begin(chapter.continued() if index else chapter, text):
+                raise too_small
+        parts[-1].body.append(typesetter.closing)
+    return [
+        typesetter.page(
+            _label(number, len(parts)), "".join(part.contents), "".join(part.body)
+        ).encode()
+        for number, part in enumerate(parts, start=1)
+    ]
+
+
+def _label(number: int, parts: int) -> str:
+    return f"Part {number} of {parts}" if parts > 1 else ""
+
+
+def _size(text: str) -> int:
+    return len(text.encode())
