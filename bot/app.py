@@ -14,6 +14,7 @@ from bot.services import Services
 from bot.talk.failures import answering
 from bot.talk.reception import Reception, Tree
 from bot.talk.router import Router
+from bot.upkeep import Upkeep
 from rules.dice import Dice
 from rules.engine import Clock, system_clock
 
@@ -38,6 +39,7 @@ class Poolaris(commands.AutoShardedBot):
         )
         self.services = Services(self, database, dice, clock)
         self.logins = Logins(self)
+        self._upkeep = Upkeep(self, self.services)
         self._cogs = all_cogs()
         self._router = Router(self._cogs)
         self._reception = Reception(self.services)
@@ -49,6 +51,9 @@ class Poolaris(commands.AutoShardedBot):
         await install(self, self._cogs)
         await sync_if_changed(self)
 
+    async def on_ready(self) -> None:
+        self._upkeep.start()
+
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         await self.logins.before_login(initial=initial)
 
@@ -57,6 +62,7 @@ class Poolaris(commands.AutoShardedBot):
             await answering(turn, self._router.route(turn))
 
     async def close(self) -> None:
+        self._upkeep.stop()
         await self._reception.close(_PATIENCE_AT_SHUTDOWN)
         try:
             await super().close()

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import discord
 
+from bot.jobs.runner import Jobs
 from bot.storage.card_messages import CardMessages
 from bot.storage.database import Database
 from bot.storage.saved_forms import SavedForms
@@ -19,5 +20,6 @@ class Services:
         self.database = Database(path)
         self.store = SqliteStore(self.database)
         self.engine = Engine(self.store, dice=dice, clock=clock)
+        self.jobs = Jobs(path)
         self.saved_forms = SavedForms(self.database)
         self.presenter = Presenter(client, self.engine, CardMessages(self.database))

@@ -58,6 +58,7 @@ class Card:
     """`head` is on every page, and stays when the card closes. `body` pages if it must.
 
     A card with an `address` can be drawn again from the game's state. `pings` are accounts.
+    `place` is the channel to post in when there is no interaction to answer.
     """
 
     head: str
@@ -68,6 +69,7 @@ class Card:
     address: str = ""
     pager: Control | None = None
     pings: tuple[int, ...] = ()
+    place: int = 0
     portrait: str = ""
     file: Attachment | None = None
 

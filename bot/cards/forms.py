@@ -105,7 +105,8 @@ def nemesis_form(title: str, control: Control, name: str, about: str) -> Form:
     )
 
 
-def pledge_form(nemesis: Nemesis, collection: Collection, player: int, free_dice: int) -> Form:
+def pledge_form(nemesis: Nemesis, player: int, free_dice: int) -> Form:
+    collection = nemesis.collection or Collection(id=0)
     own = share_of(collection.pledges, player)
     most = min(free_dice + own, nemesis.bonus - collection.total + own)
     hint = f"0 to {most}. This replaces your earlier pledge, and 0 takes it back."

@@ -74,6 +74,7 @@ def call(table: Table, reason: str, subject: Conflict | Door, players: Sequence[
         f"🔔 {mentions(table, players)}: {message}",
         controls=controls(row(SHOW_TABLE) if reason in ("reminder", "ready", "vetoed") else None),
         pings=accounts(table, players),
+        place=subject.place,
     )
 
 
@@ -172,7 +173,8 @@ def undone(outcome: Outcome, moves: list[PoolMove]) -> Card:
 
 
 def _team_up(game: Game, nemesis_id: int) -> str:
-    place = next(nemesis.encounter for nemesis in game.nemeses if nemesis.id == nemesis_id)
+    nemesis = find(game.nemeses, nemesis_id)
+    place = nemesis.encounter if nemesis else None
     together = sum(nemesis.encounter == place for nemesis in game.nemeses) == ENCOUNTER_SIZE
     return "\nTwo Nemeses at once: make it a grand scene." if together else ""
 

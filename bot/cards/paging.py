@@ -49,12 +49,15 @@ def _page(card: Card, body: str, number: int, of: int) -> Card:
 
 
 def _cut(text: str, room: int) -> Iterator[str]:
-    while len(text) > room:
-        breaks = (text.rfind(gap, room // 2, room) for gap in (_BETWEEN, "\n", " "))
-        end = next((place for place in breaks if place > 0), room)
-        backslashes = end - len(text[:end].rstrip("\\"))
-        end -= backslashes % 2  # An escape stays with the character that it escapes.
-        yield text[:end]
-        text = text[end:].lstrip("\n")
-    if text.strip():
-        yield text
+    start = 0
+    while len(text) - start > room:
+        piece = text[start : start + room]
+        breaks = (piece.rfind(gap, room // 2) for gap in (_BETWEEN, "\n", " "))
+        piece = piece[: next((place for place in breaks if place > 0), room)]
+        if (len(piece) - len(piece.rstrip("\\"))) % 2:
+            piece = piece[:-1]  # An escape stays with the character that it escapes.
+        start += len(piece)
+        if piece.strip():
+            yield piece.strip("\n")
+    if text[start:].strip():
+        yield text[start:].strip("\n")

@@ -3,12 +3,18 @@
 from bot.cogs.base import Cog
 from bot.cogs.cast import CastCog
 from bot.cogs.character import CharacterCog
+from bot.cogs.crossing_off import CrossingOffCog
+from bot.cogs.deaths_door import DeathsDoorCog
 from bot.cogs.declare import DeclareCog
+from bot.cogs.gallery import GalleryCog
 from bot.cogs.gamble import GambleCog
 from bot.cogs.game import GameCog
 from bot.cogs.looking import LookingCog
+from bot.cogs.mistakes import AdjustCog, UndoCog
 from bot.cogs.narrate import NarrateCog
+from bot.cogs.nemesis import NemesisCog
 from bot.cogs.seats import SeatsCog
+from bot.cogs.session import SessionCog
 from bot.cogs.trait import TraitCog
 from bot.cogs.vote import VoteCog
 
@@ -24,5 +30,12 @@ def all_cogs() -> list[Cog]:
         GambleCog(),
         CastCog(),
         NarrateCog(),
+        DeathsDoorCog(),
+        NemesisCog(),
+        CrossingOffCog(),
+        GalleryCog(),
+        SessionCog(),
+        UndoCog(),
         GameCog(),
+        AdjustCog(),
     ]

@@ -2,24 +2,21 @@
 
 import functools
 import re
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from typing import Any, ClassVar
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cards.card import MOST_OPTIONS
 from bot.talk.failures import answering
 from bot.talk.turn import Turn
-from rules.names import label, suggest, title
 from rules.refusals import BadText
-from rules.state import Nemesis, Trait
 
-Choices = list[app_commands.Choice[str]]
 Handler = Callable[..., Awaitable[None]]
 
 GAME_GROUP = ("game", "Settings and housekeeping")
+NEMESIS_GROUP = ("nemesis", "Enemies who keep coming back")
 
 
 class Cog(commands.Cog):
@@ -48,20 +45,6 @@ def command(
         return app_commands.describe(**options)(declared)
 
     return declare
-
-
-def choices(things: Sequence[Trait] | Sequence[Nemesis], typed: str) -> Choices:
-    best: Sequence[Trait | Nemesis] = suggest(list[Trait | Nemesis](things), typed)
-    return [
-        app_commands.Choice(name=label(thing, thing.bonus), value=title(thing))
-        for thing in best[:MOST_OPTIONS]
-    ]
-
-
-async def own_traits(interaction: discord.Interaction, typed: str) -> Choices:
-    table = await Turn.of(interaction).table_if_any()
-    character = table and table.game.character_of(table.players.get(interaction.user.id))
-    return choices(character.traits, typed) if character else []
 
 
 def whole_number(what: str, typed: str) -> int:

@@ -3,7 +3,8 @@
 from discord import app_commands
 
 from bot.cards.forms import Form, declare_form, revise_form
-from bot.cogs.base import Cog, command, own_traits, whole_number
+from bot.cogs.base import Cog, command, whole_number
+from bot.cogs.completion import own_traits
 from bot.talk.router import on_press, on_submit, opens_form
 from bot.talk.turn import Turn
 from rules.intentions import Declare, OnConflict, Revise, Withdraw

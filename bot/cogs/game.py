@@ -6,7 +6,8 @@ from discord import app_commands
 from bot.cards.card import Button
 from bot.cards.refusal import question_card
 from bot.cards.table import settings_card
-from bot.cogs.base import GAME_GROUP, Choices, Cog, command
+from bot.cogs.base import GAME_GROUP, Cog, command
+from bot.cogs.completion import Choices, choices
 from bot.controls import does
 from bot.durations import read_seconds
 from bot.talk.router import on_press
@@ -20,7 +21,7 @@ _COMMON_WAITS = ("30 seconds", "2 minutes", "5 minutes", "1 hour", "12 hours", "
 
 async def common_waits(_: discord.Interaction, typed: str) -> Choices:
     matching = (wait for wait in _COMMON_WAITS if wait.startswith(typed.strip().lower()))
-    return [app_commands.Choice(name=wait, value=wait) for wait in matching]
+    return choices([(wait, wait) for wait in matching])
 
 
 class GameCog(Cog):

@@ -2,7 +2,8 @@
 
 from discord import app_commands
 
-from bot.cogs.base import Cog, command, own_traits
+from bot.cogs.base import Cog, command
+from bot.cogs.completion import own_traits
 from bot.talk.turn import Turn
 from rules.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait
 

@@ -35,14 +35,18 @@ def row_of(game_id: int, entry: Entry) -> JournalRow:
     return game_id, entry.step, entry.session, topic.value, FORMAT, entry.model_dump_json()
 
 
+_WANTED = "FROM journal WHERE game = ? AND topic >= ? AND session = ifnull(?, session)"
+
+
+def count(db: sqlite3.Connection, game_id: int, topic: Topic, session: int | None = None) -> int:
+    rows = db.execute(f"SELECT count(*) {_WANTED}", (game_id, topic.value, session))
+    return int(rows.fetchone()[0])
+
+
 def bodies(
     db: sqlite3.Connection, game_id: int, topic: Topic, session: int | None = None
 ) -> Iterator[str]:
-    rows = db.execute(
-        "SELECT body FROM journal WHERE game = ? AND topic >= ? AND session = ifnull(?, session)"
-        " ORDER BY step",
-        (game_id, topic.value, session),
-    )
+    rows = db.execute(f"SELECT body {_WANTED} ORDER BY step", (game_id, topic.value, session))
     return (body for (body,) in rows)
 
 

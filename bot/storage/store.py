@@ -1,14 +1,19 @@
 """The engine's store. A snapshot, its events and the interaction's id are one transaction."""
 
 import json
+import math
 import sqlite3
+from datetime import datetime
+from typing import NamedTuple
 
 from bot.storage import journal
 from bot.storage.database import Database, Row
+from rules.base import NOBODY
 from rules.events import GameChanged
 from rules.refusals import AlreadyDone, NotAllowed
 from rules.state import FORMAT, Game
 from rules.store import Home, Outcome, Table
+from rules.waits import next_reminder
 
 _LOAD = """
 SELECT server, channel, body, (
@@ -25,6 +30,95 @@ class ChannelTaken(NotAllowed):
         )
 
 
+class _Listing(NamedTuple):
+    """What the `games` table repeats from a snapshot, so that it can be searched."""
+
+    ended: bool
+    gallery: bool
+    next_reminder: float | None
+
+    @classmethod
+    def of(cls, game: Game) -> "_Listing":
+        due = next_reminder(game)
+        shown = game.settings.gallery and not game.ended
+        return cls(game.ended, shown, due.timestamp() if due else None)
+
+
+class SqliteStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._no_reminder_before = 0.0
+
+    async def load(self, game_id: int) -> Table | None:
+        return _table(game_id, await self._database.read(_LOAD, game_id))
+
+    async def before_step(self, game_id: int, step: int) -> Game | None:
+        query = "SELECT body FROM undo WHERE game = ? AND step = ?"
+        rows = await self._database.read(query, game_id, step)
+        return Game.model_validate_json(rows[0][0]) if rows else None
+
+    async def commit(self, outcome: Outcome, key: int | None) -> None:
+        table, before, entry = outcome.table, outcome.before, outcome.entry
+        snapshot = table.game.model_dump_json()
+        row = journal.row_of(table.id, entry) if entry.events else None
+        first, listing = _is_first(outcome), _Listing.of(table.game)
+        relisted = first or entry.by == NOBODY or listing != _Listing.of(before.game)
+
+        def work(db: sqlite3.Connection) -> None:
+            if key is not None:
+                _claim_key(db, key, entry.at)
+            if first:
+                _claim_channel(db, table)
+            if relisted:
+                db.execute(
+                    "UPDATE games SET (ended, gallery, next_reminder) = (?, ?, ?) WHERE id = ?",
+                    (*listing, table.id),
+                )
+            if table.game.undoable != before.game.undoable:
+                _write_undo(db, outcome)
+            db.execute("REPLACE INTO snapshots VALUES (?, ?, ?)", (table.id, FORMAT, snapshot))
+            if row:
+                db.execute(journal.INSERT, row)
+            if table.players is not before.players:
+                _write_accounts(db, outcome)
+
+        await self._database.write(work)
+        self._expect_reminder(listing.next_reminder)
+
+    async def game_in(self, channel: int, parent: int | None) -> int | None:
+        """The game that a place plays: running before ended, and its own before its parent's."""
+        rows = await self._database.read(
+            "SELECT id FROM games WHERE channel IN (?1, ?2)"
+            " ORDER BY ended, channel != ?1, id DESC LIMIT 1",
+            channel,
+            parent,
+        )
+        return int(rows[0][0]) if rows else None
+
+    async def in_gallery(self, server: int) -> list[int]:
+        query = "SELECT id FROM games WHERE server = ? AND gallery ORDER BY id"
+        return [game_id for (game_id,) in await self._database.read(query, server)]
+
+    async def due_for_reminders(self, now: datetime) -> list[int]:
+        if now.timestamp() < self._no_reminder_before:
+            return []
+        self._no_reminder_before = math.inf
+        try:
+            rows = await self._database.read(
+                "SELECT id, next_reminder FROM games WHERE next_reminder IS NOT NULL"
+                " ORDER BY next_reminder LIMIT 200"
+            )
+        except BaseException:
+            self._no_reminder_before = 0.0
+            raise
+        self._expect_reminder(rows[0][1] if rows else None)
+        return [game_id for game_id, due in rows if due <= now.timestamp()]
+
+    def _expect_reminder(self, due: float | None) -> None:
+        if due is not None:
+            self._no_reminder_before = min(self._no_reminder_before, due)
+
+
 def load_table(db: sqlite3.Connection, game_id: int) -> Table | None:
     return _table(game_id, db.execute(_LOAD, (game_id,)).fetchall())
 
@@ -37,73 +131,37 @@ def _table(game_id: int, rows: list[Row]) -> Table | None:
     return Table(game_id, Game.model_validate_json(body), players, Home(server, channel))
 
 
-class SqliteStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
-    async def game_in(self, channel: int, parent: int | None) -> int | None:
-        """The game that a place plays: running before ended, and its own before its parent's."""
-        rows = await self._database.read(
-            "SELECT id FROM games WHERE channel IN (?1, ?2)"
-            " ORDER BY ended, channel != ?1, id DESC LIMIT 1",
-            channel,
-            parent,
-        )
-        return int(rows[0][0]) if rows else None
-
-    async def load(self, game_id: int) -> Table | None:
-        return _table(game_id, await self._database.read(_LOAD, game_id))
-
-    async def before_step(self, game_id: int, step: int) -> Game | None:
-        return None
-
-    async def commit(self, outcome: Outcome, key: int | None) -> None:
-        table = outcome.table
-        snapshot = outcome.game.model_dump_json()
-        entry = journal.row_of(table.id, outcome.entry) if outcome.entry.events else None
-
-        def work(db: sqlite3.Connection) -> None:
-            if key is not None:
-                _claim_key(db, key, outcome.entry.at.timestamp())
-            _write_listing(db, outcome)
-            db.execute("REPLACE INTO snapshots VALUES (?, ?, ?)", (table.id, FORMAT, snapshot))
-            if entry:
-                db.execute(journal.INSERT, entry)
-            if table.players is not outcome.before.players:
-                _write_accounts(db, outcome)
-
-        await self._database.write(work)
+def _is_first(outcome: Outcome) -> bool:
+    events = outcome.entry.events
+    return any(isinstance(event, GameChanged) and event.change != "ended" for event in events)
 
 
-def _claim_key(db: sqlite3.Connection, key: int, at: float) -> None:
-    if not db.execute(
-        "INSERT OR IGNORE INTO played_interactions VALUES (?, ?)", (key, at)
-    ).rowcount:
+def _claim_key(db: sqlite3.Connection, key: int, at: datetime) -> None:
+    claim = "INSERT OR IGNORE INTO played_interactions VALUES (?, ?)"
+    if not db.execute(claim, (key, at.timestamp())).rowcount:
         raise AlreadyDone("That has already been done.")
 
 
-def _write_listing(db: sqlite3.Connection, outcome: Outcome) -> None:
-    table = outcome.table
-    if _is_first(outcome):
-        added = db.execute(
-            "INSERT OR IGNORE INTO games (id, server, channel) VALUES (?, ?, ?)",
-            (table.id, *table.home),
+def _claim_channel(db: sqlite3.Connection, table: Table) -> None:
+    claim = "INSERT OR IGNORE INTO games (id, server, channel) VALUES (?, ?, ?)"
+    if not db.execute(claim, (table.id, *table.home)).rowcount:
+        raise ChannelTaken
+
+
+def _write_undo(db: sqlite3.Connection, outcome: Outcome) -> None:
+    game_id, kept = outcome.table.id, [undoable.step for undoable in outcome.game.undoable]
+    db.execute(
+        "DELETE FROM undo WHERE game = ? AND step NOT IN (SELECT value FROM json_each(?))",
+        (game_id, json.dumps(kept)),
+    )
+    if outcome.can_be_undone:
+        db.execute(
+            "INSERT INTO undo SELECT game, ?, format, body FROM snapshots WHERE game = ?",
+            (outcome.entry.step, game_id),
         )
-        if not added.rowcount:
-            raise ChannelTaken
-    if outcome.game.ended != outcome.before.game.ended:
-        db.execute("UPDATE games SET ended = ? WHERE id = ?", (outcome.game.ended, table.id))
 
 
 def _write_accounts(db: sqlite3.Connection, outcome: Outcome) -> None:
-    before, after = outcome.before.players, outcome.table.players
+    game_id, before, after = outcome.table.id, outcome.before.players, outcome.table.players
     for account in after.keys() - before.keys():
-        db.execute(
-            "INSERT INTO accounts VALUES (?, ?, ?)", (outcome.table.id, account, after[account])
-        )
-
-
-def _is_first(outcome: Outcome) -> bool:
-    return any(
-        isinstance(event, GameChanged) and event.change != "ended" for event in outcome.entry.events
-    )
+        db.execute("INSERT INTO accounts VALUES (?, ?, ?)", (game_id, account, after[account]))

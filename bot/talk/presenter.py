@@ -83,6 +83,10 @@ class Presenter:
             if not edited and address == news.subject and address not in {pressed, *reposted}:
                 await self._replace(table, address, audience)
 
+    async def announce(self, outcome: Outcome) -> None:
+        """Show a step that no interaction at its table asked for, where the bot may post."""
+        await self.show(outcome, Audience(outcome.table.home.channel))
+
     async def post(self, table: Table, card: Card, audience: Audience) -> None:
         """Post a card in public. A live one takes over from its earlier copies."""
         if not live.is_followed(card.address):
@@ -152,8 +156,9 @@ class Presenter:
             with suppress(Undelivered):
                 return await audience.reply.send(card, table.id, private=False)
         if card.file is None:
+            channel = audience.channel if audience.reply else card.place or audience.channel
             with suppress(Undelivered):
-                return await self._channels(table, audience).post(audience.channel, card)
+                return await self._channels(table, audience).post(channel, card)
         return None
 
     async def _latest(self, game_id: int, address: str) -> Card | None:

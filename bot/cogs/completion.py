@@ -1,0 +1,48 @@
+"""Autocomplete. A choice's label and its value both match the thing that it stands for."""
+
+from collections.abc import Callable, Coroutine, Sequence
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.cards.card import MOST_OPTIONS
+from bot.talk.turn import Turn
+from rules.names import label, suggest, title
+from rules.state import Game, Nemesis, Trait
+
+Choices = list[app_commands.Choice[str]]
+Completer = Callable[[discord.Interaction, str], Coroutine[Any, Any, Choices]]
+
+
+def choices(labels_and_values: Sequence[tuple[str, str]]) -> Choices:
+    best = labels_and_values[:MOST_OPTIONS]
+    return [app_commands.Choice(name=name, value=value) for name, value in best]
+
+
+def _completing(among: Callable[[Game, int | None], Sequence[Trait | Nemesis]]) -> Completer:
+    async def complete(interaction: discord.Interaction, typed: str) -> Choices:
+        table = await Turn.of(interaction).table_if_any()
+        things = among(table.game, table.players.get(interaction.user.id)) if table else ()
+        return choices(
+            [(label(thing, thing.bonus), title(thing)) for thing in suggest(things, typed)]
+        )
+
+    return complete
+
+
+def _traits(game: Game, player: int | None) -> Sequence[Trait]:
+    character = game.character_of(player)
+    return character.traits if character else ()
+
+
+def _most_likely_first(game: Game, _: int | None) -> Sequence[Nemesis]:
+    return sorted(game.nemeses, key=lambda n: (-(n.last_session or 0), -n.bonus, -n.id))
+
+
+own_traits = _completing(_traits)
+living_nemeses = _completing(_most_likely_first)
+encountered_nemeses = _completing(
+    lambda game, _: [n for n in game.nemeses if n.encounter is not None]
+)
+fallen_nemeses = _completing(lambda game, _: game.fallen)

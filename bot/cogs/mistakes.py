@@ -1,0 +1,38 @@
+"""Mending mistakes: `undo`, and `game adjust`."""
+
+import discord
+from discord import app_commands
+
+from bot.cogs.base import GAME_GROUP, Cog, command
+from bot.cogs.completion import living_nemeses
+from bot.talk.turn import Turn
+from rules.mistakes import Adjust, Undo
+
+
+class UndoCog(Cog):
+    @command("Take back the latest bookkeeping")
+    async def undo(self, turn: Turn) -> None:
+        await turn.play(Undo())
+
+
+class AdjustCog(Cog):
+    group = GAME_GROUP
+
+    @command(
+        "Correct a Pool or a Bonus, in public",
+        reason="Why; it stays in the chronicle",
+        to="The right number",
+        player="Whose Pool; yours by default",
+        nemesis="Whose Bonus, in place of a Pool",
+    )
+    @app_commands.autocomplete(nemesis=living_nemeses)
+    async def adjust(
+        self,
+        turn: Turn,
+        reason: str,
+        to: int,
+        player: discord.User | None = None,
+        nemesis: str | None = None,
+    ) -> None:
+        whose = await turn.named_player(player)
+        await turn.play(Adjust(reason=reason, to=to, player=whose, nemesis=nemesis))

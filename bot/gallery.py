@@ -1,0 +1,74 @@
+"""A server's gallery: the Nemeses of the games that opt in. It is read from those games."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from rules import limits
+from rules.names import fold, label, match, title
+from rules.refusals import NotFound
+from rules.state import Nemesis
+from rules.store import Table
+from rules.text import Name
+
+_LONGEST_LABEL = 100
+
+
+@dataclass(frozen=True)
+class Sighting:
+    table: Table
+    nemesis: Nemesis
+
+
+@dataclass(frozen=True)
+class Villain:
+    """One Nemesis at every table that lists it. The first sighting is the one that is adopted."""
+
+    lineage: str
+    sightings: tuple[Sighting, ...]
+
+    @property
+    def nemesis(self) -> Nemesis:
+        return self.sightings[0].nemesis
+
+    @property
+    def id(self) -> int:
+        return self.nemesis.id
+
+    @property
+    def name(self) -> Name:
+        return self.nemesis.name
+
+    @property
+    def label(self) -> str:
+        home = self.sightings[0].table.game.name
+        return f"{label(self, self.nemesis.bonus)} · {home}"[:_LONGEST_LABEL].strip()
+
+
+def lineage_of(table: Table, nemesis: Nemesis) -> str:
+    return nemesis.lineage or f"{table.id}-{nemesis.id}"
+
+
+def villains(tables: Iterable[Table]) -> list[Villain]:
+    """Each villain once: as its own table has it, or else at its strongest."""
+    found: dict[str, list[Sighting]] = {}
+    for table in tables:
+        for nemesis in table.game.nemeses:
+            found.setdefault(lineage_of(table, nemesis), []).append(Sighting(table, nemesis))
+    return [
+        Villain(
+            lineage, tuple(sorted(seen, key=lambda s: (bool(s.nemesis.lineage), -s.nemesis.bonus)))
+        )
+        for lineage, seen in found.items()
+    ]
+
+
+def choose(gallery: list[Villain], typed: str) -> Villain:
+    """Find a villain by an autocomplete choice's value or label, or by its name."""
+    key = fold(typed[: 2 * limits.NAME])
+    meant = [villain for villain in gallery if key in (villain.lineage, fold(villain.label))]
+    if not meant:
+        name = fold(title(match(gallery, typed, "Nemesis in this server’s gallery")))
+        meant = [villain for villain in gallery if fold(title(villain)) == name]
+    if len(meant) > 1:
+        raise NotFound("Several tables have a villain of that name. Choose one from the list.")
+    return meant[0]

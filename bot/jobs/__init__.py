@@ -1,0 +1,1 @@
+"""Long work, kept off the event loop and off the writer."""
