@@ -70,7 +70,7 @@ class Cast(OnConflict):
         step.change(conflicts=without(game.conflicts, conflict.id))
         move = step.move_dice(step.by, pool_change(game, conflict.gamble, won=won), "roll")
         voters = tuple(ballot.player for ballot in conflict.ballots)
-        own_telling = won or (game.settings.monologue_of_defeat and shows(6, handfuls))
+        own_telling = won or tells_own_defeat(game, roll)
         narrator = step.by if own_telling else name_narrator(step, step.by, voters)
         record(step, roll, conflict.place, narrator, moves=(move,), voters=voters)
 
@@ -89,6 +89,10 @@ def throw(step: Step, gathered: Sequence[Source]) -> tuple[Handful, ...]:
 
 def shows(face: int, handfuls: Sequence[Handful]) -> bool:
     return any(face in handful.faces for handful in handfuls)
+
+
+def tells_own_defeat(game: Game, roll: Roll) -> bool:
+    return game.settings.monologue_of_defeat and roll.outcome == "failure" and 6 in roll.faces
 
 
 def name_narrator(step: Step, roller: int, voters: Sequence[int] = ()) -> int:

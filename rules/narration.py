@@ -3,7 +3,7 @@
 from typing import Literal
 
 from rules.base import find
-from rules.casting import name_narrator
+from rules.casting import name_narrator, tells_own_defeat
 from rules.events import Narrated, Noted, NoteKey, ResultChanged
 from rules.others import enough, judges
 from rules.refusals import NotAllowed, NotFound, OutOfDate
@@ -35,7 +35,8 @@ def why_not_narrate(game: Game, result: Result, player: int) -> str | None:
         return None
     if result.narration:
         return f"{narrator} has already narrated this."
-    if is_monologue(result):
+    own_defeat = result.narrator == result.roller and tells_own_defeat(game, result.roll)
+    if is_monologue(result) or own_defeat:
         return f"This Monologue belongs to {narrator}."
     if player == result.roller:
         alone = not judges(game, result)
