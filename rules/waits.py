@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from typing import Literal
 
 from rules.events import Called, DoorChanged
 from rules.others import awaited, is_vetoed
@@ -43,17 +44,20 @@ def tend_waits(step: Step) -> None:
             step.save(door.but(wait=begin_wait(step)))
             step.emit(DoorChanged(change="reopened", door=door.id, who=step.who(door.player)))
     for subject, wait in _waits(step.game):
-        if _is_by_post(wait) and not wait.roller_called:
+        if _is_by_post(wait):
             _call_roller(step, subject, wait)
 
 
 def _call_roller(step: Step, subject: Conflict | Door, wait: Wait) -> None:
     vetoed = isinstance(subject, Conflict) and is_vetoed(step.game, subject)
-    if vetoed or wait.run_out or not awaited(step.game, subject):
+    up_to_roller = vetoed or wait.run_out or not awaited(step.game, subject)
+    if step.by == subject.player:
+        # A roller who acts needs no call. One who is left waiting again will need another.
+        step.save(subject.but(wait=wait.but(roller_called=up_to_roller)))
+    elif up_to_roller and not wait.roller_called:
         step.save(subject.but(wait=wait.but(roller_called=True)))
-        if step.by != subject.player:
-            call = Called(reason="ready", subject=subject.id, players=(subject.player,))
-            step.emit(call.but(reason="vetoed") if vetoed else call)
+        reason: Literal["vetoed", "ready"] = "vetoed" if vetoed else "ready"
+        step.emit(Called(reason=reason, subject=subject.id, players=(subject.player,)))
 
 
 def next_reminder(game: Game) -> datetime | None:
