@@ -23,10 +23,11 @@ class Intention(Action):
 
     def stated_in(self, step: Step, conflict: Conflict) -> Conflict:
         traits = step.character.traits
+        named = self.trait.strip() if isinstance(self.trait, str) else self.trait
         return conflict.but(
             want=Line.maybe("What you want", self.want, step.by),
             avoid=Line.maybe("What you would avoid", self.avoid, step.by),
-            trait=match(traits, self.trait, "Trait of yours").id if self.trait else None,
+            trait=match(traits, named, "Trait of yours").id if named else None,
         )
 
 
