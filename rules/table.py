@@ -179,7 +179,8 @@ def take_seat(step: Step, player_name: str) -> None:
     name = Name(text=f"Player {step.by}", by=step.by)
     with suppress(BadText):  # An invisible nickname should not cost anyone their seat.
         name = Name.write("A name", player_name[: limits.NAME], step.by)
-    player = Player(id=step.by, name=name, character=game.character_of(step.by))
+    player = find(game.departed, step.by) or Player(id=step.by, name=name)
+    player = player.but(name=name, away=False, lapsed=False)
     step.change(players=(*game.players, player), departed=without(game.departed, step.by))
     step.seat_changed(player, "joined")
     arrive(step)
