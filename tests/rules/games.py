@@ -2,7 +2,7 @@
 
 import random
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from functools import partial
 
 from rules import invariants
@@ -15,6 +15,7 @@ from rules.refusals import Refusal
 from rules.state import Game
 from rules.table import EndGame, Start
 from tests.rules.moves import PAUSES, Mover, random_faces
+from tests.rules.sitting import DAWN
 
 
 def random_game(seed, *, rules="poolaris", steps=200, nasty_text=False) -> tuple[Game, list[Entry]]:
@@ -36,7 +37,7 @@ class _Playing:
     def __init__(self, rng, nasty_text):
         self.rng = rng
         self.nasty_text = nasty_text
-        self.now = datetime(2030, 1, 1, tzinfo=UTC)
+        self.now = DAWN
         self.game = UNSTARTED
         self.journal = []
         self.people = set()

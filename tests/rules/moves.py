@@ -220,7 +220,7 @@ class Mover:
         lapsed = self.pick(p.id for p in self.game.players if p.lapsed)
         return self.anyone(but=lapsed), MarkAway(player=lapsed)
 
-    @move(0.7)
+    @move(1.5)
     def set_host(self):
         heir = self.anyone()
         return self.pick([(self.host(), SetHost(player=heir)), (heir, SetHost())])
@@ -250,7 +250,7 @@ class Mover:
     def forget(self):
         return self.pick(self.people), Forget()
 
-    @move(0.2)
+    @move(0.3)
     def enrol(self):
         return self.newcomer, Enrol()
 
@@ -349,7 +349,7 @@ class Mover:
         choice = self.pick(["lend", "accept", "veto"])
         return by, Vote(choice=choice, roller=conflict.player, **named)
 
-    @move(2)
+    @move(5)
     def make_offer(self):
         conflict, named = self.conflict()
         return self.anyone(but=conflict.player), MakeOffer(terms=self.text(limits.REMARK), **named)
@@ -375,7 +375,7 @@ class Mover:
     def add_note(self):
         return self.anyone(), AddNote(key=self.pick("123"), text=self.text(limits.NARRATION))
 
-    @move(2)
+    @move(3)
     def take_die(self):
         result = self.pick(filter(is_standing_victory, self.game.results))
         self.only_if(result.roller in self.people)
@@ -450,7 +450,7 @@ class Mover:
         needed = nemesis.bonus - (nemesis.collection.total if nemesis.collection else 0)
         return by, Pledge(nemesis=nemesis.id, dice=self.pick([None, 0, 1, 1, needed, needed]))
 
-    @move(1)
+    @move(1.5)
     def call_off(self):
         nemesis = self.pick(nemesis for nemesis in self.game.nemeses if nemesis.collection)
         return self.anyone(), CallOff(nemesis=nemesis.id, collection=nemesis.collection.id)

@@ -1,0 +1,189 @@
+"""Random play through the engine, with every step audited."""
+
+import random
+from collections import Counter
+from datetime import timedelta
+from functools import partial
+
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+from rules import Cast, CreateCharacter, Declare, Engine, MemoryStore, Refusal, Start
+from rules.base import NOBODY
+from rules.characters import EditCharacter
+from rules.deaths_door import FinalRoll, Stake
+from rules.erasure import Forget, texts_in
+from rules.events import Entry, NemesisChanged, Rolled
+from rules.importing import Resume, portable
+from rules.intentions import Revise
+from rules.play import play
+from rules.state import Game
+from rules.step import Action
+from rules.table import EndGame
+from rules.waits import Remind, next_reminder
+from tests.rules.audit import Audit
+from tests.rules.moves import PAUSES, Mover, random_faces
+from tests.rules.sitting import DAWN, run
+
+SEEDS = st.integers(0, 2**32)
+MOVES_IN_A_ROW = 20
+
+
+class Games(RuleBasedStateMachine):
+    def __init__(self, rules, reached):
+        super().__init__()
+        self.rules = rules
+        self.reached = reached
+        self.store = MemoryStore()
+        self.audit = Audit()
+        self.now = DAWN
+        self.throws = 0
+        self.accounts = {}
+        self.imported_at = 0
+        self.restart()
+
+    @property
+    def game(self):
+        return self.table.game
+
+    def restart(self):
+        self.engine = Engine(self.store, dice=self.throw, clock=lambda: self.now)
+
+    def throw(self, count):
+        self.throws += 1
+        return random_faces(self.rng, count)
+
+    @initialize(seed=SEEDS, pace=st.sampled_from(["live", "by-post"]))
+    def start(self, seed, pace):
+        self.rng = random.Random(f"{self.rules} {pace} {seed}")
+        action = Start(player_name="Ann", rules=self.rules, pace=pace)
+        self.accepted(action, run(self.engine.start(1, 1000, action)))
+
+    @rule(seed=SEEDS, nasty_text=st.booleans(), restart=st.booleans())
+    def people_play(self, seed, nasty_text, restart):
+        if restart:
+            self.restart()
+        # Hypothesis repeats its numbers, which alone would repeat the moves.
+        self.rng = random.Random(seed + self.rng.getrandbits(64))
+        for _ in range(MOVES_IN_A_ROW):
+            mover = Mover(self.rng, self.game, self.table.players.values(), nasty_text=nasty_text)
+            self.now += timedelta(seconds=mover.pick(PAUSES))
+            self.act(*mover.choose())
+            if self.game.ended and mover.chance(0.2):
+                self.import_game()
+
+    @precondition(lambda self: self.game.step > self.imported_at + 80)
+    @rule(end_first=st.booleans())
+    def the_game_moves(self, end_first):
+        if end_first:
+            self.act(self.game.last_player + 1, EndGame(as_manager=True))
+        self.import_game()
+
+    @invariant()
+    def nobody_is_stuck(self):
+        for player in self.game.players:
+            check_way_to_a_new_cast(self.game, player.id, self.now)
+
+    def import_game(self):
+        file = portable(self.game).model_dump_json()
+        game, action = Game.model_validate_json(file, strict=True), Resume(player_name="Importer")
+        started = self.engine.start(self.table.id + 1, self.new_account(), action, game=game)
+        self.accepted(action, run(started))
+        self.imported_at = self.game.step
+
+    def new_account(self):
+        return 1000 + len(self.accounts)
+
+    def act(self, by, action):
+        known = {player: account for account, player in self.table.players.items()}
+        account = None if by == NOBODY else known.get(by, self.new_account())
+        self.throws, before = 0, self.game.model_dump_json()
+        try:
+            outcome = run(self.engine.act(self.table.id, account, action))
+        except Refusal:
+            self.check_nothing_changed(before)
+        else:
+            self.accepted(action, outcome)
+
+    def check_nothing_changed(self, before):
+        assert self.throws == 0
+        assert self.game.model_dump_json() == before
+        for read in (self.engine.table, self.store.load):
+            assert run(read(self.table.id)) == self.table
+
+    def accepted(self, action, outcome):
+        self.table, game, entry = outcome.table, outcome.game, outcome.entry
+        self.audit.step(action, outcome)
+        assert Game.model_validate_json(game.model_dump_json(), strict=True) == game
+        assert Entry.model_validate_json(entry.model_dump_json(), strict=True) == entry
+        for account, player in self.table.players.items():
+            assert self.accounts.setdefault(player, account) == account, "a player id is used twice"
+        if isinstance(action, Remind):
+            due = next_reminder(game)
+            assert due is None or due > self.now
+        if isinstance(action, Forget):
+            assert not [t for t in texts_in((game, entry)) if t.by == entry.by and t.text]
+        if game.players:
+            check_way_to_a_new_cast(game, self.rng.choice(game.players).id, self.now)
+        self.reached[type(action)] += 1
+        self.reached.update(e.roll.outcome for e in entry.events if isinstance(e, Rolled))
+        self.reached.update(e.change for e in entry.events if isinstance(e, NemesisChanged))
+
+
+def check_way_to_a_new_cast(game, player, now):
+    """With nobody's help, a player can settle what they have open, and then cast anew."""
+    if game.ended or player == game.gm:
+        return
+
+    def do(*actions):
+        nonlocal game, now
+        for action in actions:
+            now += timedelta(weeks=1)
+            game, _ = play(game, action, by=player, now=now, dice=lambda count: [2] * count)
+
+    if door := game.door_of(player):
+        do(Stake(door=door.id, dice=0), FinalRoll(door=door.id))
+    if game.conflict_of(player):
+        do(Revise(), Cast())
+    draft = {"name": "Unstuck", "traits": (("One", 0), ("Two", 0), ("Three", 0))}
+    if game.character_of(player) is None:
+        do(CreateCharacter(**draft))
+    elif game.character_of(player).draft:
+        do(EditCharacter(**draft))
+    rolls = game.tally.rolls
+    do(Declare(), Cast())
+    assert game.tally.rolls == rolls + 1
+
+
+def actions(base=Action):
+    """Every action that has a rule of its own."""
+    for action in base.__subclasses__():
+        if "apply" in vars(action) and action.__module__.startswith("rules."):
+            yield action
+        yield from actions(action)
+
+
+def test_random_play_keeps_every_rule_and_reaches_every_action():
+    reached = Counter()
+    for rules, examples in (("poolaris", 18), ("pool", 5), ("anti-pool", 5)):
+        run_state_machine_as_test(
+            partial(Games, rules, reached),
+            settings=settings(
+                max_examples=examples,
+                stateful_step_count=15,
+                derandomize=True,
+                database=None,
+                deadline=None,
+                suppress_health_check=list(HealthCheck),
+            ),
+        )
+    deep_states = ["victory", "failure", "survives", "dies", "accepts", "crossed_off", "inherited"]
+    assert [wanted for wanted in [*actions(), *deep_states] if not reached[wanted]] == []

@@ -1,0 +1,112 @@
+from datetime import timedelta
+
+import pytest
+
+from rules import Cast, Declare, Gamble, Vote
+from rules.deaths_door import Stake
+from rules.events import Called
+from rules.intentions import Nudge, Revise
+from rules.refusals import NotAllowed, StillWaiting
+from rules.settings import ChangeSettings
+from rules.votes import MakeOffer, TakeOffer
+from rules.waits import Remind, next_reminder
+from tests.rules.sitting import ANN, BO, CLOCK, CY, DAWN, DI, Sitting
+
+HOUR = 3600
+ACCEPT, VETO = Vote(choice="accept"), Vote(choice="veto")
+
+
+def by_post(players=3):
+    table = Sitting(players, pace="by-post")
+    table.do(ANN, Declare())
+    return table
+
+
+def calls(table):
+    return [(event.reason, *event.players) for event in table.events(Called)]
+
+
+def calls_after(table, seconds):
+    table.wait(seconds)
+    table.do(CLOCK, Remind())
+    return calls(table)
+
+
+def test_one_reminder_half_way_and_one_call_at_the_end():
+    table = by_post()
+    table.do(BO, ACCEPT)
+    assert next_reminder(table.game) == DAWN + timedelta(hours=12)
+    assert calls_after(table, 12 * HOUR - 1) == []
+    assert calls_after(table, 1) == [("reminder", CY)]
+    assert next_reminder(table.game) == DAWN + timedelta(hours=24)
+    assert calls_after(table, 12 * HOUR - 1) == []
+    assert calls_after(table, 1) == [("ready", ANN)]
+    assert calls_after(table, HOUR) == []
+    assert next_reminder(table.game) is None
+
+
+def test_a_reminder_that_is_too_late_is_dropped():
+    assert calls_after(by_post(), 24 * HOUR) == [("ready", ANN)]
+
+
+@pytest.mark.parametrize(("wait", "called"), [(599, []), (600, [("reminder", BO)])])
+def test_only_a_wait_of_ten_minutes_or_more_has_reminders(wait, called):
+    table = Sitting(2)
+    table.do(ANN, ChangeSettings(wait=wait), Declare())
+    assert (next_reminder(table.game) is not None) == bool(called)
+    assert calls_after(table, 300) == called
+
+
+def test_the_roller_is_called_once_when_the_last_vote_is_in():
+    table = by_post(2)
+    table.do(BO, ACCEPT)
+    assert calls(table) == [("ready", ANN)]
+    table.do(ANN, Gamble(dice=1))
+    table.do(BO, Vote(choice="lend"))
+    assert calls(table) == []
+    assert calls_after(table, 12 * HOUR) == []
+
+
+def test_a_roller_who_bargains_past_a_veto_is_called_again_when_the_last_vote_is_in():
+    table = by_post(4)
+    table.do(BO, VETO, MakeOffer(terms="Hurt"))
+    table.do(CY, VETO)
+    assert calls(table) == [("vetoed", ANN)]
+    table.do(ANN, TakeOffer(offer=table.game.conflicts[0].offers[0].id))
+    assert calls_after(table, 12 * HOUR) == [("reminder", DI)]
+    table.do(DI, ACCEPT)
+    assert calls(table) == [("ready", ANN)]
+
+
+def test_a_roller_who_is_alone_is_not_called():
+    table = by_post(1)
+    assert (calls(table), next_reminder(table.game)) == ([], None)
+
+
+def test_a_door_has_reminders_too():
+    table = Sitting(2, pace="by-post")
+    door = table.door(ANN)
+    assert calls_after(table, 12 * HOUR) == [("reminder", BO)]
+    table.do(BO, Stake(door=door, dice=0))
+    assert table.events(Called) == [Called(reason="ready", subject=door, players=(ANN,))]
+
+
+def test_one_nudge_for_each_wait():
+    table = by_post()
+    table.do(BO, ACCEPT)
+    table.do(ANN, Nudge())
+    assert calls(table) == [("nudge", CY)]
+    table.refuses(ANN, Nudge(), NotAllowed, "once already")
+    table.do(ANN, Revise(), Nudge())
+    assert calls(table) == [("nudge", BO, CY)]
+    by_post(1).refuses(ANN, Nudge(), NotAllowed, "Nobody")
+
+
+@pytest.mark.parametrize(
+    ("left", "told"),
+    [(599, "9 minutes 59 seconds"), (659, "10 minutes"), (3690, "1 hour 1 minute")],
+)
+def test_an_early_cast_is_told_how_long_is_left(left, told):
+    table = by_post()
+    table.wait(24 * HOUR - left)
+    table.refuses(ANN, Cast(), StillWaiting, rf"Bo and Cy\..* in {told}\.")
