@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 from bot.cards import live
-from bot.cards.card import Card, Tone, lines, paragraphs
+from bot.cards.card import Attachment, Card, Tone, lines, paragraphs
 from bot.cards.conflict import intention_lines
 from bot.cards.markup import mention, plain, pool_lines, small
 from bot.cards.nemesis import holders_line
 from bot.cards.result import HEADINGS
+from bot.chronicle.book import publish
 from bot.chronicle.lineage import History, histories
 from bot.chronicle.stats import stats
 from bot.chronicle.story import Happening, Note, Scene, retell
@@ -20,6 +22,8 @@ from rules.names import match
 from rules.state import Game, Nemesis
 from rules.store import Table
 from rules.words import counted, listed, n_dice
+
+Format = Literal["markdown", "html"]
 
 _TURNS = {"traded": "took a die", "cut_short": "cut short", "deadly": "deadly"}
 _BAR = 12
@@ -126,6 +130,22 @@ def gallery_card(gallery: Sequence[Villain]) -> Card:
 def _listed(nemesis: Nemesis) -> str:
     about = plain(nemesis.about) if nemesis.about else None
     return lines(f"**{plain(nemesis.name)}** +{nemesis.bonus}", about)
+
+
+def chronicle_cards(
+    form: Format, session: int | None, size_limit: int, table: Table, entries: list[Entry]
+) -> list[Card]:
+    parts = publish(table.game, entries, format=form, session=session, size_limit=size_limit)
+    head = f"### 📜 The chronicle of {plain(table.game.name)}"
+    hint = "Open it in a browser to read or print it." if form == "html" else "It is Markdown."
+    return [
+        Card(
+            head,
+            foot=small(f"Part {number} of {len(parts)}. {hint}" if parts[1:] else hint),
+            file=Attachment(*part),
+        )
+        for number, part in enumerate(parts, start=1)
+    ]
 
 
 def stats_card(table: Table, entries: list[Entry]) -> Card:

@@ -3,16 +3,20 @@
 from bot.cogs.base import Cog
 from bot.cogs.cast import CastCog
 from bot.cogs.character import CharacterCog
+from bot.cogs.chronicle import ChronicleCog, StatsCog
 from bot.cogs.crossing_off import CrossingOffCog
 from bot.cogs.deaths_door import DeathsDoorCog
 from bot.cogs.declare import DeclareCog
 from bot.cogs.gallery import GalleryCog
 from bot.cogs.gamble import GambleCog
 from bot.cogs.game import GameCog
+from bot.cogs.inspire import InspireCog
 from bot.cogs.looking import LookingCog
 from bot.cogs.mistakes import AdjustCog, UndoCog
 from bot.cogs.narrate import NarrateCog
 from bot.cogs.nemesis import NemesisCog
+from bot.cogs.pause import PauseCog
+from bot.cogs.ready_made import ReadyMadeCog
 from bot.cogs.seats import SeatsCog
 from bot.cogs.session import SessionCog
 from bot.cogs.trait import TraitCog
@@ -24,6 +28,7 @@ def all_cogs() -> list[Cog]:
         SeatsCog(),
         LookingCog(),
         CharacterCog(),
+        ReadyMadeCog(),
         TraitCog(),
         DeclareCog(),
         VoteCog(),
@@ -38,4 +43,8 @@ def all_cogs() -> list[Cog]:
         UndoCog(),
         GameCog(),
         AdjustCog(),
+        InspireCog(),
+        PauseCog(),
+        ChronicleCog(),
+        StatsCog(),
     ]

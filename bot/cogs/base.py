@@ -16,6 +16,7 @@ from rules.refusals import BadText
 Handler = Callable[..., Awaitable[None]]
 
 GAME_GROUP = ("game", "Settings and housekeeping")
+CHARACTER_GROUP = ("character", "Make, edit or retire your character")
 NEMESIS_GROUP = ("nemesis", "Enemies who keep coming back")
 
 

@@ -6,7 +6,7 @@ from bot.cards.card import Button
 from bot.cards.forms import Form, create_form, edit_form, suggest_form
 from bot.cards.markup import plain
 from bot.cards.refusal import question_card
-from bot.cogs.base import Cog, command
+from bot.cogs.base import CHARACTER_GROUP, Cog, command
 from bot.controls import does
 from bot.talk.router import on_press, on_submit, opens_form
 from bot.talk.turn import Turn
@@ -24,7 +24,7 @@ from rules.characters import (
 
 
 class CharacterCog(Cog):
-    group = ("character", "Make, edit or retire your character")
+    group = CHARACTER_GROUP
 
     @command(
         "Make a character; joins the game if need be",

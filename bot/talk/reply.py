@@ -36,7 +36,7 @@ class Reply:
     async def send(self, card: Card, game_id: int, *, private: bool) -> int:
         """Send a new message, and return its id."""
         if card.file:
-            await self.defer(private=private)
+            await self.defer(private=private)  # An upload may outlast the three seconds.
         async with self._speaking:
             message_id = await self._send(card, game_id, private)
             self.has_spoken = True

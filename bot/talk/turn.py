@@ -63,6 +63,10 @@ class Turn:
         return self.interaction.permissions.manage_channels
 
     @property
+    def room_for_a_file(self) -> int:
+        return self.interaction.filesize_limit * 98 // 100  # The card travels with it.
+
+    @property
     def audience(self) -> Audience:
         pressed = self.press.address if self.press and self.interaction.message else ""
         return Audience(self.place, self.interaction, self.reply, pressed)
@@ -128,6 +132,19 @@ class Turn:
     async def post(self, card: Card) -> None:
         """Answer in public."""
         await self.services.presenter.post(await self.table(), card, self.audience)
+
+    async def take_time(self, *, private: bool) -> None:
+        """Show that the bot is working, before something slow."""
+        with suppress(Undelivered):
+            await self.reply.defer(private=private)
+
+    async def send_file(self, card: Card, *, private: bool) -> None:
+        try:
+            await self.reply.send(card, self.game_id, private=private)
+        except Undelivered:
+            raise NotAllowed(
+                "Discord did not take the file. Check that I may attach files here, and try again."
+            ) from None
 
     async def turn_to(self, card: Card, number: int = 1) -> None:
         """Show a page in private: in place, unless the message pressed is everyone's."""
