@@ -1,0 +1,173 @@
+"""A companion at the practice table, who plays by simple rules."""
+
+import random
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from bot.cards import live
+from bot.cards.character import free_knights
+from bot.controls import Control, does
+from bot.demo.hands import Hands
+from bot.lore.inspire import inspire
+from rules.deaths_door import may_be_deadly
+from rules.others import awaited, is_vetoed
+from rules.state import Character, Conflict, Game, Result, share_of
+
+_SUGGESTIONS = (
+    ("Keeps every promise", "Knows the old roads"),
+    ("A borrowed sword", "Hard to fool"),
+)
+_INTENTIONS = (
+    ("cross the glacier before the sun clears the ridge", "being seen from the wall"),
+    ("make the gatekeeper admit who paid him", "turning the watch against us"),
+    ("keep the last lantern lit through the storm", "losing the pilgrims in the dark"),
+)
+_VICTORIES = (
+    "It goes as {name} hoped, and for one breath the stars seem as near as they used to be.",
+    "{name} prevails, quietly. Those who saw it will tell it larger than it was.",
+)
+
+
+@dataclass(frozen=True)
+class Command:
+    occasion: object
+    name: str
+    options: Mapping[str, object] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Touch:
+    occasion: object
+    address: str
+    control: Control
+    value: str | Mapping[str, str] | None = None
+
+
+Move = Command | Touch
+
+
+class Companion:
+    """Tries each move once for each occasion, so that a refusal never traps it in a loop.
+
+    The one who `leads` calls for rolls. The other bargains, and stays free to be made GM.
+    """
+
+    def __init__(self, hands: Hands, *, leads: bool) -> None:
+        self._hands = hands
+        self._leads = leads
+        self._random = random.Random()
+        self._tried: set[str] = set()
+
+    async def act(self) -> bool:
+        """Make one move, if there is one to make."""
+        table = await self._hands.table()
+        if table is None or table.game.ended:
+            return False
+        for move in self._moves(table.game, table.players.get(self._hands.actor.id, 0)):
+            what = move.name if isinstance(move, Command) else move.control
+            if (attempt := f"{table.id} {what} {move.occasion}") not in self._tried:
+                if isinstance(move, Command):
+                    await self._hands.run(move.name, move.options)
+                else:
+                    await self._hands.use(table.id, move.address, move.control, move.value)
+                self._tried.add(attempt)
+                return True
+        return False
+
+    def _moves(self, game: Game, me: int) -> Iterator[Move]:
+        if not (seat := game.seated(me)):
+            yield Touch("once", live.WELCOME, does("join"))
+            return
+        if seat.away:
+            return
+        yield from self._make_characters(game, me, seat.character)
+        for conflict in game.conflicts:
+            own = conflict.player == me
+            yield from self._roll(game, conflict) if own else self._answer(game, me, conflict)
+        for result in game.results:
+            yield from self._react(game, me, result)
+        if seat.character and not seat.character.draft:
+            yield from self._spend(game, me)
+            yield from self._declare(game, me, seat.character)
+
+    def _make_characters(self, game: Game, me: int, own: Character | None) -> Iterator[Move]:
+        plays = me != game.gm and (self._leads or not game.ruleset.has_gm)
+        if own is None and plays and (knights := free_knights(game)):
+            yield Command(game.last_id, "character pick", {"name": knights[-1].name})
+        for draft in (c for c in game.characters if c.draft):
+            card = live.address("character", draft.id)
+            if draft is own:
+                yield Touch("once", card, does("ready", draft.id))
+            elif len(draft.traits) < 3:
+                for name in _SUGGESTIONS[self._leads]:
+                    yield Touch(name, card, does("suggest", draft.id), {"name": name})
+
+    def _answer(self, game: Game, me: int, conflict: Conflict) -> Iterator[Move]:
+        if me not in awaited(game, conflict):
+            return
+        card, this = live.address("conflict", conflict.id), (conflict.id, conflict.revision)
+        if me == game.gm:
+            yield Touch("once", card, does("give", *this, 2))
+        elif "everything" in str(conflict.want).lower():
+            if not self._leads:
+                terms = {"terms": "you get only half of it, and someone sees you"}
+                yield Touch("once", card, does("offer", *this), terms)
+            yield Touch("once", card, does("vote", *this, "veto"))
+        else:
+            choice = "lend" if self._leads or conflict.trait else "accept"
+            yield Touch("once", card, does("vote", *this, choice))
+
+    def _roll(self, game: Game, conflict: Conflict) -> Iterator[Move]:
+        card, this = live.address("conflict", conflict.id), (conflict.id, conflict.revision)
+        for offer in conflict.offers[:1]:
+            yield Touch("once", card, does("take_offer", *this, offer.id))
+        if is_vetoed(game, conflict):
+            yield Touch("once", card, does("withdraw", *this))
+        elif not awaited(game, conflict) or self._hands.services.clock() >= conflict.wait.deadline:
+            yield Touch("once", card, does("cast", *this))
+
+    def _react(self, game: Game, me: int, result: Result) -> Iterator[Move]:
+        card = live.address("result", result.id)
+        if result.narrator == me and not result.narration:
+            yield Touch(
+                "once", card, does("narrate", result.id), {"text": self._tale(game, result)}
+            )
+        if result.turn is None and me not in (result.roller, *result.objectors):
+            courted = re.search(r"\b(death|die|dying)\b", str(result.roll.avoid), re.IGNORECASE)
+            if may_be_deadly(result) and (courted or result.objectors):
+                yield Touch("once", card, does("deadly", result.id))
+            elif result.objectors:
+                yield Touch("once", card, does("end_monologue", result.id))
+
+    def _tale(self, game: Game, result: Result) -> str:
+        name = result.roll.who.name.text
+        if result.roll.outcome == "failure":
+            return inspire(game, "complication", self._random, about=name)
+        if result.roll.outcome in ("dies", "accepts"):
+            return f"{name} asks only that the lantern be carried home."
+        return self._random.choice(_VICTORIES).format(name=name)
+
+    def _spend(self, game: Game, me: int) -> Iterator[Move]:
+        free = game.free_dice(me)
+        for door in game.doors:
+            card, own = live.address("door", door.id), door.player == me
+            if door.wait and all(stake.player != me for stake in door.stakes):
+                yield Touch(
+                    door.wait.began, card, does("stake", door.id), str(min(free, 9 if own else 2))
+                )
+            elif own and door.wait and not awaited(game, door):
+                yield Touch(door.wait.began, card, does("final_roll", door.id))
+        for nemesis in game.nemeses:
+            if (pot := nemesis.collection) and pot.total and not share_of(pot.pledges, me):
+                dice = {"dice": str(min(free, 3, nemesis.bonus - pot.total))}
+                card = live.address("collection", pot.id)
+                yield Touch("once", card, does("pledge", nemesis.id, pot.id), dice)
+
+    def _declare(self, game: Game, me: int, character: Character) -> Iterator[Move]:
+        said = self._hands.last_said() if self._leads else None
+        if said and "your turn" in said.content.lower():
+            want, avoid = self._random.choice(_INTENTIONS)
+            options = {"want": want, "avoid": avoid, "gamble": min(game.free_dice(me), 2)}
+            trait = {"trait": character.traits[0].name.text} if character.traits else {}
+            yield Command(said.id, "declare", options | trait)

@@ -1,0 +1,47 @@
+"""How a companion touches the table: with the same commands and buttons as a person."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import discord
+import simcord
+
+from bot.controls import Control, Press
+from bot.services import Services
+from rules.store import Table
+
+
+@dataclass(frozen=True)
+class Hands:
+    services: Services
+    actor: simcord.MemberActor
+    channel: simcord.ChannelHandle
+
+    async def table(self) -> Table | None:
+        game_id = await self.services.store.game_in(self.channel.id, None)
+        return await self.services.engine.table(game_id) if game_id else None
+
+    def last_said(self) -> discord.Message | None:
+        """The latest message, if a person typed it."""
+        message = self.channel.last_message
+        return message if message and not message.author.bot else None
+
+    async def run(self, command: str, options: Mapping[str, object]) -> None:
+        await self.actor.slash(self.channel, f"poolaris {command}", **options)
+
+    async def use(
+        self, game_id: int, address: str, control: Control, value: str | Mapping[str, str] | None
+    ) -> None:
+        """Press a card's button, choose `value` in its menu, or send `value` in its form."""
+        posted = await self.services.presenter.where(game_id, address)
+        card = discord.utils.get(self.channel.history(), id=posted.message) if posted else None
+        custom_id = Press(game_id, address, control).encode()
+        items = discord.ui.LayoutView.from_message(card).walk_children() if card else ()
+        if card is None or custom_id not in (getattr(item, "custom_id", "") for item in items):
+            return
+        if isinstance(value, str):
+            await self.actor.select(card, [value], custom_id=custom_id)
+            return
+        answer = await self.actor.click(card, custom_id=custom_id)
+        if value and answer.modal:
+            await self.actor.submit_modal(answer, dict(value))

@@ -1,0 +1,94 @@
+"""`poolaris demo`: sets the table, serves it on loopback, and keeps its clock going."""
+
+import asyncio
+import tempfile
+import time
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+import simcord
+from simcord.preview import Preview
+
+from bot.app import create_bot
+from bot.demo.companion import Companion
+from bot.demo.hands import Hands
+from bot.process.trouble import Trouble
+from rules.dice import Dice
+
+_THINKING_SECONDS = 0.5
+_CLOCK_STEP_SECONDS = 5
+
+_GREETING = """\
+Welcome to the practice table! Nothing here reaches Discord, and nothing is kept.
+Wren and I will join your game, and we play by simple rules:
+- We lend you dice, but veto a want with the word **everything** in it.
+- We hold a failure deadly if you set out to avoid **death**.
+- Say **your turn** here, and one of us calls for a roll."""
+
+
+def run_practice_table(port: int | None, *, open_browser: bool) -> None:
+    async def play() -> None:
+        async with practice_table(port) as page:
+            print(f"The practice table is at {page.url}\nPress Ctrl+C to leave it.", flush=True)
+            if open_browser:
+                await asyncio.to_thread(webbrowser.open, page.url)
+            await page.wait_closed()
+
+    try:
+        with suppress(KeyboardInterrupt):
+            asyncio.run(play())
+    except (OSError, simcord.SetupError) as error:
+        raise Trouble(f"Cannot open the practice table: {error}") from None
+
+
+@asynccontextmanager
+async def practice_table(
+    port: int | None = None, dice: Dice | None = None
+) -> AsyncIterator[Preview]:
+    with tempfile.TemporaryDirectory() as folder:
+        bot = create_bot(Path(folder, "practice.db"), dice=dice, clock=lambda: env.now())
+        env: simcord.Env
+        async with simcord.run(bot) as env:
+            try:
+                server = env.create_guild("Practice table")
+                channel = server.create_text_channel("the-far-north")
+                you, sol, wren = (
+                    server.add_member(env.create_user(n)) for n in ("You", "Sol", "Wren")
+                )
+                await sol.send(channel, _GREETING)
+                await you.slash(channel, "poolaris help")
+                companions = [
+                    Companion(Hands(bot.services, actor, channel), leads=actor is sol)
+                    for actor in (sol, wren)
+                ]
+                viewers = [you, sol, wren]
+                async with env.preview(
+                    channel, viewers=viewers, layout="channel", port=port
+                ) as page:
+                    company = asyncio.create_task(_keep_company(env, page, companions))
+                    try:
+                        yield page
+                    finally:
+                        company.cancel()
+                        with suppress(asyncio.CancelledError):
+                            await company
+            finally:
+                await bot.close()
+
+
+async def _keep_company(env: simcord.Env, page: Preview, companions: list[Companion]) -> None:
+    """The page is refreshed only after a change, since a refresh can swallow a person's click."""
+    clock_set, changed = time.monotonic(), False
+    while True:
+        await asyncio.sleep(_THINKING_SECONDS)
+        with suppress(simcord.SetupError):  # The person is acting, so try again in a moment.
+            if (behind := time.monotonic() - clock_set) > _CLOCK_STEP_SECONDS:
+                await env.advance_time(min(behind, 600))
+                clock_set += behind
+            while any([await companion.act() for companion in companions]):
+                changed = True
+            if changed:
+                await page.refresh()
+                changed = False
