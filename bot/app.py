@@ -54,6 +54,12 @@ class Poolaris(commands.AutoShardedBot):
     async def on_ready(self) -> None:
         self._upkeep.start()
 
+    async def on_guild_join(self, server: discord.Guild) -> None:
+        await self.services.retention.server_added(server.id)
+
+    async def on_guild_remove(self, server: discord.Guild) -> None:
+        await self.services.retention.server_removed(server.id, self.services.clock())
+
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         await self.logins.before_login(initial=initial)
 

@@ -16,10 +16,12 @@ from bot.cogs.mistakes import AdjustCog, UndoCog
 from bot.cogs.narrate import NarrateCog
 from bot.cogs.nemesis import NemesisCog
 from bot.cogs.pause import PauseCog
+from bot.cogs.privacy import PrivacyCog
 from bot.cogs.ready_made import ReadyMadeCog
 from bot.cogs.seats import SeatsCog
 from bot.cogs.session import SessionCog
 from bot.cogs.trait import TraitCog
+from bot.cogs.transfer import TransferCog
 from bot.cogs.vote import VoteCog
 
 
@@ -47,4 +49,6 @@ def all_cogs() -> list[Cog]:
         PauseCog(),
         ChronicleCog(),
         StatsCog(),
+        TransferCog(),
+        PrivacyCog(),
     ]

@@ -18,9 +18,8 @@ from typing import TypeVar
 from bot.storage import journal
 from bot.storage.files import reading
 from bot.storage.journal import Topic
-from bot.storage.store import load_table
+from bot.storage.store import read_table
 from rules.events import Entry
-from rules.refusals import NoGame
 from rules.store import Table
 
 Result = TypeVar("Result")
@@ -65,8 +64,7 @@ def _read(
 ) -> Result:
     with reading(database) as db:
         db.execute("BEGIN")
-        if (table := load_table(db, game_id)) is None:
-            raise NoGame("That game no longer exists.")
+        table = read_table(db, game_id)
         entries = journal.entries(db, game_id, topic, session)
     return reader(table, entries)
 

@@ -36,13 +36,14 @@ def copy_database(source: Path, target: Path) -> None:
         partial.unlink(missing_ok=True)
 
 
-def back_up_daily(database: Path, now: datetime) -> bool:
-    """Take today's backup if it is missing, then let old ones expire. Returns whether it did."""
+def daily_backup(database: Path, day: datetime) -> Path:
+    return backup_folder(database) / f"daily-{day:%Y-%m-%d}.db"
+
+
+def back_up_daily(database: Path, now: datetime) -> None:
+    """Take the day's backup, and only then let old ones expire."""
+    copy_database(database, daily_backup(database, now))
     folder = backup_folder(database)
-    todays = folder / f"daily-{now:%Y-%m-%d}.db"
-    if todays.exists():
-        return False
-    copy_database(database, todays)
     oldest_kept = (now - SAFETY_COPIES_KEPT).timestamp()
     expired = [
         *sorted(folder.glob("daily-*.db"))[:-DAILY_KEPT],
@@ -51,4 +52,3 @@ def back_up_daily(database: Path, now: datetime) -> bool:
     ]
     for backup in expired:
         backup.unlink()
-    return True

@@ -1,11 +1,13 @@
 """What was typed into a refused form, kept so that the form can be opened again."""
 
 import json
+import sqlite3
 from collections.abc import Mapping
 from datetime import datetime
 
 from bot.controls import Press
 from bot.storage.database import Database
+from bot.storage.eraser import promise_erasure
 
 
 class SavedForms:
@@ -26,3 +28,14 @@ class SavedForms:
             "SELECT control, body FROM saved_forms WHERE id = ? AND account = ?", form_id, account
         )
         return (Press.decode(rows[0][0]), json.loads(rows[0][1])) if rows else None
+
+    async def of(self, account: int) -> list[dict[str, str]]:
+        rows = await self._database.read("SELECT body FROM saved_forms WHERE account = ?", account)
+        return [json.loads(body) for (body,) in rows]
+
+    async def erase(self, account: int) -> None:
+        def work(db: sqlite3.Connection) -> None:
+            db.execute("DELETE FROM saved_forms WHERE account = ?", (account,))
+            promise_erasure(db, 0, ())  # No journal is involved, but the files are to be cleaned.
+
+        await self._database.write(work)

@@ -4,17 +4,20 @@ import json
 import math
 import sqlite3
 from datetime import datetime
+from functools import partial
 from typing import NamedTuple
 
 from bot.storage import journal
 from bot.storage.database import Database, Row
+from bot.storage.eraser import promise_erasure
 from rules.base import NOBODY
 from rules.events import GameChanged
-from rules.refusals import AlreadyDone, NotAllowed
+from rules.refusals import AlreadyDone, NoGame, NotAllowed
 from rules.state import FORMAT, Game
 from rules.store import Home, Outcome, Table
 from rules.waits import next_reminder
 
+_ROWS_AT_ONCE = 250
 _LOAD = """
 SELECT server, channel, body, (
     SELECT json_group_array(json_array(account, player)) FROM accounts WHERE game = games.id
@@ -95,6 +98,15 @@ class SqliteStore:
         )
         return int(rows[0][0]) if rows else None
 
+    async def add_history(self, rows: list[journal.JournalRow]) -> None:
+        """Write an imported journal in pieces, so that other games commit in between."""
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            await self._database.write(partial(_insert, rows[start : start + _ROWS_AT_ONCE]))
+
+    async def games_of(self, account: int) -> list[int]:
+        query = "SELECT game FROM accounts WHERE account = ? ORDER BY game"
+        return [game_id for (game_id,) in await self._database.read(query, account)]
+
     async def in_gallery(self, server: int) -> list[int]:
         query = "SELECT id FROM games WHERE server = ? AND gallery ORDER BY id"
         return [game_id for (game_id,) in await self._database.read(query, server)]
@@ -119,8 +131,10 @@ class SqliteStore:
             self._no_reminder_before = min(self._no_reminder_before, due)
 
 
-def load_table(db: sqlite3.Connection, game_id: int) -> Table | None:
-    return _table(game_id, db.execute(_LOAD, (game_id,)).fetchall())
+def read_table(db: sqlite3.Connection, game_id: int) -> Table:
+    if (table := _table(game_id, db.execute(_LOAD, (game_id,)).fetchall())) is None:
+        raise NoGame("That game no longer exists.")
+    return table
 
 
 def _table(game_id: int, rows: list[Row]) -> Table | None:
@@ -129,6 +143,10 @@ def _table(game_id: int, rows: list[Row]) -> Table | None:
     server, channel, body, accounts = rows[0]
     players = dict(json.loads(accounts))
     return Table(game_id, Game.model_validate_json(body), players, Home(server, channel))
+
+
+def _insert(rows: list[journal.JournalRow], db: sqlite3.Connection) -> None:
+    db.executemany(journal.INSERT, rows)
 
 
 def _is_first(outcome: Outcome) -> bool:
@@ -146,6 +164,7 @@ def _claim_channel(db: sqlite3.Connection, table: Table) -> None:
     claim = "INSERT OR IGNORE INTO games (id, server, channel) VALUES (?, ?, ?)"
     if not db.execute(claim, (table.id, *table.home)).rowcount:
         raise ChannelTaken
+    db.execute("DELETE FROM erasures WHERE game = ?", (table.id,))  # An import has arrived whole.
 
 
 def _write_undo(db: sqlite3.Connection, outcome: Outcome) -> None:
@@ -165,3 +184,6 @@ def _write_accounts(db: sqlite3.Connection, outcome: Outcome) -> None:
     game_id, before, after = outcome.table.id, outcome.before.players, outcome.table.players
     for account in after.keys() - before.keys():
         db.execute("INSERT INTO accounts VALUES (?, ?, ?)", (game_id, account, after[account]))
+    for account in before.keys() - after.keys():
+        db.execute("DELETE FROM accounts WHERE game = ? AND account = ?", (game_id, account))
+        promise_erasure(db, game_id, outcome.before.game.selves(before[account]))

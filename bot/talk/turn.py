@@ -117,11 +117,15 @@ class Turn:
         by = table.players.get(self.account, table.game.last_player + 1)
         play(table.game, action, by=by, now=self.services.clock(), dice=fair_dice)
 
-    async def glance(self) -> Step:
-        """The game through the rules' eyes, for a seated player. Nothing done to it is kept."""
-        await self.rehearse(Here())
+    async def step(self) -> Step:
+        """The game through the rules' eyes. Nothing that is done to it is kept."""
         table = await self.table()
         return Step(table.game, await self.player(), self.services.clock(), fair_dice)
+
+    async def glance(self) -> Step:
+        """The same, but only for a seated player of a game that is still going."""
+        await self.rehearse(Here())
+        return await self.step()
 
     async def tell(self, card: Card) -> None:
         """Answer in private."""

@@ -1,0 +1,93 @@
+"""A whole game's data: exporting it, importing it, and deleting it."""
+
+from functools import partial
+
+import discord
+
+from bot.cards.card import Card
+from bot.cards.privacy import DELETE_GAME, erased_card, export_card
+from bot.cogs.base import GAME_GROUP, Cog, command
+from bot.storage.store import ChannelTaken
+from bot.talk.calls import UPLOAD_PATIENCE, Undelivered, deliver
+from bot.talk.router import on_press
+from bot.talk.turn import Turn
+from bot.transfer.export import export_game
+from bot.transfer.parse import GZIP_MAGIC, BadFile, check_size, parse_export
+from rules.importing import Claim, Resume
+from rules.step import check_seated
+from rules.table import Housekeeping
+
+_STEPS_FOR_A_THREAD = 5000
+_BYTES_FOR_A_THREAD = 300_000
+
+
+class TransferCog(Cog):
+    group = GAME_GROUP
+
+    @command("The whole game, as a file")
+    async def export(self, turn: Turn) -> None:
+        await self.exported(turn)
+
+    @on_press("export")
+    async def exported(self, turn: Turn) -> None:
+        table, services = await turn.table(), turn.services
+        if not turn.is_manager:
+            check_seated(table.game, await turn.player())
+        await turn.take_time(private=True)
+        job = partial(export_game, services.database.path, table.id, turn.room_for_a_file)
+        file, importable = await services.jobs.run(job, large=table.game.step > _STEPS_FOR_A_THREAD)
+        await turn.send_file(export_card(file, importable=importable), private=True)
+
+    @command("Start an exported game in this channel", called="import", file="From game export")
+    async def import_(self, turn: Turn, file: discord.Attachment) -> None:
+        services, game_id = turn.services, turn.interaction.id
+        check_size(file.size)
+        taken = await turn.table_if_any()
+        if taken and taken.home == turn.home and not taken.game.ended:
+            raise ChannelTaken
+        try:
+            content = await deliver(file.read(), UPLOAD_PATIENCE)
+        except Undelivered:
+            raise BadFile("Discord would not hand it over, so attach it again") from None
+        large = len(content) > _BYTES_FOR_A_THREAD or content.startswith(GZIP_MAGIC)
+        game, rows = await services.jobs.run(partial(parse_export, content, game_id), large=large)
+        resume = Resume(player_name=turn.player_name, place=turn.place)
+        try:
+            async with services.eraser.unless_completed(game_id):
+                await services.store.add_history(rows)
+                outcome = await services.engine.start(
+                    game_id, turn.account, resume, home=turn.home, game=game
+                )
+        except Exception:
+            await services.finish_erasing()
+            raise
+        await turn.show(outcome)
+
+    @on_press("claim")
+    async def claim(self, turn: Turn, character: int) -> None:
+        await turn.play(Claim(character=character, player_name=turn.player_name))
+
+    @command("Erase this game and its chronicle")
+    async def delete(self, turn: Turn) -> None:
+        await self.ask_delete(turn)
+
+    @on_press("ask_delete")
+    async def ask_delete(self, turn: Turn) -> None:
+        await self._check_may_delete(turn)
+        await turn.tell(DELETE_GAME)
+
+    @on_press("delete")
+    async def deleted(self, turn: Turn) -> None:
+        await self._check_may_delete(turn)
+        table = await turn.table()
+        await turn.services.delete_game(table.id)
+        clean = await turn.services.finish_erasing()
+        notice = erased_card(
+            f"<@{turn.account}> has erased this channel’s game.", files_are_clean=clean
+        )
+        await turn.turn_to(Card("Done."))
+        await turn.services.presenter.post(table, notice, turn.audience)
+
+    @staticmethod
+    async def _check_may_delete(turn: Turn) -> None:
+        Housekeeping(as_manager=turn.is_manager).check_host(await turn.step(), "delete the game")

@@ -1,0 +1,1 @@
+"""A game as a file: the export format, and the strict reading of it."""

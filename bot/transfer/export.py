@@ -1,0 +1,72 @@
+"""The export format, and writing it. `python -m bot.transfer.export` prints its JSON schema."""
+
+import gzip
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+from bot.cards.card import Attachment
+from bot.storage import journal
+from bot.storage.files import reading
+from bot.storage.journal import Topic
+from bot.storage.store import read_table
+from rules.base import Frozen
+from rules.events import Entry
+from rules.importing import portable
+from rules.refusals import OutOfRange
+from rules.state import Game
+
+KIND = "poolaris-game"
+VERSION = 1
+LARGEST_FILE = 10 * 2**20
+LARGEST_UNPACKED = 100 * 2**20
+
+
+class Export(Frozen):
+    """A Poolaris game with its history. It holds no Discord id."""
+
+    format: Literal["poolaris-game"]
+    version: Literal[1]
+    game: Game
+    history: tuple[Entry, ...]
+
+
+def export_json(game: Game, history: Iterable[str]) -> bytes:
+    """One entry a line. The journal's rows are already JSON, so they are not parsed."""
+    opening = f'{{"format":"{KIND}","version":{VERSION},\n"game":{portable(game).model_dump_json()}'
+    entries = b",\n".join(entry.encode() for entry in history)
+    return b"".join((opening.encode(), b',\n"history":[\n', entries, b"\n]}\n"))
+
+
+def export_game(database: Path, game_id: int, room: int) -> tuple[Attachment, bool]:
+    """The file, and whether it is small enough to be imported again."""
+    with reading(database) as db:
+        db.execute("BEGIN")
+        game = read_table(db, game_id).game
+        content = export_json(game, journal.bodies(db, game_id, Topic.TABLE_TALK))
+    file = packed(f"poolaris-session-{game.session}.json", content, min(room, LARGEST_FILE))
+    return file, len(content) <= LARGEST_UNPACKED
+
+
+def packed(name: str, content: bytes, room: int) -> Attachment:
+    """A file that fits, gzipped if it must be."""
+    if len(content) > room:
+        name, content = f"{name}.gz", gzip.compress(content, compresslevel=6, mtime=0)
+    if len(content) > room:
+        raise OutOfRange(
+            "Even gzipped, the file is too large for Discord. Ask the bot’s host for it."
+        )
+    return Attachment(name, content)
+
+
+def schema() -> str:
+    published = {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        **Export.model_json_schema(),
+    }
+    return json.dumps(published, indent=1)
+
+
+if __name__ == "__main__":
+    print(schema())
