@@ -41,7 +41,7 @@ class Poolaris(commands.AutoShardedBot):
         self.logins = Logins(self)
         self._upkeep = Upkeep(self, self.services)
         self._cogs = all_cogs()
-        self._router = Router(self._cogs)
+        self.router = Router(self._cogs)
         self._reception = Reception(self.services)
         assert isinstance(self.tree, Tree)
         self.tree.reception = self._reception
@@ -65,7 +65,7 @@ class Poolaris(commands.AutoShardedBot):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _ROUTED and (turn := await self._reception.admit(interaction)):
-            await answering(turn, self._router.route(turn))
+            await answering(turn, self.router.route(turn))
 
     async def close(self) -> None:
         self._upkeep.stop()

@@ -2,8 +2,12 @@ import logging
 import shutil
 
 import pytest
+from hypothesis import settings
 
 from tests.evening import Evening
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
 
 
 @pytest.fixture

@@ -281,7 +281,7 @@ class Evening:
         return [Message(self, m) for m in stored if m.visible_to(viewer.id if viewer else None)]
 
     def query(self, sql, *parameters):
-        with closing(sqlite3.connect(self.database)) as connection:
+        with closing(sqlite3.connect(self.database, isolation_level=None)) as connection:
             return connection.execute(sql, parameters).fetchall()
 
     async def observe(self, interaction):

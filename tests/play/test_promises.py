@@ -1,0 +1,113 @@
+"""What was stored, posted or typed against a release keeps working in every later one."""
+
+import inspect
+import shutil
+from pathlib import Path
+
+import pytest
+
+import rules
+from bot.storage.schema import migrations
+from tests.evening import Evening
+from tests.limits import SPEC_AVAILABLE, check_schema, tree_size
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+def move_in(evening, *people):
+    """Give a sample's game the ids of this simulated server and its people."""
+    evening.query("UPDATE games SET server = ?, channel = ?", evening.server.id, evening.channel.id)
+    evening.query(
+        "UPDATE snapshots SET body = json_set(body, '$.conflicts[0].place', ?)", evening.channel.id
+    )
+    evening.query("UPDATE accounts SET account = player")
+    for player, person in enumerate(people, start=1):
+        evening.query("UPDATE accounts SET account = ? WHERE player = ?", person.id, player)
+    evening.query("DELETE FROM played_interactions")
+
+
+@pytest.mark.parametrize("version", range(1, len(migrations()) + 1))
+async def test_a_database_of_each_format_opens_whole(tmp_path, version):
+    database = Path(shutil.copy(SAMPLES / f"format-{version}.db", tmp_path))
+    evening = Evening(database)
+    journal = evening.query("SELECT * FROM journal")
+    assert evening.query("PRAGMA user_version") == [(version,)]
+
+    async with evening:
+        ann, bo, cy = (evening.person(name) for name in ("Ann", "Bo", "Cy"))
+        move_in(evening, ann, bo, cy)
+        await evening.restart()
+        assert evening.query("SELECT * FROM journal") == journal
+        assert "She kept the lantern" in (await ann.run("sheet")).text
+        assert "The bridge holds." in (await ann.run("session recap", session=1)).text
+        if version > 1:
+            assert "The Pale Choir +3" in (await bo.run("sheet")).text
+            assert "A mistake" in (await ann.run("undo")).text
+        await evening.wait(13 * 3600)
+        assert evening.messages()[-1].pinged == {"Cy"}
+        await cy.run("vote", choice="accept")
+        result = (await bo.run("cast")).card
+        assert "find the traitor" in result.text
+        assert "**5 dice**" in result.text
+
+
+def registered(evening):
+    (put,) = [request for request in evening.env.http_requests if request.method == "PUT"]
+    return put.json
+
+
+def signatures(node, path=""):
+    options = node.get("options", [])
+    if options and options[0]["type"] <= 2:
+        for child in options:
+            yield from signatures(child, f"{path}{node['name']} ")
+        return
+    for option in options:
+        choices = "|".join(choice["value"] for choice in option.get("choices", []))
+        optional = "" if option.get("required") else "?"
+        yield f"{path}{node['name']} {option['name']}{optional}:{option['type']} {choices}".strip()
+    yield f"{path}{node['name']}"
+
+
+async def test_no_command_or_option_has_gone(evening):
+    released = (SAMPLES / "commands.txt").read_text().splitlines()
+    assert sorted(line for root in registered(evening) for line in signatures(root)) == released
+
+
+def control_signatures(handlers):
+    for (role, verb), handler in handlers.items():
+        yield " ".join([role, verb, *list(inspect.signature(handler.method).parameters)[1:]])
+
+
+async def test_no_control_has_changed_its_arguments(evening):
+    released = (SAMPLES / "controls.txt").read_text().splitlines()
+    handlers = evening.env.bot.router.handlers
+    assert sorted(control_signatures(handlers)) == released
+
+
+async def test_the_tree_is_within_its_budget_and_for_servers_only(evening):
+    root = next(command for command in registered(evening) if command["name"] == "poolaris")
+    assert tree_size(root) <= 8000
+    assert len(root["options"]) == 22
+    assert (root["contexts"], root["integration_types"]) == ([0], [0])
+
+
+@pytest.mark.skipif(not SPEC_AVAILABLE, reason="Discord's OpenAPI spec is not here")
+async def test_the_tree_fits_discords_own_spec(evening):
+    root, context_menu = sorted(registered(evening), key=lambda command: command["type"])
+    check_schema("ApplicationCommandUpdateRequest", root)
+    check_schema("ApplicationCommandUpdateRequest", context_menu)
+    assert context_menu["name"] == "Add to chronicle"
+
+
+async def test_the_library_is_what_its_page_describes(capsys):
+    page = (Path(__file__).parents[2] / "docs/library.md").read_text()
+    described = {
+        line.split("`")[1].split("(")[0] for line in page.splitlines() if line[:3] == "| `"
+    }
+    assert described == set(rules.__all__)
+
+    example = page.split("```python\n")[1].split("```")[0].replace("asyncio.run(main())", "")
+    exec(example, scope := {})
+    await scope["main"]()
+    assert capsys.readouterr().out.split()[0] in ("victory", "failure")

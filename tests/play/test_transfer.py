@@ -1,0 +1,92 @@
+"""Taking a game to another channel."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+SAMPLE = (Path(__file__).parents[1] / "samples/export-1.json").read_bytes()
+
+
+async def exported(player):
+    answer = await player.run("game export")
+    assert answer.card.private
+    (content,) = answer.card.files.values()
+    return content
+
+
+@pytest.fixture
+def di(evening):
+    return evening.person("Di", channel=evening.server.create_text_channel("elsewhere"))
+
+
+async def test_export_then_import_gives_the_same_game(evening, table, di):
+    ann, bo, _ = table
+    await ann.roll(1, gamble=1, want="hold the *bridge*")
+    await ann.run("narrate", text="It holds.\nBarely.")
+    await bo.run("declare", want="left open", gamble=2)
+    await ann.run("nemesis add", name="Hrim", bonus=3)
+    await ann.run("nemesis call", name="hrim")
+    file = await exported(bo)
+    for discord_id in (ann.id, bo.id, evening.channel.id, evening.server.id):
+        assert str(discord_id).encode() not in file
+
+    welcome = (await di.run("game import", file=("game.json", file))).public[-1]
+
+    assert "**Imported**" in welcome.text
+    assert "@Di · host" in welcome.text
+    assert "nothing to undo" in (await di.run("undo")).refusal
+    assert "Nobody is waited for" in (await di.run("table")).text
+    assert "hold the *bridge*\nIt holds.\nBarely." in (await di.run("session recap")).text
+    assert "Claim your character" in (await ann.at(di.channel).run("join")).card.menus
+    await ann.at(di.channel).choose("Claim", "Vega")
+    assert (await ann.at(di.channel).run("sheet")).text == (await ann.run("sheet")).text
+    assert "already claimed" not in (await di.choose("Claim", "Altair", welcome)).text
+    assert "**Ann** won 1 of 1" in (await di.run("game stats")).text
+    assert "Failure" in (await di.roll(gamble=4)).text
+
+
+async def test_the_sample_of_version_1_imports_whole(di):
+    await di.run("game import", file=("game.json", SAMPLE))
+    assert "The bridge holds." in (await di.run("session recap", session=1)).text
+    again, sample = json.loads(await exported(di)), json.loads(SAMPLE)
+    assert again["history"][:-1] == sample["history"]
+    assert again["game"]["unclaimed"] == sample["game"]["unclaimed"]
+    assert again["game"]["nemeses"] == sample["game"]["nemeses"]
+
+
+async def test_a_gzipped_export_is_read_in_a_process_of_its_own(di):
+    answer = await di.run("game import", file=("game.json.gz", gzip.compress(SAMPLE)))
+    assert "The Last Winter" in answer.public[-1].text
+
+
+async def test_deaths_door_travels_with_the_game(table, di):
+    ann, _, _ = table
+    await ann.roll()
+    await ann.press("Deadly")
+    await di.run("game import", file=("game.json", await exported(ann)))
+    assert "Vega is at death’s door" in (await di.choose("Claim", "Vega")).text
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (SAMPLE[:2000], "cut short"),
+        (b'{"name": "another program"}', "not a Poolaris export"),
+        (b"[" * 5000, "nested too deeply"),
+        (gzip.compress(SAMPLE)[:-20], "cut short"),
+        (b" " * (10 * 2**20 + 1), "limit is 10 MB"),
+    ],
+    ids=["truncated", "foreign", "nested", "truncated gzip", "oversized"],
+)
+async def test_a_bad_file_is_refused_and_leaves_nothing(evening, di, content, cause):
+    assert cause in (await di.run("game import", file=("game.json", content))).refusal
+    for stored in ("games", "journal", "accounts", "erasures"):
+        assert evening.query(f"SELECT count(*) FROM {stored}") == [(0,)]
+
+
+async def test_an_import_needs_an_empty_channel_and_an_export_a_seat(evening, table):
+    onlooker = evening.person("Ed")
+    assert "already has a game" in (await onlooker.run("game import", file=("g", SAMPLE))).refusal
+    assert "watching" in (await onlooker.run("game export")).refusal

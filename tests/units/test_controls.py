@@ -1,0 +1,39 @@
+from contextlib import suppress
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.controls import Press, UnknownControl, does
+
+RELEASED = "p1:1456074443980800010:conflict-17:vote:17:0:lend"
+
+pieces = st.sampled_from([*RELEASED.split(":"), "", "p2", "-1", "9" * 19, "٣", "\n", "table"])
+
+
+def test_a_released_custom_id_keeps_its_meaning():
+    press = Press(1456074443980800010, "conflict-17", does("vote", 17, 0, "lend"))
+    assert Press.decode(RELEASED) == press
+    assert press.encode() == RELEASED
+
+
+@given(st.text(max_size=100) | st.lists(pieces, max_size=9).map(":".join))
+def test_any_custom_id_is_decoded_or_cleanly_refused(custom_id):
+    with suppress(UnknownControl):
+        press = Press.decode(custom_id)
+        assert Press.decode(press.encode()) == press
+        assert 0 <= press.game < 2**63
+
+
+async def test_any_arguments_to_any_verb_are_played_or_cleanly_refused(evening, table):
+    ann, _, _ = table
+    await ann.run("declare", want="cross")
+    card = (await ann.run("inspire")).card
+    (button,) = [part for part in card.parts if "custom_id" in part]
+    game = Press.decode(button["custom_id"]).game
+    final = {"delete", "forget", "end_game"}
+    verbs = sorted({verb for _, verb in evening.env.bot.router.handlers} - final)
+    for verb in [*verbs, "unknown"]:
+        for arguments in [(), ("x",), (-1,), (2**63 - 1, 2**63 - 1), (2**70,), (0, 0, 0)]:
+            button["custom_id"] = Press(game, "", does(verb, *arguments)).encode()
+            answer = await ann.press("Another", card)
+            assert answer.messages or answer.result.modal
