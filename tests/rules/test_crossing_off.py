@@ -7,7 +7,7 @@ from rules.events import NemesisChanged
 from rules.nemeses import AddNemesis, CallNemesis
 from rules.refusals import BadText, NotAllowed, NotFound, OutOfDate, OutOfRange
 from rules.sessions import EndSession
-from rules.table import Leave, MarkAway
+from rules.table import EndGame, Leave, MarkAway
 from tests.rules.sitting import ANN, BO, CY, DI, Sitting
 
 SPLIT = SplitNemesis(nemesis="Wolf", first="Fang", first_bonus=4, second="Claw")
@@ -88,3 +88,11 @@ def test_a_nemesis_of_one_leaves_no_heirs(bonus, may_split):
     table = Sitting()
     table.do(ANN, AddNemesis(name="Wolf", bonus=bonus), CallNemesis(nemesis="Wolf"), pledge(bonus))
     assert bool(table.game.fallen) == may_split
+
+
+def test_a_fallen_nemesis_is_in_no_encounter_and_is_gone_when_the_game_ends(table):
+    table.do(BO, CallNemesis(nemesis="Wolf"), pledge(3))
+    (wolf,) = table.game.fallen
+    assert (wolf.encounter, wolf.collection) == (None, None)
+    table.do(ANN, EndGame())
+    assert table.game.fallen == ()

@@ -77,6 +77,13 @@ def test_no_dice_are_gained_at_the_door_and_it_outlasts_undo_and_the_session():
     assert table.game.door_of(ANN)
 
 
+def test_a_pool_at_the_door_can_be_adjusted_if_it_gains_nothing():
+    table = Sitting()
+    table.door(ANN)
+    table.do(ANN, Adjust(reason="As it was", to=5), Adjust(reason="Miscounted", to=3))
+    assert table.pools() == [3, 4, 4]
+
+
 def test_surviving_costs_every_die_and_another_tells_how():
     table, door = staked()
     table.faces = [2, 2, 2, 2, 2, 2, 1]

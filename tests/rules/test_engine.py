@@ -154,6 +154,15 @@ async def test_a_paused_game_waits_and_is_then_read_afresh(games, store):
     assert store.loads == [2, 1]
 
 
+async def test_a_game_that_is_not_cached_is_read_only_after_a_pause(games, store):
+    fresh = Engine(store)
+    async with fresh.paused(1):
+        reading = asyncio.create_task(fresh.table(1))
+        await start(fresh, 2)
+        assert not reading.done()
+    assert (await reading).id == 1
+
+
 async def test_a_game_starts_once_and_keeps_its_home(games):
     await start(games, 2, home=Home(8, 9))
     outcome = await games.act(2, ANN, CreateCharacter(name="Vega"))

@@ -1,14 +1,17 @@
 from rules import CreateCharacter, Declare
+from rules.characters import EditCharacter
 from rules.crossing_off import Pledge
-from rules.deaths_door import Stake
+from rules.deaths_door import HoldDeadly, Stake
 from rules.erasure import Forget
 from rules.events import Claimed, GameChanged
 from rules.importing import Claim, Resume, portable
 from rules.nemeses import AddNemesis, AdoptNemesis, CallNemesis
 from rules.refusals import AtDeathsDoor, NotAllowed, OutOfDate
 from rules.settings import ChangeSettings
+from rules.state import Game
 from rules.table import EndGame, Leave, MarkAway
 from rules.text import Name
+from rules.traits import RenameTrait
 from tests.rules.sitting import ANN, BO, CY, DI, EVE, Sitting
 
 
@@ -81,3 +84,39 @@ def test_an_import_keeps_the_latest_28_characters():
         table.move_house(DI)
     names = [player.character.name.text for player in table.game.unclaimed]
     assert (len(names), names[0], names[-1]) == (28, "Knight 0 103", "Knight 1 114")
+
+
+def test_a_file_names_no_place_and_no_lapse():
+    table = Sitting()
+    table.do(ANN, HoldDeadly(result=table.fail(ANN, place=7)))
+    adopt = AdoptNemesis(lineage="9:4", name=Name(text="Wolf", by=BO), about=None, bonus=2)
+    table.do(BO, adopt, Pledge(nemesis="Wolf", dice=2))
+    assert table.game.seated(CY).lapsed
+    game = Game.model_validate_json(portable(table.game).model_dump_json(), strict=True)
+    assert (game.doors[0].place, game.fallen[0].lineage) == (0, None)
+    assert not any(player.lapsed for player in game.unclaimed)
+
+
+def test_the_importer_of_a_game_with_a_gm_is_its_gm():
+    table = Sitting(rules="pool")
+    table.move_house(DI)
+    assert table.game.gm == DI
+    table.refuses(DI, claim(table, BO), NotAllowed, "GM holds no character")
+
+
+def test_a_claimant_answers_for_the_texts_that_came_with_the_character():
+    table = Sitting()
+    table.move_house(DI)
+    table.do(DI, claim(table, ANN))
+    table.do(EVE, claim(table, BO))
+    assert (table.game.selves(DI), table.game.selves(EVE)) == ({DI, ANN}, {EVE, BO})
+
+
+def test_an_edit_keeps_the_authors_of_what_it_leaves_alone():
+    table = Sitting()
+    edit = EditCharacter(name="Sir Ann", story="Sworn.", portrait="https://a.org/b.png")
+    table.do(ANN, edit)
+    knight = table.sheet(ANN)
+    table.move_house(DI)
+    table.do(DI, claim(table, ANN), edit, RenameTrait(trait="Sword", to="Sword"))
+    assert table.sheet(DI) == knight

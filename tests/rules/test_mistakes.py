@@ -7,7 +7,7 @@ from rules.erasure import Enrol
 from rules.events import Adjusted, PoolChanged, Undone, standing
 from rules.mistakes import Adjust, Undo
 from rules.nemeses import AddNemesis, CallNemesis
-from rules.refusals import NotAllowed, OutOfRange
+from rules.refusals import NoCharacter, NotAllowed, OutOfRange
 from rules.sessions import EndSession
 from rules.settings import ChangeSettings
 from rules.table import MarkAway
@@ -22,6 +22,8 @@ def adjust(to, **whose):
 
 def test_undo_takes_back_each_kind_of_bookkeeping_but_no_counter():
     table = Sitting()
+    table.win(ANN)
+    table.do(ANN, EndSession())
     table.win(ANN)
     steps = [
         LowerTrait(trait="Love", bonus=0),
@@ -144,3 +146,15 @@ def test_an_adjustment_that_cannot_be(action, refusal):
     table.do(BO, Retire())
     table.do(CY, Retire(), CreateCharacter(name="Draft"))
     table.refuses(ANN, action, refusal)
+
+
+def test_a_bonus_can_be_adjusted_down_to_one():
+    table = Sitting()
+    table.do(ANN, AddNemesis(name="Wolf", bonus=5), adjust(1, nemesis="Wolf"))
+    assert table.game.nemeses[0].bonus == 1
+
+
+def test_a_player_with_no_character_has_no_dice_and_is_told_to_make_one():
+    table = Sitting(bare=True)
+    assert table.game.free_dice(BO) == 0
+    table.refuses(BO, adjust(5), NoCharacter)

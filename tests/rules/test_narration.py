@@ -142,3 +142,27 @@ def test_a_note_goes_to_the_journal():
     table.do(BO, AddNote(key="42", text="Snow fell."))
     (event,) = table.events(Noted)
     assert (event.key, event.note.text, event.note.by) == ("42", "Snow fell.", BO)
+
+
+def test_a_voter_who_went_away_remains_one_of_the_others_after_the_cast():
+    table = Sitting(2)
+    table.do(ANN, ChangeSettings(trade_monologue=True), Declare(trait="Sword"))
+    table.do(BO, Vote(choice="accept"), MarkAway())
+    victory = table.cast(ANN, 1)
+    table.do(ANN, TakeDie(result=victory))
+    assert table.result(victory).narrator == BO
+
+
+def test_a_failure_that_fell_to_a_lone_roller_can_be_taken_over():
+    table = Sitting(2)
+    table.do(BO, MarkAway())
+    failure = table.fail(ANN)
+    table.do(BO, Narrate(text="She falls."))
+    assert table.result(failure).narrator == BO
+
+
+def test_a_verdict_keeps_the_voices_of_those_who_leave():
+    table = Sitting(2)
+    victory = table.win(ANN)
+    table.do(BO, EndMonologue(result=victory), Leave())
+    assert table.result(victory).objectors == (BO,)

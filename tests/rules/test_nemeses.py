@@ -15,10 +15,11 @@ from rules.nemeses import (
 )
 from rules.refusals import BadText, NotAllowed, OutOfRange
 from rules.table import MarkAway
-from rules.text import Name
+from rules.text import Line, Name
 from tests.rules.sitting import ANN, BO, CY, DI, Sitting
 
 CALL = CallNemesis(nemesis="Wolf")
+HUNGRY = Line(text="Hungry", by=CY)
 
 
 def with_wolf(bonus=1, **more):
@@ -50,9 +51,9 @@ def test_a_game_has_a_hundred_nemeses_at_most():
 
 
 def test_a_share_is_taken_dropped_or_ended_by_retiring():
-    table = with_wolf()
+    table = with_wolf(about="Hungry")
     table.do(BO, ShareNemesis(nemesis="Wolf"))
-    assert table.changes(NemesisChanged) == ["shared"]
+    assert [(e.change, e.about) for e in table.events(NemesisChanged)] == [("shared", None)]
     table.refuses(BO, ShareNemesis(nemesis="Wolf"), NotAllowed, "already")
     table.do(CY, ShareNemesis(nemesis="Wolf"), Retire())
     table.do(ANN, DropShare(nemesis="Wolf"))
@@ -130,10 +131,11 @@ def test_leaving_an_encounter(action, change, before, after):
 
 def test_a_villain_is_adopted_once():
     table = Sitting()
-    adopt = AdoptNemesis(lineage="9:4", name=Name(text="Wolf", by=CY), about=None, bonus=6)
+    adopt = AdoptNemesis(lineage="9:4", name=Name(text="Wolf", by=CY), about=HUNGRY, bonus=6)
     table.refuses(BO, adopt.but(bonus=0), OutOfRange)
     table.do(BO, adopt)
-    assert table.changes(NemesisChanged) == ["adopted"]
+    assert [(e.change, e.about) for e in table.events(NemesisChanged)] == [("adopted", HUNGRY)]
     assert (wolf(table).bonus, wolf(table).name.by) == (6, CY)
     assert wolf(table).holders == (table.sheet(BO).id,)
     table.refuses(ANN, adopt, NotAllowed, "already at this table")
+    table.do(ANN, adopt.but(lineage="9:5", name=Name(text="Owl", by=CY), bonus=1))

@@ -1,12 +1,13 @@
 from rules import Cast, CreateCharacter, Declare, Narrate, Vote
 from rules.crossing_off import Pledge
 from rules.events import SessionEnded
+from rules.importing import Claim
 from rules.nemeses import AddNemesis, CallNemesis, LetEscape
 from rules.refusals import NotAllowed, OutOfDate
 from rules.sessions import EndSession
 from rules.state import Tally
-from rules.table import MarkAway
-from tests.rules.sitting import ANN, BO, CY, DI, TRAITS, Sitting
+from rules.table import Leave, MarkAway
+from tests.rules.sitting import ANN, BO, CY, DI, EVE, TRAITS, Sitting
 
 
 def test_a_pool_below_nine_is_topped_up_even_while_away_but_not_a_drafts():
@@ -59,3 +60,14 @@ def test_the_snapshot_does_not_grow_with_a_campaigns_age():
             table.do(other, EndSession())
     assert table.game.session == 51
     assert max(*sizes, len(table.game.model_dump_json())) <= 2 * sizes[1]
+
+
+def test_characters_with_no_seat_are_topped_up_and_stay_unseated():
+    table = Sitting()
+    table.move_house(DI)
+    table.do(EVE, Claim(character=table.sheet(BO).id, player_name="Eve"))
+    table.fail(EVE)
+    table.do(EVE, Leave())
+    table.do(DI, EndSession())
+    assert [character.pool for character in table.game.characters] == [9, 9, 9]
+    assert [player.id for player in table.game.players] == [DI]

@@ -200,6 +200,12 @@ def test_a_setting_that_cannot_be(rules, change, refusal):
     Sitting(rules=rules, bare=True).refuses(ANN, ChangeSettings(**change), refusal)
 
 
+def test_a_player_who_is_alone_may_keep_the_table_to_one_seat():
+    table = Sitting(1)
+    table.do(ANN, ChangeSettings(seats=1))
+    table.refuses(BO, Join(player_name="Bo"), OutOfRange)
+
+
 def test_the_gm_uses_up_no_seat_holds_no_character_and_cannot_leave():
     table = Sitting(6, rules="pool", bare=True)
     assert (table.game.gm, table.game.seats_taken) == (ANN, 5)

@@ -64,14 +64,20 @@ def test_a_change_that_cannot_be(table, action, refusal):
     table.refuses(ANN, action, refusal)
 
 
+def test_rewording_tells_what_the_trait_was(table):
+    table.do(ANN, RenameTrait(trait="Oath", to="Vow"))
+    (event,) = table.events(TraitChanged)
+    assert (event.before.name.text, event.after.name.text) == ("Oath", "Vow")
+
+
 def test_a_character_has_25_traits_at_most(table):
     table.do(ANN, *(AddTrait(name=f"Trait {number}") for number in range(21)))
     table.refuses(ANN, AddTrait(name="One more"), OutOfRange, "25 Traits")
 
 
 def test_gambled_dice_buy_nothing(table):
-    table.do(ANN, Declare(gamble=4))
-    table.refuses(ANN, RaiseTrait(trait="Horse", bonus=2), OutOfRange, "4 set aside")
+    table.do(ANN, Declare(gamble=3))
+    table.refuses(ANN, RaiseTrait(trait="Horse", bonus=2), OutOfRange, "4 dice, with 3 set aside")
 
 
 def test_the_trait_in_an_intention_cannot_change(table):
