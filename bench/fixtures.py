@@ -1,0 +1,71 @@
+"""Databases in the real schema, written in bulk. Games are numbered from 0."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from bench.campaign import PLAYERS, Campaign
+from bot.storage import journal
+from bot.storage.schema import migrate
+from rules import invariants
+from rules.state import FORMAT
+
+SERVER = 700_000_000_000_000_000
+
+
+def game_id(number: int) -> int:
+    return 710_000_000_000_000_000 + number
+
+
+def channel_id(number: int) -> int:
+    return 720_000_000_000_000_000 + number
+
+
+def account_id(number: int, player: int) -> int:
+    return 730_000_000_000_000_000 + 10 * number + player
+
+
+def write_database(path: Path, games: int, conflicts: int) -> None:
+    """Game 0 is a campaign of `conflicts`, with its whole journal.
+
+    The others are alike: mid-session, with a result for each player and one conflict's journal.
+    """
+    migrate(path)
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("PRAGMA journal_mode = OFF")
+        campaign = Campaign()
+        db.executemany(journal.INSERT, _rows(campaign))
+        for _ in range(conflicts):
+            campaign.play_conflict()
+            db.executemany(journal.INSERT, _rows(campaign))
+        _store(db, campaign, range(1))
+
+        usual, others = Campaign(), range(1, games)
+        for _ in PLAYERS:
+            usual.play_conflict()
+        rows = _rows(usual)
+        db.executemany(journal.INSERT, ((game_id(n), *row[1:]) for n in others for row in rows))
+        _store(db, usual, others)
+        db.commit()
+        db.execute("PRAGMA journal_mode = WAL")
+
+
+def _rows(campaign: Campaign) -> list[journal.JournalRow]:
+    return [journal.row_of(game_id(0), entry) for entry in campaign.latest]
+
+
+def _store(db: sqlite3.Connection, campaign: Campaign, numbers: range) -> None:
+    invariants.check(campaign.game)
+    snapshot = campaign.game.model_dump_json()
+    db.executemany(
+        "INSERT INTO games (id, server, channel) VALUES (?, ?, ?)",
+        ((game_id(n), SERVER, channel_id(n)) for n in numbers),
+    )
+    db.executemany(
+        "INSERT INTO snapshots (game, format, body) VALUES (?, ?, ?)",
+        ((game_id(n), FORMAT, snapshot) for n in numbers),
+    )
+    db.executemany(
+        "INSERT INTO accounts (game, account, player) VALUES (?, ?, ?)",
+        ((game_id(n), account_id(n, player), player) for n in numbers for player in PLAYERS),
+    )

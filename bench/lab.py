@@ -1,0 +1,93 @@
+"""What the measures share: a scratch folder, fixtures that are built once, and stages on them."""
+
+import json
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from bench.figures import Figures, Runs
+from bench.fixtures import write_database
+from bench.report import progress
+from bench.scale import Scale
+from bench.stage import DATABASE, Stage, stage
+
+YOUNG = 10
+"""The conflicts in game 0, unless a measure asks for an older campaign."""
+
+
+class Lab:
+    def __init__(self, folder: Path, scale: Scale, profile: Path | None) -> None:
+        self.folder = folder
+        self.scale = scale
+        self.profile = profile
+        self.top_rate: float | None = None
+
+    async def repeat(self, run: Callable[["Lab"], Awaitable[Figures]]) -> Runs:
+        return Runs([await run(self) for _ in range(self.scale.runs)])
+
+    def fixture(self, games: int, conflicts: int = YOUNG) -> Path:
+        """The folder of a database. Building one blocks, so ask before anything is timed."""
+        folder = self.folder / f"{games}-games-{conflicts}-conflicts"
+        if not folder.exists():
+            progress(f"  writing {games:,} games, one of {conflicts:,} conflicts")
+            write_database(folder / DATABASE, games, conflicts)
+        return folder
+
+    @asynccontextmanager
+    async def bot(
+        self, games: int, conflicts: int = YOUNG, *, profiled: bool = False
+    ) -> AsyncIterator[Stage]:
+        """The real bot on a fresh copy of a fixture, with a table for each game."""
+        command = None
+        if profiled and self.profile:
+            command = [
+                sys.executable,
+                "-m",
+                "cProfile",
+                "-o",
+                str(self.profile),
+                "-m",
+                "bot",
+                "run",
+            ]
+        with tempfile.TemporaryDirectory(dir=self.folder) as folder:
+            _copy(self.fixture(games, conflicts) / DATABASE, Path(folder, DATABASE))
+            async with stage(Path(folder), range(games), command, journalled=True) as running:
+                yield running
+
+    @asynccontextmanager
+    async def bot_in_place(self, games: int, played: Iterable[int]) -> AsyncIterator[Stage]:
+        """The real bot on a fixture too large to copy. Leave no conflict open in it."""
+        folder = self.fixture(games)
+        async with stage(folder, played, None, journalled=True) as running:
+            yield running
+
+    @asynccontextmanager
+    async def floor(self, games: int, *, durable: bool = False) -> AsyncIterator[Stage]:
+        command = [sys.executable, "-m", "bench.floor", str(await self._card())]
+        command += ["--durable"] * durable
+        with tempfile.TemporaryDirectory(dir=self.folder) as folder:
+            async with stage(Path(folder), range(games), command, journalled=False) as running:
+                yield running
+
+    async def _card(self) -> Path:
+        """The floor's card is taken from the bot itself, so that the two cannot drift apart."""
+        path = self.folder / "card.json"
+        if not path.exists():
+            async with self.bot(1) as running:
+                (table,) = running.tables
+                await table.declare()
+                for _ in range(4):
+                    await table.vote()
+            path.write_text(json.dumps(table.card.components), "utf-8")
+        return path
+
+
+def _copy(source: Path, target: Path) -> None:
+    shutil.copyfile(source, target)
+    with target.open("rb+") as copy:
+        os.fsync(copy.fileno())  # Or the bot's first commits would pay for writing it.

@@ -1,0 +1,11 @@
+"""Every measure, by the name that selects it."""
+
+from bench.measures.jobs import jobs, size
+from bench.measures.latency import age, quiet, stored
+from bench.measures.memory import memory
+from bench.measures.throughput import conflicts, votes
+
+MEASURES = {
+    measure.__name__: measure
+    for measure in (votes, conflicts, quiet, age, stored, memory, jobs, size)
+}

@@ -1,0 +1,93 @@
+"""Many tables at once: the top rate of votes, and whole conflicts at half of it."""
+
+import asyncio
+from functools import partial
+
+from bench.figures import Figures, ms, percentile
+from bench.lab import Lab
+from bench.load import at_each, cpu_shares, flat_out, on_schedule
+from bench.report import Row, progress
+from bench.stage import Stage
+from bench.table import INTERACTIONS_A_CONFLICT, Table
+
+TABLES = 50
+_WARM_UP = 0.5
+
+
+async def votes(lab: Lab) -> list[Row]:
+    runs = await lab.repeat(_votes)
+    lab.top_rate, share = runs["bot rate"], runs.ratio("bot rate", "floor rate")
+
+    def side(name: str) -> str:
+        cpu = f"CPU {runs[f'{name} cpu']:.0%}, driver {runs[f'{name} driver']:.0%}"
+        return f"{runs[f'{name} rate']:,.0f} ({cpu})"
+
+    figures = (
+        f"**{share:.2f}** of the floor: {side('bot')}, {sum(runs.of('bot deferred')):.0f} "
+        f"deferred; floor {side('floor')}; floor with a commit {side('durable')}, "
+        f"{runs.ratio('durable rate', 'floor rate'):.2f} of it"
+    )
+    subject = f"votes a second, {TABLES} tables pressing without pause"
+    return [Row(subject, figures, "at least 0.35 of the floor", share >= 0.35)]
+
+
+async def _votes(lab: Lab) -> Figures:
+    async with (
+        lab.floor(TABLES) as floor,
+        lab.floor(TABLES, durable=True) as durable,
+        lab.bot(TABLES, profiled=True) as bot,
+    ):
+        figures = {}
+        for name, stage in {"floor": floor, "bot": bot, "durable": durable}.items():
+            progress(f"  pressing the {name}, process {stage.bot.pid}")
+            measured = await _top_rate(stage, lab.scale.vote_seconds)
+            figures |= {f"{name} {key}": value for key, value in measured.items()}
+        return figures
+
+
+async def _top_rate(stage: Stage, seconds: float) -> Figures:
+    await at_each(stage.tables, Table.declare)
+    await flat_out(stage.tables, _WARM_UP)
+    with cpu_shares(stage) as shares:
+        figures = await flat_out(stage.tables, seconds)
+    return figures | shares
+
+
+async def conflicts(lab: Lab) -> list[Row]:
+    if lab.top_rate is None:
+        async with lab.bot(TABLES) as stage:
+            lab.top_rate = (await _top_rate(stage, lab.scale.vote_seconds))["rate"]
+    rate = lab.top_rate / 2
+    runs = await lab.repeat(partial(_conflicts, rate))
+    slowest = max(runs.of("slowest"))
+    figures = (
+        f"slowest of all runs **{ms(slowest)}**; p50 {ms(runs['p50'])}, p99 {ms(runs['p99'])}, "
+        f"at {rate:,.0f} interactions a second (CPU {runs['cpu']:.0%}, driver "
+        f"{runs['driver']:.0%}); {sum(runs.of('deferred')):,.0f} of {sum(runs.of('count')):,.0f} "
+        "deferred"
+    )
+    subject = f"whole conflicts at {lab.scale.conflict_tables} tables, at half the top rate"
+    return [Row(subject, figures, "no answer later than 3 s", slowest <= 3)]
+
+
+async def _conflicts(rate: float, lab: Lab) -> Figures:
+    async with lab.bot(lab.scale.conflict_tables) as stage:
+        moves = {table: partial(anext, table.conflicts()) for table in stage.tables}
+
+        async def get_ahead(table: Table) -> None:
+            """Or every table would declare at once, and later cast at once."""
+            for _ in range(table.game_id % INTERACTIONS_A_CONFLICT):
+                await moves[table]()
+
+        await at_each(stage.tables, get_ahead)
+        with cpu_shares(stage) as shares:
+            end = asyncio.sleep(lab.scale.conflict_seconds)
+            samples = await on_schedule(list(moves.values()), rate, end)
+    waits = [sample.wait for sample in samples]
+    return shares | {
+        "p50": percentile(waits, 50),
+        "p99": percentile(waits, 99),
+        "slowest": max(waits),
+        "count": len(samples),
+        "deferred": sum(sample.deferred for sample in samples),
+    }

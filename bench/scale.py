@@ -1,0 +1,43 @@
+"""How much of everything the benchmark does."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Scale:
+    runs: int
+    vote_seconds: float
+    conflict_tables: int
+    conflict_seconds: float
+    samples: int
+    restarts: int
+    campaign: int
+    stored_games: int
+    games_in_turn: int
+    memory_seconds: float
+
+
+FULL = Scale(
+    runs=3,
+    vote_seconds=4,
+    conflict_tables=500,
+    conflict_seconds=15,
+    samples=400,
+    restarts=3,
+    campaign=10_000,
+    stored_games=100_000,
+    games_in_turn=10_000,
+    memory_seconds=500,
+)
+QUICK = Scale(
+    runs=1,
+    vote_seconds=1,
+    conflict_tables=50,
+    conflict_seconds=2,
+    samples=40,
+    restarts=1,
+    campaign=500,
+    stored_games=1000,
+    games_in_turn=100,
+    memory_seconds=10,
+)
