@@ -1,6 +1,7 @@
 """The `poolaris` command. Each subcommand imports what it needs, so the small ones start fast."""
 
 import logging
+import signal
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -25,6 +26,8 @@ app = typer.Typer(
 @app.command()
 def run() -> None:
     """Run the bot. It needs DISCORD_TOKEN, in the environment or in .env."""
+    # Until the bot handles this itself, nothing is in flight, and a migration is all or nothing.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     from bot.process.serve import serve
 
     serve(load_settings())
@@ -99,9 +102,13 @@ def _check_is_ours(path: Path) -> None:
         raise StorageError("it is empty")
 
 
+def _is_news(line: logging.LogRecord) -> bool:
+    """At every start, discord.py remarks that it has no voice libraries and that it has a token."""
+    return not any(noise in line.getMessage() for noise in ("voice", "using static token"))
+
+
 def main() -> None:
-    # discord.py warns that voice libraries are missing, and this bot has no use for them.
-    logging.getLogger("discord.client").addFilter(lambda line: "voice" not in line.getMessage())
+    logging.getLogger("discord.client").addFilter(_is_news)
     try:
         app(prog_name="poolaris")
     except Trouble as trouble:

@@ -49,6 +49,8 @@ def reaching_discord() -> Iterator[None]:
         ) from None
     except discord.HTTPException as error:
         raise Trouble(f"Discord answered with error {error.status}, so try again later.") from None
+    except discord.GatewayNotFound:
+        raise Trouble("Discord did not name its gateway, so try again later.") from None
     except discord.ConnectionClosed as error:
         raise Trouble(f"Discord closed the connection with code {error.code}.") from None
     except (aiohttp.ClientError, OSError):

@@ -44,9 +44,11 @@ async def _until_stopped(bot: Poolaris, settings: Settings) -> None:
             pulsing.cancel()
             running.cancel()
             pulse_file(bot.services.database.path).unlink(missing_ok=True)
-        with suppress(asyncio.CancelledError):
-            await running
-        log.info("stopping")
+        if not running.done():
+            log.info("stopping")
+    # Only once the bot is closed: a shard that is logging in again swallows the cancellation.
+    with suppress(asyncio.CancelledError):
+        await running
 
 
 async def _connect(bot: Poolaris, settings: Settings) -> None:
