@@ -13,8 +13,11 @@ from pydantic import AfterValidator, BaseModel, Field, SecretStr, ValidationErro
 
 from bot.process.trouble import BadSetting
 
-ENV_FILE = Path(".env")
 _QUOTES = "\"'“”‘’"
+
+
+def _env_file() -> Path:
+    return Path(os.environ.get("POOLARIS_ENV_FILE") or ".env")
 
 
 def _token(typed: SecretStr) -> SecretStr:
@@ -27,7 +30,11 @@ def _token(typed: SecretStr) -> SecretStr:
 def _file(path: Path) -> Path:
     if not str(path).isprintable():
         raise ValueError("holds a control character, so write it with / or without double quotes")
-    return path.expanduser().resolve()
+    if "\N{REPLACEMENT CHARACTER}" in str(path):
+        raise ValueError("holds a letter that cannot be read, so save the file as UTF-8")
+    expanded = os.path.expanduser(os.path.expandvars(path))  # noqa: PTH111 (Path's can raise)
+    # A relative path must name the same database from whichever folder a command is run.
+    return (_env_file().parent / expanded).resolve()
 
 
 def _api(url: str) -> str:
@@ -65,7 +72,7 @@ class Settings(BaseModel):
 
 
 def load_settings() -> Settings:
-    given = [*_read_env_file(ENV_FILE), *os.environ.items()]
+    given = [*_read_env_file(_env_file()), *os.environ.items()]
     tidied = ((name.lower(), value.strip().strip(_QUOTES).strip()) for name, value in given)
     try:
         return Settings.model_validate({name: value for name, value in tidied if value})
@@ -89,5 +96,13 @@ def _read_env_file(path: Path) -> list[tuple[str, str]]:
             number = line.original.line + blank_lines
             raise BadSetting(f"Line {number} of {path} is not of the form NAME=value.")
         if line.key and line.value:
+            _check_name(line.key, path)
             pairs.append((line.key, line.value))
     return pairs
+
+
+def _check_name(name: str, path: Path) -> None:
+    """A misspelt POOLARIS_DATABASE would otherwise start the bot on another, empty database."""
+    if name.upper().startswith("POOLARIS") and name.lower() not in Settings.model_fields:
+        known = ", ".join(Settings.model_fields).upper()
+        raise BadSetting(f"{name} in {path} is not one of the settings, which are {known}.")
