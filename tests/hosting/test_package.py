@@ -1,0 +1,30 @@
+"""The wheel is whole, and runs away from the checkout."""
+
+import subprocess
+import sys
+import zipfile
+
+from tests.loopback import BotProcess
+from tests.loopback.process import CHECKOUT
+
+
+def unpacked_wheel(folder):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
+    subprocess.run(build, cwd=CHECKOUT, check=True)
+    (wheel,) = folder.glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(folder)
+    return folder
+
+
+async def test_the_wheel_holds_the_data_files_and_runs_elsewhere(discord, ada, tmp_path):
+    site = unpacked_wheel(tmp_path / "site")
+    for data in ("storage/migrations/*", "chronicle/templates/*", "lore/*.toml", "lore/tables/*"):
+        wanted = {path.name for path in (CHECKOUT / "bot").glob(data)}
+        assert {path.name for path in (site / "bot").glob(data)} == wanted != set()
+
+    program = "import bot.cli, rules; print(bot.__file__, rules.__file__); bot.cli.main()"
+    command = [sys.executable, "-c", program, "run"]
+    async with BotProcess(discord, tmp_path / "home", command, env={"PYTHONPATH": site}) as bot:
+        assert "Join" in (await ada.run("start").reply()).labels
+    assert bot.stdout.startswith(f"{site}/bot/__init__.py {site}/rules/__init__.py")

@@ -1,0 +1,85 @@
+"""A running bot: its connections, its log, its health and its stop."""
+
+import asyncio
+import os
+
+from bot.process.health import pulse_file
+from tests.hosting.host import eventually, query
+
+SECRET = "Quillfeather"
+
+
+async def test_sigterm_finishes_a_step_in_flight(discord, host, ada):
+    async with host.bot as bot:
+        held = discord.faults.delay("POST", "/callback")
+        starting = ada.run("start", name="The Last Winter")
+        await held.reached()
+        stopping = asyncio.create_task(bot.terminate())
+        await host.logged("stopping")
+        assert "I am restarting" in (await ada.run("table").reply()).text
+        assert not stopping.done()
+
+        held.lift()
+        assert await stopping == 0
+    assert "The Last Winter" in starting.message.text
+    assert query(host.database, "SELECT count(*) FROM games") == [(1,)]
+    assert {line["level"] for line in host.log} == {"info"}
+
+
+async def test_sigterm_before_discord_has_answered(discord, host):
+    held = discord.faults.hang("GET", "/commands")
+    await host.bot.start(wait=False)
+    await held.reached(timeout=60)
+    assert await host.bot.terminate() == 0
+
+
+async def test_it_runs_as_many_shards_as_discord_advises(discord, host, ada):
+    discord.shards = 2
+    on_the_other_shard = ada.at(discord.add_channel(discord.add_guild()))
+    async with host.bot:
+        assert discord.gateway.logins == 2
+        for player in (ada, on_the_other_shard):
+            assert "Join" in (await player.run("start").reply()).labels
+
+
+async def test_a_dropped_connection_resumes_and_misses_nothing(discord, host, ada):
+    async with host.bot:
+        await ada.run("start", name="The Last Winter")
+        await discord.gateway.disconnect()
+        assert "The Last Winter" in (await ada.run("table").reply()).text
+        assert (discord.gateway.resumes, discord.gateway.logins) == (1, 1)
+
+
+async def test_the_log_is_json_and_holds_no_token_and_no_players_text(discord, host, ada):
+    async with host.bot as bot:
+        discord.faults.fail("POST", "/callback", 429)
+        await ada.run("start", name=SECRET).reply()
+        await ada.run(f"{SECRET}", text=SECRET).reply()
+        form = await ada.run("character create")
+        query(
+            host.database,
+            "CREATE TRIGGER sabotage BEFORE INSERT ON journal "
+            f"BEGIN SELECT raise(ABORT, '{SECRET}'); END",
+        )
+        apology = await ada.submit(form, {"name": SECRET, "story": SECRET}).reply()
+        assert await bot.terminate() == 0
+
+    (failure,) = await host.logged("an interaction failed")
+    assert failure["reference"] in apology.text
+    assert failure["errors"][0]["type"] == "StorageError"
+    assert all({"time", "level", "logger", "message"} <= line.keys() for line in host.log)
+    for secret in (SECRET, discord.token, *discord.interactions):
+        assert secret not in bot.stdout + bot.stderr
+
+
+async def test_health_follows_the_bot(host):
+    pulse = pulse_file(host.database)
+    async with host.bot as bot:
+        await eventually(pulse.exists)
+        assert (await host.poolaris("health")).code == 0
+        await bot.terminate()
+    assert "not running" in (await host.poolaris("health")).complaint
+
+    pulse.touch()
+    os.utime(pulse, (0, 0))  # As a bot that hangs or was killed leaves it.
+    assert "not running" in (await host.poolaris("health")).complaint

@@ -1,0 +1,103 @@
+"""`.env` files, as people really type and save them."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from bot.process.settings import load_settings
+from bot.process.trouble import BadSetting
+
+TOKEN = "MTIz.Gab-cd.e_fG"
+PLAIN = f"# Poolaris\nDISCORD_TOKEN={TOKEN}\nPOOLARIS_DATABASE=été/my games.db\n"
+
+
+@pytest.fixture(autouse=True)
+def env_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    for name in list(os.environ):
+        if name.startswith(("POOLARIS_", "DISCORD_")):
+            monkeypatch.delenv(name)
+    return tmp_path / ".env"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_however_it_is_saved(env_file, encoding, newline):
+    env_file.write_text(PLAIN, encoding, newline=newline)
+    settings = load_settings()
+    assert settings.token == TOKEN
+    assert settings.poolaris_database == env_file.parent / "été" / "my games.db"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "DISCORD_TOKEN={}",
+        "\n\n\tDISCORD_TOKEN = {}  \n\n",
+        "DISCORD_TOKEN=\N{NO-BREAK SPACE}{}\N{NO-BREAK SPACE}",
+        "export DISCORD_TOKEN={}",
+        "discord_token={}",
+        'DISCORD_TOKEN="{}"',
+        "DISCORD_TOKEN='{}' # from the portal",
+        "DISCORD_TOKEN={} # from the portal",
+        "DISCORD_TOKEN=“{}”",
+        "DISCORD_TOKEN=<{}>",
+        "DISCORD_TOKEN=Bot {}",
+        "DISCORD_TOKEN=\nDISCORD_TOKEN={}",
+        "DISCORD_TOKEN=old\nDISCORD_TOKEN={}",
+        "COMPOSE_PROJECT_NAME=ice\nDISCORD_TOKEN={}",
+    ],
+)
+def test_however_the_token_is_typed(env_file, line):
+    env_file.write_text(line.format(TOKEN), "utf-8")
+    assert load_settings().token == TOKEN
+
+
+@pytest.mark.parametrize("home", ["~", "$HOME", "${HOME}"])
+def test_a_database_in_the_home_folder(env_file, home):
+    env_file.write_text(f"POOLARIS_DATABASE={home}/games.db")
+    assert load_settings().poolaris_database == Path.home() / "games.db"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (TOKEN, "Line 1 of .env is not of the form NAME=value"),
+        (f"# Mine\n\nDISCORD_TOKEN: {TOKEN}", "Line 3 of .env"),
+        (f'DISCORD_TOKEN="{TOKEN}', "Line 1 of .env"),
+        (f"DISCORD_TOKEN={TOKEN} {TOKEN}", "copy the token again"),
+        ('POOLARIS_DATABASE="C:\\temp\\new.db"', "write it with / or without double quotes"),
+        ("POOLARIS_DATABASE=été.db", "save the file as UTF-8"),
+        ("POOLARIS_DB=games.db", "POOLARIS_DB in .env is not one of the settings"),
+        ("POOLARIS_API_URL=http://127.0.0.1", "POOLARIS_API_URL must"),
+        ("POOLARIS_GATEWAY_URL=http://127.0.0.1", "POOLARIS_GATEWAY_URL must"),
+    ],
+)
+def test_what_cannot_be_read_is_named_but_never_quoted(env_file, content, cause):
+    env_file.write_text(content, "cp1252")
+    with pytest.raises(BadSetting, match=cause) as refusal:
+        load_settings()
+    assert TOKEN not in str(refusal.value)
+
+
+def test_the_environment_wins_unless_it_is_blank(env_file, monkeypatch):
+    env_file.write_text(PLAIN, "utf-8")
+    monkeypatch.setenv("DISCORD_TOKEN", "")
+    assert load_settings().token == TOKEN
+    monkeypatch.setenv("DISCORD_TOKEN", "another")
+    assert load_settings().token == "another"
+
+
+def test_a_file_elsewhere_names_the_database_beside_it(env_file, monkeypatch):
+    env_file.write_text(PLAIN, "utf-8")
+    monkeypatch.setenv("POOLARIS_ENV_FILE", str(env_file))
+    monkeypatch.chdir(env_file.parent.parent)
+    assert load_settings().poolaris_database == env_file.parent / "été" / "my games.db"
+
+
+def test_the_example_needs_only_its_token(env_file):
+    example = (Path(__file__).parents[2] / ".env.example").read_text("utf-8")
+    env_file.write_text(example.replace("DISCORD_TOKEN=", f"DISCORD_TOKEN={TOKEN}"), "utf-8")
+    assert load_settings().model_fields_set == {"discord_token"}
