@@ -11,6 +11,10 @@ def n_dice(number: int) -> str:
     return counted(number, "die", "dice")
 
 
+def times(number: int) -> str:
+    return "once" if number == 1 else counted(number, "time")
+
+
 def listed(items: Iterable[object], last: str = "and") -> str:
     *first, final = [str(item) for item in items] or [""]
     return f"{', '.join(first)} {last} {final}" if first else final

@@ -53,6 +53,15 @@ class Row:
     buttons: tuple[Button, ...]
 
 
+class Caption(NamedTuple):
+    """A line among the controls that says whose they are."""
+
+    text: str
+
+
+Controls = tuple[Row | Menu | Caption, ...]
+
+
 @dataclass(frozen=True)
 class Card:
     """`head` is on every page, and stays when the card closes. `body` pages if it must.
@@ -64,7 +73,7 @@ class Card:
     head: str
     body: tuple[str, ...] = ()
     foot: str = ""
-    controls: tuple[Row | Menu, ...] = ()
+    controls: Controls = ()
     tone: Tone = Tone.NIGHT
     address: str = ""
     pager: Control | None = None
@@ -85,7 +94,7 @@ def menu(placeholder: str, control: Control, options: Iterable[Option]) -> Menu 
     return Menu(placeholder, control, shown) if shown else None
 
 
-def controls(*rows: Row | Menu | None) -> tuple[Row | Menu, ...]:
+def controls(*rows: Row | Menu | Caption | None) -> Controls:
     return tuple(shown for shown in rows if shown)
 
 

@@ -167,7 +167,7 @@ def _pool(game: Game, player: int, character: Character) -> str:
 
 
 def _price(ruleset: RuleSet, bonus: int) -> str:
-    return f"costs {n_dice(ruleset.price(bonus))}" if bonus else "free"
+    return n_dice(ruleset.price(bonus)) if bonus else "free"
 
 
 def _portrait(character: Character) -> str:

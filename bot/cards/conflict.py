@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from bot.cards.buttons import gamble_options
 from bot.cards.card import (
     Button,
+    Caption,
     Card,
+    Controls,
     Menu,
     Option,
     Row,
@@ -31,7 +33,12 @@ VOTES: dict[Choice, tuple[str, str]] = {
     "accept": ("✅", "accepts"),
     "veto": ("⛔", "vetoes"),
 }
-_SOURCE_NAMES = {"trait": "Trait", "story": "Story", "gm": "from the GM", "gamble": "gambled"}
+_SOURCE_NAMES = {
+    "trait": "from the Trait",
+    "story": "lent",
+    "gm": "from the GM",
+    "gamble": "gambled",
+}
 
 
 def conflict_card(table: Table, conflict: Conflict) -> Card:
@@ -47,9 +54,9 @@ def conflict_card(table: Table, conflict: Conflict) -> Card:
             _odds(game, conflict, gathered),
             lines(*_answers(table, conflict, waiting), _next(table, conflict, waiting, vetoed)),
         ),
-        foot=small(_lesson(game, conflict)),
         controls=controls(
-            _others_buttons(game, conflict),
+            *_for_the_others(game, conflict),
+            Caption(small("**Roller:** gamble, then cast. Any 1 wins.")),
             _offers(game, conflict),
             _gamble_menu(game, conflict, sum(gathered.values()) - conflict.gamble),
             _rollers_buttons(conflict, may_nudge=bool(waiting) and not vetoed),
@@ -92,8 +99,8 @@ def _odds(game: Game, conflict: Conflict, gathered: dict[str, int]) -> str:
     )
     return lines(
         f"**{n_dice(total)}** · **{percent(total)}** to win",
-        parts,
-        f"Pool {pool}: {win} after a win, {failure} after a failure",
+        small(parts) if parts else None,
+        small(f"Pool {pool}: {win} after a win, {failure} after a failure"),
     )
 
 
@@ -122,33 +129,26 @@ def _next(table: Table, conflict: Conflict, waiting: list[int], vetoed: bool) ->
     if vetoed:
         return f"**Vetoed.** {roller} must bargain, revise or withdraw."
     if waiting:
-        return f"{roller} can cast without waiting {countdown(conflict.wait.deadline)}."
+        return f"The wait ends {countdown(conflict.wait.deadline)}, and {roller} can cast."
     return f"**{roller} can cast now.**"
 
 
-def _lesson(game: Game, conflict: Conflict) -> str:
-    if game.ruleset.has_gm:
-        return "Any 1 wins. A GM who says nothing gives one die."
-    if not (bench := voters(game, conflict)):
-        return "Any 1 wins. With nobody else present, there is no vote."
-    vetoes = "A veto stops" if enough(bench) == 1 else "Two vetoes stop"
-    return f"Any 1 wins. Lending is free. {vetoes} the roll."
-
-
-def _others_buttons(game: Game, conflict: Conflict) -> Row | None:
+def _for_the_others(game: Game, conflict: Conflict) -> Controls:
     this = (conflict.id, conflict.revision)
     if game.gm:
-        gifts = range(1, limits.GIFT + 1)
-        return row(
-            *(Button(f"Give {dice}", does("give", *this, dice), "success") for dice in gifts)
-        )
+        gifts = (Button(f"Give {n}", does("give", *this, n), "success") for n in (1, 2, 3))
+        return controls(Caption(small("**GM:** silence gives one die.")), row(*gifts))
     if game.ruleset.has_gm or len(game.players) < 2:
-        return None
-    return row(
-        Button("Lend", does("vote", *this, "lend"), "success"),
-        Button("Accept", does("vote", *this, "accept")),
-        Button("Veto", does("vote", *this, "veto"), "danger"),
-        Button("Bargain", does("offer", *this)),
+        return ()
+    vetoes = "A veto stops" if enough(voters(game, conflict)) == 1 else "Two vetoes stop"
+    return controls(
+        Caption(small(f"**Others:** lending is free. {vetoes} the roll.")),
+        row(
+            Button("Lend", does("vote", *this, "lend"), "success"),
+            Button("Accept", does("vote", *this, "accept")),
+            Button("Veto", does("vote", *this, "veto"), "danger"),
+            Button("Bargain", does("offer", *this)),
+        ),
     )
 
 

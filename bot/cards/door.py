@@ -1,6 +1,17 @@
 """The card of death's door."""
 
-from bot.cards.card import Button, Card, Option, Tone, controls, lines, menu, paragraphs, row
+from bot.cards.card import (
+    Button,
+    Caption,
+    Card,
+    Option,
+    Tone,
+    controls,
+    lines,
+    menu,
+    paragraphs,
+    row,
+)
 from bot.cards.markup import character_name, countdown, mention, percent, small
 from bot.controls import does
 from rules import limits
@@ -23,10 +34,10 @@ def door_card(table: Table, door: Door) -> Card:
         foot=small("Stakes come out of your own Pool and are lost either way. Any 1 lives."),
         controls=controls(
             menu("Stake 0 to 9 of your dice", does("stake", door.id), stakes),
-            row(
-                Button("Final roll", does("final_roll", door.id), "primary"),
-                Button("Accept death", does("accept_death", door.id), "danger"),
-            ),
+            row(Button("Final roll", does("final_roll", door.id), "primary")),
+            # Kept apart, since a slip of the thumb here cannot be undone.
+            Caption(small("Or die now, with a last Monologue and no roll.")),
+            row(Button("Accept death", does("accept_death", door.id), "danger")),
         ),
         tone=Tone.BLOOD,
     )
@@ -50,5 +61,7 @@ def _next(table: Table, door: Door, waiting: list[int]) -> str:
     if door.wait is None:
         return f"The door waits until {dying} is back."
     if waiting:
-        return f"{dying} can roll without waiting {countdown(door.wait.deadline)}."
+        return f"The wait ends {countdown(door.wait.deadline)}, and {dying} can roll."
+    if all(stake.player != door.player for stake in door.stakes):
+        return f"**{dying} chooses a stake and makes the final roll, or accepts death.**"
     return f"**{dying} can make the final roll, or accept death.**"

@@ -159,13 +159,13 @@ def _character_fields(ruleset: RuleSet, character: Character | None) -> tuple[Fi
         if words
         else "What you could tell in a minute."
     )
-    count = f"{listed(ruleset.starting_traits, 'or')} of them. " if ruleset.starting_traits else ""
+    count = listed(ruleset.starting_traits, "or") if ruleset.starting_traits else "Any number"
     traits = Field(
         "traits",
         "Traits, one a line",
         LONGEST_FIELD,
         write_trait_lines(character.traits) if character else "",
-        f"Such as: Driven by love +3. {count}Or wait for the others to suggest some.",
+        f"{count}, such as “Driven by love +3”. Or wait for the others to suggest some.",
     )
     return (
         Field("name", "Name", value=character.name.text if character else "", required=True),

@@ -7,7 +7,7 @@ from typing import Literal
 from bot.cards import live
 from bot.cards.card import Attachment, Card, Tone, lines, paragraphs
 from bot.cards.conflict import intention_lines
-from bot.cards.markup import mention, plain, pool_lines, small
+from bot.cards.markup import mention, plain, small
 from bot.cards.nemesis import holders_line
 from bot.cards.result import HEADINGS
 from bot.chronicle.book import publish
@@ -21,7 +21,7 @@ from rules.events import Entry
 from rules.names import match
 from rules.state import Game, Nemesis
 from rules.store import Table
-from rules.words import counted, listed, n_dice
+from rules.words import listed, n_dice, times
 
 Format = Literal["markdown", "html"]
 
@@ -43,13 +43,13 @@ def _retold(table: Table, happening: Happening) -> str:
     if isinstance(happening, Note):
         return f"{mention(table, happening.author)} wrote:\n{plain(happening.text)}"
     if not isinstance(happening, Scene):
-        return lines(f"• {plain(happening.sentence)}", pool_lines(happening.moves))
+        return f"• {plain(happening.sentence)}"
     roll = happening.roll
     facts = [plain(roll.who.name), n_dice(len(roll.faces)), _TURNS.get(happening.turn or "")]
     return lines(
         " · ".join([f"**{HEADINGS[roll.outcome][0]}**", *filter(None, facts)]),
         intention_lines(roll.want, roll.avoid, roll.bargains),
-        plain(happening.narration) if happening.narration else None,
+        f"📖 {plain(happening.narration)}" if happening.narration else None,
     )
 
 
@@ -83,8 +83,8 @@ def _appearances(history: History) -> str:
     if not history.appearances:
         return "It has yet to appear."
     return lines(
-        f"**Appearances** · defeated {counted(history.defeats, 'time')}",
-        *(f"Session {n}: {counted(calls, 'time')}" for n, calls in history.appearances.items()),
+        "**Appearances**" + (f" · defeated {times(history.defeats)}" if history.defeats else ""),
+        *(f"Session {n}: {times(calls)}" for n, calls in history.appearances.items()),
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from bot.cards.buttons import NEW_CONFLICT
-from bot.cards.card import Card, Tone, controls, paragraphs, row
+from bot.cards.card import Card, Tone, controls, row
 from bot.cards.character import character_card
 from bot.cards.conflict import closed_conflict_card, conflict_card
 from bot.cards.door import door_card
@@ -128,7 +128,12 @@ def redraw(table: Table | None, card_address: str, shown: Callable[[], list[str]
         return replace(card, head=head)
     if kind == "result":
         again = row(NEW_CONFLICT) if table and not table.game.ended else None
-        return Card(head, paragraphs(*rest[:1]), controls=controls(again), tone=Tone.ASH)
+        return Card(
+            head,
+            tuple(text for text in rest if not text.startswith(small(""))),
+            controls=controls(again),
+            tone=Tone.ASH,
+        )
     return closed(head)
 
 

@@ -5,7 +5,7 @@ from bot.cards.markup import character_name, plain, small
 from bot.controls import does
 from rules.state import Collection, Game, Nemesis
 from rules.store import Table
-from rules.words import counted, listed, n_dice
+from rules.words import listed, n_dice, times
 
 
 def nemesis_card(table: Table, nemesis: Nemesis) -> Card:
@@ -19,7 +19,7 @@ def nemesis_card(table: Table, nemesis: Nemesis) -> Card:
                 f"**Bonus: +{nemesis.bonus}**",
                 holders_line(table.game, nemesis),
                 f"⚔️ In an encounter in <#{nemesis.encounter}>" if fighting else None,
-                f"Called {counted(nemesis.calls, 'time')} this session" if nemesis.calls else None,
+                f"Called {times(nemesis.calls)} this session" if nemesis.calls else None,
             ),
         ),
         foot=small(

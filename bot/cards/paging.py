@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.cards.card import Button, Card, controls, lines, row, when
+from bot.cards.card import Button, Caption, Card, controls, lines, row, when
 from bot.cards.markup import small
 from bot.controls import does
 
@@ -18,7 +18,8 @@ def body_text(card: Card) -> str:
 
 def pages(card: Card) -> list[Card]:
     """The card itself if it fits, or else its pages. With a pager, they link to each other."""
-    room = MOST_TEXT - len(card.head) - len(card.foot)
+    captions = (control.text for control in card.controls if isinstance(control, Caption))
+    room = MOST_TEXT - sum(map(len, (card.head, card.foot, *captions)))
     if len(body_text(card)) <= room:
         return [card]
     bodies = list(_cut(body_text(card), room - _PAGE_NUMBER_ROOM))

@@ -4,6 +4,7 @@ from bot.cards.buttons import CREATE, NEW_CONFLICT, READY_MADE
 from bot.cards.card import (
     Button,
     Card,
+    Controls,
     Menu,
     Option,
     Row,
@@ -26,7 +27,7 @@ from rules.words import n_dice
 
 HEADINGS = {
     "victory": ("⭐ Victory", Tone.STAR),
-    "failure": ("🌑 Failure", Tone.ASH),
+    "failure": ("❄️ Failure", Tone.ASH),
     "survives": ("🌅 Survives", Tone.STAR),
     "dies": ("🕯️ Dies", Tone.BLOOD),
     "accepts": ("🕯️ Dies", Tone.BLOOD),
@@ -127,7 +128,7 @@ def _lesson(game: Game, result: Result) -> str:
     return "Every die cast at death’s door is lost. A player whose character dies makes another."
 
 
-def _controls(game: Game, result: Result) -> tuple[Row | Menu, ...]:
+def _controls(game: Game, result: Result) -> Controls:
     narrate = Button("Narrate", does("narrate", result.id), "success")
     if result.roll.outcome in ("dies", "accepts"):
         without_character = game.character_of(result.roller) is None

@@ -50,7 +50,7 @@ def welcome_card(table: Table) -> Card:
     return Card(
         head=lines(
             f"## ✨ {plain(game.name)}",
-            small(f"{game.ruleset.title} · a roll waits up to {duration(game.settings.wait)}"),
+            small(f"{game.ruleset.title} · rolls wait {duration(game.settings.wait)}"),
             "📦 **Imported** from a file, with its characters and history."
             if game.imported
             else "",
@@ -75,6 +75,7 @@ def table_card(table: Table) -> Card:
         Option(f"{result.roll.outcome.capitalize()}: {result.roll.who.name}", result.id)
         for result in reversed(game.results[:-1])
     )
+    needs_a_character = any(not p.character and p.id != game.gm for p in game.present)
     recap = Button("Previously…", does("recap", game.session - 1, 1))
     return Card(
         head=lines(
@@ -90,6 +91,7 @@ def table_card(table: Table) -> Card:
         controls=controls(
             claim_menu(game),
             menu("Show an earlier result", does("show_result"), earlier),
+            row(READY_MADE, CREATE) if needs_a_character else None,
             row(NEW_CONFLICT, Button("Here", does("here")), Button("Away", does("away"))),
             row(
                 when(last, recap),

@@ -45,6 +45,7 @@ class TransferCog(Cog):
         taken = await turn.table_if_any()
         if taken and taken.home == turn.home and not taken.game.ended:
             raise ChannelTaken
+        await turn.take_time(private=True)
         try:
             content = await deliver(file.read(), UPLOAD_PATIENCE)
         except Undelivered:

@@ -82,6 +82,8 @@ class Companion:
         if seat.away:
             return
         yield from self._make_characters(game, me, seat.character)
+        if not self._leads and not any(character.draft for character in game.characters):
+            yield Command("once", "table")  # The companions' own cards have buried the welcome.
         for conflict in game.conflicts:
             own = conflict.player == me
             yield from self._roll(game, conflict) if own else self._answer(game, me, conflict)

@@ -5,7 +5,7 @@ import tempfile
 import time
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
 import simcord
@@ -17,6 +17,7 @@ from bot.demo.hands import Hands
 from bot.process.trouble import Trouble
 from rules.dice import Dice
 
+_PEOPLE = ("You", "Sol", "Wren")
 _THINKING_SECONDS = 0.5
 _CLOCK_STEP_SECONDS = 5
 
@@ -49,33 +50,28 @@ async def practice_table(
 ) -> AsyncIterator[Preview]:
     with tempfile.TemporaryDirectory() as folder:
         bot = create_bot(Path(folder, "practice.db"), dice=dice, clock=lambda: env.now())
-        env: simcord.Env
-        async with simcord.run(bot) as env:
-            try:
-                server = env.create_guild("Practice table")
-                channel = server.create_text_channel("the-far-north")
-                you, sol, wren = (
-                    server.add_member(env.create_user(n)) for n in ("You", "Sol", "Wren")
-                )
-                await sol.send(channel, _GREETING)
-                await you.slash(channel, "poolaris help")
-                companions = [
-                    Companion(Hands(bot.services, actor, channel), leads=actor is sol)
-                    for actor in (sol, wren)
-                ]
-                viewers = [you, sol, wren]
-                async with env.preview(
-                    channel, viewers=viewers, layout="channel", port=port
-                ) as page:
-                    company = asyncio.create_task(_keep_company(env, page, companions))
-                    try:
-                        yield page
-                    finally:
-                        company.cancel()
-                        with suppress(asyncio.CancelledError):
-                            await company
-            finally:
-                await bot.close()
+        env: simcord.Env = simcord.Env(bot)
+        env.backend.bot_user.name = "Poolaris"
+        async with AsyncExitStack() as leaving:
+            leaving.push_async_callback(env.shutdown)
+            leaving.push_async_callback(bot.close)
+            await env.start()
+            server = env.create_guild("Practice table")
+            channel = server.create_text_channel("the-far-north")
+            you, sol, wren = (server.add_member(env.create_user(name)) for name in _PEOPLE)
+            await sol.send(channel, _GREETING)
+            await you.slash(channel, "poolaris help")
+            page = await leaving.enter_async_context(
+                env.preview(channel, viewers=[you, sol, wren], layout="channel", port=port)
+            )
+            companions = [
+                Companion(Hands(bot.services, actor, channel), leads=actor is sol)
+                for actor in (sol, wren)
+            ]
+            company = asyncio.create_task(_keep_company(env, page, companions))
+            leaving.push_async_callback(asyncio.wait, [company])
+            leaving.callback(company.cancel)
+            yield page
 
 
 async def _keep_company(env: simcord.Env, page: Preview, companions: list[Companion]) -> None:

@@ -7,13 +7,14 @@ from typing import Any
 import discord
 from discord import ui
 
-from bot.cards.card import Card, Menu, Option, Row
+from bot.cards.card import Caption, Card, Menu, Option, Row
 from bot.cards.forms import LONGEST_FIELD, Field, Form
 from bot.cards.paging import body_text
 from bot.controls import Control, Press
 from rules import limits
 
 _LONGEST_OPTION = 100
+_MOST_BLOCKS = 5  # More would not leave a draft's menus room within 40 components.
 
 
 def view_of(card: Card, game_id: int) -> ui.LayoutView:
@@ -22,12 +23,19 @@ def view_of(card: Card, game_id: int) -> ui.LayoutView:
         container.add_item(ui.Section(card.head, accessory=ui.Thumbnail(card.portrait)))
     else:
         container.add_item(ui.TextDisplay(card.head))
-    for text in filter(None, (body_text(card), card.foot)):
-        container.add_item(ui.TextDisplay(text))
+    blocks = card.body if len(card.body) <= _MOST_BLOCKS else (body_text(card),)
+    for number, block in enumerate(blocks):
+        container.add_item(ui.Separator(visible=number == 0))
+        container.add_item(ui.TextDisplay(block))
+    if card.foot:
+        container.add_item(ui.TextDisplay(card.foot))
     if card.file:
         container.add_item(ui.File(f"attachment://{card.file.name}"))
     for control in card.controls:
-        container.add_item(_action_row(control, game_id, card.address))
+        if isinstance(control, Caption):
+            container.add_item(ui.TextDisplay(control.text))
+        else:
+            container.add_item(_action_row(control, game_id, card.address))
     view = ui.LayoutView(timeout=None).add_item(container)
     view.stop()  # Or discord.py would keep it in memory. The router takes its presses.
     return view

@@ -14,7 +14,7 @@ async def friends(evening):
 async def test_the_published_traits_cost_16_and_leave_4(friends):
     ann, _ = friends
     draft = await ann.create("Vega", ready=False)
-    assert "Winter's oath **+3** · costs 6 dice" in draft.text
+    assert "Winter's oath **+3** · 6 dice" in draft.text
     assert await ann.pool() == 4
 
 

@@ -74,7 +74,7 @@ async def test_a_conflict_needs_no_command_and_no_typing(table):
     ann, _, _ = table
     card = (await ann.fill("New conflict", trait="Winter", gamble="Gamble 1")).card
     assert "Declared aloud" in card.text
-    assert "3 Trait + 1 gambled" in card.text
+    assert "3 from the Trait + 1 gambled" in card.text
 
 
 async def test_casting_early_says_who_is_waited_for(evening, table):
@@ -155,7 +155,7 @@ async def test_revising_clears_votes_tells_the_others_and_restarts_the_wait(even
 
     assert revised.pinged == {"Bo", "Cy"}
     assert "hold it for an hour" in card.text
-    assert "2 Trait + 2 gambled" in card.text
+    assert "2 from the Trait + 2 gambled" in card.text
     assert "offers: you are seen" in card.text
     await evening.wait(100)
     assert "Still waiting for Bo and Cy" in (await ann.press("Cast")).refusal

@@ -212,7 +212,7 @@ async def test_late_votes_count_and_the_table_sees_them(evening, table):
     await evening.wait(24 * 3600)
     await evening.restart()
     assert (await cy.run("vote", choice="lend")).public
-    assert "2 Story" in card.text
+    assert "2 lent" in card.text
 
 
 async def test_a_step_stands_once_when_discord_refuses_the_reply(evening, table):
@@ -234,7 +234,7 @@ async def test_the_table_brings_back_a_deleted_card(evening, table):
     again = (await bo.run("table")).card
     await bo.press("Lend", again)
     evening.env.backend.delete_message(evening.channel.id, again.id)
-    assert "2 Story" in (await cy.run("vote", choice="lend")).card.text
+    assert "2 lent" in (await cy.run("vote", choice="lend")).card.text
 
 
 async def test_a_player_who_leaves_the_server_blocks_nobody(evening, table):

@@ -17,7 +17,7 @@ async def test_the_published_payout(table):
 
     assert await pools(table) == [6, 4, 10]
     assert "Vega’s Pool: 4 → 6\nAltair’s Pool: 2 → 4\nDeneb’s Pool: 9 → 10" in card.text
-    assert "Called 1 time this session" in card.text
+    assert "Called once this session" in card.text
 
 
 async def test_shared_called_defeated_and_back_stronger(table):
@@ -83,7 +83,7 @@ async def test_a_plus_seven_crossed_off_leaves_heirs_of_four_and_three(table):
     assert "**Forebear:** The Sun +7" in (await cy.run("nemesis show", name="dusk")).text
     story = (await cy.run("nemesis show", name="the sun")).text
     assert "**Heirs:** Noon +4 and Dusk +3" in story
-    assert "Session 1: 1 time" in story
+    assert "Session 1: once" in story
     again = await bo.run("nemesis split", name="the sun", first="A", first_bonus=1, second="B")
     assert "Heirs are named once" in again.refusal
 

@@ -21,7 +21,7 @@ async def test_the_published_top_up(table):
 
     assert [await player.pool() for player in table] == [9, 9, 14]
     assert "Vega’s Pool: 2 → 9" in ended.public[0].text
-    assert "hold the bridge\nIt holds." in ended.public[1].text
+    assert "hold the bridge\n📖 It holds." in ended.public[1].text
 
 
 async def test_the_next_night_opens_with_where_things_stand(evening, table):
@@ -72,7 +72,7 @@ async def test_undoing_a_sessions_end_takes_back_the_top_up(table):
     await end_session(ann)
     assert "Session 1 goes on" in (await ann.run("undo")).text
     assert await ann.pool() == 5
-    assert "→ 9" not in (await ann.run("session recap")).text
+    assert "topped up" not in (await ann.run("session recap")).text
 
 
 async def test_adjusting_needs_a_reason_and_respects_what_is_set_aside(table):

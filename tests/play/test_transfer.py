@@ -38,7 +38,7 @@ async def test_export_then_import_gives_the_same_game(evening, table, di):
     assert "@Di · host" in welcome.text
     assert "nothing to undo" in (await di.run("undo")).refusal
     assert "Nobody is waited for" in (await di.run("table")).text
-    assert "hold the *bridge*\nIt holds.\nBarely." in (await di.run("session recap")).text
+    assert "hold the *bridge*\n📖 It holds.\nBarely." in (await di.run("session recap")).text
     assert "Claim your character" in (await ann.at(di.channel).run("join")).card.menus
     await ann.at(di.channel).choose("Claim", "Vega")
     assert (await ann.at(di.channel).run("sheet")).text == (await ann.run("sheet")).text

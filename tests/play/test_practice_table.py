@@ -1,0 +1,59 @@
+"""The practice table, in a real browser."""
+
+import asyncio
+import signal
+import sys
+
+from bot.demo.table import practice_table
+from tests.evening import ScriptedDice
+from tests.visitor import visiting
+
+
+async def test_a_newcomer_plays_a_conflict_in_poolaris_demo(chromium):
+    demo = await asyncio.create_subprocess_exec(
+        *(sys.executable, "-m", "bot", "demo", "--no-browser"),
+        stdout=asyncio.subprocess.PIPE,
+        stderr=asyncio.subprocess.PIPE,
+    )
+    try:
+        url = (await demo.stdout.readline()).decode().split()[-1]
+        async with visiting(url, chromium) as you:
+            await you.press("Start a game")
+            await you.sees("Nobody is waited for")
+            await you.press("Ready-made")
+            await you.choose("Choose a knight", "")
+            await you.press("New conflict")
+            await you.send_form({"What do you want?": "hold the bridge", "gamble": "Gamble 2"})
+            await you.sees("can cast now")
+            await you.press("Cast")
+            result = await (await you.sees("a chance of")).inner_text()
+    finally:
+        demo.send_signal(signal.SIGINT)
+        _, complaints = await demo.communicate()
+
+    assert "hold the bridge" in result
+    assert "3 dice" in result
+    assert (demo.returncode, complaints) == (0, b"")
+
+
+async def test_the_companions_play_their_parts(chromium):
+    async with practice_table(dice=ScriptedDice()) as table, visiting(table.url, chromium) as you:
+        await you.press("Start a game")
+        await you.sees("Nobody is waited for")
+        await you.press("Create a character")
+        await you.send_form({"Name": "Vega", "Traits": "Driven by love +3\nSleepless"})
+        await you.sees("Knows the old roads")
+        await you.choose("Take a suggestion", "Hard to fool")
+        await you.press("New conflict")
+        await you.send_form({"What do you want?": "everything", "avoid": "death"})
+        await you.sees("Vetoed")
+        await you.press("Take offer")
+        await you.press("Cast")
+        await you.sees("told by @Sol")
+        await you.sees("@Wren stakes 2")
+        await you.press("Final roll")
+        await you.sees("Dies")
+        await you.say("Your turn, Sol")
+        await you.sees("@You to vote")
+        await you.press("Lend")
+        assert "Failure" in await (await you.sees("@You narrates")).inner_text()

@@ -1,0 +1,69 @@
+"""A person at the practice table, in Chromium, on a phone-sized screen."""
+
+import re
+from contextlib import asynccontextmanager
+
+from playwright.async_api import async_playwright, expect
+
+PHONE = {"width": 390, "height": 844}
+PATIENCE_MS = 30_000
+
+
+@asynccontextmanager
+async def visiting(url, chromium):
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium)
+        page = await browser.new_page(viewport=PHONE)
+        page.set_default_timeout(PATIENCE_MS)
+        await page.goto(url)
+        yield Visitor(page)
+        await browser.close()
+
+
+class Visitor:
+    def __init__(self, page):
+        self.page = page
+        self.messages = page.locator("#channel-message-list article")
+        self.form = page.locator("#modal-root")
+
+    async def sees(self, text):
+        """Wait for a message with this text, and return the latest one."""
+        message = self.messages.filter(has_text=text).last
+        await expect(message).to_be_attached(timeout=PATIENCE_MS)
+        return message
+
+    async def press(self, label):
+        await self._acting(self.messages.get_by_role("button", name=label, exact=True).last.click())
+
+    async def choose(self, menu, option):
+        await self.messages.get_by_role("combobox", name=menu).last.click()
+        await self._acting(self._option(option).click())
+
+    async def send_form(self, answers=()):
+        for label, answer in dict(answers).items():
+            if await self.form.get_by_role("combobox", name=label).count():
+                await self.form.get_by_role("combobox", name=label).click()
+                await self._option(answer).click()
+            else:
+                await self.form.get_by_role("textbox", name=label).fill(answer)
+        await self._acting(self.form.get_by_role("button", name="Submit").click())
+
+    async def say(self, text):
+        await self.page.locator("#channel-composer-input").fill(text)
+        await self._acting(self.page.keyboard.press("Enter"))
+
+    async def run(self, command):
+        """Send a command with no options."""
+        await self.page.locator("#channel-composer-input").press_sequentially(
+            f"/poolaris {command}"
+        )
+        await self.page.get_by_role("option", name=f"poolaris {command}").first.click()
+        await self._acting(self.page.get_by_role("button", name="Send", exact=True).click())
+
+    def _option(self, beginning):
+        return self.page.get_by_role("option", name=re.compile(f"^{re.escape(beginning)}")).last
+
+    async def _acting(self, gesture):
+        async with self.page.expect_response("**/api/action"):
+            await gesture
+        await expect(self.page.locator("#preview-app")).not_to_have_attribute("aria-busy", "true")
