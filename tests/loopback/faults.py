@@ -68,12 +68,12 @@ class Faults:
     def __init__(self):
         self._faults = []
 
-    def fail(self, method, path, status, *, times=1, code=None, retry_after=0.05):
+    def fail(self, method, path, status, *, times=1, code=None, retry_after=0.05, is_global=False):
         """Answer with this status; the request has no effect."""
         usual_code, message = _ERRORS.get(status, (0, "Server Error"))
         error = {"status": status, "code": code or usual_code, "message": message}
         if status == 429:
-            error |= {"retry_after": retry_after, "global": False}
+            error |= {"retry_after": retry_after, "global": is_global}
         return self._add(Fault(method, path, times, 0, error))
 
     def hang(self, method, path, *, times=1):

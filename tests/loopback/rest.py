@@ -106,7 +106,9 @@ class Rest:
 
     def _set_commands(self, commands, _):
         ids = {"application_id": str(APPLICATION_ID), "version": "1"}
-        self._discord.commands = [each | ids | {"id": str(new_id())} for each in commands]
+        self._discord.commands = [
+            {"description": ""} | each | ids | {"id": str(new_id())} for each in commands
+        ]
         return self._discord.commands
 
     def _answer(self, body, files, token):
