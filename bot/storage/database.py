@@ -50,7 +50,10 @@ class Database:
         return await self.write(lambda db: db.execute(statement, parameters).rowcount)
 
     async def write(self, work: Work[Result]) -> Result:
-        """Run `work` in a transaction, and return once it is on disk."""
+        """Run `work` in a transaction, and return once it is on disk.
+
+        It may be rolled back and run again, so it must change nothing but the database.
+        """
         done: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
         self._queue.append((work, done))
         if self._committing is None:
@@ -93,13 +96,25 @@ class Database:
 
 
 def _transact(db: sqlite3.Connection, works: list[Work[Any]]) -> list[object]:
+    """Each work's result, or its error. It raises only if no transaction can begin."""
     db.execute("BEGIN IMMEDIATE")
     try:
         results = [_own_result(db, work) if len(works) > 1 else work(db) for work in works]
         db.execute("COMMIT")
-    finally:
+    except Exception as error:
         db.rollback()
+        if len(works) == 1:
+            return [error]
+        # Some failures, such as a write too large for the disk, sink the whole transaction.
+        return [_alone(db, work) for work in works]
     return results
+
+
+def _alone(db: sqlite3.Connection, work: Work[Any]) -> object:
+    try:
+        return _transact(db, [work])[0]
+    except sqlite3.Error as error:
+        return error
 
 
 def _own_result(db: sqlite3.Connection, work: Work[Any]) -> object:
