@@ -19,6 +19,15 @@ UPLOAD_PATIENCE = 120.0
 class Undelivered(Exception):
     """Discord refused a call, or did not answer in time."""
 
+    @property
+    def timed_out(self) -> bool:
+        return isinstance(self.__cause__, TimeoutError)
+
+    @property
+    def code(self) -> int:
+        """Discord's own error code, or 0."""
+        return self.__cause__.code if isinstance(self.__cause__, discord.HTTPException) else 0
+
 
 async def deliver(call: Awaitable[Answer], patience: float = PATIENCE) -> Answer:
     try:

@@ -1,5 +1,7 @@
 """Posting and editing through a channel, which unlike a reply needs permission."""
 
+from collections.abc import Awaitable
+
 import discord
 
 from bot.cards.card import Card
@@ -22,12 +24,23 @@ class Channels:
     async def post(self, channel: int, card: Card) -> int:
         view = view_of(card, self._table.id)
         sending = self._reach(channel).send(view=view, allowed_mentions=mentions_of(card))
-        return (await deliver(sending)).id
+        return (await self._deliver(sending)).id
 
     async def edit(self, posted: Posted, card: Card) -> None:
         message = self._reach(posted.channel).get_partial_message(posted.message)
         view = view_of(card, self._table.id)
-        await deliver(message.edit(view=view, allowed_mentions=discord.AllowedMentions.none()))
+        mentions = discord.AllowedMentions.none()
+        await self._deliver(message.edit(view=view, allowed_mentions=mentions))
+
+    async def _deliver(self, call: Awaitable[discord.Message]) -> discord.Message:
+        try:
+            return await deliver(call)
+        except Undelivered as failure:
+            if failure.timed_out:
+                # discord.py stops every call while one waits out a global rate limit, and never
+                # lets them go again if that one is cancelled.
+                self._client.http._global_over.set()  # noqa: SLF001
+            raise
 
     def _reach(self, channel: int) -> discord.PartialMessageable:
         if not self._may_write(channel):

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from discord import app_commands
 
+from bot.cards.card import Card, Tone
 from bot.cards.refusal import apology_card, refusal_card, typed_text_card
 from bot.controls import UnknownControl
 from bot.storage.files import StorageError
@@ -20,6 +21,12 @@ _OUTDATED_COMMAND = (
     app_commands.CommandSignatureMismatch,
     app_commands.TransformerError,
 )
+_SAVED_BUT_UNANSWERED = Card(
+    "That step is saved, but Discord did not take my answer. "
+    "`/poolaris table` shows where the game stands.",
+    tone=Tone.ASH,
+)
+_UNANSWERED = Card("Discord did not take my answer. If nothing happened, try again.", tone=Tone.ASH)
 
 
 async def answering(turn: Turn, handling: Awaitable[None]) -> None:
@@ -28,28 +35,32 @@ async def answering(turn: Turn, handling: Awaitable[None]) -> None:
         await handling
     except Exception as error:
         await explain(turn, error)
+    if turn.reply.has_failed:
+        await turn.tell(_SAVED_BUT_UNANSWERED if turn.has_played else _UNANSWERED)
 
 
 async def explain(turn: Turn, error: Exception) -> None:
     if isinstance(error, _OUTDATED_COMMAND):
         error = NotAllowed("I can’t read that command. Restart Discord to refresh its list.")
-    if isinstance(error, AlreadyDone):
-        return  # The gateway delivered this interaction twice, and the first one answers it.
-    if isinstance(error, Refusal):
-        await _refuse(turn, error)
-    else:
+    if not isinstance(error, Refusal):
         await _apologise(turn, error)
+        return
+    try:
+        await _refuse(turn, error)
+    except Exception as mishap:
+        await _apologise(turn, mishap)
 
 
 async def _refuse(turn: Turn, refusal: Refusal) -> None:
-    press, services, saved_form = turn.press, turn.services, None
-    with suppress(StorageError):
-        if press and turn.audience.pressed and not isinstance(refusal, UnknownControl):
-            await services.presenter.redraw_pressed(press.game, turn.audience, if_stale=True)
-        if press and any(turn.fields.values()):
-            form_id, now = turn.interaction.id, services.clock()
-            await services.saved_forms.save(form_id, turn.account, press, turn.fields, now)
-            saved_form = form_id
+    press, presenter = turn.press, turn.services.presenter
+    if press and turn.audience.pressed and not isinstance(refusal, UnknownControl):
+        with suppress(StorageError):
+            await presenter.redraw_pressed(press.game, turn.audience, if_stale=True)
+    if isinstance(refusal, AlreadyDone):
+        # Played before a restart, and perhaps never answered. If it was, Discord refuses this.
+        await turn.tell(refusal_card(refusal))
+        return
+    saved_form = await _save_form(turn)
     if isinstance(refusal, NoGame):
         turn.game_id = 0  # The way out leads to whichever game is here now.
     await turn.tell(refusal_card(refusal, saved_form))
@@ -71,6 +82,16 @@ async def _apologise(turn: Turn, error: Exception) -> None:
         await _hand_back_text(turn)
 
 
+async def _save_form(turn: Turn) -> int | None:
+    if turn.press and any(turn.fields.values()):
+        form_id, now = turn.interaction.id, turn.services.clock()
+        with suppress(StorageError):
+            forms = turn.services.saved_forms
+            await forms.save(form_id, turn.account, turn.press, turn.fields, now)
+            return form_id
+    return None
+
+
 async def _hand_back_text(turn: Turn) -> None:
-    if any(turn.fields.values()):
-        await turn.tell(typed_text_card(turn.fields))
+    if (card := typed_text_card(turn.fields)).body:
+        await turn.tell(card)

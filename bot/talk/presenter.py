@@ -15,7 +15,7 @@ import discord
 from bot.cards import live
 from bot.cards.card import Card
 from bot.cards.news import News
-from bot.cards.paging import page, pages
+from bot.cards.paging import body_text, page, pages
 from bot.recent import Recent
 from bot.storage.card_messages import CardMessages, Posted
 from bot.storage.files import StorageError
@@ -45,6 +45,9 @@ class Audience:
     def message(self) -> discord.Message | None:
         return self.interaction.message if self.interaction else None
 
+    def has_pressed(self, posted: Posted) -> bool:
+        return self.message is not None and self.message.id == posted.message
+
 
 class Presenter:
     def __init__(self, client: discord.Client, engine: Engine, messages: CardMessages) -> None:
@@ -57,31 +60,30 @@ class Presenter:
     async def show(self, outcome: Outcome, audience: Audience) -> None:
         """Show a committed step: the pressed card first, then new messages, then other cards."""
         table, news, pressed = outcome.table, News(outcome), audience.pressed
-        posted = await self._messages.of(table.id)
-        stale = [
-            address
-            for address in dict.fromkeys(filter(None, (pressed, news.subject, *posted)))
-            if self._note_closing(outcome, address)
-            or address == news.subject
-            or live.has_changed(outcome, address, pressed=address == pressed)
-        ]
-        earlier = {address: posted.get(address) for address in stale}
+        stale = await self._stale_cards(outcome, news.subject, pressed)
         posts = news.posts or ([news.receipt] if news.receipt and news.subject != pressed else [])
+
+        up_to_date: set[str] = set()
         if pressed and (pressed in stale or not posts):
-            await self.redraw_pressed(table.id, audience)
-        elif audience.reply and audience.message and audience.message.flags.ephemeral:
-            with suppress(Undelivered):
-                await audience.reply.update(Card("Done."), table.id)
+            if await self._redraw_pressed(table.id, audience):
+                up_to_date.add(pressed)
+        else:
+            await self._dismiss_private_card(table.id, audience)
+
         for card in posts:
             await self.post(table, card, audience)
-        reposted = {card.address for card in posts}
-        for address, known in earlier.items():
-            where = known or (None if address in reposted else await self.where(table.id, address))
-            if where and audience.message and where.message == audience.message.id:
+            up_to_date.add(card.address)
+
+        for address, where in stale.items():
+            if where is None and address not in up_to_date:
+                where = await self.where(table.id, address)
+            if where is None or audience.has_pressed(where):
                 continue
-            edited = where is not None and await self._edit(table, address, where, audience)
-            if not edited and address == news.subject and address not in {pressed, *reposted}:
-                await self._replace(table, address, audience)
+            if await self._edit(table, address, where, audience):
+                up_to_date.add(address)
+
+        if news.subject and news.subject not in up_to_date:
+            await self._replace(table, news.subject, audience)
 
     async def announce(self, outcome: Outcome) -> None:
         """Show a step that no interaction at its table asked for, where the bot may post."""
@@ -94,34 +96,25 @@ class Presenter:
                 await self._send(table, part, audience)
             return
         async with self._lock(table.id, card.address):
-            latest = await self._latest(table.id, card.address) or card
-            message = await self._send(table, page(replace(latest, pings=card.pings), 1), audience)
+            drawn_from = await self._table(table.id)
+            sent = self._as_of(drawn_from, card)
+            message = await self._send(table, page(replace(sent, pings=card.pings), 1), audience)
             if message is None:
                 return
             posted = await self._messages.of(table.id)
-            posted[card.address] = Posted(audience.channel, message)
-        await self._save(table.id, posted)
+            where = posted[card.address] = Posted(audience.channel, message)
+            # A step that was taken while the card was on its way knew of no message to edit.
+            latest = await self._table(table.id)
+            if latest is not drawn_from and (changed := self._as_of(latest, card)) != sent:
+                await self._write(table, where, changed, audience)
+        if latest:
+            await self._save(posted, table, latest)
 
     async def redraw_pressed(
         self, game_id: int, audience: Audience, *, if_stale: bool = False
     ) -> None:
         """Bring the pressed card up to date, as the interaction's own answer if possible."""
-        message, address = audience.message, audience.pressed
-        if message is None or audience.reply is None:
-            return
-        async with self._lock(game_id, address):
-            table = await self._table(game_id)
-            closing = self._closing(table, address) if table else None
-            card = page(closing or live.redraw(table, address, lambda: shown_texts(message)), 1)
-            if if_stale and shows(message, card, game_id):
-                return
-            try:
-                await audience.reply.update(card, game_id)
-            except Undelivered:
-                if table:
-                    with suppress(Undelivered):
-                        where = Posted(audience.channel, message.id)
-                        await self._channels(table, audience).edit(where, card)
+        await self._redraw_pressed(game_id, audience, if_stale=if_stale)
 
     async def where(self, game_id: int, address: str) -> Posted | None:
         """The message that shows a card, once any post of it that is under way has arrived."""
@@ -131,20 +124,61 @@ class Presenter:
     def forget_closings(self) -> None:
         self._closings.clear()
 
+    async def _stale_cards(
+        self, outcome: Outcome, subject: str, pressed: str
+    ) -> dict[str, Posted | None]:
+        """The cards that a step has changed, each with the message known to show it."""
+        posted = await self._messages.of(outcome.table.id)
+        return {
+            address: posted.get(address)
+            for address in dict.fromkeys(filter(None, (pressed, subject, *posted)))
+            if self._note_closing(outcome, address)
+            or address == subject
+            or live.has_changed(outcome, address, pressed=address == pressed)
+        }
+
     def _note_closing(self, outcome: Outcome, address: str) -> bool:
         """Keep a card's last look, for the edits of it that are still waiting their turn."""
         if closing := live.closing(outcome, address):
             self._closings.put((outcome.table.id, address), closing)
         return closing is not None
 
+    async def _redraw_pressed(
+        self, game_id: int, audience: Audience, *, if_stale: bool = False
+    ) -> bool:
+        message, address = audience.message, audience.pressed
+        if message is None or audience.reply is None:
+            return False
+        async with self._lock(game_id, address):
+            table = await self._table(game_id)
+            closing = self._closing(table, address) if table else None
+            card = closing or live.redraw(table, address, lambda: shown_texts(message))
+            if if_stale and shows(message, page(card, 1), game_id):
+                return True
+            try:
+                await audience.reply.update(page(card, 1), game_id)
+            except Undelivered:
+                where = Posted(audience.channel, message.id)
+                return table is not None and await self._write(table, where, card, audience)
+            return True
+
+    async def _dismiss_private_card(self, game_id: int, audience: Audience) -> None:
+        """A private question or menu has done its job once its step is taken."""
+        if audience.reply and audience.message and audience.message.flags.ephemeral:
+            with suppress(Undelivered):
+                await audience.reply.update(Card("Done."), game_id)
+
     async def _edit(self, table: Table, address: str, where: Posted, audience: Audience) -> bool:
         async with self._lock(table.id, address):
-            if card := await self._latest(table.id, address):
-                try:
-                    await self._channels(table, audience).edit(where, page(card, 1))
-                except Undelivered:
-                    return False
-            return True
+            card = self._look(await self._table(table.id), address)
+            return card is None or await self._write(table, where, card, audience)
+
+    async def _write(self, table: Table, where: Posted, card: Card, audience: Audience) -> bool:
+        try:
+            await self._channels(table, audience).edit(where, page(card, 1))
+        except Undelivered:
+            return False
+        return True
 
     async def _replace(self, table: Table, address: str, audience: Audience) -> None:
         """Post afresh a card that players must see change, and that could not be edited."""
@@ -161,9 +195,15 @@ class Presenter:
                 return await self._channels(table, audience).post(channel, card)
         return None
 
-    async def _latest(self, game_id: int, address: str) -> Card | None:
-        table = await self._table(game_id)
+    def _look(self, table: Table | None, address: str) -> Card | None:
         return (live.draw(table, address) or self._closing(table, address)) if table else None
+
+    def _as_of(self, table: Table | None, card: Card) -> Card:
+        """A card that was drawn earlier, as it is now. If it has closed, its controls go."""
+        if look := self._look(table, card.address):
+            return look
+        texts = [card.head, body_text(card)]
+        return live.redraw(table, card.address, lambda: texts) if card.controls else card
 
     def _closing(self, table: Table, address: str) -> Card | None:
         closing = self._closings.get((table.id, address))
@@ -174,12 +214,13 @@ class Presenter:
             return await self._engine.table(game_id)
         return None
 
-    async def _save(self, game_id: int, posted: dict[str, Posted]) -> None:
+    async def _save(self, posted: dict[str, Posted], earlier: Table, latest: Table) -> None:
+        """A card that has only just closed is kept, for the step that closed it to find."""
+        for address in list(posted):
+            if not (live.is_live(latest.game, address) or live.is_live(earlier.game, address)):
+                del posted[address]
         try:
-            if table := await self._table(game_id):
-                for address in [a for a in posted if not live.is_live(table.game, a)]:
-                    del posted[address]
-                await self._messages.save(game_id, posted)
+            await self._messages.save(latest.id, posted)
         except StorageError:
             log.warning("a card's message id was not saved", exc_info=True)
 

@@ -1,24 +1,28 @@
 """The answers to one interaction. Discord wants the first within three seconds."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 import discord
 
 from bot.cards.card import Card
 from bot.cards.forms import Form
-from bot.talk.calls import PATIENCE, UPLOAD_PATIENCE, Undelivered, deliver
+from bot.talk.calls import PATIENCE, UPLOAD_PATIENCE, Answer, Undelivered, deliver
 from bot.talk.views import files_of, mentions_of, modal_of, view_of
 
 DEFER_AFTER = 2.0
 
 _DONE = Card("Done.")
+_EXPIRED, _ALREADY_ANSWERED = 10062, 40060
 
 
 class Reply:
     """Chooses between a first answer, an edit and a follow-up, and defers when time runs short.
 
-    Every method raises `Undelivered` if Discord does not take the call.
+    Every method raises `Undelivered` if Discord does not take the call, and `has_failed` then
+    holds until a later one speaks.
     """
 
     def __init__(self, interaction: discord.Interaction) -> None:
@@ -28,7 +32,9 @@ class Reply:
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._defer_soon)
         self._deferring: asyncio.Task[None] | None = None
         self._thinking_privately: bool | None = None
+        self._is_out_of_reach = False
         self.has_spoken = False
+        self.has_failed = False
 
     def finish(self) -> None:
         self._timer.cancel()
@@ -38,9 +44,7 @@ class Reply:
         if card.file:
             await self.defer(private=private)  # An upload may outlast the three seconds.
         async with self._speaking:
-            message_id = await self._send(card, game_id, private)
-            self.has_spoken = True
-            return message_id
+            return await self._speak(self._send(card, game_id, private))
 
     async def update(self, card: Card, game_id: int) -> None:
         """Edit the message whose control was pressed."""
@@ -48,18 +52,18 @@ class Reply:
         async with self._speaking:
             if self._response.is_done():
                 edit = self._interaction.edit_original_response
-                await deliver(edit(view=view, allowed_mentions=mentions))
+                await self._speak(deliver(edit(view=view, allowed_mentions=mentions)))
             else:
-                await deliver(self._response.edit_message(view=view, allowed_mentions=mentions))
-            self.has_spoken = True
+                answer = partial(self._response.edit_message, view=view, allowed_mentions=mentions)
+                await self._speak(self._answer_first(answer))
 
     async def open(self, form: Form, game_id: int, address: str) -> bool:
         """Open a form, unless it is too late: one can only be a first answer."""
         async with self._speaking:
             if self._response.is_done():
                 return False
-            await deliver(self._response.send_modal(modal_of(form, game_id, address)))
-            self.has_spoken = True
+            answer = partial(self._response.send_modal, modal_of(form, game_id, address))
+            await self._speak(self._answer_first(answer))
             return True
 
     async def defer(self, *, private: bool = True) -> None:
@@ -67,20 +71,38 @@ class Reply:
             if self._response.is_done():
                 return
             if self._interaction.message:
-                await deliver(self._response.defer())
+                await self._answer_first(self._response.defer)
             else:
-                await deliver(self._response.defer(ephemeral=private, thinking=True))
+                think = partial(self._response.defer, ephemeral=private, thinking=True)
+                await self._answer_first(think)
                 self._thinking_privately = private
+
+    async def _speak(self, speech: Awaitable[Answer]) -> Answer:
+        self.has_failed = True
+        answer = await speech
+        self.has_spoken, self.has_failed = True, False
+        return answer
+
+    async def _answer_first(self, call: Callable[[], Awaitable[Answer]]) -> Answer:
+        """Once it is too late for a first answer, fail at once, since other cards may wait."""
+        if self._is_out_of_reach:
+            raise Undelivered
+        try:
+            return await deliver(call())
+        except Undelivered as failure:
+            if failure.timed_out or failure.code in (_EXPIRED, _ALREADY_ANSWERED):
+                self._is_out_of_reach = True
+            raise
 
     async def _send(self, card: Card, game_id: int, private: bool) -> int:
         interaction, view = self._interaction, view_of(card, game_id)
         mentions, files = mentions_of(card), files_of(card)
         patience = UPLOAD_PATIENCE if files else PATIENCE
         if not self._response.is_done():
-            answer = self._response.send_message(
-                view=view, allowed_mentions=mentions, ephemeral=private
+            answer = partial(
+                self._response.send_message, view=view, allowed_mentions=mentions, ephemeral=private
             )
-            return (await deliver(answer)).message_id or 0
+            return (await self._answer_first(answer)).message_id or 0
         if self._thinking_privately is not None:
             # A deferred reply keeps its privacy and never pings, so it may not fit this card.
             fits = self._thinking_privately == private and not card.pings
