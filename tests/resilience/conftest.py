@@ -1,0 +1,28 @@
+import pytest
+
+from tests.loopback import BotProcess, Loopback
+from tests.resilience.party import Party
+
+
+@pytest.fixture
+async def discord():
+    # A slow machine must not fail these tests, so they check deferrals by kind, not by the clock.
+    async with Loopback(answer_deadline=None) as discord:
+        yield discord
+
+
+@pytest.fixture
+async def bot(discord, tmp_path):
+    async with BotProcess(discord, tmp_path) as bot:
+        yield bot
+
+
+@pytest.fixture
+async def party(discord, bot):
+    return await Party.seated(discord, bot)
+
+
+@pytest.fixture
+def crowded(discord):
+    """Checking every payload against Discord's spec would take longer than the play itself."""
+    discord.check_limits = False

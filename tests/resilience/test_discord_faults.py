@@ -1,0 +1,104 @@
+"""Discord refuses or ignores the bot's calls at each step of a conflict.
+
+Each case has its own table, and a fault that strikes only there, so that all can wait at once.
+"""
+
+import asyncio
+from itertools import product
+
+import pytest
+
+from tests.resilience.ledger import PATIENCE
+from tests.resilience.party import STEPS, Party
+
+pytestmark = pytest.mark.usefixtures("crowded")
+
+NOTHING = "nothing"
+FAILURES = (403, 404, 429, 500, NOTHING)
+
+
+def break_calls(discord, path, failure, times=None):
+    if failure == NOTHING:
+        return discord.faults.hang("*", path, times=times)
+    return discord.faults.fail("*", path, failure, times=times)
+
+
+async def first_call_fails(discord, party, interaction, failure):
+    """The table sees the step, and the player is answered unless the time for that has run out."""
+    break_calls(discord, interaction.token, failure, times=1)
+    await party.see_step()
+    if failure != NOTHING:
+        await interaction.answered(PATIENCE)
+
+
+async def every_reply_fails(discord, party, interaction, failure):
+    """The table sees the step through the channel."""
+    break_calls(discord, interaction.token, failure)
+    await party.see_step()
+    assert interaction.answer is None
+
+
+async def every_call_fails(discord, party, interaction, failure):
+    """The step stands, and `/poolaris table` shows it."""
+    break_calls(discord, interaction.token, failure)
+    outage = break_calls(discord, f"/channels/{party.channel.id}/", failure)
+    await outage.reached(timeout=PATIENCE)
+    assert not party.sees_step()
+    outage.lift()
+    await party.look_for_step()
+
+
+async def test_play_goes_on_whatever_fails_at_whichever_step(discord, bot):
+    async def play(trouble, step, failure):
+        try:
+            party = await Party.seated(discord, bot)
+            await party.play_until(step)
+            send = await party.prepare()
+            await trouble(discord, party, send(), failure)
+            await party.finish_conflict()
+            party.check_journal()
+        except Exception as error:
+            error.add_note(f"{trouble.__name__} with {failure} at {step}")
+            raise
+
+    troubles = (first_call_fails, every_reply_fails, every_call_fails)
+    async with asyncio.TaskGroup() as cases:
+        for case in product(troubles, STEPS, FAILURES):
+            cases.create_task(play(*case))
+    assert '"level": "error"' not in bot.stderr
+
+
+async def test_a_player_is_told_of_a_result_that_could_not_be_posted(discord, party):
+    await party.play_until("cast")
+    cast = (await party.prepare())()
+    discord.faults.fail("POST", f"/webhooks/.*{cast.token}", 403)
+    discord.faults.fail("POST", f"/channels/{party.channel.id}/", 403)
+
+    assert (await party.said("That step is saved")).ephemeral
+    assert party.result is None
+    await party.look_for_step()
+    party.check_journal()
+
+
+async def test_a_card_that_is_deleted_as_it_is_pressed_comes_back(discord, party):
+    await party.play_until("vote")
+    deleted = party.card
+    vote = (await party.prepare())()
+    discord.delete_message(deleted)
+
+    await party.until(lambda: party.card)
+    assert party.card_is_true()
+    assert vote.answer
+
+
+async def test_a_long_global_rate_limit_does_not_shut_the_channels_for_good(discord, party):
+    await party.play_until("vote")
+    first_card, (voter,) = party.card, party.voters
+    discord.faults.fail("PATCH", f"/{first_card.id}", 429, retry_after=3600, is_global=True)
+    voter.run("vote", choice="accept")
+    await party.until(lambda: party.card is not first_card)
+    second_card = party.card
+
+    voter.run("vote", choice="lend")
+    await party.until(party.sees_step)
+    assert party.card is second_card
