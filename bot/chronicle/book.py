@@ -18,7 +18,7 @@ def publish(
     game: Game,
     entries: list[Entry],
     *,
-    format: Literal["markdown", "html"],  # noqa: A002
+    format: Literal["markdown", "html"],
     session: int | None,
     size_limit: int,
 ) -> list[tuple[str, bytes]]:
