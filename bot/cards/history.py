@@ -8,7 +8,7 @@ from bot.cards import live
 from bot.cards.card import Attachment, Card, Tone, lines, paragraphs
 from bot.cards.conflict import intention_lines
 from bot.cards.markup import mention, plain, small
-from bot.cards.nemesis import holders_line
+from bot.cards.nemesis import holders_line, nemesis_card
 from bot.cards.result import HEADINGS
 from bot.chronicle.book import publish
 from bot.chronicle.lineage import History, histories
@@ -63,7 +63,10 @@ def nemesis_story_card(
     found = match(known, wanted, "Nemesis")
     history = past.get(found.id) or History(found.id, found.name, found.bonus)
     if isinstance(found, Nemesis):
-        card = live.draw(table, live.address("nemesis", found.id)) or Card("")
+        card = live.draw(table, live.address("nemesis", found.id))
+        card = card or replace(
+            nemesis_card(table, found), foot="", controls=()
+        )  # The game is over.
         same = (v for v in gallery if v.lineage == lineage_of(table, found))
         elsewhere = [_sighting(seen) for villain in same for seen in villain.sightings]
     else:

@@ -1,5 +1,7 @@
 """The quick start: a ready-made knight."""
 
+from typing import NamedTuple
+
 import discord
 from discord import app_commands
 
@@ -13,8 +15,12 @@ from rules.base import NOBODY
 from rules.characters import CreateCharacter
 from rules.names import fold, match
 from rules.refusals import NotFound
-from rules.state import Trait
 from rules.text import Name
+
+
+class _Named(NamedTuple):
+    id: int
+    name: Name
 
 
 def _label(knight: Knight) -> str:
@@ -36,7 +42,7 @@ class ReadyMadeCog(Cog):
         if not name:
             await self.browse(turn)
             return
-        named = [Trait(id=n, name=Name(text=k.name, by=NOBODY)) for n, k in enumerate(knights())]
+        named = [_Named(n, Name(text=k.name, by=NOBODY)) for n, k in enumerate(knights())]
         await self.picked(turn, match(named, name.partition(" · ")[0], "ready-made knight").id)
 
     @on_press("ready_made")

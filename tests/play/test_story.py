@@ -123,3 +123,15 @@ async def test_pause_says_privately_when_it_cannot_post(evening):
     ann = evening.person("Ann", channel=await evening.muted_channel())
     await ann.run("start")
     assert "has not been told" in (await ann.run("pause")).refusal
+
+
+async def test_an_ended_game_can_still_be_read(table):
+    ann, bo, _ = table
+    await ann.run("nemesis add", name="Hrim")
+    await ann.run("game end")
+    await ann.press("End game")
+    card = (await bo.run("nemesis show", name="hrim")).card
+    assert "Held by Vega" in card.text
+    assert card.buttons == []
+    assert "has ended" in (await bo.run("table")).text
+    assert await bo.pool() == 4
