@@ -80,8 +80,9 @@ async def test_votes_that_race_a_cast_never_reopen_its_card(discord, bot):
 async def test_a_card_catches_up_with_a_vote_taken_while_it_was_on_its_way(discord, party):
     await party.play_until("vote")
     old_card = party.card
-    table = party.roller.run("table")
-    on_its_way = discord.faults.delay("POST", f"/webhooks/.*{table.token}", times=None)
+    follow_ups = f"/webhooks/.*{party.roller.run('table').token}"
+    discord.faults.delay("POST", follow_ups, 0)  # The voter's draft is posted first.
+    on_its_way = discord.faults.delay("POST", follow_ups)
     await on_its_way.reached(timeout=PATIENCE)
     await party.ledger.until_played(party.voters[0].run("vote", choice="lend"))
     on_its_way.lift()
