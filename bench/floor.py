@@ -31,6 +31,8 @@ def build(part: dict[str, Any]) -> ui.Item[ui.LayoutView]:
             return ui.ActionRow(*children)
         case ComponentType.text_display:
             return ui.TextDisplay(part["content"])
+        case ComponentType.separator:
+            return ui.Separator(visible=part["divider"])
         case ComponentType.button:
             style = discord.ButtonStyle(part["style"])
             return ui.Button(label=part["label"], custom_id=part["custom_id"], style=style)

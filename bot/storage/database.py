@@ -99,13 +99,14 @@ def _transact(db: sqlite3.Connection, works: list[Work[Any]]) -> list[object]:
     """Each work's result, or its error. It raises only if no transaction can begin."""
     db.execute("BEGIN IMMEDIATE")
     try:
-        results = [_own_result(db, work) if len(works) > 1 else work(db) for work in works]
+        results = [work(db) for work in works]
         db.execute("COMMIT")
     except Exception as error:
         db.rollback()
         if len(works) == 1:
             return [error]
-        # Some failures, such as a write too large for the disk, sink the whole transaction.
+        # One game's failure is its own. A savepoint each would cost more, and some failures,
+        # such as a write too large for the disk, sink the whole transaction anyway.
         return [_alone(db, work) for work in works]
     return results
 
@@ -115,17 +116,3 @@ def _alone(db: sqlite3.Connection, work: Work[Any]) -> object:
         return _transact(db, [work])[0]
     except sqlite3.Error as error:
         return error
-
-
-def _own_result(db: sqlite3.Connection, work: Work[Any]) -> object:
-    """Under a savepoint, so that one game's failure is its own."""
-    db.execute("SAVEPOINT work")
-    try:
-        result = work(db)
-    except Exception as error:
-        if not db.in_transaction:
-            raise
-        db.execute("ROLLBACK TO work")
-        result = error
-    db.execute("RELEASE work")
-    return result

@@ -7,7 +7,8 @@ import discord
 from bot.cards.card import Card
 from bot.storage.card_messages import Posted
 from bot.talk.calls import Undelivered, deliver
-from bot.talk.views import mentions_of, view_of
+from bot.talk.layout import CardView
+from bot.talk.views import mentions_of
 from rules.store import Table
 
 
@@ -22,13 +23,13 @@ class Channels:
         self._via = via
 
     async def post(self, channel: int, card: Card) -> int:
-        view = view_of(card, self._table.id)
+        view = CardView(card, self._table.id)
         sending = self._reach(channel).send(view=view, allowed_mentions=mentions_of(card))
         return (await self._deliver(sending)).id
 
     async def edit(self, posted: Posted, card: Card) -> None:
         message = self._reach(posted.channel).get_partial_message(posted.message)
-        view = view_of(card, self._table.id)
+        view = CardView(card, self._table.id)
         mentions = discord.AllowedMentions.none()
         await self._deliver(message.edit(view=view, allowed_mentions=mentions))
 

@@ -65,7 +65,7 @@ class Presenter:
 
         up_to_date: set[str] = set()
         if pressed and (pressed in stale or not posts):
-            if await self._redraw_pressed(table.id, audience):
+            if await self.redraw_pressed(table.id, audience):
                 up_to_date.add(pressed)
         else:
             await self._dismiss_private_card(table.id, audience)
@@ -110,12 +110,6 @@ class Presenter:
         if latest:
             await self._save(posted, table, latest)
 
-    async def redraw_pressed(
-        self, game_id: int, audience: Audience, *, if_stale: bool = False
-    ) -> None:
-        """Bring the pressed card up to date, as the interaction's own answer if possible."""
-        await self._redraw_pressed(game_id, audience, if_stale=if_stale)
-
     async def where(self, game_id: int, address: str) -> Posted | None:
         """The message that shows a card, once any post of it that is under way has arrived."""
         async with self._lock(game_id, address):
@@ -143,9 +137,10 @@ class Presenter:
             self._closings.put((outcome.table.id, address), closing)
         return closing is not None
 
-    async def _redraw_pressed(
+    async def redraw_pressed(
         self, game_id: int, audience: Audience, *, if_stale: bool = False
     ) -> bool:
+        """Bring the pressed card up to date, as the interaction's own answer if possible."""
         message, address = audience.message, audience.pressed
         if message is None or audience.reply is None:
             return False

@@ -10,7 +10,8 @@ import discord
 from bot.cards.card import Card
 from bot.cards.forms import Form
 from bot.talk.calls import PATIENCE, UPLOAD_PATIENCE, Answer, Undelivered, deliver
-from bot.talk.views import files_of, mentions_of, modal_of, view_of
+from bot.talk.layout import CardView
+from bot.talk.views import files_of, mentions_of, modal_of
 
 DEFER_AFTER = 2.0
 
@@ -48,7 +49,7 @@ class Reply:
 
     async def update(self, card: Card, game_id: int) -> None:
         """Edit the message whose control was pressed."""
-        view, mentions = view_of(card, game_id), discord.AllowedMentions.none()
+        view, mentions = CardView(card, game_id), discord.AllowedMentions.none()
         async with self._speaking:
             if self._response.is_done():
                 edit = self._interaction.edit_original_response
@@ -95,7 +96,7 @@ class Reply:
             raise
 
     async def _send(self, card: Card, game_id: int, private: bool) -> int:
-        interaction, view = self._interaction, view_of(card, game_id)
+        interaction, view = self._interaction, CardView(card, game_id)
         mentions, files = mentions_of(card), files_of(card)
         patience = UPLOAD_PATIENCE if files else PATIENCE
         if not self._response.is_done():
@@ -107,7 +108,7 @@ class Reply:
             # A deferred reply keeps its privacy and never pings, so it may not fit this card.
             fits = self._thinking_privately == private and not card.pings
             edit = interaction.edit_original_response(
-                view=view if fits else view_of(_DONE, game_id),
+                view=view if fits else CardView(_DONE, game_id),
                 attachments=files if fits else [],
                 allowed_mentions=discord.AllowedMentions.none(),
             )

@@ -1,4 +1,4 @@
-"""Cards and forms as discord.py objects, and the reading of what comes back."""
+"""Forms, files and mentions as discord.py objects, and the reading of what comes back."""
 
 import io
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,38 +7,11 @@ from typing import Any
 import discord
 from discord import ui
 
-from bot.cards.card import Caption, Card, Menu, Option, Row
+from bot.cards.card import Card
 from bot.cards.forms import LONGEST_FIELD, Field, Form
-from bot.cards.paging import body_text
-from bot.controls import Control, Press
+from bot.controls import Press
+from bot.talk.layout import CardView, option_of
 from rules import limits
-
-_LONGEST_OPTION = 100
-_MOST_BLOCKS = 5  # More would not leave a draft's menus room within 40 components.
-
-
-def view_of(card: Card, game_id: int) -> ui.LayoutView:
-    container: ui.Container[ui.LayoutView] = ui.Container(accent_colour=card.tone.value)
-    if card.portrait:
-        container.add_item(ui.Section(card.head, accessory=ui.Thumbnail(card.portrait)))
-    else:
-        container.add_item(ui.TextDisplay(card.head))
-    blocks = card.body if len(card.body) <= _MOST_BLOCKS else (body_text(card),)
-    for number, block in enumerate(blocks):
-        container.add_item(ui.Separator(visible=number == 0))
-        container.add_item(ui.TextDisplay(block))
-    if card.foot:
-        container.add_item(ui.TextDisplay(card.foot))
-    if card.file:
-        container.add_item(ui.File(f"attachment://{card.file.name}"))
-    for control in card.controls:
-        if isinstance(control, Caption):
-            container.add_item(ui.TextDisplay(control.text))
-        else:
-            container.add_item(_action_row(control, game_id, card.address))
-    view = ui.LayoutView(timeout=None).add_item(container)
-    view.stop()  # Or discord.py would keep it in memory. The router takes its presses.
-    return view
 
 
 def files_of(card: Card) -> list[discord.File]:
@@ -59,7 +32,7 @@ def modal_of(form: Form, game_id: int, address: str) -> ui.Modal:
             text=field.label, description=field.hint or None, component=_input(field)
         )
         modal.add_item(label)
-    modal.stop()
+    modal.stop()  # Or discord.py would keep it in memory.
     return modal
 
 
@@ -73,59 +46,32 @@ def submitted(data: Mapping[str, Any]) -> dict[str, str]:
 
 
 def shown_texts(message: discord.Message) -> list[str]:
-    return [
-        part.content for part in _walk(message.components) if isinstance(part, discord.TextDisplay)
-    ]
+    parts = _walk([part.to_dict() for part in message.components])
+    return [part["content"] for part in parts if "content" in part]
 
 
 def shows(message: discord.Message, card: Card, game_id: int) -> bool:
     """Whether a message already has a card's text and controls."""
-    wanted = [
-        item.content if isinstance(item, ui.TextDisplay) else getattr(item, "custom_id", None)
-        for item in view_of(card, game_id).walk_children()
-    ]
-    shown = [getattr(part, "custom_id", None) for part in _walk(message.components)]
-    return {*wanted, None} == {*shown, *shown_texts(message), None}
+    drawn = CardView(card, game_id).to_components()
+    return _marks(drawn) == _marks([part.to_dict() for part in message.components])
 
 
-def _walk(components: Sequence[object]) -> Iterator[object]:
+def _marks(components: Sequence[Mapping[str, Any]]) -> list[str]:
+    return [part.get("content") or part.get("custom_id", "") for part in _walk(components)]
+
+
+def _walk(components: Sequence[Mapping[str, Any]]) -> Iterator[Mapping[str, Any]]:
     for component in components:
         yield component
-        yield from _walk(getattr(component, "children", ()))
-
-
-def _action_row(row: Row | Menu, game_id: int, address: str) -> ui.ActionRow[ui.LayoutView]:
-    def custom_id(control: Control) -> str:
-        return Press(game_id, address, control).encode()
-
-    if isinstance(row, Menu):
-        options = [_option(option) for option in row.options]
-        return ui.ActionRow(
-            ui.Select(
-                custom_id=custom_id(row.control), placeholder=row.placeholder, options=options
-            )
-        )
-    return ui.ActionRow(
-        *(
-            ui.Button(label=label, custom_id=custom_id(control), style=discord.ButtonStyle[style])
-            for label, control, style in row.buttons
-        )
-    )
-
-
-def _option(option: Option) -> discord.SelectOption:
-    return discord.SelectOption(
-        label=option.label[:_LONGEST_OPTION],
-        value=str(option.value),
-        description=option.description[:_LONGEST_OPTION] or None,
-        default=option.chosen,
-    )
+        yield from _walk(component.get("components", ()))
 
 
 def _input(field: Field) -> ui.Item[ui.Modal]:
     if field.options:
         options = [
-            _option(option._replace(chosen=str(option.value) == field.value))
+            discord.SelectOption(
+                **option_of(option._replace(chosen=str(option.value) == field.value))
+            )
             for option in field.options
         ]
         return ui.Select(custom_id=field.name, options=options, required=False, min_values=0)
