@@ -6,7 +6,7 @@ from rules.casting import Source, name_narrator, record, shows, throw
 from rules.characters import owner_of
 from rules.events import DoorChanged
 from rules.narration import object_to, open_result, turn
-from rules.refusals import NotAllowed, OutOfDate
+from rules.refusals import NotAllowed, OutOfDate, StillWaiting
 from rules.state import Door, Result, Roll, Share, share_of, shares_without
 from rules.step import Action, Step
 from rules.waits import begin_wait, check_wait_is_over
@@ -83,6 +83,11 @@ class FinalRoll(AtDoor):
                 "Choose your own stake first. That calls your friends back to the door."
             )
         check_wait_is_over(step, door, door.wait)
+        undecided = all(stake.player != step.by for stake in door.stakes)
+        if undecided and step.game.free_dice(step.by) and step.now < door.wait.deadline:
+            raise StillWaiting(
+                "Still waiting for your own stake. Choose it first, even if it is 0."
+            )
         stakes = sorted((s for s in door.stakes if s.dice), key=lambda s: s.player != step.by)
         handfuls = throw(step, [Source("stake", stake.player, stake.dice) for stake in stakes])
         lives = shows(1, handfuls)

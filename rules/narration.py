@@ -58,8 +58,15 @@ def result_to_narrate(game: Game, player: int, named: int | None = None) -> Resu
     allowed = [r for r in reversed(game.results) if not why_not_narrate(game, r, player)]
     if not allowed:
         raise NotAllowed(why_not_narrate(game, game.results[-1], player))
-    own = next((result for result in allowed if result.narrator == player), None)
-    return own if own and own.narration is None else allowed[0]
+    own = [result for result in allowed if result.narrator == player]
+    if own and own[0].narration is None:
+        return own[0]
+    if allowed[0].narration and any(result.narration is None for result in own):
+        raise NotFound(
+            "That could rewrite your last narration, or tell an earlier roll. "
+            "Press Narrate on the result that you mean."
+        )
+    return allowed[0]
 
 
 def open_result(game: Game, result: int) -> Result:

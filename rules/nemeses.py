@@ -6,7 +6,7 @@ from rules import limits
 from rules.base import without
 from rules.events import NemesisChange, NemesisChanged
 from rules.names import check_unique, match
-from rules.refusals import NotAllowed, OutOfRange, check_range
+from rules.refusals import NotAllowed, OutOfDate, OutOfRange, check_range
 from rules.state import Game, Nemesis, Player
 from rules.step import Bookkeeping, Step
 from rules.text import Line, Name
@@ -100,10 +100,18 @@ class OnNemesis(Bookkeeping):
     def named(self, step: Step) -> Nemesis:
         return living(step.game, self.nemesis)
 
+
+class InEncounter(OnNemesis):
+    """A button names the appearance that it was made for: the session, and the call in it."""
+
+    appearance: tuple[int, int] | None = None
+
     def in_encounter(self, step: Step) -> Nemesis:
         nemesis = self.named(step)
         if nemesis.encounter is None:
             raise NotAllowed(f"{nemesis.name} is not in an encounter. Call it in first.")
+        if self.appearance not in (None, (step.game.session, nemesis.calls)):
+            raise OutOfDate(f"That encounter is over, and {nemesis.name} has been called again.")
         return nemesis
 
 
@@ -170,7 +178,7 @@ class CallNemesis(OnNemesis):
             step.move_dice(player.id, each + (player in poorest), "nemesis")
 
 
-class DefeatNemesis(OnNemesis):
+class DefeatNemesis(InEncounter):
     """It leaves the encounter, and will come back stronger."""
 
     def apply(self, step: Step) -> None:
@@ -179,7 +187,7 @@ class DefeatNemesis(OnNemesis):
         report(step, nemesis.but(encounter=None, bonus=bonus), "defeated")
 
 
-class LetEscape(OnNemesis):
+class LetEscape(InEncounter):
     """It leaves the encounter unchanged."""
 
     def apply(self, step: Step) -> None:

@@ -67,8 +67,11 @@ class Leave(Action):
 class Here(Action):
     """Be present again. Any other action does so too."""
 
+    undo = "leaves"
+
     def apply(self, step: Step) -> None:
-        pass
+        if step.events:  # A change of seats ends what can be undone. An idle press must not.
+            step.change(undoable=())
 
 
 class MarkAway(Action):

@@ -188,6 +188,10 @@ class Person:
             await self.press("Ready", made.card)
         return made.card
 
+    async def claim(self, character):
+        await self.choose("Claim", character)
+        return await self.press("Claim")
+
     async def pool(self):
         return int(re.search(r"\*\*Pool: (\d+)\*\*", (await self.run("sheet")).text)[1])
 

@@ -111,6 +111,7 @@ def _draft_card(table: Table, player: int, draft: Character) -> Card:
         foot=lines(
             f"**Pool: {draft.pool}** left of {ruleset.starting_pool}",
             low_pool_warning(draft),
+            small("Edit sets the Bonuses that have no menu.") if draft.traits[BONUS_MENUS:] else "",
             small(
                 f"A Bonus costs {ruleset.price_in_words}. {advice} Ready, which ends free changes, "
                 "as a first conflict does."

@@ -129,7 +129,7 @@ def _next(table: Table, conflict: Conflict, waiting: list[int], vetoed: bool) ->
     if vetoed:
         return f"**Vetoed.** {roller} must bargain, revise or withdraw."
     if waiting:
-        return f"The wait ends {countdown(conflict.wait.deadline)}, and {roller} can cast."
+        return f"Deadline: {countdown(conflict.wait.deadline)}. After it, {roller} can cast."
     return f"**{roller} can cast now.**"
 
 

@@ -61,7 +61,7 @@ def _next(table: Table, door: Door, waiting: list[int]) -> str:
     if door.wait is None:
         return f"The door waits until {dying} is back."
     if waiting:
-        return f"The wait ends {countdown(door.wait.deadline)}, and {dying} can roll."
+        return f"Deadline: {countdown(door.wait.deadline)}. After it, {dying} can roll."
     if all(stake.player != door.player for stake in door.stakes):
         return f"**{dying} chooses a stake and makes the final roll, or accepts death.**"
     return f"**{dying} can make the final roll, or accept death.**"

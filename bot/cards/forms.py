@@ -9,12 +9,14 @@ from bot.trait_lines import write_trait_lines
 from rules import limits
 from rules.base import find
 from rules.names import label
+from rules.refusals import OutOfDate
 from rules.rulesets import RuleSet
 from rules.state import Character, Collection, Conflict, Nemesis, Result, share_of
 from rules.text import Text
 from rules.words import listed, n_dice
 
 LONGEST_FIELD = 4000
+LONGEST_TITLE = 45
 NO_TRAIT = "0"
 
 
@@ -38,6 +40,13 @@ class Form:
     fields: tuple[Field, ...]
 
     def filled(self, values: Mapping[str, str]) -> "Form":
+        names = {field.name for field in self.fields}
+        if any(
+            value and not value.isdecimal() and name not in names for name, value in values.items()
+        ):
+            raise OutOfDate(
+                "That form has changed, and no longer has a place for all that you typed."
+            )
         fields = (
             replace(field, value=values.get(field.name, field.value)) for field in self.fields
         )
@@ -72,7 +81,9 @@ def offer_form(conflict: Conflict, player: int) -> Form:
 def narrate_form(result: Result) -> Form:
     hint = "It is posted in the channel, and kept for the chronicle."
     text = Field("text", "What happens?", limits.NARRATION, _text(result.narration), hint, True)
-    return Form("Narrate", does("narrate", result.id), (text,))
+    return Form(
+        f"Narrate: {result.roll.who.name}"[:LONGEST_TITLE], does("narrate", result.id), (text,)
+    )
 
 
 def create_form(ruleset: RuleSet) -> Form:

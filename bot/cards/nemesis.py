@@ -11,6 +11,7 @@ from rules.words import listed, n_dice, times
 def nemesis_card(table: Table, nemesis: Nemesis) -> Card:
     """Its head is replaced by the news that it comes with, which later redrawing keeps."""
     fighting = nemesis.encounter is not None
+    appearance = (nemesis.id, table.game.session, nemesis.calls)
     return Card(
         head=f"## 👁️ {plain(nemesis.name)}",
         body=paragraphs(
@@ -30,8 +31,8 @@ def nemesis_card(table: Table, nemesis: Nemesis) -> Card:
         controls=controls(
             row(
                 when(not fighting, Button("Call", does("call", nemesis.id), "primary")),
-                when(fighting, Button("Defeated", does("defeat", nemesis.id), "success")),
-                when(fighting, Button("Escaped", does("escape", nemesis.id))),
+                when(fighting, Button("Defeated", does("defeat", *appearance), "success")),
+                when(fighting, Button("Escaped", does("escape", *appearance))),
                 Button("Cross off", does("cross_off", nemesis.id), "danger"),
             ),
             row(

@@ -1,9 +1,10 @@
 """Cards about a person's or a game's data."""
 
 from bot.cards.card import Attachment, Button, Card, controls, paragraphs, row
-from bot.cards.markup import small
+from bot.cards.markup import plain, small
 from bot.cards.refusal import question_card
 from bot.controls import does
+from rules.state import Character, Game, Player
 from rules.words import counted
 
 
@@ -36,11 +37,23 @@ FORGET_ME = question_card(
     "blanked. Your friends’ games go on. This cannot be undone.",
     Button("Forget me", does("forget"), "danger"),
 )
-DELETE_GAME = question_card(
-    "Erase this game for everyone?",
-    "Its characters, Nemeses and chronicle go for good. `/poolaris game export` saves a copy.",
-    Button("Delete game", does("delete"), "danger"),
-)
+
+
+def delete_question(game: Game) -> Card:
+    return question_card(
+        f"Erase {plain(game.name)} for everyone?",
+        f"It is in session {game.session}. Its characters, Nemeses and chronicle go for good. "
+        "`/poolaris game export` saves a copy.",
+        Button("Delete game", does("delete"), "danger"),
+    )
+
+
+def claim_question(former: Player, character: Character) -> Card:
+    return question_card(
+        f"Are you {plain(former.name)}, who played {plain(character.name)}?",
+        "Claiming gives you the character and that player’s past. It cannot be undone.",
+        Button("Claim", does("claimed", character.id), "primary"),
+    )
 
 
 def erased_card(what: str, *, files_are_clean: bool) -> Card:

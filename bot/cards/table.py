@@ -13,7 +13,7 @@ from bot.cards.card import (
     row,
     when,
 )
-from bot.cards.markup import character_name, mention, mentions, plain, small
+from bot.cards.markup import character_name, countdown, mention, mentions, plain, small
 from bot.controls import does
 from rules.others import awaited, is_vetoed
 from rules.rulesets import ADVISED_PLAYERS
@@ -189,4 +189,5 @@ def _waiting(table: Table, subject: Conflict | Door) -> str:
     return (
         f"⏳ {character_name(table, subject.player)}’s {matter} waits for "
         f"{mentions(table, waiting or [subject.player])}."
+        + (f" Deadline: {countdown(subject.wait.deadline)}." if waiting and subject.wait else "")
     )

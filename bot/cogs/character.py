@@ -33,6 +33,7 @@ class CharacterCog(Cog):
     )
     async def create(self, turn: Turn, name: str = "", story: str = "") -> None:
         if name:
+            turn.keep_for(does("create"), name=name, story=story)
             await turn.play(CreateCharacter(name=name, story=story, player_name=turn.player_name))
         else:
             await turn.open((await self.create_form(turn)).filled({"story": story}))

@@ -5,6 +5,7 @@ from discord import app_commands
 from bot.cards.forms import Form, declare_form, revise_form
 from bot.cogs.base import Cog, command, whole_number
 from bot.cogs.completion import own_traits
+from bot.controls import does
 from bot.talk.router import on_press, on_submit, opens_form
 from bot.talk.turn import Turn
 from rules.intentions import Declare, OnConflict, Revise, Withdraw
@@ -28,6 +29,7 @@ class DeclareCog(Cog):
         gamble: int | None = None,
     ) -> None:
         if want or avoid or trait or gamble is not None:
+            turn.keep_for(does("declare"), want=want, avoid=avoid)
             await turn.play(
                 Declare(want=want, avoid=avoid, trait=trait, gamble=gamble or 0, place=turn.place)
             )

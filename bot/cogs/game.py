@@ -4,6 +4,7 @@ import discord
 from discord import app_commands
 
 from bot.cards.card import Button
+from bot.cards.markup import plain
 from bot.cards.refusal import question_card
 from bot.cards.table import settings_card
 from bot.cogs.base import GAME_GROUP, Cog, command
@@ -83,7 +84,7 @@ class GameCog(Cog):
         await turn.rehearse(EndGame(as_manager=turn.is_manager))
         await turn.tell(
             question_card(
-                "End this game for good?",
+                f"End {plain((await turn.table()).game.name)} for good?",
                 "Its chronicle is kept. To stop for tonight, use `/poolaris session end` instead.",
                 Button("End game", does("end_game"), "danger"),
             )

@@ -2,6 +2,7 @@
 
 from bot.cards.forms import Form, narrate_form
 from bot.cogs.base import Cog, command
+from bot.controls import does
 from bot.talk.router import on_press, on_submit, opens_form
 from bot.talk.turn import Turn
 from rules.narration import EndMonologue, Narrate, TakeDie, result_to_narrate
@@ -11,6 +12,7 @@ class NarrateCog(Cog):
     @command("Tell how a result came about", text="Leave it out for a form")
     async def narrate(self, turn: Turn, text: str = "") -> None:
         if text:
+            turn.keep_for(does("narrate"), text=text)
             await turn.play(Narrate(text=text))
         else:
             await turn.open(await self.narrate_form(turn))

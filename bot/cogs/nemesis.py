@@ -9,6 +9,7 @@ from bot.cogs.completion import encountered_nemeses, living_nemeses
 from bot.controls import does
 from bot.talk.router import on_press, on_submit, opens_form
 from bot.talk.turn import Turn
+from rules.characters import OwnCharacter
 from rules.nemeses import (
     AddNemesis,
     CallNemesis,
@@ -39,12 +40,13 @@ class NemesisCog(Cog):
     @opens_form("name_nemesis")
     async def naming_form(self, turn: Turn, character: int) -> Form:
         await turn.rehearse(AddNemesis(name=turn.placeholder))
-        knight = knight_behind((await turn.glance()).character)
+        knight = knight_behind(OwnCharacter(character=character).own(await turn.glance()))
         idea = (knight.nemesis, knight.nemesis_about) if knight else ("", "")
         return nemesis_form("Name a Nemesis", does("name_nemesis", character), *idea)
 
     @on_submit("name_nemesis")
     async def named(self, turn: Turn, character: int) -> None:
+        OwnCharacter(character=character).own(await turn.glance())
         await turn.play(AddNemesis(name=turn.field("name"), about=turn.field("about")))
 
     @command(
@@ -64,8 +66,8 @@ class NemesisCog(Cog):
         await turn.play(DefeatNemesis(nemesis=name))
 
     @on_press("defeat")
-    async def defeated(self, turn: Turn, nemesis: int) -> None:
-        await turn.play(DefeatNemesis(nemesis=nemesis))
+    async def defeated(self, turn: Turn, nemesis: int, session: int, call: int) -> None:
+        await turn.play(DefeatNemesis(nemesis=nemesis, appearance=(session, call)))
 
     @command("It leaves the encounter unchanged", name="The Nemesis")
     @app_commands.autocomplete(name=encountered_nemeses)
@@ -73,8 +75,8 @@ class NemesisCog(Cog):
         await turn.play(LetEscape(nemesis=name))
 
     @on_press("escape")
-    async def escaped(self, turn: Turn, nemesis: int) -> None:
-        await turn.play(LetEscape(nemesis=nemesis))
+    async def escaped(self, turn: Turn, nemesis: int, session: int, call: int) -> None:
+        await turn.play(LetEscape(nemesis=nemesis, appearance=(session, call)))
 
     @on_press("share")
     async def share(self, turn: Turn, nemesis: int) -> None:

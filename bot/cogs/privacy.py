@@ -54,6 +54,7 @@ class PrivacyCog(Cog):
         for game_id in await services.store.games_of(turn.account):
             with suppress(NoGame):
                 outcome = await services.engine.act(game_id, turn.account, Forget())
-                await services.presenter.announce(outcome)
+                if not outcome.game.ended:
+                    await services.presenter.announce(outcome)
         clean = await services.finish_erasing()
         await turn.turn_to(erased_card("You are forgotten.", files_are_clean=clean))

@@ -5,7 +5,8 @@ from functools import partial
 import discord
 
 from bot.cards.card import Card
-from bot.cards.privacy import DELETE_GAME, erased_card, export_card
+from bot.cards.markup import plain
+from bot.cards.privacy import claim_question, delete_question, erased_card, export_card
 from bot.cogs.base import GAME_GROUP, Cog, command
 from bot.storage.store import ChannelTaken
 from bot.talk.calls import UPLOAD_PATIENCE, Undelivered, deliver
@@ -13,6 +14,7 @@ from bot.talk.router import on_press
 from bot.talk.turn import Turn
 from bot.transfer.export import export_game
 from bot.transfer.parse import GZIP_MAGIC, BadFile, check_size, parse_export
+from rules.characters import owner_of
 from rules.importing import Claim, Resume
 from rules.step import check_seated
 from rules.table import Housekeeping
@@ -66,6 +68,13 @@ class TransferCog(Cog):
 
     @on_press("claim")
     async def claim(self, turn: Turn, character: int) -> None:
+        await turn.rehearse(Claim(character=character, player_name=turn.player_name))
+        step = await turn.step()
+        former = owner_of(step, character)
+        await turn.tell(claim_question(step.player(former), step.sheet(former)))
+
+    @on_press("claimed")
+    async def claimed(self, turn: Turn, character: int) -> None:
         await turn.play(Claim(character=character, player_name=turn.player_name))
 
     @command("Erase this game and its chronicle")
@@ -75,7 +84,7 @@ class TransferCog(Cog):
     @on_press("ask_delete")
     async def ask_delete(self, turn: Turn) -> None:
         await self._check_may_delete(turn)
-        await turn.tell(DELETE_GAME)
+        await turn.tell(delete_question((await turn.table()).game))
 
     @on_press("delete")
     async def deleted(self, turn: Turn) -> None:
@@ -84,7 +93,7 @@ class TransferCog(Cog):
         await turn.services.delete_game(table.id)
         clean = await turn.services.finish_erasing()
         notice = erased_card(
-            f"<@{turn.account}> has erased this channel’s game.", files_are_clean=clean
+            f"<@{turn.account}> has erased **{plain(table.game.name)}**.", files_are_clean=clean
         )
         await turn.turn_to(Card("Done."))
         await turn.services.presenter.post(table, notice, turn.audience)

@@ -89,10 +89,10 @@ class SqliteStore:
         self._expect_reminder(listing.next_reminder)
 
     async def game_in(self, channel: int, parent: int | None) -> int | None:
-        """The game that a place plays: running before ended, and its own before its parent's."""
+        """The game that a place plays: its own before its parent's, and running before ended."""
         rows = await self._database.read(
             "SELECT id FROM games WHERE channel IN (?1, ?2)"
-            " ORDER BY ended, channel != ?1, id DESC LIMIT 1",
+            " ORDER BY channel != ?1, ended, id DESC LIMIT 1",
             channel,
             parent,
         )
@@ -186,4 +186,6 @@ def _write_accounts(db: sqlite3.Connection, outcome: Outcome) -> None:
         db.execute("INSERT INTO accounts VALUES (?, ?, ?)", (game_id, account, after[account]))
     for account in before.keys() - after.keys():
         db.execute("DELETE FROM accounts WHERE game = ? AND account = ?", (game_id, account))
+        # The forms for editing come filled in, perhaps with this player's words.
+        db.execute("DELETE FROM saved_forms WHERE game = ? AND control GLOB '*:edit*'", (game_id,))
         promise_erasure(db, game_id, outcome.before.game.selves(before[account]))

@@ -9,7 +9,7 @@ from discord import app_commands
 
 from bot.cards.card import Card, Tone
 from bot.cards.refusal import apology_card, refusal_card, typed_text_card
-from bot.controls import UnknownControl
+from bot.controls import Press, UnknownControl
 from bot.storage.files import StorageError
 from bot.talk.turn import Turn
 from rules.refusals import AlreadyDone, NoGame, NotAllowed, Refusal
@@ -83,11 +83,12 @@ async def _apologise(turn: Turn, error: Exception) -> None:
 
 
 async def _save_form(turn: Turn) -> int | None:
-    if turn.press and any(turn.fields.values()):
+    press = Press(turn.game_id, "", turn.form) if turn.form else turn.press
+    if press and any(turn.fields.values()):
         form_id, now = turn.interaction.id, turn.services.clock()
         with suppress(StorageError):
             forms = turn.services.saved_forms
-            await forms.save(form_id, turn.account, turn.press, turn.fields, now)
+            await forms.save(form_id, turn.account, press, turn.fields, now)
             return form_id
     return None
 

@@ -7,7 +7,7 @@ import discord
 from bot.cards.card import Card
 from bot.cards.forms import Form
 from bot.cards.paging import page, pages
-from bot.controls import Press, UnknownControl
+from bot.controls import Control, Press, UnknownControl
 from bot.services import Services
 from bot.talk.calls import Undelivered
 from bot.talk.presenter import Audience
@@ -29,6 +29,7 @@ class Turn:
         self.reply = Reply(interaction)
         self.press: Press | None = None
         self.fields = submitted(interaction.data or {})
+        self.form: Control | None = None
         self.game_id = 0
         self.has_played = False
 
@@ -73,6 +74,10 @@ class Turn:
 
     def field(self, name: str) -> str:
         return self.fields.get(name, "")
+
+    def keep_for(self, form: Control, **typed: str) -> None:
+        """Should this command be refused, offer its text back in this form."""
+        self.form, self.fields = form, typed
 
     async def table(self) -> Table:
         """The game that a control was made for, or else the one that this place plays."""

@@ -14,7 +14,8 @@ def personal_record(account: int, table: Table, entries: list[Entry]) -> dict[st
     character = table.game.character_of(player)
     return {
         "server": str(table.home.server),
-        "channel": str(table.home.channel),
+        # An adopted Nemesis links its author to a game that they may not be able to see.
+        "channel": str(table.home.channel) if any(e.by in selves for e in entries) else None,
         "player_id": player,
         "seated": table.game.seated(player) is not None,
         "character": character.model_dump(mode="json") if character else None,

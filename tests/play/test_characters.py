@@ -164,3 +164,12 @@ async def test_retiring_asks_first(table):
 )
 async def test_a_bad_name_is_refused_and_takes_no_seat(evening, table, name, cause):
     assert cause in (await evening.person("Di").run("character create", name=name)).refusal
+
+
+async def test_traits_typed_for_a_draft_that_has_since_entered_play_are_handed_back(friends):
+    ann, _ = friends
+    await ann.create("Vega", ready=False)
+    form = await ann.press("Edit")
+    await ann.press("Ready")
+    assert "has entered play" in (await ann.submit(form, traits="Late idea +1")).refusal
+    assert "Late idea +1" in (await ann.press("Back to the form")).refusal

@@ -273,3 +273,23 @@ async def test_alone_there_is_no_vote_and_the_roller_narrates(evening):
     await ann.create("Vega")
     assert "Lend" not in (await declare(ann)).buttons
     assert "@Ann narrates" in (await ann.press("Cast")).text
+
+
+async def test_narrate_never_guesses_between_rewriting_and_an_untold_roll(table):
+    ann, bo, cy = table
+    await cy.run("game away")
+    await ann.roll()
+    await bo.roll(1, gamble=1)
+    told = (await bo.run("narrate", text="My own victory.")).card
+    assert "result that you mean" in (await bo.run("narrate", text="Ann’s failure.")).refusal
+    assert "Ann’s failure." in (await bo.press("Back to the form")).refusal
+    assert "My own victory." in told.text
+
+
+async def test_the_text_of_a_refused_command_comes_back_in_its_form(table):
+    ann, _, _ = table
+    assert "No Trait" in (await ann.run("declare", want="a long speech", trait="zzz")).refusal
+    assert (await ann.press("Back to the form")).form["want"]["value"] == "a long speech"
+    await ann.roll(1, gamble=1)
+    assert "1,800 characters" in (await ann.run("narrate", text="x" * 1900)).refusal
+    assert (await ann.press("Back to the form")).form["text"]["value"] == "x" * 1900

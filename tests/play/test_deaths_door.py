@@ -76,3 +76,13 @@ async def test_nothing_gets_around_the_door(table):
     assert "set aside" not in (await bo.run("sheet")).text
     assert "at death’s door" in (await ann.run("join")).text
     assert await ann.pool() == 5
+
+
+async def test_the_final_roll_waits_for_the_dying_players_own_stake(table):
+    ann, bo, cy = table
+    await bring_to_the_door(*table)
+    for friend in (bo, cy):
+        await friend.choose("Stake", "Stake 0")
+    assert "your own stake" in (await ann.press("Final roll")).refusal
+    await ann.choose("Stake", "Stake 0")
+    assert "**0 dice**" in (await ann.press("Final roll")).text

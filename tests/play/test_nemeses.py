@@ -20,9 +20,10 @@ async def test_the_published_payout(table):
     assert "Called once this session" in card.text
 
 
-async def test_shared_called_defeated_and_back_stronger(table):
+async def test_shared_called_defeated_and_back_stronger(evening, table):
     ann, bo, cy = table
-    await bo.fill("Name a Nemesis", name="Hrim", about="A knight who left the Order.")
+    own_card = next(message for message in evening.messages() if "## Altair" in message.text)
+    await bo.fill("Name a Nemesis", own_card, name="Hrim", about="A knight who left the Order.")
     card = (await cy.run("nemesis show", name="hrim")).card
     await cy.press("Share", card)
     assert "Held by Altair and Deneb" in card.text
@@ -181,3 +182,16 @@ async def test_nothing_shows_in_another_server(evening, table):
     assert "Hrim" not in (await zed.run("nemesis list", scope="server")).text
     assert await zed.complete("nemesis adopt", "name") == []
     assert "No Nemesis" in (await zed.run("nemesis adopt", name="Hrim")).refusal
+
+
+async def test_an_old_card_cannot_end_a_later_encounter(table):
+    ann, bo, _ = table
+    await ann.run("nemesis add", name="Hrim")
+    old = (await ann.press("Call")).card
+    await ann.run("nemesis escape", name="hrim")
+    await ann.run("nemesis call", name="hrim")
+    assert "That encounter is over" in (await bo.press("Defeated", old)).refusal
+
+
+async def test_a_nemesis_is_named_from_ones_own_card(table):
+    assert "not yours" in (await table[0].press("Name a Nemesis")).refusal

@@ -51,6 +51,7 @@ async def test_the_companions_play_their_parts(chromium):
         await you.press("Cast")
         await you.sees("told by @Sol")
         await you.sees("@Wren stakes 2")
+        await you.choose("Stake", "Stake 3")
         await you.press("Final roll")
         await you.sees("Dies")
         await you.say("Your turn, Sol")

@@ -119,7 +119,7 @@ async def test_forgetting_reaches_the_past_of_a_claimed_character(evening, table
     await ann.run("game delete")
     await ann.press("Delete game")
     await ann.run("game import", file=("game.json", file))
-    await ann.choose("Claim", "Vega")
+    await ann.claim("Vega")
     await forget(ann)
     assert b"SECRET" not in stored_bytes(evening)
 
@@ -129,7 +129,7 @@ async def test_deleting_a_game_asks_first_and_erases_all_of_it(evening, table):
     await ann.roll(want="SECRET want")
     card = (await bo.run("declare", want="cross")).card
     assert "Only the host" in (await bo.run("game delete")).refusal
-    assert "Erase this game" in (await ann.run("game delete")).refusal
+    assert "Erase The Last Winter" in (await ann.run("game delete")).refusal
 
     assert "@Ann has erased" in (await ann.press("Delete game")).public[0].text
 
@@ -181,3 +181,23 @@ async def test_interaction_ids_and_saved_forms_last_a_day(evening, table):
     await after_days(evening, 1)
     assert evening.query("SELECT count(*) FROM played_interactions") == [(0,)]
     assert "kept for a day" in (await ann.press("Back to the form")).refusal
+
+
+async def test_deleting_in_a_thread_never_reaches_past_its_own_ended_game(evening, table):
+    ann, _, _ = table
+    in_thread = ann.at(await evening.thread("one-shot"))
+    await in_thread.run("start", name="One Shot")
+    await in_thread.run("game end")
+    await in_thread.press("End game")
+    await in_thread.run("game delete")
+    assert "erased **One Shot**" in (await in_thread.press("Delete game")).text
+    assert await ann.pool() == 4
+
+
+async def test_forgetting_reaches_a_friends_form_that_came_filled_in(evening, table):
+    ann, bo, _ = table
+    await ann.run("nemesis add", name="Taken")
+    await bo.run("nemesis add", name="Hrim", about="SECRET about")
+    await ann.submit(await ann.run("nemesis edit", name="hrim"), name="Taken")
+    await forget(bo)
+    assert b"SECRET" not in stored_bytes(evening)

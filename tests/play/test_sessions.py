@@ -148,3 +148,11 @@ async def test_a_reminder_is_dropped_quietly_where_the_bot_may_not_post(evening)
     await evening.wait(13 * HOUR)
     assert not [r for r in evening.env.http_requests if r.path.startswith("/channels")]
     assert evening.query("SELECT next_reminder FROM games") == [(None,)]
+
+
+async def test_an_idle_press_of_here_leaves_undo_alone(table):
+    ann, bo, _ = table
+    await ann.run("table")
+    await ann.set_pool(7)
+    await bo.press("Here")
+    assert "7 → 4" in (await ann.run("undo")).text

@@ -124,7 +124,7 @@ async def test_ending_a_game_asks_first_and_frees_the_channel(table):
     ann, bo, _ = table
     card = (await bo.run("declare", want="cross")).card
     assert "Only the host" in (await bo.run("game end")).refusal
-    assert "End this game" in (await ann.run("game end")).refusal
+    assert "End The Last Winter" in (await ann.run("game end")).refusal
     assert "has ended" in (await ann.press("End game")).public[0].text
     assert card.buttons == []
     assert "has ended" in (await bo.run("declare", want="more")).refusal

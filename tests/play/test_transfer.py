@@ -40,9 +40,10 @@ async def test_export_then_import_gives_the_same_game(evening, table, di):
     assert "Nobody is waited for" in (await di.run("table")).text
     assert "hold the *bridge*\n📖 It holds.\nBarely." in (await di.run("session recap")).text
     assert "Claim your character" in (await ann.at(di.channel).run("join")).card.menus
-    await ann.at(di.channel).choose("Claim", "Vega")
+    await ann.at(di.channel).claim("Vega")
     assert (await ann.at(di.channel).run("sheet")).text == (await ann.run("sheet")).text
-    assert "already claimed" not in (await di.choose("Claim", "Altair", welcome)).text
+    assert "Are you Bo" in (await di.choose("Claim", "Altair", welcome)).refusal
+    await di.press("Claim")
     assert "**Ann** won 1 of 1" in (await di.run("game stats")).text
     assert "Failure" in (await di.roll(gamble=4)).text
 
@@ -66,7 +67,7 @@ async def test_deaths_door_travels_with_the_game(table, di):
     await ann.roll()
     await ann.press("Deadly")
     await di.run("game import", file=("game.json", await exported(ann)))
-    assert "Vega is at death’s door" in (await di.choose("Claim", "Vega")).text
+    assert "Vega is at death’s door" in (await di.claim("Vega")).text
 
 
 @pytest.mark.parametrize(
