@@ -1,6 +1,7 @@
 """`poolaris run`: from the settings to a connected bot, and from a signal to a clean stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 from contextlib import suppress
@@ -25,8 +26,15 @@ def serve(settings: Settings) -> None:
         use_api(settings)
         bot = create_bot(database)
         start_logging(token)
+        _calm_the_collector()
         with reaching_discord(), suppress(KeyboardInterrupt):
             asyncio.run(_until_stopped(bot, settings))
+
+
+def _calm_the_collector() -> None:
+    """A press makes so many short-lived objects that by default it would start a collection."""
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
 
 
 async def _until_stopped(bot: Poolaris, settings: Settings) -> None:

@@ -9,6 +9,7 @@ from rules.characters import (
     SuggestTrait,
     TakeSuggestion,
     is_https,
+    words_used,
 )
 from rules.events import CharacterChanged, DraftChanged
 from rules.refusals import BadText, NoCharacter, NotAllowed, OutOfDate, OutOfRange
@@ -152,3 +153,11 @@ def test_retiring_ends_the_intention_and_keeps_the_seat(table):
     assert table.changes(CharacterChanged) == ["retired"]
     assert table.game.conflicts == ()
     table.refuses(ANN, Declare(), NoCharacter)
+
+
+def test_no_story_has_no_words_and_an_erased_name_hides_none():
+    table = Sitting(rules="pool")
+    assert words_used(table.sheet(BO)) == 0
+    table.do(BO, EditCharacter(name="Orrin", story="one,,two - three"))
+    told = table.sheet(BO)
+    assert words_used(told.but(name=told.name.but(text=""))) == words_used(told) == 2

@@ -187,3 +187,17 @@ async def test_a_broken_game_is_never_committed(games):
 async def test_dice_that_miscount_are_an_error(games, store):
     with pytest.raises(ValueError, match="asked for 0 dice and got 1"):
         await Engine(store, dice=lambda count: [1]).act(1, ANN, Cast())
+
+
+async def test_a_game_is_started_once_however_it_is_raced(games, store):
+    async with games.paused(2):
+        starting = asyncio.create_task(start(games, 2))
+        await asyncio.sleep(0.01)
+        assert await store.load(2) is None
+    assert (await starting).game.step == 1
+
+
+async def test_a_first_commit_that_fails_raises_its_own_error(games, store):
+    store.fault = "before"
+    with pytest.raises(OSError, match="full"):
+        await start(games, 2)

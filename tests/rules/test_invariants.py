@@ -5,6 +5,7 @@ from rules.base import put
 from rules.crossing_off import Pledge
 from rules.deaths_door import Stake
 from rules.nemeses import AddNemesis
+from rules.play import UNSTARTED
 from rules.state import Ballot, Player, Share, Trait, Undoable
 from tests.rules.sitting import ANN, BO, CY, DI, Sitting
 
@@ -101,3 +102,8 @@ def test_each_invariant_can_fail(game, fault, damage):
     invariants.check(game)
     with pytest.raises(invariants.BrokenGame, match=fault):
         invariants.check(damage(game))
+
+
+def test_the_bounds_themselves_are_allowed(game):
+    for sound in (UNSTARTED, trait(game, bonus=20), strangers(game, "unclaimed", 56)):
+        assert invariants.check(sound) is None

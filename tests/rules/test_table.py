@@ -222,3 +222,17 @@ def test_the_gm_hands_over_only_to_someone_with_no_character():
     table.do(CY, Declare())
     table.refuses(ANN, Give(dice=2), NotAllowed, "Only a GM")
     table.do(BO, Give(dice=2))
+
+
+def test_a_player_who_lapsed_and_left_comes_back_with_a_clean_slate():
+    table = Sitting()
+    table.fail(ANN)
+    table.do(ANN, Remove(player=BO))
+    table.do(BO, Join(player_name="Bo"))
+    assert not table.game.seated(BO).lapsed
+
+
+def test_an_empty_pool_can_gamble_only_nothing():
+    table = Sitting()
+    table.set_pools(0, 4, 4)
+    table.refuses(ANN, Declare(gamble=1), OutOfRange, "gamble only 0")
