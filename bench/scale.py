@@ -27,7 +27,7 @@ FULL = Scale(
     campaign=10_000,
     stored_games=100_000,
     games_in_turn=10_000,
-    memory_seconds=500,
+    memory_seconds=900,
 )
 QUICK = Scale(
     runs=1,

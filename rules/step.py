@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import ClassVar, Literal
 
+from pydantic import ConfigDict
+
 from rules import limits
 from rules.base import Frozen, find, put
 from rules.dice import Dice
@@ -132,6 +134,8 @@ class Step:
 
 class Action(Frozen):
     """Something that a player does. `apply` is its rule."""
+
+    model_config = ConfigDict(defer_build=True)  # Most of the sixty kinds are seldom played.
 
     needs_seat: ClassVar[bool] = True
     makes_present: ClassVar[bool] = True

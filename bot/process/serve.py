@@ -34,7 +34,7 @@ def serve(settings: Settings) -> None:
 def _calm_the_collector() -> None:
     """A press makes so many short-lived objects that by default it would start a collection."""
     gc.freeze()
-    gc.set_threshold(20_000, 10, 10)
+    gc.set_threshold(10_000, 2, 5)
 
 
 async def _until_stopped(bot: Poolaris, settings: Settings) -> None:

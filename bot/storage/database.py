@@ -32,7 +32,8 @@ class Database:
             await self._writer
             await self._writer.executescript(WRITER_PRAGMAS)
             await self._reader
-            await self._reader.executescript("PRAGMA query_only = ON")
+            # Every commit empties a reader's page cache, so a large one would only take memory.
+            await self._reader.executescript("PRAGMA query_only = ON; PRAGMA cache_size = 64")
 
     async def close(self) -> None:
         if self._committing:
