@@ -1,7 +1,6 @@
 """The async front door: one action at a time for each game, and many games at once."""
 
 import asyncio
-from collections import OrderedDict
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
@@ -13,6 +12,7 @@ from rules.dice import Dice, fair_dice
 from rules.erasure import Forget
 from rules.mistakes import Undo
 from rules.play import UNSTARTED, play
+from rules.recent import Recent
 from rules.refusals import AlreadyDone, NoGame
 from rules.state import Game
 from rules.step import Action
@@ -37,7 +37,7 @@ class Engine:
         self._store = store
         self._dice = dice or fair_dice
         self._clock = clock or system_clock
-        self._cache: OrderedDict[int, Table] = OrderedDict()
+        self._cache: Recent[int, Table] = Recent(CACHED_GAMES)
         # A lock lives exactly as long as somebody holds it or waits for it.
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
@@ -74,7 +74,7 @@ class Engine:
             try:
                 yield
             finally:
-                self._cache.pop(game_id, None)
+                self._cache.drop(game_id)
 
     async def _start(self, table: Table, account: int, action: Action) -> Outcome:
         async with self._lock(table.id):
@@ -108,23 +108,16 @@ class Engine:
         try:
             await self._store.commit(outcome, key)
         except BaseException:
-            self._cache.pop(outcome.table.id, None)  # Only the store knows what it kept.
+            self._cache.drop(outcome.table.id)  # Only the store knows what it kept.
             raise
-        self._remember(outcome.table)
+        self._cache.put(outcome.table.id, outcome.table)
         return outcome
 
     async def _load(self, game_id: int) -> Table:
         table = self._cache.get(game_id) or await self._store.load(game_id)
         if table is None:
             raise NoGame("That game no longer exists.")
-        self._remember(table)
-        return table
-
-    def _remember(self, table: Table) -> None:
-        self._cache[table.id] = table
-        self._cache.move_to_end(table.id)
-        if len(self._cache) > CACHED_GAMES:
-            self._cache.popitem(last=False)
+        return self._cache.put(game_id, table)
 
     def _lock(self, game_id: int) -> asyncio.Lock:
         return self._locks.setdefault(game_id, asyncio.Lock())

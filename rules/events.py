@@ -8,17 +8,7 @@ from typing import Annotated, Literal
 from pydantic import AwareDatetime, Field
 
 from rules.base import Count, Frozen, Id
-from rules.state import (
-    Character,
-    Choice,
-    NemesisBonus,
-    PoolMove,
-    Roll,
-    Settings,
-    Tally,
-    Trait,
-    Who,
-)
+from rules.state import Character, Choice, NemesisBonus, PoolMove, Roll, Settings, Tally, Trait, Who
 from rules.text import Line, Name, Narration, Remark
 
 Why = Literal[

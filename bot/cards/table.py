@@ -1,18 +1,7 @@
 """The cards of the table as a whole: the welcome, where things stand, settings, and the end."""
 
 from bot.cards.buttons import CREATE, HOW_TO_PLAY, JOIN, NEW_CONFLICT, READY_MADE, claim_menu
-from bot.cards.card import (
-    Button,
-    Card,
-    Option,
-    Tone,
-    controls,
-    lines,
-    menu,
-    paragraphs,
-    row,
-    when,
-)
+from bot.cards.card import Button, Card, Option, Tone, controls, lines, menu, paragraphs, row, when
 from bot.cards.markup import character_name, countdown, mention, mentions, plain, small
 from bot.controls import does
 from rules.others import awaited, is_vetoed

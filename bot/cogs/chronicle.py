@@ -6,7 +6,7 @@ from functools import partial
 import discord
 from discord import app_commands
 
-from bot.cards.history import Format, chronicle_cards, stats_card
+from bot.cards.records import Format, chronicle_cards, stats_card
 from bot.cogs.base import GAME_GROUP, Cog, command
 from bot.storage.journal import Topic
 from bot.talk.failures import answering

@@ -7,7 +7,7 @@ import discord
 from discord import app_commands
 
 from bot.cards.card import Card
-from bot.cards.history import gallery_card, nemesis_list_card, nemesis_story_card
+from bot.cards.gallery import gallery_card, nemesis_list_card, nemesis_story_card
 from bot.cogs.base import NEMESIS_GROUP, Cog, command
 from bot.cogs.completion import Choices, choices, living_nemeses
 from bot.gallery import Villain, choose, lineage_of, villains

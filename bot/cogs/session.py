@@ -3,7 +3,7 @@
 from functools import partial
 
 from bot.cards.card import Button, Card
-from bot.cards.history import recap_card
+from bot.cards.recap import recap_card
 from bot.cards.refusal import question_card
 from bot.cogs.base import Cog, command
 from bot.controls import does

@@ -3,9 +3,9 @@
 import json
 from typing import NamedTuple
 
-from bot.recent import Recent
 from bot.storage.database import Database
 from rules.engine import CACHED_GAMES
+from rules.recent import Recent
 
 
 class Posted(NamedTuple):

@@ -16,7 +16,6 @@ from bot.cards import live
 from bot.cards.card import Card
 from bot.cards.news import News
 from bot.cards.paging import body_text, page, pages
-from bot.recent import Recent
 from bot.storage.card_messages import CardMessages, Posted
 from bot.storage.files import StorageError
 from bot.talk.calls import Undelivered
@@ -24,6 +23,7 @@ from bot.talk.channels import Channels
 from bot.talk.reply import Reply
 from bot.talk.views import shown_texts, shows
 from rules.engine import Engine
+from rules.recent import Recent
 from rules.refusals import NoGame
 from rules.store import Outcome, Table
 

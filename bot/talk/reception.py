@@ -6,10 +6,10 @@ import discord
 from discord import app_commands
 
 from bot.cards.card import Card
-from bot.recent import Recent
 from bot.services import Services
 from bot.talk.failures import explain
 from bot.talk.turn import Turn
+from rules.recent import Recent
 from rules.refusals import NotAllowed
 
 _IDS_KEPT = 2000

@@ -53,7 +53,8 @@ def parse_export(file: bytes, game_id: int) -> tuple[Game, list[JournalRow]]:
     while history:  # Each entry is let go as it is read, which halves the memory needed.
         where = f"history[{len(rows)}]"
         entry = _model(Entry, history.pop(), where, _LARGEST_ENTRY)
-        if not (last_step < entry.step <= game.step and 1 <= entry.session <= game.session):
+        # A session whose beginning was undone leaves entries one session ahead of the game.
+        if not (last_step < entry.step <= game.step and 1 <= entry.session <= game.session + 1):
             raise BadFile(f"{where} is out of order")
         last_step = entry.step
         rows.append(row_of(game_id, entry))
@@ -99,7 +100,8 @@ def _json(text: str) -> object:
     except json.JSONDecodeError as error:
         if not text.lstrip().startswith("{"):
             raise BadFile("it is not JSON, so it is not a Poolaris export") from None
-        if len(text.rstrip()) - error.pos < 5 or error.msg.startswith("Unterminated"):
+        rest = text[error.pos : error.pos + 100].strip()
+        if error.msg.startswith("Unterminated") or (len(rest) < 6 and not rest.endswith("}")):
             raise BadFile("it is cut short") from None
         raise BadFile(f"its JSON is broken at line {error.lineno}, column {error.colno}") from None
     except ValueError:

@@ -91,3 +91,15 @@ async def test_an_import_needs_an_empty_channel_and_an_export_a_seat(evening, ta
     onlooker = evening.person("Ed")
     assert "already has a game" in (await onlooker.run("game import", file=("g", SAMPLE))).refusal
     assert "watching" in (await onlooker.run("game export")).refusal
+
+
+async def test_a_game_whose_session_end_was_undone_still_imports(table, di):
+    ann, _, _ = table
+    await ann.roll()
+    await ann.run("session end")
+    await ann.press("End session")
+    await ann.set_pool(1)
+    await ann.run("undo")
+    await ann.run("undo")
+    await di.run("game import", file=("game.json", await exported(ann)))
+    assert "session 1" in (await di.run("table")).text

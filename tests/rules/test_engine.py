@@ -46,8 +46,9 @@ async def store():
 
 
 @pytest.fixture
-async def games(store):
+async def games(store, monkeypatch):
     """An engine whose game 1 has a roll of no dice ready to cast, with a Pool of 4."""
+    monkeypatch.setattr(engine, "CACHED_GAMES", 2)
     games = Engine(store)
     await start(games, 1)
     await games.act(1, ANN, CreateCharacter(name="Vega", traits=TRAITS))
@@ -122,8 +123,7 @@ async def test_a_cancelled_caller_neither_loses_the_step_nor_frees_the_game(game
     assert await pool(games) == 5
 
 
-async def test_the_cache_keeps_the_games_last_played(games, store, monkeypatch):
-    monkeypatch.setattr(engine, "CACHED_GAMES", 2)
+async def test_the_cache_keeps_the_games_last_played(games, store):
     await start(games, 2)
     await games.act(1, ANN, Cast())
     await start(games, 3)
@@ -133,10 +133,10 @@ async def test_the_cache_keeps_the_games_last_played(games, store, monkeypatch):
     assert store.loads == [2]
 
 
-async def test_a_game_that_leaves_the_cache_in_mid_commit_stays_locked(games, store, monkeypatch):
-    monkeypatch.setattr(engine, "CACHED_GAMES", 1)
+async def test_a_game_that_leaves_the_cache_in_mid_commit_stays_locked(games, store):
     casting = await held_cast(games, store)
     await start(games, 2)
+    await start(games, 4)
     again = asyncio.create_task(games.act(1, ANN, Cast()))
     await start(games, 3)
     store.gate.set()

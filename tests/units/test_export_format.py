@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from bot.cards.history import recap_card, stats_card
+from bot.cards.recap import recap_card
+from bot.cards.records import stats_card
 from bot.chronicle.book import publish
 from bot.transfer.export import export_json, packed, schema
 from bot.transfer.parse import BadFile, parse_export
@@ -77,6 +78,7 @@ BAD_FILES = {
     "newer Poolaris": edited(b'"version":1', b'"version":2'),
     "no valid version": edited(b'"version":1', b'"version":true'),
     "broken at line 2": edited(b'"game":', b'"game";'),
+    "broken at line \\d\\d": edited(b"\n]}", b",\n]}"),
     "same key twice": edited(b'"version":1', b'"version":1,"version":1'),
     "nothing else": edited(b'"version":1', b'"version":1,"owner":5'),
     "pool is not valid": edited(b'"pool":', b'"pool":-'),

@@ -1,0 +1,37 @@
+"""A session's recap."""
+
+from bot.cards.card import Card, lines
+from bot.cards.conflict import intention_lines
+from bot.cards.markup import mention, plain
+from bot.cards.result import HEADINGS
+from bot.chronicle.story import Happening, Note, Scene, retell
+from bot.controls import does
+from rules.events import Entry
+from rules.store import Table
+from rules.words import n_dice
+
+_TURNS = {"traded": "took a die", "cut_short": "cut short", "deadly": "deadly"}
+
+
+def recap_card(session: int, table: Table, entries: list[Entry]) -> Card:
+    happenings = [h for told in retell(entries) for h in told.happenings]
+    when = "So far" if session == table.game.session else "Previously"
+    return Card(
+        head=f"## 📜 {when}, in session {session}",
+        body=tuple(_retold(table, h) for h in happenings) or ("Nothing has happened yet.",),
+        pager=does("recap", session),
+    )
+
+
+def _retold(table: Table, happening: Happening) -> str:
+    if isinstance(happening, Note):
+        return f"{mention(table, happening.author)} wrote:\n{plain(happening.text)}"
+    if not isinstance(happening, Scene):
+        return f"• {plain(happening.sentence)}"
+    roll = happening.roll
+    facts = [plain(roll.who.name), n_dice(len(roll.faces)), _TURNS.get(happening.turn or "")]
+    return lines(
+        " · ".join([f"**{HEADINGS[roll.outcome][0]}**", *filter(None, facts)]),
+        intention_lines(roll.want, roll.avoid, roll.bargains),
+        f"📖 {plain(happening.narration)}" if happening.narration else None,
+    )
