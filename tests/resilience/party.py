@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from bot.cards import live
-from bot.talk.views import view_of
+from bot.talk.layout import CardView
 from tests.limits import MENU, TEXT_DISPLAY, walk
 from tests.loopback import Answer, Interaction
 from tests.resilience.ledger import PATIENCE, Ledger
@@ -151,7 +151,7 @@ class Party:
         """Whether the card on screen is the one that the database's open conflict would draw."""
         table = self.ledger.table(self.game_id)
         card = live.draw(table, live.address("conflict", table.game.conflicts[0].id))
-        parts = walk(view_of(card, table.id).to_components())
+        parts = walk(CardView(card, table.id).to_components())
         return self.card.text == "\n".join(p["content"] for p in parts if p["type"] == TEXT_DISPLAY)
 
     def check_journal(self):

@@ -1,5 +1,6 @@
 from contextlib import suppress
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -24,7 +25,8 @@ def test_any_custom_id_is_decoded_or_cleanly_refused(custom_id):
         assert 0 <= press.game < 2**63
 
 
-async def test_any_arguments_to_any_verb_are_played_or_cleanly_refused(evening, table):
+@pytest.mark.parametrize("arguments", [(), ("x",), (-1,), (2**63 - 1,) * 2, (2**70,), (0, 0, 0)])
+async def test_any_arguments_to_any_verb_are_played_or_cleanly_refused(evening, table, arguments):
     ann, _, _ = table
     await ann.run("declare", want="cross")
     card = (await ann.run("inspire")).card
@@ -33,7 +35,6 @@ async def test_any_arguments_to_any_verb_are_played_or_cleanly_refused(evening, 
     final = {"delete", "forget", "end_game"}
     verbs = sorted({verb for _, verb in evening.env.bot.router.handlers} - final)
     for verb in [*verbs, "unknown"]:
-        for arguments in [(), ("x",), (-1,), (2**63 - 1, 2**63 - 1), (2**70,), (0, 0, 0)]:
-            button["custom_id"] = Press(game, "", does(verb, *arguments)).encode()
-            answer = await ann.press("Another", card)
-            assert answer.messages or answer.result.modal
+        button["custom_id"] = Press(game, "", does(verb, *arguments)).encode()
+        answer = await ann.press("Another", card)
+        assert answer.messages or answer.result.modal
