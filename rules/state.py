@@ -307,9 +307,12 @@ class Game(Frozen):
     def set_aside(self, player: int) -> int:
         return sum(dice for promiser, dice in self.promises() if promiser == player)
 
-    def free_dice(self, player: int) -> int:
+    def pool_of(self, player: int) -> int:
         character = self.character_of(player)
-        return character.pool - self.set_aside(player) if character else 0
+        return character.pool if character else 0
+
+    def free_dice(self, player: int) -> int:
+        return self.pool_of(player) - self.set_aside(player)
 
 
 def share_of(shares: tuple[Share, ...], player: int) -> int:

@@ -92,7 +92,7 @@ def _head(table: Table, conflict: Conflict) -> str:
 def _odds(game: Game, conflict: Conflict, gathered: dict[str, int]) -> str:
     total = sum(gathered.values())
     parts = " + ".join(f"{dice} {_SOURCE_NAMES[kind]}" for kind, dice in gathered.items() if dice)
-    pool = game.free_dice(conflict.player) + game.set_aside(conflict.player)
+    pool = game.pool_of(conflict.player)
     win, failure = (
         min(pool + pool_change(game, conflict.gamble, won=won), limits.POOL)
         for won in (True, False)

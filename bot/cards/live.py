@@ -106,12 +106,14 @@ def has_changed(outcome: Outcome, card_address: str, *, pressed: bool) -> bool:
 def closing(outcome: Outcome, card_address: str) -> Card | None:
     """The last look of a card that this step has closed. Old results are left as they are."""
     before, (kind, number) = outcome.before, _parts(card_address)
-    if is_live(outcome.game, card_address) or (was := draw(before, card_address)) is None:
+    if is_live(outcome.game, card_address) or not is_live(before.game, card_address):
         return None
     if kind == "conflict" and (conflict := find(before.game.conflicts, number)):
         cast = find(outcome.game.results, number) is not None
         return closed_conflict_card(before, conflict, cast=cast)
-    return closed(was.head) if kind in ("door", "collection", "character") else None
+    if kind in ("door", "collection", "character") and (was := draw(before, card_address)):
+        return closed(was.head)
+    return None
 
 
 def closed(head: str) -> Card:

@@ -32,6 +32,12 @@ def page(card: Card, number: int) -> Card:
     return every[min(max(number, 1), len(every)) - 1]
 
 
+def to_send(card: Card) -> list[Card]:
+    """The messages that show a card: its first page if that links to the rest, or else all."""
+    every = pages(card)
+    return every[:1] if card.pager else every
+
+
 def _page(card: Card, body: str, number: int, of: int) -> Card:
     turning = None
     if pager := card.pager:

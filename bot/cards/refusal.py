@@ -17,6 +17,8 @@ _WAYS_OUT: dict[type[Refusal], tuple[str, tuple[Button, ...]]] = {
 }
 _LONGEST_CAUSE = 1500
 
+DONE = Card("Done.")
+
 
 def refusal_card(refusal: Refusal, saved_form: int | None = None) -> Card:
     hint, buttons = _WAYS_OUT.get(type(refusal), ("", ()))

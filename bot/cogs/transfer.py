@@ -4,9 +4,9 @@ from functools import partial
 
 import discord
 
-from bot.cards.card import Card
 from bot.cards.markup import plain
 from bot.cards.privacy import claim_question, delete_question, erased_card, export_card
+from bot.cards.refusal import DONE
 from bot.cogs.base import GAME_GROUP, Cog, command
 from bot.storage.store import ChannelTaken
 from bot.talk.calls import UPLOAD_PATIENCE, Undelivered, deliver
@@ -95,7 +95,7 @@ class TransferCog(Cog):
         notice = erased_card(
             f"<@{turn.account}> has erased **{plain(table.game.name)}**.", files_are_clean=clean
         )
-        await turn.turn_to(Card("Done."))
+        await turn.turn_to(DONE)
         await turn.services.presenter.post(table, notice, turn.audience)
 
     @staticmethod

@@ -15,7 +15,8 @@ import discord
 from bot.cards import live
 from bot.cards.card import Card
 from bot.cards.news import News
-from bot.cards.paging import body_text, page, pages
+from bot.cards.paging import body_text, page, to_send
+from bot.cards.refusal import DONE
 from bot.storage.card_messages import CardMessages, Posted
 from bot.storage.files import StorageError
 from bot.talk.calls import Undelivered
@@ -92,7 +93,7 @@ class Presenter:
     async def post(self, table: Table, card: Card, audience: Audience) -> None:
         """Post a card in public. A live one takes over from its earlier copies."""
         if not live.is_followed(card.address):
-            for part in [page(card, 1)] if card.pager else pages(card):
+            for part in to_send(card):
                 await self._send(table, part, audience)
             return
         async with self._lock(table.id, card.address):
@@ -161,7 +162,7 @@ class Presenter:
         """A private question or menu has done its job once its step is taken."""
         if audience.reply and audience.message and audience.message.flags.ephemeral:
             with suppress(Undelivered):
-                await audience.reply.update(Card("Done."), game_id)
+                await audience.reply.update(DONE, game_id)
 
     async def _edit(self, table: Table, address: str, where: Posted, audience: Audience) -> bool:
         async with self._lock(table.id, address):

@@ -9,13 +9,13 @@ import discord
 
 from bot.cards.card import Card
 from bot.cards.forms import Form
+from bot.cards.refusal import DONE
 from bot.talk.calls import PATIENCE, UPLOAD_PATIENCE, Answer, Undelivered, deliver
 from bot.talk.layout import CardView
 from bot.talk.views import files_of, mentions_of, modal_of
 
 DEFER_AFTER = 2.0
 
-_DONE = Card("Done.")
 _EXPIRED, _ALREADY_ANSWERED = 10062, 40060
 
 
@@ -108,7 +108,7 @@ class Reply:
             # A deferred reply keeps its privacy and never pings, so it may not fit this card.
             fits = self._thinking_privately == private and not card.pings
             edit = interaction.edit_original_response(
-                view=view if fits else CardView(_DONE, game_id),
+                view=view if fits else CardView(DONE, game_id),
                 attachments=files if fits else [],
                 allowed_mentions=discord.AllowedMentions.none(),
             )

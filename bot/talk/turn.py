@@ -6,7 +6,8 @@ import discord
 
 from bot.cards.card import Card
 from bot.cards.forms import Form
-from bot.cards.paging import page, pages
+from bot.cards.paging import page, to_send
+from bot.cards.refusal import DONE
 from bot.controls import Control, Press, UnknownControl
 from bot.services import Services
 from bot.talk.calls import Undelivered
@@ -113,7 +114,7 @@ class Turn:
         self.game_id, self.has_played = outcome.table.id, True
         await self.services.presenter.show(outcome, self.audience)
         if not outcome.entry.events and not self.reply.has_spoken:
-            await self.tell(Card("Done."))
+            await self.tell(DONE)
         return outcome
 
     async def rehearse(self, action: Action) -> None:
@@ -135,7 +136,7 @@ class Turn:
     async def tell(self, card: Card) -> None:
         """Answer in private."""
         with suppress(Undelivered):
-            for part in [page(card, 1)] if card.pager else pages(card):
+            for part in to_send(card):
                 await self.reply.send(part, self.game_id, private=True)
 
     async def post(self, card: Card) -> None:
