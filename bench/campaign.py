@@ -4,11 +4,12 @@ import random
 from datetime import UTC, datetime, timedelta
 
 from bot.lore.knights import knights
-from rules import Cast, CreateCharacter, Declare, Gamble, Narrate, Start, Vote, limits
-from rules.events import Entry
+from rules import Cast, CreateCharacter, Declare, Gamble, Narrate, Start, Vote
+from rules.actions.sessions import EndSession
+from rules.actions.step import Action
+from rules.model import limits
+from rules.model.events import Entry
 from rules.play import UNSTARTED, play
-from rules.sessions import EndSession
-from rules.step import Action
 
 NAMES = ("Ann", "Bo", "Cy", "Di")
 PLAYERS = range(1, len(NAMES) + 1)

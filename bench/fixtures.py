@@ -7,8 +7,8 @@ from pathlib import Path
 from bench.campaign import PLAYERS, Campaign
 from bot.storage import journal
 from bot.storage.schema import migrate
-from rules import invariants
-from rules.state import FORMAT
+from rules.model import invariants
+from rules.model.state import FORMAT
 
 SERVER = 700_000_000_000_000_000
 

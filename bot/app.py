@@ -15,8 +15,8 @@ from bot.talk.failures import answering
 from bot.talk.reception import Reception, Tree
 from bot.talk.router import Router
 from bot.upkeep import Upkeep
-from rules.dice import Dice
 from rules.engine import Clock, system_clock
+from rules.model.dice import Dice
 
 __all__ = ["create_bot"]
 

@@ -8,7 +8,7 @@ Controls stay in channels for years, so a verb's arguments never change: add a n
 import re
 from dataclasses import dataclass
 
-from rules.refusals import OutOfDate
+from rules.model.refusals import OutOfDate
 
 _VERSION = "p1"
 _SHAPE = re.compile(

@@ -2,8 +2,8 @@
 
 import re
 
-from rules.refusals import BadText
-from rules.table import WAITS
+from rules.actions.seats import WAITS
+from rules.model.refusals import BadText
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 _UNIT = "seconds?|secs?|s|minutes?|mins?|m|hours?|hrs?|h|days?|d|weeks?|w"

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from rules import limits
-from rules.names import fold, label, match, title
-from rules.refusals import NotFound
-from rules.state import Nemesis
+from rules.model import limits
+from rules.model.names import fold, label, match, title
+from rules.model.refusals import NotFound
+from rules.model.state import Nemesis
+from rules.model.text import Name
 from rules.store import Table
-from rules.text import Name
 
 _LONGEST_LABEL = 100
 

@@ -12,8 +12,8 @@ from bot.storage.retention import Retention
 from bot.storage.saved_forms import SavedForms
 from bot.storage.store import SqliteStore
 from bot.talk.presenter import Presenter
-from rules.dice import Dice
 from rules.engine import Clock, Engine
+from rules.model.dice import Dice
 
 
 class Services:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from rules import limits
-from rules.names import title
-from rules.refusals import BadText
-from rules.state import Trait
+from rules.model import limits
+from rules.model.names import title
+from rules.model.refusals import BadText
+from rules.model.state import Trait
 
 _SIGNS = str.maketrans("＋﹢➕（）：，；−–—", "+++():,;---")
 _BULLET = re.compile(r"^(?:[•·◦▪‣]\s*|[-*–—>]\s+|-(?=[^\W\d])|\d{1,2}[.)]\s+)")

@@ -10,7 +10,7 @@ from discord.ext import tasks
 
 from bot.services import Services
 from bot.storage.backups import back_up_daily, daily_backup
-from rules.waits import Remind
+from rules.actions.waits import Remind
 
 log = logging.getLogger(__name__)
 

@@ -4,16 +4,16 @@ These names are the library's public interface, which docs/library.md describes.
 are the bot's own, and may change.
 """
 
-from rules.casting import Cast
-from rules.characters import CreateCharacter
-from rules.dice import chance
+from rules.actions.casting import Cast
+from rules.actions.characters import CreateCharacter
+from rules.actions.intentions import Declare, Gamble, Withdraw
+from rules.actions.narration import Narrate
+from rules.actions.seats import Join, Start
+from rules.actions.votes import Give, Vote
 from rules.engine import Engine
-from rules.intentions import Declare, Gamble, Withdraw
-from rules.narration import Narrate
-from rules.refusals import Refusal
+from rules.model.dice import chance
+from rules.model.refusals import Refusal
 from rules.store import MemoryStore
-from rules.table import Join, Start
-from rules.votes import Give, Vote
 
 __all__ = [
     "Cast",

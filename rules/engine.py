@@ -6,16 +6,16 @@ from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 from weakref import WeakValueDictionary
 
-from rules import invariants
-from rules.base import NOBODY
-from rules.dice import Dice, fair_dice
-from rules.erasure import Forget
-from rules.mistakes import Undo
+from rules.actions.erasure import Forget
+from rules.actions.mistakes import Undo
+from rules.actions.step import Action
+from rules.model import invariants
+from rules.model.base import NOBODY
+from rules.model.dice import Dice, fair_dice
+from rules.model.refusals import AlreadyDone, NoGame
+from rules.model.state import Game
 from rules.play import UNSTARTED, play
 from rules.recent import Recent
-from rules.refusals import AlreadyDone, NoGame
-from rules.state import Game
-from rules.step import Action
 from rules.store import NOWHERE, Home, Outcome, Store, Table
 
 Clock = Callable[[], datetime]

@@ -2,16 +2,16 @@
 
 from datetime import datetime
 
-from rules import limits
-from rules.base import NOBODY
-from rules.dice import Dice
-from rules.events import Entry
-from rules.refusals import NoGame
-from rules.state import Game, Undoable
-from rules.step import Action, Step, check_seated
-from rules.table import arrive
-from rules.text import Name
-from rules.waits import note_lapses, tend_waits
+from rules.actions.seats import arrive
+from rules.actions.step import Action, Step, check_seated
+from rules.actions.waits import note_lapses, tend_waits
+from rules.model import limits
+from rules.model.base import NOBODY
+from rules.model.dice import Dice
+from rules.model.events import Entry
+from rules.model.refusals import NoGame
+from rules.model.state import Game, Undoable
+from rules.model.text import Name
 
 UNSTARTED = Game(name=Name(text="", by=NOBODY))
 """What `Start` is played on."""

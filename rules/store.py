@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from rules.events import Entry
-from rules.refusals import AlreadyDone
-from rules.state import Game
+from rules.model.events import Entry
+from rules.model.refusals import AlreadyDone
+from rules.model.state import Game
 
 
 class Home(NamedTuple):

@@ -3,9 +3,9 @@
 from bot.cards.card import Button, Menu, Option, menu
 from bot.cards.markup import percent
 from bot.controls import does
-from rules.names import title
-from rules.state import Game
-from rules.words import n_dice
+from rules.model.names import title
+from rules.model.state import Game
+from rules.model.words import n_dice
 
 START = Button("Start a game", does("start"), "primary")
 JOIN = Button("Join", does("join"), "success")

@@ -20,13 +20,13 @@ from bot.cards.card import (
 from bot.cards.markup import mention, plain, small
 from bot.controls import does
 from bot.lore.knights import Knight, knights
-from rules import limits
-from rules.characters import is_https, words_used
-from rules.names import title
-from rules.rulesets import ADVISED_POOL, RuleSet
-from rules.state import Character, Game, Trait
+from rules.actions.characters import is_https, words_used
+from rules.model import limits
+from rules.model.names import title
+from rules.model.rulesets import ADVISED_POOL, RuleSet
+from rules.model.state import Character, Game, Trait
+from rules.model.words import listed, n_dice
 from rules.store import Table
-from rules.words import listed, n_dice
 
 BONUS_MENUS = 6
 DROP = "drop"

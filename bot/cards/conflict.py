@@ -20,13 +20,13 @@ from bot.cards.card import (
 )
 from bot.cards.markup import character_name, countdown, mention, percent, plain, small
 from bot.controls import does
-from rules import limits
-from rules.casting import named_trait, pool_change, sources
-from rules.others import awaited, enough, is_vetoed, voters
-from rules.state import Choice, Conflict, Game
+from rules.actions.casting import named_trait, pool_change, sources
+from rules.model import limits
+from rules.model.quorum import awaited, enough, is_vetoed, voters
+from rules.model.state import Choice, Conflict, Game
+from rules.model.text import Line, Remark
+from rules.model.words import n_dice
 from rules.store import Table
-from rules.text import Line, Remark
-from rules.words import n_dice
 
 VOTES: dict[Choice, tuple[str, str]] = {
     "lend": ("🎲", "lends a die"),

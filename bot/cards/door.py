@@ -14,11 +14,11 @@ from bot.cards.card import (
 )
 from bot.cards.markup import character_name, countdown, mention, percent, small
 from bot.controls import does
-from rules import limits
-from rules.others import awaited
-from rules.state import Door
+from rules.model import limits
+from rules.model.quorum import awaited
+from rules.model.state import Door
+from rules.model.words import n_dice
 from rules.store import Table
-from rules.words import n_dice
 
 
 def door_card(table: Table, door: Door) -> Card:

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from bot.cards.card import MOST_OPTIONS, Option
 from bot.controls import Control, does
 from bot.trait_lines import write_trait_lines
-from rules import limits
-from rules.base import find
-from rules.names import label
-from rules.refusals import OutOfDate
-from rules.rulesets import RuleSet
-from rules.state import Character, Collection, Conflict, Nemesis, Result, share_of
-from rules.text import Text
-from rules.words import listed, n_dice
+from rules.model import limits
+from rules.model.base import find
+from rules.model.names import label
+from rules.model.refusals import OutOfDate
+from rules.model.rulesets import RuleSet
+from rules.model.state import Character, Collection, Conflict, Nemesis, Result, share_of
+from rules.model.text import Text
+from rules.model.words import listed, n_dice
 
 LONGEST_FIELD = 4000
 LONGEST_TITLE = 45

@@ -10,12 +10,12 @@ from bot.cards.nemesis import holders_line, nemesis_card
 from bot.chronicle.lineage import History, histories
 from bot.controls import does
 from bot.gallery import Sighting, Villain, lineage_of
-from rules.base import find
-from rules.events import Entry
-from rules.names import match
-from rules.state import Game, Nemesis
+from rules.model.base import find
+from rules.model.events import Entry
+from rules.model.names import match
+from rules.model.state import Game, Nemesis
+from rules.model.words import listed, times
 from rules.store import Table
-from rules.words import listed, times
 
 
 def nemesis_story_card(

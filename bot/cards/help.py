@@ -7,10 +7,10 @@ from bot.cards.buttons import CREATE, JOIN, NEW_CONFLICT, READY_MADE, SHOW_TABLE
 from bot.cards.card import Button, Card, Option, controls, menu, paragraphs, row
 from bot.cards.markup import small
 from bot.controls import does
-from rules.others import awaited
-from rules.rulesets import RULE_SETS, TOP_UP, WORDS_EACH_SESSION, WORDS_SAVED, RuleSet
-from rules.state import Game
-from rules.words import listed
+from rules.model.quorum import awaited
+from rules.model.rulesets import RULE_SETS, TOP_UP, WORDS_EACH_SESSION, WORDS_SAVED, RuleSet
+from rules.model.state import Game
+from rules.model.words import listed
 
 Topic = Literal[
     "now", "conflicts", "characters", "death", "nemeses", "sessions", "table", "story", "data"

@@ -14,8 +14,8 @@ from bot.cards.nemesis import collection_card, fallen_card, nemesis_card
 from bot.cards.result import narration_card, result_card
 from bot.cards.table import table_card, welcome_card
 from bot.controls import does
-from rules.base import find
-from rules.state import Game
+from rules.model.base import find
+from rules.model.state import Game
 from rules.store import Outcome, Table
 
 TABLE = "table"

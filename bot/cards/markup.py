@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from datetime import datetime
 from functools import lru_cache
 
-from rules.dice import chance
-from rules.state import PoolMove
+from rules.model.dice import chance
+from rules.model.state import PoolMove
+from rules.model.words import listed
 from rules.store import Table
-from rules.words import listed
 
 _MARKUP = re.compile(
     r"[\\*_~`|\[\]<@#]"  # anywhere

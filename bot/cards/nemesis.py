@@ -3,9 +3,9 @@
 from bot.cards.card import Button, Card, Tone, controls, lines, paragraphs, row, when
 from bot.cards.markup import character_name, plain, small
 from bot.controls import does
-from rules.state import Collection, Game, Nemesis
+from rules.model.state import Collection, Game, Nemesis
+from rules.model.words import listed, n_dice, times
 from rules.store import Table
-from rules.words import listed, n_dice, times
 
 
 def nemesis_card(table: Table, nemesis: Nemesis) -> Card:

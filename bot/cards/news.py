@@ -9,12 +9,12 @@ from bot.cards.conflict import VOTES
 from bot.cards.markup import accounts, mention, plain, pool_lines
 from bot.cards.result import who_speaks
 from bot.cards.table import ended_card
-from rules import events
-from rules.base import find
-from rules.others import awaited
-from rules.state import PoolMove
+from rules.model import events
+from rules.model.base import find
+from rules.model.quorum import awaited
+from rules.model.state import PoolMove
+from rules.model.words import n_dice
 from rules.store import Outcome
-from rules.words import n_dice
 
 
 class News:

@@ -17,11 +17,11 @@ from bot.cards.markup import (
     small,
 )
 from bot.cards.table import setting_in_words, tally_in_words
-from rules import events
-from rules.base import find
-from rules.nemeses import ENCOUNTER_SIZE
-from rules.rulesets import TOP_UP
-from rules.state import Conflict, Door, Game, PoolMove, Settings, Trait
+from rules.actions.nemeses import ENCOUNTER_SIZE
+from rules.model import events
+from rules.model.base import find
+from rules.model.rulesets import TOP_UP
+from rules.model.state import Conflict, Door, Game, PoolMove, Settings, Trait
 from rules.store import Outcome, Table
 
 

@@ -2,7 +2,7 @@
 
 from bot.cards.card import Card, lines
 from bot.cards.markup import percent, small
-from rules.words import n_dice
+from rules.model.words import n_dice
 
 MOST_DICE = 100
 _IN_THE_TABLE = (*range(1, 13), 15, 20)

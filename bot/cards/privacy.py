@@ -4,8 +4,8 @@ from bot.cards.card import Attachment, Button, Card, controls, paragraphs, row
 from bot.cards.markup import plain, small
 from bot.cards.refusal import question_card
 from bot.controls import does
-from rules.state import Character, Game, Player
-from rules.words import counted
+from rules.model.state import Character, Game, Player
+from rules.model.words import counted
 
 
 def privacy_card(games: int, forms: int) -> Card:

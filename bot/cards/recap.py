@@ -6,9 +6,9 @@ from bot.cards.markup import mention, plain
 from bot.cards.result import HEADINGS
 from bot.chronicle.story import Happening, Note, Scene, retell
 from bot.controls import does
-from rules.events import Entry
+from rules.model.events import Entry
+from rules.model.words import n_dice
 from rules.store import Table
-from rules.words import n_dice
 
 _TURNS = {"traded": "took a die", "cut_short": "cut short", "deadly": "deadly"}
 

@@ -6,9 +6,9 @@ from bot.cards.card import Attachment, Card, lines, paragraphs
 from bot.cards.markup import plain, small
 from bot.chronicle.book import publish
 from bot.chronicle.stats import stats
-from rules.events import Entry
+from rules.model.events import Entry
+from rules.model.words import n_dice
 from rules.store import Table
-from rules.words import n_dice
 
 Format = Literal["markdown", "html"]
 

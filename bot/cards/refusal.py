@@ -6,7 +6,7 @@ from bot.cards.buttons import CREATE, JOIN, READY_MADE, SHOW_TABLE, START
 from bot.cards.card import Button, Card, Tone, controls, lines, row, when
 from bot.cards.markup import plain, small
 from bot.controls import does
-from rules.refusals import AtDeathsDoor, ConflictOpen, NoCharacter, NoGame, NotSeated, Refusal
+from rules.model.refusals import AtDeathsDoor, ConflictOpen, NoCharacter, NoGame, NotSeated, Refusal
 
 _WAYS_OUT: dict[type[Refusal], tuple[str, tuple[Button, ...]]] = {
     NoGame: ("`/poolaris start` begins a game here.", (START,)),

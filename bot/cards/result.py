@@ -19,11 +19,11 @@ from bot.cards.card import (
 from bot.cards.conflict import intention_lines
 from bot.cards.markup import mention, mentions, percent, plain, pool_lines, small
 from bot.controls import does
-from rules.deaths_door import may_be_deadly
-from rules.narration import is_monologue, is_standing_victory, may_trade
-from rules.state import Game, Result, Roll
+from rules.actions.deaths_door import may_be_deadly
+from rules.actions.narration import is_monologue, is_standing_victory, may_trade
+from rules.model.state import Game, Result, Roll
+from rules.model.words import n_dice
 from rules.store import Table
-from rules.words import n_dice
 
 HEADINGS = {
     "victory": ("⭐ Victory", Tone.STAR),

@@ -4,12 +4,12 @@ from bot.cards.buttons import CREATE, HOW_TO_PLAY, JOIN, NEW_CONFLICT, READY_MAD
 from bot.cards.card import Button, Card, Option, Tone, controls, lines, menu, paragraphs, row, when
 from bot.cards.markup import character_name, countdown, mention, mentions, plain, small
 from bot.controls import does
-from rules.others import awaited, is_vetoed
-from rules.rulesets import ADVISED_PLAYERS
-from rules.settings import settings_of
-from rules.state import Conflict, Door, Game, Player, Settings, Tally
+from rules.actions.settings import settings_of
+from rules.model.quorum import awaited, is_vetoed
+from rules.model.rulesets import ADVISED_PLAYERS
+from rules.model.state import Conflict, Door, Game, Player, Settings, Tally
+from rules.model.words import counted, duration, listed
 from rules.store import Table
-from rules.words import counted, duration, listed
 
 _SETTING = (
     "At the top of the world, a people who once lived by starlight are fading under a sun that "

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from bot.chronicle.happenings import Aside
 from bot.chronicle.phrases import Phrase, joined
-from rules.events import (
+from rules.model.events import (
     Adjusted,
     CharacterChanged,
     Claimed,
@@ -14,10 +14,10 @@ from rules.events import (
     SessionEnded,
     TraitChanged,
 )
-from rules.rulesets import TOP_UP
-from rules.state import PoolMove
-from rules.text import Name
-from rules.words import n_dice
+from rules.model.rulesets import TOP_UP
+from rules.model.state import PoolMove
+from rules.model.text import Name
+from rules.model.words import n_dice
 
 
 def aside_for(

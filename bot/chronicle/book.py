@@ -8,8 +8,8 @@ from bot.chronicle.markdown import Markdown
 from bot.chronicle.outline import outline
 from bot.chronicle.parts import Typesetter, bind
 from bot.chronicle.web_page import WebPage
-from rules.events import Entry
-from rules.state import Game
+from rules.model.events import Entry
+from rules.model.state import Game
 
 _LONGEST_NAME = 40
 

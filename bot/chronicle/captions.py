@@ -9,9 +9,9 @@ from bot.chronicle.family import Branch
 from bot.chronicle.happenings import Scene, Session
 from bot.chronicle.phrases import Phrase, joined
 from bot.chronicle.players import Players
-from rules.state import Handful, PoolMove, Roll
-from rules.text import Text
-from rules.words import counted, n_dice
+from rules.model.state import Handful, PoolMove, Roll
+from rules.model.text import Text
+from rules.model.words import counted, n_dice
 
 ABOUT_THE_TREE = "A Nemesis that is crossed off may leave two heirs."
 ABOUT_THE_CHART = "The dice that each character held."

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from rules import limits
-from rules.base import put, without
-from rules.events import CharacterChanged, Claimed, Entry, Event, PoolChanged, TraitChanged
-from rules.state import Character, Game
+from rules.model import limits
+from rules.model.base import put, without
+from rules.model.events import CharacterChanged, Claimed, Entry, Event, PoolChanged, TraitChanged
+from rules.model.state import Character, Game
 
 Fate = Literal["died", "retired", "faded"]
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from statistics import median
 
-from rules.events import CharacterChanged, Entry, PoolChanged
-from rules.text import Name
+from rules.model.events import CharacterChanged, Entry, PoolChanged
+from rules.model.text import Name
 
 WIDTH = 1000
 COLUMNS = 32

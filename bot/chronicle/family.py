@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from bot.chronicle.lineage import History
-from rules.text import Name
+from rules.model.text import Name
 
 DEEPEST = 4
 """A phone has room to indent this often. A longer line starts again at the margin."""

@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import Literal
 
 from bot.chronicle.phrases import Phrase, plain
-from rules.state import PoolMove, Roll
-from rules.text import Narration
+from rules.model.state import PoolMove, Roll
+from rules.model.text import Narration
 
 Turn = Literal["traded", "cut_short", "deadly"]
 AsideKind = Literal[

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from rules.events import Adjusted, Entry, NemesisChanged, standing
-from rules.text import Line, Name
+from rules.model.events import Adjusted, Entry, NemesisChanged, standing
+from rules.model.text import Line, Name
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from bot.chronicle.family import Branch
 from bot.chronicle.happenings import Aside, Note, Scene
 from bot.chronicle.outline import Book, Chapter, Item
 from bot.chronicle.phrases import Phrase
-from rules.text import Text
+from rules.model.text import Text
 
 # Ordinary punctuation is left alone where it can mean nothing, so the file also reads well raw.
 _MARKUP = re.compile(

@@ -11,10 +11,10 @@ from bot.chronicle.happenings import Happening
 from bot.chronicle.lineage import History, histories
 from bot.chronicle.players import Players
 from bot.chronicle.story import retell
-from rules.events import Entry, standing
-from rules.rulesets import RuleSet
-from rules.state import Game
-from rules.text import Name
+from rules.model.events import Entry, standing
+from rules.model.rulesets import RuleSet
+from rules.model.state import Game
+from rules.model.text import Name
 
 Item = Role | Branch | Strip | Happening
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from rules.text import Text
+from rules.model.text import Text
 
 Phrase = tuple[str | Text, ...]
 

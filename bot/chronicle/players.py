@@ -1,9 +1,9 @@
 """Who is behind each player id in a journal."""
 
-from rules.base import NOBODY
-from rules.events import Entry, SeatChanged
-from rules.state import Game
-from rules.text import Name
+from rules.model.base import NOBODY
+from rules.model.events import Entry, SeatChanged
+from rules.model.state import Game
+from rules.model.text import Name
 
 _UNKNOWN = Name(text="a former player", by=NOBODY)
 

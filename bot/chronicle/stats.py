@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bot.chronicle.players import Players
-from rules.base import NOBODY
-from rules.dice import chance
-from rules.events import Entry, Rolled, standing
-from rules.state import Game, Roll
-from rules.words import n_dice
+from rules.model.base import NOBODY
+from rules.model.dice import chance
+from rules.model.events import Entry, Rolled, standing
+from rules.model.state import Game, Roll
+from rules.model.words import n_dice
 
 FEWEST_DICE = 30
 """The chi-squared test wants five of each face to be expected."""

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from bot.chronicle.asides import aside_for
 from bot.chronicle.happenings import Aside, Happening, Note, Scene, Session
-from rules.events import (
+from rules.model.events import (
     Entry,
     Event,
     Narrated,
@@ -18,8 +18,8 @@ from rules.events import (
     SessionEnded,
     standing,
 )
-from rules.state import PoolMove
-from rules.text import Name
+from rules.model.state import PoolMove
+from rules.model.text import Name
 
 __all__ = ["Aside", "Happening", "Note", "Scene", "Session", "retell"]
 

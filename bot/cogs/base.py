@@ -11,7 +11,7 @@ from discord.ext import commands
 
 from bot.talk.failures import answering
 from bot.talk.turn import Turn
-from rules.refusals import BadText
+from rules.model.refusals import BadText
 
 Handler = Callable[..., Awaitable[None]]
 

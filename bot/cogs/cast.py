@@ -3,7 +3,7 @@
 from bot.cogs.base import Cog, command
 from bot.talk.router import on_press
 from bot.talk.turn import Turn
-from rules.casting import Cast
+from rules.actions.casting import Cast
 
 
 class CastCog(Cog):

@@ -11,7 +11,7 @@ from bot.controls import does
 from bot.talk.router import on_press, on_submit, opens_form
 from bot.talk.turn import Turn
 from bot.trait_lines import read_trait_lines
-from rules.characters import (
+from rules.actions.characters import (
     CreateCharacter,
     EditCharacter,
     OwnCharacter,

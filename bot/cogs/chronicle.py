@@ -12,8 +12,8 @@ from bot.storage.journal import Topic
 from bot.talk.failures import answering
 from bot.talk.router import on_press
 from bot.talk.turn import Turn
-from rules.narration import AddNote
-from rules.refusals import NotAllowed, check_range
+from rules.actions.narration import AddNote
+from rules.model.refusals import NotAllowed, check_range
 
 
 class ChronicleCog(Cog):

@@ -8,8 +8,8 @@ from discord import app_commands
 
 from bot.cards.card import MOST_OPTIONS
 from bot.talk.turn import Turn
-from rules.names import label, suggest, title
-from rules.state import Game, Nemesis, Trait
+from rules.model.names import label, suggest, title
+from rules.model.state import Game, Nemesis, Trait
 
 Choices = list[app_commands.Choice[str]]
 Completer = Callable[[discord.Interaction, str], Coroutine[Any, Any, Choices]]

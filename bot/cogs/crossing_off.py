@@ -7,7 +7,7 @@ from bot.cogs.base import NEMESIS_GROUP, Cog, command, whole_number
 from bot.cogs.completion import fallen_nemeses, living_nemeses
 from bot.talk.router import on_press, on_submit, opens_form
 from bot.talk.turn import Turn
-from rules.crossing_off import CallOff, Pledge, SplitNemesis
+from rules.actions.crossing_off import CallOff, Pledge, SplitNemesis
 
 
 class CrossingOffCog(Cog):

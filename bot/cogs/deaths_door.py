@@ -3,7 +3,7 @@
 from bot.cogs.base import Cog
 from bot.talk.router import on_press
 from bot.talk.turn import Turn
-from rules.deaths_door import AcceptDeath, FinalRoll, HoldDeadly, Stake
+from rules.actions.deaths_door import AcceptDeath, FinalRoll, HoldDeadly, Stake
 
 
 class DeathsDoorCog(Cog):

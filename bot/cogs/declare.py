@@ -8,7 +8,7 @@ from bot.cogs.completion import own_traits
 from bot.controls import does
 from bot.talk.router import on_press, on_submit, opens_form
 from bot.talk.turn import Turn
-from rules.intentions import Declare, OnConflict, Revise, Withdraw
+from rules.actions.intentions import Declare, OnConflict, Revise, Withdraw
 
 
 class DeclareCog(Cog):

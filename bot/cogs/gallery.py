@@ -14,13 +14,13 @@ from bot.gallery import Villain, choose, lineage_of, villains
 from bot.storage.journal import Topic
 from bot.talk.router import on_press
 from bot.talk.turn import Turn
-from rules.base import NOBODY
-from rules.erasure import Enrol
-from rules.names import fold, suggest, title
-from rules.nemeses import AdoptNemesis, check_has_nemeses
-from rules.refusals import NotAllowed
+from rules.actions.erasure import Enrol
+from rules.actions.nemeses import AdoptNemesis, check_has_nemeses
+from rules.model.base import NOBODY
+from rules.model.names import fold, suggest, title
+from rules.model.refusals import NotAllowed
+from rules.model.text import Text
 from rules.store import Table
-from rules.text import Text
 
 Scope = Literal["game", "server"]
 SomeText = TypeVar("SomeText", bound=Text)

@@ -3,7 +3,7 @@
 from bot.cogs.base import Cog, command
 from bot.talk.router import on_press
 from bot.talk.turn import Turn
-from rules.intentions import Gamble
+from rules.actions.intentions import Gamble
 
 
 class GambleCog(Cog):

@@ -13,9 +13,9 @@ from bot.controls import does
 from bot.durations import read_seconds
 from bot.talk.router import on_press
 from bot.talk.turn import Turn
-from rules.settings import ChangeSettings
-from rules.state import RaiseCost
-from rules.table import EndGame, MarkAway, Remove, SetHost
+from rules.actions.seats import EndGame, MarkAway, Remove, SetHost
+from rules.actions.settings import ChangeSettings
+from rules.model.state import RaiseCost
 
 _COMMON_WAITS = ("30 seconds", "2 minutes", "5 minutes", "1 hour", "12 hours", "24 hours", "7 days")
 

@@ -7,7 +7,7 @@ from bot.cogs.base import Cog, command
 from bot.lore.inspire import Kind, inspire
 from bot.talk.router import on_press
 from bot.talk.turn import Turn
-from rules.narration import result_to_narrate
+from rules.actions.narration import result_to_narrate
 
 
 class InspireCog(Cog):

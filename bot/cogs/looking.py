@@ -11,7 +11,7 @@ from bot.cards.table import ended_card
 from bot.cogs.base import Cog, command
 from bot.talk.router import on_press
 from bot.talk.turn import Turn
-from rules.refusals import NoCharacter, NotFound, OutOfDate, check_range
+from rules.model.refusals import NoCharacter, NotFound, OutOfDate, check_range
 from rules.store import Table
 
 _MOST_CARDS_AT_ONCE = 12

@@ -6,7 +6,7 @@ from discord import app_commands
 from bot.cogs.base import GAME_GROUP, Cog, command
 from bot.cogs.completion import living_nemeses
 from bot.talk.turn import Turn
-from rules.mistakes import Adjust, Undo
+from rules.actions.mistakes import Adjust, Undo
 
 
 class UndoCog(Cog):

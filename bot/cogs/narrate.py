@@ -5,7 +5,7 @@ from bot.cogs.base import Cog, command
 from bot.controls import does
 from bot.talk.router import on_press, on_submit, opens_form
 from bot.talk.turn import Turn
-from rules.narration import EndMonologue, Narrate, TakeDie, result_to_narrate
+from rules.actions.narration import EndMonologue, Narrate, TakeDie, result_to_narrate
 
 
 class NarrateCog(Cog):

@@ -9,8 +9,8 @@ from bot.cogs.completion import encountered_nemeses, living_nemeses
 from bot.controls import does
 from bot.talk.router import on_press, on_submit, opens_form
 from bot.talk.turn import Turn
-from rules.characters import OwnCharacter
-from rules.nemeses import (
+from rules.actions.characters import OwnCharacter
+from rules.actions.nemeses import (
     AddNemesis,
     CallNemesis,
     DefeatNemesis,

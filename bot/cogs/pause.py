@@ -6,7 +6,7 @@ from bot.cogs.base import Cog, command
 from bot.talk.calls import Undelivered
 from bot.talk.channels import Channels
 from bot.talk.turn import Turn
-from rules.step import check_seated
+from rules.actions.step import check_seated
 
 
 class PauseCog(Cog):

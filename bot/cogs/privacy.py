@@ -13,8 +13,8 @@ from bot.talk.router import on_press
 from bot.talk.turn import Turn
 from bot.transfer.export import packed
 from bot.transfer.personal import personal_record
-from rules.erasure import Forget
-from rules.refusals import NoGame
+from rules.actions.erasure import Forget
+from rules.model.refusals import NoGame
 
 
 class PrivacyCog(Cog):

@@ -11,11 +11,11 @@ from bot.cogs.completion import Choices, choices
 from bot.lore.knights import Knight, knights
 from bot.talk.router import on_press
 from bot.talk.turn import Turn
-from rules.base import NOBODY
-from rules.characters import CreateCharacter
-from rules.names import fold, match
-from rules.refusals import NotFound
-from rules.text import Name
+from rules.actions.characters import CreateCharacter
+from rules.model.base import NOBODY
+from rules.model.names import fold, match
+from rules.model.refusals import NotFound
+from rules.model.text import Name
 
 
 class _Named(NamedTuple):

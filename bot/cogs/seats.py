@@ -3,8 +3,8 @@
 from bot.cogs.base import Cog, command
 from bot.talk.router import on_press
 from bot.talk.turn import Turn
-from rules.rulesets import RuleSetName
-from rules.table import Here, Join, Leave, MarkAway, Pace, Start
+from rules.actions.seats import Here, Join, Leave, MarkAway, Pace, Start
+from rules.model.rulesets import RuleSetName
 
 
 class SeatsCog(Cog):

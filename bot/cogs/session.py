@@ -10,9 +10,9 @@ from bot.controls import does
 from bot.storage.journal import Topic
 from bot.talk.router import on_press
 from bot.talk.turn import Turn
-from rules.refusals import check_range
-from rules.rulesets import TOP_UP
-from rules.sessions import EndSession
+from rules.actions.sessions import EndSession
+from rules.model.refusals import check_range
+from rules.model.rulesets import TOP_UP
 
 
 class SessionCog(Cog):

@@ -5,7 +5,7 @@ from discord import app_commands
 from bot.cogs.base import Cog, command
 from bot.cogs.completion import own_traits
 from bot.talk.turn import Turn
-from rules.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait
+from rules.actions.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait
 
 
 class TraitCog(Cog):

@@ -14,10 +14,10 @@ from bot.talk.router import on_press
 from bot.talk.turn import Turn
 from bot.transfer.export import export_game
 from bot.transfer.parse import GZIP_MAGIC, BadFile, check_size, parse_export
-from rules.characters import owner_of
-from rules.importing import Claim, Resume
-from rules.step import check_seated
-from rules.table import Housekeeping
+from rules.actions.characters import owner_of
+from rules.actions.importing import Claim, Resume
+from rules.actions.seats import Housekeeping
+from rules.actions.step import check_seated
 
 _STEPS_FOR_A_THREAD = 5000
 _BYTES_FOR_A_THREAD = 300_000

@@ -6,9 +6,9 @@ from bot.cards.forms import Form, offer_form
 from bot.cogs.base import Cog, command
 from bot.talk.router import on_press, on_submit, opens_form
 from bot.talk.turn import Turn
-from rules.intentions import Nudge
-from rules.state import Choice
-from rules.votes import Give, MakeOffer, TakeOffer, Vote
+from rules.actions.intentions import Nudge
+from rules.actions.votes import Give, MakeOffer, TakeOffer, Vote
+from rules.model.state import Choice
 
 
 class VoteCog(Cog):

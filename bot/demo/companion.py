@@ -10,9 +10,9 @@ from bot.cards.character import free_knights
 from bot.controls import Control, does
 from bot.demo.hands import Hands
 from bot.lore.inspire import inspire
-from rules.deaths_door import may_be_deadly
-from rules.others import awaited, is_vetoed
-from rules.state import Character, Conflict, Game, Result, share_of
+from rules.actions.deaths_door import may_be_deadly
+from rules.model.quorum import awaited, is_vetoed
+from rules.model.state import Character, Conflict, Game, Result, share_of
 
 _SUGGESTIONS = (
     ("Keeps every promise", "Knows the old roads"),

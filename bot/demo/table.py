@@ -15,7 +15,7 @@ from bot.app import create_bot
 from bot.demo.companion import Companion
 from bot.demo.hands import Hands
 from bot.process.trouble import Trouble
-from rules.dice import Dice
+from rules.model.dice import Dice
 
 _PEOPLE = ("You", "Sol", "Wren")
 _THINKING_SECONDS = 0.5

@@ -19,7 +19,7 @@ from bot.storage import journal
 from bot.storage.files import reading
 from bot.storage.journal import Topic
 from bot.storage.store import read_table
-from rules.events import Entry
+from rules.model.events import Entry
 from rules.store import Table
 
 Result = TypeVar("Result")

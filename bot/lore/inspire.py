@@ -11,7 +11,7 @@ from importlib import resources
 from string import Formatter
 from typing import Literal
 
-from rules.state import Game
+from rules.model.state import Game
 
 Kind = Literal["scene", "complication", "name", "nemesis"]
 

@@ -13,8 +13,8 @@ from functools import partial
 
 from bot.storage.database import Database, Row
 from bot.storage.files import BUSY_SECONDS
-from rules.erasure import erased
-from rules.events import Entry
+from rules.actions.erasure import erased
+from rules.model.events import Entry
 
 _ROWS_AT_ONCE = 200
 _QUICK_TO_COMPACT = 32_000_000

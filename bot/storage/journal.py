@@ -4,9 +4,9 @@ import sqlite3
 from collections.abc import Iterator
 from enum import IntEnum
 
-from rules import events
-from rules.events import Entry
-from rules.state import FORMAT
+from rules.model import events
+from rules.model.events import Entry
+from rules.model.state import FORMAT
 
 INSERT = "INSERT INTO journal (game, step, session, topic, format, body) VALUES (?, ?, ?, ?, ?, ?)"
 

@@ -10,12 +10,12 @@ from typing import NamedTuple
 from bot.storage import journal
 from bot.storage.database import Database, Row
 from bot.storage.eraser import promise_erasure
-from rules.base import NOBODY
-from rules.events import GameChanged
-from rules.refusals import AlreadyDone, NoGame, NotAllowed
-from rules.state import FORMAT, Game
+from rules.actions.waits import next_reminder
+from rules.model.base import NOBODY
+from rules.model.events import GameChanged
+from rules.model.refusals import AlreadyDone, NoGame, NotAllowed
+from rules.model.state import FORMAT, Game
 from rules.store import Home, Outcome, Table
-from rules.waits import next_reminder
 
 _ROWS_AT_ONCE = 250
 _LOAD = """

@@ -12,7 +12,7 @@ from bot.cards.refusal import apology_card, refusal_card, typed_text_card
 from bot.controls import Press, UnknownControl
 from bot.storage.files import StorageError
 from bot.talk.turn import Turn
-from rules.refusals import AlreadyDone, NoGame, NotAllowed, Refusal
+from rules.model.refusals import AlreadyDone, NoGame, NotAllowed, Refusal
 
 log = logging.getLogger(__name__)
 

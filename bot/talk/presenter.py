@@ -24,8 +24,8 @@ from bot.talk.channels import Channels
 from bot.talk.reply import Reply
 from bot.talk.views import shown_texts, shows
 from rules.engine import Engine
+from rules.model.refusals import NoGame
 from rules.recent import Recent
-from rules.refusals import NoGame
 from rules.store import Outcome, Table
 
 log = logging.getLogger(__name__)

@@ -9,8 +9,8 @@ from bot.cards.card import Card
 from bot.services import Services
 from bot.talk.failures import explain
 from bot.talk.turn import Turn
+from rules.model.refusals import NotAllowed
 from rules.recent import Recent
-from rules.refusals import NotAllowed
 
 _IDS_KEPT = 2000
 

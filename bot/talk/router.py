@@ -15,7 +15,7 @@ from bot.cards.forms import Form
 from bot.cards.refusal import refusal_card, typed_text_card
 from bot.controls import LARGEST_NUMBER, Control, Press, UnknownControl
 from bot.talk.turn import Turn
-from rules.refusals import OutOfDate, Refusal
+from rules.model.refusals import OutOfDate, Refusal
 
 Role = Literal["press", "form", "submit"]
 Method = TypeVar("Method", bound=Callable[..., Awaitable[object]])

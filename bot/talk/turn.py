@@ -14,13 +14,13 @@ from bot.talk.calls import Undelivered
 from bot.talk.presenter import Audience
 from bot.talk.reply import Reply
 from bot.talk.views import submitted
-from rules.base import NOBODY
-from rules.dice import fair_dice
+from rules.actions.seats import Here
+from rules.actions.step import Action, Step
+from rules.model.base import NOBODY
+from rules.model.dice import fair_dice
+from rules.model.refusals import NoGame, NotAllowed
 from rules.play import play
-from rules.refusals import NoGame, NotAllowed
-from rules.step import Action, Step
 from rules.store import Home, Outcome, Table
-from rules.table import Here
 
 
 class Turn:

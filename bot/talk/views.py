@@ -11,7 +11,7 @@ from bot.cards.card import Card
 from bot.cards.forms import LONGEST_FIELD, Field, Form
 from bot.controls import Press
 from bot.talk.layout import CardView, option_of
-from rules import limits
+from rules.model import limits
 
 
 def files_of(card: Card) -> list[discord.File]:

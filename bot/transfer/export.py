@@ -11,11 +11,11 @@ from bot.storage import journal
 from bot.storage.files import reading
 from bot.storage.journal import Topic
 from bot.storage.store import read_table
-from rules.base import Frozen
-from rules.events import Entry
-from rules.importing import portable
-from rules.refusals import OutOfRange
-from rules.state import Game
+from rules.actions.importing import portable
+from rules.model.base import Frozen
+from rules.model.events import Entry
+from rules.model.refusals import OutOfRange
+from rules.model.state import Game
 
 KIND = "poolaris-game"
 VERSION = 1

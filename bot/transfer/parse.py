@@ -11,13 +11,13 @@ from pydantic import ValidationError
 
 from bot.storage.journal import JournalRow, row_of
 from bot.transfer.export import KIND, LARGEST_FILE, LARGEST_UNPACKED, VERSION, Export
-from rules import invariants
-from rules.base import Frozen
-from rules.erasure import texts_in
-from rules.events import Entry
-from rules.importing import portable
-from rules.refusals import Refusal
-from rules.state import Game
+from rules.actions.erasure import texts_in
+from rules.actions.importing import portable
+from rules.model import invariants
+from rules.model.base import Frozen
+from rules.model.events import Entry
+from rules.model.refusals import Refusal
+from rules.model.state import Game
 
 Model = TypeVar("Model", bound=Frozen)
 

@@ -1,8 +1,8 @@
 """What is kept about one person, as they may download it."""
 
-from rules.base import NOBODY
-from rules.erasure import texts_in
-from rules.events import Entry
+from rules.actions.erasure import texts_in
+from rules.model.base import NOBODY
+from rules.model.events import Entry
 from rules.store import Table
 
 

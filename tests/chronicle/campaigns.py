@@ -3,13 +3,13 @@
 from datetime import timedelta
 
 from bot.lore.knights import knights
-from rules.characters import Retire
-from rules.crossing_off import Pledge, SplitNemesis
-from rules.mistakes import Adjust
-from rules.narration import AddNote, Narrate
-from rules.nemeses import AddNemesis, CallNemesis, DefeatNemesis
-from rules.sessions import EndSession
-from rules.traits import AddTrait
+from rules.actions.characters import Retire
+from rules.actions.crossing_off import Pledge, SplitNemesis
+from rules.actions.mistakes import Adjust
+from rules.actions.narration import AddNote, Narrate
+from rules.actions.nemeses import AddNemesis, CallNemesis, DefeatNemesis
+from rules.actions.sessions import EndSession
+from rules.actions.traits import AddTrait
 from tests.chronicle.tables import ANA, BO, CY, Table
 
 HOSTILE = [

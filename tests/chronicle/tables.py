@@ -3,15 +3,15 @@
 from datetime import UTC, datetime, timedelta
 
 from bot.lore.knights import knights
-from rules.casting import Cast
-from rules.characters import CreateCharacter, Ready
-from rules.deaths_door import FinalRoll, HoldDeadly, Stake
-from rules.importing import Resume, portable
-from rules.intentions import Declare
-from rules.mistakes import Undo
+from rules.actions.casting import Cast
+from rules.actions.characters import CreateCharacter, Ready
+from rules.actions.deaths_door import FinalRoll, HoldDeadly, Stake
+from rules.actions.importing import Resume, portable
+from rules.actions.intentions import Declare
+from rules.actions.mistakes import Undo
+from rules.actions.seats import Start
+from rules.actions.votes import Give, MakeOffer, TakeOffer, Vote
 from rules.play import UNSTARTED, play
-from rules.table import Start
-from rules.votes import Give, MakeOffer, TakeOffer, Vote
 
 ANA, BO, CY, GM = 1, 2, 3, 4
 PLAYERS = {ANA: "Ana", BO: "Bo", CY: "Cy"}

@@ -10,12 +10,12 @@ from bot.chronicle.family import DEEPEST, family_tree
 from bot.chronicle.lineage import History, histories
 from bot.chronicle.stats import stats
 from bot.chronicle.story import retell
-from rules.erasure import erased
-from rules.events import Rolled
-from rules.mistakes import Adjust
-from rules.nemeses import AddNemesis
-from rules.rulesets import RULE_SETS
-from rules.text import Name
+from rules.actions.erasure import erased
+from rules.actions.mistakes import Adjust
+from rules.actions.nemeses import AddNemesis
+from rules.model.events import Rolled
+from rules.model.rulesets import RULE_SETS
+from rules.model.text import Name
 from tests.chronicle.campaigns import dynasty, long_war, winter
 from tests.chronicle.tables import ANA, BO, Table
 from tests.rules.games import random_game

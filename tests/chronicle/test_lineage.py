@@ -1,11 +1,11 @@
 import pytest
 
 from bot.chronicle.lineage import histories
-from rules.crossing_off import Pledge, SplitNemesis
-from rules.events import Adjusted, NemesisChanged, Undone
-from rules.mistakes import Adjust
-from rules.nemeses import AddNemesis, CallNemesis, DefeatNemesis, EditNemesis, LetEscape
-from rules.sessions import EndSession
+from rules.actions.crossing_off import Pledge, SplitNemesis
+from rules.actions.mistakes import Adjust
+from rules.actions.nemeses import AddNemesis, CallNemesis, DefeatNemesis, EditNemesis, LetEscape
+from rules.actions.sessions import EndSession
+from rules.model.events import Adjusted, NemesisChanged, Undone
 from tests.chronicle.tables import ANA, Table
 
 

@@ -2,8 +2,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from bot.chronicle.book import publish
-from rules.narration import AddNote
-from rules.text import Narration
+from rules.actions.narration import AddNote
+from rules.model.text import Narration
 from tests.chronicle.campaigns import HOSTILE, hostile, winter
 from tests.chronicle.tables import ANA, Table
 

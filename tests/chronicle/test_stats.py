@@ -4,11 +4,11 @@ import random
 import pytest
 
 from bot.chronicle.stats import chance_of_straying, stats, verdict
-from rules.characters import Retire
-from rules.deaths_door import AcceptDeath
-from rules.dice import chance
-from rules.importing import Claim
-from rules.table import Leave
+from rules.actions.characters import Retire
+from rules.actions.deaths_door import AcceptDeath
+from rules.actions.importing import Claim
+from rules.actions.seats import Leave
+from rules.model.dice import chance
 from tests.chronicle.tables import ANA, BO, CY, Table
 
 

@@ -1,15 +1,15 @@
 from bot.chronicle.story import Aside, Note, Scene, retell
-from rules.characters import CreateCharacter, Retire
-from rules.crossing_off import Pledge, SplitNemesis
-from rules.deaths_door import AcceptDeath
-from rules.erasure import erased
-from rules.importing import Claim
-from rules.mistakes import Adjust
-from rules.narration import AddNote, EndMonologue, Narrate, TakeDie
-from rules.nemeses import AddNemesis, CallNemesis, DefeatNemesis, EditNemesis, LetEscape
-from rules.sessions import EndSession
-from rules.table import EndGame
-from rules.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait
+from rules.actions.characters import CreateCharacter, Retire
+from rules.actions.crossing_off import Pledge, SplitNemesis
+from rules.actions.deaths_door import AcceptDeath
+from rules.actions.erasure import erased
+from rules.actions.importing import Claim
+from rules.actions.mistakes import Adjust
+from rules.actions.narration import AddNote, EndMonologue, Narrate, TakeDie
+from rules.actions.nemeses import AddNemesis, CallNemesis, DefeatNemesis, EditNemesis, LetEscape
+from rules.actions.seats import EndGame
+from rules.actions.sessions import EndSession
+from rules.actions.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait
 from tests.chronicle.tables import ANA, BO, CY, GM, Table
 
 

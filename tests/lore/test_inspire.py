@@ -4,10 +4,10 @@ from typing import get_args
 import pytest
 
 from bot.lore.inspire import Kind, inspire, prompts
-from rules.crossing_off import Pledge
-from rules.erasure import erased
-from rules.nemeses import AddNemesis
-from rules.table import Leave
+from rules.actions.crossing_off import Pledge
+from rules.actions.erasure import erased
+from rules.actions.nemeses import AddNemesis
+from rules.actions.seats import Leave
 from tests.chronicle.tables import ANA, BO, CY, Table
 
 each_kind = pytest.mark.parametrize("kind", get_args(Kind))

@@ -1,9 +1,9 @@
 import pytest
 
 from bot.lore.knights import knights
-from rules.names import fold
-from rules.nemeses import AddNemesis
-from rules.rulesets import RULE_SETS
+from rules.actions.nemeses import AddNemesis
+from rules.model.names import fold
+from rules.model.rulesets import RULE_SETS
 from tests.chronicle.tables import ANA, Table
 
 each_knight = pytest.mark.parametrize("knight", knights(), ids=lambda knight: knight.name)

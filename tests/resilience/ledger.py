@@ -6,7 +6,7 @@ from collections import Counter
 from bot.storage import journal
 from bot.storage.files import reading
 from bot.storage.store import read_table
-from rules.events import PoolChanged
+from rules.model.events import PoolChanged
 
 PATIENCE = 60
 

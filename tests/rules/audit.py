@@ -5,8 +5,8 @@ It shares no code with `rules.invariants`, and takes its numbers from the rules 
 
 from collections import Counter
 
-from rules.erasure import Forget
-from rules.events import (
+from rules.actions.erasure import Forget
+from rules.model.events import (
     Called,
     CharacterChanged,
     ConflictChanged,

@@ -5,15 +5,15 @@ from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 
-from rules import invariants
-from rules.erasure import Forget, erased
-from rules.events import Entry
-from rules.importing import Resume, portable
-from rules.mistakes import Undo
+from rules.actions.erasure import Forget, erased
+from rules.actions.importing import Resume, portable
+from rules.actions.mistakes import Undo
+from rules.actions.seats import EndGame, Start
+from rules.model import invariants
+from rules.model.events import Entry
+from rules.model.refusals import Refusal
+from rules.model.state import Game
 from rules.play import UNSTARTED, play
-from rules.refusals import Refusal
-from rules.state import Game
-from rules.table import EndGame, Start
 from tests.rules.moves import PAUSES, Mover, random_faces
 from tests.rules.sitting import DAWN
 

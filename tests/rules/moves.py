@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from rules import limits
-from rules.base import NOBODY
-from rules.casting import Cast
-from rules.characters import (
+from rules.actions.casting import Cast
+from rules.actions.characters import (
     CreateCharacter,
     EditCharacter,
     Ready,
@@ -17,14 +15,14 @@ from rules.characters import (
     SuggestTrait,
     TakeSuggestion,
 )
-from rules.crossing_off import CallOff, Pledge, SplitNemesis
-from rules.deaths_door import AcceptDeath, FinalRoll, HoldDeadly, Stake, may_be_deadly
-from rules.erasure import Enrol, Forget
-from rules.importing import Claim
-from rules.intentions import Declare, Gamble, Nudge, Revise, Withdraw
-from rules.mistakes import Adjust, Undo
-from rules.narration import AddNote, EndMonologue, Narrate, TakeDie, is_standing_victory
-from rules.nemeses import (
+from rules.actions.crossing_off import CallOff, Pledge, SplitNemesis
+from rules.actions.deaths_door import AcceptDeath, FinalRoll, HoldDeadly, Stake, may_be_deadly
+from rules.actions.erasure import Enrol, Forget
+from rules.actions.importing import Claim
+from rules.actions.intentions import Declare, Gamble, Nudge, Revise, Withdraw
+from rules.actions.mistakes import Adjust, Undo
+from rules.actions.narration import AddNote, EndMonologue, Narrate, TakeDie, is_standing_victory
+from rules.actions.nemeses import (
     AddNemesis,
     AdoptNemesis,
     CallNemesis,
@@ -34,15 +32,17 @@ from rules.nemeses import (
     LetEscape,
     ShareNemesis,
 )
-from rules.others import awaited
-from rules.sessions import EndSession
-from rules.settings import ChangeSettings, settings_of
-from rules.step import Action
-from rules.table import EndGame, Here, Join, Leave, MarkAway, Remove, SetHost
-from rules.text import Line, Name
-from rules.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait
-from rules.votes import Give, MakeOffer, TakeOffer, Vote
-from rules.waits import Remind, next_reminder
+from rules.actions.seats import EndGame, Here, Join, Leave, MarkAway, Remove, SetHost
+from rules.actions.sessions import EndSession
+from rules.actions.settings import ChangeSettings, settings_of
+from rules.actions.step import Action
+from rules.actions.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait
+from rules.actions.votes import Give, MakeOffer, TakeOffer, Vote
+from rules.actions.waits import Remind, next_reminder
+from rules.model import limits
+from rules.model.base import NOBODY
+from rules.model.quorum import awaited
+from rules.model.text import Line, Name
 
 WORDS = ("frost", "oath", "star", "ember", "raven", "sorrow", "dawn", "glass", "wolf", "hymn")
 NASTY = (

@@ -7,11 +7,11 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from rules import Cast, CreateCharacter, Declare, Engine, Join, MemoryStore, Start
-from rules.base import find
-from rules.characters import Ready
-from rules.deaths_door import HoldDeadly
-from rules.importing import Resume, portable
-from rules.mistakes import Adjust
+from rules.actions.characters import Ready
+from rules.actions.deaths_door import HoldDeadly
+from rules.actions.importing import Resume, portable
+from rules.actions.mistakes import Adjust
+from rules.model.base import find
 
 # Accounts. They are the player ids too, since a test seats people in this order.
 ANN, BO, CY, DI, EVE, FAY = range(1, 7)

@@ -1,7 +1,7 @@
 import pytest
 
 from rules import CreateCharacter, Declare
-from rules.characters import (
+from rules.actions.characters import (
     EditCharacter,
     Ready,
     Retire,
@@ -11,9 +11,9 @@ from rules.characters import (
     is_https,
     words_used,
 )
-from rules.events import CharacterChanged, DraftChanged
-from rules.refusals import BadText, NoCharacter, NotAllowed, OutOfDate, OutOfRange
-from rules.traits import AddTrait, LowerTrait, RaiseTrait
+from rules.actions.traits import AddTrait, LowerTrait, RaiseTrait
+from rules.model.events import CharacterChanged, DraftChanged
+from rules.model.refusals import BadText, NoCharacter, NotAllowed, OutOfDate, OutOfRange
 from tests.rules.sitting import ANN, BO, CY, DI, TRAITS, Sitting
 
 

@@ -1,13 +1,20 @@
 import pytest
 
 from rules import Cast, Declare, Gamble, Give, Vote, Withdraw, chance
-from rules.dice import fair_dice
-from rules.events import ConflictChanged, PoolChanged, Rolled, Voted
-from rules.intentions import Revise
-from rules.refusals import ConflictOpen, NotAllowed, NotFound, OutOfDate, OutOfRange, StillWaiting
-from rules.settings import ChangeSettings
-from rules.table import Leave, MarkAway
-from rules.votes import MakeOffer, TakeOffer
+from rules.actions.intentions import Revise
+from rules.actions.seats import Leave, MarkAway
+from rules.actions.settings import ChangeSettings
+from rules.actions.votes import MakeOffer, TakeOffer
+from rules.model.dice import fair_dice
+from rules.model.events import ConflictChanged, PoolChanged, Rolled, Voted
+from rules.model.refusals import (
+    ConflictOpen,
+    NotAllowed,
+    NotFound,
+    OutOfDate,
+    OutOfRange,
+    StillWaiting,
+)
 from tests.rules.sitting import ANN, BO, CY, DI, Sitting
 
 LEND, ACCEPT, VETO = Vote(choice="lend"), Vote(choice="accept"), Vote(choice="veto")

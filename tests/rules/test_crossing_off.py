@@ -1,13 +1,13 @@
 import pytest
 
 from rules import CreateCharacter
-from rules.characters import Retire
-from rules.crossing_off import CallOff, Pledge, SplitNemesis
-from rules.events import NemesisChanged
-from rules.nemeses import AddNemesis, CallNemesis
-from rules.refusals import BadText, NotAllowed, NotFound, OutOfDate, OutOfRange
-from rules.sessions import EndSession
-from rules.table import EndGame, Leave, MarkAway
+from rules.actions.characters import Retire
+from rules.actions.crossing_off import CallOff, Pledge, SplitNemesis
+from rules.actions.nemeses import AddNemesis, CallNemesis
+from rules.actions.seats import EndGame, Leave, MarkAway
+from rules.actions.sessions import EndSession
+from rules.model.events import NemesisChanged
+from rules.model.refusals import BadText, NotAllowed, NotFound, OutOfDate, OutOfRange
 from tests.rules.sitting import ANN, BO, CY, DI, Sitting
 
 SPLIT = SplitNemesis(nemesis="Wolf", first="Fang", first_bonus=4, second="Claw")

@@ -1,17 +1,17 @@
 import pytest
 
 from rules import Cast, CreateCharacter, Declare, Join, Narrate
-from rules.characters import Retire
-from rules.crossing_off import Pledge
-from rules.deaths_door import AcceptDeath, FinalRoll, HoldDeadly, Stake
-from rules.events import CharacterChanged, DoorChanged, ResultChanged
-from rules.mistakes import Adjust, Undo
-from rules.nemeses import AddNemesis, CallNemesis
-from rules.refusals import AtDeathsDoor, NotAllowed, OutOfDate, OutOfRange, StillWaiting
-from rules.sessions import EndSession
-from rules.state import Tally
-from rules.table import Here, Leave, MarkAway
-from rules.traits import AddTrait, LowerTrait
+from rules.actions.characters import Retire
+from rules.actions.crossing_off import Pledge
+from rules.actions.deaths_door import AcceptDeath, FinalRoll, HoldDeadly, Stake
+from rules.actions.mistakes import Adjust, Undo
+from rules.actions.nemeses import AddNemesis, CallNemesis
+from rules.actions.seats import Here, Leave, MarkAway
+from rules.actions.sessions import EndSession
+from rules.actions.traits import AddTrait, LowerTrait
+from rules.model.events import CharacterChanged, DoorChanged, ResultChanged
+from rules.model.refusals import AtDeathsDoor, NotAllowed, OutOfDate, OutOfRange, StillWaiting
+from rules.model.state import Tally
 from tests.rules.sitting import ANN, BO, CY, DI, Sitting
 
 

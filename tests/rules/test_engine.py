@@ -3,13 +3,13 @@ import asyncio
 import pytest
 
 from rules import Cast, CreateCharacter, Declare, Engine, MemoryStore, Refusal, Start, engine
-from rules.events import Rolled
-from rules.invariants import BrokenGame
-from rules.mistakes import Adjust
-from rules.refusals import AlreadyDone, NoGame
-from rules.step import Action
+from rules.actions.mistakes import Adjust
+from rules.actions.step import Action
+from rules.actions.traits import AddTrait, LowerTrait
+from rules.model.events import Rolled
+from rules.model.invariants import BrokenGame
+from rules.model.refusals import AlreadyDone, NoGame
 from rules.store import Home, Outcome
-from rules.traits import AddTrait, LowerTrait
 from tests.rules.sitting import ANN, TRAITS
 
 

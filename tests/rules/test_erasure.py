@@ -1,9 +1,9 @@
 from rules import Declare, Join, Narrate
-from rules.characters import EditCharacter
-from rules.erasure import Forget, texts_in
-from rules.events import CharacterChanged
-from rules.nemeses import AddNemesis, CallNemesis
-from rules.table import EndGame, Here, Leave, SetHost
+from rules.actions.characters import EditCharacter
+from rules.actions.erasure import Forget, texts_in
+from rules.actions.nemeses import AddNemesis, CallNemesis
+from rules.actions.seats import EndGame, Here, Leave, SetHost
+from rules.model.events import CharacterChanged
 from tests.rules.sitting import ANN, BO, CY, DI, Sitting
 
 

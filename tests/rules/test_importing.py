@@ -1,17 +1,17 @@
 from rules import CreateCharacter, Declare
-from rules.characters import EditCharacter
-from rules.crossing_off import Pledge
-from rules.deaths_door import HoldDeadly, Stake
-from rules.erasure import Forget
-from rules.events import Claimed, GameChanged
-from rules.importing import Claim, Resume, portable
-from rules.nemeses import AddNemesis, AdoptNemesis, CallNemesis
-from rules.refusals import AtDeathsDoor, NotAllowed, OutOfDate
-from rules.settings import ChangeSettings
-from rules.state import Game
-from rules.table import EndGame, Leave, MarkAway
-from rules.text import Name
-from rules.traits import RenameTrait
+from rules.actions.characters import EditCharacter
+from rules.actions.crossing_off import Pledge
+from rules.actions.deaths_door import HoldDeadly, Stake
+from rules.actions.erasure import Forget
+from rules.actions.importing import Claim, Resume, portable
+from rules.actions.nemeses import AddNemesis, AdoptNemesis, CallNemesis
+from rules.actions.seats import EndGame, Leave, MarkAway
+from rules.actions.settings import ChangeSettings
+from rules.actions.traits import RenameTrait
+from rules.model.events import Claimed, GameChanged
+from rules.model.refusals import AtDeathsDoor, NotAllowed, OutOfDate
+from rules.model.state import Game
+from rules.model.text import Name
 from tests.rules.sitting import ANN, BO, CY, DI, EVE, Sitting
 
 

@@ -1,12 +1,13 @@
 import pytest
 
-from rules import CreateCharacter, Declare, Vote, invariants
-from rules.base import put
-from rules.crossing_off import Pledge
-from rules.deaths_door import Stake
-from rules.nemeses import AddNemesis
+from rules import CreateCharacter, Declare, Vote
+from rules.actions.crossing_off import Pledge
+from rules.actions.deaths_door import Stake
+from rules.actions.nemeses import AddNemesis
+from rules.model import invariants
+from rules.model.base import put
+from rules.model.state import Ballot, Player, Share, Trait, Undoable
 from rules.play import UNSTARTED
-from rules.state import Ballot, Player, Share, Trait, Undoable
 from tests.rules.sitting import ANN, BO, CY, DI, Sitting
 
 

@@ -1,18 +1,18 @@
 import pytest
 
 from rules import Cast, CreateCharacter, Declare, Join, Vote
-from rules.characters import Retire
-from rules.crossing_off import Pledge, SplitNemesis
-from rules.erasure import Enrol
-from rules.events import Adjusted, PoolChanged, Undone, standing
-from rules.mistakes import Adjust, Undo
-from rules.nemeses import AddNemesis, CallNemesis
-from rules.refusals import NoCharacter, NotAllowed, OutOfRange
-from rules.sessions import EndSession
-from rules.settings import ChangeSettings
-from rules.table import MarkAway
-from rules.traits import AddTrait, LowerTrait
-from rules.waits import Remind
+from rules.actions.characters import Retire
+from rules.actions.crossing_off import Pledge, SplitNemesis
+from rules.actions.erasure import Enrol
+from rules.actions.mistakes import Adjust, Undo
+from rules.actions.nemeses import AddNemesis, CallNemesis
+from rules.actions.seats import MarkAway
+from rules.actions.sessions import EndSession
+from rules.actions.settings import ChangeSettings
+from rules.actions.traits import AddTrait, LowerTrait
+from rules.actions.waits import Remind
+from rules.model.events import Adjusted, PoolChanged, Undone, standing
+from rules.model.refusals import NoCharacter, NotAllowed, OutOfRange
 from tests.rules.sitting import ANN, BO, CLOCK, CY, DI, Sitting
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from rules.names import label, match, suggest
-from rules.refusals import NotFound, OutOfDate
-from rules.state import Trait
-from rules.text import Name
+from rules.model.names import label, match, suggest
+from rules.model.refusals import NotFound, OutOfDate
+from rules.model.state import Trait
+from rules.model.text import Name
 
 
 def named(*names):

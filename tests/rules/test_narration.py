@@ -1,12 +1,12 @@
 import pytest
 
 from rules import Declare, Join, Narrate, Vote
-from rules.characters import Retire
-from rules.events import Narrated, Noted, ResultChanged
-from rules.narration import AddNote, EndMonologue, TakeDie
-from rules.refusals import BadText, NotAllowed, NotFound, OutOfDate
-from rules.settings import ChangeSettings
-from rules.table import Leave, MarkAway
+from rules.actions.characters import Retire
+from rules.actions.narration import AddNote, EndMonologue, TakeDie
+from rules.actions.seats import Leave, MarkAway
+from rules.actions.settings import ChangeSettings
+from rules.model.events import Narrated, Noted, ResultChanged
+from rules.model.refusals import BadText, NotAllowed, NotFound, OutOfDate
 from tests.rules.sitting import ANN, BO, CY, DI, Sitting
 
 

@@ -1,9 +1,8 @@
 import pytest
 
 from rules import CreateCharacter
-from rules.characters import Retire
-from rules.events import NemesisChanged
-from rules.nemeses import (
+from rules.actions.characters import Retire
+from rules.actions.nemeses import (
     AddNemesis,
     AdoptNemesis,
     CallNemesis,
@@ -13,9 +12,10 @@ from rules.nemeses import (
     LetEscape,
     ShareNemesis,
 )
-from rules.refusals import BadText, NotAllowed, OutOfRange
-from rules.table import MarkAway
-from rules.text import Line, Name
+from rules.actions.seats import MarkAway
+from rules.model.events import NemesisChanged
+from rules.model.refusals import BadText, NotAllowed, OutOfRange
+from rules.model.text import Line, Name
 from tests.rules.sitting import ANN, BO, CY, DI, Sitting
 
 CALL = CallNemesis(nemesis="Wolf")

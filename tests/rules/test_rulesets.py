@@ -1,16 +1,16 @@
 import pytest
 
 from rules import Cast, CreateCharacter, Declare, Give, Narrate, Vote
-from rules.characters import EditCharacter, Ready
-from rules.deaths_door import HoldDeadly
-from rules.events import ConflictChanged
-from rules.intentions import Revise
-from rules.narration import EndMonologue, TakeDie
-from rules.nemeses import AddNemesis
-from rules.refusals import BadText, NotAllowed, OutOfDate, OutOfRange, StillWaiting
-from rules.sessions import EndSession
-from rules.settings import ChangeSettings
-from rules.traits import AddTrait, LowerTrait
+from rules.actions.characters import EditCharacter, Ready
+from rules.actions.deaths_door import HoldDeadly
+from rules.actions.intentions import Revise
+from rules.actions.narration import EndMonologue, TakeDie
+from rules.actions.nemeses import AddNemesis
+from rules.actions.sessions import EndSession
+from rules.actions.settings import ChangeSettings
+from rules.actions.traits import AddTrait, LowerTrait
+from rules.model.events import ConflictChanged
+from rules.model.refusals import BadText, NotAllowed, OutOfDate, OutOfRange, StillWaiting
 from tests.rules.sitting import ANN, BO, CY, DI, Sitting
 
 GM = ANN

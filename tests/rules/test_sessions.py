@@ -1,12 +1,12 @@
 from rules import Cast, CreateCharacter, Declare, Narrate, Vote
-from rules.crossing_off import Pledge
-from rules.events import SessionEnded
-from rules.importing import Claim
-from rules.nemeses import AddNemesis, CallNemesis, LetEscape
-from rules.refusals import NotAllowed, OutOfDate
-from rules.sessions import EndSession
-from rules.state import Tally
-from rules.table import Leave, MarkAway
+from rules.actions.crossing_off import Pledge
+from rules.actions.importing import Claim
+from rules.actions.nemeses import AddNemesis, CallNemesis, LetEscape
+from rules.actions.seats import Leave, MarkAway
+from rules.actions.sessions import EndSession
+from rules.model.events import SessionEnded
+from rules.model.refusals import NotAllowed, OutOfDate
+from rules.model.state import Tally
 from tests.rules.sitting import ANN, BO, CY, DI, EVE, TRAITS, Sitting
 
 

@@ -17,18 +17,18 @@ from hypothesis.stateful import (
 )
 
 from rules import Cast, CreateCharacter, Declare, Engine, MemoryStore, Refusal, Start
-from rules.base import NOBODY
-from rules.characters import EditCharacter
-from rules.deaths_door import FinalRoll, Stake
-from rules.erasure import Forget, texts_in
-from rules.events import Entry, NemesisChanged, Rolled
-from rules.importing import Resume, portable
-from rules.intentions import Revise
+from rules.actions.characters import EditCharacter
+from rules.actions.deaths_door import FinalRoll, Stake
+from rules.actions.erasure import Forget, texts_in
+from rules.actions.importing import Resume, portable
+from rules.actions.intentions import Revise
+from rules.actions.seats import EndGame
+from rules.actions.step import Action
+from rules.actions.waits import Remind, next_reminder
+from rules.model.base import NOBODY
+from rules.model.events import Entry, NemesisChanged, Rolled
+from rules.model.state import Game
 from rules.play import play
-from rules.state import Game
-from rules.step import Action
-from rules.table import EndGame
-from rules.waits import Remind, next_reminder
 from tests.rules.audit import Audit
 from tests.rules.moves import PAUSES, Mover, random_faces
 from tests.rules.sitting import DAWN, run

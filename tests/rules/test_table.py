@@ -1,11 +1,11 @@
 import pytest
 
 from rules import Cast, CreateCharacter, Declare, Give, Start, Vote
-from rules.characters import Retire
-from rules.events import CharacterChanged, GameChanged, SeatChanged, SettingsChanged
-from rules.refusals import BadText, NoGame, NotAllowed, NotSeated, OutOfRange
-from rules.settings import ChangeSettings
-from rules.table import EndGame, Here, Join, Leave, MarkAway, Remove, SetHost
+from rules.actions.characters import Retire
+from rules.actions.seats import EndGame, Here, Join, Leave, MarkAway, Remove, SetHost
+from rules.actions.settings import ChangeSettings
+from rules.model.events import CharacterChanged, GameChanged, SeatChanged, SettingsChanged
+from rules.model.refusals import BadText, NoGame, NotAllowed, NotSeated, OutOfRange
 from tests.rules.sitting import ANN, BO, CY, DI, EVE, FAY, Sitting
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from rules.refusals import BadText
-from rules.text import Line, Name, Narration, Remark, Story
-from rules.words import counted, duration, listed, n_dice
+from rules.model.refusals import BadText
+from rules.model.text import Line, Name, Narration, Remark, Story
+from rules.model.words import counted, duration, listed, n_dice
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,10 @@
 import pytest
 
 from rules import Declare
-from rules.events import TraitChanged
-from rules.refusals import BadText, ConflictOpen, OutOfRange
-from rules.settings import ChangeSettings
-from rules.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait
+from rules.actions.settings import ChangeSettings
+from rules.actions.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait
+from rules.model.events import TraitChanged
+from rules.model.refusals import BadText, ConflictOpen, OutOfRange
 from tests.rules.sitting import ANN, Sitting
 
 

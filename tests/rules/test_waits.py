@@ -3,13 +3,13 @@ from datetime import timedelta
 import pytest
 
 from rules import Cast, Declare, Gamble, Vote
-from rules.deaths_door import Stake
-from rules.events import Called
-from rules.intentions import Nudge, Revise
-from rules.refusals import NotAllowed, StillWaiting
-from rules.settings import ChangeSettings
-from rules.votes import MakeOffer, TakeOffer
-from rules.waits import Remind, next_reminder
+from rules.actions.deaths_door import Stake
+from rules.actions.intentions import Nudge, Revise
+from rules.actions.settings import ChangeSettings
+from rules.actions.votes import MakeOffer, TakeOffer
+from rules.actions.waits import Remind, next_reminder
+from rules.model.events import Called
+from rules.model.refusals import NotAllowed, StillWaiting
 from tests.rules.sitting import ANN, BO, CLOCK, CY, DAWN, DI, Sitting
 
 HOUR = 3600

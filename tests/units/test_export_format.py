@@ -13,12 +13,12 @@ from bot.cards.records import stats_card
 from bot.chronicle.book import publish
 from bot.transfer.export import export_json, packed, schema
 from bot.transfer.parse import BadFile, parse_export
-from rules import invariants
-from rules.dice import fair_dice
-from rules.events import Entry
-from rules.importing import Resume
+from rules.actions.importing import Resume
+from rules.model import invariants
+from rules.model.dice import fair_dice
+from rules.model.events import Entry
+from rules.model.refusals import OutOfRange
 from rules.play import play
-from rules.refusals import OutOfRange
 from rules.store import Table
 from tests.rules.games import random_game
 from tests.rules.sitting import DAWN

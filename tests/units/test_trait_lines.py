@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.trait_lines import read_trait_lines, write_trait_lines
-from rules.refusals import BadText
-from rules.state import Trait
-from rules.text import Name
+from rules.model.refusals import BadText
+from rules.model.state import Trait
+from rules.model.text import Name
 
 
 @pytest.mark.parametrize(

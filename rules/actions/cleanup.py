@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from rules.base import without
-from rules.events import CharacterChanged, ConflictChanged
-from rules.state import share_of, shares_without
-from rules.step import Step
+from rules.actions.step import Step
+from rules.model.base import without
+from rules.model.events import CharacterChanged, ConflictChanged
+from rules.model.state import share_of, shares_without
 
 
 def withdraw_intention(step: Step, player: int) -> None:

@@ -6,9 +6,9 @@ from typing import ClassVar, Self
 
 from pydantic import Field
 
-from rules import limits
-from rules.base import Frozen, Id
-from rules.refusals import BadText
+from rules.model import limits
+from rules.model.base import Frozen, Id
+from rules.model.refusals import BadText
 
 # Control codes, and the direction overrides that would turn the text around a name backwards.
 _CONTROLS = r"\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069"

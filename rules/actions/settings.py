@@ -1,13 +1,13 @@
 """A table's choices."""
 
-from rules import limits
-from rules.events import SettingsChanged
-from rules.refusals import NotAllowed, OutOfRange
-from rules.rulesets import RuleSet
-from rules.state import RaiseCost
-from rules.step import Step
-from rules.table import Housekeeping
-from rules.text import Name
+from rules.actions.seats import Housekeeping
+from rules.actions.step import Step
+from rules.model import limits
+from rules.model.events import SettingsChanged
+from rules.model.refusals import NotAllowed, OutOfRange
+from rules.model.rulesets import RuleSet
+from rules.model.state import RaiseCost
+from rules.model.text import Name
 
 
 def settings_of(ruleset: RuleSet) -> list[str]:

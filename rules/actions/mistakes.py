@@ -1,13 +1,13 @@
 """Mending mistakes, in public: undo, and adjustments."""
 
-from rules import limits
-from rules.events import Adjusted, Undone
-from rules.nemeses import living
-from rules.refusals import AtDeathsDoor, NotAllowed, OutOfRange, check_range
-from rules.state import Game
-from rules.step import Action, Bookkeeping, Step
-from rules.text import Remark
-from rules.words import n_dice
+from rules.actions.nemeses import living
+from rules.actions.step import Action, Bookkeeping, Step
+from rules.model import limits
+from rules.model.events import Adjusted, Undone
+from rules.model.refusals import AtDeathsDoor, NotAllowed, OutOfRange, check_range
+from rules.model.state import Game
+from rules.model.text import Remark
+from rules.model.words import n_dice
 
 
 class Undo(Action):

@@ -1,15 +1,15 @@
 """Adding, raising, lowering and rewording Traits. A draft pays only for where it ends up."""
 
-from rules import limits
-from rules.base import put, without
-from rules.characters import check_trait_count, redraft
-from rules.events import TraitChanged
-from rules.names import check_unique, match
-from rules.refusals import ConflictOpen, NotAllowed, OutOfRange, check_range
-from rules.state import Trait
-from rules.step import Bookkeeping, Step
-from rules.text import Name
-from rules.words import n_dice
+from rules.actions.characters import check_trait_count, redraft
+from rules.actions.step import Bookkeeping, Step
+from rules.model import limits
+from rules.model.base import put, without
+from rules.model.events import TraitChanged
+from rules.model.names import check_unique, match
+from rules.model.refusals import ConflictOpen, NotAllowed, OutOfRange, check_range
+from rules.model.state import Trait
+from rules.model.text import Name
+from rules.model.words import n_dice
 
 
 class AddTrait(Bookkeeping):

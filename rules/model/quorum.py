@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from rules.state import Conflict, Door, Game, Result
+from rules.model.state import Conflict, Door, Game, Result
 
 
 def others(game: Game, roller: int, voters: Collection[int] = ()) -> list[int]:

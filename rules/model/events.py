@@ -7,9 +7,19 @@ from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, Field
 
-from rules.base import Count, Frozen, Id
-from rules.state import Character, Choice, NemesisBonus, PoolMove, Roll, Settings, Tally, Trait, Who
-from rules.text import Line, Name, Narration, Remark
+from rules.model.base import Count, Frozen, Id
+from rules.model.state import (
+    Character,
+    Choice,
+    NemesisBonus,
+    PoolMove,
+    Roll,
+    Settings,
+    Tally,
+    Trait,
+    Who,
+)
+from rules.model.text import Line, Name, Narration, Remark
 
 Why = Literal[
     "draft", "trait", "roll", "trade", "stake", "nemesis", "pledge", "top_up", "adjust", "undo"

@@ -3,15 +3,15 @@
 from contextlib import suppress
 from typing import Literal
 
-from rules import limits
-from rules.base import find, without
-from rules.events import GameChanged
-from rules.refusals import BadText, NotAllowed, OutOfRange
-from rules.rulesets import RuleSetName
-from rules.state import Player, Settings
-from rules.step import Action, Step
-from rules.text import Name
-from rules.withdrawal import end_character, free_dice, withdraw_votes
+from rules.actions.cleanup import end_character, free_dice, withdraw_votes
+from rules.actions.step import Action, Step
+from rules.model import limits
+from rules.model.base import find, without
+from rules.model.events import GameChanged
+from rules.model.refusals import BadText, NotAllowed, OutOfRange
+from rules.model.rulesets import RuleSetName
+from rules.model.state import Player, Settings
+from rules.model.text import Name
 
 Pace = Literal["live", "by-post"]
 WAITS: dict[Pace, int] = {"live": 2 * 60, "by-post": 24 * 60 * 60}

@@ -1,14 +1,14 @@
 """The end of a Nemesis: the collection of dice that crosses it off, and its two heirs."""
 
-from rules import limits
-from rules.base import without
-from rules.names import match
-from rules.nemeses import OnNemesis, check_has_nemeses, enlist, report
-from rules.refusals import NotAllowed, NotFound, OutOfDate, OutOfRange
-from rules.state import Collection, Nemesis, Share, share_of, shares_without
-from rules.step import Bookkeeping, Step
-from rules.text import Name
-from rules.words import n_dice
+from rules.actions.nemeses import OnNemesis, check_has_nemeses, enlist, report
+from rules.actions.step import Bookkeeping, Step
+from rules.model import limits
+from rules.model.base import without
+from rules.model.names import match
+from rules.model.refusals import NotAllowed, NotFound, OutOfDate, OutOfRange
+from rules.model.state import Collection, Nemesis, Share, share_of, shares_without
+from rules.model.text import Name
+from rules.model.words import n_dice
 
 
 class OnCollection(OnNemesis):

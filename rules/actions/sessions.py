@@ -1,11 +1,11 @@
 """Between sessions: the top-up, and what ends with the evening."""
 
-from rules.characters import words_used
-from rules.events import SessionEnded
-from rules.refusals import NotAllowed, OutOfDate
-from rules.rulesets import TOP_UP, WORDS_EACH_SESSION, WORDS_SAVED
-from rules.state import Character, Tally
-from rules.step import Bookkeeping, Step
+from rules.actions.characters import words_used
+from rules.actions.step import Bookkeeping, Step
+from rules.model.events import SessionEnded
+from rules.model.refusals import NotAllowed, OutOfDate
+from rules.model.rulesets import TOP_UP, WORDS_EACH_SESSION, WORDS_SAVED
+from rules.model.state import Character, Tally
 
 
 class EndSession(Bookkeeping):

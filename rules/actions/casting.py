@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from rules.base import NOBODY, find, without
-from rules.events import Rolled
-from rules.intentions import OnConflict
-from rules.others import is_vetoed, others
-from rules.refusals import NotAllowed
-from rules.state import Conflict, Game, Handful, PoolMove, Result, Roll, Trait
-from rules.step import Step
-from rules.waits import check_wait_is_over
+from rules.actions.intentions import OnConflict
+from rules.actions.step import Step
+from rules.actions.waits import check_wait_is_over
+from rules.model.base import NOBODY, find, without
+from rules.model.events import Rolled
+from rules.model.quorum import is_vetoed, others
+from rules.model.refusals import NotAllowed
+from rules.model.state import Conflict, Game, Handful, PoolMove, Result, Roll, Trait
 
 
 class Source(NamedTuple):

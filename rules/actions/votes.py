@@ -1,14 +1,14 @@
 """The others' side of a conflict: votes and offers, or the GM's dice."""
 
-from rules import limits
-from rules.base import find, without
-from rules.events import ConflictChanged, Voted
-from rules.intentions import OnConflict
-from rules.refusals import NotAllowed, NotFound, OutOfDate, OutOfRange, check_range
-from rules.state import Ballot, Choice, Conflict, Offer
-from rules.step import Step
-from rules.text import Remark
-from rules.words import listed
+from rules.actions.intentions import OnConflict
+from rules.actions.step import Step
+from rules.model import limits
+from rules.model.base import find, without
+from rules.model.events import ConflictChanged, Voted
+from rules.model.refusals import NotAllowed, NotFound, OutOfDate, OutOfRange, check_range
+from rules.model.state import Ballot, Choice, Conflict, Offer
+from rules.model.text import Remark
+from rules.model.words import listed
 
 
 class OnAnothersConflict(OnConflict):

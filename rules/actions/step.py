@@ -6,13 +6,23 @@ from typing import ClassVar, Literal
 
 from pydantic import ConfigDict
 
-from rules import limits
-from rules.base import Frozen, find, put
-from rules.dice import Dice
-from rules.events import Event, PoolChanged, SeatChange, SeatChanged, Why
-from rules.refusals import AtDeathsDoor, NoCharacter, NotAllowed, NotSeated, OutOfRange
-from rules.state import Character, Conflict, Door, Game, Nemesis, Player, PoolMove, Result, Who
-from rules.words import n_dice
+from rules.model import limits
+from rules.model.base import Frozen, find, put
+from rules.model.dice import Dice
+from rules.model.events import Event, PoolChanged, SeatChange, SeatChanged, Why
+from rules.model.refusals import AtDeathsDoor, NoCharacter, NotAllowed, NotSeated, OutOfRange
+from rules.model.state import (
+    Character,
+    Conflict,
+    Door,
+    Game,
+    Nemesis,
+    Player,
+    PoolMove,
+    Result,
+    Who,
+)
+from rules.model.words import n_dice
 
 
 def check_seated(game: Game, player: int | None) -> Player:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import Literal
 
-from rules.events import Called, DoorChanged
-from rules.others import awaited, is_vetoed
-from rules.refusals import StillWaiting
-from rules.state import Conflict, Door, Game, Wait
-from rules.step import Action, Step
-from rules.words import duration, listed
+from rules.actions.step import Action, Step
+from rules.model.events import Called, DoorChanged
+from rules.model.quorum import awaited, is_vetoed
+from rules.model.refusals import StillWaiting
+from rules.model.state import Conflict, Door, Game, Wait
+from rules.model.words import duration, listed
 
 BY_POST = timedelta(minutes=10)
 """A wait of this length or more comes with reminders: nobody is watching the card."""

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Collection, Iterator
 from typing import Any, TypeVar
 
-from rules.base import Frozen
-from rules.step import Action, Step
-from rules.table import unseat
-from rules.text import Text
-from rules.withdrawal import end_character
+from rules.actions.cleanup import end_character
+from rules.actions.seats import unseat
+from rules.actions.step import Action, Step
+from rules.model.base import Frozen
+from rules.model.text import Text
 
 Model = TypeVar("Model", bound=Frozen)
 

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Protocol, TypeVar
 
-from rules import limits
-from rules.base import find
-from rules.refusals import BadText, NotFound, OutOfDate
-from rules.text import Name
-from rules.words import listed
+from rules.model import limits
+from rules.model.base import find
+from rules.model.refusals import BadText, NotFound, OutOfDate
+from rules.model.text import Name
+from rules.model.words import listed
 
 _STRAIGHTEN = str.maketrans("‘’‚‛′ʼ´`“”„‟″–—‑", "''''''''\"\"\"\"\"---")
 _IGNORED = re.compile(r"[\s\u00ad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff]")

@@ -1,17 +1,17 @@
 """The roller's side of a conflict: declaring, revising, gambling, nudging and withdrawing."""
 
-from rules import limits
-from rules.base import find
-from rules.characters import enter_play
-from rules.events import Called, ConflictChanged
-from rules.names import match
-from rules.others import awaited
-from rules.refusals import ConflictOpen, NotAllowed, OutOfDate
-from rules.state import Conflict
-from rules.step import Action, Step
-from rules.text import Line
-from rules.waits import begin_wait
-from rules.withdrawal import withdraw_intention
+from rules.actions.characters import enter_play
+from rules.actions.cleanup import withdraw_intention
+from rules.actions.step import Action, Step
+from rules.actions.waits import begin_wait
+from rules.model import limits
+from rules.model.base import find
+from rules.model.events import Called, ConflictChanged
+from rules.model.names import match
+from rules.model.quorum import awaited
+from rules.model.refusals import ConflictOpen, NotAllowed, OutOfDate
+from rules.model.state import Conflict
+from rules.model.text import Line
 
 
 class Intention(Action):

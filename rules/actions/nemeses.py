@@ -2,15 +2,15 @@
 
 from pydantic import Field
 
-from rules import limits
-from rules.base import without
-from rules.events import NemesisChange, NemesisChanged
-from rules.names import check_unique, match
-from rules.refusals import NotAllowed, OutOfDate, OutOfRange, check_range
-from rules.state import Game, Nemesis, Player
-from rules.step import Bookkeeping, Step
-from rules.text import Line, Name
-from rules.words import listed
+from rules.actions.step import Bookkeeping, Step
+from rules.model import limits
+from rules.model.base import without
+from rules.model.events import NemesisChange, NemesisChanged
+from rules.model.names import check_unique, match
+from rules.model.refusals import NotAllowed, OutOfDate, OutOfRange, check_range
+from rules.model.state import Game, Nemesis, Player
+from rules.model.text import Line, Name
+from rules.model.words import listed
 
 ENCOUNTER_SIZE = 2
 

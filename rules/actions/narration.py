@@ -2,14 +2,14 @@
 
 from typing import Literal
 
-from rules.base import find
-from rules.casting import name_narrator, tells_own_defeat
-from rules.events import Narrated, Noted, NoteKey, ResultChanged
-from rules.others import enough, judges
-from rules.refusals import NotAllowed, NotFound, OutOfDate
-from rules.state import Game, Result
-from rules.step import Action, Step
-from rules.text import Narration
+from rules.actions.casting import name_narrator, tells_own_defeat
+from rules.actions.step import Action, Step
+from rules.model.base import find
+from rules.model.events import Narrated, Noted, NoteKey, ResultChanged
+from rules.model.quorum import enough, judges
+from rules.model.refusals import NotAllowed, NotFound, OutOfDate
+from rules.model.state import Game, Result
+from rules.model.text import Narration
 
 
 def is_monologue(result: Result) -> bool:

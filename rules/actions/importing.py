@@ -1,14 +1,14 @@
 """Moving a game to another table: what travels, and how players claim their characters."""
 
-from rules import limits
-from rules.base import find, without
-from rules.characters import check_may_take_character, owner_of
-from rules.events import Claimed, GameChanged
-from rules.refusals import NotAllowed, OutOfDate
-from rules.state import Game, Nemesis, Succession
-from rules.step import Action, Step
-from rules.table import take_seat
-from rules.withdrawal import end_character
+from rules.actions.characters import check_may_take_character, owner_of
+from rules.actions.cleanup import end_character
+from rules.actions.seats import take_seat
+from rules.actions.step import Action, Step
+from rules.model import limits
+from rules.model.base import find, without
+from rules.model.events import Claimed, GameChanged
+from rules.model.refusals import NotAllowed, OutOfDate
+from rules.model.state import Game, Nemesis, Succession
 
 
 def portable(game: Game) -> Game:

@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, Field
 
-from rules import limits
-from rules.base import Count, Frozen, Id, find
-from rules.rulesets import RULE_SETS, RuleSet, RuleSetName
-from rules.text import Line, Name, Narration, Remark, Story
+from rules.model import limits
+from rules.model.base import Count, Frozen, Id, find
+from rules.model.rulesets import RULE_SETS, RuleSet, RuleSetName
+from rules.model.text import Line, Name, Narration, Remark, Story
 
 FORMAT = 1
 """The version of the snapshot and of journal entries."""

@@ -1,16 +1,16 @@
 """Death's door: holding a failure deadly, friends' stakes, the final roll, accepting death."""
 
-from rules import limits
-from rules.base import find, without
-from rules.casting import Source, name_narrator, record, shows, throw
-from rules.characters import owner_of
-from rules.events import DoorChanged
-from rules.narration import object_to, open_result, turn
-from rules.refusals import NotAllowed, OutOfDate, StillWaiting
-from rules.state import Door, Result, Roll, Share, share_of, shares_without
-from rules.step import Action, Step
-from rules.waits import begin_wait, check_wait_is_over
-from rules.withdrawal import end_character, free_dice
+from rules.actions.casting import Source, name_narrator, record, shows, throw
+from rules.actions.characters import owner_of
+from rules.actions.cleanup import end_character, free_dice
+from rules.actions.narration import object_to, open_result, turn
+from rules.actions.step import Action, Step
+from rules.actions.waits import begin_wait, check_wait_is_over
+from rules.model import limits
+from rules.model.base import find, without
+from rules.model.events import DoorChanged
+from rules.model.refusals import NotAllowed, OutOfDate, StillWaiting
+from rules.model.state import Door, Result, Roll, Share, share_of, shares_without
 
 
 def may_be_deadly(result: Result) -> bool:

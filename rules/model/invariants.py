@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from rules import limits
-from rules.base import find
-from rules.names import Named, fold
-from rules.state import Character, Conflict, Door, Game, Nemesis
+from rules.model import limits
+from rules.model.base import find
+from rules.model.names import Named, fold
+from rules.model.state import Character, Conflict, Door, Game, Nemesis
 
 
 class BrokenGame(ValueError):

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Sequence
 
-from rules import limits
-from rules.base import find, without
-from rules.events import CharacterChanged, DraftChanged
-from rules.names import check_unique, fold, match
-from rules.refusals import BadText, NotAllowed, OutOfDate, OutOfRange, check_range
-from rules.state import Character, Trait
-from rules.step import Action, Bookkeeping, Step
-from rules.table import take_seat
-from rules.text import Line, Name, Story
-from rules.withdrawal import end_character
-from rules.words import counted, listed, n_dice
+from rules.actions.cleanup import end_character
+from rules.actions.seats import take_seat
+from rules.actions.step import Action, Bookkeeping, Step
+from rules.model import limits
+from rules.model.base import find, without
+from rules.model.events import CharacterChanged, DraftChanged
+from rules.model.names import check_unique, fold, match
+from rules.model.refusals import BadText, NotAllowed, OutOfDate, OutOfRange, check_range
+from rules.model.state import Character, Trait
+from rules.model.text import Line, Name, Story
+from rules.model.words import counted, listed, n_dice
 
 TraitList = tuple[tuple[str, int], ...]
 

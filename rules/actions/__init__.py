@@ -1,0 +1,1 @@
+"""What players can do: one module for each chapter of the rules."""
