@@ -9,10 +9,10 @@ from typing import Annotated
 
 import typer
 
-from bot.process.health import is_healthy
-from bot.process.settings import load_settings
-from bot.process.trouble import Trouble, about
-from bot.storage import backups, custody
+from bot.hosting.errors import HostError, explaining_errors
+from bot.hosting.health import is_healthy
+from bot.hosting.settings import load_settings
+from bot.storage import backups, file_lock
 from bot.storage.files import StorageError
 
 app = typer.Typer(
@@ -28,9 +28,10 @@ def run() -> None:
     """Run the bot. It needs DISCORD_TOKEN, in the environment or in .env."""
     # Until the bot handles this itself, nothing is in flight, and a migration is all or nothing.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    from bot.process.serve import serve
+    from bot.app import create_bot
+    from bot.hosting.serve import serve
 
-    serve(load_settings())
+    serve(load_settings(), create_bot)
 
 
 @app.command()
@@ -40,7 +41,7 @@ def demo(
 ) -> None:
     """Play at a practice table in the browser, with no Discord account."""
     if not find_spec("simcord"):
-        raise Trouble("The practice table needs the demo extra: install Poolaris with [demo].")
+        raise HostError("The practice table needs the demo extra: install Poolaris with [demo].")
     from bot.demo.table import run_practice_table
 
     run_practice_table(port or None, open_browser=browser)
@@ -49,7 +50,7 @@ def demo(
 @app.command()
 def doctor() -> None:
     """Check the settings, the database and the token, and say how to mend each."""
-    from bot.process.doctor import examine
+    from bot.hosting.doctor import examine
 
     all_well = True
     for passed, finding in examine():
@@ -68,10 +69,10 @@ def backup(
     if to:
         target = to / target.name if to.is_dir() else to
     if target.exists():
-        raise Trouble(f"{target} already exists, so choose another name.")
-    with about("the database", database):
+        raise HostError(f"{target} already exists, so choose another name.")
+    with explaining_errors("the database", database):
         _check_is_ours(database)
-    with about("the backup", target):
+    with explaining_errors("the backup", target):
         backups.copy_database(database, target)
     typer.echo(f"Backed up to {target}")
 
@@ -80,10 +81,10 @@ def backup(
 def restore(file: Annotated[Path, typer.Argument(help="The backup.")]) -> None:
     """Put a backup in the database's place. Stop the bot first."""
     database = load_settings().poolaris_database
-    with about("the backup", file):
+    with explaining_errors("the backup", file):
         _check_is_ours(file)
-    with about("the database", database):
-        kept = custody.restore(database, file)
+    with explaining_errors("the database", database):
+        kept = file_lock.restore(database, file)
     typer.echo(f"Restored {file}." + (f" The database it replaces is now {kept}" if kept else ""))
 
 
@@ -91,14 +92,14 @@ def restore(file: Annotated[Path, typer.Argument(help="The backup.")]) -> None:
 def health() -> None:
     """Exit 0 if a bot on this database is connected and can read it."""
     if not is_healthy(load_settings().poolaris_database):
-        raise Trouble("The bot is not running, or is not connected to Discord.")
+        raise HostError("The bot is not running, or is not connected to Discord.")
     typer.echo("The bot is connected.")
 
 
 def _check_is_ours(path: Path) -> None:
     if not path.is_file():
         raise StorageError("there is no such file")
-    if not custody.check_sound(path):
+    if not file_lock.check_sound(path):
         raise StorageError("it is empty")
 
 
@@ -111,6 +112,6 @@ def main() -> None:
     logging.getLogger("discord.client").addFilter(_is_news)
     try:
         app(prog_name="poolaris")
-    except Trouble as trouble:
-        typer.echo(trouble, err=True)
-        sys.exit(trouble.exit_code)
+    except HostError as error:
+        typer.echo(error, err=True)
+        sys.exit(error.exit_code)

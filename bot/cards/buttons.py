@@ -1,8 +1,8 @@
 """Buttons that appear on more than one card."""
 
-from bot.cards.card import Button, Menu, Option, menu
-from bot.cards.markup import percent
-from bot.controls import does
+from bot.ui.card import Button, Menu, Option, menu
+from bot.ui.controls import does
+from bot.ui.markup import percent
 from rules.model.names import title
 from rules.model.state import Game
 from rules.model.words import n_dice

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from bot.cards.buttons import NEW_CONFLICT
-from bot.cards.card import (
+from bot.lore.knights import Knight, knights
+from bot.ui.card import (
     MOST_OPTIONS,
     Button,
     Card,
@@ -17,9 +18,8 @@ from bot.cards.card import (
     row,
     when,
 )
-from bot.cards.markup import mention, plain, small
-from bot.controls import does
-from bot.lore.knights import Knight, knights
+from bot.ui.controls import does
+from bot.ui.markup import escape, mention, small
 from rules.actions.characters import is_https, words_used
 from rules.model import limits
 from rules.model.names import title
@@ -50,7 +50,7 @@ def character_card(table: Table, player: int, character: Character) -> Card:
 def sheet_card(table: Table, player: int, character: Character) -> Card:
     game = table.game
     held = [n for n in game.nemeses if character.id in n.holders]
-    nemeses = lines("**Nemeses**", *(f"• {plain(n.name)} +{n.bonus}" for n in held))
+    nemeses = lines("**Nemeses**", *(f"• {escape(n.name)} +{n.bonus}" for n in held))
     state = "at death’s door" if game.door_of(player) else "a draft" if character.draft else ""
     return Card(
         head=lines(_head(table, player, character, state), _pool(game, player, character)),
@@ -91,10 +91,10 @@ def _draft_card(table: Table, player: int, draft: Character) -> Card:
     needed = ruleset.starting_traits
     complete = needed is None or len(draft.traits) in needed
     priced = (
-        f"• {plain(trait.name)} **+{trait.bonus}** · {_price(ruleset, trait.bonus)}"
+        f"• {escape(trait.name)} **+{trait.bonus}** · {_price(ruleset, trait.bonus)}"
         for trait in draft.traits
     )
-    suggested = (f"• {plain(s.name)}, from {mention(table, s.name.by)}" for s in draft.suggestions)
+    suggested = (f"• {escape(s.name)}, from {mention(table, s.name.by)}" for s in draft.suggestions)
     takeable = (Option(title(s), s.id) for s in draft.suggestions)
     advice = (
         f"Choose {listed(needed, 'or')} Traits, then press" if needed and not complete else "Press"
@@ -146,19 +146,19 @@ def _bonus_menu(ruleset: RuleSet, draft: Character, trait: Trait) -> Menu | None
 
 def _head(table: Table, player: int, character: Character, state: str) -> str:
     about = " · ".join(filter(None, (state.capitalize(), f"Played by {mention(table, player)}")))
-    return lines(f"## {plain(character.name)}", small(about))
+    return lines(f"## {escape(character.name)}", small(about))
 
 
 def _story(character: Character) -> str:
     room = character.story_words
     return lines(
-        plain(character.story) if character.story else "*The Story is told aloud.*",
+        escape(character.story) if character.story else "*The Story is told aloud.*",
         small(f"{words_used(character)} of {room} words") if room is not None else None,
     )
 
 
 def _traits(character: Character) -> str:
-    traits = (f"• {plain(trait.name)} **+{trait.bonus}**" for trait in character.traits)
+    traits = (f"• {escape(trait.name)} **+{trait.bonus}**" for trait in character.traits)
     return lines("**Traits**", *traits) if character.traits else "No Traits yet."
 
 

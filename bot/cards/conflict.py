@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.cards.buttons import gamble_options
-from bot.cards.card import (
+from bot.ui.card import (
     Button,
     Caption,
     Card,
@@ -18,8 +18,8 @@ from bot.cards.card import (
     row,
     when,
 )
-from bot.cards.markup import character_name, countdown, mention, percent, plain, small
-from bot.controls import does
+from bot.ui.controls import does
+from bot.ui.markup import character_name, countdown, escape, mention, percent, small
 from rules.actions.casting import named_trait, pool_change, sources
 from rules.model import limits
 from rules.model.quorum import awaited, enough, is_vetoed, voters
@@ -73,9 +73,9 @@ def closed_conflict_card(table: Table, conflict: Conflict, *, cast: bool) -> Car
 
 def intention_lines(want: Line | None, avoid: Line | None, bargains: Sequence[Remark]) -> str:
     return lines(
-        f"**Want:** {plain(want)}" if want else None,
-        f"**Avoid:** {plain(avoid)}" if avoid else None,
-        *(f"🤝 {plain(bargain)}" for bargain in bargains),
+        f"**Want:** {escape(want)}" if want else None,
+        f"**Avoid:** {escape(avoid)}" if avoid else None,
+        *(f"🤝 {escape(bargain)}" for bargain in bargains),
     )
 
 
@@ -85,7 +85,7 @@ def _head(table: Table, conflict: Conflict) -> str:
     return lines(
         f"### {character_name(table, conflict.player)}’s conflict{revised}",
         intention_lines(conflict.want, conflict.avoid, conflict.bargains) or "*Declared aloud.*",
-        f"**Trait:** {plain(trait.name)} +{trait.bonus}" if trait else None,
+        f"**Trait:** {escape(trait.name)} +{trait.bonus}" if trait else None,
     )
 
 
@@ -114,7 +114,7 @@ def _answers(table: Table, conflict: Conflict, waiting: list[int]) -> list[str]:
     offers = {offer.terms.by: offer.terms for offer in conflict.offers}
     answers = []
     for player in (p.id for p in game.players):
-        offer = f", offers: {plain(offers[player])}" if player in offers else ""
+        offer = f", offers: {escape(offers[player])}" if player in offers else ""
         if player in choices:
             mark, verb = VOTES[choices[player]]
             answers.append(f"{mark} {mention(table, player)} {verb}{offer}")

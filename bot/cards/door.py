@@ -1,19 +1,8 @@
 """The card of death's door."""
 
-from bot.cards.card import (
-    Button,
-    Caption,
-    Card,
-    Option,
-    Tone,
-    controls,
-    lines,
-    menu,
-    paragraphs,
-    row,
-)
-from bot.cards.markup import character_name, countdown, mention, percent, small
-from bot.controls import does
+from bot.ui.card import Button, Caption, Card, Option, Tone, controls, lines, menu, paragraphs, row
+from bot.ui.controls import does
+from bot.ui.markup import character_name, countdown, mention, percent, small
 from rules.model import limits
 from rules.model.quorum import awaited
 from rules.model.state import Door

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from bot.cards.card import MOST_OPTIONS, Option
-from bot.controls import Control, does
 from bot.trait_lines import write_trait_lines
+from bot.ui.card import MOST_OPTIONS, Option
+from bot.ui.controls import Control, does
 from rules.model import limits
 from rules.model.base import find
 from rules.model.names import label

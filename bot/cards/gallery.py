@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.cards import live
-from bot.cards.card import Card, Tone, lines, paragraphs
-from bot.cards.markup import plain, small
 from bot.cards.nemesis import holders_line, nemesis_card
 from bot.chronicle.lineage import History, histories
-from bot.controls import does
 from bot.gallery import Sighting, Villain, lineage_of
+from bot.ui.card import Card, Tone, lines, paragraphs
+from bot.ui.controls import does
+from bot.ui.markup import escape, small
 from rules.model.base import find
 from rules.model.events import Entry
 from rules.model.names import match
@@ -36,8 +36,8 @@ def nemesis_story_card(
         elsewhere = [_sighting(seen) for villain in same for seen in villain.sightings]
     else:
         ending = f"Crossed off at +{found.bonus} in session {found.crossed_off_in}."
-        about = plain(found.about) if found.about else None
-        card = Card(f"## ⚰️ {plain(found.name)}", paragraphs(about, ending), tone=Tone.ASH)
+        about = escape(found.about) if found.about else None
+        card = Card(f"## ⚰️ {escape(found.name)}", paragraphs(about, ending), tone=Tone.ASH)
         elsewhere = []
     story = paragraphs(
         _appearances(history),
@@ -58,9 +58,9 @@ def _appearances(history: History) -> str:
 
 def _family(history: History, past: dict[int, History]) -> str:
     forebear = past.get(history.forebear or 0)
-    heirs = [f"{plain(past[heir].name)} +{past[heir].bonus}" for heir in history.heirs]
+    heirs = [f"{escape(past[heir].name)} +{past[heir].bonus}" for heir in history.heirs]
     return lines(
-        f"**Forebear:** {plain(forebear.name)} +{forebear.bonus}" if forebear else None,
+        f"**Forebear:** {escape(forebear.name)} +{forebear.bonus}" if forebear else None,
         f"**Heirs:** {listed(heirs)}" if heirs else None,
     )
 
@@ -68,12 +68,12 @@ def _family(history: History, past: dict[int, History]) -> str:
 def _sighting(seen: Sighting) -> str:
     last = seen.nemesis.last_session
     appeared = f"last seen in session {last}" if last else "yet to appear"
-    return f"• {plain(seen.table.game.name)}: +{seen.nemesis.bonus}, {appeared}"
+    return f"• {escape(seen.table.game.name)}: +{seen.nemesis.bonus}, {appeared}"
 
 
 def nemesis_list_card(game: Game) -> Card:
     return Card(
-        head=f"## Nemeses of {plain(game.name)}",
+        head=f"## Nemeses of {escape(game.name)}",
         body=tuple(
             lines(_listed(nemesis), small(holders_line(game, nemesis)))
             for nemesis in sorted(game.nemeses, key=lambda nemesis: -nemesis.bonus)
@@ -96,5 +96,5 @@ def gallery_card(gallery: Sequence[Villain]) -> Card:
 
 
 def _listed(nemesis: Nemesis) -> str:
-    about = plain(nemesis.about) if nemesis.about else None
-    return lines(f"**{plain(nemesis.name)}** +{nemesis.bonus}", about)
+    about = escape(nemesis.about) if nemesis.about else None
+    return lines(f"**{escape(nemesis.name)}** +{nemesis.bonus}", about)

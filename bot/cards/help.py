@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Literal
 
 from bot.cards.buttons import CREATE, JOIN, NEW_CONFLICT, READY_MADE, SHOW_TABLE, START
-from bot.cards.card import Button, Card, Option, controls, menu, paragraphs, row
-from bot.cards.markup import small
-from bot.controls import does
+from bot.ui.card import Button, Card, Option, controls, menu, paragraphs, row
+from bot.ui.controls import does
+from bot.ui.markup import small
 from rules.model.quorum import awaited
 from rules.model.rulesets import RULE_SETS, TOP_UP, WORDS_EACH_SESSION, WORDS_SAVED, RuleSet
 from rules.model.state import Game

@@ -5,15 +5,15 @@ from dataclasses import replace
 from functools import partial
 
 from bot.cards.buttons import NEW_CONFLICT
-from bot.cards.card import Card, Tone, controls, row
 from bot.cards.character import character_card
 from bot.cards.conflict import closed_conflict_card, conflict_card
 from bot.cards.door import door_card
-from bot.cards.markup import small
 from bot.cards.nemesis import collection_card, fallen_card, nemesis_card
 from bot.cards.result import narration_card, result_card
 from bot.cards.table import table_card, welcome_card
-from bot.controls import does
+from bot.ui.card import Card, Tone, controls, row
+from bot.ui.controls import does
+from bot.ui.markup import small
 from rules.model.base import find
 from rules.model.state import Game
 from rules.store import Outcome, Table

@@ -1,8 +1,8 @@
 """The cards of a Nemesis and of the collection that crosses it off."""
 
-from bot.cards.card import Button, Card, Tone, controls, lines, paragraphs, row, when
-from bot.cards.markup import character_name, plain, small
-from bot.controls import does
+from bot.ui.card import Button, Card, Tone, controls, lines, paragraphs, row, when
+from bot.ui.controls import does
+from bot.ui.markup import character_name, escape, small
 from rules.model.state import Collection, Game, Nemesis
 from rules.model.words import listed, n_dice, times
 from rules.store import Table
@@ -13,9 +13,9 @@ def nemesis_card(table: Table, nemesis: Nemesis) -> Card:
     fighting = nemesis.encounter is not None
     appearance = (nemesis.id, table.game.session, nemesis.calls)
     return Card(
-        head=f"## 👁️ {plain(nemesis.name)}",
+        head=f"## 👁️ {escape(nemesis.name)}",
         body=paragraphs(
-            plain(nemesis.about) if nemesis.about else None,
+            escape(nemesis.about) if nemesis.about else None,
             lines(
                 f"**Bonus: +{nemesis.bonus}**",
                 holders_line(table.game, nemesis),
@@ -50,7 +50,7 @@ def collection_card(table: Table, nemesis: Nemesis, collection: Collection) -> C
     this = (nemesis.id, collection.id)
     pledges = (f"🎲 {character_name(table, p.player)} pledges {p.dice}" for p in collection.pledges)
     return Card(
-        head=f"### A collection against {plain(nemesis.name)}",
+        head=f"### A collection against {escape(nemesis.name)}",
         body=(
             lines(
                 f"**{collection.total} of {n_dice(nemesis.bonus)}** pledged",
@@ -71,7 +71,7 @@ def collection_card(table: Table, nemesis: Nemesis, collection: Collection) -> C
 
 def fallen_card(nemesis: Nemesis) -> Card:
     return Card(
-        head=f"## ⚰️ {plain(nemesis.name)} is crossed off",
+        head=f"## ⚰️ {escape(nemesis.name)} is crossed off",
         foot=small(f"Until the session ends, two heirs may divide its +{nemesis.bonus}."),
         controls=controls(row(Button("Name heirs", does("heirs", nemesis.id), "primary"))),
         tone=Tone.DUSK,
@@ -79,7 +79,7 @@ def fallen_card(nemesis: Nemesis) -> Card:
 
 
 def holders_line(game: Game, nemesis: Nemesis) -> str:
-    names = [plain(c.name) for c in game.characters if c.id in nemesis.holders]
+    names = [escape(c.name) for c in game.characters if c.id in nemesis.holders]
     return f"Held by {listed(names)}" if names else "Held by nobody, so it pays everyone"
 
 

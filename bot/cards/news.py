@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import singledispatchmethod
 
 from bot.cards import live, notices
-from bot.cards.card import Card
 from bot.cards.conflict import VOTES
-from bot.cards.markup import accounts, mention, plain, pool_lines
 from bot.cards.result import who_speaks
 from bot.cards.table import ended_card
+from bot.ui.card import Card
+from bot.ui.markup import accounts, escape, mention, pool_lines
 from rules.model import events
 from rules.model.base import find
 from rules.model.quorum import awaited
@@ -75,7 +75,7 @@ class News:
 
     @_tell.register
     def _character(self, event: events.CharacterChanged) -> None:
-        address, name = live.address("character", event.character.id), plain(event.character.name)
+        address, name = live.address("character", event.character.id), escape(event.character.name)
         if event.change == "drafted":
             self.posts.append(self._card(address))
         elif event.change == "entered":
@@ -87,7 +87,7 @@ class News:
 
     @_tell.register
     def _claimed(self, event: events.Claimed) -> None:
-        self.posts.append(Card(f"{self._actor} claims **{plain(event.who.name)}**."))
+        self.posts.append(Card(f"{self._actor} claims **{escape(event.who.name)}**."))
 
     @_tell.register
     def _draft(self, event: events.DraftChanged) -> None:
@@ -163,7 +163,7 @@ class News:
     def _door(self, event: events.DoorChanged) -> None:
         game, address = self._table.game, live.address("door", event.door)
         if event.change == "staked":
-            self._about(address, f"{self._actor} sets a stake for {plain(event.who.name)}.")
+            self._about(address, f"{self._actor} sets a stake for {escape(event.who.name)}.")
         elif door := find(game.doors, event.door):
             dying = [door.player] if door.wait and door.player != self._outcome.entry.by else []
             self.posts.append(self._card(address, ping=dying + awaited(game, door)))

@@ -4,19 +4,19 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from bot.cards.buttons import CREATE, NEW_CONFLICT, READY_MADE, SHOW_TABLE, claim_menu
-from bot.cards.card import Card, Tone, controls, lines, paragraphs, row
 from bot.cards.character import low_pool_warning
-from bot.cards.markup import (
+from bot.cards.table import setting_in_words, tally_in_words
+from bot.ui.card import Card, Tone, controls, lines, paragraphs, row
+from bot.ui.markup import (
     accounts,
     character_name,
     countdown,
+    escape,
     mention,
     mentions,
-    plain,
     pool_lines,
     small,
 )
-from bot.cards.table import setting_in_words, tally_in_words
 from rules.actions.nemeses import ENCOUNTER_SIZE
 from rules.model import events
 from rules.model.base import find
@@ -52,7 +52,7 @@ def settings_changed(actor: str, event: events.SettingsChanged) -> Card:
         if getattr(event.before, name) != getattr(event.after, name)
     ]
     if event.renamed:
-        changes.append(f"The game is now called **{plain(event.renamed)}**.")
+        changes.append(f"The game is now called **{escape(event.renamed)}**.")
     if not changes:
         return Card(f"{actor} leaves the settings as they were.")
     return Card(lines(f"⚙️ {actor} changes the settings.", *changes))
@@ -80,16 +80,16 @@ def call(table: Table, reason: str, subject: Conflict | Door, players: Sequence[
 
 def character_edited(outcome: Outcome, event: events.CharacterChanged) -> Card:
     was, now = outcome.before.game.character_of(event.player), event.character
-    renamed = f", once called {plain(was.name)}" if was and was.name != now.name else ""
+    renamed = f", once called {escape(was.name)}" if was and was.name != now.name else ""
     retold = now.story and was and was.story != now.story
     return Card(
-        f"{mention(outcome.table, event.player)} edits **{plain(now.name)}**{renamed}.",
-        paragraphs(plain(now.story) if retold else None),
+        f"{mention(outcome.table, event.player)} edits **{escape(now.name)}**{renamed}.",
+        paragraphs(escape(now.story) if retold else None),
     )
 
 
 def retired(event: events.CharacterChanged) -> Card:
-    head = f"**{plain(event.character.name)}** leaves the story alive."
+    head = f"**{escape(event.character.name)}** leaves the story alive."
     return Card(head, controls=controls(row(READY_MADE, CREATE)))
 
 
@@ -98,7 +98,7 @@ def draft_changed(outcome: Outcome, event: events.DraftChanged) -> Card:
     actor = mention(outcome.table, outcome.entry.by)
     return Card(
         lines(
-            f"{actor} works on the draft of **{plain(event.who.name)}**.",
+            f"{actor} works on the draft of **{escape(event.who.name)}**.",
             *_changes_to_traits(outcome.before.game, outcome.game),
             f"**Pool: {draft.pool}**" if draft else None,
             low_pool_warning(draft) if draft else None,
@@ -111,7 +111,7 @@ def trait_changed(outcome: Outcome, event: events.TraitChanged, moves: list[Pool
     paid = any(move.after < move.before for move in moves)
     return Card(
         lines(
-            f"**{plain(event.who.name)}** changes a Trait.",
+            f"**{escape(event.who.name)}** changes a Trait.",
             _trait_change(event.before, event.after),
             pool_lines(moves),
             low_pool_warning(character) if character and paid else None,
@@ -120,7 +120,7 @@ def trait_changed(outcome: Outcome, event: events.TraitChanged, moves: list[Pool
 
 
 def nemesis_news(outcome: Outcome, event: events.NemesisChanged, moves: list[PoolMove]) -> str:
-    name, actor = plain(event.name), character_name(outcome.table, outcome.entry.by)
+    name, actor = escape(event.name), character_name(outcome.table, outcome.entry.by)
     was = find(outcome.before.game.nemeses, event.nemesis)
     growth = f"+{was.bonus if was else 0} → +{event.bonus}"
     headline = {
@@ -145,8 +145,8 @@ def adjusted(actor: str, event: events.Adjusted) -> Card:
     return Card(
         lines(
             f"🛠️ {actor} makes an adjustment.",
-            f"{plain(event.name)}’s {what}: {sign}{event.before} → {sign}{event.after}",
-            f"**Reason:** {plain(event.reason)}",
+            f"{escape(event.name)}’s {what}: {sign}{event.before} → {sign}{event.after}",
+            f"**Reason:** {escape(event.reason)}",
         )
     )
 
@@ -180,7 +180,9 @@ def _team_up(game: Game, nemesis_id: int) -> str:
 
 
 def _trait_change(before: Trait | None, after: Trait | None) -> str:
-    old, new = (f"{plain(trait.name)} +{trait.bonus}" if trait else "" for trait in (before, after))
+    old, new = (
+        f"{escape(trait.name)} +{trait.bonus}" if trait else "" for trait in (before, after)
+    )
     if before and after:
         return f"{old} → {f'+{after.bonus}' if before.name == after.name else new}"
     return f"Added: {new}" if after else f"Removed: {old}"
@@ -200,8 +202,8 @@ def _changes_to_traits(before: Game, after: Game) -> Iterator[str]:
 def _changes_to_nemeses(before: Game, after: Game) -> Iterator[str]:
     for nemesis in before.nemeses:
         if find(after.nemeses, nemesis.id) is None:
-            yield f"{plain(nemesis.name)} is no longer listed."
+            yield f"{escape(nemesis.name)} is no longer listed."
     for nemesis in after.nemeses:
         if find(before.nemeses, nemesis.id) != nemesis:
             where = "in" if nemesis.encounter is not None else "out of"
-            yield f"{plain(nemesis.name)} is as it was: +{nemesis.bonus}, {where} an encounter."
+            yield f"{escape(nemesis.name)} is as it was: +{nemesis.bonus}, {where} an encounter."

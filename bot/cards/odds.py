@@ -1,7 +1,7 @@
 """The chance to win."""
 
-from bot.cards.card import Card, lines
-from bot.cards.markup import percent, small
+from bot.ui.card import Card, lines
+from bot.ui.markup import percent, small
 from rules.model.words import n_dice
 
 MOST_DICE = 100

@@ -1,9 +1,9 @@
 """Cards about a person's or a game's data."""
 
-from bot.cards.card import Attachment, Button, Card, controls, paragraphs, row
-from bot.cards.markup import plain, small
 from bot.cards.refusal import question_card
-from bot.controls import does
+from bot.ui.card import Attachment, Button, Card, controls, paragraphs, row
+from bot.ui.controls import does
+from bot.ui.markup import escape, small
 from rules.model.state import Character, Game, Player
 from rules.model.words import counted
 
@@ -41,7 +41,7 @@ FORGET_ME = question_card(
 
 def delete_question(game: Game) -> Card:
     return question_card(
-        f"Erase {plain(game.name)} for everyone?",
+        f"Erase {escape(game.name)} for everyone?",
         f"It is in session {game.session}. Its characters, Nemeses and chronicle go for good. "
         "`/poolaris game export` saves a copy.",
         Button("Delete game", does("delete"), "danger"),
@@ -50,7 +50,7 @@ def delete_question(game: Game) -> Card:
 
 def claim_question(former: Player, character: Character) -> Card:
     return question_card(
-        f"Are you {plain(former.name)}, who played {plain(character.name)}?",
+        f"Are you {escape(former.name)}, who played {escape(character.name)}?",
         "Claiming gives you the character and that player’s past. It cannot be undone.",
         Button("Claim", does("claimed", character.id), "primary"),
     )

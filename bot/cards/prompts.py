@@ -1,9 +1,9 @@
 """Cards that prompt the table: inspiration, and the call to pause."""
 
-from bot.cards.card import Button, Card, Tone, controls, row
-from bot.cards.markup import plain, small
-from bot.controls import does
 from bot.lore.inspire import Kind
+from bot.ui.card import Button, Card, Tone, controls, row
+from bot.ui.controls import does
+from bot.ui.markup import escape, small
 
 _HEADINGS = {
     "scene": "A scene",
@@ -25,13 +25,13 @@ PAUSE = Card(
 
 def inspiration_card(kind: Kind, prompt: str) -> Card:
     another = Button("Another", does("inspire", kind))
-    return Card(f"### 💫 {_HEADINGS[kind]}", (plain(prompt),), controls=controls(row(another)))
+    return Card(f"### 💫 {_HEADINGS[kind]}", (escape(prompt),), controls=controls(row(another)))
 
 
 def complication_card(prompt: str, result: int) -> Card:
     return Card(
         head="### 💫 A complication",
-        body=(plain(prompt),),
+        body=(escape(prompt),),
         foot=small("Only you see this. Use it, bend it or ignore it."),
         controls=controls(row(Button("Another", does("twist", result)))),
     )

@@ -1,11 +1,11 @@
 """A session's recap."""
 
-from bot.cards.card import Card, lines
 from bot.cards.conflict import intention_lines
-from bot.cards.markup import mention, plain
 from bot.cards.result import HEADINGS
-from bot.chronicle.story import Happening, Note, Scene, retell
-from bot.controls import does
+from bot.chronicle.story import Note, Scene, StoryItem, retell
+from bot.ui.card import Card, lines
+from bot.ui.controls import does
+from bot.ui.markup import escape, mention
 from rules.model.events import Entry
 from rules.model.words import n_dice
 from rules.store import Table
@@ -14,7 +14,7 @@ _TURNS = {"traded": "took a die", "cut_short": "cut short", "deadly": "deadly"}
 
 
 def recap_card(session: int, table: Table, entries: list[Entry]) -> Card:
-    happenings = [h for told in retell(entries) for h in told.happenings]
+    happenings = [h for told in retell(entries) for h in told.items]
     when = "So far" if session == table.game.session else "Previously"
     return Card(
         head=f"## 📜 {when}, in session {session}",
@@ -23,15 +23,15 @@ def recap_card(session: int, table: Table, entries: list[Entry]) -> Card:
     )
 
 
-def _retold(table: Table, happening: Happening) -> str:
+def _retold(table: Table, happening: StoryItem) -> str:
     if isinstance(happening, Note):
-        return f"{mention(table, happening.author)} wrote:\n{plain(happening.text)}"
+        return f"{mention(table, happening.author)} wrote:\n{escape(happening.text)}"
     if not isinstance(happening, Scene):
-        return f"• {plain(happening.sentence)}"
+        return f"• {escape(happening.sentence)}"
     roll = happening.roll
-    facts = [plain(roll.who.name), n_dice(len(roll.faces)), _TURNS.get(happening.turn or "")]
+    facts = [escape(roll.who.name), n_dice(len(roll.faces)), _TURNS.get(happening.turn or "")]
     return lines(
         " · ".join([f"**{HEADINGS[roll.outcome][0]}**", *filter(None, facts)]),
         intention_lines(roll.want, roll.avoid, roll.bargains),
-        f"📖 {plain(happening.narration)}" if happening.narration else None,
+        f"📖 {escape(happening.narration)}" if happening.narration else None,
     )

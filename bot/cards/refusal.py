@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from bot.cards.buttons import CREATE, JOIN, READY_MADE, SHOW_TABLE, START
-from bot.cards.card import Button, Card, Tone, controls, lines, row, when
-from bot.cards.markup import plain, small
-from bot.controls import does
+from bot.ui.card import Button, Card, Tone, controls, lines, row, when
+from bot.ui.controls import does
+from bot.ui.markup import escape, small
 from rules.model.refusals import AtDeathsDoor, ConflictOpen, NoCharacter, NoGame, NotSeated, Refusal
 
 _WAYS_OUT: dict[type[Refusal], tuple[str, tuple[Button, ...]]] = {
@@ -27,7 +27,7 @@ def refusal_card(refusal: Refusal, saved_form: int | None = None) -> Card:
     )
     notes = (hint, "What you typed is kept for a day." if saved_form else "")
     return Card(
-        head=plain(str(refusal)[:_LONGEST_CAUSE]),
+        head=escape(str(refusal)[:_LONGEST_CAUSE]),
         foot=lines(*(small(note) for note in notes if note)),
         controls=controls(row(reopen, *buttons)),
         tone=Tone.ASH,
@@ -43,7 +43,7 @@ def apology_card(cause: str, reference: str) -> Card:
 
 
 def typed_text_card(fields: Mapping[str, str]) -> Card:
-    typed = (plain(text) for text in fields.values() if text.strip() and not text.isdecimal())
+    typed = (escape(text) for text in fields.values() if text.strip() and not text.isdecimal())
     return Card("**What you typed**", tuple(typed), tone=Tone.ASH)
 
 

@@ -1,7 +1,8 @@
 """The result card, and the narration that follows it."""
 
 from bot.cards.buttons import CREATE, NEW_CONFLICT, READY_MADE
-from bot.cards.card import (
+from bot.cards.conflict import intention_lines
+from bot.ui.card import (
     Button,
     Card,
     Controls,
@@ -16,9 +17,8 @@ from bot.cards.card import (
     row,
     when,
 )
-from bot.cards.conflict import intention_lines
-from bot.cards.markup import mention, mentions, percent, plain, pool_lines, small
-from bot.controls import does
+from bot.ui.controls import does
+from bot.ui.markup import escape, mention, mentions, percent, pool_lines, small
 from rules.actions.deaths_door import may_be_deadly
 from rules.actions.narration import is_monologue, is_standing_victory, may_trade
 from rules.model.state import Game, Result, Roll
@@ -39,7 +39,7 @@ def result_card(table: Table, result: Result) -> Card:
     heading, tone = HEADINGS[roll.outcome]
     return Card(
         head=lines(
-            f"## {heading} · {plain(roll.who.name)}",
+            f"## {heading} · {escape(roll.who.name)}",
             intention_lines(roll.want, roll.avoid, roll.bargains),
         ),
         body=paragraphs(
@@ -58,8 +58,8 @@ def narration_card(table: Table, result: Result) -> Card:
     cut = " · cut short" if result.turn == "cut_short" else ""
     teller = mention(table, result.narrator)
     return Card(
-        head=small(f"{heading} · {plain(result.roll.who.name)} · told by {teller}{cut}"),
-        body=(plain(result.narration),),
+        head=small(f"{heading} · {escape(result.roll.who.name)} · told by {teller}{cut}"),
+        body=(escape(result.narration),),
         tone=tone,
     )
 
@@ -86,7 +86,7 @@ def _dice(table: Table, roll: Roll) -> str:
     groups: dict[str, list[int]] = {}
     for handful in roll.handfuls:
         source = {
-            "trait": plain(roll.trait),
+            "trait": escape(roll.trait),
             "story": "Story dice",
             "gm": "From the GM",
             "gamble": "Gamble",

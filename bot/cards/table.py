@@ -1,9 +1,9 @@
 """The cards of the table as a whole: the welcome, where things stand, settings, and the end."""
 
 from bot.cards.buttons import CREATE, HOW_TO_PLAY, JOIN, NEW_CONFLICT, READY_MADE, claim_menu
-from bot.cards.card import Button, Card, Option, Tone, controls, lines, menu, paragraphs, row, when
-from bot.cards.markup import character_name, countdown, mention, mentions, plain, small
-from bot.controls import does
+from bot.ui.card import Button, Card, Option, Tone, controls, lines, menu, paragraphs, row, when
+from bot.ui.controls import does
+from bot.ui.markup import character_name, countdown, escape, mention, mentions, small
 from rules.actions.settings import settings_of
 from rules.model.quorum import awaited, is_vetoed
 from rules.model.rulesets import ADVISED_PLAYERS
@@ -38,7 +38,7 @@ def welcome_card(table: Table) -> Card:
     few = len(game.players) < ADVISED_PLAYERS and not game.ruleset.has_gm
     return Card(
         head=lines(
-            f"## ✨ {plain(game.name)}",
+            f"## ✨ {escape(game.name)}",
             small(f"{game.ruleset.title} · rolls wait {duration(game.settings.wait)}"),
             "📦 **Imported** from a file, with its characters and history."
             if game.imported
@@ -68,7 +68,7 @@ def table_card(table: Table) -> Card:
     recap = Button("Previously…", does("recap", game.session - 1, 1))
     return Card(
         head=lines(
-            f"## {plain(game.name)}",
+            f"## {escape(game.name)}",
             small(f"{game.ruleset.title} · session {game.session}" + " · imported" * game.imported),
         ),
         body=paragraphs(
@@ -92,7 +92,7 @@ def table_card(table: Table) -> Card:
 
 def settings_card(game: Game) -> Card:
     return Card(
-        head=f"### Settings of {plain(game.name)}",
+        head=f"### Settings of {escape(game.name)}",
         body=tuple(
             lines(f"`{name}`: **{setting_in_words(game.settings, name)}**", small(_MEANINGS[name]))
             for name in settings_of(game.ruleset)
@@ -103,7 +103,7 @@ def settings_card(game: Game) -> Card:
 
 def ended_card(game: Game) -> Card:
     return Card(
-        head=f"## {plain(game.name)} has ended",
+        head=f"## {escape(game.name)} has ended",
         body=("Its chronicle is kept. A new game can start in this channel.",),
         controls=controls(
             row(
@@ -149,7 +149,7 @@ def _seat(table: Table, player: Player) -> str:
     aside = table.game.set_aside(player.id)
     pool = "a draft" if character.draft else f"Pool **{character.pool}**"
     pool += f" ({aside} set aside)" if aside else ""
-    return f"• **{plain(character.name)}** · {pool} · {_role(table, player)}"
+    return f"• **{escape(character.name)}** · {pool} · {_role(table, player)}"
 
 
 def _nemeses(game: Game) -> str | None:
@@ -160,7 +160,7 @@ def _nemeses(game: Game) -> str | None:
     return lines(
         "**Nemeses**",
         *(
-            f"• {plain(nemesis.name)} +{nemesis.bonus}"
+            f"• {escape(nemesis.name)} +{nemesis.bonus}"
             + (f" · ⚔️ in <#{nemesis.encounter}>" if nemesis.encounter is not None else "")
             + (f" · {nemesis.collection.total} pledged" if nemesis.collection else "")
             for nemesis in ranked[:shown]

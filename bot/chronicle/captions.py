@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from datetime import date
 
-from bot.chronicle.cast import Role
+from bot.chronicle.characters import Role
 from bot.chronicle.chart import Strip
 from bot.chronicle.family import Branch
-from bot.chronicle.happenings import Scene, Session
 from bot.chronicle.phrases import Phrase, joined
 from bot.chronicle.players import Players
+from bot.chronicle.story_items import Scene, Session
 from rules.model.state import Handful, PoolMove, Roll
 from rules.model.text import Text
 from rules.model.words import counted, n_dice

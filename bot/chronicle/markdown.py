@@ -4,12 +4,12 @@ import re
 import unicodedata
 
 from bot.chronicle import captions
-from bot.chronicle.cast import Role
+from bot.chronicle.characters import Role
 from bot.chronicle.chart import Strip
 from bot.chronicle.family import Branch
-from bot.chronicle.happenings import Aside, Note, Scene
 from bot.chronicle.outline import Book, Chapter, Item
 from bot.chronicle.phrases import Phrase
+from bot.chronicle.story_items import Aside, Note, Scene
 from rules.model.text import Text
 
 # Ordinary punctuation is left alone where it can mean nothing, so the file also reads well raw.

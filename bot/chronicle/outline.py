@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.chronicle import captions
-from bot.chronicle.cast import Role, cast_of
+from bot.chronicle.characters import Role, cast_of
 from bot.chronicle.chart import Strip, strips
 from bot.chronicle.family import Branch, family_tree
-from bot.chronicle.happenings import Happening
 from bot.chronicle.lineage import History, histories
 from bot.chronicle.players import Players
 from bot.chronicle.story import retell
+from bot.chronicle.story_items import StoryItem
 from rules.model.events import Entry, standing
 from rules.model.rulesets import RuleSet
 from rules.model.state import Game
 from rules.model.text import Name
 
-Item = Role | Branch | Strip | Happening
+Item = Role | Branch | Strip | StoryItem
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +62,7 @@ def outline(game: Game, entries: list[Entry], session: int | None) -> Book:
             Chapter(
                 f"Session {told.number}",
                 captions.dates([told]),
-                told.happenings,
+                told.items,
                 captions.tally(told.scenes),
             )
             for told in sessions

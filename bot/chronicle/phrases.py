@@ -7,7 +7,7 @@ from rules.model.text import Text
 Phrase = tuple[str | Text, ...]
 
 
-def plain(phrase: Phrase) -> str:
+def one_line(phrase: Phrase) -> str:
     """A phrase as one line of unescaped text."""
     return " ".join("".join(map(str, phrase)).splitlines())
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from bot.chronicle.asides import aside_for
-from bot.chronicle.happenings import Aside, Happening, Note, Scene, Session
+from bot.chronicle.event_sentences import aside_for
+from bot.chronicle.story_items import Aside, Note, Scene, Session, StoryItem
 from rules.model.events import (
     Entry,
     Event,
@@ -21,7 +21,7 @@ from rules.model.events import (
 from rules.model.state import PoolMove
 from rules.model.text import Name
 
-__all__ = ["Aside", "Happening", "Note", "Scene", "Session", "retell"]
+__all__ = ["Aside", "Note", "Scene", "Session", "StoryItem", "retell"]
 
 
 def retell(entries: list[Entry]) -> list[Session]:
@@ -67,7 +67,7 @@ class _Telling:
             sitting.last_at = entry.at
 
     def sessions(self) -> list[Session]:
-        told: dict[int, Happening] = {**self._scenes, **self._others}
+        told: dict[int, StoryItem] = {**self._scenes, **self._others}
         return [
             Session(
                 number,

@@ -10,8 +10,8 @@ from bot.cogs.declare import DeclareCog
 from bot.cogs.gallery import GalleryCog
 from bot.cogs.gamble import GambleCog
 from bot.cogs.game import GameCog
+from bot.cogs.info import InfoCog
 from bot.cogs.inspire import InspireCog
-from bot.cogs.looking import LookingCog
 from bot.cogs.mistakes import AdjustCog, UndoCog
 from bot.cogs.narrate import NarrateCog
 from bot.cogs.nemesis import NemesisCog
@@ -28,7 +28,7 @@ from bot.cogs.vote import VoteCog
 def all_cogs() -> list[Cog]:
     return [
         SeatsCog(),
-        LookingCog(),
+        InfoCog(),
         CharacterCog(),
         ReadyMadeCog(),
         TraitCog(),

@@ -9,8 +9,8 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.talk.failures import answering
-from bot.talk.turn import Turn
+from bot.interactions.context import Context
+from bot.interactions.failures import answering
 from rules.model.refusals import BadText
 
 Handler = Callable[..., Awaitable[None]]
@@ -32,13 +32,13 @@ class Cog(commands.Cog):
 def command(
     description: str, /, *, called: str = "", **options: str
 ) -> Callable[[Handler], app_commands.Command[Any, ..., None]]:
-    """Declare a slash command and describe its options. Its method takes a turn."""
+    """Declare a slash command and describe its options. Its method takes a context."""
 
     def declare(method: Handler) -> app_commands.Command[Any, ..., None]:
         @functools.wraps(method)
         async def callback(cog: Cog, interaction: discord.Interaction, **given: object) -> None:
-            turn = Turn.of(interaction)
-            await answering(turn, method(cog, turn, **given))
+            context = Context.of(interaction)
+            await answering(context, method(cog, context, **given))
 
         declared: app_commands.Command[Any, ..., None] = app_commands.Command(
             name=called or method.__name__, description=description, callback=callback

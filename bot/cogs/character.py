@@ -2,15 +2,15 @@
 
 from typing import Literal
 
-from bot.cards.card import Button
 from bot.cards.forms import Form, create_form, edit_form, suggest_form
-from bot.cards.markup import plain
 from bot.cards.refusal import question_card
 from bot.cogs.base import CHARACTER_GROUP, Cog, command
-from bot.controls import does
-from bot.talk.router import on_press, on_submit, opens_form
-from bot.talk.turn import Turn
+from bot.interactions.context import Context
+from bot.interactions.router import on_press, on_submit, opens_form
 from bot.trait_lines import read_trait_lines
+from bot.ui.card import Button
+from bot.ui.controls import does
+from bot.ui.markup import escape
 from rules.actions.characters import (
     CreateCharacter,
     EditCharacter,
@@ -31,88 +31,92 @@ class CharacterCog(Cog):
         name="Leave both out for a form",
         story="Who they are, in a minute",
     )
-    async def create(self, turn: Turn, name: str = "", story: str = "") -> None:
+    async def create(self, context: Context, name: str = "", story: str = "") -> None:
         if name:
-            turn.keep_for(does("create"), name=name, story=story)
-            await turn.play(CreateCharacter(name=name, story=story, player_name=turn.player_name))
+            context.keep_for(does("create"), name=name, story=story)
+            await context.play(
+                CreateCharacter(name=name, story=story, player_name=context.player_name)
+            )
         else:
-            await turn.open((await self.create_form(turn)).filled({"story": story}))
+            await context.open((await self.create_form(context)).filled({"story": story}))
 
     @opens_form("create")
-    async def create_form(self, turn: Turn) -> Form:
-        await turn.rehearse(CreateCharacter(name=turn.placeholder, player_name=turn.player_name))
-        return create_form((await turn.table()).game.ruleset)
+    async def create_form(self, context: Context) -> Form:
+        await context.dry_run(
+            CreateCharacter(name=context.placeholder, player_name=context.player_name)
+        )
+        return create_form((await context.table()).game.ruleset)
 
     @on_submit("create")
-    async def created(self, turn: Turn) -> None:
-        await turn.play(
+    async def created(self, context: Context) -> None:
+        await context.play(
             CreateCharacter(
-                name=turn.field("name"),
-                story=turn.field("story"),
-                traits=read_trait_lines(turn.field("traits")),
-                player_name=turn.player_name,
+                name=context.field("name"),
+                story=context.field("story"),
+                traits=read_trait_lines(context.field("traits")),
+                player_name=context.player_name,
             )
         )
 
     @command("Change your name, Story or portrait")
-    async def edit(self, turn: Turn) -> None:
-        await turn.open(await self.edit_form(turn))
+    async def edit(self, context: Context) -> None:
+        await context.open(await self.edit_form(context))
 
     @opens_form("edit")
-    async def edit_form(self, turn: Turn, character: int | None = None) -> Form:
-        step = await turn.glance()
+    async def edit_form(self, context: Context, character: int | None = None) -> Form:
+        step = await context.seated_step()
         return edit_form(step.game.ruleset, OwnCharacter(character=character).own(step))
 
     @on_submit("edit")
-    async def edited(self, turn: Turn, character: int) -> None:
-        known = (await turn.glance()).character.traits
-        typed = turn.fields.get("traits")
-        await turn.play(
+    async def edited(self, context: Context, character: int) -> None:
+        known = (await context.seated_step()).character.traits
+        typed = context.fields.get("traits")
+        await context.play(
             EditCharacter(
                 character=character,
-                name=turn.field("name"),
-                story=turn.field("story"),
-                portrait=turn.field("portrait"),
+                name=context.field("name"),
+                story=context.field("story"),
+                portrait=context.field("portrait"),
                 traits=None if typed is None else read_trait_lines(typed, known),
             )
         )
 
     @opens_form("suggest")
-    async def suggest_form(self, turn: Turn, character: int) -> Form:
-        await turn.rehearse(SuggestTrait(character=character, name=turn.placeholder))
+    async def suggest_form(self, context: Context, character: int) -> Form:
+        await context.dry_run(SuggestTrait(character=character, name=context.placeholder))
         return suggest_form(character)
 
     @on_submit("suggest")
-    async def suggested(self, turn: Turn, character: int) -> None:
-        await turn.play(SuggestTrait(character=character, name=turn.field("name")))
+    async def suggested(self, context: Context, character: int) -> None:
+        await context.play(SuggestTrait(character=character, name=context.field("name")))
 
     @on_press("take_suggestion")
-    async def take_suggestion(self, turn: Turn, character: int, suggestion: int) -> None:
-        await turn.play(TakeSuggestion(character=character, suggestion=suggestion))
+    async def take_suggestion(self, context: Context, character: int, suggestion: int) -> None:
+        await context.play(TakeSuggestion(character=character, suggestion=suggestion))
 
     @on_press("set_bonus")
     async def set_bonus(
-        self, turn: Turn, character: int, trait: int, bonus: int | Literal["drop"]
+        self, context: Context, character: int, trait: int, bonus: int | Literal["drop"]
     ) -> None:
         wanted = bonus if isinstance(bonus, int) else None
-        await turn.play(SetDraftBonus(character=character, trait=trait, bonus=wanted))
+        await context.play(SetDraftBonus(character=character, trait=trait, bonus=wanted))
 
     @on_press("ready")
-    async def ready(self, turn: Turn, character: int) -> None:
-        await turn.play(Ready(character=character))
+    async def ready(self, context: Context, character: int) -> None:
+        await context.play(Ready(character=character))
 
     @command("Let your character leave the story alive")
-    async def retire(self, turn: Turn) -> None:
-        await turn.rehearse(Retire())
-        character = (await turn.glance()).character
-        await turn.tell(
+    async def retire(self, context: Context) -> None:
+        await context.dry_run(Retire())
+        character = (await context.seated_step()).character
+        await context.reply_private(
             question_card(
-                f"Retire {plain(character.name)}?",
+                f"Retire {escape(character.name)}?",
                 "They stay in the chronicle, and cannot be played again.",
                 Button("Retire", does("retire", character.id), "danger"),
             )
         )
 
     @on_press("retire")
-    async def retired(self, turn: Turn, character: int) -> None:
-        await turn.play(Retire(character=character))
+    async def retired(self, context: Context, character: int) -> None:
+        await context.play(Retire(character=character))

@@ -6,8 +6,8 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.cards.card import MOST_OPTIONS
-from bot.talk.turn import Turn
+from bot.interactions.context import Context
+from bot.ui.card import MOST_OPTIONS
 from rules.model.names import label, suggest, title
 from rules.model.state import Game, Nemesis, Trait
 
@@ -22,7 +22,7 @@ def choices(labels_and_values: Sequence[tuple[str, str]]) -> Choices:
 
 def _completing(among: Callable[[Game, int | None], Sequence[Trait | Nemesis]]) -> Completer:
     async def complete(interaction: discord.Interaction, typed: str) -> Choices:
-        table = await Turn.of(interaction).table_if_any()
+        table = await Context.of(interaction).table_if_any()
         things = among(table.game, table.players.get(interaction.user.id)) if table else ()
         return choices(
             [(label(thing, thing.bonus), title(thing)) for thing in suggest(things, typed)]

@@ -5,9 +5,9 @@ from discord import app_commands
 from bot.cards.forms import Form, declare_form, revise_form
 from bot.cogs.base import Cog, command, whole_number
 from bot.cogs.completion import own_traits
-from bot.controls import does
-from bot.talk.router import on_press, on_submit, opens_form
-from bot.talk.turn import Turn
+from bot.interactions.context import Context
+from bot.interactions.router import on_press, on_submit, opens_form
+from bot.ui.controls import does
 from rules.actions.intentions import Declare, OnConflict, Revise, Withdraw
 
 
@@ -22,60 +22,62 @@ class DeclareCog(Cog):
     @app_commands.autocomplete(trait=own_traits)
     async def declare(
         self,
-        turn: Turn,
+        context: Context,
         want: str = "",
         avoid: str = "",
         trait: str = "",
         gamble: int | None = None,
     ) -> None:
         if want or avoid or trait or gamble is not None:
-            turn.keep_for(does("declare"), want=want, avoid=avoid)
-            await turn.play(
-                Declare(want=want, avoid=avoid, trait=trait, gamble=gamble or 0, place=turn.place)
+            context.keep_for(does("declare"), want=want, avoid=avoid)
+            await context.play(
+                Declare(
+                    want=want, avoid=avoid, trait=trait, gamble=gamble or 0, place=context.place
+                )
             )
         else:
-            await turn.open(await self.declare_form(turn))
+            await context.open(await self.declare_form(context))
 
     @opens_form("declare")
-    async def declare_form(self, turn: Turn) -> Form:
-        await turn.rehearse(Declare())
-        step = await turn.glance()
+    async def declare_form(self, context: Context) -> Form:
+        await context.dry_run(Declare())
+        step = await context.seated_step()
         return declare_form(step.character, step.game.free_dice(step.by))
 
     @on_submit("declare")
-    async def declared(self, turn: Turn) -> None:
-        await turn.play(
+    async def declared(self, context: Context) -> None:
+        await context.play(
             Declare(
-                want=turn.field("want"),
-                avoid=turn.field("avoid"),
-                trait=_chosen(turn, "trait"),
-                gamble=_chosen(turn, "gamble"),
-                place=turn.place,
+                want=context.field("want"),
+                avoid=context.field("avoid"),
+                trait=_chosen(context, "trait"),
+                gamble=_chosen(context, "gamble"),
+                place=context.place,
             )
         )
 
     @opens_form("revise")
-    async def revise_form(self, turn: Turn, conflict: int, revision: int) -> Form:
-        step = await turn.glance()
+    async def revise_form(self, context: Context, conflict: int, revision: int) -> Form:
+        step = await context.seated_step()
         own = OnConflict(conflict=conflict, revision=revision).own(step)
         return revise_form(step.character, own)
 
     @on_submit("revise")
-    async def revised(self, turn: Turn, conflict: int, revision: int) -> None:
-        await turn.play(
+    async def revised(self, context: Context, conflict: int, revision: int) -> None:
+        await context.play(
             Revise(
                 conflict=conflict,
                 revision=revision,
-                want=turn.field("want"),
-                avoid=turn.field("avoid"),
-                trait=_chosen(turn, "trait"),
+                want=context.field("want"),
+                avoid=context.field("avoid"),
+                trait=_chosen(context, "trait"),
             )
         )
 
     @on_press("withdraw")
-    async def withdraw(self, turn: Turn, conflict: int, revision: int) -> None:
-        await turn.play(Withdraw(conflict=conflict, revision=revision))
+    async def withdraw(self, context: Context, conflict: int, revision: int) -> None:
+        await context.play(Withdraw(conflict=conflict, revision=revision))
 
 
-def _chosen(turn: Turn, menu: str) -> int:
-    return whole_number(f"The {menu}", turn.field(menu) or "0")
+def _chosen(context: Context, menu: str) -> int:
+    return whole_number(f"The {menu}", context.field(menu) or "0")

@@ -6,14 +6,14 @@ from typing import Literal, TypeVar
 import discord
 from discord import app_commands
 
-from bot.cards.card import Card
 from bot.cards.gallery import gallery_card, nemesis_list_card, nemesis_story_card
 from bot.cogs.base import NEMESIS_GROUP, Cog, command
 from bot.cogs.completion import Choices, choices, living_nemeses
 from bot.gallery import Villain, choose, lineage_of, villains
+from bot.interactions.context import Context
+from bot.interactions.router import on_press
 from bot.storage.journal import Topic
-from bot.talk.router import on_press
-from bot.talk.turn import Turn
+from bot.ui.card import Card
 from rules.actions.erasure import Enrol
 from rules.actions.nemeses import AdoptNemesis, check_has_nemeses
 from rules.model.base import NOBODY
@@ -26,9 +26,9 @@ Scope = Literal["game", "server"]
 SomeText = TypeVar("SomeText", bound=Text)
 
 
-async def _gallery(turn: Turn) -> list[Villain]:
-    games = await turn.services.store.in_gallery(turn.home.server)
-    return villains([await turn.services.engine.table(game_id) for game_id in games])
+async def _gallery(context: Context) -> list[Villain]:
+    games = await context.services.store.in_gallery(context.home.server)
+    return villains([await context.services.engine.table(game_id) for game_id in games])
 
 
 def _lineages(table: Table | None) -> set[str]:
@@ -36,9 +36,9 @@ def _lineages(table: Table | None) -> set[str]:
 
 
 async def _adoptable(interaction: discord.Interaction, typed: str) -> Choices:
-    turn = Turn.of(interaction)
-    here = _lineages(await turn.table_if_any())
-    others = [villain for villain in await _gallery(turn) if villain.lineage not in here]
+    context = Context.of(interaction)
+    here = _lineages(await context.table_if_any())
+    others = [villain for villain in await _gallery(context) if villain.lineage not in here]
     # Villains of different tables may share a name, and each is a choice of its own.
     rank = {fold(title(villain)): n for n, villain in enumerate(suggest(others, typed))}
     ranked = sorted(
@@ -52,59 +52,59 @@ class GalleryCog(Cog):
 
     @command("Its card, appearances and family", name="The Nemesis")
     @app_commands.autocomplete(name=living_nemeses)
-    async def show(self, turn: Turn, name: str) -> None:
-        await turn.post(await self._story(turn, name))
+    async def show(self, context: Context, name: str) -> None:
+        await context.reply_public(await self._story(context, name))
 
     @on_press("nemesis")
-    async def turn_story(self, turn: Turn, nemesis: int, number: int) -> None:
-        await turn.turn_to(await self._story(turn, nemesis), number)
+    async def story_page(self, context: Context, nemesis: int, number: int) -> None:
+        await context.show_page(await self._story(context, nemesis), number)
 
     @staticmethod
-    async def _story(turn: Turn, wanted: int | str) -> Card:
-        table = await turn.table()
+    async def _story(context: Context, wanted: int | str) -> Card:
+        table = await context.table()
         check_has_nemeses(table.game)
         here = _lineages(table)
-        related = [villain for villain in await _gallery(turn) if villain.lineage in here]
+        related = [villain for villain in await _gallery(context) if villain.lineage in here]
         reader = partial(nemesis_story_card, wanted, related)
-        return await turn.services.jobs.read_journal(table.id, reader, Topic.NEMESES)
+        return await context.services.jobs.read_journal(table.id, reader, Topic.NEMESES)
 
     @command("This game’s Nemeses, or the server’s gallery", called="list", scope="Which")
-    async def list_(self, turn: Turn, scope: Scope = "game") -> None:
-        await self.turn_list(turn, scope, 1)
+    async def list_(self, context: Context, scope: Scope = "game") -> None:
+        await self.list_page(context, scope, 1)
 
     @on_press("nemeses")
-    async def turn_list(self, turn: Turn, scope: Scope, number: int) -> None:
+    async def list_page(self, context: Context, scope: Scope, number: int) -> None:
         if scope == "server":
-            card = gallery_card(await _gallery(turn))
+            card = gallery_card(await _gallery(context))
         else:
-            game = (await turn.table()).game
+            game = (await context.table()).game
             check_has_nemeses(game)
             card = nemesis_list_card(game)
-        await turn.turn_to(card, number)
+        await context.show_page(card, number)
 
     @command("Bring a villain from the server’s gallery", name="The villain")
     @app_commands.autocomplete(name=_adoptable)
-    async def adopt(self, turn: Turn, name: str) -> None:
-        table = await turn.table()
+    async def adopt(self, context: Context, name: str) -> None:
+        table = await context.table()
         check_has_nemeses(table.game)
-        villain = choose(await _gallery(turn), name)
+        villain = choose(await _gallery(context), name)
         if villain.lineage in _lineages(table):
             raise NotAllowed(f"{villain.name} is already at this table.")
         source, nemesis = villain.sightings[0].table, villain.nemesis
         adoption = AdoptNemesis(
             lineage=villain.lineage, name=nemesis.name, about=nemesis.about, bonus=nemesis.bonus
         )
-        await turn.rehearse(adoption)
-        name_here = await self._carried(turn, source, nemesis.name)
-        about_here = await self._carried(turn, source, nemesis.about) if nemesis.about else None
-        await turn.play(adoption.but(name=name_here, about=about_here))
+        await context.dry_run(adoption)
+        name_here = await self._carried(context, source, nemesis.name)
+        about_here = await self._carried(context, source, nemesis.about) if nemesis.about else None
+        await context.play(adoption.but(name=name_here, about=about_here))
 
     @staticmethod
-    async def _carried(turn: Turn, source: Table, text: SomeText) -> SomeText:
+    async def _carried(context: Context, source: Table, text: SomeText) -> SomeText:
         """A text under its author's id in this game, so that they can still erase it."""
         for account, player in source.players.items():
             if text.by in source.game.selves(player):
-                outcome = await turn.services.engine.act(turn.game_id, account, Enrol())
-                await turn.services.presenter.announce(outcome)
+                outcome = await context.services.engine.act(context.game_id, account, Enrol())
+                await context.services.presenter.announce(outcome)
                 return text.but(by=outcome.entry.by)
         return text.but(by=NOBODY)

@@ -3,16 +3,16 @@
 import discord
 from discord import app_commands
 
-from bot.cards.card import Button
-from bot.cards.markup import plain
 from bot.cards.refusal import question_card
 from bot.cards.table import settings_card
 from bot.cogs.base import GAME_GROUP, Cog, command
 from bot.cogs.completion import Choices, choices
-from bot.controls import does
-from bot.durations import read_seconds
-from bot.talk.router import on_press
-from bot.talk.turn import Turn
+from bot.interactions.context import Context
+from bot.interactions.router import on_press
+from bot.ui.card import Button
+from bot.ui.controls import does
+from bot.ui.markup import escape
+from bot.ui.typed_input import read_seconds
 from rules.actions.seats import EndGame, MarkAway, Remove, SetHost
 from rules.actions.settings import ChangeSettings
 from rules.model.state import RaiseCost
@@ -41,7 +41,7 @@ class GameCog(Cog):
     @app_commands.autocomplete(wait=common_waits)
     async def settings(
         self,
-        turn: Turn,
+        context: Context,
         seats: int | None = None,
         wait: str | None = None,
         raise_cost: RaiseCost | None = None,
@@ -60,36 +60,38 @@ class GameCog(Cog):
             gallery=gallery,
         )
         if changes.model_dump(exclude_defaults=True):
-            await turn.play(changes.but(as_manager=turn.is_manager))
+            await context.play(changes.but(as_manager=context.is_manager))
         else:
-            await turn.tell(settings_card((await turn.table()).game))
+            await context.reply_private(settings_card((await context.table()).game))
 
     @command(
         "Step away, so that nobody waits for you", player="Someone else, who let a wait run out"
     )
-    async def away(self, turn: Turn, player: discord.User | None = None) -> None:
-        await turn.play(MarkAway(player=await turn.named_player(player)))
+    async def away(self, context: Context, player: discord.User | None = None) -> None:
+        await context.play(MarkAway(player=await context.named_player(player)))
 
     @command("Hand over as host or GM, or take over", player="The new host; you by default")
-    async def host(self, turn: Turn, player: discord.User | None = None) -> None:
-        heir = await turn.named_player(player)
-        await turn.play(SetHost(player=heir, as_manager=turn.is_manager))
+    async def host(self, context: Context, player: discord.User | None = None) -> None:
+        heir = await context.named_player(player)
+        await context.play(SetHost(player=heir, as_manager=context.is_manager))
 
     @command("Free a player’s seat", player="Whose; their character is kept")
-    async def remove(self, turn: Turn, player: discord.User) -> None:
-        await turn.play(Remove(player=await turn.player(player), as_manager=turn.is_manager))
+    async def remove(self, context: Context, player: discord.User) -> None:
+        await context.play(
+            Remove(player=await context.player(player), as_manager=context.is_manager)
+        )
 
     @command("End the game, and keep its chronicle")
-    async def end(self, turn: Turn) -> None:
-        await turn.rehearse(EndGame(as_manager=turn.is_manager))
-        await turn.tell(
+    async def end(self, context: Context) -> None:
+        await context.dry_run(EndGame(as_manager=context.is_manager))
+        await context.reply_private(
             question_card(
-                f"End {plain((await turn.table()).game.name)} for good?",
+                f"End {escape((await context.table()).game.name)} for good?",
                 "Its chronicle is kept. To stop for tonight, use `/poolaris session end` instead.",
                 Button("End game", does("end_game"), "danger"),
             )
         )
 
     @on_press("end_game")
-    async def ended(self, turn: Turn) -> None:
-        await turn.play(EndGame(as_manager=turn.is_manager))
+    async def ended(self, context: Context) -> None:
+        await context.play(EndGame(as_manager=context.is_manager))

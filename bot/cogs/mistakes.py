@@ -5,14 +5,14 @@ from discord import app_commands
 
 from bot.cogs.base import GAME_GROUP, Cog, command
 from bot.cogs.completion import living_nemeses
-from bot.talk.turn import Turn
+from bot.interactions.context import Context
 from rules.actions.mistakes import Adjust, Undo
 
 
 class UndoCog(Cog):
     @command("Take back the latest bookkeeping")
-    async def undo(self, turn: Turn) -> None:
-        await turn.play(Undo())
+    async def undo(self, context: Context) -> None:
+        await context.play(Undo())
 
 
 class AdjustCog(Cog):
@@ -28,11 +28,11 @@ class AdjustCog(Cog):
     @app_commands.autocomplete(nemesis=living_nemeses)
     async def adjust(
         self,
-        turn: Turn,
+        context: Context,
         reason: str,
         to: int,
         player: discord.User | None = None,
         nemesis: str | None = None,
     ) -> None:
-        whose = await turn.named_player(player)
-        await turn.play(Adjust(reason=reason, to=to, player=whose, nemesis=nemesis))
+        whose = await context.named_player(player)
+        await context.play(Adjust(reason=reason, to=to, player=whose, nemesis=nemesis))

@@ -1,23 +1,25 @@
 """The safety tool. Nothing shown, stored or logged says who used it."""
 
-from bot.cards.card import Card
 from bot.cards.prompts import PAUSE
 from bot.cogs.base import Cog, command
-from bot.talk.calls import Undelivered
-from bot.talk.channels import Channels
-from bot.talk.turn import Turn
+from bot.interactions.calls import Undelivered
+from bot.interactions.channels import Channels
+from bot.interactions.context import Context
+from bot.ui.card import Card
 from rules.actions.step import check_seated
 
 
 class PauseCog(Cog):
     @command("Ask, without your name, to change direction")
-    async def pause(self, turn: Turn) -> None:
+    async def pause(self, context: Context) -> None:
         # It is no step of the game: a step would mark its player present, and be journalled.
         # And it goes through the channel, since every reply shows who used the command.
-        table = await turn.table()
-        check_seated(table.game, await turn.player())
+        table = await context.table()
+        check_seated(table.game, await context.player())
         try:
-            await Channels(turn.interaction.client, table, turn.interaction).post(turn.place, PAUSE)
+            await Channels(context.interaction.client, table, context.interaction).post(
+                context.place, PAUSE
+            )
         except Undelivered:
             answer = (
                 "I could not post here without showing your name, so **the table has not been "
@@ -26,4 +28,4 @@ class PauseCog(Cog):
             )
         else:
             answer = "The table has been asked to pause. Nothing shows or records that it was you."
-        await turn.tell(Card(answer))
+        await context.reply_private(Card(answer))

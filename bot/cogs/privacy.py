@@ -5,56 +5,56 @@ import json
 from contextlib import suppress
 from functools import partial
 
-from bot.cards.card import Card
 from bot.cards.privacy import FORGET_ME, erased_card, privacy_card
 from bot.cogs.base import Cog, command
+from bot.interactions.context import Context
+from bot.interactions.router import on_press
 from bot.storage.journal import Topic
-from bot.talk.router import on_press
-from bot.talk.turn import Turn
 from bot.transfer.export import packed
 from bot.transfer.personal import personal_record
+from bot.ui.card import Card
 from rules.actions.erasure import Forget
 from rules.model.refusals import NoGame
 
 
 class PrivacyCog(Cog):
     @command("See, download or erase what is kept about you")
-    async def privacy(self, turn: Turn) -> None:
-        games = await turn.services.store.games_of(turn.account)
-        forms = await turn.services.saved_forms.of(turn.account)
-        await turn.tell(privacy_card(len(games), len(forms)))
+    async def privacy(self, context: Context) -> None:
+        games = await context.services.store.games_of(context.account)
+        forms = await context.services.saved_forms.of(context.account)
+        await context.reply_private(privacy_card(len(games), len(forms)))
 
     @on_press("download")
-    async def download(self, turn: Turn) -> None:
-        services, reader = turn.services, partial(personal_record, turn.account)
-        await turn.take_time(private=True)
+    async def download(self, context: Context) -> None:
+        services, reader = context.services, partial(personal_record, context.account)
+        await context.take_time(private=True)
         record = {
-            "discord_id": str(turn.account),
-            "saved_forms": await services.saved_forms.of(turn.account),
+            "discord_id": str(context.account),
+            "saved_forms": await services.saved_forms.of(context.account),
             "games": [
                 await services.jobs.read_journal(game_id, reader, Topic.TABLE_TALK)
-                for game_id in await services.store.games_of(turn.account)
+                for game_id in await services.store.games_of(context.account)
             ],
         }
         text = json.dumps(record, ensure_ascii=False, indent=1).encode(errors="replace")
         file = await asyncio.to_thread(
-            packed, "poolaris-your-data.json", text, turn.room_for_a_file
+            packed, "poolaris-your-data.json", text, context.room_for_a_file
         )
-        await turn.send_file(Card("### What is kept about you", file=file), private=True)
+        await context.send_file(Card("### What is kept about you", file=file), private=True)
 
     @on_press("ask_forget")
-    async def ask_forget(self, turn: Turn) -> None:
-        await turn.turn_to(FORGET_ME)
+    async def ask_forget(self, context: Context) -> None:
+        await context.show_page(FORGET_ME)
 
     @on_press("forget")
-    async def forget(self, turn: Turn) -> None:
-        services = turn.services
-        await turn.take_time(private=True)
-        await services.saved_forms.erase(turn.account)
-        for game_id in await services.store.games_of(turn.account):
+    async def forget(self, context: Context) -> None:
+        services = context.services
+        await context.take_time(private=True)
+        await services.saved_forms.erase(context.account)
+        for game_id in await services.store.games_of(context.account):
             with suppress(NoGame):
-                outcome = await services.engine.act(game_id, turn.account, Forget())
+                outcome = await services.engine.act(game_id, context.account, Forget())
                 if not outcome.game.ended:
                     await services.presenter.announce(outcome)
         clean = await services.finish_erasing()
-        await turn.turn_to(erased_card("You are forgotten.", files_are_clean=clean))
+        await context.show_page(erased_card("You are forgotten.", files_are_clean=clean))

@@ -8,9 +8,9 @@ from discord import app_commands
 from bot.cards.character import free_knights, ready_made_card
 from bot.cogs.base import CHARACTER_GROUP, Cog, command
 from bot.cogs.completion import Choices, choices
+from bot.interactions.context import Context
+from bot.interactions.router import on_press
 from bot.lore.knights import Knight, knights
-from bot.talk.router import on_press
-from bot.talk.turn import Turn
 from rules.actions.characters import CreateCharacter
 from rules.model.base import NOBODY
 from rules.model.names import fold, match
@@ -28,7 +28,7 @@ def _label(knight: Knight) -> str:
 
 
 async def _unplayed(interaction: discord.Interaction, typed: str) -> Choices:
-    table = await Turn.of(interaction).table_if_any()
+    table = await Context.of(interaction).table_if_any()
     free = free_knights(table.game) if table else knights()
     return choices([(_label(k), k.name) for k in free if fold(typed) in fold(_label(k))])
 
@@ -38,31 +38,33 @@ class ReadyMadeCog(Cog):
 
     @command("Take a ready-made knight, and play at once", name="Leave it out to browse")
     @app_commands.autocomplete(name=_unplayed)
-    async def pick(self, turn: Turn, name: str = "") -> None:
+    async def pick(self, context: Context, name: str = "") -> None:
         if not name:
-            await self.browse(turn)
+            await self.browse(context)
             return
         named = [_Named(n, Name(text=k.name, by=NOBODY)) for n, k in enumerate(knights())]
-        await self.picked(turn, match(named, name.partition(" · ")[0], "ready-made knight").id)
+        await self.picked(context, match(named, name.partition(" · ")[0], "ready-made knight").id)
 
     @on_press("ready_made")
-    async def browse(self, turn: Turn) -> None:
-        await turn.rehearse(CreateCharacter(name=turn.placeholder, player_name=turn.player_name))
-        game = (await turn.table()).game
+    async def browse(self, context: Context) -> None:
+        await context.dry_run(
+            CreateCharacter(name=context.placeholder, player_name=context.player_name)
+        )
+        game = (await context.table()).game
         if not free_knights(game):
             raise NotFound("Every ready-made knight is in this story. Create a character instead.")
-        await turn.turn_to(ready_made_card(game))
+        await context.show_page(ready_made_card(game))
 
     @on_press("pick")
-    async def picked(self, turn: Turn, number: int) -> None:
+    async def picked(self, context: Context, number: int) -> None:
         if not 0 <= number < len(knights()):
             raise NotFound("That knight is no longer on offer.")
         knight = knights()[number]
-        await turn.play(
+        await context.play(
             CreateCharacter(
                 name=knight.name,
                 story=knight.story,
                 traits=knight.traits,
-                player_name=turn.player_name,
+                player_name=context.player_name,
             )
         )

@@ -1,8 +1,8 @@
 """Starting a game, and taking or giving up a seat."""
 
 from bot.cogs.base import Cog, command
-from bot.talk.router import on_press
-from bot.talk.turn import Turn
+from bot.interactions.context import Context
+from bot.interactions.router import on_press
 from rules.actions.seats import Here, Join, Leave, MarkAway, Pace, Start
 from rules.model.rulesets import RuleSetName
 
@@ -16,43 +16,43 @@ class SeatsCog(Cog):
     )
     async def start(
         self,
-        turn: Turn,
+        context: Context,
         name: str = "",
         rules: RuleSetName = "poolaris",
         pace: Pace = "live",
     ) -> None:
-        await self.start_game(turn, name, rules, pace)
+        await self.start_game(context, name, rules, pace)
 
     @on_press("start")
     async def start_game(
-        self, turn: Turn, name: str = "", rules: RuleSetName = "poolaris", pace: Pace = "live"
+        self, context: Context, name: str = "", rules: RuleSetName = "poolaris", pace: Pace = "live"
     ) -> None:
-        start = Start(player_name=turn.player_name, name=name, rules=rules, pace=pace)
-        engine = turn.services.engine
-        await turn.show(
-            await engine.start(turn.interaction.id, turn.account, start, home=turn.home)
+        start = Start(player_name=context.player_name, name=name, rules=rules, pace=pace)
+        engine = context.services.engine
+        await context.show(
+            await engine.start(context.interaction.id, context.account, start, home=context.home)
         )
 
     @command("Take a seat in this channel’s game")
-    async def join(self, turn: Turn) -> None:
-        await self.take_seat(turn)
+    async def join(self, context: Context) -> None:
+        await self.take_seat(context)
 
     @on_press("join")
-    async def take_seat(self, turn: Turn) -> None:
-        await turn.play(Join(player_name=turn.player_name))
+    async def take_seat(self, context: Context) -> None:
+        await context.play(Join(player_name=context.player_name))
 
     @command("Give up your seat; your character is kept")
-    async def leave(self, turn: Turn) -> None:
-        await turn.play(Leave())
+    async def leave(self, context: Context) -> None:
+        await context.play(Leave())
 
     @on_press("here")
-    async def here(self, turn: Turn) -> None:
-        await turn.play(Here())
+    async def here(self, context: Context) -> None:
+        await context.play(Here())
 
     @on_press("away")
-    async def away(self, turn: Turn) -> None:
-        await turn.play(MarkAway())
+    async def away(self, context: Context) -> None:
+        await context.play(MarkAway())
 
     @on_press("mark_away")
-    async def mark_away(self, turn: Turn, player: int) -> None:
-        await turn.play(MarkAway(player=player))
+    async def mark_away(self, context: Context, player: int) -> None:
+        await context.play(MarkAway(player=player))

@@ -4,7 +4,7 @@ from discord import app_commands
 
 from bot.cogs.base import Cog, command
 from bot.cogs.completion import own_traits
-from bot.talk.turn import Turn
+from bot.interactions.context import Context
 from rules.actions.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait
 
 
@@ -16,8 +16,8 @@ class TraitCog(Cog):
         name="A skill, a friend, a horse",
         bonus="0 by default, which is free",
     )
-    async def add(self, turn: Turn, name: str, bonus: int = 0) -> None:
-        await turn.play(AddTrait(name=name, bonus=bonus))
+    async def add(self, context: Context, name: str, bonus: int = 0) -> None:
+        await context.play(AddTrait(name=name, bonus=bonus))
 
     @command(
         "Raise a Bonus, paying from your Pool",
@@ -26,8 +26,8 @@ class TraitCog(Cog):
         bonus="The Bonus that you want",
     )
     @app_commands.autocomplete(name=own_traits)
-    async def raise_(self, turn: Turn, name: str, bonus: int) -> None:
-        await turn.play(RaiseTrait(trait=name, bonus=bonus))
+    async def raise_(self, context: Context, name: str, bonus: int) -> None:
+        await context.play(RaiseTrait(trait=name, bonus=bonus))
 
     @command(
         "Lower a Bonus, for one die a point",
@@ -35,10 +35,10 @@ class TraitCog(Cog):
         bonus="The Bonus that you want; 0 removes it",
     )
     @app_commands.autocomplete(name=own_traits)
-    async def lower(self, turn: Turn, name: str, bonus: int) -> None:
-        await turn.play(LowerTrait(trait=name, bonus=bonus))
+    async def lower(self, context: Context, name: str, bonus: int) -> None:
+        await context.play(LowerTrait(trait=name, bonus=bonus))
 
     @command("Reword a Trait, for nothing", name="The Trait", to="Its new wording")
     @app_commands.autocomplete(name=own_traits)
-    async def rename(self, turn: Turn, name: str, to: str) -> None:
-        await turn.play(RenameTrait(trait=name, to=to))
+    async def rename(self, context: Context, name: str, to: str) -> None:
+        await context.play(RenameTrait(trait=name, to=to))

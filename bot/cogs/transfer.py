@@ -4,16 +4,16 @@ from functools import partial
 
 import discord
 
-from bot.cards.markup import plain
 from bot.cards.privacy import claim_question, delete_question, erased_card, export_card
 from bot.cards.refusal import DONE
 from bot.cogs.base import GAME_GROUP, Cog, command
+from bot.interactions.calls import UPLOAD_PATIENCE, Undelivered, deliver
+from bot.interactions.context import Context
+from bot.interactions.router import on_press
 from bot.storage.store import ChannelTaken
-from bot.talk.calls import UPLOAD_PATIENCE, Undelivered, deliver
-from bot.talk.router import on_press
-from bot.talk.turn import Turn
 from bot.transfer.export import export_game
 from bot.transfer.parse import GZIP_MAGIC, BadFile, check_size, parse_export
+from bot.ui.markup import escape
 from rules.actions.characters import owner_of
 from rules.actions.importing import Claim, Resume
 from rules.actions.seats import Housekeeping
@@ -27,77 +27,79 @@ class TransferCog(Cog):
     group = GAME_GROUP
 
     @command("The whole game, as a file")
-    async def export(self, turn: Turn) -> None:
-        await self.exported(turn)
+    async def export(self, context: Context) -> None:
+        await self.exported(context)
 
     @on_press("export")
-    async def exported(self, turn: Turn) -> None:
-        table, services = await turn.table(), turn.services
-        if not turn.is_manager:
-            check_seated(table.game, await turn.player())
-        await turn.take_time(private=True)
-        job = partial(export_game, services.database.path, table.id, turn.room_for_a_file)
+    async def exported(self, context: Context) -> None:
+        table, services = await context.table(), context.services
+        if not context.is_manager:
+            check_seated(table.game, await context.player())
+        await context.take_time(private=True)
+        job = partial(export_game, services.database.path, table.id, context.room_for_a_file)
         file, importable = await services.jobs.run(job, large=table.game.step > _STEPS_FOR_A_THREAD)
-        await turn.send_file(export_card(file, importable=importable), private=True)
+        await context.send_file(export_card(file, importable=importable), private=True)
 
     @command("Start an exported game in this channel", called="import", file="From game export")
-    async def import_(self, turn: Turn, file: discord.Attachment) -> None:
-        services, game_id = turn.services, turn.interaction.id
+    async def import_(self, context: Context, file: discord.Attachment) -> None:
+        services, game_id = context.services, context.interaction.id
         check_size(file.size)
-        taken = await turn.table_if_any()
-        if taken and taken.home == turn.home and not taken.game.ended:
+        taken = await context.table_if_any()
+        if taken and taken.home == context.home and not taken.game.ended:
             raise ChannelTaken
-        await turn.take_time(private=True)
+        await context.take_time(private=True)
         try:
             content = await deliver(file.read(), UPLOAD_PATIENCE)
         except Undelivered:
             raise BadFile("Discord would not hand it over, so attach it again") from None
         large = len(content) > _BYTES_FOR_A_THREAD or content.startswith(GZIP_MAGIC)
         game, rows = await services.jobs.run(partial(parse_export, content, game_id), large=large)
-        resume = Resume(player_name=turn.player_name, place=turn.place)
+        resume = Resume(player_name=context.player_name, place=context.place)
         try:
             async with services.eraser.unless_completed(game_id):
                 await services.store.add_history(rows)
                 outcome = await services.engine.start(
-                    game_id, turn.account, resume, home=turn.home, game=game
+                    game_id, context.account, resume, home=context.home, game=game
                 )
         except Exception:
             await services.finish_erasing()
             raise
-        await turn.show(outcome)
+        await context.show(outcome)
 
     @on_press("claim")
-    async def claim(self, turn: Turn, character: int) -> None:
-        await turn.rehearse(Claim(character=character, player_name=turn.player_name))
-        step = await turn.step()
+    async def claim(self, context: Context, character: int) -> None:
+        await context.dry_run(Claim(character=character, player_name=context.player_name))
+        step = await context.step()
         former = owner_of(step, character)
-        await turn.tell(claim_question(step.player(former), step.sheet(former)))
+        await context.reply_private(claim_question(step.player(former), step.sheet(former)))
 
     @on_press("claimed")
-    async def claimed(self, turn: Turn, character: int) -> None:
-        await turn.play(Claim(character=character, player_name=turn.player_name))
+    async def claimed(self, context: Context, character: int) -> None:
+        await context.play(Claim(character=character, player_name=context.player_name))
 
     @command("Erase this game and its chronicle")
-    async def delete(self, turn: Turn) -> None:
-        await self.ask_delete(turn)
+    async def delete(self, context: Context) -> None:
+        await self.ask_delete(context)
 
     @on_press("ask_delete")
-    async def ask_delete(self, turn: Turn) -> None:
-        await self._check_may_delete(turn)
-        await turn.tell(delete_question((await turn.table()).game))
+    async def ask_delete(self, context: Context) -> None:
+        await self._check_may_delete(context)
+        await context.reply_private(delete_question((await context.table()).game))
 
     @on_press("delete")
-    async def deleted(self, turn: Turn) -> None:
-        await self._check_may_delete(turn)
-        table = await turn.table()
-        await turn.services.delete_game(table.id)
-        clean = await turn.services.finish_erasing()
+    async def deleted(self, context: Context) -> None:
+        await self._check_may_delete(context)
+        table = await context.table()
+        await context.services.delete_game(table.id)
+        clean = await context.services.finish_erasing()
         notice = erased_card(
-            f"<@{turn.account}> has erased **{plain(table.game.name)}**.", files_are_clean=clean
+            f"<@{context.account}> has erased **{escape(table.game.name)}**.", files_are_clean=clean
         )
-        await turn.turn_to(DONE)
-        await turn.services.presenter.post(table, notice, turn.audience)
+        await context.show_page(DONE)
+        await context.services.presenter.post(table, notice, context.audience)
 
     @staticmethod
-    async def _check_may_delete(turn: Turn) -> None:
-        Housekeeping(as_manager=turn.is_manager).check_host(await turn.step(), "delete the game")
+    async def _check_may_delete(context: Context) -> None:
+        Housekeeping(as_manager=context.is_manager).check_host(
+            await context.step(), "delete the game"
+        )

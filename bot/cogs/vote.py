@@ -4,8 +4,8 @@ import discord
 
 from bot.cards.forms import Form, offer_form
 from bot.cogs.base import Cog, command
-from bot.talk.router import on_press, on_submit, opens_form
-from bot.talk.turn import Turn
+from bot.interactions.context import Context
+from bot.interactions.router import on_press, on_submit, opens_form
 from rules.actions.intentions import Nudge
 from rules.actions.votes import Give, MakeOffer, TakeOffer, Vote
 from rules.model.state import Choice
@@ -17,33 +17,37 @@ class VoteCog(Cog):
         choice="Lending is free",
         player="Whose, if several are open",
     )
-    async def vote(self, turn: Turn, choice: Choice, player: discord.User | None = None) -> None:
-        roller = await turn.named_player(player)
-        await turn.play(Vote(choice=choice, roller=roller, place=turn.place))
+    async def vote(
+        self, context: Context, choice: Choice, player: discord.User | None = None
+    ) -> None:
+        roller = await context.named_player(player)
+        await context.play(Vote(choice=choice, roller=roller, place=context.place))
 
     @on_press("vote")
-    async def voted(self, turn: Turn, conflict: int, revision: int, choice: Choice) -> None:
-        await turn.play(Vote(conflict=conflict, revision=revision, choice=choice))
+    async def voted(self, context: Context, conflict: int, revision: int, choice: Choice) -> None:
+        await context.play(Vote(conflict=conflict, revision=revision, choice=choice))
 
     @on_press("give")
-    async def give(self, turn: Turn, conflict: int, revision: int, dice: int) -> None:
-        await turn.play(Give(conflict=conflict, revision=revision, dice=dice))
+    async def give(self, context: Context, conflict: int, revision: int, dice: int) -> None:
+        await context.play(Give(conflict=conflict, revision=revision, dice=dice))
 
     @opens_form("offer")
-    async def offer_form(self, turn: Turn, conflict: int, revision: int) -> Form:
-        offer = MakeOffer(conflict=conflict, revision=revision, terms=turn.placeholder)
-        await turn.rehearse(offer)
-        step = await turn.glance()
+    async def offer_form(self, context: Context, conflict: int, revision: int) -> Form:
+        offer = MakeOffer(conflict=conflict, revision=revision, terms=context.placeholder)
+        await context.dry_run(offer)
+        step = await context.seated_step()
         return offer_form(offer.votable(step), step.by)
 
     @on_submit("offer")
-    async def offered(self, turn: Turn, conflict: int, revision: int) -> None:
-        await turn.play(MakeOffer(conflict=conflict, revision=revision, terms=turn.field("terms")))
+    async def offered(self, context: Context, conflict: int, revision: int) -> None:
+        await context.play(
+            MakeOffer(conflict=conflict, revision=revision, terms=context.field("terms"))
+        )
 
     @on_press("take_offer")
-    async def take_offer(self, turn: Turn, conflict: int, revision: int, offer: int) -> None:
-        await turn.play(TakeOffer(conflict=conflict, revision=revision, offer=offer))
+    async def take_offer(self, context: Context, conflict: int, revision: int, offer: int) -> None:
+        await context.play(TakeOffer(conflict=conflict, revision=revision, offer=offer))
 
     @on_press("nudge")
-    async def nudge(self, turn: Turn, conflict: int, revision: int) -> None:
-        await turn.play(Nudge(conflict=conflict, revision=revision))
+    async def nudge(self, context: Context, conflict: int, revision: int) -> None:
+        await context.play(Nudge(conflict=conflict, revision=revision))

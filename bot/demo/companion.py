@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 from bot.cards import live
 from bot.cards.character import free_knights
-from bot.controls import Control, does
 from bot.demo.hands import Hands
 from bot.lore.inspire import inspire
+from bot.ui.controls import Control, does
 from rules.actions.deaths_door import may_be_deadly
 from rules.model.quorum import awaited, is_vetoed
 from rules.model.state import Character, Conflict, Game, Result, share_of

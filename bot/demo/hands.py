@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import discord
 import simcord
 
-from bot.controls import Control, Press
-from bot.services import Services
+from bot.interactions.services import Services
+from bot.ui.controls import Control, Press
 from rules.store import Table
 
 

@@ -14,7 +14,7 @@ from simcord.preview import Preview
 from bot.app import create_bot
 from bot.demo.companion import Companion
 from bot.demo.hands import Hands
-from bot.process.trouble import Trouble
+from bot.hosting.errors import HostError
 from rules.model.dice import Dice
 
 _PEOPLE = ("You", "Sol", "Wren")
@@ -41,7 +41,7 @@ def run_practice_table(port: int | None, *, open_browser: bool) -> None:
         with suppress(KeyboardInterrupt):
             asyncio.run(play())
     except (OSError, simcord.SetupError) as error:
-        raise Trouble(f"Cannot open the practice table: {error}") from None
+        raise HostError(f"Cannot open the practice table: {error}") from None
 
 
 @asynccontextmanager

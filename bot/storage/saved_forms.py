@@ -5,9 +5,9 @@ import sqlite3
 from collections.abc import Mapping
 from datetime import datetime
 
-from bot.controls import Press
 from bot.storage.database import Database
 from bot.storage.eraser import promise_erasure
+from bot.ui.controls import Press
 
 
 class SavedForms:

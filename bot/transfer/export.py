@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
-from bot.cards.card import Attachment
 from bot.storage import journal
 from bot.storage.files import reading
 from bot.storage.journal import Topic
 from bot.storage.store import read_table
+from bot.ui.card import Attachment
 from rules.actions.importing import portable
 from rules.model.base import Frozen
 from rules.model.events import Entry

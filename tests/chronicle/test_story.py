@@ -14,7 +14,7 @@ from tests.chronicle.tables import ANA, BO, CY, GM, Table
 
 
 def since_entering(table):
-    return [h for session in retell(table.entries) for h in session.happenings][3:]
+    return [h for session in retell(table.entries) for h in session.items][3:]
 
 
 def sentences(table):
@@ -177,5 +177,5 @@ def test_a_narration_of_an_unknown_roll_is_passed_over():
 
 def test_an_erased_name_says_so():
     [session] = retell([erased(entry, {ANA}) for entry in Table().entries])
-    assert isinstance(session.happenings[0], Aside)
-    assert session.happenings[0].sentence == "(erased) enters the story with 8 dice."
+    assert isinstance(session.items[0], Aside)
+    assert session.items[0].sentence == "(erased) enters the story with 8 dice."

@@ -6,7 +6,7 @@ import stat
 from datetime import timedelta
 from pathlib import Path
 
-from bot.storage.custody import check_sound
+from bot.storage.file_lock import check_sound
 from bot.storage.schema import migrations
 from tests.hosting.host import OLD_DATABASE, query
 

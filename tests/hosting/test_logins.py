@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.process.logins import login_delay
+from bot.hosting.logins import login_delay
 
 DAY = 86_400
 

@@ -3,7 +3,7 @@
 import asyncio
 import os
 
-from bot.process.health import pulse_file
+from bot.hosting.health import pulse_file
 from tests.hosting.host import eventually, query
 
 SECRET = "Quillfeather"

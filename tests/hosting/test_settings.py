@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.process.settings import load_settings
-from bot.process.trouble import BadSetting
+from bot.hosting.errors import BadSetting
+from bot.hosting.settings import load_settings
 
 TOKEN = "MTIz.Gab-cd.e_fG"
 PLAIN = f"# Poolaris\nDISCORD_TOKEN={TOKEN}\nPOOLARIS_DATABASE=été/my games.db\n"

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from bot.cards import live
-from bot.talk.layout import CardView
+from bot.interactions.layout import CardView
 from tests.limits import MENU, TEXT_DISPLAY, walk
 from tests.loopback import Answer, Interaction
 from tests.resilience.ledger import PATIENCE, Ledger

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.controls import Press, UnknownControl, does
+from bot.ui.controls import Press, UnknownControl, does
 
 RELEASED = "p1:1456074443980800010:conflict-17:vote:17:0:lend"
 

@@ -54,7 +54,7 @@ def check_sound(database: Path) -> int:
 
 
 @contextmanager
-def in_custody(database: Path) -> Iterator[None]:
+def locked_and_checked(database: Path) -> Iterator[None]:
     """Lock a database and check it. A clean stop leaves a seal, which spares the next check.
 
     The check reads the whole file, and start-up should not slow down as games pile up.

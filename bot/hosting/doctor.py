@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 
 import discord
 
-from bot.process.logins import invite_link, reaching_discord, use_api
-from bot.process.settings import Settings, load_settings
-from bot.process.trouble import Trouble, about
+from bot.hosting.errors import HostError, explaining_errors
+from bot.hosting.logins import invite_link, reaching_discord, use_api
+from bot.hosting.settings import Settings, load_settings
 from bot.storage.backups import backup_folder
-from bot.storage.custody import check_sound, check_writable
+from bot.storage.file_lock import check_sound, check_writable
 from bot.storage.files import StorageError
 
 _SPARE_BYTES = 50_000_000
@@ -21,21 +21,21 @@ def examine() -> Iterator[tuple[bool, str]]:
     """Each check in turn: whether it passed, and what it found or how to mend it."""
     try:
         settings = load_settings()
-    except Trouble as trouble:
-        yield False, f"Settings: {trouble}"
+    except HostError as error:
+        yield False, f"Settings: {error}"
         return
     yield True, "Settings: they can be read."
     checks: dict[str, Callable[[Settings], str]] = {"Database": _database, "Token": _token}
     for name, check in checks.items():
         try:
             yield True, f"{name}: {check(settings)}"
-        except Trouble as trouble:
-            yield False, f"{name}: {trouble}"
+        except HostError as error:
+            yield False, f"{name}: {error}"
 
 
 def _database(settings: Settings) -> str:
     path = settings.poolaris_database
-    with about("the database", path):
+    with explaining_errors("the database", path):
         check_writable(path)
         if not path.exists():
             return f"{path} will be created at the first start."
@@ -59,7 +59,7 @@ async def _ask_discord(token: str) -> str:
         application = client.application
         assert application is not None
         if application.interactions_endpoint_url:
-            raise Trouble(
+            raise HostError(
                 "Discord sends this bot’s presses elsewhere, so clear the Interactions Endpoint "
                 "URL in the developer portal."
             )

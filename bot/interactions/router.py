@@ -1,6 +1,6 @@
 """The one router for buttons, menus and forms: from a `custom_id` to a cog's method.
 
-A handler's parameters after `turn` are filled from the control's arguments, by their types.
+A handler's parameters after `context` are filled from the control's arguments, by their types.
 """
 
 import inspect
@@ -13,8 +13,8 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from bot.cards.forms import Form
 from bot.cards.refusal import refusal_card, typed_text_card
-from bot.controls import LARGEST_NUMBER, Control, Press, UnknownControl
-from bot.talk.turn import Turn
+from bot.interactions.context import Context
+from bot.ui.controls import LARGEST_NUMBER, Control, Press, UnknownControl
 from rules.model.refusals import OutOfDate, Refusal
 
 Role = Literal["press", "form", "submit"]
@@ -39,7 +39,7 @@ on_press = _marking("press")
 opens_form = _marking("form")
 """The method returns the form that a button opens."""
 on_submit = _marking("submit")
-"""The method handles that form, whose values are in `turn.fields`."""
+"""The method handles that form, whose values are in `context.fields`."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class _Handler:
         required = sum(parameter.default is parameter.empty for parameter in parameters)
         return cls(method, [TypeAdapter(annotation) for annotation in types], required)
 
-    def __call__(self, turn: Turn, arguments: tuple[str, ...]) -> Awaitable[Any]:
+    def __call__(self, context: Context, arguments: tuple[str, ...]) -> Awaitable[Any]:
         if not self.required <= len(arguments) <= len(self.parameters):
             raise UnknownControl
         try:
@@ -65,7 +65,7 @@ class _Handler:
             ]
         except ValidationError:
             raise UnknownControl from None
-        return self.method(turn, *values)
+        return self.method(context, *values)
 
 
 class Router:
@@ -77,32 +77,32 @@ class Router:
             if (method := getattr(owner, name))
         }
 
-    async def route(self, turn: Turn) -> None:
-        data: Any = turn.interaction.data
-        turn.press = Press.decode(data["custom_id"])
-        verb, arguments = turn.press.control.verb, turn.press.control.arguments
-        if turn.interaction.type is discord.InteractionType.modal_submit:
-            await self._handler("submit", verb)(turn, arguments)
+    async def route(self, context: Context) -> None:
+        data: Any = context.interaction.data
+        context.press = Press.decode(data["custom_id"])
+        verb, arguments = context.press.control.verb, context.press.control.arguments
+        if context.interaction.type is discord.InteractionType.modal_submit:
+            await self._handler("submit", verb)(context, arguments)
         elif ("form", verb) in self.handlers:
-            await turn.open(await self._form(turn, turn.press.control))
+            await context.open(await self._form(context, context.press.control))
         else:
-            await self._handler("press", verb)(turn, (*arguments, *data.get("values", ())))
+            await self._handler("press", verb)(context, (*arguments, *data.get("values", ())))
 
     @on_press("reopen")
-    async def reopen(self, turn: Turn, form_id: int) -> None:
-        saved = await turn.services.saved_forms.load(form_id, turn.account)
+    async def reopen(self, context: Context, form_id: int) -> None:
+        saved = await context.services.saved_forms.load(form_id, context.account)
         if saved is None:
             raise OutOfDate("What you typed was kept for a day, and is gone now.")
         press, values = saved
-        turn.game_id = press.game
+        context.game_id = press.game
         try:
-            await turn.open((await self._form(turn, press.control)).filled(values))
+            await context.open((await self._form(context, press.control)).filled(values))
         except Refusal as refusal:
-            await turn.tell(refusal_card(refusal))
-            await turn.tell(typed_text_card(values))
+            await context.reply_private(refusal_card(refusal))
+            await context.reply_private(typed_text_card(values))
 
-    async def _form(self, turn: Turn, control: Control) -> Form:
-        form: Form = await self._handler("form", control.verb)(turn, control.arguments)
+    async def _form(self, context: Context, control: Control) -> Form:
+        form: Form = await self._handler("form", control.verb)(context, control.arguments)
         return form
 
     def _handler(self, role: Role, verb: str) -> _Handler:

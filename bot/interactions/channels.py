@@ -4,11 +4,11 @@ from collections.abc import Awaitable
 
 import discord
 
-from bot.cards.card import Card
+from bot.interactions.calls import Undelivered, deliver
+from bot.interactions.layout import CardView
+from bot.interactions.modals import mentions_of
 from bot.storage.card_messages import Posted
-from bot.talk.calls import Undelivered, deliver
-from bot.talk.layout import CardView
-from bot.talk.views import mentions_of
+from bot.ui.card import Card
 from rules.store import Table
 
 

@@ -13,16 +13,16 @@ from weakref import WeakValueDictionary
 import discord
 
 from bot.cards import live
-from bot.cards.card import Card
 from bot.cards.news import News
-from bot.cards.paging import body_text, page, to_send
 from bot.cards.refusal import DONE
+from bot.interactions.calls import Undelivered
+from bot.interactions.channels import Channels
+from bot.interactions.modals import shown_texts, shows
+from bot.interactions.reply import Reply
 from bot.storage.card_messages import CardMessages, Posted
 from bot.storage.files import StorageError
-from bot.talk.calls import Undelivered
-from bot.talk.channels import Channels
-from bot.talk.reply import Reply
-from bot.talk.views import shown_texts, shows
+from bot.ui.card import Card
+from bot.ui.paging import body_text, page, to_send
 from rules.engine import Engine
 from rules.model.refusals import NoGame
 from rules.recent import Recent
@@ -133,7 +133,7 @@ class Presenter:
         }
 
     def _note_closing(self, outcome: Outcome, address: str) -> bool:
-        """Keep a card's last look, for the edits of it that are still waiting their turn."""
+        """Keep a card's last look, for the edits of it that are still waiting their context."""
         if closing := live.closing(outcome, address):
             self._closings.put((outcome.table.id, address), closing)
         return closing is not None

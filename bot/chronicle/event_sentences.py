@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from bot.chronicle.happenings import Aside
 from bot.chronicle.phrases import Phrase, joined
+from bot.chronicle.story_items import Aside
 from rules.model.events import (
     Adjusted,
     CharacterChanged,

@@ -11,7 +11,7 @@ import platformdirs
 from dotenv.parser import parse_stream
 from pydantic import AfterValidator, BaseModel, Field, SecretStr, ValidationError
 
-from bot.process.trouble import BadSetting
+from bot.hosting.errors import BadSetting
 
 _QUOTES = "\"'“”‘’"
 

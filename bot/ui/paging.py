@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.cards.card import Button, Caption, Card, controls, lines, row, when
-from bot.cards.markup import small
-from bot.controls import does
+from bot.ui.card import Button, Caption, Card, controls, lines, row, when
+from bot.ui.controls import does
+from bot.ui.markup import small
 
 MOST_TEXT = 4000
 _PAGE_NUMBER_ROOM = 30

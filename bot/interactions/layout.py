@@ -10,9 +10,9 @@ from typing import Any
 import discord
 from discord import ComponentType
 
-from bot.cards.card import Caption, Card, Menu, Option, Row
-from bot.cards.paging import body_text
-from bot.controls import Control, Press
+from bot.ui.card import Caption, Card, Menu, Option, Row
+from bot.ui.controls import Control, Press
+from bot.ui.paging import body_text
 
 Component = dict[str, Any]
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from bot.chronicle.phrases import Phrase, plain
+from bot.chronicle.phrases import Phrase, one_line
 from rules.model.state import PoolMove, Roll
 from rules.model.text import Narration
 
@@ -54,7 +54,7 @@ class Note:
 
     @property
     def sentence(self) -> str:
-        return plain((self.text,))
+        return one_line((self.text,))
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,10 +67,10 @@ class Aside:
 
     @property
     def sentence(self) -> str:
-        return plain(self.phrase)
+        return one_line(self.phrase)
 
 
-Happening = Scene | Note | Aside
+StoryItem = Scene | Note | Aside
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,8 +79,8 @@ class Session:
     first_at: datetime
     last_at: datetime
     ended: bool
-    happenings: tuple[Happening, ...]
+    items: tuple[StoryItem, ...]
 
     @property
     def scenes(self) -> list[Scene]:
-        return [happening for happening in self.happenings if isinstance(happening, Scene)]
+        return [happening for happening in self.items if isinstance(happening, Scene)]

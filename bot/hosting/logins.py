@@ -12,8 +12,8 @@ import yarl
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
-from bot.process.settings import Settings
-from bot.process.trouble import BadSetting, Trouble
+from bot.hosting.errors import BadSetting, HostError
+from bot.hosting.settings import Settings
 
 if TYPE_CHECKING:
     from discord.types.gateway import SessionStartLimit
@@ -48,13 +48,15 @@ def reaching_discord() -> Iterator[None]:
             "developer portal, and copy the new one."
         ) from None
     except discord.HTTPException as error:
-        raise Trouble(f"Discord answered with error {error.status}, so try again later.") from None
+        raise HostError(
+            f"Discord answered with error {error.status}, so try again later."
+        ) from None
     except discord.GatewayNotFound:
-        raise Trouble("Discord did not name its gateway, so try again later.") from None
+        raise HostError("Discord did not name its gateway, so try again later.") from None
     except discord.ConnectionClosed as error:
-        raise Trouble(f"Discord closed the connection with code {error.code}.") from None
+        raise HostError(f"Discord closed the connection with code {error.code}.") from None
     except (aiohttp.ClientError, OSError):
-        raise Trouble(f"Cannot reach Discord at {Route.BASE}, so check the network.") from None
+        raise HostError(f"Cannot reach Discord at {Route.BASE}, so check the network.") from None
 
 
 def login_delay(allowance: "SessionStartLimit", shards: int) -> float:

@@ -4,24 +4,26 @@ import asyncio
 import gc
 import logging
 import signal
+from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
-from bot.app import Poolaris, create_bot
-from bot.process.health import PULSE_SECONDS, pulse_file
-from bot.process.logins import invite_link, reaching_discord, use_api
-from bot.process.logs import start_logging
-from bot.process.settings import Settings
-from bot.process.trouble import about
-from bot.storage.custody import in_custody
+from bot.hosting.client import HostedClient
+from bot.hosting.errors import explaining_errors
+from bot.hosting.health import PULSE_SECONDS, pulse_file
+from bot.hosting.logins import invite_link, reaching_discord, use_api
+from bot.hosting.logs import start_logging
+from bot.hosting.settings import Settings
+from bot.storage.file_lock import locked_and_checked
 from bot.storage.files import StorageError
 from bot.storage.schema import migrate
 
 log = logging.getLogger(__name__)
 
 
-def serve(settings: Settings) -> None:
+def serve(settings: Settings, create_bot: Callable[[Path], HostedClient]) -> None:
     token, database = settings.token, settings.poolaris_database
-    with about("the database", database), in_custody(database):
+    with explaining_errors("the database", database), locked_and_checked(database):
         migrate(database)
         use_api(settings)
         bot = create_bot(database)
@@ -37,7 +39,7 @@ def _calm_the_collector() -> None:
     gc.set_threshold(10_000, 2, 5)
 
 
-async def _until_stopped(bot: Poolaris, settings: Settings) -> None:
+async def _until_stopped(bot: HostedClient, settings: Settings) -> None:
     stop = asyncio.Event()
     for signal_number in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # Windows has only Ctrl+C, as KeyboardInterrupt.
@@ -59,14 +61,14 @@ async def _until_stopped(bot: Poolaris, settings: Settings) -> None:
         await running
 
 
-async def _connect(bot: Poolaris, settings: Settings) -> None:
+async def _connect(bot: HostedClient, settings: Settings) -> None:
     await bot.login(settings.token)
     print(f"Invite the bot to a server: {invite_link(bot.application_id or 0)}", flush=True)
     await bot.logins.prepare(settings.poolaris_gateway_url)
     await bot.connect()
 
 
-async def _pulse(bot: Poolaris) -> None:
+async def _pulse(bot: HostedClient) -> None:
     await bot.wait_until_ready()
     database = bot.services.database
     while True:

@@ -4,16 +4,16 @@ from contextlib import suppress
 
 import discord
 
-from bot.cards.card import Card
 from bot.cards.forms import Form
-from bot.cards.paging import page, to_send
 from bot.cards.refusal import DONE
-from bot.controls import Control, Press, UnknownControl
-from bot.services import Services
-from bot.talk.calls import Undelivered
-from bot.talk.presenter import Audience
-from bot.talk.reply import Reply
-from bot.talk.views import submitted
+from bot.interactions.calls import Undelivered
+from bot.interactions.modals import submitted
+from bot.interactions.presenter import Audience
+from bot.interactions.reply import Reply
+from bot.interactions.services import Services
+from bot.ui.card import Card
+from bot.ui.controls import Control, Press, UnknownControl
+from bot.ui.paging import page, to_send
 from rules.actions.seats import Here
 from rules.actions.step import Action, Step
 from rules.model.base import NOBODY
@@ -23,7 +23,7 @@ from rules.play import play
 from rules.store import Home, Outcome, Table
 
 
-class Turn:
+class Context:
     def __init__(self, services: Services, interaction: discord.Interaction) -> None:
         self.services = services
         self.interaction = interaction
@@ -35,9 +35,9 @@ class Turn:
         self.has_played = False
 
     @staticmethod
-    def of(interaction: discord.Interaction) -> "Turn":
-        turn: Turn = interaction.extras["turn"]
-        return turn
+    def of(interaction: discord.Interaction) -> "Context":
+        context: Context = interaction.extras["context"]
+        return context
 
     @property
     def account(self) -> int:
@@ -49,7 +49,7 @@ class Turn:
 
     @property
     def placeholder(self) -> str:
-        """Stands in a rehearsal for text that is yet to be typed. No name clashes with it."""
+        """Stands in a dry run for text that is yet to be typed. No name clashes with it."""
         return str(self.interaction.id)
 
     @property
@@ -114,10 +114,10 @@ class Turn:
         self.game_id, self.has_played = outcome.table.id, True
         await self.services.presenter.show(outcome, self.audience)
         if not outcome.entry.events and not self.reply.has_spoken:
-            await self.tell(DONE)
+            await self.reply_private(DONE)
         return outcome
 
-    async def rehearse(self, action: Action) -> None:
+    async def dry_run(self, action: Action) -> None:
         """Raise the refusal that an action would meet, before a player types or confirms."""
         table = await self.table()
         by = table.players.get(self.account, table.game.last_player + 1)
@@ -128,18 +128,18 @@ class Turn:
         table = await self.table()
         return Step(table.game, await self.player(), self.services.clock(), fair_dice)
 
-    async def glance(self) -> Step:
+    async def seated_step(self) -> Step:
         """The same, but only for a seated player of a game that is still going."""
-        await self.rehearse(Here())
+        await self.dry_run(Here())
         return await self.step()
 
-    async def tell(self, card: Card) -> None:
+    async def reply_private(self, card: Card) -> None:
         """Answer in private."""
         with suppress(Undelivered):
             for part in to_send(card):
                 await self.reply.send(part, self.game_id, private=True)
 
-    async def post(self, card: Card) -> None:
+    async def reply_public(self, card: Card) -> None:
         """Answer in public."""
         await self.services.presenter.post(await self.table(), card, self.audience)
 
@@ -156,7 +156,7 @@ class Turn:
                 "Discord did not take the file. Check that I may attach files here, and try again."
             ) from None
 
-    async def turn_to(self, card: Card, number: int = 1) -> None:
+    async def show_page(self, card: Card, number: int = 1) -> None:
         """Show a page in private: in place, unless the message pressed is everyone's."""
         message = self.interaction.message
         with suppress(Undelivered):

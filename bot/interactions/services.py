@@ -4,6 +4,7 @@ from pathlib import Path
 
 import discord
 
+from bot.interactions.presenter import Presenter
 from bot.jobs.runner import Jobs
 from bot.storage.card_messages import CardMessages
 from bot.storage.database import Database
@@ -11,7 +12,6 @@ from bot.storage.eraser import Eraser
 from bot.storage.retention import Retention
 from bot.storage.saved_forms import SavedForms
 from bot.storage.store import SqliteStore
-from bot.talk.presenter import Presenter
 from rules.engine import Clock, Engine
 from rules.model.dice import Dice
 

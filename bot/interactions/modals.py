@@ -7,10 +7,10 @@ from typing import Any
 import discord
 from discord import ui
 
-from bot.cards.card import Card
 from bot.cards.forms import LONGEST_FIELD, Field, Form
-from bot.controls import Press
-from bot.talk.layout import CardView, option_of
+from bot.interactions.layout import CardView, option_of
+from bot.ui.card import Card
+from bot.ui.controls import Press
 from rules.model import limits
 
 

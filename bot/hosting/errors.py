@@ -7,23 +7,23 @@ from pathlib import Path
 from bot.storage.files import StorageError
 
 
-class Trouble(Exception):
+class HostError(Exception):
     exit_code = 1
 
 
-class BadSetting(Trouble):
+class BadSetting(HostError):
     """Starting again will not help, which a supervisor can tell by the exit code."""
 
     exit_code = 78  # EX_CONFIG
 
 
 @contextmanager
-def about(what: str, path: Path) -> Iterator[None]:
+def explaining_errors(what: str, path: Path) -> Iterator[None]:
     try:
         yield
     except StorageError as error:
         mend = ", so put a backup in its place with `poolaris restore`"
         damaged = "damaged" in str(error) and what == "the database"
-        raise Trouble(f"Cannot use {what} {path}: {error}{mend if damaged else ''}.") from error
+        raise HostError(f"Cannot use {what} {path}: {error}{mend if damaged else ''}.") from error
     except OSError as error:
-        raise Trouble(f"Cannot use {what} {path}: {error.strerror or 'it failed'}.") from error
+        raise HostError(f"Cannot use {what} {path}: {error.strerror or 'it failed'}.") from error

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import discord
 from discord.ext import tasks
 
-from bot.services import Services
+from bot.interactions.services import Services
 from bot.storage.backups import back_up_daily, daily_backup
 from rules.actions.waits import Remind
 
@@ -23,7 +23,7 @@ def _carrying_on(chore: str) -> Iterator[None]:
         log.exception("a chore failed, and will be tried again", extra={"facts": {"chore": chore}})
 
 
-class Upkeep:
+class ScheduledChores:
     """Two loops, so that a slow backup never holds up a reminder."""
 
     def __init__(self, client: discord.Client, services: Services) -> None:

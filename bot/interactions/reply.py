@@ -7,12 +7,12 @@ from functools import partial
 
 import discord
 
-from bot.cards.card import Card
 from bot.cards.forms import Form
 from bot.cards.refusal import DONE
-from bot.talk.calls import PATIENCE, UPLOAD_PATIENCE, Answer, Undelivered, deliver
-from bot.talk.layout import CardView
-from bot.talk.views import files_of, mentions_of, modal_of
+from bot.interactions.calls import PATIENCE, UPLOAD_PATIENCE, Answer, Undelivered, deliver
+from bot.interactions.layout import CardView
+from bot.interactions.modals import files_of, mentions_of, modal_of
+from bot.ui.card import Card
 
 DEFER_AFTER = 2.0
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
-from bot.controls import Control
+from bot.ui.controls import Control
 
 Style = Literal["primary", "secondary", "success", "danger"]
 

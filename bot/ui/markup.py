@@ -21,7 +21,7 @@ _LIST_NUMBER = re.compile(r"^\d{1,9}(?=[.)])", re.MULTILINE)
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff]")
 
 
-def plain(text: object) -> str:
+def escape(text: object) -> str:
     """Show a text as it was typed, and keep it from formatting or reordering what is around it."""
     escaped = _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", str(text)))
     if "\n" not in escaped and _RIGHT_TO_LEFT.search(escaped):
@@ -38,7 +38,7 @@ def mention(table: Table, player: int) -> str:
     for account, known in table.players.items():
         if known == player:
             return f"<@{account}>"
-    return plain(table.game.name_of(player))
+    return escape(table.game.name_of(player))
 
 
 def mentions(table: Table, players: Iterable[int]) -> str:
@@ -47,7 +47,7 @@ def mentions(table: Table, players: Iterable[int]) -> str:
 
 def character_name(table: Table, player: int) -> str:
     character = table.game.character_of(player)
-    return plain(character.name) if character else mention(table, player)
+    return escape(character.name) if character else mention(table, player)
 
 
 def countdown(moment: datetime) -> str:
@@ -63,9 +63,9 @@ def percent(dice: int) -> str:
 
 def pool_lines(moves: Iterable[PoolMove]) -> str:
     return "\n".join(
-        f"{plain(move.who.name)}’s Pool: {move.before} → {move.after}"
+        f"{escape(move.who.name)}’s Pool: {move.before} → {move.after}"
         if move.before != move.after
-        else f"{plain(move.who.name)}’s Pool stays at {move.after}"
+        else f"{escape(move.who.name)}’s Pool stays at {move.after}"
         for move in moves
     )
 

@@ -5,10 +5,10 @@ import asyncio
 import discord
 from discord import app_commands
 
-from bot.cards.card import Card
-from bot.services import Services
-from bot.talk.failures import explain
-from bot.talk.turn import Turn
+from bot.interactions.context import Context
+from bot.interactions.failures import explain
+from bot.interactions.services import Services
+from bot.ui.card import Card
 from rules.model.refusals import NotAllowed
 from rules.recent import Recent
 
@@ -22,36 +22,36 @@ class Reception:
         self._in_flight: set[asyncio.Task[object]] = set()
         self._closing = False
 
-    async def admit(self, interaction: discord.Interaction) -> Turn | None:
-        """Begin a turn that lasts as long as the current task, or turn the interaction away."""
+    async def admit(self, interaction: discord.Interaction) -> Context | None:
+        """Make a context that lasts as long as the current task, or turn the interaction away."""
         task = asyncio.current_task()
         if task is None or self._seen.get(interaction.id):
             return None
         self._seen.put(interaction.id, True)
-        turn = interaction.extras["turn"] = Turn(self._services, interaction)
+        context = interaction.extras["context"] = Context(self._services, interaction)
 
         def finish(done: asyncio.Task[object]) -> None:
-            turn.reply.finish()
+            context.reply.finish()
             self._in_flight.discard(done)
-            del interaction.extras["turn"]  # Breaks the cycle, so that both are freed at once.
+            del interaction.extras["context"]  # Breaks the cycle, so that both are freed at once.
 
         self._in_flight.add(task)
         task.add_done_callback(finish)
         if interaction.type is discord.InteractionType.autocomplete:
-            turn.reply.finish()  # It cannot be deferred.
-            return None if self._closing else turn
+            context.reply.finish()  # It cannot be deferred.
+            return None if self._closing else context
         if self._closing:
-            await explain(turn, NotAllowed("I am restarting. Try that again in a moment."))
+            await explain(context, NotAllowed("I am restarting. Try that again in a moment."))
         elif interaction.guild_id is None:
-            await turn.tell(
+            await context.reply_private(
                 Card("Poolaris is played in a server’s channel, not in private messages.")
             )
         else:
-            return turn
+            return context
         return None
 
     async def close(self, patience: float) -> None:
-        """Turn new interactions away, and let those in flight finish."""
+        """Context new interactions away, and let those in flight finish."""
         self._closing = True
         if in_flight := self._in_flight - {asyncio.current_task()}:
             await asyncio.wait(in_flight, timeout=patience)
@@ -69,4 +69,4 @@ class Tree(app_commands.CommandTree[discord.Client]):
         self, interaction: discord.Interaction, error: app_commands.AppCommandError, /
     ) -> None:
         if interaction.type is not discord.InteractionType.autocomplete:
-            await explain(Turn.of(interaction), error)
+            await explain(Context.of(interaction), error)

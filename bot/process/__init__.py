@@ -1,1 +1,0 @@
-"""The process around the bot: its settings, its log, its start and its stop."""
