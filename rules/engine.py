@@ -12,7 +12,8 @@ from rules.actions.step import Action
 from rules.model import invariants
 from rules.model.base import NOBODY
 from rules.model.dice import Dice, fair_dice
-from rules.model.refusals import AlreadyDone, NoGame
+from rules.model.phrases import _
+from rules.model.refusals import AlreadyDone, no_such_game
 from rules.model.state import Game
 from rules.play import UNSTARTED, play
 from rules.recent import Recent
@@ -79,7 +80,7 @@ class Engine:
     async def _start(self, table: Table, account: int, action: Action) -> Outcome:
         async with self._lock(table.id):
             if await self._store.load(table.id):
-                raise AlreadyDone("That game has already been started.")
+                raise AlreadyDone(_("That game has already been started."))
             return await self._commit(self._play(table, account, action), None)
 
     async def _act(
@@ -116,7 +117,7 @@ class Engine:
     async def _load(self, game_id: int) -> Table:
         table = self._cache.get(game_id) or await self._store.load(game_id)
         if table is None:
-            raise NoGame("That game no longer exists.")
+            raise no_such_game()
         return self._cache.put(game_id, table)
 
     def _lock(self, game_id: int) -> asyncio.Lock:

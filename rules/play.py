@@ -9,6 +9,7 @@ from rules.model import limits
 from rules.model.base import NOBODY
 from rules.model.dice import Dice
 from rules.model.events import Entry
+from rules.model.phrases import _
 from rules.model.refusals import NoGame
 from rules.model.state import Game, Undoable
 from rules.model.text import Name
@@ -20,7 +21,9 @@ UNSTARTED = Game(name=Name(text="", by=NOBODY))
 def play(game: Game, action: Action, *, by: int, now: datetime, dice: Dice) -> tuple[Game, Entry]:
     """Play one action as the player `by`, or raise a `Refusal`."""
     if game.ended and not action.after_the_end:
-        raise NoGame("This game has ended. Its chronicle is kept, and a new game can start here.")
+        raise NoGame(
+            _("This game has ended. Its chronicle is kept, and a new game can start here.")
+        )
     step = Step(game.but(step=game.step + 1, last_player=max(game.last_player, by)), by, now, dice)
     note_lapses(step)
     if action.needs_seat:
@@ -35,5 +38,5 @@ def play(game: Game, action: Action, *, by: int, now: datetime, dice: Dice) -> t
     elif action.undo == "ends" and game.undoable:
         step.change(undoable=())
     session = min(game.session, step.game.session)
-    entry = Entry(step=step.game.step, session=session, at=now, by=by, events=tuple(step.events))
-    return step.game, entry
+    events = step.events_with_causes()
+    return step.game, Entry(step=step.game.step, session=session, at=now, by=by, events=events)

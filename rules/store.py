@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from rules.model.events import Entry
-from rules.model.refusals import AlreadyDone
+from rules.model.refusals import already_done
 from rules.model.state import Game
 
 
@@ -71,7 +71,7 @@ class MemoryStore:
 
     async def commit(self, outcome: Outcome, key: int | None) -> None:
         if key in self._keys:
-            raise AlreadyDone("That has already been done.")
+            raise already_done()
         if key is not None:
             self._keys.add(key)
         game_id = outcome.table.id

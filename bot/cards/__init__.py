@@ -1,1 +1,1 @@
-"""State in, message out. Nothing here does I/O or imports discord."""
+"""State in, message out. Each subject owns its cards, its forms and its announcements."""

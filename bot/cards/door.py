@@ -1,56 +1,115 @@
-"""The card of death's door."""
+"""Death's door: its card, and what the channel is told of it."""
 
+from collections.abc import Iterator
+from typing import assert_never
+
+from bot.cards.announcement import Announcement
+from bot.cards.live import LiveCardOf
+from bot.cards.names import character_name, player_name
+from bot.cards.odds import percent
 from bot.ui.card import Button, Caption, Card, Option, Tone, controls, lines, menu, paragraphs, row
 from bot.ui.controls import does
-from bot.ui.markup import character_name, countdown, mention, percent, small
-from rules.model import limits
+from bot.ui.markup import countdown, escape, small
+from rules.model import events, limits
+from rules.model.base import find
+from rules.model.phrases import _, ngettext
 from rules.model.quorum import awaited
-from rules.model.state import Door
-from rules.model.words import n_dice
+from rules.model.state import Door, Game
 from rules.store import Table
 
 
-def door_card(table: Table, door: Door) -> Card:
-    total = sum(stake.dice for stake in door.stakes)
-    waiting = awaited(table.game, door)
-    stakes = (Option(f"Stake {dice}", dice) for dice in range(limits.GAMBLE + 1))
-    return Card(
-        head=f"## 💀 {character_name(table, door.player)} is at death’s door",
-        body=paragraphs(
-            f"**{n_dice(total)}** · **{percent(total)}** to live",
-            lines(*_stakes(table, door, waiting), _next(table, door, waiting)),
-        ),
-        foot=small("Stakes come out of your own Pool and are lost either way. Any 1 lives."),
-        controls=controls(
-            menu("Stake 0 to 9 of your dice", does("stake", door.id), stakes),
-            row(Button("Final roll", does("final_roll", door.id), "primary")),
-            # Kept apart, since a slip of the thumb here cannot be undone.
-            Caption(small("Or die now, with a last Monologue and no roll.")),
-            row(Button("Accept death", does("accept_death", door.id), "danger")),
-        ),
-        tone=Tone.BLOOD,
-    )
+class DoorCard(LiveCardOf[Door]):
+    kind = "door"
+    is_essential = True
+    follows_conflicts = True  # A gamble leaves fewer dice to stake.
+
+    def _find(self, game: Game) -> Door | None:
+        return find(game.doors, self.number)
+
+    def _draw(self, table: Table, door: Door) -> Card:
+        total = sum(stake.dice for stake in door.stakes)
+        waiting = awaited(table.game, door)
+        stakes = (Option(_("Stake {dice}", dice=dice), dice) for dice in range(limits.GAMBLE + 1))
+        return Card(
+            head="## 💀 " + _("{name} is at death’s door", name=character_name(table, door.player)),
+            body=paragraphs(
+                ngettext(
+                    "**{count} die** · **{chance}** to live",
+                    "**{count} dice** · **{chance}** to live",
+                    total,
+                    chance=percent(total),
+                ),
+                lines(*_stakes(table, door, waiting), _next(table, door, waiting)),
+            ),
+            foot=small(_("Stakes come out of your own Pool and are lost either way. Any 1 lives.")),
+            controls=controls(
+                menu(
+                    _("Stake 0 to {most} of your dice", most=limits.GAMBLE),
+                    does("stake", door.id),
+                    stakes,
+                ),
+                row(Button(_("Final roll"), does("final_roll", door.id), "primary")),
+                # Kept apart, since a slip of the thumb here cannot be undone.
+                Caption(small(_("Or die now, with a last Monologue and no roll."))),
+                row(Button(_("Accept death"), does("accept_death", door.id), "danger")),
+            ),
+            tone=Tone.BLOOD,
+        )
 
 
-def _stakes(table: Table, door: Door, waiting: list[int]) -> list[str]:
+def announce(news: Announcement, event: events.DoorChanged) -> None:
+    card, name = DoorCard(event.door), escape(event.who.name)
+    match event.change:
+        case "staked":
+            news.update(card, _("{player} sets a stake for {name}.", player=news.actor, name=name))
+        case "opened" | "reopened":
+            if door := find(news.game.doors, event.door):
+                dying = [door.player] if door.wait and door.player != news.outcome.entry.by else []
+                news.post(card, dying + awaited(news.game, door))
+        case _:
+            assert_never(event.change)
+
+
+def call_to_the_door(news: Announcement, door: Door, event: events.Called) -> None:
+    name = character_name(news.table, door.player)
+    if event.reason == "reminder" and door.wait:
+        text = _(
+            "A reminder that {name}’s final roll is waiting for you. The wait ends {time}.",
+            name=name,
+            time=countdown(door.wait.deadline),
+        )
+    else:
+        text = _("{name}’s final roll is ready to cast.", name=name)
+    news.ping(event.players, text, door.place, True)
+
+
+def _stakes(table: Table, door: Door, waiting: list[int]) -> Iterator[str]:
     game = table.game
     staked = {stake.player: stake.dice for stake in door.stakes}
-    found = []
     for player in (p.id for p in game.present):
-        has = game.free_dice(player) + staked.get(player, 0)
+        name, has = player_name(table, player), game.free_dice(player) + staked.get(player, 0)
         if player in staked:
-            found.append(f"🎲 {mention(table, player)} stakes {staked[player]} of {has}")
+            yield "🎲 " + _(
+                "{player} stakes {dice} of {pool}", player=name, dice=staked[player], pool=has
+            )
         elif player in waiting or player == door.player:
-            found.append(f"⏳ {mention(table, player)} to stake, with {n_dice(has)}")
-    return found
+            yield "⏳ " + ngettext(
+                "{player} to stake, with {count} die",
+                "{player} to stake, with {count} dice",
+                has,
+                player=name,
+            )
 
 
 def _next(table: Table, door: Door, waiting: list[int]) -> str:
-    dying = mention(table, door.player)
+    dying = player_name(table, door.player)
     if door.wait is None:
-        return f"The door waits until {dying} is back."
+        return _("The door waits until {player} is back.", player=dying)
     if waiting:
-        return f"Deadline: {countdown(door.wait.deadline)}. After it, {dying} can roll."
+        deadline = countdown(door.wait.deadline)
+        return _("Deadline: {time}. After it, {player} can roll.", time=deadline, player=dying)
     if all(stake.player != door.player for stake in door.stakes):
-        return f"**{dying} chooses a stake and makes the final roll, or accepts death.**"
-    return f"**{dying} can make the final roll, or accept death.**"
+        return _(
+            "**{player} chooses a stake and makes the final roll, or accepts death.**", player=dying
+        )
+    return _("**{player} can make the final roll, or accept death.**", player=dying)

@@ -1,76 +1,102 @@
 """Cards about a person's or a game's data."""
 
 from bot.cards.refusal import question_card
-from bot.ui.card import Attachment, Button, Card, controls, paragraphs, row
+from bot.ui.card import Attachment, Button, Card, controls, lines, paragraphs, row
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
+from rules.model.phrases import _, joined, ngettext
 from rules.model.state import Character, Game, Player
-from rules.model.words import counted
 
 
 def privacy_card(games: int, forms: int) -> Card:
+    head = "### " + _("Your data")
     if not games and not forms:
-        return Card("### Your data\nNothing is kept about you.")
+        return Card(lines(head, _("Nothing is kept about you.")))
+    refused = ngettext(
+        "What you typed into {count} refused form is kept for a day.",
+        "What you typed into {count} refused forms is kept for a day.",
+        forms,
+    )
+    linked = ngettext(
+        "You are linked to **{count:,} game**, across all servers.",
+        "You are linked to **{count:,} games**, across all servers.",
+        games,
+    )
+    kept = _(
+        "Each keeps your Discord id, your display name, your character, what you wrote, and your "
+        "votes and rolls with their times."
+    )
     return Card(
-        head="### Your data",
-        body=paragraphs(
-            f"You are linked to **{counted(games, 'game')}**, across all servers. Each keeps your "
-            "Discord id, the name that you joined under, your character, what you wrote, and "
-            "your votes and rolls with their times.",
-            f"What you typed into {counted(forms, 'refused form')} is kept for a day."
-            if forms
-            else "",
-        ),
-        foot=small("I cannot read your messages, except those that you add to a chronicle."),
+        head=head,
+        body=paragraphs(joined([linked, kept]), refused if forms else None),
+        foot=small(_("I cannot read your messages, except those that you add to a chronicle.")),
         controls=controls(
             row(
-                Button("Download", does("download")),
-                Button("Forget me", does("ask_forget"), "danger"),
+                Button(_("Download"), does("download")),
+                Button(_("Forget me"), does("ask_forget"), "danger"),
             )
         ),
     )
 
 
-FORGET_ME = question_card(
-    "Forget you, in every game?",
-    "You leave your seats, your characters leave their stories, and everything that you wrote is "
-    "blanked. Your friends’ games go on. This cannot be undone.",
-    Button("Forget me", does("forget"), "danger"),
-)
+def download_card(file: Attachment) -> Card:
+    return Card("### " + _("What is kept about you"), file=file)
+
+
+def forget_question() -> Card:
+    return question_card(
+        _("Forget you, in every game?"),
+        _(
+            "You leave your seats, your characters leave their stories, and everything that you "
+            "wrote is blanked. Your friends’ games go on. This cannot be undone."
+        ),
+        Button(_("Forget me"), does("forget"), "danger"),
+    )
 
 
 def delete_question(game: Game) -> Card:
     return question_card(
-        f"Erase {escape(game.name)} for everyone?",
-        f"It is in session {game.session}. Its characters, Nemeses and chronicle go for good. "
-        "`/poolaris game export` saves a copy.",
-        Button("Delete game", does("delete"), "danger"),
+        _("Erase {game} for everyone?", game=escape(game.name)),
+        _(
+            "It is in session {session}. Its characters, Nemeses and chronicle go for good. "
+            "`/poolaris game export` saves a copy.",
+            session=game.session,
+        ),
+        Button(_("Delete game"), does("delete"), "danger"),
     )
 
 
 def claim_question(former: Player, character: Character) -> Card:
     return question_card(
-        f"Are you {escape(former.name)}, who played {escape(character.name)}?",
-        "Claiming gives you the character and that player’s past. It cannot be undone.",
-        Button("Claim", does("claimed", character.id), "primary"),
+        _(
+            "Are you {player}, who played {name}?",
+            player=escape(former.name),
+            name=escape(character.name),
+        ),
+        _("Claiming gives you the character and that player’s past. It cannot be undone."),
+        Button(_("Claim"), does("claimed", character.id), "primary"),
     )
 
 
 def erased_card(what: str, *, files_are_clean: bool) -> Card:
-    traces = "" if files_are_clean else "The last traces leave the database within a day. "
-    return Card(
-        what,
-        foot=small(
-            f"{traces}Backups lose it as they expire. Messages already in Discord stay there "
-            "until someone deletes them."
+    traces = [
+        None if files_are_clean else _("The last traces leave the database within a day."),
+        _(
+            "Backups lose it as they expire. Messages already in Discord stay there until someone "
+            "deletes them."
         ),
-    )
+    ]
+    return Card(what, foot=small(joined(traces)))
 
 
-def export_card(file: Attachment, *, importable: bool) -> Card:
+def export_card(file: Attachment, *, over_megabytes: int | None) -> Card:
+    """`over_megabytes` is the limit on imports, if the game is larger than that."""
     use = (
-        "`/poolaris game import` starts it again in an empty channel."
-        if importable
-        else "It is over the 100 MB that can be imported, so keep it as a record."
+        _(
+            "It is over the {limit} MB that can be imported, so keep it as a record.",
+            limit=over_megabytes,
+        )
+        if over_megabytes
+        else _("`/poolaris game import` starts it again in an empty channel.")
     )
-    return Card("### 📦 This game, with its history", foot=small(use), file=file)
+    return Card("### 📦 " + _("This game, with its history"), foot=small(use), file=file)

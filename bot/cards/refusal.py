@@ -2,51 +2,81 @@
 
 from collections.abc import Mapping
 
-from bot.cards.buttons import CREATE, JOIN, READY_MADE, SHOW_TABLE, START
+from bot.cards.buttons import (
+    create_button,
+    join_button,
+    ready_made_button,
+    start_button,
+    table_button,
+)
 from bot.ui.card import Button, Card, Tone, controls, lines, row, when
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
+from rules.model.phrases import _, joined
 from rules.model.refusals import AtDeathsDoor, ConflictOpen, NoCharacter, NoGame, NotSeated, Refusal
 
-_WAYS_OUT: dict[type[Refusal], tuple[str, tuple[Button, ...]]] = {
-    NoGame: ("`/poolaris start` begins a game here.", (START,)),
-    NotSeated: ("`/poolaris join` takes a seat.", (JOIN,)),
-    NoCharacter: ("`/poolaris character create` makes one.", (READY_MADE, CREATE)),
-    ConflictOpen: ("`/poolaris table` posts its card again.", (SHOW_TABLE,)),
-    AtDeathsDoor: ("`/poolaris table` posts its card again.", (SHOW_TABLE,)),
-}
 _LONGEST_CAUSE = 1500
 
-DONE = Card("Done.")
+
+def done_card() -> Card:
+    return Card(_("Done."))
 
 
 def refusal_card(refusal: Refusal, saved_form: int | None = None) -> Card:
-    hint, buttons = _WAYS_OUT.get(type(refusal), ("", ()))
-    reopen = when(
-        saved_form, Button("Back to the form", does("reopen", saved_form or 0), "primary")
-    )
-    notes = (hint, "What you typed is kept for a day." if saved_form else "")
+    hint, buttons = _way_out(refusal)
+    reopen = Button(_("Back to the form"), does("reopen", saved_form or 0), "primary")
+    notes = (hint, _("What you typed is kept for a day.") if saved_form else "")
     return Card(
         head=escape(str(refusal)[:_LONGEST_CAUSE]),
         foot=lines(*(small(note) for note in notes if note)),
-        controls=controls(row(reopen, *buttons)),
+        controls=controls(row(when(saved_form, reopen), *buttons)),
         tone=Tone.ASH,
     )
 
 
+def _way_out(refusal: Refusal) -> tuple[str, tuple[Button, ...]]:
+    match refusal:
+        case NoGame():
+            return _("`/poolaris start` begins a game here."), (start_button(),)
+        case NotSeated():
+            return _("`/poolaris join` takes a seat."), (join_button(),)
+        case NoCharacter():
+            return _("`/poolaris character create` makes one."), (
+                ready_made_button(),
+                create_button(),
+            )
+        case ConflictOpen() | AtDeathsDoor():
+            return _("`/poolaris table` posts its card again."), (table_button(),)
+    return "", ()
+
+
 def apology_card(cause: str, reference: str) -> Card:
-    return Card(
-        head=f"{cause} `/poolaris table` shows where the game stands.",
-        foot=small(f"If it keeps happening, give the bot’s host this reference: `{reference}`"),
-        tone=Tone.BLOOD,
+    advice = _(
+        "If it keeps happening, give the bot’s host this reference: `{reference}`",
+        reference=reference,
     )
+    return Card(joined([cause, _where_to_look()]), foot=small(advice), tone=Tone.BLOOD)
+
+
+def unanswered_card(*, saved: bool) -> Card:
+    if saved:
+        text = joined(
+            [_("That step is saved, but Discord did not take my answer."), _where_to_look()]
+        )
+    else:
+        text = _("Discord did not take my answer. If nothing happened, try again.")
+    return Card(text, tone=Tone.ASH)
+
+
+def _where_to_look() -> str:
+    return _("`/poolaris table` shows where the game stands.")
 
 
 def typed_text_card(fields: Mapping[str, str]) -> Card:
     typed = (escape(text) for text in fields.values() if text.strip() and not text.isdecimal())
-    return Card("**What you typed**", tuple(typed), tone=Tone.ASH)
+    return Card(_("**What you typed**"), tuple(typed), tone=Tone.ASH)
 
 
 def question_card(question: str, detail: str, yes: Button) -> Card:
-    cancel = Button("Cancel", does("cancel"))
+    cancel = Button(_("Cancel"), does("cancel"))
     return Card(f"### {question}", (detail,), controls=controls(row(yes, cancel)))

@@ -24,7 +24,7 @@ def publish(
 ) -> list[tuple[str, bytes]]:
     """Return the name and contents of each part. Give the whole journal, even for one session.
 
-    Raises `ValueError` if `size_limit` cannot hold a title page and a single happening.
+    Raises `ValueError` if `size_limit` cannot hold a title page and a single item.
     """
     book = outline(game, entries, session)
     typesetter: Typesetter = Markdown(book) if format == "markdown" else WebPage(book)

@@ -3,147 +3,189 @@
 from collections.abc import Sequence
 from datetime import date
 
-from bot.chronicle.characters import Role
+from bot.chronicle.characters import Fate, Role
 from bot.chronicle.chart import Strip
 from bot.chronicle.family import Branch
-from bot.chronicle.phrases import Phrase, joined
+from bot.chronicle.lineage import History
 from bot.chronicle.players import Players
-from bot.chronicle.story_items import Scene, Session
-from rules.model.state import Handful, PoolMove, Roll
+from bot.chronicle.story_items import Note, Scene, Session
+from rules.model.phrases import N_, Phrase, _, joined, n_dice, ngettext
+from rules.model.state import Handful, PoolMove, Roll, Turn
 from rules.model.text import Text
-from rules.model.words import counted, n_dice
 
-ABOUT_THE_TREE = "A Nemesis that is crossed off may leave two heirs."
-ABOUT_THE_CHART = "The dice that each character held."
-COLOPHON = (
-    "This story belongs to the people who played it. They won a roll whenever any die showed a 1, "
-    "which is marked here with a star.",
-    "Poolaris was posted as a rough draft by Chris on The Forge in 2006. It joins the dice of "
-    "James V. West’s The Pool, with parts of Mike Holmes’s Anti-Pool and of West’s The Questing "
-    "Beast, to the setting of Ben Lehman’s Polaris.",
-    "This record was kept by the Poolaris bot, which is unofficial and copies none of their text.",
-)
+_TURNS: dict[Turn, str] = {
+    "traded": N_("The Monologue was traded for a die."),
+    "cut_short": N_("The Monologue was cut short."),
+    "deadly": N_("The failure was held deadly."),
+}
+_FATES: dict[Fate, str] = {
+    "died": N_("Died in session {session}"),
+    "retired": N_("Retired in session {session}"),
+    "faded": N_("Faded from the story in session {session}"),
+}
+_SOURCES = {
+    "story": N_("Lent by {player}"),
+    "stake": N_("Staked by {player}"),
+    "trait": N_("Trait"),
+    "gm": N_("GM"),
+    "gamble": N_("Gamble"),
+}
 
-_OUTCOMES = {
-    "victory": "Victory",
-    "failure": "Failure",
-    "survives": "Survives",
-    "dies": "Dies",
-    "accepts": "Accepts death",
-}
-_TURNS = {
-    None: "",
-    "traded": "The Monologue was traded for a die.",
-    "cut_short": "The Monologue was cut short.",
-    "deadly": "The failure was held deadly.",
-}
-_FATES = {"died": "Died", "retired": "Retired", "faded": "Faded from the story"}
+
+def contents_title() -> str:
+    return _("Contents")
+
+
+def colophon_title() -> str:
+    return _("Colophon")
+
+
+def colophon() -> tuple[str, ...]:
+    return (
+        _(
+            "This story belongs to the people who played it. They won a roll whenever any die "
+            "showed a 1, which is marked here with a star."
+        ),
+        _(
+            "Poolaris was posted as a rough draft by Chris on The Forge in 2006. It joins the dice "
+            "of James V. West’s The Pool, with parts of Mike Holmes’s Anti-Pool and of West’s The "
+            "Questing Beast, to the setting of Ben Lehman’s Polaris."
+        ),
+        _(
+            "This record was kept by the Poolaris bot, which is unofficial and copies none of "
+            "their text."
+        ),
+    )
 
 
 def outcome(scene: Scene) -> str:
-    words = _OUTCOMES[scene.roll.outcome]
-    return f"{words} at death’s door" if scene.roll.outcome in ("survives", "dies") else words
+    facts = scene.roll.facts
+    if facts.is_final and facts.is_cast:
+        return _("Survives at death’s door") if facts.is_win else _("Dies at death’s door")
+    return _(facts.label)
 
 
 def turn(scene: Scene) -> str:
-    return _TURNS[scene.turn]
+    return _(_TURNS[scene.turn]) if scene.turn else ""
 
 
-def stakes(roll: Roll) -> list[tuple[str, Phrase]]:
+def stakes(roll: Roll) -> list[tuple[str, Text]]:
     named: list[tuple[str, Text | None]] = [
-        ("Wants", roll.want),
-        ("Would avoid", roll.avoid),
-        ("Trait", roll.trait),
-        *(("Bargain", bargain) for bargain in roll.bargains),
+        (_("Wants"), roll.want),
+        (_("Would avoid"), roll.avoid),
+        (_("Trait"), roll.trait),
+        *((_("Bargain"), bargain) for bargain in roll.bargains),
     ]
-    return [(label, (text,)) for label, text in named if text]
+    return [(label, text) for label, text in named if text]
 
 
 def source(handful: Handful, players: Players) -> Phrase:
-    match handful.source:
-        case "story":
-            return ("Lent by ", players.name(handful.player))
-        case "stake":
-            return ("Staked by ", players.name(handful.player))
-        case own:
-            return ({"trait": "Trait", "gm": "GM", "gamble": "Gamble"}[own],)
+    return _(_SOURCES[handful.source], player=players.name(handful.player))
 
 
 def dice_cast(roll: Roll) -> str:
-    if roll.outcome == "accepts":
-        return "No roll"
-    return n_dice(len(roll.faces)) if roll.faces else "No dice"
+    if not roll.facts.is_cast:
+        return _("No roll")
+    return n_dice(len(roll.faces)) if roll.faces else _("No dice")
 
 
 def pools(moves: Sequence[PoolMove]) -> Phrase:
-    return joined(((move.who.name, f" {move.before} → {move.after}") for move in moves), " · ")
+    each = (joined([move.who.name, f"{move.before} → {move.after}"]) for move in moves)
+    return _("Pool: {moves}", moves=joined(each, " · "))
 
 
-def byline(scene: Scene, players: Players) -> Phrase:
-    if scene.author is None:
-        return ()
-    author = players.name(scene.author)
-    if scene.roll.outcome in ("dies", "accepts"):
-        return ("Last Monologue, by ", author)
-    if scene.roll.outcome == "victory" and scene.turn != "traded":
-        return ("Monologue of Victory, by ", author)
-    return ("Told by ", author)
+def byline(item: Scene | Note, players: Players) -> str:
+    if item.author is None:
+        return ""
+    author = players.name(item.author)
+    if isinstance(item, Note):
+        return _("From {author}", author=author)
+    if item.roll.facts.is_death:
+        return _("Last Monologue, by {author}", author=author)
+    if item.roll.is_monologue(item.turn):
+        return _("Monologue of Victory, by {author}", author=author)
+    return _("Told by {author}", author=author)
 
 
 def standing_of(role: Role, players: Players) -> Phrase:
-    state = f"Pool {role.character.pool}"
+    state = _("Pool {pool}", pool=role.character.pool)
     if role.fate:
-        state = f"{_FATES[role.fate]} in session {role.left_in}"
-    return ("Played by ", players.name(role.player), f" · {state}")
+        state = _(_FATES[role.fate], session=role.left_in)
+    return joined([_("Played by {player}", player=players.name(role.player)), state], " · ")
 
 
 def record_of(branch: Branch) -> Phrase:
     history = branch.history
-    facts: list[Phrase] = [("Heir to ", branch.forebear)] if branch.forebear else []
-    if sessions := list(history.appearances):
-        when = f"session {sessions[0]}"
-        if len(sessions) > 1:
-            when = f"sessions {sessions[0]} to {sessions[-1]}"
-        facts.append((f"Appeared {_times(sum(history.appearances.values()))}, in {when}",))
-    if history.defeats:
-        facts.append((f"Defeated {_times(history.defeats)}",))
-    fate = f"Crossed off in session {history.crossed_off_in}" if history.crossed_off else "At large"
-    return joined([*facts, (fate,)], " · ")
+    facts = [
+        _("Heir to {forebear}", forebear=branch.forebear) if branch.forebear else None,
+        _appearances(history) if history.appearances else None,
+        ngettext("Defeated once", "Defeated {count:,} times", history.defeats)
+        if history.defeats
+        else None,
+        _("Crossed off in session {session}", session=history.crossed_off_in)
+        if history.crossed_off
+        else _("At large"),
+    ]
+    return joined(facts, " · ")
+
+
+def _appearances(history: History) -> str:
+    first, last = min(history.appearances), max(history.appearances)
+    calls = sum(history.appearances.values())
+    if first == last:
+        return ngettext(
+            "Appeared once, in session {session}",
+            "Appeared {count:,} times, in session {session}",
+            calls,
+            session=first,
+        )
+    return ngettext(
+        "Appeared once, in sessions {first} to {last}",
+        "Appeared {count:,} times, in sessions {first} to {last}",
+        calls,
+        first=first,
+        last=last,
+    )
 
 
 def course_of(strip: Strip) -> str:
+    template = (
+        N_("Began with {first}, ranged from {least} to {most}, died with {last}")
+        if strip.died
+        else N_("Began with {first}, ranged from {least} to {most}, last held {last}")
+    )
     held = strip.pools
-    last = "died with" if strip.died else "last held"
-    return f"Began with {held[0]}, ranged from {min(held)} to {max(held)}, {last} {held[-1]}"
+    return _(template, first=held[0], least=min(held), most=max(held), last=held[-1])
 
 
 def cast_size(roles: Sequence[Role]) -> str:
-    return counted(len(roles), "character")
+    return ngettext("{count:,} character", "{count:,} characters", len(roles))
 
 
 def tally(scenes: Sequence[Scene]) -> str:
-    conflicts = counted(sum(not scene.is_final for scene in scenes), "conflict")
-    deaths = sum(scene.roll.outcome in ("dies", "accepts") for scene in scenes)
-    return f"{conflicts} · {counted(deaths, 'death')}" if deaths else conflicts
+    conflicts = sum(not scene.roll.facts.is_final for scene in scenes)
+    deaths = sum(scene.roll.facts.is_death for scene in scenes)
+    counts = [
+        ngettext("{count:,} conflict", "{count:,} conflicts", conflicts),
+        ngettext("{count:,} death", "{count:,} deaths", deaths) if deaths else None,
+    ]
+    return joined(counts, " · ")
 
 
 def summary(sessions: Sequence[Session]) -> str:
     if not sessions:
-        return "Nothing has been told yet."
+        return _("Nothing has been told yet.")
+    count = ngettext("{count:,} session", "{count:,} sessions", len(sessions))
     told = tally([scene for session in sessions for scene in session.scenes])
-    return f"{counted(len(sessions), 'session')} · {told}" if len(sessions) > 1 else told
+    return joined([count if sessions[1:] else None, told], " · ")
 
 
 def dates(sessions: Sequence[Session]) -> str:
     if not sessions:
         return ""
     first, last = _day(sessions[0].first_at), _day(sessions[-1].last_at)
-    return first if first == last else f"{first} to {last}"
+    return first if first == last else _("{first} to {last}", first=first, last=last)
 
 
 def _day(day: date) -> str:
     return f"{day.day} {day:%B} {day.year}"
-
-
-def _times(count: int) -> str:
-    return {1: "once", 2: "twice"}.get(count, f"{count:,} times")

@@ -1,110 +1,171 @@
-"""The sentence for each event that belongs in the story and is not a roll."""
+"""What the story says of each event."""
 
 from collections.abc import Mapping
+from typing import assert_never
 
-from bot.chronicle.phrases import Phrase, joined
-from bot.chronicle.story_items import Aside
-from rules.model.events import (
-    Adjusted,
-    CharacterChanged,
-    Claimed,
-    Event,
-    GameChanged,
-    NemesisChanged,
-    SessionEnded,
-    TraitChanged,
-)
+from bot.chronicle.story_items import Aside, AsideKind
+from rules.model import events
+from rules.model.phrases import N_, Phrase, _, listed, ngettext
 from rules.model.rulesets import TOP_UP
 from rules.model.state import PoolMove
 from rules.model.text import Name
-from rules.model.words import n_dice
 
 
 def aside_for(
-    event: Event, moves: tuple[PoolMove, ...], nemeses: Mapping[int, Name]
+    event: events.Event, moves: tuple[PoolMove, ...], nemeses: Mapping[int, Name]
 ) -> Aside | None:
-    """Tell an event, given the moves that it caused and the Nemeses' names before it."""
+    """Tell an event, given the dice that it moved and the Nemeses' names before it."""
+
+    def told(kind: AsideKind, phrase: Phrase | None) -> Aside | None:
+        return Aside(kind, phrase, moves) if phrase else None
+
     match event:
-        case CharacterChanged() if not event.character.draft:
-            return _entrance_or_exit(event)
-        case Claimed():
-            return Aside("claimed", (event.who.name, " is taken up again."))
-        case TraitChanged() if phrase := _trait(event):
-            return Aside("trait", phrase, moves)
-        case NemesisChanged() if phrase := _nemesis(event, nemeses):
-            return Aside("nemesis", phrase, moves)
-        case Adjusted():
-            return Aside("adjusted", _adjustment(event), moves)
-        case SessionEnded() if moves:
-            return Aside("top_up", _top_up(moves), moves)
-        case GameChanged(change="imported"):
-            return Aside("imported", ("The game is imported here. All before came from a file.",))
-        case GameChanged(change="ended"):
-            return Aside("ended", ("Here the story ends.",))
-    return None
+        case events.CharacterChanged():
+            return None if event.character.draft else _entrance_or_exit(event)
+        case events.Claimed():
+            return told("claimed", _("{name} is taken up again.", name=event.who.name))
+        case events.TraitChanged():
+            return told("trait", _trait(event))
+        case events.NemesisChanged():
+            return told("nemesis", _nemesis(event, nemeses))
+        case events.Adjusted():
+            return told("adjusted", _adjustment(event))
+        case events.SessionEnded():
+            return told("top_up", _top_up(moves) if moves else None)
+        case events.GameChanged():
+            return _import_or_end(event)
+        case events.Rolled() | events.Narrated() | events.ResultChanged() | events.Noted():
+            return None  # These are scenes and notes, which `story` puts together.
+        case (
+            events.PoolChanged()
+            | events.SettingsChanged()
+            | events.SeatChanged()
+            | events.DraftChanged()
+            | events.ConflictChanged()
+            | events.Voted()
+            | events.Called()
+            | events.DoorChanged()
+            | events.Undone()
+        ):
+            return None  # Table talk, which is no part of the story.
+        case _:
+            assert_never(event)
 
 
-def _entrance_or_exit(event: CharacterChanged) -> Aside | None:
+def _import_or_end(event: events.GameChanged) -> Aside | None:
+    match event.change:
+        case "started":
+            return None
+        case "imported":
+            return Aside("imported", _("The game is imported here. All before came from a file."))
+        case "ended":
+            return Aside("ended", _("Here the story ends."))
+        case _:
+            assert_never(event.change)
+
+
+def _entrance_or_exit(event: events.CharacterChanged) -> Aside | None:
     name = event.character.name
     match event.change:
         case "entered":
-            return Aside(
-                "entered", (name, f" enters the story with {n_dice(event.character.pool)}.")
+            entrance = ngettext(
+                "{name} enters the story with {count} die.",
+                "{name} enters the story with {count} dice.",
+                event.character.pool,
+                name=name,
             )
+            return Aside("entered", entrance)
         case "retired":
-            return Aside("retired", (name, " leaves the story alive."))
+            return Aside("retired", _("{name} leaves the story alive.", name=name))
         case "died":
-            return Aside("died", (name, " is dead."))
+            return Aside("died", _("{name} is dead.", name=name))
         case "faded":
-            return Aside("faded", (name, " fades from the story."))
+            return Aside("faded", _("{name} fades from the story.", name=name))
+        case "drafted" | "edited":
+            return None
+        case _:
+            assert_never(event.change)
+
+
+def _trait(event: events.TraitChanged) -> Phrase | None:
+    name, before, after = event.who.name, event.before, event.after
+    if after is None:
+        template = N_("{name} gives up the Trait “{trait}”.")
+        return _(template, name=name, trait=before.name) if before else None
+    if before is None and after.bonus:
+        template = N_("{name} gains the Trait “{trait}” at +{bonus}.")
+        return _(template, name=name, trait=after.name, bonus=after.bonus)
+    if before is None:
+        return _("{name} gains the Trait “{trait}”.", name=name, trait=after.name)
+    if after.bonus != before.bonus:
+        template = (
+            N_("{name} raises “{trait}” from +{before} to +{after}.")
+            if after.bonus > before.bonus
+            else N_("{name} lowers “{trait}” from +{before} to +{after}.")
+        )
+        return _(template, name=name, trait=after.name, before=before.bonus, after=after.bonus)
+    if after.name.text != before.name.text:
+        return _("{name} rewords “{old}” as “{new}”.", name=name, old=before.name, new=after.name)
     return None
 
 
-def _trait(event: TraitChanged) -> Phrase:
-    name, before, after = event.who.name, event.before, event.after
-    if before is None:
-        bonus = f" at +{after.bonus}" if after and after.bonus else ""
-        return (name, " gains the Trait “", after.name, f"”{bonus}.") if after else ()
-    if after is None:
-        return (name, " gives up the Trait “", before.name, "”.")
-    if after.bonus != before.bonus:
-        verb = "raises" if after.bonus > before.bonus else "lowers"
-        return (name, f" {verb} “", after.name, f"” from +{before.bonus} to +{after.bonus}.")
-    if after.name.text != before.name.text:
-        return (name, " rewords “", before.name, "” as “", after.name, "”.")
-    return ()
-
-
-def _nemesis(event: NemesisChanged, known: Mapping[int, Name]) -> Phrase:
-    name, bonus = event.name, f"+{event.bonus}"
+def _nemesis(event: events.NemesisChanged, known: Mapping[int, Name]) -> Phrase | None:
+    name, bonus = event.name, event.bonus
     match event.change:
         case "added":
-            return (name, f" is named a Nemesis, at {bonus}.")
+            return _("{name} is named a Nemesis, at +{bonus}.", name=name, bonus=bonus)
         case "adopted":
-            return (name, f" arrives from another table’s story, at {bonus}.")
+            return _(
+                "{name} arrives from another table’s story, at +{bonus}.", name=name, bonus=bonus
+            )
         case "inherited":
-            forebear = known.get(event.forebear) if event.forebear is not None else None
-            return (name, " rises as heir to ", forebear or "a fallen Nemesis", f", at {bonus}.")
-        case "edited" if known.get(event.nemesis, name).text != name.text:
-            return (known[event.nemesis], " is now known as ", name, ".")
+            return _rise(event, known.get(event.forebear or 0))
+        case "edited":
+            was = known.get(event.nemesis, name)
+            renamed = _("{old} is now known as {new}.", old=was, new=name)
+            return renamed if was.text != name.text else None
         case "called":
-            return (name, f" appears, at {bonus}.")
+            return _("{name} appears, at +{bonus}.", name=name, bonus=bonus)
         case "defeated":
-            return (name, f" is defeated, and will return at {bonus}.")
+            return _("{name} is defeated, and will return at +{bonus}.", name=name, bonus=bonus)
         case "escaped":
-            return (name, " escapes.")
+            return _("{name} escapes.", name=name)
         case "crossed_off":
-            return (name, f" is crossed off for good, at a cost of {n_dice(event.bonus)}.")
-    return ()
+            return ngettext(
+                "{name} is crossed off for good, at a cost of {count} die.",
+                "{name} is crossed off for good, at a cost of {count} dice.",
+                bonus,
+                name=name,
+            )
+        case "shared" | "dropped" | "pledged" | "called_off":
+            return None
+        case _:
+            assert_never(event.change)
 
 
-def _adjustment(event: Adjusted) -> Phrase:
-    what, sign = ("Pool", "") if event.nemesis is None else ("Bonus", "+")
-    change = f"from {sign}{event.before} to {sign}{event.after}"
-    return (event.name, f"’s {what} is adjusted {change}: “", event.reason, "”.")
+def _rise(heir: events.NemesisChanged, forebear: Name | None) -> Phrase:
+    template = (
+        N_("{name} rises as heir to {forebear}, at +{bonus}.")
+        if forebear
+        else N_("{name} rises as heir to a fallen Nemesis, at +{bonus}.")
+    )
+    return _(template, name=heir.name, forebear=forebear, bonus=heir.bonus)
+
+
+def _adjustment(event: events.Adjusted) -> Phrase:
+    template = (
+        N_("{name}’s Pool is adjusted from {before} to {after}: “{reason}”.")
+        if event.nemesis is None
+        else N_("{name}’s Bonus is adjusted from +{before} to +{after}: “{reason}”.")
+    )
+    return _(template, name=event.name, before=event.before, after=event.after, reason=event.reason)
 
 
 def _top_up(moves: tuple[PoolMove, ...]) -> Phrase:
-    names = joined(((move.who.name,) for move in moves), ", ", " and ")
-    verb = "is" if len(moves) == 1 else "are"
-    return (*names, f" {verb} topped up to {n_dice(TOP_UP)} for the next session.")
+    return ngettext(
+        "{names} is topped up to {pool} dice for the next session.",
+        "{names} are topped up to {pool} dice for the next session.",
+        len(moves),
+        names=listed(move.who.name for move in moves),
+        pool=TOP_UP,
+    )

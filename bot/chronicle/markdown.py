@@ -8,7 +8,7 @@ from bot.chronicle.characters import Role
 from bot.chronicle.chart import Strip
 from bot.chronicle.family import Branch
 from bot.chronicle.outline import Book, Chapter, Item
-from bot.chronicle.phrases import Phrase
+from bot.chronicle.phrases import pieces
 from bot.chronicle.story_items import Aside, Note, Scene
 from rules.model.text import Text
 
@@ -39,9 +39,10 @@ class Markdown:
     def page(self, part: str, contents: str, body: str) -> str:
         book = self._book
         facts = _lines(f"*{book.subtitle}*", book.summary, book.dates, part)
-        front = _blocks(f"# {_escaped(book.title)}", facts, "## Contents")
-        colophon = _blocks("## Colophon", *captions.COLOPHON)
-        return f"{front}{contents}- [Colophon](#colophon)\n\n{body}{colophon.rstrip()}\n"
+        front = _blocks(f"# {_escaped(book.title)}", facts, f"## {captions.contents_title()}")
+        last = Chapter(captions.colophon_title(), "", ())
+        colophon = _blocks(f"## {last.title}", *captions.colophon())
+        return f"{front}{contents}- [{last.title}](#{last.anchor})\n\n{body}{colophon.rstrip()}\n"
 
     def contents_line(self, chapter: Chapter) -> str:
         gist = f": {chapter.gist}" if chapter.gist else ""
@@ -57,8 +58,8 @@ class Markdown:
             case Aside():
                 return _blocks(_lines(f"◇ {_said(item.phrase)}", _pools(item)))
             case Note():
-                author = self._players.name(item.author)
-                return _blocks(f"◇ From {_escaped(author)}:", _quoted(_prose(item.text)))
+                byline = _said(captions.byline(item, self._players))
+                return _blocks(f"◇ {byline}:", _quoted(_prose(item.text)))
             case Role():
                 return self._role(item)
             case Branch():
@@ -68,7 +69,7 @@ class Markdown:
 
     def _scene(self, scene: Scene) -> str:
         roll = scene.roll
-        stakes = (f"- **{label}:** {_said(text)}" for label, text in captions.stakes(roll))
+        stakes = (f"- **{label}:** {_escaped(text)}" for label, text in captions.stakes(roll))
         handfuls = (
             f"{_said(captions.source(handful, self._players))}: {_faces(handful.faces)}"
             for handful in roll.handfuls
@@ -111,8 +112,8 @@ def _faces(faces: tuple[int, ...]) -> str:
     return " ".join("**★1**" if face == 1 else str(face) for face in faces)
 
 
-def _pools(happening: Scene | Aside) -> str:
-    return f"Pool: {_said(captions.pools(happening.moves))}" if happening.moves else ""
+def _pools(item: Scene | Aside) -> str:
+    return _said(captions.pools(item.moves)) if item.moves else ""
 
 
 def _blocks(*blocks: str) -> str:
@@ -127,8 +128,10 @@ def _quoted(text: str, depth: int = 1) -> str:
     return "\n".join("> " * depth + line for line in text.split("\n"))
 
 
-def _said(phrase: Phrase) -> str:
-    return "".join(_escaped(words) if isinstance(words, Text) else words for words in phrase)
+def _said(phrase: str) -> str:
+    return "".join(
+        _escaped(words) if isinstance(words, Text) else words for words in pieces(phrase)
+    )
 
 
 def _prose(text: Text) -> str:

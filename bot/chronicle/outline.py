@@ -12,6 +12,7 @@ from bot.chronicle.players import Players
 from bot.chronicle.story import retell
 from bot.chronicle.story_items import StoryItem
 from rules.model.events import Entry, standing
+from rules.model.phrases import N_, _
 from rules.model.rulesets import RuleSet
 from rules.model.state import Game
 from rules.model.text import Name
@@ -33,7 +34,7 @@ class Chapter:
         return self.title.lower().replace(",", "").replace(" ", "-")
 
     def continued(self) -> "Chapter":
-        return replace(self, title=f"{self.title}, continued")
+        return replace(self, title=_("{title}, continued", title=self.title))
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,12 +56,16 @@ def outline(game: Game, entries: list[Entry], session: int | None) -> Book:
     sessions = [told for told in retell(so_far) if told.number >= first]
     roles = [role for role in cast_of(so_far, present) if (role.left_in or first) >= first]
     chapters = [
-        Chapter("The cast", "", roles, captions.cast_size(roles)),
-        Chapter("The Nemeses", captions.ABOUT_THE_TREE, family_tree(_nemeses(so_far, present))),
-        Chapter("The Pools", captions.ABOUT_THE_CHART, _chart(so_far, first)),
+        Chapter(_("The cast"), "", roles, captions.cast_size(roles)),
+        Chapter(
+            _("The Nemeses"),
+            _("A Nemesis that is crossed off may leave two heirs."),
+            family_tree(_nemeses(so_far, present)),
+        ),
+        Chapter(_("The Pools"), _("The dice that each character held."), _chart(so_far, first)),
         *(
             Chapter(
-                f"Session {told.number}",
+                _("Session {session}", session=told.number),
                 captions.dates([told]),
                 told.items,
                 captions.tally(told.scenes),
@@ -68,10 +73,14 @@ def outline(game: Game, entries: list[Entry], session: int | None) -> Book:
             for told in sessions
         ),
     ]
-    whole = "A chronicle" if session is None else f"Session {session} of a chronicle"
+    subtitle = (
+        N_("A chronicle of {rules}")
+        if session is None
+        else N_("Session {session} of a chronicle of {rules}")
+    )
     return Book(
         title=game.name,
-        subtitle=f"{whole} of {game.ruleset.title}",
+        subtitle=_(subtitle, session=session, rules=game.ruleset.title),
         summary=captions.summary(sessions),
         dates=captions.dates(sessions),
         ruleset=game.ruleset,

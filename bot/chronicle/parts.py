@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from bot.chronicle.outline import Book, Chapter, Item
+from rules.model.phrases import _
 
 _MOST_PARTS = 10**9
 
@@ -68,7 +69,7 @@ def bind(book: Book, typesetter: Typesetter, size_limit: int) -> list[bytes]:
 
 
 def _label(number: int, parts: int) -> str:
-    return f"Part {number} of {parts}" if parts > 1 else ""
+    return _("Part {number} of {parts}", number=number, parts=parts) if parts > 1 else ""
 
 
 def _size(text: str) -> int:

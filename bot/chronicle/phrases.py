@@ -1,22 +1,26 @@
-"""Sentences that keep the players' words apart from ours, so that each format can guard them."""
+"""Taking a sentence apart into our words and the players', so that each format can guard theirs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
+from string import Formatter
 
+from rules.model.phrases import Phrase
 from rules.model.text import Text
 
-Phrase = tuple[str | Text, ...]
+
+def pieces(sentence: str) -> Iterator[str | Text]:
+    if not isinstance(sentence, Phrase):
+        yield sentence
+        return
+    for ours, name, spec, _ in Formatter().parse(sentence.template):
+        yield ours
+        match sentence.values[name] if name else "":
+            case Text() as theirs:
+                yield theirs
+            case str() as inner:
+                yield from pieces(inner)
+            case number:
+                yield format(number, spec or "")
 
 
-def one_line(phrase: Phrase) -> str:
-    """A phrase as one line of unescaped text."""
-    return " ".join("".join(map(str, phrase)).splitlines())
-
-
-def joined(phrases: Iterable[Phrase], between: str, last: str | None = None) -> Phrase:
-    listed = list(phrases)
-    words: list[str | Text] = []
-    for index, phrase in enumerate(listed):
-        if index:
-            words.append(last if last and index == len(listed) - 1 else between)
-        words.extend(phrase)
-    return tuple(words)
+def one_line(text: object) -> str:
+    return " ".join(str(text).splitlines())

@@ -2,10 +2,9 @@
 
 from rules.model.base import NOBODY
 from rules.model.events import Entry, SeatChanged
+from rules.model.phrases import _
 from rules.model.state import Game
 from rules.model.text import Name
-
-_UNKNOWN = Name(text="a former player", by=NOBODY)
 
 
 class Players:
@@ -27,4 +26,4 @@ class Players:
 
     def name(self, player: int) -> Name:
         """The latest name that this id went by."""
-        return self._names.get(player, _UNKNOWN)
+        return self._names.get(player) or Name(text=_("a former player"), by=NOBODY)

@@ -9,8 +9,8 @@ from bot.chronicle.players import Players
 from rules.model.base import NOBODY
 from rules.model.dice import chance
 from rules.model.events import Entry, Rolled, standing
+from rules.model.phrases import _, ngettext
 from rules.model.state import Game, Roll
-from rules.model.words import n_dice
 
 FEWEST_DICE = 30
 """The chi-squared test wants five of each face to be expected."""
@@ -64,7 +64,7 @@ def stats(game: Game, entries: list[Entry]) -> Stats:
     for roll in _casts(entries):
         roller = records[players.latest_self(roll.who.player)]
         roller.rolls_by_size[len(roll.faces)] += 1
-        roller.wins += roll.outcome in ("victory", "survives")
+        roller.wins += roll.facts.is_win
         faces.update(roll.faces)
         for handful in roll.handfuls:
             giver = records[players.latest_self(handful.player)]
@@ -91,22 +91,41 @@ def chance_of_straying(faces: Sequence[int]) -> float:
 
 def verdict(faces: Sequence[int]) -> str:
     if (dice := sum(faces)) < FEWEST_DICE:
-        return (
-            f"With {n_dice(dice)} cast, there are too few to tell whether the faces are unusual: "
-            f"that takes at least {FEWEST_DICE}."
+        return ngettext(
+            "With {count} die cast, there are too few to tell whether the faces are unusual: "
+            "that takes at least {fewest}.",
+            "With {count} dice cast, there are too few to tell whether the faces are unusual: "
+            "that takes at least {fewest}.",
+            dice,
+            fewest=FEWEST_DICE,
         )
     often = chance_of_straying(faces)
-    stray = f"over {n_dice(dice)}, fair ones would stray at least this far from even"
-    if often >= 0.05:
-        share = "almost every time" if often >= 0.99 else f"about {often:.0%} of the time"
-        return f"Nothing unusual: {stray} {share}, though no count can prove that dice are fair."
-    if often >= 0.001:
-        one_in = round(1 / often, -1 if often > 0.01 else -2)
-        return (
-            f"Unusual: {stray} about 1 time in {one_in:,.0f}, so it will happen to some tables, "
-            "and sooner to those that check often."
+    if often >= 0.99:
+        return _(
+            "Nothing unusual: over {dice:,} dice, fair ones would stray at least this far from "
+            "even almost every time, though no count can prove that dice are fair.",
+            dice=dice,
         )
-    return f"Very unusual: {stray} less than 1 time in 1,000, which is rare but not impossible."
+    if often >= 0.05:
+        return _(
+            "Nothing unusual: over {dice:,} dice, fair ones would stray at least this far from "
+            "even about {share:.0%} of the time, though no count can prove that dice are fair.",
+            dice=dice,
+            share=often,
+        )
+    if often >= 0.001:
+        return _(
+            "Unusual: over {dice:,} dice, fair ones would stray at least this far from even about "
+            "1 time in {times:,.0f}, so it will happen to some tables, and sooner to those that "
+            "check often.",
+            dice=dice,
+            times=round(1 / often, -1 if often > 0.01 else -2),
+        )
+    return _(
+        "Very unusual: over {dice:,} dice, fair ones would stray at least this far from even less "
+        "than 1 time in 1,000, which is rare but not impossible.",
+        dice=dice,
+    )
 
 
 def _casts(entries: list[Entry]) -> list[Roll]:
@@ -114,7 +133,7 @@ def _casts(entries: list[Entry]) -> list[Roll]:
         event.roll
         for entry in standing(entries)
         for event in entry.events
-        if isinstance(event, Rolled) and event.roll.outcome != "accepts"
+        if isinstance(event, Rolled) and event.roll.facts.is_cast
     ]
 
 

@@ -1,6 +1,5 @@
 """A journal retold as sessions. Any stretch of a journal will do, such as one session's."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -12,7 +11,6 @@ from rules.model.events import (
     Narrated,
     NemesisChanged,
     Noted,
-    PoolChanged,
     ResultChanged,
     Rolled,
     SessionEnded,
@@ -20,8 +18,6 @@ from rules.model.events import (
 )
 from rules.model.state import PoolMove
 from rules.model.text import Name
-
-__all__ = ["Aside", "Note", "Scene", "Session", "StoryItem", "retell"]
 
 
 def retell(entries: list[Entry]) -> list[Session]:
@@ -41,7 +37,7 @@ class _Sitting:
 
 
 class _Telling:
-    """The story so far. A later event may amend a happening, which keeps its place."""
+    """The story so far. A later event may amend an item, which keeps its place."""
 
     def __init__(self) -> None:
         self._sittings: dict[int, _Sitting] = {}
@@ -55,14 +51,11 @@ class _Telling:
         if entry.session not in self._sittings:
             self._sittings[entry.session] = _Sitting(entry.at, entry.at)
         sitting = self._sittings[entry.session]
-        for index, event in enumerate(entry.events):
-            # A roll or a trade is recorded after the dice have moved, and all else before.
-            if isinstance(event, Rolled | ResultChanged):
-                self._read_roll(sitting, event, _moves(reversed(entry.events[:index]))[::-1])
-            elif isinstance(event, Narrated):
-                self._read_roll(sitting, event, ())
-            elif not isinstance(event, PoolChanged):
-                self._read_other(sitting, event, _moves(entry.events[index + 1 :]))
+        for event, moves in entry.with_moves():
+            if isinstance(event, Rolled | Narrated | ResultChanged):
+                self._read_roll(sitting, event, moves)
+            else:
+                self._read_other(sitting, event, moves)
         if entry.events:
             sitting.last_at = entry.at
 
@@ -114,13 +107,3 @@ class _Telling:
                 self._nemeses[event.nemesis] = event.name
             case SessionEnded():
                 sitting.ended = True
-
-
-def _moves(neighbours: Iterable[Event]) -> tuple[PoolMove, ...]:
-    """The unbroken run of Pool changes with which these events begin."""
-    moves = []
-    for event in neighbours:
-        if not isinstance(event, PoolChanged):
-            break
-        moves.append(event.move)
-    return tuple(moves)

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from bot.chronicle.phrases import Phrase, one_line
-from rules.model.state import PoolMove, Roll
+from bot.chronicle.phrases import one_line
+from rules.model.phrases import Phrase
+from rules.model.state import PoolMove, Roll, Turn
 from rules.model.text import Narration
 
-Turn = Literal["traded", "cut_short", "deadly"]
 AsideKind = Literal[
     "entered",
     "retired",
@@ -37,10 +37,6 @@ class Scene:
     def author(self) -> int | None:
         return self.narration.by if self.narration else None
 
-    @property
-    def is_final(self) -> bool:
-        return self.roll.outcome in ("survives", "dies", "accepts")
-
 
 @dataclass(frozen=True, slots=True)
 class Note:
@@ -54,7 +50,7 @@ class Note:
 
     @property
     def sentence(self) -> str:
-        return one_line((self.text,))
+        return one_line(self.text)
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from bot.chronicle import captions, chart
 from bot.chronicle.outline import Book, Chapter, Item
+from bot.chronicle.phrases import pieces
 
 
 class WebPage:
@@ -54,6 +55,7 @@ def _templates() -> Environment:
     style = (resources.files("bot.chronicle") / "templates" / "book.css").read_text("utf-8")
     templates.globals.update(
         captions=captions,
+        pieces=pieces,
         chart_width=chart.WIDTH,
         style=Markup(style),
         style_hash=Markup(base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()),

@@ -1,7 +1,6 @@
 """What the cogs share."""
 
 import functools
-import re
 from collections.abc import Awaitable, Callable
 from typing import Any, ClassVar
 
@@ -11,13 +10,13 @@ from discord.ext import commands
 
 from bot.interactions.context import Context
 from bot.interactions.failures import answering
-from rules.model.refusals import BadText
+from rules.model.phrases import _
 
 Handler = Callable[..., Awaitable[None]]
 
-GAME_GROUP = ("game", "Settings and housekeeping")
-CHARACTER_GROUP = ("character", "Make, edit or retire your character")
-NEMESIS_GROUP = ("nemesis", "Enemies who keep coming back")
+GAME_GROUP = ("game", _("Settings and housekeeping"))
+CHARACTER_GROUP = ("character", _("Make, edit or retire your character"))
+NEMESIS_GROUP = ("nemesis", _("Enemies who keep coming back"))
 
 
 class Cog(commands.Cog):
@@ -46,13 +45,3 @@ def command(
         return app_commands.describe(**options)(declared)
 
     return declare
-
-
-def whole_number(what: str, typed: str) -> int:
-    """A number from a form, such as "3", "+3" or "3 dice"."""
-    found = re.fullmatch(
-        r"([+-]?) ?(\d{1,9})(?: ?(?:dice|die))?\.?", typed.strip().replace("−", "-")
-    )
-    if found is None:
-        raise BadText(f"{what} must be a whole number, such as 2.")
-    return int(found[1] + found[2])

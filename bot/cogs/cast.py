@@ -4,10 +4,11 @@ from bot.cogs.base import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from rules.actions.casting import Cast
+from rules.model.phrases import _
 
 
 class CastCog(Cog):
-    @command("Cast the dice; any 1 wins")
+    @command(_("Cast the dice; any 1 wins"))
     async def cast(self, context: Context) -> None:
         await context.play(Cast())
 

@@ -2,15 +2,14 @@
 
 from typing import Literal
 
-from bot.cards.forms import Form, create_form, edit_form, suggest_form
-from bot.cards.refusal import question_card
+from bot.cards.character.card import retire_question
+from bot.cards.character.forms import create_form, edit_form, suggest_form
+from bot.cards.character.trait_lines import read_trait_lines
 from bot.cogs.base import CHARACTER_GROUP, Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press, on_submit, opens_form
-from bot.trait_lines import read_trait_lines
-from bot.ui.card import Button
 from bot.ui.controls import does
-from bot.ui.markup import escape
+from bot.ui.form import Form
 from rules.actions.characters import (
     CreateCharacter,
     EditCharacter,
@@ -21,15 +20,16 @@ from rules.actions.characters import (
     SuggestTrait,
     TakeSuggestion,
 )
+from rules.model.phrases import _
 
 
 class CharacterCog(Cog):
     group = CHARACTER_GROUP
 
     @command(
-        "Make a character; joins the game if need be",
-        name="Leave both out for a form",
-        story="Who they are, in a minute",
+        _("Make a character; joins the game if need be"),
+        name=_("Leave both out for a form"),
+        story=_("Who they are, in a minute"),
     )
     async def create(self, context: Context, name: str = "", story: str = "") -> None:
         if name:
@@ -58,7 +58,7 @@ class CharacterCog(Cog):
             )
         )
 
-    @command("Change your name, Story or portrait")
+    @command(_("Change your name, Story or portrait"))
     async def edit(self, context: Context) -> None:
         await context.open(await self.edit_form(context))
 
@@ -105,17 +105,11 @@ class CharacterCog(Cog):
     async def ready(self, context: Context, character: int) -> None:
         await context.play(Ready(character=character))
 
-    @command("Let your character leave the story alive")
+    @command(_("Let your character leave the story alive"))
     async def retire(self, context: Context) -> None:
         await context.dry_run(Retire())
         character = (await context.seated_step()).character
-        await context.reply_private(
-            question_card(
-                f"Retire {escape(character.name)}?",
-                "They stay in the chronicle, and cannot be played again.",
-                Button("Retire", does("retire", character.id), "danger"),
-            )
-        )
+        await context.reply_private(retire_question(character))
 
     @on_press("retire")
     async def retired(self, context: Context, character: int) -> None:

@@ -6,21 +6,22 @@ from functools import partial
 import discord
 from discord import app_commands
 
-from bot.cards.records import Format, chronicle_cards, stats_card
+from bot.cards.session.chronicle import Format, chronicle_cards, stats_card
 from bot.cogs.base import GAME_GROUP, Cog, command
 from bot.interactions.context import Context
 from bot.interactions.failures import answering
 from bot.interactions.router import on_press
 from bot.storage.journal import Topic
 from rules.actions.narration import AddNote
+from rules.model.phrases import N_, _
 from rules.model.refusals import NotAllowed, check_range
 
 
 class ChronicleCog(Cog):
     @command(
-        "The story so far, as a file",
-        session="One session; all by default",
-        format="A web page by default",
+        _("The story so far, as a file"),
+        session=_("One session; all by default"),
+        format=_("A web page by default"),
     )
     async def chronicle(
         self, context: Context, session: int | None = None, format: Format = "html"
@@ -35,7 +36,12 @@ class ChronicleCog(Cog):
     async def _publish(context: Context, session: int | None, form: Format) -> None:
         table = await context.table()
         if session is not None:
-            check_range("The session", session, 1, table.game.session)
+            check_range(
+                session,
+                1,
+                table.game.session,
+                N_("The session can be {least} to {most}, not {value}."),
+            )
         await context.take_time(private=False)
         reader = partial(chronicle_cards, form, session, context.room_for_a_file)
         for card in await context.services.jobs.read_journal(table.id, reader, Topic.STORY):
@@ -52,7 +58,7 @@ async def _add_to_chronicle(interaction: discord.Interaction, post: discord.Mess
 
 async def _add(context: Context, post: discord.Message) -> None:
     if post.author.id != context.account:
-        raise NotAllowed("You can add only your own posts. Ask its author to add this one.")
+        raise NotAllowed(_("You can add only your own posts. Ask its author to add this one."))
     # A digest, so that adding a post again replaces it, and yet no Discord id is journalled.
     key = hashlib.sha256(str(post.id).encode()).hexdigest()[:16]
     await context.play(AddNote(key=key, text=post.clean_content))
@@ -61,7 +67,7 @@ async def _add(context: Context, post: discord.Message) -> None:
 class StatsCog(Cog):
     group = GAME_GROUP
 
-    @command("Wins and faces, against what is expected")
+    @command(_("Wins and faces, against what is expected"))
     async def stats(self, context: Context) -> None:
         table = await context.table()
         await context.reply_public(

@@ -7,6 +7,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cogs.base import Cog
+from rules.model.phrases import _
 
 _DECLARED = (
     "name",
@@ -26,7 +27,7 @@ _DECLARED = (
 
 async def install(bot: commands.AutoShardedBot, cogs: Iterable[Cog]) -> None:
     """Cogs cannot each declare the same root group, so their commands are moved under one."""
-    root = app_commands.Group(name="poolaris", description="Play Poolaris in this channel")
+    root = app_commands.Group(name="poolaris", description=_("Play Poolaris in this channel"))
     groups: dict[str, app_commands.Group] = {}
     for cog in cogs:
         await bot.add_cog(cog)

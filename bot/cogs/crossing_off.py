@@ -2,22 +2,25 @@
 
 from discord import app_commands
 
-from bot.cards.forms import Form, heirs_form, pledge_form
-from bot.cogs.base import NEMESIS_GROUP, Cog, command, whole_number
+from bot.cards.nemesis.forms import heirs_form, pledge_form
+from bot.cogs.base import NEMESIS_GROUP, Cog, command
 from bot.cogs.completion import fallen_nemeses, living_nemeses
 from bot.interactions.context import Context
 from bot.interactions.router import on_press, on_submit, opens_form
+from bot.ui.form import Form
+from bot.ui.typed_input import read_number
 from rules.actions.crossing_off import CallOff, Pledge, SplitNemesis
+from rules.model.phrases import _
 
 
 class CrossingOffCog(Cog):
     group = NEMESIS_GROUP
 
     @command(
-        "Pay its Bonus together to be rid of it",
+        _("Pay its Bonus together to be rid of it"),
         called="cross-off",
-        name="The Nemesis",
-        dice="Your pledge; 0 takes it back",
+        name=_("The Nemesis"),
+        dice=_("Your pledge; 0 takes it back"),
     )
     @app_commands.autocomplete(name=living_nemeses)
     async def cross_off(self, context: Context, name: str, dice: int | None = None) -> None:
@@ -35,7 +38,7 @@ class CrossingOffCog(Cog):
 
     @on_submit("pledge")
     async def pledged(self, context: Context, nemesis: int, collection: int) -> None:
-        dice = whole_number("A pledge", context.field("dice"))
+        dice = read_number(context.field("dice"))
         await context.play(Pledge(nemesis=nemesis, collection=collection, dice=dice))
 
     @on_press("call_off")
@@ -43,11 +46,11 @@ class CrossingOffCog(Cog):
         await context.play(CallOff(nemesis=nemesis, collection=collection))
 
     @command(
-        "Name the two heirs of one crossed off",
-        name="The Nemesis that was crossed off",
-        first="The first heir",
-        first_bonus="Its share of the Bonus",
-        second="The second heir, who takes the rest",
+        _("Name the two heirs of one crossed off"),
+        name=_("The Nemesis that was crossed off"),
+        first=_("The first heir"),
+        first_bonus=_("Its share of the Bonus"),
+        second=_("The second heir, who takes the rest"),
     )
     @app_commands.autocomplete(name=fallen_nemeses)
     async def split(
@@ -68,7 +71,7 @@ class CrossingOffCog(Cog):
             SplitNemesis(
                 nemesis=nemesis,
                 first=context.field("first"),
-                first_bonus=whole_number("The first heir’s Bonus", context.field("first_bonus")),
+                first_bonus=read_number(context.field("first_bonus")),
                 second=context.field("second"),
             )
         )

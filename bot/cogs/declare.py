@@ -2,22 +2,26 @@
 
 from discord import app_commands
 
-from bot.cards.forms import Form, declare_form, revise_form
-from bot.cogs.base import Cog, command, whole_number
+from bot.cards.conflict.forms import declare_form, revise_form
+from bot.cogs.base import Cog, command
 from bot.cogs.completion import own_traits
 from bot.interactions.context import Context
 from bot.interactions.router import on_press, on_submit, opens_form
 from bot.ui.controls import does
+from bot.ui.form import Form
+from bot.ui.typed_input import read_number
 from rules.actions.intentions import Declare, OnConflict, Revise, Withdraw
+from rules.model import limits
+from rules.model.phrases import _
 
 
 class DeclareCog(Cog):
     @command(
-        "Call for a roll: say what you want",
-        want="What you want; leave all out for a form",
-        avoid="What you want to avoid",
-        trait="A Trait that obviously helps",
-        gamble="0 to 9 dice from your Pool",
+        _("Call for a roll: say what you want"),
+        want=_("What you want; leave all out for a form"),
+        avoid=_("What you want to avoid"),
+        trait=_("A Trait that obviously helps"),
+        gamble=_("0 to {most} dice from your Pool", most=limits.GAMBLE),
     )
     @app_commands.autocomplete(trait=own_traits)
     async def declare(
@@ -80,4 +84,4 @@ class DeclareCog(Cog):
 
 
 def _chosen(context: Context, menu: str) -> int:
-    return whole_number(f"The {menu}", context.field(menu) or "0")
+    return read_number(context.field(menu) or "0")

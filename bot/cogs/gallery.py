@@ -6,10 +6,10 @@ from typing import Literal, TypeVar
 import discord
 from discord import app_commands
 
-from bot.cards.gallery import gallery_card, nemesis_list_card, nemesis_story_card
+from bot.cards.nemesis.gallery import gallery_card, nemesis_list_card, nemesis_story_card
+from bot.cards.nemesis.villains import Villain, choose, lineage_of, villains
 from bot.cogs.base import NEMESIS_GROUP, Cog, command
 from bot.cogs.completion import Choices, choices, living_nemeses
-from bot.gallery import Villain, choose, lineage_of, villains
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.storage.journal import Topic
@@ -18,6 +18,7 @@ from rules.actions.erasure import Enrol
 from rules.actions.nemeses import AdoptNemesis, check_has_nemeses
 from rules.model.base import NOBODY
 from rules.model.names import fold, suggest, title
+from rules.model.phrases import _
 from rules.model.refusals import NotAllowed
 from rules.model.text import Text
 from rules.store import Table
@@ -50,7 +51,7 @@ async def _adoptable(interaction: discord.Interaction, typed: str) -> Choices:
 class GalleryCog(Cog):
     group = NEMESIS_GROUP
 
-    @command("Its card, appearances and family", name="The Nemesis")
+    @command(_("Its card, appearances and family"), name=_("The Nemesis"))
     @app_commands.autocomplete(name=living_nemeses)
     async def show(self, context: Context, name: str) -> None:
         await context.reply_public(await self._story(context, name))
@@ -68,7 +69,7 @@ class GalleryCog(Cog):
         reader = partial(nemesis_story_card, wanted, related)
         return await context.services.jobs.read_journal(table.id, reader, Topic.NEMESES)
 
-    @command("This game’s Nemeses, or the server’s gallery", called="list", scope="Which")
+    @command(_("This game’s Nemeses, or the server’s gallery"), called="list", scope=_("Which"))
     async def list_(self, context: Context, scope: Scope = "game") -> None:
         await self.list_page(context, scope, 1)
 
@@ -82,14 +83,14 @@ class GalleryCog(Cog):
             card = nemesis_list_card(game)
         await context.show_page(card, number)
 
-    @command("Bring a villain from the server’s gallery", name="The villain")
+    @command(_("Bring a villain from the server’s gallery"), name=_("The villain"))
     @app_commands.autocomplete(name=_adoptable)
     async def adopt(self, context: Context, name: str) -> None:
         table = await context.table()
         check_has_nemeses(table.game)
         villain = choose(await _gallery(context), name)
         if villain.lineage in _lineages(table):
-            raise NotAllowed(f"{villain.name} is already at this table.")
+            raise NotAllowed(_("{villain} is already at this table.", villain=villain.name))
         source, nemesis = villain.sightings[0].table, villain.nemesis
         adoption = AdoptNemesis(
             lineage=villain.lineage, name=nemesis.name, about=nemesis.about, bonus=nemesis.bonus

@@ -4,10 +4,12 @@ from bot.cogs.base import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from rules.actions.intentions import Gamble
+from rules.model import limits
+from rules.model.phrases import _
 
 
 class GambleCog(Cog):
-    @command("Add dice from your Pool to your roll", dice="0 to 9")
+    @command(_("Add dice from your Pool to your roll"), dice=_("0 to {most}", most=limits.GAMBLE))
     async def gamble(self, context: Context, dice: int) -> None:
         await context.play(Gamble(dice=dice))
 

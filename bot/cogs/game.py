@@ -3,25 +3,26 @@
 import discord
 from discord import app_commands
 
-from bot.cards.refusal import question_card
-from bot.cards.table import settings_card
+from bot.cards.table.settings import settings_card
+from bot.cards.table.welcome import end_question
 from bot.cogs.base import GAME_GROUP, Cog, command
 from bot.cogs.completion import Choices, choices
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
-from bot.ui.card import Button
-from bot.ui.controls import does
-from bot.ui.markup import escape
 from bot.ui.typed_input import read_seconds
 from rules.actions.seats import EndGame, MarkAway, Remove, SetHost
 from rules.actions.settings import ChangeSettings
+from rules.model import limits
+from rules.model.phrases import _, duration
 from rules.model.state import RaiseCost
 
-_COMMON_WAITS = ("30 seconds", "2 minutes", "5 minutes", "1 hour", "12 hours", "24 hours", "7 days")
+_COMMON_WAITS = (30, 2 * 60, 5 * 60, 3600, 12 * 3600, 24 * 3600, limits.LONGEST_WAIT)
 
 
-async def common_waits(_: discord.Interaction, typed: str) -> Choices:
-    matching = (wait for wait in _COMMON_WAITS if wait.startswith(typed.strip().lower()))
+async def common_waits(_interaction: discord.Interaction, typed: str) -> Choices:
+    matching = (
+        wait for wait in map(duration, _COMMON_WAITS) if wait.startswith(typed.strip().lower())
+    )
     return choices([(wait, wait) for wait in matching])
 
 
@@ -29,14 +30,18 @@ class GameCog(Cog):
     group = GAME_GROUP
 
     @command(
-        "Show the settings, or change them",
-        seats="How many may play, up to 8",
-        wait="How long a roll waits: 30 seconds to a week",
-        raise_cost="What raising a Bonus costs",
-        trade_monologue="A winner may take a die instead",
-        monologue_of_defeat="With a GM: a failure with a 6 is the roller’s",
-        gallery="Show this game’s Nemeses to the server",
-        name="A new name for the game",
+        _("Show the settings, or change them"),
+        seats=_("How many may play, up to {most}", most=limits.SEATS),
+        wait=_(
+            "How long a roll waits: {shortest} to {longest}",
+            shortest=duration(limits.SHORTEST_WAIT),
+            longest=duration(limits.LONGEST_WAIT),
+        ),
+        raise_cost=_("What raising a Bonus costs"),
+        trade_monologue=_("A winner may take a die instead"),
+        monologue_of_defeat=_("With a GM: a failure with a 6 is the roller’s"),
+        gallery=_("Show this game’s Nemeses to the server"),
+        name=_("A new name for the game"),
     )
     @app_commands.autocomplete(wait=common_waits)
     async def settings(
@@ -65,32 +70,27 @@ class GameCog(Cog):
             await context.reply_private(settings_card((await context.table()).game))
 
     @command(
-        "Step away, so that nobody waits for you", player="Someone else, who let a wait run out"
+        _("Step away, so that nobody waits for you"),
+        player=_("Someone else, who let a wait run out"),
     )
     async def away(self, context: Context, player: discord.User | None = None) -> None:
         await context.play(MarkAway(player=await context.named_player(player)))
 
-    @command("Hand over as host or GM, or take over", player="The new host; you by default")
+    @command(_("Hand over as host or GM, or take over"), player=_("The new host; you by default"))
     async def host(self, context: Context, player: discord.User | None = None) -> None:
         heir = await context.named_player(player)
         await context.play(SetHost(player=heir, as_manager=context.is_manager))
 
-    @command("Free a player’s seat", player="Whose; their character is kept")
+    @command(_("Free a player’s seat"), player=_("Whose; their character is kept"))
     async def remove(self, context: Context, player: discord.User) -> None:
         await context.play(
             Remove(player=await context.player(player), as_manager=context.is_manager)
         )
 
-    @command("End the game, and keep its chronicle")
+    @command(_("End the game, and keep its chronicle"))
     async def end(self, context: Context) -> None:
         await context.dry_run(EndGame(as_manager=context.is_manager))
-        await context.reply_private(
-            question_card(
-                f"End {escape((await context.table()).game.name)} for good?",
-                "Its chronicle is kept. To stop for tonight, use `/poolaris session end` instead.",
-                Button("End game", does("end_game"), "danger"),
-            )
-        )
+        await context.reply_private(end_question((await context.table()).game))
 
     @on_press("end_game")
     async def ended(self, context: Context) -> None:

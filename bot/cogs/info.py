@@ -2,15 +2,19 @@
 
 import discord
 
-from bot.cards import live
-from bot.cards.character import sheet_card
+from bot.cards.character.card import sheet_card
 from bot.cards.help import Topic, help_card
+from bot.cards.live import LiveCard
 from bot.cards.odds import MOST_DICE, odds_card
-from bot.cards.table import ended_card
+from bot.cards.result.card import ResultCard
+from bot.cards.subjects import card_at, open_cards
+from bot.cards.table.card import TableCard
+from bot.cards.table.welcome import ended_card
 from bot.cogs.base import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.ui.card import Card, lines
+from rules.model.phrases import N_, _
 from rules.model.refusals import NoCharacter, NotFound, OutOfDate, check_range
 from rules.store import Table
 
@@ -18,7 +22,7 @@ _MOST_CARDS_AT_ONCE = 12
 
 
 class InfoCog(Cog):
-    @command("How to play, and what you can do now", topic="What to read about")
+    @command(_("How to play, and what you can do now"), topic=_("What to read about"))
     async def help(self, context: Context, topic: Topic = "now") -> None:
         await self.show_help(context, topic)
 
@@ -28,56 +32,58 @@ class InfoCog(Cog):
         game = table.game if table and not table.game.ended else None
         await context.show_page(help_card(game, await context.player() if game else None, topic))
 
-    @command("Show the table, and post the live cards again")
+    @command(_("Show the table, and post the live cards again"))
     async def table(self, context: Context) -> None:
         await self.show_table(context)
 
     @on_press("table")
     async def show_table(self, context: Context) -> None:
         table = await context.table()
-        await context.reply_public(live.draw(table, live.TABLE) or ended_card(table.game))
+        await context.reply_public(TableCard().draw(table) or ended_card(table.game))
         here, links = await self._open_cards(context, table)
-        for address in reversed(here[:_MOST_CARDS_AT_ONCE]):
-            if card := live.draw(await context.table(), address):
+        for live in reversed(here[:_MOST_CARDS_AT_ONCE]):
+            if card := live.draw(await context.table()):
                 await context.reply_public(card)
         if links:
-            await context.reply_public(Card("**Open elsewhere**", (lines(*links),)))
+            await context.reply_public(Card(_("**Open elsewhere**"), (lines(*links),)))
 
     @staticmethod
-    async def _open_cards(context: Context, table: Table) -> tuple[list[str], list[str]]:
+    async def _open_cards(context: Context, table: Table) -> tuple[list[LiveCard], list[str]]:
         """The cards to post here, and links to the others.
 
         A card elsewhere comes here if its thread is gone, so that it blocks nobody.
         """
         here, links = [], []
         server = context.interaction.guild
-        for address, place in live.open_cards(table.game):
+        for live, place, name in open_cards(table.game):
             if place in (None, context.place) or not (
                 server and server.get_channel_or_thread(place or 0)
             ):
-                here.append(address)
-            elif posted := await context.services.presenter.where(table.id, address):
+                here.append(live)
+            elif posted := await context.services.presenter.where(table.id, live):
                 link = f"https://discord.com/channels/{table.home.server}/{posted.channel}"
-                links.append(f"• {live.noun(address)}: {link}/{posted.message}")
+                links.append(f"• {name}: {link}/{posted.message}")
             else:
-                links.append(f"• {live.noun(address)}: use `/poolaris table` in <#{place}>")
+                links.append(
+                    f"• {name}: " + _("use `/poolaris table` in {channel}", channel=f"<#{place}>")
+                )
         return here, links
 
     @on_press("show_result")
     async def show_result(self, context: Context, result: int) -> None:
-        await context.reply_public(await self._live(context, live.address("result", result)))
+        await context.reply_public(await self._live(context, ResultCard(result)))
 
     @on_press("page")
     async def card_page(self, context: Context, address: str, number: int) -> None:
-        await context.show_page(await self._live(context, address), number)
+        await context.show_page(await self._live(context, card_at(address)), number)
 
     @staticmethod
-    async def _live(context: Context, address: str) -> Card:
-        if (card := live.draw(await context.table(), address)) is None:
-            raise OutOfDate("That card has closed.")
+    async def _live(context: Context, wanted: LiveCard | None) -> Card:
+        if wanted is None or (card := wanted.draw(await context.table())) is None:
+            raise OutOfDate(_("That card has closed."))
         return card
 
-    @command("Show a character’s Story, Traits and Pool", player="Whose; yours by default")
+    @command(_("Show a character’s Story, Traits and Pool"), player=_("Whose; yours by default"))
     async def sheet(self, context: Context, player: discord.User | None = None) -> None:
         await self.show_sheet(context, await context.player(player), own=player is None)
 
@@ -93,16 +99,18 @@ class InfoCog(Cog):
         if character := table.game.character_of(player):
             await context.show_page(sheet_card(table, player, character), number)
         elif own:
-            raise NoCharacter("You have no character in this game.")
+            raise NoCharacter(_("You have no character in this game."))
         else:
-            raise NotFound("That person has no character in this game.")
+            raise NotFound(_("That person has no character in this game."))
 
-    @command("The exact chance to win", dice="How many dice; leave out for the table")
+    @command(_("The exact chance to win"), dice=_("How many dice; leave out for the table"))
     async def odds(self, context: Context, dice: int | None = None) -> None:
         if dice is not None:
-            check_range("The number of dice", dice, 0, MOST_DICE)
+            check_range(
+                dice, 0, MOST_DICE, N_("The number of dice can be {least} to {most}, not {value}.")
+            )
         await context.reply_private(odds_card(dice))
 
     @on_press("cancel")
     async def cancel(self, context: Context) -> None:
-        await context.show_page(Card("Cancelled. Nothing has changed."))
+        await context.show_page(Card(_("Cancelled. Nothing has changed.")))

@@ -8,13 +8,14 @@ from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.lore.inspire import Kind, inspire
 from rules.actions.narration import result_to_narrate
+from rules.model.phrases import _
 
 
 class InspireCog(Cog):
     def __init__(self) -> None:
         self._random = random.Random()
 
-    @command("A prompt, for when the table is stuck", kind="A scene by default")
+    @command(_("A prompt, for when the table is stuck"), kind=_("A scene by default"))
     async def inspire(self, context: Context, kind: Kind = "scene") -> None:
         await self.another(context, kind)
 

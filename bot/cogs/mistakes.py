@@ -7,10 +7,11 @@ from bot.cogs.base import GAME_GROUP, Cog, command
 from bot.cogs.completion import living_nemeses
 from bot.interactions.context import Context
 from rules.actions.mistakes import Adjust, Undo
+from rules.model.phrases import _
 
 
 class UndoCog(Cog):
-    @command("Take back the latest bookkeeping")
+    @command(_("Take back the latest bookkeeping"))
     async def undo(self, context: Context) -> None:
         await context.play(Undo())
 
@@ -19,11 +20,11 @@ class AdjustCog(Cog):
     group = GAME_GROUP
 
     @command(
-        "Correct a Pool or a Bonus, in public",
-        reason="Why; it stays in the chronicle",
-        to="The right number",
-        player="Whose Pool; yours by default",
-        nemesis="Whose Bonus, in place of a Pool",
+        _("Correct a Pool or a Bonus, in public"),
+        reason=_("Why; it stays in the chronicle"),
+        to=_("The right number"),
+        player=_("Whose Pool; yours by default"),
+        nemesis=_("Whose Bonus, in place of a Pool"),
     )
     @app_commands.autocomplete(nemesis=living_nemeses)
     async def adjust(

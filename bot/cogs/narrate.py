@@ -1,15 +1,17 @@
 """The last phase of a conflict: telling what happened."""
 
-from bot.cards.forms import Form, narrate_form
+from bot.cards.result.forms import narrate_form
 from bot.cogs.base import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press, on_submit, opens_form
 from bot.ui.controls import does
+from bot.ui.form import Form
 from rules.actions.narration import EndMonologue, Narrate, TakeDie, result_to_narrate
+from rules.model.phrases import _
 
 
 class NarrateCog(Cog):
-    @command("Tell how a result came about", text="Leave it out for a form")
+    @command(_("Tell how a result came about"), text=_("Leave it out for a form"))
     async def narrate(self, context: Context, text: str = "") -> None:
         if text:
             context.keep_for(does("narrate"), text=text)

@@ -2,13 +2,12 @@
 
 from discord import app_commands
 
-from bot.cards.character import knight_behind
-from bot.cards.forms import Form, nemesis_form
+from bot.cards.nemesis.forms import editing_form, naming_form
 from bot.cogs.base import NEMESIS_GROUP, Cog, command
 from bot.cogs.completion import encountered_nemeses, living_nemeses
 from bot.interactions.context import Context
 from bot.interactions.router import on_press, on_submit, opens_form
-from bot.ui.controls import does
+from bot.ui.form import Form
 from rules.actions.characters import OwnCharacter
 from rules.actions.nemeses import (
     AddNemesis,
@@ -20,17 +19,18 @@ from rules.actions.nemeses import (
     ShareNemesis,
     living,
 )
+from rules.model.phrases import _
 
 
 class NemesisCog(Cog):
     group = NEMESIS_GROUP
 
     @command(
-        "List a new recurring enemy",
-        name="What it is called",
-        bonus="1, unless the host enters more",
-        party="Held by every character",
-        about="Who or what it is",
+        _("List a new recurring enemy"),
+        name=_("What it is called"),
+        bonus=_("1, unless the host enters more"),
+        party=_("Held by every character"),
+        about=_("Who or what it is"),
     )
     async def add(
         self, context: Context, name: str, bonus: int = 1, party: bool = False, about: str = ""
@@ -40,9 +40,7 @@ class NemesisCog(Cog):
     @opens_form("name_nemesis")
     async def naming_form(self, context: Context, character: int) -> Form:
         await context.dry_run(AddNemesis(name=context.placeholder))
-        knight = knight_behind(OwnCharacter(character=character).own(await context.seated_step()))
-        idea = (knight.nemesis, knight.nemesis_about) if knight else ("", "")
-        return nemesis_form("Name a Nemesis", does("name_nemesis", character), *idea)
+        return naming_form(OwnCharacter(character=character).own(await context.seated_step()))
 
     @on_submit("name_nemesis")
     async def named(self, context: Context, character: int) -> None:
@@ -50,7 +48,9 @@ class NemesisCog(Cog):
         await context.play(AddNemesis(name=context.field("name"), about=context.field("about")))
 
     @command(
-        "Narrate it in; it pays its Bonus in dice", name="The Nemesis", second="Another with it"
+        _("Narrate it in; it pays its Bonus in dice"),
+        name=_("The Nemesis"),
+        second=_("Another with it"),
     )
     @app_commands.autocomplete(name=living_nemeses, second=living_nemeses)
     async def call(self, context: Context, name: str, second: str | None = None) -> None:
@@ -60,7 +60,7 @@ class NemesisCog(Cog):
     async def called(self, context: Context, nemesis: int) -> None:
         await context.play(CallNemesis(nemesis=nemesis, place=context.place))
 
-    @command("It loses, and comes back stronger", name="The Nemesis")
+    @command(_("It loses, and comes back stronger"), name=_("The Nemesis"))
     @app_commands.autocomplete(name=encountered_nemeses)
     async def defeat(self, context: Context, name: str) -> None:
         await context.play(DefeatNemesis(nemesis=name))
@@ -69,7 +69,7 @@ class NemesisCog(Cog):
     async def defeated(self, context: Context, nemesis: int, session: int, call: int) -> None:
         await context.play(DefeatNemesis(nemesis=nemesis, appearance=(session, call)))
 
-    @command("It leaves the encounter unchanged", name="The Nemesis")
+    @command(_("It leaves the encounter unchanged"), name=_("The Nemesis"))
     @app_commands.autocomplete(name=encountered_nemeses)
     async def escape(self, context: Context, name: str) -> None:
         await context.play(LetEscape(nemesis=name))
@@ -86,7 +86,7 @@ class NemesisCog(Cog):
     async def drop_share(self, context: Context, nemesis: int) -> None:
         await context.play(DropShare(nemesis=nemesis))
 
-    @command("Change its name or description", name="The Nemesis")
+    @command(_("Change its name or description"), name=_("The Nemesis"))
     @app_commands.autocomplete(name=living_nemeses)
     async def edit(self, context: Context, name: str) -> None:
         await context.open(
@@ -95,9 +95,7 @@ class NemesisCog(Cog):
 
     @opens_form("edit_nemesis")
     async def edit_form(self, context: Context, nemesis: int) -> Form:
-        was = living((await context.seated_step()).game, nemesis)
-        about = was.about.text if was.about else ""
-        return nemesis_form("Edit a Nemesis", does("edit_nemesis", was.id), was.name.text, about)
+        return editing_form(living((await context.seated_step()).game, nemesis))
 
     @on_submit("edit_nemesis")
     async def edited(self, context: Context, nemesis: int) -> None:

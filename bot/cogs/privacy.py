@@ -5,20 +5,20 @@ import json
 from contextlib import suppress
 from functools import partial
 
-from bot.cards.privacy import FORGET_ME, erased_card, privacy_card
+from bot.cards.privacy import download_card, erased_card, forget_question, privacy_card
 from bot.cogs.base import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.storage.journal import Topic
 from bot.transfer.export import packed
 from bot.transfer.personal import personal_record
-from bot.ui.card import Card
 from rules.actions.erasure import Forget
+from rules.model.phrases import _
 from rules.model.refusals import NoGame
 
 
 class PrivacyCog(Cog):
-    @command("See, download or erase what is kept about you")
+    @command(_("See, download or erase what is kept about you"))
     async def privacy(self, context: Context) -> None:
         games = await context.services.store.games_of(context.account)
         forms = await context.services.saved_forms.of(context.account)
@@ -40,11 +40,11 @@ class PrivacyCog(Cog):
         file = await asyncio.to_thread(
             packed, "poolaris-your-data.json", text, context.room_for_a_file
         )
-        await context.send_file(Card("### What is kept about you", file=file), private=True)
+        await context.send_file(download_card(file), private=True)
 
     @on_press("ask_forget")
     async def ask_forget(self, context: Context) -> None:
-        await context.show_page(FORGET_ME)
+        await context.show_page(forget_question())
 
     @on_press("forget")
     async def forget(self, context: Context) -> None:
@@ -57,4 +57,4 @@ class PrivacyCog(Cog):
                 if not outcome.game.ended:
                     await services.presenter.announce(outcome)
         clean = await services.finish_erasing()
-        await context.show_page(erased_card("You are forgotten.", files_are_clean=clean))
+        await context.show_page(erased_card(_("You are forgotten."), files_are_clean=clean))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import discord
 from discord import app_commands
 
-from bot.cards.character import free_knights, ready_made_card
+from bot.cards.character.ready_made import free_knights, ready_made_card
 from bot.cogs.base import CHARACTER_GROUP, Cog, command
 from bot.cogs.completion import Choices, choices
 from bot.interactions.context import Context
@@ -13,9 +13,14 @@ from bot.interactions.router import on_press
 from bot.lore.knights import Knight, knights
 from rules.actions.characters import CreateCharacter
 from rules.model.base import NOBODY
-from rules.model.names import fold, match
+from rules.model.names import IfMissing, fold, match
+from rules.model.phrases import N_, _
 from rules.model.refusals import NotFound
 from rules.model.text import Name
+
+_KNIGHT = IfMissing(
+    N_("That knight is no longer on offer."), N_("No ready-made knight is called “{typed}”.")
+)
 
 
 class _Named(NamedTuple):
@@ -36,14 +41,14 @@ async def _unplayed(interaction: discord.Interaction, typed: str) -> Choices:
 class ReadyMadeCog(Cog):
     group = CHARACTER_GROUP
 
-    @command("Take a ready-made knight, and play at once", name="Leave it out to browse")
+    @command(_("Take a ready-made knight, and play at once"), name=_("Leave it out to browse"))
     @app_commands.autocomplete(name=_unplayed)
     async def pick(self, context: Context, name: str = "") -> None:
         if not name:
             await self.browse(context)
             return
         named = [_Named(n, Name(text=k.name, by=NOBODY)) for n, k in enumerate(knights())]
-        await self.picked(context, match(named, name.partition(" · ")[0], "ready-made knight").id)
+        await self.picked(context, match(named, name.partition(" · ")[0], _KNIGHT).id)
 
     @on_press("ready_made")
     async def browse(self, context: Context) -> None:
@@ -52,13 +57,15 @@ class ReadyMadeCog(Cog):
         )
         game = (await context.table()).game
         if not free_knights(game):
-            raise NotFound("Every ready-made knight is in this story. Create a character instead.")
-        await context.show_page(ready_made_card(game))
+            raise NotFound(
+                _("Every ready-made knight is in this story. Create a character instead.")
+            )
+        await context.show_page(ready_made_card(free_knights(game)))
 
     @on_press("pick")
     async def picked(self, context: Context, number: int) -> None:
         if not 0 <= number < len(knights()):
-            raise NotFound("That knight is no longer on offer.")
+            raise NotFound(_(_KNIGHT.gone))
         knight = knights()[number]
         await context.play(
             CreateCharacter(

@@ -3,16 +3,21 @@
 from bot.cogs.base import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
-from rules.actions.seats import Here, Join, Leave, MarkAway, Pace, Start
+from rules.actions.seats import WAITS, Here, Join, Leave, MarkAway, Pace, Start
+from rules.model.phrases import _, duration
 from rules.model.rulesets import RuleSetName
 
 
 class SeatsCog(Cog):
     @command(
-        "Start a game in this channel",
-        name="What the campaign is called",
-        rules="Poolaris has no GM; the other two do",
-        pace="Rolls wait 2 minutes live, 24 hours by post",
+        _("Start a game in this channel"),
+        name=_("What the campaign is called"),
+        rules=_("Poolaris has no GM; the other two do"),
+        pace=_(
+            "Rolls wait {live} live, {by_post} by post",
+            live=duration(WAITS["live"]),
+            by_post=duration(WAITS["by-post"]),
+        ),
     )
     async def start(
         self,
@@ -33,7 +38,7 @@ class SeatsCog(Cog):
             await engine.start(context.interaction.id, context.account, start, home=context.home)
         )
 
-    @command("Take a seat in this channel’s game")
+    @command(_("Take a seat in this channel’s game"))
     async def join(self, context: Context) -> None:
         await self.take_seat(context)
 
@@ -41,7 +46,7 @@ class SeatsCog(Cog):
     async def take_seat(self, context: Context) -> None:
         await context.play(Join(player_name=context.player_name))
 
-    @command("Give up your seat; your character is kept")
+    @command(_("Give up your seat; your character is kept"))
     async def leave(self, context: Context) -> None:
         await context.play(Leave())
 

@@ -2,40 +2,34 @@
 
 from functools import partial
 
-from bot.cards.recap import recap_card
-from bot.cards.refusal import question_card
+from bot.cards.session.announcements import session_end_question
+from bot.cards.session.recap import recap_card
 from bot.cogs.base import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.storage.journal import Topic
-from bot.ui.card import Button, Card
-from bot.ui.controls import does
+from bot.ui.card import Card
 from rules.actions.sessions import EndSession
+from rules.model.phrases import N_, _
 from rules.model.refusals import check_range
 from rules.model.rulesets import TOP_UP
 
 
 class SessionCog(Cog):
-    group = ("session", "End a game night, or recall one")
+    group = ("session", _("End a game night, or recall one"))
 
-    @command(f"End the session; low Pools rise to {TOP_UP}")
+    @command(_("End the session; low Pools rise to {pool}", pool=TOP_UP))
     async def end(self, context: Context) -> None:
         await context.dry_run(EndSession())
         session = (await context.table()).game.session
-        await context.reply_private(
-            question_card(
-                f"End session {session} for everyone?",
-                f"Pools below {TOP_UP} are topped up, and its results can no longer be narrated.",
-                Button("End session", does("end_session", session), "primary"),
-            )
-        )
+        await context.reply_private(session_end_question(session))
 
     @on_press("end_session")
     async def ended(self, context: Context, session: int) -> None:
         await context.play(EndSession(session=session))
         await context.reply_public(await self._recap(context, session))
 
-    @command("What happened in a session", session="Its number; the latest played by default")
+    @command(_("What happened in a session"), session=_("Its number; the latest played by default"))
     async def recap(self, context: Context, session: int | None = None) -> None:
         if session is None:
             game = (await context.table()).game
@@ -49,6 +43,8 @@ class SessionCog(Cog):
     @staticmethod
     async def _recap(context: Context, session: int) -> Card:
         table = await context.table()
-        check_range("The session", session, 1, table.game.session)
+        check_range(
+            session, 1, table.game.session, N_("The session can be {least} to {most}, not {value}.")
+        )
         reader = partial(recap_card, session)
         return await context.services.jobs.read_journal(table.id, reader, Topic.STORY, session)

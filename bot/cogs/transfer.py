@@ -5,19 +5,20 @@ from functools import partial
 import discord
 
 from bot.cards.privacy import claim_question, delete_question, erased_card, export_card
-from bot.cards.refusal import DONE
+from bot.cards.refusal import done_card
 from bot.cogs.base import GAME_GROUP, Cog, command
 from bot.interactions.calls import UPLOAD_PATIENCE, Undelivered, deliver
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.storage.store import ChannelTaken
-from bot.transfer.export import export_game
+from bot.transfer.export import LARGEST_UNPACKED, export_game
 from bot.transfer.parse import GZIP_MAGIC, BadFile, check_size, parse_export
 from bot.ui.markup import escape
 from rules.actions.characters import owner_of
 from rules.actions.importing import Claim, Resume
 from rules.actions.seats import Housekeeping
 from rules.actions.step import check_seated
+from rules.model.phrases import _
 
 _STEPS_FOR_A_THREAD = 5000
 _BYTES_FOR_A_THREAD = 300_000
@@ -26,7 +27,7 @@ _BYTES_FOR_A_THREAD = 300_000
 class TransferCog(Cog):
     group = GAME_GROUP
 
-    @command("The whole game, as a file")
+    @command(_("The whole game, as a file"))
     async def export(self, context: Context) -> None:
         await self.exported(context)
 
@@ -38,9 +39,14 @@ class TransferCog(Cog):
         await context.take_time(private=True)
         job = partial(export_game, services.database.path, table.id, context.room_for_a_file)
         file, importable = await services.jobs.run(job, large=table.game.step > _STEPS_FOR_A_THREAD)
-        await context.send_file(export_card(file, importable=importable), private=True)
+        await context.send_file(
+            export_card(file, over_megabytes=None if importable else LARGEST_UNPACKED // 2**20),
+            private=True,
+        )
 
-    @command("Start an exported game in this channel", called="import", file="From game export")
+    @command(
+        _("Start an exported game in this channel"), called="import", file=_("From game export")
+    )
     async def import_(self, context: Context, file: discord.Attachment) -> None:
         services, game_id = context.services, context.interaction.id
         check_size(file.size)
@@ -51,7 +57,7 @@ class TransferCog(Cog):
         try:
             content = await deliver(file.read(), UPLOAD_PATIENCE)
         except Undelivered:
-            raise BadFile("Discord would not hand it over, so attach it again") from None
+            raise BadFile(_("Discord would not hand it over, so attach it again.")) from None
         large = len(content) > _BYTES_FOR_A_THREAD or content.startswith(GZIP_MAGIC)
         game, rows = await services.jobs.run(partial(parse_export, content, game_id), large=large)
         resume = Resume(player_name=context.player_name, place=context.place)
@@ -77,7 +83,7 @@ class TransferCog(Cog):
     async def claimed(self, context: Context, character: int) -> None:
         await context.play(Claim(character=character, player_name=context.player_name))
 
-    @command("Erase this game and its chronicle")
+    @command(_("Erase this game and its chronicle"))
     async def delete(self, context: Context) -> None:
         await self.ask_delete(context)
 
@@ -93,13 +99,16 @@ class TransferCog(Cog):
         await context.services.delete_game(table.id)
         clean = await context.services.finish_erasing()
         notice = erased_card(
-            f"<@{context.account}> has erased **{escape(table.game.name)}**.", files_are_clean=clean
+            _(
+                "{player} has erased **{game}**.",
+                player=f"<@{context.account}>",
+                game=escape(table.game.name),
+            ),
+            files_are_clean=clean,
         )
-        await context.show_page(DONE)
+        await context.show_page(done_card())
         await context.services.presenter.post(table, notice, context.audience)
 
     @staticmethod
     async def _check_may_delete(context: Context) -> None:
-        Housekeeping(as_manager=context.is_manager).check_host(
-            await context.step(), "delete the game"
-        )
+        Housekeeping(as_manager=context.is_manager).check_host(await context.step())

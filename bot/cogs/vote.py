@@ -2,20 +2,22 @@
 
 import discord
 
-from bot.cards.forms import Form, offer_form
+from bot.cards.conflict.forms import offer_form
 from bot.cogs.base import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press, on_submit, opens_form
+from bot.ui.form import Form
 from rules.actions.intentions import Nudge
 from rules.actions.votes import Give, MakeOffer, TakeOffer, Vote
+from rules.model.phrases import _
 from rules.model.state import Choice
 
 
 class VoteCog(Cog):
     @command(
-        "Answer another player’s intention",
-        choice="Lending is free",
-        player="Whose, if several are open",
+        _("Answer another player’s intention"),
+        choice=_("Lending is free"),
+        player=_("Whose, if several are open"),
     )
     async def vote(
         self, context: Context, choice: Choice, player: discord.User | None = None

@@ -5,8 +5,14 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from bot.cards import live
-from bot.cards.character import free_knights
+from bot.cards.character.card import CharacterCard
+from bot.cards.character.ready_made import free_knights
+from bot.cards.conflict.card import ConflictCard
+from bot.cards.door import DoorCard
+from bot.cards.live import LiveCard
+from bot.cards.nemesis.crossing_off import CollectionCard
+from bot.cards.result.card import ResultCard
+from bot.cards.table.welcome import WelcomeCard
 from bot.demo.hands import Hands
 from bot.lore.inspire import inspire
 from bot.ui.controls import Control, does
@@ -39,7 +45,7 @@ class Command:
 @dataclass(frozen=True)
 class Touch:
     occasion: object
-    address: str
+    address: LiveCard
     control: Control
     value: str | Mapping[str, str] | None = None
 
@@ -77,7 +83,7 @@ class Companion:
 
     def _moves(self, game: Game, me: int) -> Iterator[Move]:
         if not (seat := game.seated(me)):
-            yield Touch("once", live.WELCOME, does("join"))
+            yield Touch("once", WelcomeCard(), does("join"))
             return
         if seat.away:
             return
@@ -98,7 +104,7 @@ class Companion:
         if own is None and plays and (knights := free_knights(game)):
             yield Command(game.last_id, "character pick", {"name": knights[-1].name})
         for draft in (c for c in game.characters if c.draft):
-            card = live.address("character", draft.id)
+            card = CharacterCard(draft.id)
             if draft is own:
                 yield Touch("once", card, does("ready", draft.id))
             elif len(draft.traits) < 3:
@@ -108,7 +114,7 @@ class Companion:
     def _answer(self, game: Game, me: int, conflict: Conflict) -> Iterator[Move]:
         if me not in awaited(game, conflict):
             return
-        card, this = live.address("conflict", conflict.id), (conflict.id, conflict.revision)
+        card, this = ConflictCard(conflict.id), (conflict.id, conflict.revision)
         if me == game.gm:
             yield Touch("once", card, does("give", *this, 2))
         elif "everything" in str(conflict.want).lower():
@@ -121,7 +127,7 @@ class Companion:
             yield Touch("once", card, does("vote", *this, choice))
 
     def _roll(self, game: Game, conflict: Conflict) -> Iterator[Move]:
-        card, this = live.address("conflict", conflict.id), (conflict.id, conflict.revision)
+        card, this = ConflictCard(conflict.id), (conflict.id, conflict.revision)
         for offer in conflict.offers[:1]:
             yield Touch("once", card, does("take_offer", *this, offer.id))
         if is_vetoed(game, conflict):
@@ -130,7 +136,7 @@ class Companion:
             yield Touch("once", card, does("cast", *this))
 
     def _react(self, game: Game, me: int, result: Result) -> Iterator[Move]:
-        card = live.address("result", result.id)
+        card = ResultCard(result.id)
         if result.narrator == me and not result.narration:
             yield Touch(
                 "once", card, does("narrate", result.id), {"text": self._tale(game, result)}
@@ -146,14 +152,14 @@ class Companion:
         name = result.roll.who.name.text
         if result.roll.outcome == "failure":
             return inspire(game, "complication", self._random, about=name)
-        if result.roll.outcome in ("dies", "accepts"):
+        if result.roll.facts.is_death:
             return f"{name} asks only that the lantern be carried home."
         return self._random.choice(_VICTORIES).format(name=name)
 
     def _spend(self, game: Game, me: int) -> Iterator[Move]:
         free = game.free_dice(me)
         for door in game.doors:
-            card, own = live.address("door", door.id), door.player == me
+            card, own = DoorCard(door.id), door.player == me
             if door.wait and all(stake.player != me for stake in door.stakes):
                 yield Touch(
                     door.wait.began, card, does("stake", door.id), str(min(free, 9 if own else 2))
@@ -163,8 +169,9 @@ class Companion:
         for nemesis in game.nemeses:
             if (pot := nemesis.collection) and pot.total and not share_of(pot.pledges, me):
                 dice = {"dice": str(min(free, 3, nemesis.bonus - pot.total))}
-                card = live.address("collection", pot.id)
-                yield Touch("once", card, does("pledge", nemesis.id, pot.id), dice)
+                yield Touch(
+                    "once", CollectionCard(pot.id), does("pledge", nemesis.id, pot.id), dice
+                )
 
     def _declare(self, game: Game, me: int, character: Character) -> Iterator[Move]:
         said = self._hands.last_said() if self._leads else None

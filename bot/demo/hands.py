@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import discord
 import simcord
 
+from bot.cards.live import LiveCard
 from bot.interactions.services import Services
 from bot.ui.controls import Control, Press
 from rules.store import Table
@@ -30,12 +31,16 @@ class Hands:
         await self.actor.slash(self.channel, f"poolaris {command}", **options)
 
     async def use(
-        self, game_id: int, address: str, control: Control, value: str | Mapping[str, str] | None
+        self,
+        game_id: int,
+        address: LiveCard,
+        control: Control,
+        value: str | Mapping[str, str] | None,
     ) -> None:
         """Press a card's button, choose `value` in its menu, or send `value` in its form."""
         posted = await self.services.presenter.where(game_id, address)
         card = discord.utils.get(self.channel.history(), id=posted.message) if posted else None
-        custom_id = Press(game_id, address, control).encode()
+        custom_id = Press(game_id, str(address), control).encode()
         items = discord.ui.LayoutView.from_message(card).walk_children() if card else ()
         if card is None or custom_id not in (getattr(item, "custom_id", "") for item in items):
             return

@@ -4,8 +4,8 @@ from contextlib import suppress
 
 import discord
 
-from bot.cards.forms import Form
-from bot.cards.refusal import DONE
+from bot.cards.refusal import done_card
+from bot.cards.subjects import card_at
 from bot.interactions.calls import Undelivered
 from bot.interactions.modals import submitted
 from bot.interactions.presenter import Audience
@@ -13,11 +13,13 @@ from bot.interactions.reply import Reply
 from bot.interactions.services import Services
 from bot.ui.card import Card
 from bot.ui.controls import Control, Press, UnknownControl
+from bot.ui.form import Form
 from bot.ui.paging import page, to_send
 from rules.actions.seats import Here
 from rules.actions.step import Action, Step
 from rules.model.base import NOBODY
 from rules.model.dice import fair_dice
+from rules.model.phrases import _
 from rules.model.refusals import NoGame, NotAllowed
 from rules.play import play
 from rules.store import Home, Outcome, Table
@@ -70,7 +72,7 @@ class Context:
 
     @property
     def audience(self) -> Audience:
-        pressed = self.press.address if self.press and self.interaction.message else ""
+        pressed = card_at(self.press.address) if self.press and self.interaction.message else None
         return Audience(self.place, self.interaction, self.reply, pressed)
 
     def field(self, name: str) -> str:
@@ -85,7 +87,7 @@ class Context:
         wanted = self.game_id or (self.press.game if self.press else 0)
         parent = self._parent()
         if not (game_id := wanted or await self.services.store.game_in(self.place, parent)):
-            raise NoGame("There is no game in this channel yet.")
+            raise NoGame(_("There is no game in this channel yet."))
         table = await self.services.engine.table(game_id)
         if table.home.server != self.home.server or table.home.channel not in (self.place, parent):
             raise UnknownControl
@@ -114,7 +116,7 @@ class Context:
         self.game_id, self.has_played = outcome.table.id, True
         await self.services.presenter.show(outcome, self.audience)
         if not outcome.entry.events and not self.reply.has_spoken:
-            await self.reply_private(DONE)
+            await self.reply_private(done_card())
         return outcome
 
     async def dry_run(self, action: Action) -> None:
@@ -153,7 +155,10 @@ class Context:
             await self.reply.send(card, self.game_id, private=private)
         except Undelivered:
             raise NotAllowed(
-                "Discord did not take the file. Check that I may attach files here, and try again."
+                _(
+                    "Discord did not take the file. Check that I may attach files here, and try "
+                    "again."
+                )
             ) from None
 
     async def show_page(self, card: Card, number: int = 1) -> None:
@@ -167,8 +172,8 @@ class Context:
 
     async def open(self, form: Form) -> None:
         with suppress(Undelivered):
-            if not await self.reply.open(form, self.game_id, self.audience.pressed):
-                raise NotAllowed("I was too slow to open that form. Please ask for it again.")
+            if not await self.reply.open(form, self.game_id, str(self.audience.pressed or "")):
+                raise NotAllowed(_("I was too slow to open that form. Please ask for it again."))
 
     def _parent(self) -> int | None:
         channel = self.interaction.channel

@@ -7,11 +7,11 @@ from contextlib import suppress
 
 from discord import app_commands
 
-from bot.cards.refusal import apology_card, refusal_card, typed_text_card
+from bot.cards.refusal import apology_card, refusal_card, typed_text_card, unanswered_card
 from bot.interactions.context import Context
 from bot.storage.files import StorageError
-from bot.ui.card import Card, Tone
 from bot.ui.controls import Press, UnknownControl
+from rules.model.phrases import _
 from rules.model.refusals import AlreadyDone, NoGame, NotAllowed, Refusal
 
 log = logging.getLogger(__name__)
@@ -21,12 +21,6 @@ _OUTDATED_COMMAND = (
     app_commands.CommandSignatureMismatch,
     app_commands.TransformerError,
 )
-_SAVED_BUT_UNANSWERED = Card(
-    "That step is saved, but Discord did not take my answer. "
-    "`/poolaris table` shows where the game stands.",
-    tone=Tone.ASH,
-)
-_UNANSWERED = Card("Discord did not take my answer. If nothing happened, try again.", tone=Tone.ASH)
 
 
 async def answering(context: Context, handling: Awaitable[None]) -> None:
@@ -36,12 +30,12 @@ async def answering(context: Context, handling: Awaitable[None]) -> None:
     except Exception as error:
         await explain(context, error)
     if context.reply.has_failed:
-        await context.reply_private(_SAVED_BUT_UNANSWERED if context.has_played else _UNANSWERED)
+        await context.reply_private(unanswered_card(saved=context.has_played))
 
 
 async def explain(context: Context, error: Exception) -> None:
     if isinstance(error, _OUTDATED_COMMAND):
-        error = NotAllowed("I can’t read that command. Restart Discord to refresh its list.")
+        error = NotAllowed(_("I can’t read that command. Restart Discord to refresh its list."))
     if not isinstance(error, Refusal):
         await _apologise(context, error)
         return
@@ -72,11 +66,11 @@ async def _apologise(context: Context, error: Exception) -> None:
     reference = secrets.token_hex(4)
     log.error("an interaction failed", exc_info=error, extra={"facts": {"reference": reference}})
     if context.has_played:
-        cause = "That step is saved, but I could not show it."
+        cause = _("That step is saved, but I could not show it.")
     elif isinstance(error, StorageError):
-        cause = f"I could not do that, because {error}. Try again in a moment."
+        cause = _("I could not do that. Try again in a moment. The cause: {cause}.", cause=error)
     else:
-        cause = "Something went wrong on my side."
+        cause = _("Something went wrong on my side.")
     await context.reply_private(apology_card(cause, reference))
     if not context.has_played:
         await _hand_back_text(context)

@@ -65,7 +65,9 @@ def _contents(card: Card, game_id: int) -> Iterator[Component]:
         if isinstance(control, Caption):
             yield _text(control.text)
         else:
-            yield _part(ComponentType.action_row, components=_row(control, game_id, card.address))
+            yield _part(
+                ComponentType.action_row, components=_row(control, game_id, str(card.address or ""))
+            )
 
 
 def _row(row: Row | Menu, game_id: int, address: str) -> list[Component]:

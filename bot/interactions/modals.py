@@ -7,10 +7,10 @@ from typing import Any
 import discord
 from discord import ui
 
-from bot.cards.forms import LONGEST_FIELD, Field, Form
 from bot.interactions.layout import CardView, option_of
 from bot.ui.card import Card
 from bot.ui.controls import Press
+from bot.ui.form import LONGEST_FIELD, Field, Form
 from rules.model import limits
 
 

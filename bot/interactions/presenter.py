@@ -12,16 +12,21 @@ from weakref import WeakValueDictionary
 
 import discord
 
-from bot.cards import live
-from bot.cards.news import News
-from bot.cards.refusal import DONE
+from bot.cards.buttons import new_conflict_button
+from bot.cards.live import LiveCard, closed
+from bot.cards.names import player_name
+from bot.cards.refusal import done_card
+from bot.cards.result.card import ResultCard
+from bot.cards.subjects import announce, card_at
 from bot.interactions.calls import Undelivered
 from bot.interactions.channels import Channels
 from bot.interactions.modals import shown_texts, shows
 from bot.interactions.reply import Reply
 from bot.storage.card_messages import CardMessages, Posted
 from bot.storage.files import StorageError
-from bot.ui.card import Card
+from bot.ui.card import Card, Tone, controls, row
+from bot.ui.controls import Address
+from bot.ui.markup import small
 from bot.ui.paging import body_text, page, to_send
 from rules.engine import Engine
 from rules.model.refusals import NoGame
@@ -40,7 +45,7 @@ class Audience:
     channel: int
     interaction: discord.Interaction | None = None
     reply: Reply | None = None
-    pressed: str = ""
+    pressed: LiveCard | None = None
 
     @property
     def message(self) -> discord.Message | None:
@@ -55,16 +60,20 @@ class Presenter:
         self._client = client
         self._engine = engine
         self._messages = messages
-        self._locks: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
-        self._closings: Recent[tuple[int, str], Card] = Recent(_CLOSINGS_KEPT)
+        self._locks: WeakValueDictionary[tuple[int, LiveCard], asyncio.Lock] = WeakValueDictionary()
+        self._closings: Recent[tuple[int, LiveCard], Card] = Recent(_CLOSINGS_KEPT)
 
     async def show(self, outcome: Outcome, audience: Audience) -> None:
         """Show a committed step: the pressed card first, then new messages, then other cards."""
-        table, news, pressed = outcome.table, News(outcome), audience.pressed
+        table, news, pressed = (
+            outcome.table,
+            announce(outcome, player_name(outcome.table, outcome.entry.by)),
+            audience.pressed,
+        )
         stale = await self._stale_cards(outcome, news.subject, pressed)
         posts = news.posts or ([news.receipt] if news.receipt and news.subject != pressed else [])
 
-        up_to_date: set[str] = set()
+        up_to_date: set[Address | None] = set()
         if pressed and (pressed in stale or not posts):
             if await self.redraw_pressed(table.id, audience):
                 up_to_date.add(pressed)
@@ -92,49 +101,50 @@ class Presenter:
 
     async def post(self, table: Table, card: Card, audience: Audience) -> None:
         """Post a card in public. A live one takes over from its earlier copies."""
-        if not live.is_followed(card.address):
+        address = card_at(str(card.address))
+        if address is None or not address.is_followed:
             for part in to_send(card):
                 await self._send(table, part, audience)
             return
-        async with self._lock(table.id, card.address):
+        async with self._lock(table.id, address):
             drawn_from = await self._table(table.id)
-            sent = self._as_of(drawn_from, card)
+            sent = self._as_of(drawn_from, address, card)
             message = await self._send(table, page(replace(sent, pings=card.pings), 1), audience)
             if message is None:
                 return
             posted = await self._messages.of(table.id)
-            where = posted[card.address] = Posted(audience.channel, message)
+            where = posted[str(address)] = Posted(audience.channel, message)
             # A step that was taken while the card was on its way knew of no message to edit.
             latest = await self._table(table.id)
-            if latest is not drawn_from and (changed := self._as_of(latest, card)) != sent:
+            if latest is not drawn_from and (changed := self._as_of(latest, address, card)) != sent:
                 await self._write(table, where, changed, audience)
         if latest:
             await self._save(posted, table, latest)
 
-    async def where(self, game_id: int, address: str) -> Posted | None:
+    async def where(self, game_id: int, address: LiveCard) -> Posted | None:
         """The message that shows a card, once any post of it that is under way has arrived."""
         async with self._lock(game_id, address):
-            return (await self._messages.of(game_id)).get(address)
+            return (await self._messages.of(game_id)).get(str(address))
 
     def forget_closings(self) -> None:
         self._closings.clear()
 
     async def _stale_cards(
-        self, outcome: Outcome, subject: str, pressed: str
-    ) -> dict[str, Posted | None]:
+        self, outcome: Outcome, subject: LiveCard | None, pressed: LiveCard | None
+    ) -> dict[LiveCard, Posted | None]:
         """The cards that a step has changed, each with the message known to show it."""
         posted = await self._messages.of(outcome.table.id)
         return {
-            address: posted.get(address)
-            for address in dict.fromkeys(filter(None, (pressed, subject, *posted)))
+            address: posted.get(str(address))
+            for address in dict.fromkeys(filter(None, (pressed, subject, *map(card_at, posted))))
             if self._note_closing(outcome, address)
             or address == subject
-            or live.has_changed(outcome, address, pressed=address == pressed)
+            or address.draw(outcome.before) != address.draw(outcome.table)
         }
 
-    def _note_closing(self, outcome: Outcome, address: str) -> bool:
+    def _note_closing(self, outcome: Outcome, address: LiveCard) -> bool:
         """Keep a card's last look, for the edits of it that are still waiting their context."""
-        if closing := live.closing(outcome, address):
+        if closing := address.last_look(outcome):
             self._closings.put((outcome.table.id, address), closing)
         return closing is not None
 
@@ -143,12 +153,12 @@ class Presenter:
     ) -> bool:
         """Bring the pressed card up to date, as the interaction's own answer if possible."""
         message, address = audience.message, audience.pressed
-        if message is None or audience.reply is None:
+        if message is None or address is None or audience.reply is None:
             return False
         async with self._lock(game_id, address):
             table = await self._table(game_id)
             closing = self._closing(table, address) if table else None
-            card = closing or live.redraw(table, address, lambda: shown_texts(message))
+            card = closing or _redraw(table, address, shown_texts(message))
             if if_stale and shows(message, page(card, 1), game_id):
                 return True
             try:
@@ -162,9 +172,11 @@ class Presenter:
         """A private question or menu has done its job once its step is taken."""
         if audience.reply and audience.message and audience.message.flags.ephemeral:
             with suppress(Undelivered):
-                await audience.reply.update(DONE, game_id)
+                await audience.reply.update(done_card(), game_id)
 
-    async def _edit(self, table: Table, address: str, where: Posted, audience: Audience) -> bool:
+    async def _edit(
+        self, table: Table, address: LiveCard, where: Posted, audience: Audience
+    ) -> bool:
         async with self._lock(table.id, address):
             card = self._look(await self._table(table.id), address)
             return card is None or await self._write(table, where, card, audience)
@@ -176,9 +188,9 @@ class Presenter:
             return False
         return True
 
-    async def _replace(self, table: Table, address: str, audience: Audience) -> None:
+    async def _replace(self, table: Table, address: LiveCard, audience: Audience) -> None:
         """Post afresh a card that players must see change, and that could not be edited."""
-        if live.is_needed(address) and (card := live.draw(table, address)):
+        if address.is_essential and (card := address.draw(table)):
             await self.post(table, card, audience)
 
     async def _send(self, table: Table, card: Card, audience: Audience) -> int | None:
@@ -191,19 +203,19 @@ class Presenter:
                 return await self._channels(table, audience).post(channel, card)
         return None
 
-    def _look(self, table: Table | None, address: str) -> Card | None:
-        return (live.draw(table, address) or self._closing(table, address)) if table else None
+    def _look(self, table: Table | None, address: LiveCard) -> Card | None:
+        return (address.draw(table) or self._closing(table, address)) if table else None
 
-    def _as_of(self, table: Table | None, card: Card) -> Card:
+    def _as_of(self, table: Table | None, address: LiveCard, card: Card) -> Card:
         """A card that was drawn earlier, as it is now. If it has closed, its controls go."""
-        if look := self._look(table, card.address):
+        if look := self._look(table, address):
             return look
         texts = [card.head, body_text(card)]
-        return live.redraw(table, card.address, lambda: texts) if card.controls else card
+        return _redraw(table, address, texts) if card.controls else card
 
-    def _closing(self, table: Table, address: str) -> Card | None:
+    def _closing(self, table: Table, address: LiveCard) -> Card | None:
         closing = self._closings.get((table.id, address))
-        return None if closing and live.is_live(table.game, address) else closing
+        return None if closing and address.is_open(table.game) else closing
 
     async def _table(self, game_id: int) -> Table | None:
         with suppress(NoGame):
@@ -213,7 +225,8 @@ class Presenter:
     async def _save(self, posted: dict[str, Posted], earlier: Table, latest: Table) -> None:
         """A card that has only just closed is kept, for the step that closed it to find."""
         for address in list(posted):
-            if not (live.is_live(latest.game, address) or live.is_live(earlier.game, address)):
+            live = card_at(address)
+            if not (live and (live.is_open(latest.game) or live.is_open(earlier.game))):
                 del posted[address]
         try:
             await self._messages.save(latest.id, posted)
@@ -223,5 +236,18 @@ class Presenter:
     def _channels(self, table: Table, audience: Audience) -> Channels:
         return Channels(self._client, table, audience.interaction)
 
-    def _lock(self, game_id: int, address: str) -> asyncio.Lock:
+    def _lock(self, game_id: int, address: LiveCard) -> asyncio.Lock:
         return self._locks.setdefault((game_id, address), asyncio.Lock())
+
+
+def _redraw(table: Table | None, address: LiveCard, shown: list[str]) -> Card:
+    """A pressed card brought up to date, keeping the part of its `shown` text that is history."""
+    card = address.draw(table) if table else None
+    head, *rest = shown or ["Poolaris"]
+    if card:
+        return card if address.is_followed else replace(card, head=head)
+    if isinstance(address, ResultCard):
+        again = row(new_conflict_button()) if table and not table.game.ended else None
+        body = tuple(text for text in rest if not text.startswith(small("")))
+        return Card(head, body, controls=controls(again), tone=Tone.ASH)
+    return closed(head)

@@ -9,6 +9,7 @@ from bot.interactions.context import Context
 from bot.interactions.failures import explain
 from bot.interactions.services import Services
 from bot.ui.card import Card
+from rules.model.phrases import _
 from rules.model.refusals import NotAllowed
 from rules.recent import Recent
 
@@ -41,10 +42,10 @@ class Reception:
             context.reply.finish()  # It cannot be deferred.
             return None if self._closing else context
         if self._closing:
-            await explain(context, NotAllowed("I am restarting. Try that again in a moment."))
+            await explain(context, NotAllowed(_("I am restarting. Try that again in a moment.")))
         elif interaction.guild_id is None:
             await context.reply_private(
-                Card("Poolaris is played in a server’s channel, not in private messages.")
+                Card(_("Poolaris is played in a server’s channel, not in private messages."))
             )
         else:
             return context

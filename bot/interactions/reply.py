@@ -7,12 +7,12 @@ from functools import partial
 
 import discord
 
-from bot.cards.forms import Form
-from bot.cards.refusal import DONE
+from bot.cards.refusal import done_card
 from bot.interactions.calls import PATIENCE, UPLOAD_PATIENCE, Answer, Undelivered, deliver
 from bot.interactions.layout import CardView
 from bot.interactions.modals import files_of, mentions_of, modal_of
 from bot.ui.card import Card
+from bot.ui.form import Form
 
 DEFER_AFTER = 2.0
 
@@ -108,7 +108,7 @@ class Reply:
             # A deferred reply keeps its privacy and never pings, so it may not fit this card.
             fits = self._thinking_privately == private and not card.pings
             edit = interaction.edit_original_response(
-                view=view if fits else CardView(DONE, game_id),
+                view=view if fits else CardView(done_card(), game_id),
                 attachments=files if fits else [],
                 allowed_mentions=discord.AllowedMentions.none(),
             )

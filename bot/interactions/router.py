@@ -11,10 +11,11 @@ from typing import Annotated, Any, Literal, TypeVar, get_type_hints
 import discord
 from pydantic import Field, TypeAdapter, ValidationError
 
-from bot.cards.forms import Form
 from bot.cards.refusal import refusal_card, typed_text_card
 from bot.interactions.context import Context
 from bot.ui.controls import LARGEST_NUMBER, Control, Press, UnknownControl
+from bot.ui.form import Form
+from rules.model.phrases import _
 from rules.model.refusals import OutOfDate, Refusal
 
 Role = Literal["press", "form", "submit"]
@@ -92,7 +93,7 @@ class Router:
     async def reopen(self, context: Context, form_id: int) -> None:
         saved = await context.services.saved_forms.load(form_id, context.account)
         if saved is None:
-            raise OutOfDate("What you typed was kept for a day, and is gone now.")
+            raise OutOfDate(_("What you typed was kept for a day, and is gone now."))
         press, values = saved
         context.game_id = press.game
         try:

@@ -13,7 +13,8 @@ from bot.storage.eraser import promise_erasure
 from rules.actions.waits import next_reminder
 from rules.model.base import NOBODY
 from rules.model.events import GameChanged
-from rules.model.refusals import AlreadyDone, NoGame, NotAllowed
+from rules.model.phrases import _
+from rules.model.refusals import NotAllowed, already_done, no_such_game
 from rules.model.state import FORMAT, Game
 from rules.store import Home, Outcome, Table
 
@@ -29,7 +30,7 @@ FROM games JOIN snapshots ON snapshots.game = games.id WHERE games.id = ?
 class ChannelTaken(NotAllowed):
     def __init__(self) -> None:
         super().__init__(
-            "This channel already has a game. Join it, end it first, or use another channel."
+            _("This channel already has a game. Join it, end it first, or use another channel.")
         )
 
 
@@ -133,7 +134,7 @@ class SqliteStore:
 
 def read_table(db: sqlite3.Connection, game_id: int) -> Table:
     if (table := _table(game_id, db.execute(_LOAD, (game_id,)).fetchall())) is None:
-        raise NoGame("That game no longer exists.")
+        raise no_such_game()
     return table
 
 
@@ -157,7 +158,7 @@ def _is_first(outcome: Outcome) -> bool:
 def _claim_key(db: sqlite3.Connection, key: int, at: datetime) -> None:
     claim = "INSERT OR IGNORE INTO played_interactions VALUES (?, ?)"
     if not db.execute(claim, (key, at.timestamp())).rowcount:
-        raise AlreadyDone("That has already been done.")
+        raise already_done()
 
 
 def _claim_channel(db: sqlite3.Connection, table: Table) -> None:

@@ -14,11 +14,12 @@ from bot.ui.card import Attachment
 from rules.actions.importing import portable
 from rules.model.base import Frozen
 from rules.model.events import Entry
+from rules.model.phrases import _
 from rules.model.refusals import OutOfRange
 from rules.model.state import Game
 
 KIND = "poolaris-game"
-VERSION = 1
+VERSION = 2
 LARGEST_FILE = 10 * 2**20
 LARGEST_UNPACKED = 100 * 2**20
 
@@ -27,7 +28,7 @@ class Export(Frozen):
     """A Poolaris game with its history. It holds no Discord id."""
 
     format: Literal["poolaris-game"]
-    version: Literal[1]
+    version: Literal[1, 2]
     game: Game
     history: tuple[Entry, ...]
 
@@ -55,7 +56,7 @@ def packed(name: str, content: bytes, room: int) -> Attachment:
         name, content = f"{name}.gz", gzip.compress(content, compresslevel=6, mtime=0)
     if len(content) > room:
         raise OutOfRange(
-            "Even gzipped, the file is too large for Discord. Ask the bot’s host for it."
+            _("Even gzipped, the file is too large for Discord. Ask the bot’s host for it.")
         )
     return Attachment(name, content)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
-from bot.ui.controls import Control
+from bot.ui.controls import Address, Control
 
 Style = Literal["primary", "secondary", "success", "danger"]
 
@@ -75,7 +75,7 @@ class Card:
     foot: str = ""
     controls: Controls = ()
     tone: Tone = Tone.NIGHT
-    address: str = ""
+    address: Address | None = None
     pager: Control | None = None
     pings: tuple[int, ...] = ()
     place: int = 0

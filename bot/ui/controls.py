@@ -7,7 +7,9 @@ Controls stay in channels for years, so a verb's arguments never change: add a n
 
 import re
 from dataclasses import dataclass
+from typing import ClassVar
 
+from rules.model.phrases import _
 from rules.model.refusals import OutOfDate
 
 _VERSION = "p1"
@@ -20,7 +22,18 @@ LARGEST_NUMBER = 2**63 - 1
 
 class UnknownControl(OutOfDate):
     def __init__(self) -> None:
-        super().__init__("I don’t know that control. Use /poolaris table for fresh cards.")
+        super().__init__(_("I don’t know that control. Use /poolaris table for fresh cards."))
+
+
+@dataclass(frozen=True)
+class Address:
+    """Which live card a message shows, such as `conflict-12`. Each kind is a subclass."""
+
+    kind: ClassVar[str]
+    number: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.kind}-{self.number}" if self.number else self.kind
 
 
 @dataclass(frozen=True)
@@ -31,7 +44,7 @@ class Control:
     arguments: tuple[str, ...] = ()
 
 
-def does(verb: str, *arguments: int | str) -> Control:
+def does(verb: str, *arguments: int | str | Address) -> Control:
     return Control(verb, tuple(map(str, arguments)))
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.ui.card import Button, Caption, Card, controls, lines, row, when
 from bot.ui.controls import does
 from bot.ui.markup import small
+from rules.model.phrases import _
 
 MOST_TEXT = 4000
 _PAGE_NUMBER_ROOM = 30
@@ -42,16 +43,16 @@ def _page(card: Card, body: str, number: int, of: int) -> Card:
     turning = None
     if pager := card.pager:
         turning = row(
-            when(number > 1, Button("Previous", does(pager.verb, *pager.arguments, number - 1))),
-            when(number < of, Button("Next", does(pager.verb, *pager.arguments, number + 1))),
+            when(number > 1, Button(_("Previous"), does(pager.verb, *pager.arguments, number - 1))),
+            when(number < of, Button(_("Next"), does(pager.verb, *pager.arguments, number + 1))),
         )
     return replace(
         card,
         body=(body,),
-        foot=lines(card.foot, small(f"Page {number} of {of}")),
+        foot=lines(card.foot, small(_("Page {number} of {pages}", number=number, pages=of))),
         controls=controls(*(card.controls if number == 1 else ()), turning),
         pings=card.pings if number == 1 else (),
-        address=card.address if number == 1 else "",
+        address=card.address if number == 1 else None,
     )
 
 

@@ -7,10 +7,11 @@ from rules.actions.intentions import OnConflict
 from rules.actions.step import Step
 from rules.actions.waits import check_wait_is_over
 from rules.model.base import NOBODY, find, without
-from rules.model.events import Rolled
-from rules.model.quorum import is_vetoed, others
+from rules.model.events import Rolled, Why
+from rules.model.phrases import _
+from rules.model.quorum import awaited, is_vetoed, others
 from rules.model.refusals import NotAllowed
-from rules.model.state import Conflict, Game, Handful, PoolMove, Result, Roll, Trait
+from rules.model.state import Conflict, Game, Handful, Result, Roll, Trait
 
 
 class Source(NamedTuple):
@@ -51,7 +52,7 @@ class Cast(OnConflict):
         conflict, game = self.own(step), step.game
         if is_vetoed(game, conflict):
             raise NotAllowed(
-                "The others have vetoed this. Take an offer, revise it or withdraw it."
+                _("The others have vetoed this. Take an offer, revise it or withdraw it.")
             )
         check_wait_is_over(step, conflict, conflict.wait)
         handfuls = throw(step, sources(game, conflict))
@@ -68,11 +69,14 @@ class Cast(OnConflict):
             bargains=conflict.bargains,
         )
         step.change(conflicts=without(game.conflicts, conflict.id))
-        move = step.move_dice(step.by, pool_change(game, conflict.gamble, won=won), "roll")
         voters = tuple(ballot.player for ballot in conflict.ballots)
         own_telling = won or tells_own_defeat(game, roll)
         narrator = step.by if own_telling else name_narrator(step, step.by, voters)
-        record(step, roll, conflict.place, narrator, moves=(move,), voters=voters)
+        missed = tuple(awaited(game, conflict))
+        result = Result(
+            roll=roll, place=conflict.place, narrator=narrator, voters=voters, missed=missed
+        )
+        record(step, result, [(step.by, pool_change(game, conflict.gamble, won=won))], "roll")
 
 
 def throw(step: Step, gathered: Sequence[Source]) -> tuple[Handful, ...]:
@@ -105,29 +109,16 @@ def name_narrator(step: Step, roller: int, voters: Sequence[int] = ()) -> int:
     return narrator.id
 
 
-_TALLIED_AS = {
-    "victory": "victories",
-    "failure": "failures",
-    "survives": "survivals",
-    "dies": "deaths",
-    "accepts": "deaths",
-}
+def record(step: Step, result: Result, dice: Sequence[tuple[int, int]], why: Why) -> None:
+    """Move each player's `dice`, and make the roll its character's latest result.
 
-
-def record(
-    step: Step,
-    roll: Roll,
-    place: int,
-    narrator: int,
-    *,
-    moves: tuple[PoolMove, ...] = (),
-    voters: tuple[int, ...] = (),
-) -> None:
-    """Make a roll its character's latest result. An accepted death leaves the failure open too."""
-    game, column = step.game, _TALLIED_AS[roll.outcome]
-    cast = roll.outcome != "accepts"
+    An accepted death leaves the failure open too.
+    """
+    roll, event = result.roll, Rolled(roll=result.roll, narrator=result.narrator)
+    moves = tuple(step.move_dice(player, change, why, event) for player, change in dice)
+    game, column, cast = step.game, roll.facts.tallied_as, roll.facts.is_cast
     counts = {column: getattr(game.tally, column) + 1, "rolls": game.tally.rolls + cast}
     kept = (r for r in game.results if not cast or r.roll.who.character != roll.who.character)
     step.change(tally=game.tally.but(**counts), results=tuple(kept))
-    step.save(Result(roll=roll, place=place, narrator=narrator, moves=moves, voters=voters))
-    step.emit(Rolled(roll=roll, narrator=narrator))
+    step.save(result.but(moves=moves))
+    step.emit(event)

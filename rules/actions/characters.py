@@ -9,14 +9,23 @@ from rules.actions.step import Action, Bookkeeping, Step
 from rules.model import limits
 from rules.model.base import find, without
 from rules.model.events import CharacterChanged, DraftChanged
-from rules.model.names import check_unique, fold, match
+from rules.model.names import IfMissing, check_unique, fold, match
+from rules.model.phrases import N_, _, either, joined, ngettext
 from rules.model.refusals import BadText, NotAllowed, OutOfDate, OutOfRange, check_range
 from rules.model.state import Character, Trait
 from rules.model.text import Line, Name, Story
-from rules.model.words import counted, listed, n_dice
 
 TraitList = tuple[tuple[str, int], ...]
 
+OWN_TRAIT = IfMissing(
+    N_("That Trait is no longer there."), N_("No Trait of yours is called “{typed}”.")
+)
+TRAIT_TAKEN = N_("There is already a Trait called “{name}”. Choose another name.")
+
+_SUGGESTION = IfMissing(
+    N_("That suggestion is no longer there."), N_("No suggestion is called “{typed}”.")
+)
+_NAME_TAKEN = N_("There is already a character called “{name}”. Choose another name.")
 _HTTPS_ADDRESS = re.compile(
     r"https://([a-z0-9]([a-z0-9-]*[a-z0-9])?\.)+[a-z][a-z0-9-]+(:\d{1,4})?([/?#][!-~]*)?",
     re.IGNORECASE | re.ASCII,
@@ -37,12 +46,12 @@ class CreateCharacter(Action):
         take_seat(step, self.player_name)
         check_may_take_character(step)
         ruleset = step.game.ruleset
-        name = Name.write("A character’s name", self.name, step.by)
-        check_unique(name, step.game.characters, "character")
+        name = Name.write(self.name, step.by)
+        check_unique(name, step.game.characters, _NAME_TAKEN)
         character = Character(
             id=step.new_id(),
             name=name,
-            story=Story.maybe("A Story", self.story, step.by),
+            story=Story.maybe(self.story, step.by),
             story_words=ruleset.story_words,
             pool=ruleset.starting_pool,
         )
@@ -61,7 +70,9 @@ class OwnCharacter(Action):
         if self.character is not None:
             owner = owner_of(step, self.character)
             if owner != step.by:
-                raise NotAllowed(f"That is {step.game.name_of(owner)}’s character, not yours.")
+                raise NotAllowed(
+                    _("That is {player}’s character, not yours.", player=step.game.name_of(owner))
+                )
         return step.character
 
 
@@ -75,12 +86,12 @@ class EditCharacter(OwnCharacter):
 
     def apply(self, step: Step) -> None:
         was = self.own(step)
-        name = Name.write("A character’s name", self.name, step.by, was.name)
-        check_unique(name, (c for c in step.game.characters if c.id != was.id), "character")
-        portrait = Line.maybe("A portrait address", self.portrait, step.by, was.portrait)
+        name = Name.write(self.name, step.by, was.name)
+        check_unique(name, (c for c in step.game.characters if c.id != was.id), _NAME_TAKEN)
+        portrait = Line.maybe(self.portrait, step.by, was.portrait)
         if portrait and portrait.text and not is_https(portrait.text):
-            raise BadText("A portrait address is a link to an image, and begins with https://")
-        story = Story.maybe("A Story", self.story, step.by, was.story)
+            raise BadText(_("A portrait address is a link to an image, and begins with https://"))
+        story = Story.maybe(self.story, step.by, was.story)
         character = was.but(name=name, story=story, portrait=portrait)
         _check_story_words(character)
         step.save_character(step.by, character)
@@ -89,7 +100,9 @@ class EditCharacter(OwnCharacter):
         elif self.traits is None:
             step.emit(CharacterChanged(change="edited", player=step.by, character=character))
         else:
-            raise NotAllowed(f"{was.name} has entered play, so Traits now change one at a time.")
+            raise NotAllowed(
+                _("{name} has entered play, so Traits now change one at a time.", name=was.name)
+            )
 
 
 class SuggestTrait(Bookkeeping):
@@ -102,13 +115,21 @@ class SuggestTrait(Bookkeeping):
         owner = owner_of(step, self.character)
         draft = _still_draft(step.sheet(owner))
         if owner == step.by:
-            raise NotAllowed("Suggestions come from the others. Edit your draft to add a Trait.")
+            raise NotAllowed(_("Suggestions come from the others. Edit your draft to add a Trait."))
         if len(draft.suggestions) >= limits.SUGGESTIONS:
             raise OutOfRange(
-                f"{draft.name} has {limits.SUGGESTIONS} open suggestions, which is the limit."
+                _(
+                    "{name} has {limit} open suggestions, which is the limit.",
+                    name=draft.name,
+                    limit=limits.SUGGESTIONS,
+                )
             )
-        name = Name.write("A Trait", self.name, step.by)
-        check_unique(name, draft.traits + draft.suggestions, "Trait or suggestion")
+        name = Name.write(self.name, step.by)
+        check_unique(
+            name,
+            draft.traits + draft.suggestions,
+            N_("There is already a Trait or suggestion called “{name}”. Choose another name."),
+        )
         suggestion = Trait(id=step.new_id(), name=name)
         step.save_character(owner, draft.but(suggestions=(*draft.suggestions, suggestion)))
         step.emit(DraftChanged(who=step.who(owner)))
@@ -121,7 +142,7 @@ class TakeSuggestion(OwnCharacter, Bookkeeping):
 
     def apply(self, step: Step) -> None:
         draft = _still_draft(self.own(step))
-        redraft(step, (*draft.traits, match(draft.suggestions, self.suggestion, "suggestion")))
+        redraft(step, (*draft.traits, match(draft.suggestions, self.suggestion, _SUGGESTION)))
 
 
 class SetDraftBonus(OwnCharacter, Bookkeeping):
@@ -132,11 +153,11 @@ class SetDraftBonus(OwnCharacter, Bookkeeping):
 
     def apply(self, step: Step) -> None:
         draft = _still_draft(self.own(step))
-        trait = match(draft.traits, self.trait, "Trait")
+        trait = match(draft.traits, self.trait, OWN_TRAIT)
         if self.bonus is None:
             redraft(step, without(draft.traits, trait.id))
         else:
-            check_range("A Bonus", self.bonus, 0, limits.TRAIT_BONUS)
+            check_trait_bonus(self.bonus)
             redraft(step, [t.but(bonus=self.bonus) if t is trait else t for t in draft.traits])
 
 
@@ -153,21 +174,21 @@ class Retire(OwnCharacter):
 
     def apply(self, step: Step) -> None:
         self.own(step)
-        step.character_clear_of_door("retire")
+        step.character_clear_of_door()
         end_character(step, step.by, "retired")
 
 
 def check_may_take_character(step: Step) -> None:
     step.check_not_gm()
     if held := step.game.character_of(step.by):
-        raise NotAllowed(f"You already play {held.name}. Edit or retire them first.")
+        raise NotAllowed(_("You already play {name}. Edit or retire them first.", name=held.name))
 
 
 def owner_of(step: Step, character: int) -> int:
     for player in step.game.everyone:
         if player.character and player.character.id == character:
             return player.id
-    raise OutOfDate("That character has left the story.")
+    raise OutOfDate(_("That character has left the story."))
 
 
 def redraft(step: Step, traits: Sequence[Trait]) -> None:
@@ -175,26 +196,41 @@ def redraft(step: Step, traits: Sequence[Trait]) -> None:
     draft, ruleset = step.character, step.game.ruleset
     check_trait_count(len(traits))
     for index, trait in enumerate(traits):
-        check_unique(trait.name, traits[:index], "Trait")
+        check_unique(trait.name, traits[:index], TRAIT_TAKEN)
     price = sum(ruleset.price(trait.bonus) for trait in traits)
     if price > ruleset.starting_pool:
         raise OutOfRange(
-            f"Those Bonuses would cost {n_dice(price)}, and a new character has "
-            f"{ruleset.starting_pool}. A Bonus costs {ruleset.price_in_words}."
+            joined(
+                [
+                    ngettext(
+                        "Those Bonuses would cost {count} die, and a new character has {pool}.",
+                        "Those Bonuses would cost {count} dice, and a new character has {pool}.",
+                        price,
+                        pool=ruleset.starting_pool,
+                    ),
+                    _(ruleset.price_rule),
+                ]
+            )
         )
     taken = {fold(trait.name.text) for trait in traits}
     suggestions = tuple(s for s in draft.suggestions if fold(s.name.text) not in taken)
     step.save_character(step.by, draft.but(traits=tuple(traits), suggestions=suggestions))
-    step.move_dice(step.by, ruleset.starting_pool - price - draft.pool, "draft")
-    step.emit(DraftChanged(who=step.who(step.by)))
+    event = DraftChanged(who=step.who(step.by))
+    step.move_dice(step.by, ruleset.starting_pool - price - draft.pool, "draft", event)
+    step.emit(event)
 
 
 def enter_play(step: Step) -> None:
     draft, needed = step.character, step.game.ruleset.starting_traits
     if needed and len(draft.traits) not in needed:
         raise NotAllowed(
-            f"A character enters play with {listed(needed, 'or')} Traits, and {draft.name} has "
-            f"{len(draft.traits)}. Edit the draft first."
+            _(
+                "A character enters play with {needed} Traits, and {name} has {number}. "
+                "Edit the draft first.",
+                needed=either(needed),
+                name=draft.name,
+                number=len(draft.traits),
+            )
         )
     character = draft.but(draft=False, suggestions=())
     step.save_character(step.by, character)
@@ -203,7 +239,13 @@ def enter_play(step: Step) -> None:
 
 def check_trait_count(count: int) -> None:
     if count > limits.TRAITS:
-        raise OutOfRange(f"A character has {limits.TRAITS} Traits at most. Drop one first.")
+        raise OutOfRange(
+            _("A character has {limit} Traits at most. Drop one first.", limit=limits.TRAITS)
+        )
+
+
+def check_trait_bonus(bonus: int) -> None:
+    check_range(bonus, 0, limits.TRAIT_BONUS, N_("A Bonus can be {least} to {most}, not {value}."))
 
 
 def is_https(address: str) -> bool:
@@ -221,14 +263,21 @@ def words_used(character: Character) -> int:
 def _check_story_words(character: Character) -> None:
     if character.story_words is not None and words_used(character) > character.story_words:
         raise BadText(
-            f"This Story can have {counted(character.story_words, 'word')}, not counting the "
-            f"name, and it has {words_used(character)}. It grows with each session."
+            _(
+                "This Story can have {limit:,} words, not counting the name, and it has "
+                "{number:,}. "
+                "It grows with each session.",
+                limit=character.story_words,
+                number=words_used(character),
+            )
         )
 
 
 def _still_draft(character: Character) -> Character:
     if not character.draft:
-        raise OutOfDate(f"{character.name} has entered play, and is no longer a draft.")
+        raise OutOfDate(
+            _("{character} has entered play, and is no longer a draft.", character=character.name)
+        )
     return character
 
 
@@ -239,8 +288,8 @@ def _written_traits(step: Step, written: TraitList) -> list[Trait]:
     known = {trait.name.text: trait for trait in draft.suggestions + draft.traits}
     traits: list[Trait] = []
     for typed, bonus in written:
-        name = Name.write("A Trait", typed, step.by)
-        check_range("A Bonus", bonus, 0, limits.TRAIT_BONUS)
+        name = Name.write(typed, step.by)
+        check_trait_bonus(bonus)
         was = known.get(name.text)
         if was is None or find(traits, was.id):
             was = Trait(id=step.new_id(), name=name)

@@ -4,11 +4,15 @@ from rules.actions.nemeses import OnNemesis, check_has_nemeses, enlist, report
 from rules.actions.step import Bookkeeping, Step
 from rules.model import limits
 from rules.model.base import without
-from rules.model.names import match
+from rules.model.names import IfMissing, match
+from rules.model.phrases import N_, _, joined, ngettext
 from rules.model.refusals import NotAllowed, NotFound, OutOfDate, OutOfRange
 from rules.model.state import Collection, Nemesis, Share, share_of, shares_without
 from rules.model.text import Name
-from rules.model.words import n_dice
+
+_FALLEN = IfMissing(
+    N_("That Nemesis no longer awaits heirs."), N_("No Nemesis awaiting heirs is called “{typed}”.")
+)
 
 
 class OnCollection(OnNemesis):
@@ -20,7 +24,7 @@ class OnCollection(OnNemesis):
         nemesis = super().named(step)
         current = nemesis.collection.id if nemesis.collection else None
         if self.collection not in (None, current):
-            raise OutOfDate("That collection has been called off.")
+            raise OutOfDate(_("That collection has been called off."))
         return nemesis
 
 
@@ -38,11 +42,11 @@ class Pledge(OnCollection):
             report(step, nemesis.but(collection=collection), "pledged")
             return
         gone = nemesis.but(collection=None, encounter=None)
-        report(step, gone, "crossed_off")
+        event = report(step, gone, "crossed_off")
         fallen = (*step.game.fallen, gone) if gone.bonus > 1 else step.game.fallen
         step.change(nemeses=without(step.game.nemeses, gone.id), fallen=fallen[-limits.NEMESES :])
         for pledge in collection.pledges:
-            step.move_dice(pledge.player, -pledge.dice, "pledge")
+            step.move_dice(pledge.player, -pledge.dice, "pledge", event)
 
     @staticmethod
     def _pledged(step: Step, collection: Collection, bonus: int, dice: int) -> Collection:
@@ -50,11 +54,18 @@ class Pledge(OnCollection):
         if dice == 0:
             return kept
         if step.character.draft:
-            raise NotAllowed("A draft has no dice to pledge yet. Press Ready on it first.")
+            raise NotAllowed(_("A draft has no dice to pledge yet. Press Ready on it first."))
         if dice > (needed := bonus - kept.total):
-            raise OutOfRange(f"The collection needs only {n_dice(needed)} from you, not {dice}.")
+            raise OutOfRange(
+                ngettext(
+                    "The collection needs only {count} die from you, not {dice}.",
+                    "The collection needs only {count} dice from you, not {dice}.",
+                    needed,
+                    dice=dice,
+                )
+            )
         pledged = share_of(collection.pledges, step.by)
-        step.check_promise("pledge", dice, instead_of=pledged, most=needed)
+        step.check_promise(dice, N_("You can pledge 0 to {most}."), instead_of=pledged, most=needed)
         return kept.but(pledges=(*kept.pledges, Share(player=step.by, dice=dice)))
 
 
@@ -64,7 +75,7 @@ class CallOff(OnCollection):
     def apply(self, step: Step) -> None:
         nemesis = self.named(step)
         if nemesis.collection is None:
-            raise OutOfDate(f"There is no collection against {nemesis.name}.")
+            raise OutOfDate(_("There is no collection against {nemesis}.", nemesis=nemesis.name))
         report(step, nemesis.but(collection=None), "called_off")
 
 
@@ -80,15 +91,19 @@ class SplitNemesis(Bookkeeping):
         forebear = self.forebear(step)
         if not 1 <= self.first_bonus < forebear.bonus:
             raise OutOfRange(
-                f"The heirs divide +{forebear.bonus} and each takes at least +1, so the first "
-                f"can have 1 to {forebear.bonus - 1}."
+                _(
+                    "The heirs divide +{bonus} and each takes at least +1, so the first "
+                    "can have 1 to {most}.",
+                    bonus=forebear.bonus,
+                    most=forebear.bonus - 1,
+                )
             )
         step.change(fallen=without(step.game.fallen, forebear.id))
         rest = forebear.bonus - self.first_bonus
         for name, bonus in ((self.first, self.first_bonus), (self.second, rest)):
             heir = Nemesis(
                 id=step.new_id(),
-                name=Name.write("An heir’s name", name, step.by),
+                name=Name.write(name, step.by),
                 bonus=bonus,
                 holders=forebear.holders,
                 forebear=forebear.id,
@@ -97,8 +112,8 @@ class SplitNemesis(Bookkeeping):
 
     def forebear(self, step: Step) -> Nemesis:
         check_has_nemeses(step.game)
-        rule = "Heirs are named once, in the session that crosses off a Nemesis of +2 or more."
+        rule = _("Heirs are named once, in the session that crosses off a Nemesis of +2 or more.")
         try:
-            return match(step.game.fallen, self.nemesis, "Nemesis awaiting heirs")
+            return match(step.game.fallen, self.nemesis, _FALLEN)
         except (NotFound, OutOfDate) as refusal:
-            raise type(refusal)(f"{refusal} {rule}") from None
+            raise type(refusal)(joined([*refusal.args, rule])) from None

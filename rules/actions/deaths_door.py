@@ -9,6 +9,8 @@ from rules.actions.waits import begin_wait, check_wait_is_over
 from rules.model import limits
 from rules.model.base import find, without
 from rules.model.events import DoorChanged
+from rules.model.phrases import N_, _
+from rules.model.quorum import awaited
 from rules.model.refusals import NotAllowed, OutOfDate, StillWaiting
 from rules.model.state import Door, Result, Roll, Share, share_of, shares_without
 
@@ -25,7 +27,7 @@ class HoldDeadly(Action):
     def apply(self, step: Step) -> None:
         result = open_result(step.game, self.result)
         if not may_be_deadly(result):
-            raise OutOfDate("Only a failure can be held deadly, and only once.")
+            raise OutOfDate(_("Only a failure can be held deadly, and only once."))
         owner = owner_of(step, result.roll.who.character)
         if step.by == owner:
             turn(step, result, "deadly")
@@ -44,13 +46,13 @@ class AtDoor(Action):
 
     def named(self, step: Step) -> Door:
         if (door := find(step.game.doors, self.door)) is None:
-            raise OutOfDate("That character is no longer at death’s door.")
+            raise OutOfDate(_("That character is no longer at death’s door."))
         return door
 
     def own(self, step: Step) -> Door:
         door = self.named(step)
         if door.player != step.by:
-            raise NotAllowed(f"That choice is {step.game.name_of(door.player)}’s.")
+            raise NotAllowed(_("That choice is {player}’s.", player=step.game.name_of(door.player)))
         return door
 
 
@@ -62,12 +64,16 @@ class Stake(AtDoor):
     def apply(self, step: Step) -> None:
         door = self.named(step)
         if door.wait is None and door.player != step.by:
-            raise NotAllowed(f"This door waits until {step.game.name_of(door.player)} is back.")
+            raise NotAllowed(
+                _("This door waits until {player} is back.", player=step.game.name_of(door.player))
+            )
         if self.dice:
             if step.character.draft:
-                raise NotAllowed("A draft has no dice to stake yet. Press Ready on it first.")
+                raise NotAllowed(_("A draft has no dice to stake yet. Press Ready on it first."))
             staked = share_of(door.stakes, step.by)
-            step.check_promise("stake", self.dice, instead_of=staked, most=limits.GAMBLE)
+            step.check_promise(
+                self.dice, N_("You can stake 0 to {most}."), instead_of=staked, most=limits.GAMBLE
+            )
         stake = Share(player=step.by, dice=self.dice)
         step.save(door.but(stakes=(*shares_without(door.stakes, step.by), stake)))
         step.emit(DoorChanged(change="staked", door=door.id, who=step.who(door.player)))
@@ -80,13 +86,13 @@ class FinalRoll(AtDoor):
         door = self.own(step)
         if door.wait is None:
             raise NotAllowed(
-                "Choose your own stake first. That calls your friends back to the door."
+                _("Choose your own stake first. That calls your friends back to the door.")
             )
         check_wait_is_over(step, door, door.wait)
         undecided = all(stake.player != step.by for stake in door.stakes)
         if undecided and step.game.free_dice(step.by) and step.now < door.wait.deadline:
             raise StillWaiting(
-                "Still waiting for your own stake. Choose it first, even if it is 0."
+                _("Still waiting for your own stake. Choose it first, even if it is 0.")
             )
         stakes = sorted((s for s in door.stakes if s.dice), key=lambda s: s.player != step.by)
         handfuls = throw(step, [Source("stake", stake.player, stake.dice) for stake in stakes])
@@ -94,9 +100,10 @@ class FinalRoll(AtDoor):
         who = step.who(step.by)
         roll = Roll(id=door.id, who=who, outcome="survives" if lives else "dies", handfuls=handfuls)
         step.change(doors=without(step.game.doors, door.id))
-        moves = tuple(step.move_dice(stake.player, -stake.dice, "stake") for stake in stakes)
         narrator = name_narrator(step, step.by) if lives else step.by
-        record(step, roll, door.place, narrator, moves=moves)
+        missed = tuple(awaited(step.game, door))
+        result = Result(roll=roll, place=door.place, narrator=narrator, missed=missed)
+        record(step, result, [(stake.player, -stake.dice) for stake in stakes], "stake")
         if not lives:
             end_character(step, step.by, "died")
 
@@ -106,7 +113,6 @@ class AcceptDeath(AtDoor):
 
     def apply(self, step: Step) -> None:
         door = self.own(step)
-        record(
-            step, Roll(id=door.id, who=step.who(step.by), outcome="accepts"), door.place, step.by
-        )
+        roll = Roll(id=door.id, who=step.who(step.by), outcome="accepts")
+        record(step, Result(roll=roll, place=door.place, narrator=step.by), [], "stake")
         end_character(step, step.by, "died")

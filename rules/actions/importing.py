@@ -7,6 +7,7 @@ from rules.actions.step import Action, Step
 from rules.model import limits
 from rules.model.base import find, without
 from rules.model.events import Claimed, GameChanged
+from rules.model.phrases import _
 from rules.model.refusals import NotAllowed, OutOfDate
 from rules.model.state import Game, Nemesis, Succession
 
@@ -50,7 +51,7 @@ class Resume(Action):
     def apply(self, step: Step) -> None:
         game = step.game
         if game.players:
-            raise NotAllowed("This game has already started.")
+            raise NotAllowed(_("This game has already started."))
         step.change(
             host=step.by,
             imported=True,
@@ -75,7 +76,7 @@ class Claim(Action):
     def apply(self, step: Step) -> None:
         former = find(step.game.unclaimed, owner_of(step, self.character))
         if former is None:
-            raise OutOfDate("Someone has already claimed that character.")
+            raise OutOfDate(_("Someone has already claimed that character."))
         take_seat(step, self.player_name)
         check_may_take_character(step)
         if door := step.game.door_of(former.id):

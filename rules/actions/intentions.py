@@ -1,6 +1,6 @@
 """The roller's side of a conflict: declaring, revising, gambling, nudging and withdrawing."""
 
-from rules.actions.characters import enter_play
+from rules.actions.characters import OWN_TRAIT, enter_play
 from rules.actions.cleanup import withdraw_intention
 from rules.actions.step import Action, Step
 from rules.actions.waits import begin_wait
@@ -8,10 +8,13 @@ from rules.model import limits
 from rules.model.base import find
 from rules.model.events import Called, ConflictChanged
 from rules.model.names import match
+from rules.model.phrases import N_, _
 from rules.model.quorum import awaited
 from rules.model.refusals import ConflictOpen, NotAllowed, OutOfDate
 from rules.model.state import Conflict
 from rules.model.text import Line
+
+_GAMBLE_RANGE = N_("You can gamble 0 to {most}.")
 
 
 class Intention(Action):
@@ -25,9 +28,9 @@ class Intention(Action):
         traits = step.character.traits
         named = self.trait.strip() if isinstance(self.trait, str) else self.trait
         return conflict.but(
-            want=Line.maybe("What you want", self.want, step.by),
-            avoid=Line.maybe("What you would avoid", self.avoid, step.by),
-            trait=match(traits, named, "Trait of yours").id if named else None,
+            want=Line.maybe(self.want, step.by),
+            avoid=Line.maybe(self.avoid, step.by),
+            trait=match(traits, named, OWN_TRAIT).id if named else None,
         )
 
 
@@ -38,11 +41,13 @@ class Declare(Intention):
     place: int = 0
 
     def apply(self, step: Step) -> None:
-        if step.character_clear_of_door("declare").draft:
+        if step.character_clear_of_door().draft:
             enter_play(step)
         if step.game.conflict_of(step.by):
-            raise ConflictOpen("You already have an intention open. Cast, revise or withdraw it.")
-        step.check_promise("gamble", self.gamble, instead_of=0, most=limits.GAMBLE)
+            raise ConflictOpen(
+                _("You already have an intention open. Cast, revise or withdraw it.")
+            )
+        step.check_promise(self.gamble, _GAMBLE_RANGE, instead_of=0, most=limits.GAMBLE)
         conflict = Conflict(
             id=step.new_id(),
             player=step.by,
@@ -64,18 +69,20 @@ class OnConflict(Action):
         if self.conflict is None:
             return None
         if (conflict := find(step.game.conflicts, self.conflict)) is None:
-            raise OutOfDate("That conflict is over: it has been cast or withdrawn.")
+            raise OutOfDate(_("That conflict is over: it has been cast or withdrawn."))
         if self.revision not in (None, conflict.revision):
-            raise OutOfDate("That intention has been revised. Read it again before you answer.")
+            raise OutOfDate(_("That intention has been revised. Read it again before you answer."))
         return conflict
 
     def own(self, step: Step) -> Conflict:
         conflict = self.named(step) or step.game.conflict_of(step.by)
         if conflict is None:
-            step.character_clear_of_door("roll as usual")
-            raise NotAllowed("You have no intention open. Declare one first.")
+            step.character_clear_of_door()
+            raise NotAllowed(_("You have no intention open. Declare one first."))
         if conflict.player != step.by:
-            raise NotAllowed(f"That is for the roller, {step.game.name_of(conflict.player)}.")
+            raise NotAllowed(
+                _("That is for the roller, {player}.", player=step.game.name_of(conflict.player))
+            )
         return conflict
 
 
@@ -99,7 +106,7 @@ class Gamble(OnConflict):
 
     def apply(self, step: Step) -> None:
         conflict = self.own(step)
-        step.check_promise("gamble", self.dice, instead_of=conflict.gamble, most=limits.GAMBLE)
+        step.check_promise(self.dice, _GAMBLE_RANGE, instead_of=conflict.gamble, most=limits.GAMBLE)
         step.save(conflict.but(gamble=self.dice))
         step.emit(ConflictChanged(change="gambled", conflict=conflict.id))
 
@@ -117,8 +124,8 @@ class Nudge(OnConflict):
     def apply(self, step: Step) -> None:
         conflict = self.own(step)
         if not (waiting := awaited(step.game, conflict)):
-            raise NotAllowed("Nobody is waited for, so there is nobody to nudge.")
+            raise NotAllowed(_("Nobody is waited for, so there is nobody to nudge."))
         if conflict.wait.nudged:
-            raise NotAllowed("You have nudged them once already. Cast when the wait is over.")
+            raise NotAllowed(_("You have nudged them once already. Cast when the wait is over."))
         step.save(conflict.but(wait=conflict.wait.but(nudged=True)))
         step.emit(Called(reason="nudge", subject=conflict.id, players=tuple(waiting)))

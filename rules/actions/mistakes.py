@@ -1,13 +1,13 @@
 """Mending mistakes, in public: undo, and adjustments."""
 
-from rules.actions.nemeses import living
+from rules.actions.nemeses import check_nemesis_bonus, living
 from rules.actions.step import Action, Bookkeeping, Step
 from rules.model import limits
 from rules.model.events import Adjusted, Undone
+from rules.model.phrases import N_, _, ngettext
 from rules.model.refusals import AtDeathsDoor, NotAllowed, OutOfRange, check_range
 from rules.model.state import Game
 from rules.model.text import Remark
-from rules.model.words import n_dice
 
 
 class Undo(Action):
@@ -21,18 +21,24 @@ class Undo(Action):
         game, before = step.game, self.before
         if not game.undoable or before is None:
             raise NotAllowed(
-                "There is nothing to undo. Undo takes back a Trait, a Nemesis, an adjustment or "
-                "a session’s end, and only until something else happens."
+                _(
+                    "There is nothing to undo. Undo takes back a Trait, a Nemesis, an "
+                    "adjustment or a session’s end, and only until something else happens."
+                )
             )
         latest = game.undoable[-1]
         if step.by not in (latest.by, game.host):
-            raise NotAllowed(f"Only {game.name_of(latest.by)} or the host can undo that step.")
-        step.emit(Undone(step=latest.step))
+            raise NotAllowed(
+                _("Only {player} or the host can undo that step.", player=game.name_of(latest.by))
+            )
+        event = step.emit(Undone(step=latest.step))
         # Only what bookkeeping touches goes back. Counters, seats and waits stay as they are now,
         # so no id is used twice and no reminder repeats.
         for player in before.everyone:
             if character := player.character:
-                step.move_dice(player.id, character.pool - step.sheet(player.id).pool, "undo")
+                step.move_dice(
+                    player.id, character.pool - step.sheet(player.id).pool, "undo", event
+                )
                 step.save_character(player.id, character)
         step.change(
             nemeses=before.nemeses,
@@ -55,11 +61,11 @@ class Adjust(Bookkeeping):
 
     def apply(self, step: Step) -> None:
         if self.player is not None and self.nemesis is not None:
-            raise NotAllowed("Adjust a player’s Pool or a Nemesis’s Bonus, one at a time.")
+            raise NotAllowed(_("Adjust a player’s Pool or a Nemesis’s Bonus, one at a time."))
         own = self.nemesis is None and self.player in (None, step.by)
         if not own and step.by != step.game.host:
-            raise NotAllowed("You can adjust your own Pool. Anything else is for the host.")
-        reason = Remark.write("A reason", self.reason, step.by)
+            raise NotAllowed(_("You can adjust your own Pool. Anything else is for the host."))
+        reason = Remark.write(self.reason, step.by)
         if self.nemesis is not None:
             self._adjust_bonus(step, self.nemesis, reason)
         else:
@@ -68,25 +74,40 @@ class Adjust(Bookkeeping):
     def _adjust_pool(self, step: Step, player: int, reason: Remark) -> None:
         character = step.character if player == step.by else step.sheet(player)
         if character.draft:
-            raise NotAllowed("A draft’s Pool follows from its Traits, so change those instead.")
-        check_range("A Pool", self.to, 0, limits.POOL)
+            raise NotAllowed(_("A draft’s Pool follows from its Traits, so change those instead."))
+        check_range(self.to, 0, limits.POOL, N_("A Pool can be {least} to {most}, not {value}."))
         if self.to < (aside := step.game.set_aside(player)):
             raise OutOfRange(
-                f"{character.name} has {n_dice(aside)} set aside, so the Pool cannot go below that."
+                ngettext(
+                    "{name} has {count} die set aside, so the Pool cannot go below that.",
+                    "{name} has {count} dice set aside, so the Pool cannot go below that.",
+                    aside,
+                    name=character.name,
+                )
             )
         if self.to > character.pool and step.game.door_of(player):
-            raise AtDeathsDoor(f"{character.name} gains no dice until death’s door is settled.")
-        step.emit(
+            raise AtDeathsDoor(
+                _(
+                    "{character} gains no dice until death’s door is settled.",
+                    character=character.name,
+                )
+            )
+        event = step.emit(
             Adjusted(name=character.name, before=character.pool, after=self.to, reason=reason)
         )
-        step.move_dice(player, self.to - character.pool, "adjust")
+        step.move_dice(player, self.to - character.pool, "adjust", event)
 
     def _adjust_bonus(self, step: Step, wanted: int | str, reason: Remark) -> None:
         nemesis = living(step.game, wanted)
-        check_range("A Nemesis’s Bonus", self.to, 1, limits.NEMESIS_BONUS)
+        check_nemesis_bonus(self.to)
         if nemesis.collection and self.to <= (pledged := nemesis.collection.total):
             raise OutOfRange(
-                f"The Bonus must stay above the {n_dice(pledged)} pledged against {nemesis.name}."
+                ngettext(
+                    "The Bonus must stay above the {count} die pledged against {name}.",
+                    "The Bonus must stay above the {count} dice pledged against {name}.",
+                    pledged,
+                    name=nemesis.name,
+                )
             )
         step.save(nemesis.but(bonus=self.to))
         step.emit(

@@ -6,16 +6,11 @@ from rules.actions.casting import name_narrator, tells_own_defeat
 from rules.actions.step import Action, Step
 from rules.model.base import find
 from rules.model.events import Narrated, Noted, NoteKey, ResultChanged
+from rules.model.phrases import _
 from rules.model.quorum import enough, judges
 from rules.model.refusals import NotAllowed, NotFound, OutOfDate
-from rules.model.state import Game, Result
+from rules.model.state import Game, Result, Turn
 from rules.model.text import Narration
-
-
-def is_monologue(result: Result) -> bool:
-    """Whether the telling is the roller's by right, so that nobody may take it over."""
-    outcome = result.roll.outcome
-    return outcome in ("dies", "accepts") or (outcome == "victory" and result.turn != "traded")
 
 
 def may_trade(game: Game, result: Result) -> bool:
@@ -30,19 +25,19 @@ def is_standing_victory(result: Result) -> bool:
 def why_not_narrate(game: Game, result: Result, player: int) -> str | None:
     narrator = game.name_of(result.narrator)
     if result.turn == "cut_short":
-        return "That Monologue was cut short, and narration has passed on."
+        return _("That Monologue was cut short, and narration has passed on.")
     if player == result.narrator:
         return None
     if result.narration:
-        return f"{narrator} has already narrated this."
+        return _("{name} has already narrated this.", name=narrator)
     own_defeat = result.narrator == result.roller and tells_own_defeat(game, result.roll)
-    if is_monologue(result) or own_defeat:
-        return f"This Monologue belongs to {narrator}."
+    if result.roll.is_monologue(result.turn) or own_defeat:
+        return _("This Monologue belongs to {name}.", name=narrator)
     if player == result.roller:
-        alone = not judges(game, result)
-        return None if alone else f"Another player narrates this one: {narrator} was named."
+        refusal = _("Another player narrates this one: {name} was named.", name=narrator)
+        return refusal if judges(game, result) else None
     if game.ruleset.has_gm and player != game.gm:
-        return f"{narrator} narrates this one."
+        return _("{name} narrates this one.", name=narrator)
     return None
 
 
@@ -54,7 +49,7 @@ def result_to_narrate(game: Game, player: int, named: int | None = None) -> Resu
             raise NotAllowed(reason)
         return result
     if not game.results:
-        raise NotFound("There is no result to narrate yet. Cast a conflict first.")
+        raise NotFound(_("There is no result to narrate yet. Cast a conflict first."))
     allowed = [r for r in reversed(game.results) if not why_not_narrate(game, r, player)]
     if not allowed:
         raise NotAllowed(why_not_narrate(game, game.results[-1], player))
@@ -63,8 +58,10 @@ def result_to_narrate(game: Game, player: int, named: int | None = None) -> Resu
         return own[0]
     if allowed[0].narration and any(result.narration is None for result in own):
         raise NotFound(
-            "That could rewrite your last narration, or tell an earlier roll. "
-            "Press Narrate on the result that you mean."
+            _(
+                "That could rewrite your last narration, or tell an earlier roll. Press "
+                "Narrate on the result that you mean."
+            )
         )
     return allowed[0]
 
@@ -72,7 +69,7 @@ def result_to_narrate(game: Game, player: int, named: int | None = None) -> Resu
 def open_result(game: Game, result: int) -> Result:
     if (found := find(game.results, result)) is None:
         raise OutOfDate(
-            "That result is settled: its character has cast again, or its session ended."
+            _("That result is settled: its character has cast again, or its session ended.")
         )
     return found
 
@@ -85,7 +82,7 @@ class Narrate(Action):
 
     def apply(self, step: Step) -> None:
         result = result_to_narrate(step.game, step.by, self.result)
-        narration = Narration.write("A narration", self.text, step.by)
+        narration = Narration.write(self.text, step.by)
         step.save(result.but(narration=narration, narrator=step.by))
         step.emit(Narrated(result=result.id, narration=narration))
 
@@ -97,7 +94,7 @@ class AddNote(Action):
     text: str
 
     def apply(self, step: Step) -> None:
-        step.emit(Noted(key=self.key, note=Narration.write("A post", self.text, step.by)))
+        step.emit(Noted(key=self.key, note=Narration.write(self.text, step.by)))
 
 
 class TakeDie(Action):
@@ -108,15 +105,19 @@ class TakeDie(Action):
     def apply(self, step: Step) -> None:
         result = open_result(step.game, self.result)
         if step.by != result.roller:
-            raise NotAllowed(f"That choice is the winner’s, {step.game.name_of(result.roller)}.")
+            raise NotAllowed(
+                _("That choice is the winner’s, {player}.", player=step.game.name_of(result.roller))
+            )
         if not may_trade(step.game, result):
-            raise OutOfDate("This Monologue can no longer be traded for a die.")
+            raise OutOfDate(_("This Monologue can no longer be traded for a die."))
         if step.character.id != result.roll.who.character:
-            raise OutOfDate("That character has left the story.")
-        move = step.take_dice(1, "trade")
+            raise OutOfDate(_("That character has left the story."))
+        event = ResultChanged(change="traded", result=result.id, who=result.roll.who)
+        move = step.take_dice(1, "trade", event)
         narrator = name_narrator(step, step.by, result.voters)
-        traded = result.but(narrator=narrator, moves=(*result.moves, move), objectors=())
-        turn(step, traded, "traded")
+        moves = (*result.moves, move)
+        step.save(result.but(turn="traded", narrator=narrator, moves=moves, objectors=()))
+        step.emit(event)
 
 
 class EndMonologue(Action):
@@ -127,9 +128,9 @@ class EndMonologue(Action):
     def apply(self, step: Step) -> None:
         result = open_result(step.game, self.result)
         if not is_standing_victory(result):
-            raise OutOfDate("There is no Monologue to end on that result.")
+            raise OutOfDate(_("There is no Monologue to end on that result."))
         if step.by == result.roller:
-            raise NotAllowed("This is your own Monologue. It ends when you finish it.")
+            raise NotAllowed(_("This is your own Monologue. It ends when you finish it."))
         object_to(step, result, "cut_short")
 
 
@@ -137,18 +138,18 @@ def object_to(step: Step, result: Result, verdict: Literal["cut_short", "deadly"
     """Add the actor's voice against a result, and return whether that made enough."""
     bench = judges(step.game, result)
     if step.by not in bench:
-        raise NotAllowed("That is for the GM to say.")
+        raise NotAllowed(_("That is for the GM to say."))
     objectors = tuple(player for player in bench if player in (*result.objectors, step.by))
     if len(objectors) >= enough(bench):
         turn(step, result.but(objectors=objectors), verdict)
         return True
     if step.by in result.objectors:
-        raise NotAllowed("You have already said so. It takes one more of the others.")
+        raise NotAllowed(_("You have already said so. It takes one more of the others."))
     step.save(result.but(objectors=objectors))
     step.emit(ResultChanged(change="objected", result=result.id, who=result.roll.who))
     return False
 
 
-def turn(step: Step, result: Result, to: Literal["traded", "cut_short", "deadly"]) -> None:
+def turn(step: Step, result: Result, to: Turn) -> None:
     step.save(result.but(turn=to))
     step.emit(ResultChanged(change=to, result=result.id, who=result.roll.who))

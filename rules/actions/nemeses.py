@@ -5,30 +5,39 @@ from pydantic import Field
 from rules.actions.step import Bookkeeping, Step
 from rules.model import limits
 from rules.model.base import without
-from rules.model.events import NemesisChange, NemesisChanged
-from rules.model.names import check_unique, match
+from rules.model.events import Event, NemesisChange, NemesisChanged
+from rules.model.names import IfMissing, check_unique, match
+from rules.model.phrases import N_, _, listed
 from rules.model.refusals import NotAllowed, OutOfDate, OutOfRange, check_range
 from rules.model.state import Game, Nemesis, Player
 from rules.model.text import Line, Name
-from rules.model.words import listed
 
-ENCOUNTER_SIZE = 2
+NEMESIS = IfMissing(N_("That Nemesis is no longer there."), N_("No Nemesis is called “{typed}”."))
+
+_NAME_TAKEN = N_("There is already a Nemesis called “{name}”. Choose another name.")
 
 
 def check_has_nemeses(game: Game) -> None:
     if not game.ruleset.has_nemeses:
-        raise NotAllowed(f"{game.ruleset.title} has no Nemeses. The GM brings the villains.")
+        raise NotAllowed(
+            _("{rules} has no Nemeses. The GM brings the villains.", rules=game.ruleset.title)
+        )
+
+
+def check_nemesis_bonus(bonus: int) -> None:
+    refusal = N_("A Nemesis’s Bonus can be {least} to {most}, not {value}.")
+    check_range(bonus, 1, limits.NEMESIS_BONUS, refusal)
 
 
 def living(game: Game, wanted: int | str) -> Nemesis:
     check_has_nemeses(game)
-    return match(game.nemeses, wanted, "Nemesis")
+    return match(game.nemeses, wanted, NEMESIS)
 
 
-def report(step: Step, nemesis: Nemesis, change: NemesisChange) -> None:
+def report(step: Step, nemesis: Nemesis, change: NemesisChange) -> Event:
     """Save a Nemesis, and say what happened to it."""
     step.save(nemesis)
-    step.emit(
+    return step.emit(
         NemesisChanged(
             change=change,
             nemesis=nemesis.id,
@@ -44,9 +53,12 @@ def enlist(step: Step, nemesis: Nemesis, change: NemesisChange) -> None:
     check_has_nemeses(step.game)
     if len(step.game.nemeses) >= limits.NEMESES:
         raise OutOfRange(
-            f"A game has {limits.NEMESES} living Nemeses at most. Cross one off first."
+            _(
+                "A game has {limit} living Nemeses at most. Cross one off first.",
+                limit=limits.NEMESES,
+            )
         )
-    check_unique(nemesis.name, step.game.nemeses, "Nemesis")
+    check_unique(nemesis.name, step.game.nemeses, _NAME_TAKEN)
     report(step, nemesis, change)
 
 
@@ -60,14 +72,16 @@ class AddNemesis(Bookkeeping):
 
     def apply(self, step: Step) -> None:
         check_has_nemeses(step.game)
-        check_range("A Nemesis’s Bonus", self.bonus, 1, limits.NEMESIS_BONUS)
+        check_nemesis_bonus(self.bonus)
         if self.bonus > 1 and step.by != step.game.host:
-            raise NotAllowed("A new Nemesis starts at +1. Only the host can enter a higher Bonus.")
+            raise NotAllowed(
+                _("A new Nemesis starts at +1. Only the host can enter a higher Bonus.")
+            )
         party = [player.character.id for player in step.game.players if player.character]
         nemesis = Nemesis(
             id=step.new_id(),
-            name=Name.write("A Nemesis’s name", self.name, step.by),
-            about=Line.maybe("The line about a Nemesis", self.about, step.by),
+            name=Name.write(self.name, step.by),
+            about=Line.maybe(self.about, step.by),
             bonus=self.bonus,
             holders=tuple(party) if self.party and party else (step.character.id,),
         )
@@ -84,10 +98,15 @@ class AdoptNemesis(Bookkeeping):
 
     def apply(self, step: Step) -> None:
         check_has_nemeses(step.game)
-        check_range("A Nemesis’s Bonus", self.bonus, 1, limits.NEMESIS_BONUS)
+        check_nemesis_bonus(self.bonus)
         for nemesis in step.game.nemeses:
             if nemesis.lineage == self.lineage:
-                raise NotAllowed(f"That villain is already at this table, as “{nemesis.name}”.")
+                raise NotAllowed(
+                    _(
+                        "That villain is already at this table, as “{nemesis}”.",
+                        nemesis=nemesis.name,
+                    )
+                )
         adopted = Nemesis(id=step.new_id(), holders=(step.character.id,), **dict(self))
         enlist(step, adopted, "adopted")
 
@@ -109,9 +128,16 @@ class InEncounter(OnNemesis):
     def in_encounter(self, step: Step) -> Nemesis:
         nemesis = self.named(step)
         if nemesis.encounter is None:
-            raise NotAllowed(f"{nemesis.name} is not in an encounter. Call it in first.")
+            raise NotAllowed(
+                _("{nemesis} is not in an encounter. Call it in first.", nemesis=nemesis.name)
+            )
         if self.appearance not in (None, (step.game.session, nemesis.calls)):
-            raise OutOfDate(f"That encounter is over, and {nemesis.name} has been called again.")
+            raise OutOfDate(
+                _(
+                    "That encounter is over, and {nemesis} has been called again.",
+                    nemesis=nemesis.name,
+                )
+            )
         return nemesis
 
 
@@ -121,9 +147,9 @@ class EditNemesis(OnNemesis):
 
     def apply(self, step: Step) -> None:
         was = self.named(step)
-        name = Name.write("A Nemesis’s name", self.name, step.by, was.name)
-        check_unique(name, without(step.game.nemeses, was.id), "Nemesis")
-        about = Line.maybe("The line about a Nemesis", self.about, step.by, was.about)
+        name = Name.write(self.name, step.by, was.name)
+        check_unique(name, without(step.game.nemeses, was.id), _NAME_TAKEN)
+        about = Line.maybe(self.about, step.by, was.about)
         report(step, was.but(name=name, about=about), "edited")
 
 
@@ -131,7 +157,13 @@ class ShareNemesis(OnNemesis):
     def apply(self, step: Step) -> None:
         nemesis, character = self.named(step), step.character
         if character.id in nemesis.holders:
-            raise NotAllowed(f"{character.name} already shares {nemesis.name}.")
+            raise NotAllowed(
+                _(
+                    "{character} already shares {nemesis}.",
+                    character=character.name,
+                    nemesis=nemesis.name,
+                )
+            )
         report(step, nemesis.but(holders=(*nemesis.holders, character.id)), "shared")
 
 
@@ -139,7 +171,13 @@ class DropShare(OnNemesis):
     def apply(self, step: Step) -> None:
         nemesis, character = self.named(step), step.character
         if character.id not in nemesis.holders:
-            raise NotAllowed(f"{character.name} has no share in {nemesis.name} to drop.")
+            raise NotAllowed(
+                _(
+                    "{character} has no share in {nemesis} to drop.",
+                    character=character.name,
+                    nemesis=nemesis.name,
+                )
+            )
         holders = tuple(holder for holder in nemesis.holders if holder != character.id)
         report(step, nemesis.but(holders=holders), "dropped")
 
@@ -159,23 +197,30 @@ class CallNemesis(OnNemesis):
         game = step.game
         if nemesis.encounter is not None:
             raise NotAllowed(
-                f"{nemesis.name} is already in an encounter, until defeated or escaped."
+                _(
+                    "{nemesis} is already in an encounter, until defeated or escaped.",
+                    nemesis=nemesis.name,
+                )
             )
         here = [other.name for other in game.nemeses if other.encounter == self.place]
-        if len(here) >= ENCOUNTER_SIZE:
+        if len(here) >= limits.ENCOUNTER:
             raise NotAllowed(
-                f"An encounter holds two Nemeses at most, and this one has {listed(here)}. "
-                "One must be defeated or escape first."
+                _(
+                    "An encounter holds {limit} Nemeses at most, and this one has {names}. "
+                    "One must be defeated or escape first.",
+                    limit=limits.ENCOUNTER,
+                    names=listed(here),
+                )
             )
         called = nemesis.but(
             encounter=self.place, calls=nemesis.calls + 1, last_session=game.session
         )
-        report(step, called, "called")
+        event = report(step, called, "called")
         payees = _payees(game, nemesis)
         each, left_over = divmod(nemesis.bonus, len(payees))
         poorest = sorted(payees, key=lambda player: step.sheet(player.id).pool)[:left_over]
         for player in payees:
-            step.move_dice(player.id, each + (player in poorest), "nemesis")
+            step.move_dice(player.id, each + (player in poorest), "nemesis", event)
 
 
 class DefeatNemesis(InEncounter):
@@ -202,8 +247,11 @@ def _payees(game: Game, nemesis: Nemesis) -> list[Player]:
     ]
     if not able:
         raise NotAllowed(
-            f"{nemesis.name} cannot be called, as no character is present and in play to take "
-            "its dice."
+            _(
+                "{nemesis} cannot be called, as no character is present and in play to take "
+                "its dice.",
+                nemesis=nemesis.name,
+            )
         )
     holders = [player for player, character in able if character.id in nemesis.holders]
     return holders or [player for player, _ in able]

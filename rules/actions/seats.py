@@ -8,6 +8,7 @@ from rules.actions.step import Action, Step
 from rules.model import limits
 from rules.model.base import find, without
 from rules.model.events import GameChanged
+from rules.model.phrases import _
 from rules.model.refusals import BadText, NotAllowed, OutOfRange
 from rules.model.rulesets import RuleSetName
 from rules.model.state import Player, Settings
@@ -29,9 +30,9 @@ class Start(Action):
 
     def apply(self, step: Step) -> None:
         if step.game.step > 1:
-            raise NotAllowed("This game has already started.")
+            raise NotAllowed(_("This game has already started."))
         step.change(rules=self.rules, settings=Settings(wait=WAITS[self.pace]), host=step.by)
-        name = Name.maybe("A game’s name", self.name, step.by)
+        name = Name.maybe(self.name, step.by)
         step.change(name=name or step.game.name.but(text=step.game.ruleset.title))
         step.emit(GameChanged(change="started"))
         take_seat(step, self.player_name)
@@ -48,7 +49,7 @@ class Join(Action):
         if not step.game.seated(step.by):
             take_seat(step, self.player_name)
         elif not step.events:
-            raise NotAllowed("You already have a seat in this game.")
+            raise NotAllowed(_("You already have a seat in this game."))
 
 
 class Leave(Action):
@@ -59,7 +60,7 @@ class Leave(Action):
     def apply(self, step: Step) -> None:
         if step.by == step.game.gm:
             raise NotAllowed(
-                "The GM cannot leave. Hand over to someone with no character, or end the game."
+                _("The GM cannot leave. Hand over to someone with no character, or end the game.")
             )
         unseat(step, step.me, "left")
 
@@ -82,13 +83,16 @@ class MarkAway(Action):
     player: int | None = None
 
     def apply(self, step: Step) -> None:
-        target = step.me if self.player is None else seated_player(step, self.player)
+        target = step.me if self.player is None else step.seated(self.player)
         if target.away:
-            raise NotAllowed(f"{target.name} is already marked away.")
+            raise NotAllowed(_("{player} is already marked away.", player=target.name))
         if target.id != step.by:
             if not target.lapsed:
                 raise NotAllowed(
-                    f"Only {target.name} can mark themselves away, unless they let a wait run out."
+                    _(
+                        "Only {player} can mark themselves away, unless they let a wait run out.",
+                        player=target.name,
+                    )
                 )
             arrive(step)
         step.save(target.but(away=True, lapsed=False))
@@ -103,11 +107,20 @@ class Housekeeping(Action):
 
     as_manager: bool = False
 
-    def check_host(self, step: Step, to_do: str) -> None:
+    def check_host(self, step: Step) -> None:
         host = step.game.host
-        if step.by != host and not self.as_manager:
-            named = f" ({step.game.name_of(host)})" if host else ""
-            raise NotAllowed(f"Only the host{named} or a manager of this channel can {to_do}.")
+        if step.by == host or self.as_manager:
+            return
+        if host is None:
+            raise NotAllowed(
+                _("This game has no host, so only a manager of this channel can do that.")
+            )
+        raise NotAllowed(
+            _(
+                "Only the host ({player}) or a manager of this channel can do that.",
+                player=step.game.name_of(host),
+            )
+        )
 
 
 class SetHost(Housekeeping):
@@ -116,16 +129,21 @@ class SetHost(Housekeeping):
     player: int | None = None
 
     def apply(self, step: Step) -> None:
-        heir = step.me if self.player is None else seated_player(step, self.player)
+        heir = step.me if self.player is None else step.seated(self.player)
         host = step.game.seated(step.game.host)
         if heir.id == step.game.host:
             if step.events:
                 return
-            raise NotAllowed(f"{heir.name} is already the host.")
+            raise NotAllowed(_("{player} is already the host.", player=heir.name))
         if heir.id != step.by or (host and not host.away):
-            self.check_host(step, "change the host while the host is present")
+            self.check_host(step)
         if step.game.ruleset.has_gm and heir.character:
-            raise NotAllowed(f"The GM holds no character, so {heir.name} must retire theirs first.")
+            raise NotAllowed(
+                _(
+                    "The GM holds no character, so {player} must retire theirs first.",
+                    player=heir.name,
+                )
+            )
         _make_host(step, heir)
 
 
@@ -135,10 +153,10 @@ class Remove(Housekeeping):
     player: int
 
     def apply(self, step: Step) -> None:
-        self.check_host(step, "remove a player")
-        target = seated_player(step, self.player)
+        self.check_host(step)
+        target = step.seated(self.player)
         if target.id == step.game.gm:
-            raise NotAllowed("The GM cannot be removed. Make someone else the host first.")
+            raise NotAllowed(_("The GM cannot be removed. Make someone else the host first."))
         unseat(step, target, "removed")
 
 
@@ -146,17 +164,11 @@ class EndGame(Housekeeping):
     """End the game for good. Its journal stays."""
 
     def apply(self, step: Step) -> None:
-        self.check_host(step, "end the game")
+        self.check_host(step)
         for player in step.game.players:
             free_dice(step, player.id)
         step.change(ended=True, results=(), doors=(), fallen=())
         step.emit(GameChanged(change="ended"))
-
-
-def seated_player(step: Step, player: int) -> Player:
-    if (seated := step.game.seated(player)) is None:
-        raise NotAllowed("That person has no seat in this game.")
-    return seated
 
 
 def arrive(step: Step) -> None:
@@ -177,11 +189,14 @@ def take_seat(step: Step, player_name: str) -> None:
         return
     if game.seats_taken >= game.settings.seats:
         raise OutOfRange(
-            f"Every seat is taken. The host can remove a player, or set up to {limits.SEATS} seats."
+            _(
+                "Every seat is taken. The host can remove a player, or set up to {limit} seats.",
+                limit=limits.SEATS,
+            )
         )
-    name = Name(text=f"Player {step.by}", by=step.by)
+    name = Name(text=_("Player {number}", number=step.by), by=step.by)
     with suppress(BadText):  # An invisible nickname should not cost anyone their seat.
-        name = Name.write("A name", player_name[: limits.NAME], step.by)
+        name = Name.write(player_name[: limits.NAME], step.by)
     player = find(game.departed, step.by) or Player(id=step.by, name=name)
     player = player.but(name=name, away=False, lapsed=False)
     step.change(players=(*game.players, player), departed=without(game.departed, step.by))

@@ -3,6 +3,7 @@
 from rules.actions.characters import words_used
 from rules.actions.step import Bookkeeping, Step
 from rules.model.events import SessionEnded
+from rules.model.phrases import _
 from rules.model.refusals import NotAllowed, OutOfDate
 from rules.model.rulesets import TOP_UP, WORDS_EACH_SESSION, WORDS_SAVED
 from rules.model.state import Character, Tally
@@ -16,17 +17,22 @@ class EndSession(Bookkeeping):
     def apply(self, step: Step) -> None:
         game = step.game
         if self.session not in (None, game.session):
-            raise OutOfDate(f"Session {self.session} is not the one being played.")
+            raise OutOfDate(
+                _("Session {session} is not the one being played.", session=self.session)
+            )
         if not game.tally.rolls:
             raise NotAllowed(
-                f"No roll has been cast in session {game.session}, so it cannot end yet."
+                _(
+                    "No roll has been cast in session {session}, so it cannot end yet.",
+                    session=game.session,
+                )
             )
-        step.emit(SessionEnded(session=game.session, tally=game.tally))
+        event = step.emit(SessionEnded(session=game.session, tally=game.tally))
         for player in game.everyone:
             if (character := player.character) and not character.draft:
                 step.save_character(player.id, _with_longer_story(character))
                 if character.pool < TOP_UP and not game.door_of(player.id):
-                    step.move_dice(player.id, TOP_UP - character.pool, "top_up")
+                    step.move_dice(player.id, TOP_UP - character.pool, "top_up", event)
         step.change(
             session=game.session + 1,
             tally=Tally(),

@@ -4,6 +4,7 @@ from rules.actions.seats import Housekeeping
 from rules.actions.step import Step
 from rules.model import limits
 from rules.model.events import SettingsChanged
+from rules.model.phrases import _, duration
 from rules.model.refusals import NotAllowed, OutOfRange
 from rules.model.rulesets import RuleSet
 from rules.model.state import RaiseCost
@@ -35,20 +36,36 @@ class ChangeSettings(Housekeeping):
     gallery: bool | None = None
 
     def apply(self, step: Step) -> None:
-        self.check_host(step, "change the settings")
+        self.check_host(step)
         game = step.game
         changes = self.model_dump(exclude={"as_manager", "name"}, exclude_none=True)
         for setting in changes:
             if setting not in settings_of(game.ruleset):
-                raise NotAllowed(f"{game.ruleset.title} has no use for the setting {setting}.")
+                raise NotAllowed(
+                    _(
+                        "{rules} has no use for the setting {setting}.",
+                        rules=game.ruleset.title,
+                        setting=setting,
+                    )
+                )
         fewest = max(1, game.seats_taken)
         if self.seats is not None and not fewest <= self.seats <= limits.SEATS:
             raise OutOfRange(
-                f"With the players now seated, seats can be {fewest} to {limits.SEATS}, "
-                f"not {self.seats}."
+                _(
+                    "With the players now seated, seats can be {fewest} to {limit}, not {seats}.",
+                    fewest=fewest,
+                    limit=limits.SEATS,
+                    seats=self.seats,
+                )
             )
         if self.wait is not None and not limits.SHORTEST_WAIT <= self.wait <= limits.LONGEST_WAIT:
-            raise OutOfRange("The wait can be anything from 30 seconds to a week.")
-        renamed = None if self.name is None else Name.write("A game’s name", self.name, step.by)
+            raise OutOfRange(
+                _(
+                    "The wait can be anything from {shortest} to {longest}.",
+                    shortest=duration(limits.SHORTEST_WAIT),
+                    longest=duration(limits.LONGEST_WAIT),
+                )
+            )
+        renamed = None if self.name is None else Name.write(self.name, step.by)
         step.change(settings=game.settings.but(**changes), name=renamed or game.name)
         step.emit(SettingsChanged(before=game.settings, after=step.game.settings, renamed=renamed))

@@ -10,6 +10,7 @@ from rules.model import limits
 from rules.model.base import Frozen, find, put
 from rules.model.dice import Dice
 from rules.model.events import Event, PoolChanged, SeatChange, SeatChanged, Why
+from rules.model.phrases import _, joined, ngettext
 from rules.model.refusals import AtDeathsDoor, NoCharacter, NotAllowed, NotSeated, OutOfRange
 from rules.model.state import (
     Character,
@@ -22,13 +23,18 @@ from rules.model.state import (
     Result,
     Who,
 )
-from rules.model.words import n_dice
 
 
 def check_seated(game: Game, player: int | None) -> Player:
     if (seated := game.seated(player)) is None:
-        raise NotSeated("You are watching this game. Join it to take part.")
+        raise NotSeated(_("You are watching this game. Join it to take part."))
     return seated
+
+
+def _among(players: tuple[Player, ...], player: int) -> Player:
+    if (found := find(players, player)) is None:
+        raise NotAllowed(_("That person has no seat in this game."))
+    return found
 
 
 @dataclass
@@ -40,12 +46,20 @@ class Step:
     now: datetime
     dice: Dice
     events: list[Event] = field(default_factory=list)
+    _causes: dict[int, Event] = field(default_factory=dict)
 
     def change(self, **changes: object) -> None:
         self.game = self.game.but(**changes)
 
-    def emit(self, event: Event) -> None:
+    def emit(self, event: Event) -> Event:
         self.events.append(event)
+        return event
+
+    def events_with_causes(self) -> tuple[Event, ...]:
+        events = list(self.events)
+        for index, cause in self._causes.items():
+            events[index] = events[index].but(cause=events.index(cause))
+        return tuple(events)
 
     def new_id(self) -> int:
         self.change(last_id=self.game.last_id + 1)
@@ -78,29 +92,32 @@ class Step:
     def character(self) -> Character:
         self.check_not_gm()
         if (character := self.me.character) is None:
-            raise NoCharacter("You need a character for that. Create one, or pick a ready-made.")
+            raise NoCharacter(_("You need a character for that. Create one, or pick a ready-made."))
         return character
 
     def check_not_gm(self) -> None:
         if self.by == self.game.gm:
-            raise NotAllowed("The GM holds no character. Hand the game over first to play one.")
+            raise NotAllowed(_("The GM holds no character. Hand the game over first to play one."))
 
-    def character_clear_of_door(self, to_do: str) -> Character:
+    def character_clear_of_door(self) -> Character:
         if self.game.door_of(self.by):
             raise AtDeathsDoor(
-                f"{self.character.name} is at death’s door and cannot {to_do}. "
-                "Make the final roll or accept death first."
+                _(
+                    "{name} is at death’s door. Make the final roll or accept death first.",
+                    name=self.character.name,
+                )
             )
         return self.character
 
     def player(self, player: int) -> Player:
-        if (kept := find(self.game.everyone, player)) is None:
-            raise NotAllowed("That person has no seat in this game.")
-        return kept
+        return _among(self.game.everyone, player)
+
+    def seated(self, player: int) -> Player:
+        return _among(self.game.players, player)
 
     def sheet(self, player: int) -> Character:
         if (character := self.player(player).character) is None:
-            raise NotAllowed(f"{self.game.name_of(player)} has no character.")
+            raise NotAllowed(_("{player} has no character.", player=self.game.name_of(player)))
         return character
 
     def who(self, player: int) -> Who:
@@ -113,33 +130,49 @@ class Step:
     def seat_changed(self, player: Player, change: SeatChange) -> None:
         self.emit(SeatChanged(change=change, player=player.id, name=player.name))
 
-    def move_dice(self, player: int, dice: int, why: Why) -> PoolMove:
-        """The only way in which a Pool changes, so that an event explains every die."""
+    def move_dice(self, player: int, dice: int, why: Why, cause: Event) -> PoolMove:
+        """The only way in which a Pool changes, so that an event explains every die.
+
+        The step must emit `cause` too, before or after.
+        """
         character = self.sheet(player)
         pool = min(character.pool + dice, limits.POOL)
         move = PoolMove(who=self.who(player), before=character.pool, after=pool)
         if pool != character.pool:
             self.save_character(player, character.but(pool=pool))
+            self._causes[len(self.events)] = cause
             self.emit(PoolChanged(move=move, why=why))
         return move
 
-    def take_dice(self, dice: int, why: Why) -> PoolMove:
+    def take_dice(self, dice: int, why: Why, cause: Event) -> PoolMove:
         """A gain that the actor chose, which is refused at the limit instead of cut off."""
         if self.character.pool + dice > limits.POOL:
-            raise OutOfRange(f"A Pool holds {limits.POOL} dice at most. Spend some first.")
-        return self.move_dice(self.by, dice, why)
+            raise OutOfRange(
+                _("A Pool holds {limit} dice at most. Spend some first.", limit=limits.POOL)
+            )
+        return self.move_dice(self.by, dice, why, cause)
 
-    def check_promise(self, verb: str, dice: int, *, instead_of: int, most: int) -> None:
-        """Check that the actor can set dice aside, in place of those they had promised."""
+    def check_promise(self, dice: int, refusal: str, *, instead_of: int, most: int) -> None:
+        """Check that the actor can set dice aside, in place of those they had promised.
+
+        `refusal` is a template, which gives the `{most}` that they could.
+        """
         free = self.game.free_dice(self.by) + instead_of
-        if not 0 <= dice <= min(free, most):
-            span = f"0 to {min(free, most)}" if free else "only 0"
-            raise OutOfRange(f"{self.dice_in_hand(free)}, so you can {verb} {span}.")
+        most = min(free, most)
+        if not 0 <= dice <= most:
+            span = _(refusal, most=most) if most else _("You can choose only 0.")
+            raise OutOfRange(joined([self.dice_in_hand(free), span]))
 
     def dice_in_hand(self, free: int) -> str:
         pool = self.character.pool
-        aside = f", with {pool - free} set aside on the table" if free < pool else ""
-        return f"You have {n_dice(pool)}{aside}"
+        if free == pool:
+            return ngettext("You have {count} die.", "You have {count} dice.", pool)
+        return ngettext(
+            "You have {count} die, with {aside} set aside on the table.",
+            "You have {count} dice, with {aside} set aside on the table.",
+            pool,
+            aside=pool - free,
+        )
 
 
 class Action(Frozen):

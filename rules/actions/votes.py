@@ -5,10 +5,10 @@ from rules.actions.step import Step
 from rules.model import limits
 from rules.model.base import find, without
 from rules.model.events import ConflictChanged, Voted
+from rules.model.phrases import N_, _, listed
 from rules.model.refusals import NotAllowed, NotFound, OutOfDate, OutOfRange, check_range
 from rules.model.state import Ballot, Choice, Conflict, Offer
 from rules.model.text import Remark
-from rules.model.words import listed
 
 
 class OnAnothersConflict(OnConflict):
@@ -21,28 +21,35 @@ class OnAnothersConflict(OnConflict):
         conflict = self.named(step) or self._meant(step)
         if conflict.player == step.by:
             raise NotAllowed(
-                "This is your own roll. The others answer it, and you gamble and cast."
+                _("This is your own roll. The others answer it, and you gamble and cast.")
             )
         return conflict
 
     def votable(self, step: Step) -> Conflict:
         if step.game.ruleset.has_gm:
             raise NotAllowed(
-                f"{step.game.ruleset.title} has no votes. The GM gives 1 to 3 dice on the card."
+                _(
+                    "{rules} has no votes. The GM gives 1 to {limit} dice on the card.",
+                    rules=step.game.ruleset.title,
+                    limit=limits.GIFT,
+                )
             )
         return self.anothers(step)
 
     def _meant(self, step: Step) -> Conflict:
         game = step.game
         matching = [c for c in game.conflicts if self.roller in (None, c.player)]
+        if not matching and self.roller is None:
+            raise NotFound(_("Nobody has an intention open, so there is nothing to vote on."))
         if not matching:
-            whose = "Nobody has an" if self.roller is None else "That player has no"
-            raise NotFound(f"{whose} intention open, so there is nothing to vote on.")
+            raise NotFound(_("That player has no intention open, so there is nothing to vote on."))
         votable = [c for c in matching if c.player != step.by] or matching
         meant = [c for c in votable if c.place == self.place] or votable
         if len(meant) > 1:
             names = listed(game.name_of(conflict.player) for conflict in meant)
-            raise NotFound(f"{names} each have an intention open. Name the player you mean.")
+            raise NotFound(
+                _("{names} each have an intention open. Name the player you mean.", names=names)
+            )
         return meant[0]
 
 
@@ -75,9 +82,12 @@ class MakeOffer(OnAnothersConflict):
         kept = tuple(offer for offer in conflict.offers if offer.terms.by != step.by)
         if len(kept) + len(conflict.bargains) >= limits.BARGAINS:
             raise OutOfRange(
-                f"A conflict holds {limits.BARGAINS} offers and bargains at most. Vote instead."
+                _(
+                    "A conflict holds {limit} offers and bargains at most. Vote instead.",
+                    limit=limits.BARGAINS,
+                )
             )
-        terms = Remark.write("An offer", self.terms, step.by)
+        terms = Remark.write(self.terms, step.by)
         offer = Offer(id=step.new_id(), terms=terms, revision=conflict.revision)
         step.save(conflict.but(offers=(*kept, offer)))
         step.emit(ConflictChanged(change="offered", conflict=conflict.id))
@@ -91,7 +101,7 @@ class TakeOffer(OnConflict):
     def apply(self, step: Step) -> None:
         conflict = self.own(step)
         if (offer := find(conflict.offers, self.offer)) is None:
-            raise OutOfDate("That offer has been changed, taken or withdrawn.")
+            raise OutOfDate(_("That offer has been changed, taken or withdrawn."))
         step.save(
             _with_ballot(conflict, offer.terms.by, "lend").but(
                 offers=without(conflict.offers, offer.id),
@@ -108,9 +118,11 @@ class Give(OnAnothersConflict):
 
     def apply(self, step: Step) -> None:
         if step.by != step.game.gm:
-            raise NotAllowed("Only a GM gives dice.")
+            raise NotAllowed(_("Only a GM gives dice."))
         conflict = self.anothers(step)
-        check_range("The GM’s dice", self.dice, 1, limits.GIFT)
+        check_range(
+            self.dice, 1, limits.GIFT, N_("The GM’s dice can be {least} to {most}, not {value}.")
+        )
         step.save(conflict.but(gift=self.dice))
         step.emit(ConflictChanged(change="given", conflict=conflict.id))
 

@@ -6,10 +6,10 @@ from typing import Literal
 
 from rules.actions.step import Action, Step
 from rules.model.events import Called, DoorChanged
+from rules.model.phrases import _, duration, listed
 from rules.model.quorum import awaited, is_vetoed
 from rules.model.refusals import StillWaiting
 from rules.model.state import Conflict, Door, Game, Wait
-from rules.model.words import duration, listed
 
 BY_POST = timedelta(minutes=10)
 """A wait of this length or more comes with reminders: nobody is watching the card."""
@@ -24,7 +24,13 @@ def check_wait_is_over(step: Step, subject: Conflict | Door, wait: Wait) -> None
         seconds = max(1, round((wait.deadline - step.now).total_seconds()))
         left = duration(seconds if seconds < 600 else seconds - seconds % 60)
         names = listed(step.game.name_of(player) for player in waiting)
-        raise StillWaiting(f"Still waiting for {names}. You can roll without them in {left}.")
+        raise StillWaiting(
+            _(
+                "Still waiting for {names}. You can roll without them in {left}.",
+                names=names,
+                left=left,
+            )
+        )
 
 
 def note_lapses(step: Step) -> None:
@@ -64,7 +70,7 @@ def next_reminder(game: Game) -> datetime | None:
     """When `Remind` next has something to say."""
     due = (
         wait.deadline if wait.reminded else _half_way(wait)
-        for _, wait in _waits(game)
+        for _subject, wait in _waits(game)
         if _is_by_post(wait) and not wait.roller_called
     )
     return min(due, default=None)

@@ -42,32 +42,59 @@ NemesisChange = Literal[
 ]
 
 
+class TableEvent(Frozen):
+    """Each event derives from its subject's class, by which it is sent to that subject's cards."""
+
+
+class CharacterEvent(Frozen): ...
+
+
+class ConflictEvent(Frozen): ...
+
+
+class ResultEvent(Frozen): ...
+
+
+class DoorEvent(Frozen): ...
+
+
+class NemesisEvent(Frozen): ...
+
+
+class SessionEvent(Frozen): ...
+
+
 class PoolChanged(Frozen):
     kind: Literal["pool_changed"] = "pool_changed"
     move: PoolMove
     why: Why
+    cause: Count | None = Field(
+        default=None,
+        exclude_if=lambda cause: cause is None,
+        description="The index in its entry of the event that moved the dice. Format 1 has none.",
+    )
 
 
-class GameChanged(Frozen):
+class GameChanged(TableEvent):
     kind: Literal["game_changed"] = "game_changed"
     change: Literal["started", "imported", "ended"]
 
 
-class SettingsChanged(Frozen):
+class SettingsChanged(TableEvent):
     kind: Literal["settings_changed"] = "settings_changed"
     before: Settings
     after: Settings
     renamed: Name | None = None
 
 
-class SeatChanged(Frozen):
+class SeatChanged(TableEvent):
     kind: Literal["seat_changed"] = "seat_changed"
     change: SeatChange
     player: Id
     name: Name
 
 
-class CharacterChanged(Frozen):
+class CharacterChanged(CharacterEvent):
     """Holds the whole sheet, since the snapshot forgets a character whose story is over."""
 
     kind: Literal["character_changed"] = "character_changed"
@@ -76,19 +103,19 @@ class CharacterChanged(Frozen):
     character: Character
 
 
-class Claimed(Frozen):
+class Claimed(CharacterEvent):
     """A player took up an imported character."""
 
     kind: Literal["claimed"] = "claimed"
     who: Who
 
 
-class DraftChanged(Frozen):
+class DraftChanged(CharacterEvent):
     kind: Literal["draft_changed"] = "draft_changed"
     who: Who
 
 
-class TraitChanged(Frozen):
+class TraitChanged(CharacterEvent):
     """A Trait changed in play. It has no `before` if added, and no `after` if removed."""
 
     kind: Literal["trait_changed"] = "trait_changed"
@@ -97,19 +124,19 @@ class TraitChanged(Frozen):
     after: Trait | None
 
 
-class ConflictChanged(Frozen):
+class ConflictChanged(ConflictEvent):
     kind: Literal["conflict_changed"] = "conflict_changed"
     change: Literal["declared", "revised", "offered", "bargained", "gambled", "given", "withdrawn"]
     conflict: Id
 
 
-class Voted(Frozen):
+class Voted(ConflictEvent):
     kind: Literal["voted"] = "voted"
     conflict: Id
     choice: Choice
 
 
-class Called(Frozen):
+class Called(ConflictEvent):
     """Players are asked to act on the conflict or door with this id."""
 
     kind: Literal["called"] = "called"
@@ -118,13 +145,13 @@ class Called(Frozen):
     players: tuple[Id, ...]
 
 
-class Rolled(Frozen):
+class Rolled(ResultEvent):
     kind: Literal["rolled"] = "rolled"
     roll: Roll
     narrator: Id
 
 
-class Narrated(Frozen):
+class Narrated(ResultEvent):
     """A result was narrated. A later narration of the same result replaces this one."""
 
     kind: Literal["narrated"] = "narrated"
@@ -132,14 +159,14 @@ class Narrated(Frozen):
     narration: Narration
 
 
-class ResultChanged(Frozen):
+class ResultChanged(ResultEvent):
     kind: Literal["result_changed"] = "result_changed"
     change: Literal["objected", "traded", "cut_short", "deadly"]
     result: Id
     who: Who
 
 
-class Noted(Frozen):
+class Noted(SessionEvent):
     """A player's own post joined the chronicle. A later one with the same key replaces it."""
 
     kind: Literal["noted"] = "noted"
@@ -147,14 +174,14 @@ class Noted(Frozen):
     note: Narration
 
 
-class DoorChanged(Frozen):
+class DoorChanged(DoorEvent):
     kind: Literal["door_changed"] = "door_changed"
     change: Literal["opened", "reopened", "staked"]
     door: Id
     who: Who
 
 
-class NemesisChanged(Frozen):
+class NemesisChanged(NemesisEvent):
     """Holds the Nemesis as it stands after the change."""
 
     kind: Literal["nemesis_changed"] = "nemesis_changed"
@@ -166,7 +193,7 @@ class NemesisChanged(Frozen):
     forebear: Id | None = None
 
 
-class Adjusted(Frozen):
+class Adjusted(SessionEvent):
     """A Pool was corrected, or a Bonus if `nemesis` is set. `name` is its owner's."""
 
     kind: Literal["adjusted"] = "adjusted"
@@ -177,13 +204,13 @@ class Adjusted(Frozen):
     reason: Remark
 
 
-class SessionEnded(Frozen):
+class SessionEnded(SessionEvent):
     kind: Literal["session_ended"] = "session_ended"
     session: Count
     tally: Tally
 
 
-class Undone(Frozen):
+class Undone(SessionEvent):
     kind: Literal["undone"] = "undone"
     step: Count
 
@@ -221,6 +248,23 @@ class Entry(Frozen):
     at: AwareDatetime
     by: Id
     events: tuple[Event, ...] = Field(max_length=500)
+
+    def with_moves(self) -> list[tuple[Event, tuple[PoolMove, ...]]]:
+        """Each event, with the dice that it moved."""
+        moves: dict[int | None, tuple[PoolMove, ...]] = {}
+        for index, event in enumerate(self.events):
+            if isinstance(event, PoolChanged):
+                cause = (
+                    self._cause_in_format_1(index, event) if event.cause is None else event.cause
+                )
+                moves[cause] = (*moves.get(cause, ()), event.move)
+        return [(event, moves.get(index, ())) for index, event in enumerate(self.events)]
+
+    def _cause_in_format_1(self, index: int, moved: PoolChanged) -> int | None:
+        """That format wrote these four causes just after their dice, and the others just before."""
+        follows = moved.why in ("draft", "roll", "stake", "trade")
+        nearby = range(index, len(self.events)) if follows else range(index, -1, -1)
+        return next((n for n in nearby if not isinstance(self.events[n], PoolChanged)), None)
 
 
 def standing(entries: list[Entry]) -> list[Entry]:

@@ -91,7 +91,10 @@ def _check_nemeses(game: Game, characters: set[int]) -> None:
         held = _distinct(nemesis.holders) and characters.issuperset(nemesis.holders)
         _require(held, "a Nemesis's holder is missing")
     places = [nemesis.encounter for nemesis in game.nemeses if nemesis.encounter is not None]
-    _require(all(places.count(place) <= 2 for place in places), "an encounter is too large")
+    _require(
+        all(places.count(place) <= limits.ENCOUNTER for place in places),
+        "an encounter is too large",
+    )
 
 
 def _check_promises(game: Game) -> None:

@@ -5,13 +5,13 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from rules.model import limits
 from rules.model.base import find
+from rules.model.phrases import _, either, joined, ngettext
 from rules.model.refusals import BadText, NotFound, OutOfDate
 from rules.model.text import Name
-from rules.model.words import listed
 
 _STRAIGHTEN = str.maketrans("‘’‚‛′ʼ´`“”„‟″–—‑", "''''''''\"\"\"\"\"---")
 _IGNORED = re.compile(r"[\s\u00ad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff]")
@@ -29,6 +29,13 @@ class Named(Protocol):
 Thing = TypeVar("Thing", bound=Named)
 
 
+class IfMissing(NamedTuple):
+    """What to say when an id is `gone`, and when the name that was `{typed}` is `unknown`."""
+
+    gone: str
+    unknown: str
+
+
 @lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """Reduce a name to what matters: not case, spacing, quote style or accent encoding."""
@@ -38,7 +45,7 @@ def fold(name: str) -> str:
 
 def title(thing: Named) -> str:
     """The name to type for a thing, which an erased one has too."""
-    return thing.name.text or f"(erased {thing.id})"
+    return thing.name.text or _("(erased {number})", number=thing.id)
 
 
 def label(thing: Named, bonus: int) -> str:
@@ -46,11 +53,11 @@ def label(thing: Named, bonus: int) -> str:
     return f"{title(thing)} (+{bonus})"
 
 
-def match(things: Sequence[Thing], wanted: int | str, what: str) -> Thing:
+def match(things: Sequence[Thing], wanted: int | str, missing: IfMissing) -> Thing:
     """Find a thing by its id, its whole name, its label or a unique beginning."""
     if isinstance(wanted, int):
         if (found := find(things, wanted)) is None:
-            raise OutOfDate(f"That {what} is no longer there.")
+            raise OutOfDate(_(missing.gone))
         return found
     typed = wanted[: 2 * limits.NAME]
     by_name = {fold(title(thing)): thing for thing in things}
@@ -61,13 +68,17 @@ def match(things: Sequence[Thing], wanted: int | str, what: str) -> Thing:
     if len(begun) == 1:
         return begun[0]
     if begun:
-        raise NotFound(f"“{typed}” could be {_some(begun)}. Type more of the name.")
+        raise NotFound(
+            _("“{typed}” could be {names}. Type more of the name.", typed=typed, names=_some(begun))
+        )
     near = [by_name[name] for name in difflib.get_close_matches(key, by_name)]
     if near:
-        hint = f"Did you mean {_some(near)}?"
+        hint = _("Did you mean {names}?", names=_some(near))
+    elif things:
+        hint = _("Choose from {names}.", names=_some(things))
     else:
-        hint = f"Choose from {_some(things)}." if things else "There are none to choose from."
-    raise NotFound(f"No {what} is called “{typed}”. {hint}")
+        hint = _("There are none to choose from.")
+    raise NotFound(joined([_(missing.unknown, typed=typed), hint]))
 
 
 def suggest(things: Sequence[Thing], typed: str) -> list[Thing]:
@@ -81,14 +92,15 @@ def suggest(things: Sequence[Thing], typed: str) -> list[Thing]:
     return [by_name[name] for name in containing or difflib.get_close_matches(key, by_name)]
 
 
-def check_unique(name: Name, among: Iterable[Named], what: str) -> None:
+def check_unique(name: Name, among: Iterable[Named], refusal: str) -> None:
+    """`refusal` is a template, which may give the `{name}` that is taken."""
     for thing in among:
         if fold(title(thing)) == fold(name.text):
-            raise BadText(f"There is already a {what} called “{thing.name}”. Choose another name.")
+            raise BadText(_(refusal, name=thing.name))
 
 
 def _some(things: Sequence[Named]) -> str:
-    names = [f"“{title(thing)}”" for thing in things[:_NAMES_SHOWN]]
+    names = [_("“{name}”", name=title(thing)) for thing in things[:_NAMES_SHOWN]]
     if len(things) > _NAMES_SHOWN:
-        names.append(f"{len(things) - _NAMES_SHOWN} more")
-    return listed(names, "or")
+        names.append(ngettext("{count} more", "{count} more", len(things) - _NAMES_SHOWN))
+    return either(names)

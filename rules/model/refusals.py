@@ -1,5 +1,7 @@
 """Why an action may be refused. A refusal changes nothing, and its text is for the player."""
 
+from rules.model.phrases import _
+
 
 class Refusal(Exception):
     """The rules do not allow this. `str()` gives the cause and the way out, as plain text."""
@@ -53,6 +55,15 @@ class BadText(Refusal):
     """A text is empty, too long, or a name that is taken."""
 
 
-def check_range(what: str, value: int, least: int, most: int) -> None:
+def check_range(value: int, least: int, most: int, refusal: str) -> None:
+    """`refusal` is a template, which may name all three numbers."""
     if not least <= value <= most:
-        raise OutOfRange(f"{what} can be {least} to {most}, not {value}.")
+        raise OutOfRange(_(refusal, value=value, least=least, most=most))
+
+
+def already_done() -> AlreadyDone:
+    return AlreadyDone(_("That has already been done."))
+
+
+def no_such_game() -> NoGame:
+    return NoGame(_("That game no longer exists."))

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from rules.model.phrases import N_
+
 RuleSetName = Literal["poolaris", "pool", "anti-pool"]
 
 TOP_UP = 9
@@ -22,7 +24,7 @@ class RuleSet:
     story_words: int | None
     starting_traits: range | None
     price: Callable[[int], int]
-    price_in_words: str
+    price_rule: str
     may_lower: bool
     winner_keeps_gamble: bool
     loser_keeps_gamble: bool
@@ -38,7 +40,7 @@ _POOLARIS = RuleSet(
     story_words=None,
     starting_traits=range(3, 5),
     price=lambda bonus: 2 * bonus,
-    price_in_words="twice its size",
+    price_rule=N_("A Bonus costs twice its size."),
     may_lower=True,
     winner_keeps_gamble=False,
     loser_keeps_gamble=True,
@@ -53,7 +55,7 @@ _THE_POOL = RuleSet(
     story_words=50,
     starting_traits=None,
     price=lambda bonus: bonus**2,
-    price_in_words="its size squared",
+    price_rule=N_("A Bonus costs its size squared."),
     may_lower=False,
     winner_keeps_gamble=True,
     loser_keeps_gamble=False,

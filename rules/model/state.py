@@ -7,17 +7,20 @@ from pydantic import AwareDatetime, Field
 
 from rules.model import limits
 from rules.model.base import Count, Frozen, Id, find
+from rules.model.outcomes import OUTCOMES, OutcomeFacts, OutcomeName
+from rules.model.phrases import _
 from rules.model.rulesets import RULE_SETS, RuleSet, RuleSetName
 from rules.model.text import Line, Name, Narration, Remark, Story
 
-FORMAT = 1
-"""The version of the snapshot and of journal entries."""
+FORMAT = 2
+"""The version of the snapshot and of journal entries. Each only adds fields to the last."""
 
 Pool = Annotated[int, Field(ge=0, le=limits.POOL)]
 TraitBonus = Annotated[int, Field(ge=0, le=limits.TRAIT_BONUS)]
 NemesisBonus = Annotated[int, Field(ge=1, le=limits.NEMESIS_BONUS)]
 Face = Annotated[int, Field(ge=1, le=6)]
 Choice = Literal["lend", "accept", "veto"]
+Turn = Literal["traded", "cut_short", "deadly"]
 RaiseCost = Literal["full", "difference"]
 
 
@@ -142,7 +145,7 @@ class Roll(Frozen):
 
     id: Id
     who: Who
-    outcome: Literal["victory", "failure", "survives", "dies", "accepts"]
+    outcome: OutcomeName
     handfuls: tuple[Handful, ...] = Field(default=(), max_length=limits.SEATS + 2)
     want: Line | None = None
     avoid: Line | None = None
@@ -152,6 +155,14 @@ class Roll(Frozen):
     @property
     def faces(self) -> list[int]:
         return [face for handful in self.handfuls for face in handful.faces]
+
+    @property
+    def facts(self) -> OutcomeFacts:
+        return OUTCOMES[self.outcome]
+
+    def is_monologue(self, turn: Turn | None) -> bool:
+        """Whether the telling is the roller's by right, so that nobody may take it over."""
+        return self.facts.is_death or (self.outcome == "victory" and turn != "traded")
 
 
 class Result(Frozen):
@@ -163,8 +174,9 @@ class Result(Frozen):
     moves: tuple[PoolMove, ...] = ()
     voters: tuple[Id, ...] = ()
     objectors: tuple[Id, ...] = ()
+    missed: tuple[Id, ...] = Field(default=(), description="Those who let its wait run out.")
     narration: Narration | None = None
-    turn: Literal["traded", "cut_short", "deadly"] | None = None
+    turn: Turn | None = None
 
     @property
     def id(self) -> int:
@@ -278,7 +290,7 @@ class Game(Frozen):
 
     def name_of(self, player: int) -> str:
         kept = find(self.everyone, player)
-        return str(kept.name) if kept else "a former player"
+        return str(kept.name) if kept else _("a former player")
 
     def selves(self, player: int) -> set[int]:
         """A player's id, with those that they had before an import."""

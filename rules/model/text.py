@@ -8,6 +8,7 @@ from pydantic import Field
 
 from rules.model import limits
 from rules.model.base import Frozen, Id
+from rules.model.phrases import N_, _
 from rules.model.refusals import BadText
 
 # Control codes, and the direction overrides that would turn the text around a name backwards.
@@ -15,6 +16,7 @@ _CONTROLS = r"\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069"
 _UNPRINTABLE = re.compile(rf"[{_CONTROLS}\ud800-\udfff]")
 _ONE_LINE = rf"^[^\n{_CONTROLS}]*$"
 _MANY_LINES = rf"^[^{_CONTROLS}]*$"
+_QUOTED = 20
 _BLANK_GLYPHS = "\u115f\u1160\u2800\u3164\uffa0"
 
 
@@ -23,23 +25,24 @@ class Text(Frozen):
 
     limit: ClassVar[int]
     joiner: ClassVar[str] = " "
+    if_blank: ClassVar[str] = N_("That text needs at least one visible character.")
 
     text: str
     by: Id
 
     def __str__(self) -> str:
-        return self.text or "(erased)"
+        return self.text or _("(erased)")
 
     @classmethod
-    def write(cls, what: str, typed: str, by: int, was: Self | None = None) -> Self:
+    def write(cls, typed: str, by: int, was: Self | None = None) -> Self:
         """Check a text that must be given. Leaving `was` as it stood keeps its author."""
-        written = cls.maybe(what, typed, by, was)
+        written = cls.maybe(typed, by, was)
         if written is None:
-            raise BadText(f"{what} needs at least one visible character.")
+            raise BadText(_(cls.if_blank))
         return written
 
     @classmethod
-    def maybe(cls, what: str, typed: str, by: int, was: Self | None = None) -> Self | None:
+    def maybe(cls, typed: str, by: int, was: Self | None = None) -> Self | None:
         """Check a text that may be left blank."""
         lines = (_UNPRINTABLE.sub("", line.expandtabs(1)).strip() for line in typed.splitlines())
         text = cls.joiner.join(lines).strip()
@@ -49,7 +52,13 @@ class Text(Frozen):
             return None
         if len(text) > cls.limit:
             raise BadText(
-                f"{what} can be {cls.limit:,} characters at most, and this is {len(text):,}."
+                _(
+                    "The text that begins “{beginning}” can be {limit:,} characters at most, "
+                    "and this is {length:,}.",
+                    beginning=text[:_QUOTED],
+                    limit=cls.limit,
+                    length=len(text),
+                )
             )
         return cls(text=text, by=by)
 
@@ -62,6 +71,7 @@ def _is_visible(character: str) -> bool:
 
 class Name(Text):
     limit = limits.NAME
+    if_blank = N_("A name needs at least one visible character.")
     text: str = Field(max_length=limits.NAME, pattern=_ONE_LINE)
 
 

@@ -1,4 +1,5 @@
-from bot.chronicle.story import Aside, Note, Scene, retell
+from bot.chronicle.story import retell
+from bot.chronicle.story_items import Aside, Note, Scene
 from rules.actions.characters import CreateCharacter, Retire
 from rules.actions.crossing_off import Pledge, SplitNemesis
 from rules.actions.deaths_door import AcceptDeath
@@ -63,8 +64,8 @@ def test_a_death_follows_its_deadly_failure_and_final_roll():
     table.final_roll(ANA, table.open_door(ANA), {ANA: 4, BO: 3})
     table.do(ANA, Narrate(text="Last words"))
     failure, final, death = since_entering(table)
-    assert (failure.turn, failure.is_final) == ("deadly", False)
-    assert (final.roll.outcome, final.is_final, final.author) == ("dies", True, ANA)
+    assert (failure.turn, failure.roll.facts.is_final) == ("deadly", False)
+    assert (final.roll.outcome, final.roll.facts.is_final, final.author) == ("dies", True, ANA)
     assert moved(final) == [("Ilvane", 9, 5), ("Torhal", 10, 7)]
     assert (death.kind, death.sentence) == ("died", "Ilvane is dead.")
 

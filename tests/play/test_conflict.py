@@ -124,7 +124,7 @@ async def test_a_taken_offer_joins_the_intention_and_its_author_lends(table):
     await cy.press("Accept")
     await bo.fill("Bargain", terms="the mare is lost either way")
     await bo.press("Veto")
-    assert "@Bo vetoes, offers: the mare is lost either way" in card.text
+    assert "@Bo vetoes\n💬 @Bo offers: the mare is lost either way" in card.text
     assert "for the roller" in (await cy.press("Take offer")).refusal
 
     await ann.press("Take offer")
@@ -184,7 +184,7 @@ async def test_a_gamble_beyond_the_pool_names_the_range(table):
     ann, _, _ = table
     await declare(ann)
     refusal = (await ann.run("gamble", dice=5)).refusal
-    assert "You have 4 dice, so you can gamble 0 to 4." in refusal
+    assert "You have 4 dice. You can gamble 0 to 4." in refusal
 
 
 async def test_several_conflicts_are_open_at_once(table):

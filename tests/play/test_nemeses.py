@@ -54,7 +54,7 @@ async def test_an_encounter_holds_two_and_each_thread_has_its_own(evening, table
     pair = await bo.run("nemesis call", name="one", second="two")
     assert [m.text.count("Vega’s Pool") for m in pair.public] == [1, 1]
     assert "grand scene" in pair.text
-    assert "two Nemeses at most" in (await bo.run("nemesis call", name="three")).refusal
+    assert "2 Nemeses at most" in (await bo.run("nemesis call", name="three")).refusal
 
     in_thread = bo.at(await evening.thread("the tower"))
     assert "already in an encounter" in (await in_thread.run("nemesis call", name="one")).refusal

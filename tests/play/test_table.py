@@ -40,7 +40,7 @@ async def test_the_wait_is_typed_in_words(table, typed, shown):
 
 
 @pytest.mark.parametrize(
-    ("typed", "cause"), [("90", "unit"), ("5 months", "unit"), ("8 days", "a week")]
+    ("typed", "cause"), [("90", "unit"), ("5 months", "unit"), ("8 days", "7 days")]
 )
 async def test_a_doubtful_wait_is_refused(table, typed, cause):
     assert cause in (await table[0].run("game settings", wait=typed)).refusal

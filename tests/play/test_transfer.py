@@ -6,7 +6,10 @@ from pathlib import Path
 
 import pytest
 
-SAMPLE = (Path(__file__).parents[1] / "samples/export-1.json").read_bytes()
+from bot.transfer.export import VERSION
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+SAMPLE = (SAMPLES / "export-1.json").read_bytes()
 
 
 async def exported(player):
@@ -48,10 +51,13 @@ async def test_export_then_import_gives_the_same_game(evening, table, di):
     assert "Failure" in (await di.roll(gamble=4)).text
 
 
-async def test_the_sample_of_version_1_imports_whole(di):
-    await di.run("game import", file=("game.json", SAMPLE))
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+async def test_the_sample_of_each_version_imports_whole(di, version):
+    file = (SAMPLES / f"export-{version}.json").read_bytes()
+    assert json.loads(file)["version"] == version
+    await di.run("game import", file=("game.json", file))
     assert "The bridge holds." in (await di.run("session recap", session=1)).text
-    again, sample = json.loads(await exported(di)), json.loads(SAMPLE)
+    again, sample = json.loads(await exported(di)), json.loads(file)
     assert again["history"][:-1] == sample["history"]
     assert again["game"]["unclaimed"] == sample["game"]["unclaimed"]
     assert again["game"]["nemeses"] == sample["game"]["nemeses"]

@@ -4,7 +4,7 @@ import asyncio
 from functools import partial
 from typing import NamedTuple
 
-from bot.cards import live
+from bot.cards.conflict.card import ConflictCard
 from bot.interactions.layout import CardView
 from tests.limits import MENU, TEXT_DISPLAY, walk
 from tests.loopback import Answer, Interaction
@@ -150,7 +150,7 @@ class Party:
     def card_is_true(self):
         """Whether the card on screen is the one that the database's open conflict would draw."""
         table = self.ledger.table(self.game_id)
-        card = live.draw(table, live.address("conflict", table.game.conflicts[0].id))
+        card = ConflictCard(table.game.conflicts[0].id).draw(table)
         parts = walk(CardView(card, table.id).to_components())
         return self.card.text == "\n".join(p["content"] for p in parts if p["type"] == TEXT_DISPLAY)
 

@@ -418,8 +418,8 @@ class Mover:
         author = self.pick(self.people)
         return self.owner()[0], AdoptNemesis(
             lineage=f"1:{self.rng.randrange(5)}",
-            name=Name.write("A name", self.text(), author),
-            about=Line.maybe("A line", self.maybe_text(limits.LINE), author),
+            name=Name.write(self.text(), author),
+            about=Line.maybe(self.maybe_text(limits.LINE), author),
             bonus=self.rng.randint(1, 6),
         )
 

@@ -81,7 +81,7 @@ def test_a_full_pool_gains_nothing():
 
 def test_a_gamble_is_0_to_9_of_the_dice_in_the_pool():
     table = Sitting(1)
-    table.refuses(ANN, Declare(gamble=5), OutOfRange, "You have 4 dice, so you can gamble 0 to 4")
+    table.refuses(ANN, Declare(gamble=5), OutOfRange, "You have 4 dice. You can gamble 0 to 4")
     table.do(ANN, Declare(gamble=4))
     table.refuses(ANN, Gamble(dice=-1), OutOfRange, "0 to 4")
     table.set_pools(12)

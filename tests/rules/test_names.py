@@ -1,5 +1,6 @@
 import pytest
 
+from rules.actions.characters import OWN_TRAIT
 from rules.model.names import label, match, suggest
 from rules.model.refusals import NotFound, OutOfDate
 from rules.model.state import Trait
@@ -30,12 +31,12 @@ TRAITS = named("Winter's oath", "Swordplay", "Sword", "Café", "Straße", "Twin 
     ],
 )
 def test_a_name_is_found_as_people_type_it(typed, meant):
-    assert match(TRAITS, typed, "Trait").name.text == meant
+    assert match(TRAITS, typed, OWN_TRAIT).name.text == meant
 
 
 @pytest.mark.parametrize("trait", named("Sword", "Twin (+2)", "x" * 80, ""))
 def test_a_label_works_as_well_as_a_name(trait):
-    assert match([*named("x" * 79), trait], label(trait, 20), "Trait") is trait
+    assert match([*named("x" * 79), trait], label(trait, 20), OWN_TRAIT) is trait
 
 
 @pytest.mark.parametrize(
@@ -46,17 +47,17 @@ def test_a_label_works_as_well_as_a_name(trait):
         (TRAITS, "zzz", "Choose from “Winter's oath”, .*“Straße” or 2 more"),
         (TRAITS[:5], "zzz", r"“Café” or “Straße”\."),
         (TRAITS[:1], " ", "Choose from"),
-        ([], "Sword", "No Trait is called “Sword”. There are none"),
+        ([], "Sword", "No Trait of yours is called “Sword”. There are none"),
     ],
 )
 def test_a_miss_says_what_could_be_meant(things, typed, saying):
     with pytest.raises(NotFound, match=saying):
-        match(things, typed, "Trait")
+        match(things, typed, OWN_TRAIT)
 
 
 def test_an_id_that_is_gone_is_out_of_date():
     with pytest.raises(OutOfDate):
-        match(TRAITS, 99, "Trait")
+        match(TRAITS, 99, OWN_TRAIT)
 
 
 @pytest.mark.parametrize(

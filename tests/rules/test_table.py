@@ -235,4 +235,4 @@ def test_a_player_who_lapsed_and_left_comes_back_with_a_clean_slate():
 def test_an_empty_pool_can_gamble_only_nothing():
     table = Sitting()
     table.set_pools(0, 4, 4)
-    table.refuses(ANN, Declare(gamble=1), OutOfRange, "gamble only 0")
+    table.refuses(ANN, Declare(gamble=1), OutOfRange, "only 0")

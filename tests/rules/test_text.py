@@ -1,8 +1,8 @@
 import pytest
 
+from rules.model.phrases import duration, listed, n_dice
 from rules.model.refusals import BadText
 from rules.model.text import Line, Name, Narration, Remark, Story
-from rules.model.words import counted, duration, listed, n_dice
 
 
 @pytest.mark.parametrize(
@@ -17,38 +17,38 @@ from rules.model.words import counted, duration, listed, n_dice
     ],
 )
 def test_a_name_is_one_printable_line_and_otherwise_as_typed(typed, kept):
-    assert Name.write("A name", typed, 3) == Name(text=kept, by=3)
+    assert Name.write(typed, 3) == Name(text=kept, by=3)
 
 
 @pytest.mark.parametrize("kind", [Story, Narration])
 def test_a_long_text_keeps_its_paragraphs(kind):
-    assert kind.write("A text", "\nOne \r\n\r\nTwo\n", 1).text == "One\n\nTwo"
+    assert kind.write("\nOne \r\n\r\nTwo\n", 1).text == "One\n\nTwo"
 
 
 @pytest.mark.parametrize("typed", ["", " \n\t", "\u200b", "\u3164\u2800", "\u0301", "\x00"])
 def test_a_text_with_nothing_visible_is_blank(typed):
-    assert Line.maybe("A line", typed, 1) is None
+    assert Line.maybe(typed, 1) is None
     with pytest.raises(BadText, match="A name needs at least one visible"):
-        Name.write("A name", typed, 1)
+        Name.write(typed, 1)
 
 
 @pytest.mark.parametrize(
     ("kind", "limit"), [(Name, 80), (Remark, 100), (Line, 300), (Story, 1500), (Narration, 1800)]
 )
 def test_the_limits_count_characters(kind, limit):
-    assert len(kind.write("It", "𝔸" * limit + " ", 1).text) == limit
-    with pytest.raises(BadText, match=f"It can be {limit:,} .* this is {limit + 1:,}"):
-        kind.write("It", "x" * (limit + 1), 1)
+    assert len(kind.write("𝔸" * limit + " ", 1).text) == limit
+    with pytest.raises(BadText, match=f"begins “x+” can be {limit:,} .* this is {limit + 1:,}"):
+        kind.write("x" * (limit + 1), 1)
 
 
 def test_a_text_that_is_left_as_it_stood_keeps_its_author():
     was = Name(text="Vega", by=1)
-    assert Name.write("A name", "Vega ", 2, was).by == 1
-    assert Name.write("A name", "Deneb", 2, was).by == 2
+    assert Name.write("Vega ", 2, was).by == 1
+    assert Name.write("Deneb", 2, was).by == 2
 
 
 def test_counting_and_listing():
-    assert [n_dice(0), n_dice(1), counted(1500, "word")] == ["0 dice", "1 die", "1,500 words"]
+    assert [n_dice(0), n_dice(1), n_dice(1500)] == ["0 dice", "1 die", "1,500 dice"]
     assert [listed("abc"[:count]) for count in range(4)] == ["", "a", "a and b", "a, b and c"]
 
 

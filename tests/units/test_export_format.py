@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from bot.cards.recap import recap_card
-from bot.cards.records import stats_card
+from bot.cards.session.chronicle import stats_card
+from bot.cards.session.recap import recap_card
 from bot.chronicle.book import publish
 from bot.transfer.export import export_json, packed, schema
 from bot.transfer.parse import BadFile, parse_export
@@ -72,10 +72,10 @@ def edited(old, new):
 
 
 BAD_FILES = {
-    "it is empty": b"",
+    "It is empty": b"",
     "not JSON": b"name,pool\nVega,4",
     "not text": b"\x89PNG\r\n\x1a\n" + bytes(range(256)),
-    "newer Poolaris": edited(b'"version":1', b'"version":2'),
+    "newer Poolaris": edited(b'"version":1', b'"version":3'),
     "no valid version": edited(b'"version":1', b'"version":true'),
     "broken at line 2": edited(b'"game":', b'"game";'),
     "broken at line \\d\\d": edited(b"\n]}", b",\n]}"),

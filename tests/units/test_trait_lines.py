@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.trait_lines import read_trait_lines, write_trait_lines
+from bot.cards.character.trait_lines import read_trait_lines, write_trait_lines
 from rules.model.refusals import BadText
 from rules.model.state import Trait
 from rules.model.text import Name
@@ -79,6 +79,6 @@ def test_any_text_is_read_or_cleanly_refused(text):
 
 @given(st.text(min_size=1, max_size=80), st.integers(0, 20))
 def test_a_form_sent_back_unchanged_changes_nothing(typed, bonus):
-    name = Name.maybe("A Trait", typed, 1) or Name(text="- 1. Odd +2, name", by=1)
+    name = Name.maybe(typed, 1) or Name(text="- 1. Odd +2, name", by=1)
     traits = [Trait(id=1, name=name, bonus=bonus)]
     assert read_trait_lines(write_trait_lines(traits), traits) == ((name.text, bonus),)

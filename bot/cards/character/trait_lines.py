@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from rules.model import limits
 from rules.model.names import title
+from rules.model.phrases import _
 from rules.model.refusals import BadText
 from rules.model.state import Trait
 
@@ -35,13 +36,19 @@ def read_trait_lines(text: str, known: Sequence[Trait] = ()) -> tuple[tuple[str,
     names = {title(trait) for trait in known}
     traits = []
     for number, typed in enumerate(text.splitlines(), start=1):
-        name, _, bonus = typed.strip().rpartition(" +")
+        name, _plus, bonus = typed.strip().rpartition(" +")
         if name in names and bonus.isdecimal() and len(bonus) <= 3:
             traits.append((name, int(bonus)))
             continue
         line = _BULLET.sub("", " ".join(_INVISIBLE.sub("", typed).split()))
         if len(line) > _LONGEST_LINE:
-            raise BadText(f"Trait line {number} is too long: a name has {limits.NAME} characters.")
+            raise BadText(
+                _(
+                    "Trait line {number} is too long: a name has {limit} characters.",
+                    number=number,
+                    limit=limits.NAME,
+                )
+            )
         traits.extend(_read(part, number) for part in _split(line) if part.strip("-*•"))
     return tuple(traits)
 
@@ -62,12 +69,17 @@ def _read(part: str, number: int) -> tuple[str, int]:
         if found := form.fullmatch(signed):
             name = part[found.start("name") : found.end("name")].strip()
             if not name:
-                raise BadText(f"Trait line {number} has a Bonus but no name.")
+                raise BadText(_("Trait line {number} has a Bonus but no name.", number=number))
             if not re.search(r"\+\s?\d", found["name"]):
                 return name, int(found["bonus"])
     if _DOUBTFUL.search(signed):
         raise BadText(
-            f"I can’t tell the Bonus on Trait line {number}, “{part}”. Write one Trait a line, "
-            "ending in a Bonus such as +2, or in +0 if the number is part of the name."
+            _(
+                "I can’t tell the Bonus on Trait line {number}, “{part}”. Write one Trait a "
+                "line, ending in a Bonus such as +2, or in +0 if the number is part of the "
+                "name.",
+                number=number,
+                part=part,
+            )
         )
     return part, 0

@@ -3,14 +3,19 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from rules.actions.nemeses import NEMESIS
 from rules.model import limits
 from rules.model.names import fold, label, match, title
+from rules.model.phrases import N_, _
 from rules.model.refusals import NotFound
 from rules.model.state import Nemesis
 from rules.model.text import Name
 from rules.store import Table
 
 _LONGEST_LABEL = 100
+_IN_THE_GALLERY = NEMESIS._replace(
+    unknown=N_("No Nemesis in this server’s gallery is called “{typed}”.")
+)
 
 
 @dataclass(frozen=True)
@@ -67,8 +72,8 @@ def choose(gallery: list[Villain], typed: str) -> Villain:
     key = fold(typed[: 2 * limits.NAME])
     meant = [villain for villain in gallery if key in (villain.lineage, fold(villain.label))]
     if not meant:
-        name = fold(title(match(gallery, typed, "Nemesis in this server’s gallery")))
+        name = fold(title(match(gallery, typed, _IN_THE_GALLERY)))
         meant = [villain for villain in gallery if fold(title(villain)) == name]
     if len(meant) > 1:
-        raise NotFound("Several tables have a villain of that name. Choose one from the list.")
+        raise NotFound(_("Several tables have a villain of that name. Choose one from the list."))
     return meant[0]

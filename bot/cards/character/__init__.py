@@ -1,0 +1,1 @@
+"""A character: the draft, the sheet and the Traits."""

@@ -1,0 +1,106 @@
+"""What the channel is told about a character."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from bot.cards.announcement import Announcement
+from bot.cards.buttons import create_button, ready_made_button
+from bot.cards.character.card import CharacterCard, low_pool_warning
+from bot.cards.names import pool_lines
+from bot.ui.card import Card, controls, lines, paragraphs, row
+from bot.ui.markup import escape
+from rules.model import events
+from rules.model.phrases import N_, _
+from rules.model.state import Game, PoolMove, Trait, Who
+
+
+def announce(
+    news: Announcement,
+    event: events.CharacterChanged | events.Claimed | events.DraftChanged | events.TraitChanged,
+    moves: Sequence[PoolMove],
+) -> None:
+    match event:
+        case events.CharacterChanged():
+            _changed(news, event)
+        case events.Claimed():
+            news.say(
+                _("{player} claims **{name}**.", player=news.actor, name=escape(event.who.name))
+            )
+        case events.DraftChanged():
+            news.update(CharacterCard(event.who.character), _redrafted(news, event.who))
+        case events.TraitChanged():
+            news.say(_trait_changed(news, event, moves))
+        case _:
+            assert_never(event)
+
+
+def change_to_traits(before: Game, after: Game) -> str | None:
+    """A rewritten draft can change every Trait at once, and then its own card lists them."""
+    old, new = (
+        {trait.id: trait for character in game.characters for trait in character.traits}
+        for game in (before, after)
+    )
+    changed = [key for key in old | new if old.get(key) != new.get(key)]
+    return _trait_change(old.get(changed[0]), new.get(changed[0])) if len(changed) == 1 else None
+
+
+def _changed(news: Announcement, event: events.CharacterChanged) -> None:
+    card, name = CharacterCard(event.character.id), escape(event.character.name)
+    match event.change:
+        case "drafted":
+            news.post(card)
+        case "entered":
+            news.update(card, _("**{name}** enters play.", name=name))
+        case "edited":
+            news.say(_edited(news, event))
+        case "retired":
+            ways_in = controls(row(ready_made_button(), create_button()))
+            news.say(Card(_("**{name}** leaves the story alive.", name=name), controls=ways_in))
+        case "died" | "faded":
+            pass  # The result says so, or the player's leaving.
+        case _:
+            assert_never(event.change)
+
+
+def _edited(news: Announcement, event: events.CharacterChanged) -> Card:
+    now = event.character
+    was = news.before.character_of(event.player) or now
+    template = (
+        N_("{player} edits **{name}**.")
+        if was.name == now.name
+        else N_("{player} edits **{name}**, once called {old}.")
+    )
+    return Card(
+        _(template, player=news.actor, name=escape(now.name), old=escape(was.name)),
+        paragraphs(escape(now.story) if now.story and now.story != was.story else None),
+    )
+
+
+def _redrafted(news: Announcement, who: Who) -> str:
+    draft = news.game.character_of(who.player)
+    return lines(
+        _("{player} works on the draft of **{name}**.", player=news.actor, name=escape(who.name)),
+        change_to_traits(news.before, news.game),
+        _("**Pool: {pool}**", pool=draft.pool) if draft else None,
+        low_pool_warning(draft) if draft else None,
+    )
+
+
+def _trait_changed(
+    news: Announcement, event: events.TraitChanged, moves: Sequence[PoolMove]
+) -> str:
+    character = news.game.character_of(event.who.player)
+    paid = any(move.after < move.before for move in moves)
+    return lines(
+        _("**{name}** changes a Trait.", name=escape(event.who.name)),
+        _trait_change(event.before, event.after),
+        pool_lines(moves),
+        low_pool_warning(character) if character and paid else None,
+    )
+
+
+def _trait_change(before: Trait | None, after: Trait | None) -> str:
+    old, new = (f"{escape(t.name)} +{t.bonus}" if t else "" for t in (before, after))
+    if before and after:
+        return f"{old} → {f'+{after.bonus}' if before.name == after.name else new}"
+    return _("Added: {trait}", trait=new) if after else _("Removed: {trait}", trait=old)

@@ -1,0 +1,55 @@
+"""The forms in which a character is written, and a Trait suggested."""
+
+from bot.cards.character.trait_lines import write_trait_lines
+from bot.ui.controls import does
+from bot.ui.form import LONGEST_FIELD, Field, Form, as_typed
+from rules.model import limits
+from rules.model.phrases import N_, _, either
+from rules.model.rulesets import RuleSet
+from rules.model.state import Character
+
+
+def create_form(ruleset: RuleSet) -> Form:
+    return Form(_("Create a character"), does("create"), _fields(ruleset, None))
+
+
+def edit_form(ruleset: RuleSet, character: Character) -> Form:
+    hint = _("A link to an image, beginning with https://")
+    portrait = Field(
+        "portrait", _("Portrait address"), limits.LINE, as_typed(character.portrait), hint
+    )
+    fields = (*_fields(ruleset, character), portrait)
+    return Form(_("Edit your character"), does("edit", character.id), fields)
+
+
+def suggest_form(character: int) -> Form:
+    hint = _("Something that you like in their Story: a skill, a friend, a horse.")
+    trait = Field("name", _("Trait"), hint=hint, required=True)
+    return Form(_("Suggest a Trait"), does("suggest", character), (trait,))
+
+
+def _fields(ruleset: RuleSet, character: Character | None) -> tuple[Field, ...]:
+    words = character.story_words if character else ruleset.story_words
+    length = (
+        _("{limit} words at most, not counting the name.", limit=words)
+        if words
+        else _("What you could tell in a minute.")
+    )
+    how_many = (
+        N_("{needed}, such as “Driven by love +3”. Or wait for the others to suggest some.")
+        if ruleset.starting_traits
+        else N_("Any number, such as “Driven by love +3”. Or wait for the others to suggest some.")
+    )
+    traits = Field(
+        "traits",
+        _("Traits, one a line"),
+        LONGEST_FIELD,
+        write_trait_lines(character.traits) if character else "",
+        _(how_many, needed=either(ruleset.starting_traits or ())),
+    )
+    name, story = (character.name, character.story) if character else (None, None)
+    return (
+        Field("name", _("Name"), value=as_typed(name), required=True),
+        Field("story", _("Story"), limits.STORY, as_typed(story), length),
+        *([traits] if character is None or character.draft else []),
+    )

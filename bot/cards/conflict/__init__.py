@@ -1,0 +1,1 @@
+"""A conflict: the intention, the votes and the gamble."""

@@ -1,0 +1,59 @@
+"""The forms of a conflict: declaring, revising and bargaining."""
+
+from bot.ui.card import MOST_OPTIONS, Option
+from bot.ui.controls import does
+from bot.ui.form import Field, Form, as_typed
+from rules.model import limits
+from rules.model.base import find
+from rules.model.names import label
+from rules.model.phrases import _, ngettext
+from rules.model.state import Character, Conflict
+
+_NO_TRAIT = "0"
+
+
+def declare_form(character: Character, free_dice: int) -> Form:
+    most = min(free_dice, limits.GAMBLE)
+    gamble = Field(
+        "gamble",
+        _("Dice to gamble"),
+        hint=ngettext(
+            "You have {count} die. You can change this after the others answer.",
+            "You have {count} dice. You can change this after the others answer.",
+            free_dice,
+        ),
+        options=tuple(Option(_("Gamble {dice}", dice=dice), dice) for dice in range(most + 1)),
+    )
+    fields = (*_intention_fields(character, None), *([gamble] if most else []))
+    return Form(_("New conflict"), does("declare"), fields)
+
+
+def revise_form(character: Character, conflict: Conflict) -> Form:
+    control = does("revise", conflict.id, conflict.revision)
+    return Form(_("Revise: this clears the votes"), control, _intention_fields(character, conflict))
+
+
+def offer_form(conflict: Conflict, player: int) -> Form:
+    earlier = next((offer.terms for offer in conflict.offers if offer.terms.by == player), None)
+    hint = _("A smaller prize or a worse failure. If the roller takes it, you lend a die.")
+    terms = Field("terms", _("I will lend a die if…"), limits.REMARK, as_typed(earlier), hint, True)
+    return Form(_("Bargain"), does("offer", conflict.id, conflict.revision), (terms,))
+
+
+def _intention_fields(character: Character, conflict: Conflict | None) -> tuple[Field, ...]:
+    want, avoid = (conflict.want, conflict.avoid) if conflict else (None, None)
+    named = find(character.traits, conflict.trait) if conflict else None
+    traits = [Option(label(trait, trait.bonus), trait.id) for trait in character.traits]
+    trait = Field(
+        "trait",
+        _("Trait"),
+        value=str(named.id) if named else "",
+        hint=_("One whose link is obvious. It adds its Bonus in dice."),
+        options=(*traits, Option(_("No Trait"), _NO_TRAIT))[:MOST_OPTIONS],
+    )
+    aloud = _("Leave it empty if you said it aloud.")
+    return (
+        Field("want", _("What do you want?"), limits.LINE, as_typed(want), aloud),
+        Field("avoid", _("What do you want to avoid?"), limits.LINE, as_typed(avoid)),
+        *([trait] if traits else []),
+    )

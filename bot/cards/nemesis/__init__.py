@@ -1,0 +1,1 @@
+"""A Nemesis: its encounters, its end, its heirs and the gallery."""

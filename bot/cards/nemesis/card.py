@@ -1,0 +1,83 @@
+"""A living Nemesis's card."""
+
+from dataclasses import replace
+
+from bot.cards.live import LiveCardOf
+from bot.ui.card import Button, Card, Tone, controls, lines, paragraphs, row, when
+from bot.ui.controls import does
+from bot.ui.markup import escape, small
+from rules.model.base import find
+from rules.model.names import Named
+from rules.model.phrases import _, listed, ngettext
+from rules.model.state import Game, Nemesis
+from rules.store import Outcome, Table
+
+
+class NemesisCard(LiveCardOf[Nemesis]):
+    kind = "nemesis"
+    is_followed = False
+
+    def _find(self, game: Game) -> Nemesis | None:
+        return find(game.nemeses, self.number)
+
+    def _draw(self, table: Table, nemesis: Nemesis) -> Card:
+        game, fighting = table.game, nemesis.encounter is not None
+        appearance = (nemesis.id, game.session, nemesis.calls)
+        unshared = any(character.id not in nemesis.holders for character in game.characters)
+        tip = (
+            _("Defeated, it comes back stronger. It does nothing to a roll.")
+            if fighting
+            else _("Anyone may narrate it in, and it pays its Bonus in dice to its holders.")
+        )
+        return replace(
+            describe_nemesis(game, nemesis),
+            foot=small(tip),
+            controls=controls(
+                row(
+                    when(not fighting, Button(_("Call"), does("call", nemesis.id), "primary")),
+                    when(fighting, Button(_("Defeated"), does("defeat", *appearance), "success")),
+                    when(fighting, Button(_("Escaped"), does("escape", *appearance))),
+                    Button(_("Cross off"), does("cross_off", nemesis.id), "danger"),
+                ),
+                row(
+                    when(unshared, Button(_("Share"), does("share", nemesis.id))),
+                    when(nemesis.holders, Button(_("Drop share"), does("drop_share", nemesis.id))),
+                ),
+            ),
+        )
+
+    def _close(self, outcome: Outcome, nemesis: Nemesis) -> None:
+        return None
+
+
+def describe_nemesis(game: Game, nemesis: Nemesis) -> Card:
+    place = nemesis.encounter
+    return Card(
+        head=f"## 👁️ {nemesis_name(nemesis)}",
+        body=paragraphs(
+            escape(nemesis.about) if nemesis.about else None,
+            lines(
+                _("**Bonus: +{bonus}**", bonus=nemesis.bonus),
+                holders_line(game, nemesis),
+                None
+                if place is None
+                else "⚔️ " + _("In an encounter in {channel}", channel=f"<#{place}>"),
+                ngettext(
+                    "Called once this session", "Called {count:,} times this session", nemesis.calls
+                )
+                if nemesis.calls
+                else None,
+            ),
+        ),
+        tone=Tone.DUSK,
+    )
+
+
+def nemesis_name(nemesis: Named) -> str:
+    return escape(nemesis.name)
+
+
+def holders_line(game: Game, nemesis: Nemesis) -> str:
+    if names := [escape(c.name) for c in game.characters if c.id in nemesis.holders]:
+        return _("Held by {names}", names=listed(names))
+    return _("Held by nobody, so it pays everyone")

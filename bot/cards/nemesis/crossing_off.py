@@ -1,0 +1,74 @@
+"""The cards of a Nemesis's end: the collection against it, and the wait for its heirs."""
+
+from bot.cards.live import LiveCardOf
+from bot.cards.names import character_name
+from bot.cards.nemesis.card import nemesis_name
+from bot.ui.card import Button, Card, Tone, controls, lines, row
+from bot.ui.controls import does
+from bot.ui.markup import small
+from rules.model.base import find
+from rules.model.phrases import _, ngettext
+from rules.model.state import Collection, Game, Nemesis
+from rules.store import Outcome, Table
+
+
+class CollectionCard(LiveCardOf[tuple[Nemesis, Collection]]):
+    kind = "collection"
+
+    def _find(self, game: Game) -> tuple[Nemesis, Collection] | None:
+        for nemesis in game.nemeses:
+            if nemesis.collection and nemesis.collection.id == self.number:
+                return nemesis, nemesis.collection
+        return None
+
+    def _draw(self, table: Table, against: tuple[Nemesis, Collection]) -> Card:
+        nemesis, collection = against
+        this, needed = (nemesis.id, collection.id), nemesis.bonus - collection.total
+        pledges = (
+            "🎲 " + _("{name} pledges {dice}", name=character_name(table, p.player), dice=p.dice)
+            for p in collection.pledges
+        )
+        return Card(
+            head="### " + _("A collection against {name}", name=nemesis_name(nemesis)),
+            body=(
+                lines(
+                    ngettext(
+                        "**{total} of {count} die** pledged",
+                        "**{total} of {count} dice** pledged",
+                        nemesis.bonus,
+                        total=collection.total,
+                    ),
+                    *pledges,
+                    _("{needed} more will cross it off for good.", needed=needed),
+                ),
+            ),
+            foot=small(_("Pledges are set aside, and spent only when they reach the Bonus.")),
+            controls=controls(
+                row(
+                    Button(_("Pledge"), does("pledge", *this), "primary"),
+                    Button(_("Call it off"), does("call_off", *this)),
+                )
+            ),
+            tone=Tone.DUSK,
+        )
+
+
+class FallenCard(LiveCardOf[Nemesis]):
+    kind = "fallen"
+    is_followed = False
+
+    def _find(self, game: Game) -> Nemesis | None:
+        return find(game.fallen, self.number)
+
+    def _draw(self, table: Table, fallen: Nemesis) -> Card:
+        return Card(
+            head="## ⚰️ " + _("{name} is crossed off", name=nemesis_name(fallen)),
+            foot=small(
+                _("Until the session ends, two heirs may divide its +{bonus}.", bonus=fallen.bonus)
+            ),
+            controls=controls(row(Button(_("Name heirs"), does("heirs", fallen.id), "primary"))),
+            tone=Tone.DUSK,
+        )
+
+    def _close(self, outcome: Outcome, fallen: Nemesis) -> None:
+        return None

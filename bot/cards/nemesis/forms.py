@@ -1,0 +1,56 @@
+"""The forms in which a Nemesis is named, pledged against and succeeded."""
+
+from bot.cards.character.ready_made import knight_behind
+from bot.ui.controls import does
+from bot.ui.form import Field, Form, as_typed
+from rules.model import limits
+from rules.model.phrases import _
+from rules.model.state import Character, Collection, Nemesis, share_of
+
+_NUMBER_LENGTH = 10
+
+
+def naming_form(character: Character) -> Form:
+    knight = knight_behind(character)
+    idea = (knight.nemesis, knight.nemesis_about) if knight else ("", "")
+    return Form(_("Name a Nemesis"), does("name_nemesis", character.id), _fields(*idea))
+
+
+def editing_form(nemesis: Nemesis) -> Form:
+    fields = _fields(nemesis.name.text, as_typed(nemesis.about))
+    return Form(_("Edit a Nemesis"), does("edit_nemesis", nemesis.id), fields)
+
+
+def pledge_form(nemesis: Nemesis, player: int, free_dice: int) -> Form:
+    collection = nemesis.collection or Collection(id=0)
+    own = share_of(collection.pledges, player)
+    most = min(free_dice + own, nemesis.bonus - collection.total + own)
+    hint = _("0 to {most}. This replaces your earlier pledge, and 0 takes it back.", most=most)
+    dice = Field("dice", _("Dice to pledge"), _NUMBER_LENGTH, str(own or ""), hint, True)
+    return Form(_("Pledge"), does("pledge", nemesis.id, collection.id), (dice,))
+
+
+def heirs_form(forebear: Nemesis) -> Form:
+    bonus = forebear.bonus
+    hint = _(
+        "1 to {most}. The second heir takes the rest of the +{bonus}.", most=bonus - 1, bonus=bonus
+    )
+    half = str((bonus + 1) // 2)
+    return Form(
+        _("Name heirs"),
+        does("heirs", forebear.id),
+        (
+            Field("first", _("First heir"), required=True),
+            Field("first_bonus", _("First heir’s Bonus"), _NUMBER_LENGTH, half, hint, True),
+            Field("second", _("Second heir"), required=True),
+        ),
+    )
+
+
+def _fields(name: str, about: str) -> tuple[Field, ...]:
+    return (
+        Field(
+            "name", _("Name"), value=name, hint=_("An enemy who keeps coming back."), required=True
+        ),
+        Field("about", _("Who or what is it?"), limits.LINE, about),
+    )

@@ -1,0 +1,1 @@
+"""A result: the dice as they fell, and the telling of it."""

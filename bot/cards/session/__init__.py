@@ -1,0 +1,1 @@
+"""A session: its end, its corrections, its recap and its records."""

@@ -1,0 +1,83 @@
+"""A whole campaign's records: the chronicle's files, and the dice's statistics."""
+
+from typing import Literal
+
+from bot.chronicle.book import publish
+from bot.chronicle.stats import stats
+from bot.ui.card import Attachment, Card, lines, paragraphs
+from bot.ui.markup import escape, small
+from rules.model.events import Entry
+from rules.model.phrases import _, joined, ngettext
+from rules.store import Table
+
+Format = Literal["markdown", "html"]
+
+_BAR = 12
+
+
+def chronicle_cards(
+    form: Format, session: int | None, size_limit: int, table: Table, entries: list[Entry]
+) -> list[Card]:
+    parts = publish(table.game, entries, format=form, session=session, size_limit=size_limit)
+    head = "### 📜 " + _("The chronicle of {game}", game=escape(table.game.name))
+    hint = (
+        _("Open it in a browser to read or print it.") if form == "html" else _("It is Markdown.")
+    )
+    return [
+        Card(
+            head,
+            foot=small(
+                joined([_("Part {number} of {parts}.", number=number, parts=len(parts)), hint])
+                if parts[1:]
+                else hint
+            ),
+            file=Attachment(*part),
+        )
+        for number, part in enumerate(parts, start=1)
+    ]
+
+
+def stats_card(table: Table, entries: list[Entry]) -> Card:
+    record = stats(table.game, entries)
+    players = (
+        lines(
+            _(
+                "**{player}** won {wins} of {rolls}, with {expected:.1f} expected",
+                player=escape(p.name),
+                wins=p.wins,
+                rolls=p.rolls,
+                expected=p.expected_wins,
+            ),
+            small(
+                ngettext(
+                    "Gambled {count:,} die, lent {lent}",
+                    "Gambled {count:,} dice, lent {lent}",
+                    p.gambled,
+                    lent=p.lent,
+                )
+            ),
+        )
+        for p in record.players
+    )
+    tallest = max(*record.faces, 1)
+    faces = (
+        f"`{face}` {'█' * round(_BAR * count / tallest)} {count}"
+        for face, count in enumerate(record.faces, start=1)
+    )
+    return Card(
+        head="## 🎲 " + _("The dice of {game}", game=escape(table.game.name)),
+        body=paragraphs(
+            lines(*players),
+            lines(
+                _(
+                    "**Faces rolled**, with {expected:.1f} of each expected",
+                    expected=record.expected_each,
+                ),
+                *faces,
+            ),
+            escape(record.verdict),
+        ),
+        foot=small(_("Includes imported history, which this bot did not roll."))
+        if table.game.imported
+        else "",
+    )

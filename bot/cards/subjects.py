@@ -1,0 +1,97 @@
+"""Every subject: the events that it announces, and its kinds of live card."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, assert_never
+
+from bot.cards import door
+from bot.cards.announcement import Announcement
+from bot.cards.character import announcements as character
+from bot.cards.character.card import CharacterCard
+from bot.cards.conflict import announcements as conflict
+from bot.cards.conflict.card import ConflictCard
+from bot.cards.live import LiveCard
+from bot.cards.nemesis import announcements as nemesis
+from bot.cards.nemesis.card import NemesisCard
+from bot.cards.nemesis.crossing_off import CollectionCard, FallenCard
+from bot.cards.result import announcements as result
+from bot.cards.result.card import NarrationCard, ResultCard
+from bot.cards.session import announcements as session
+from bot.cards.table import announcements as table
+from bot.cards.table.card import TableCard
+from bot.cards.table.welcome import WelcomeCard
+from rules.model import events
+from rules.model.phrases import _
+from rules.model.state import Game
+from rules.store import Outcome
+
+_KINDS: dict[str, type[LiveCard]] = {
+    kind.kind: kind
+    for kind in (
+        CharacterCard,
+        CollectionCard,
+        ConflictCard,
+        door.DoorCard,
+        FallenCard,
+        NarrationCard,
+        NemesisCard,
+        ResultCard,
+        TableCard,
+        WelcomeCard,
+    )
+}
+
+
+def announce(outcome: Outcome, actor: str) -> Announcement:
+    announcement = Announcement(outcome, actor)
+    for event, moves in outcome.entry.with_moves():
+        match event:
+            case events.TableEvent():
+                table.announce(announcement, event)
+            case events.CharacterEvent():
+                character.announce(announcement, event, moves)
+            case events.ConflictEvent():
+                conflict.announce(announcement, event)
+            case events.ResultEvent():
+                result.announce(announcement, event, moves)
+            case events.DoorEvent():
+                door.announce(announcement, event)
+            case events.NemesisEvent():
+                nemesis.announce(announcement, event, moves)
+            case events.SessionEvent():
+                session.announce(announcement, event, moves)
+            case events.PoolChanged():
+                pass  # It is shown with the event that caused it.
+            case _:
+                assert_never(event)
+    return announcement
+
+
+def card_at(address: str) -> LiveCard | None:
+    """The live card that a `custom_id` or the database names."""
+    kind, _dash, number = address.partition("-")
+    known = _KINDS.get(kind)
+    return known(int(number) if number.isdecimal() else 0) if known else None
+
+
+class OpenCard(NamedTuple):
+    card: LiveCard
+    place: int | None = None
+    label: str = ""
+
+
+def open_cards(game: Game) -> Iterator[OpenCard]:
+    """The cards that someone may need to press, most urgent first."""
+    for at_door in game.doors:
+        yield OpenCard(door.DoorCard(at_door.id), at_door.place, _("Death’s door"))
+    for intention in game.conflicts:
+        yield OpenCard(ConflictCard(intention.id), intention.place, _("A conflict"))
+    for latest in game.results[-1:]:
+        yield OpenCard(ResultCard(latest.id), latest.place, _("A result"))
+    for player in game.players:
+        if player.character and player.character.draft:
+            yield OpenCard(CharacterCard(player.character.id))
+    for enemy in game.nemeses:
+        if enemy.encounter is not None:
+            yield OpenCard(NemesisCard(enemy.id), enemy.encounter, _("An encounter"))
+    yield from (OpenCard(CollectionCard(n.collection.id)) for n in game.nemeses if n.collection)
+    yield from (OpenCard(FallenCard(fallen.id)) for fallen in game.fallen[-1:])

@@ -1,0 +1,1 @@
+"""The table as a whole: seats, settings, the start and the end."""

@@ -1,0 +1,89 @@
+"""What the channel is told about the game, its settings and its seats."""
+
+from typing import assert_never
+
+from bot.cards.announcement import Announcement
+from bot.cards.buttons import create_button, ready_made_button
+from bot.cards.names import player_name
+from bot.cards.table.card import TableCard, claim_menu
+from bot.cards.table.settings import setting_in_words
+from bot.cards.table.welcome import WelcomeCard, ended_card
+from bot.ui.card import Card, controls, lines, row
+from bot.ui.markup import escape
+from rules.model import events
+from rules.model.phrases import N_, _, joined
+from rules.model.state import Settings
+
+
+def announce(
+    news: Announcement, event: events.GameChanged | events.SettingsChanged | events.SeatChanged
+) -> None:
+    match event:
+        case events.GameChanged():
+            if event.change == "ended":
+                news.say(ended_card(news.game))
+            else:
+                news.post(WelcomeCard())
+        case events.SettingsChanged():
+            news.say(_settings_changed(news.actor, event))
+        case events.SeatChanged():
+            _seat_changed(news, event)
+        case _:
+            assert_never(event)
+
+
+def _settings_changed(actor: str, event: events.SettingsChanged) -> str:
+    changes = [
+        f"`{name}`: {setting_in_words(event.before, name)} → {setting_in_words(event.after, name)}"
+        for name in Settings.model_fields
+        if getattr(event.before, name) != getattr(event.after, name)
+    ]
+    if event.renamed:
+        changes.append(_("The game is now called **{name}**.", name=escape(event.renamed)))
+    if not changes:
+        return _("{player} leaves the settings as they were.", player=actor)
+    return lines("⚙️ " + _("{player} changes the settings.", player=actor), *changes)
+
+
+def _seat_changed(news: Announcement, event: events.SeatChanged) -> None:
+    game, player = news.game, player_name(news.table, event.player)
+    character = game.character_of(event.player)
+    kept = _("Their character is kept, should they join again.") if character else None
+    match event.change:
+        case "joined" if character:
+            back = _(
+                "{player} is back, with **{name}**.", player=player, name=escape(character.name)
+            )
+            news.update(WelcomeCard(), back)
+        case "joined":
+            ways_in = controls(claim_menu(game), row(ready_made_button(), create_button()))
+            news.update(
+                WelcomeCard(), Card(_("{player} joins the game.", player=player), controls=ways_in)
+            )
+        case "back":
+            news.update(TableCard(), _("{player} is here again.", player=player))
+        case "left":
+            news.say(joined([_("{player} leaves the game.", player=player), kept]))
+        case "removed":
+            removal = _(
+                "{player} is removed from the game by {host}.", player=player, host=news.actor
+            )
+            news.say(joined([removal, kept]))
+        case "away":
+            template = (
+                N_("{player} is away, and is not waited for until they next act.")
+                if event.player == news.outcome.entry.by
+                else N_(
+                    "{player} is marked away by {other}, and is not waited for until they next act."
+                )
+            )
+            news.say(_(template, player=player, other=news.actor))
+        case "hosts":
+            template = (
+                N_("{player} is now the GM.")
+                if game.ruleset.has_gm
+                else N_("{player} is now the host.")
+            )
+            news.say(_(template, player=player))
+        case _:
+            assert_never(event.change)

@@ -1,0 +1,165 @@
+"""The table card: where things stand."""
+
+from bot.cards.buttons import create_button, join_button, new_conflict_button, ready_made_button
+from bot.cards.live import LiveCardOf
+from bot.cards.names import character_name, player_name, player_names
+from bot.cards.nemesis.card import nemesis_name
+from bot.ui.card import (
+    Button,
+    Card,
+    Controls,
+    Menu,
+    Option,
+    controls,
+    lines,
+    menu,
+    paragraphs,
+    row,
+    when,
+)
+from bot.ui.controls import does
+from bot.ui.markup import countdown, escape, small
+from rules.model.names import title
+from rules.model.phrases import N_, _, joined, listed, ngettext
+from rules.model.quorum import awaited, is_vetoed
+from rules.model.rulesets import ADVISED_PLAYERS
+from rules.model.state import Conflict, Door, Game, Nemesis, Player, Tally
+from rules.store import Outcome, Table
+
+_NEMESES_SHOWN = 8
+
+
+class TableCard(LiveCardOf[Game]):
+    kind = "table"
+    follows_conflicts = True
+
+    def _find(self, game: Game) -> Game:
+        return game
+
+    def _draw(self, table: Table, game: Game) -> Card:
+        last = game.last_tally if not game.tally.rolls else None
+        open_matters = [_waiting(table, subject) for subject in game.conflicts + game.doors]
+        session = _("session {session}", session=game.session)
+        return Card(
+            head=lines(
+                f"## {escape(game.name)}",
+                small(
+                    joined(
+                        [game.ruleset.title, session, _("imported") if game.imported else None],
+                        " · ",
+                    )
+                ),
+            ),
+            body=paragraphs(
+                _("**Last session:** {tally}.", tally=tally_in_words(last)) if last else None,
+                lines(*(_seat(table, player) for player in game.players))
+                or _("Every seat is empty."),
+                lines(*open_matters) or _("Nobody is waited for. Anyone may call for a conflict."),
+                _nemeses(game),
+            ),
+            controls=_controls(game, has_recap=last is not None),
+        )
+
+    def _close(self, outcome: Outcome, game: Game) -> None:
+        return None
+
+
+def claim_menu(game: Game) -> Menu | None:
+    """The imported characters. The menu refills as they are claimed."""
+    options = (
+        Option(title(character), character.id, _("Played by {player}", player=player.name))
+        for player in reversed(game.unclaimed)
+        if (character := player.character)
+    )
+    return menu(_("Claim your character"), does("claim"), options)
+
+
+def name_and_roles(table: Table, player: Player) -> str:
+    game = table.game
+    hosting = _("GM") if game.ruleset.has_gm else _("host")
+    roles = [hosting if player.id == game.host else None, _("away") if player.away else None]
+    return joined([player_name(table, player.id), *roles], " · ")
+
+
+def tally_in_words(tally: Tally) -> str:
+    parts = [
+        ngettext("{count:,} victory", "{count:,} victories", tally.victories),
+        ngettext("{count:,} failure", "{count:,} failures", tally.failures),
+    ]
+    if tally.survivals:
+        parts.append(
+            ngettext("{count:,} escape from death", "{count:,} escapes from death", tally.survivals)
+        )
+    if tally.deaths:
+        parts.append(ngettext("{count:,} death", "{count:,} deaths", tally.deaths))
+    return listed(parts)
+
+
+def _controls(game: Game, *, has_recap: bool) -> Controls:
+    earlier = (
+        Option(f"{_(result.roll.facts.label)}: {result.roll.who.name}", result.id)
+        for result in reversed(game.results[:-1])
+    )
+    needs_a_character = any(not p.character and p.id != game.gm for p in game.present)
+    return controls(
+        claim_menu(game),
+        menu(_("Show an earlier result"), does("show_result"), earlier),
+        row(ready_made_button(), create_button()) if needs_a_character else None,
+        row(
+            new_conflict_button(), Button(_("Here"), does("here")), Button(_("Away"), does("away"))
+        ),
+        row(
+            when(has_recap, Button(_("Previously…"), does("recap", game.session - 1, 1))),
+            when(game.seats_taken < min(ADVISED_PLAYERS, game.settings.seats), join_button()),
+        ),
+    )
+
+
+def _seat(table: Table, player: Player) -> str:
+    who = name_and_roles(table, player)
+    if (character := player.character) is None:
+        return "• " + joined(
+            [who, None if player.id == table.game.gm else _("no character")], " · "
+        )
+    aside = table.game.set_aside(player.id)
+    template = N_("Pool **{pool}** ({aside} set aside)") if aside else N_("Pool **{pool}**")
+    pool = _("a draft") if character.draft else _(template, pool=character.pool, aside=aside)
+    return f"• **{escape(character.name)}** · {pool} · {who}"
+
+
+def _nemeses(game: Game) -> str | None:
+    if not game.nemeses:
+        return None
+    ranked = sorted(game.nemeses, key=lambda nemesis: (nemesis.encounter is None, -nemesis.bonus))
+    shown = max(_NEMESES_SHOWN, sum(nemesis.encounter is not None for nemesis in ranked))
+    more = _("And {number} more: `/poolaris nemesis list`", number=len(ranked) - shown)
+    return lines(
+        _("**Nemeses**"), *map(_nemesis, ranked[:shown]), small(more) if ranked[shown:] else ""
+    )
+
+
+def _nemesis(nemesis: Nemesis) -> str:
+    place = nemesis.encounter
+    facts = [
+        f"{nemesis_name(nemesis)} +{nemesis.bonus}",
+        None if place is None else "⚔️ " + _("in {channel}", channel=f"<#{place}>"),
+        _("{dice} pledged", dice=nemesis.collection.total) if nemesis.collection else None,
+    ]
+    return "• " + joined(facts, " · ")
+
+
+def _waiting(table: Table, subject: Conflict | Door) -> str:
+    vetoed = isinstance(subject, Conflict) and is_vetoed(table.game, subject)
+    waiting = [] if vetoed else awaited(table.game, subject)
+    template = (
+        N_("{name}’s conflict waits for {players}.")
+        if isinstance(subject, Conflict)
+        else N_("{name}’s final roll waits for {players}.")
+    )
+    name, players = character_name(table, subject.player), waiting or [subject.player]
+    deadline = (
+        _("Deadline: {time}.", time=countdown(subject.wait.deadline))
+        if waiting and subject.wait
+        else None
+    )
+    return joined(["⏳", _(template, name=name, players=player_names(table, players)), deadline])

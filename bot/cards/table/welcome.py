@@ -1,0 +1,100 @@
+"""The cards that begin and end a game."""
+
+from bot.cards.buttons import create_button, join_button, ready_made_button
+from bot.cards.live import LiveCardOf
+from bot.cards.refusal import question_card
+from bot.cards.table.card import claim_menu, name_and_roles
+from bot.ui.card import Button, Card, Tone, controls, lines, paragraphs, row
+from bot.ui.controls import does
+from bot.ui.markup import escape, small
+from rules.model import limits
+from rules.model.phrases import _, duration, joined
+from rules.model.rulesets import ADVISED_PLAYERS, RuleSet
+from rules.model.state import Game
+from rules.store import Outcome, Table
+
+
+class WelcomeCard(LiveCardOf[Game]):
+    kind = "welcome"
+
+    def _find(self, game: Game) -> Game:
+        return game
+
+    def _draw(self, table: Table, game: Game) -> Card:
+        seats = _(
+            "**At the table** ({taken} of {seats} seats)",
+            taken=game.seats_taken,
+            seats=game.settings.seats,
+        )
+        few = len(game.players) < ADVISED_PLAYERS and not game.ruleset.has_gm
+        advice = [
+            _("The game is meant for three to five, but fewer can play.") if few else None,
+            _("Take a ready-made knight to be rolling in a minute."),
+        ]
+        imported = "📦 " + _("**Imported** from a file, with its characters and history.")
+        return Card(
+            head=lines(
+                f"## ✨ {escape(game.name)}",
+                small(
+                    _(
+                        "{rules} · rolls wait {wait}",
+                        rules=game.ruleset.title,
+                        wait=duration(game.settings.wait),
+                    )
+                ),
+                imported if game.imported else None,
+            ),
+            body=paragraphs(
+                _setting(game.ruleset),
+                lines(seats, *(f"• {name_and_roles(table, player)}" for player in game.players)),
+            ),
+            foot=small(joined(advice)),
+            controls=controls(
+                claim_menu(game),
+                row(join_button(), ready_made_button()),
+                row(create_button(), Button(_("How to play"), does("help", "now"))),
+            ),
+        )
+
+    def _close(self, outcome: Outcome, game: Game) -> None:
+        return None
+
+
+def end_question(game: Game) -> Card:
+    return question_card(
+        _("End {game} for good?", game=escape(game.name)),
+        _("Its chronicle is kept. To stop for tonight, use `/poolaris session end` instead."),
+        Button(_("End game"), does("end_game"), "danger"),
+    )
+
+
+def ended_card(game: Game) -> Card:
+    return Card(
+        head="## " + _("{game} has ended", game=escape(game.name)),
+        body=(_("Its chronicle is kept. A new game can start in this channel."),),
+        controls=controls(
+            row(
+                Button(_("Chronicle"), does("chronicle"), "primary"),
+                Button(_("Export"), does("export")),
+                Button(_("Delete"), does("ask_delete"), "danger"),
+            )
+        ),
+        tone=Tone.ASH,
+    )
+
+
+def _setting(ruleset: RuleSet) -> str:
+    if ruleset.has_gm:
+        return _(
+            "The world is whatever this table agrees on. The GM sets its scenes, and gives each "
+            "roll 1 to {gift} dice. The others write characters in {words} words, and gamble for "
+            "what they want.",
+            gift=limits.GIFT,
+            words=ruleset.story_words,
+        )
+    return _(
+        "At the top of the world, a people who once lived by starlight are fading under a sun that "
+        "their own Mistake brought up. You are Knights of the Order of the Stars, sworn against "
+        "its demons, and against the doubt and treason at home. You will not save everything, but "
+        "you will be remembered."
+    )
