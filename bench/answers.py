@@ -34,13 +34,6 @@ async def until(interaction: Interaction, condition: Callable[[], Found]) -> Fou
     return await interaction.channel.until(unless_refused, PATIENCE)
 
 
-async def edited(press: Interaction) -> Interaction:
-    """Wait for the edit of the pressed card, which after a deferral comes later."""
-    before = press.source.components
-    await until(press, lambda: press.source.components is not before)
-    return press
-
-
 async def posted(interaction: Interaction) -> Message:
     def public() -> Message | None:
         return next((m for m in new_messages(interaction) if not m.ephemeral), None)

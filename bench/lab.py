@@ -80,9 +80,9 @@ class Lab:
         if not path.exists():
             async with self.bot(1) as running:
                 (table,) = running.tables
-                await table.declare()
+                await table.take_step()
                 for _ in range(4):
-                    await table.vote()
+                    await table.change_a_vote()
             path.write_text(json.dumps(table.card.components), "utf-8")
         return path
 

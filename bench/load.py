@@ -12,8 +12,8 @@ from typing import NamedTuple
 from bench.answers import is_deferred
 from bench.figures import Figures
 from bench.stage import Stage
-from bench.table import Table
 from tests.loopback import Interaction
+from tests.party import Party
 
 Move = Callable[[], Awaitable[Interaction]]
 
@@ -26,7 +26,7 @@ class Sample(NamedTuple):
     deferred: bool
 
 
-async def at_each(tables: Iterable[Table], play: Callable[[Table], Awaitable[object]]) -> None:
+async def at_each(tables: Iterable[Party], play: Callable[[Party], Awaitable[object]]) -> None:
     """Play at every table in turn, fifty at a time."""
     waiting = iter(tables)
 
@@ -37,13 +37,13 @@ async def at_each(tables: Iterable[Table], play: Callable[[Table], Awaitable[obj
     await asyncio.gather(*(work() for _ in range(AT_ONCE)))
 
 
-async def flat_out(tables: Sequence[Table], seconds: float) -> Figures:
+async def flat_out(tables: Sequence[Party], seconds: float) -> Figures:
     """Each table votes again as soon as its card has been edited."""
     began, deferrals = time.perf_counter(), []
 
-    async def press(table: Table) -> None:
+    async def press(table: Party) -> None:
         while time.perf_counter() < began + seconds:
-            deferrals.append(is_deferred(await table.vote()))
+            deferrals.append(is_deferred(await table.change_a_vote()))
 
     await asyncio.gather(*map(press, tables))
     return {"rate": len(deferrals) / (time.perf_counter() - began), "deferred": sum(deferrals)}
@@ -75,14 +75,14 @@ async def on_schedule(moves: Sequence[Move], rate: float, end: Awaitable[object]
     return samples
 
 
-async def by_turns(sides: Mapping[str, Sequence[Table]], samples: int) -> Figures:
+async def by_turns(sides: Mapping[str, Sequence[Party]], samples: int) -> Figures:
     """Each side's median wait for a lone vote. The sides alternate, so that noise hits all."""
     waits: dict[str, list[float]] = {name: [] for name in sides}
     chance = random.Random(0)
     for turn in range(samples):
         for name in chance.sample(list(sides), len(sides)):
             tables = sides[name]
-            waits[name].append((await tables[turn % len(tables)].vote()).latency)
+            waits[name].append((await tables[turn % len(tables)].change_a_vote()).latency)
             await asyncio.sleep(_SETTLING)  # The last side has yet to read Discord's response.
     return {name: median(each) for name, each in waits.items()}
 

@@ -1,6 +1,7 @@
 """One process under test, with a loopback Discord of its own and tables to play at."""
 
 import gc
+import random
 import re
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
@@ -10,13 +11,17 @@ from pathlib import Path
 import psutil
 
 from bench.answers import BenchFailure
-from bench.fixtures import SERVER
-from bench.table import Table
+from bench.campaign import NAMES, PLAYERS, prose
+from bench.fixtures import SERVER, account_id, channel_id, game_id
+from bot.lore.knights import knights
 from bot.storage.files import reading
-from tests.loopback import BotProcess, Loopback
+from tests.loopback import BotProcess, Guild, Loopback
+from tests.party import Party
 
 DATABASE = "poolaris.sqlite3"
 
+_TRAITS = [knight.traits[0][0] for knight in knights()]
+_FLOURISH = f". {prose(random.Random(0), 53)}"
 _TROUBLE = re.compile(r'.*(?:"level": "(?:error|critical)"|Discord failed|Traceback).*')
 
 
@@ -24,7 +29,7 @@ _TROUBLE = re.compile(r'.*(?:"level": "(?:error|critical)"|Discord failed|Traceb
 class Stage:
     discord: Loopback
     bot: BotProcess
-    tables: list[Table]
+    tables: list[Party]
 
     @property
     def process(self) -> psutil.Process:
@@ -43,8 +48,8 @@ async def stage(
     # A late answer is to be measured, not refused; and checking limits would slow the driver.
     async with Loopback(check_limits=False, answer_deadline=None, remember=10_000) as discord:
         server = discord.add_guild(SERVER)
-        tables = [Table(discord, server, number) for number in games]
         bot = BotProcess(discord, folder, command)
+        tables = [_party(discord, server, number, bot.database) for number in games]
         before = _entries(bot.database, tables) if journalled else 0
         gc.collect()  # Now, so that the last stage's garbage is not timed in this one.
         async with bot:
@@ -58,7 +63,17 @@ async def stage(
             raise BenchFailure(f"{played} steps were played, but the journal gained {kept}")
 
 
-def _entries(database: Path, tables: list[Table]) -> int:
+def _party(discord: Loopback, server: Guild, number: int, database: Path) -> Party:
+    """The four people of a stored game."""
+    channel = discord.add_channel(server, channel_id=channel_id(number))
+    players = [
+        discord.add_user(name, channel, user_id=account_id(number, player))
+        for player, name in zip(PLAYERS, NAMES, strict=True)
+    ]
+    return Party(players, database, game_id(number), _TRAITS, _FLOURISH)
+
+
+def _entries(database: Path, tables: list[Party]) -> int:
     query = "SELECT count(*) FROM journal WHERE game = ?"
     with reading(database) as db:
         return sum(db.execute(query, (table.game_id,)).fetchone()[0] for table in tables)

@@ -4,10 +4,14 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
+from typing import NamedTuple
 from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
 
 from rules.actions.erasure import Forget
 from rules.actions.mistakes import Undo
+from rules.actions.seats import renamed
 from rules.actions.step import Action
 from rules.model import invariants
 from rules.model.base import NOBODY
@@ -16,7 +20,6 @@ from rules.model.phrases import _
 from rules.model.refusals import AlreadyDone, no_such_game
 from rules.model.state import Game
 from rules.play import UNSTARTED, play
-from rules.recent import Recent
 from rules.store import NOWHERE, Home, Outcome, Store, Table
 
 Clock = Callable[[], datetime]
@@ -29,6 +32,17 @@ def system_clock() -> datetime:
     return datetime.now(UTC)
 
 
+class Attempt(NamedTuple):
+    """An action, with what the bot knows about who plays it and what they were shown."""
+
+    account: int | None
+    action: Action
+    key: int | None = None
+    player_name: str = ""
+    check: Callable[[Table], None] | None = None
+    """It sees the very table that the action is played on, and may raise to stop it."""
+
+
 class Engine:
     """Plays actions against a store. A step is committed before anyone can see it."""
 
@@ -38,7 +52,7 @@ class Engine:
         self._store = store
         self._dice = dice or fair_dice
         self._clock = clock or system_clock
-        self._cache: Recent[int, Table] = Recent(CACHED_GAMES)
+        self._cache: LRUCache[int, Table] = LRUCache(CACHED_GAMES)
         # A lock lives exactly as long as somebody holds it or waits for it.
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
@@ -65,8 +79,11 @@ class Engine:
         self, game_id: int, account: int | None, action: Action, *, key: int | None = None
     ) -> Outcome:
         """Play an action for an account, or raise a `Refusal`. The same `key` acts only once."""
+        return await self.attempt(game_id, Attempt(account, action, key))
+
+    async def attempt(self, game_id: int, attempt: Attempt) -> Outcome:
         # Shielded, so that a caller who gives up cannot free the lock in the middle of a commit.
-        return await asyncio.shield(self._act(game_id, account, action, key))
+        return await asyncio.shield(self._act(game_id, attempt))
 
     @asynccontextmanager
     async def paused(self, game_id: int) -> AsyncIterator[None]:
@@ -75,31 +92,32 @@ class Engine:
             try:
                 yield
             finally:
-                self._cache.drop(game_id)
+                self._cache.pop(game_id, None)
 
     async def _start(self, table: Table, account: int, action: Action) -> Outcome:
         async with self._lock(table.id):
             if await self._store.load(table.id):
                 raise AlreadyDone(_("That game has already been started."))
-            return await self._commit(self._play(table, account, action), None)
+            return await self._commit(self._play(table, Attempt(account, action)), None)
 
-    async def _act(
-        self, game_id: int, account: int | None, action: Action, key: int | None
-    ) -> Outcome:
+    async def _act(self, game_id: int, attempt: Attempt) -> Outcome:
         async with self._lock(game_id):
             table = await self._load(game_id)
-            if isinstance(action, Undo) and table.game.undoable:
-                latest = table.game.undoable[-1].step
-                action = Undo(before=await self._store.before_step(game_id, latest))
-            return await self._commit(self._play(table, account, action), key)
+            if attempt.check:
+                attempt.check(table)
+            if isinstance(attempt.action, Undo) and table.game.undoable:
+                before = await self._store.before_step(game_id, table.game.undoable[-1].step)
+                attempt = attempt._replace(action=Undo(before=before))
+            return await self._commit(self._play(table, attempt), attempt.key)
 
-    def _play(self, table: Table, account: int | None, action: Action) -> Outcome:
-        players, by = table.players, NOBODY
-        if account is not None:
-            if account not in players:
-                players = {**players, account: table.game.last_player + 1}
-            by = players[account]
-        game, entry = play(table.game, action, by=by, now=self._clock(), dice=self._dice)
+    def _play(self, table: Table, attempt: Attempt) -> Outcome:
+        action, players, by = attempt.action, table.players, NOBODY
+        if attempt.account is not None:
+            by = table.player_for(attempt.account)
+            if attempt.account not in players:
+                players = {**players, attempt.account: by}
+        known = renamed(table.game, by, attempt.player_name)
+        game, entry = play(known, action, by=by, now=self._clock(), dice=self._dice)
         invariants.check(game)
         if isinstance(action, Forget):
             players = {other: player for other, player in players.items() if player != by}
@@ -109,16 +127,17 @@ class Engine:
         try:
             await self._store.commit(outcome, key)
         except BaseException:
-            self._cache.drop(outcome.table.id)  # Only the store knows what it kept.
+            self._cache.pop(outcome.table.id, None)  # Only the store knows what it kept.
             raise
-        self._cache.put(outcome.table.id, outcome.table)
+        self._cache[outcome.table.id] = outcome.table
         return outcome
 
     async def _load(self, game_id: int) -> Table:
         table = self._cache.get(game_id) or await self._store.load(game_id)
         if table is None:
             raise no_such_game()
-        return self._cache.put(game_id, table)
+        self._cache[game_id] = table
+        return table
 
     def _lock(self, game_id: int) -> asyncio.Lock:
         return self._locks.setdefault(game_id, asyncio.Lock())

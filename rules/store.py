@@ -29,6 +29,10 @@ class Table:
     players: Mapping[int, int]
     home: Home = NOWHERE
 
+    def player_for(self, account: int) -> int:
+        """The id that an account plays under, or would get by acting now."""
+        return self.players.get(account, self.game.last_player + 1)
+
 
 @dataclass(frozen=True)
 class Outcome:

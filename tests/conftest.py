@@ -4,6 +4,7 @@ import shutil
 import pytest
 from hypothesis import settings
 
+from bot.hosting.serve import calm_the_collector
 from tests.evening import Evening
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -35,3 +36,16 @@ def chromium():
     if found is None:
         pytest.skip("Chromium is not installed")
     return found
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Whatever uses the loopback Discord starts a process, and so does whatever uses Chromium."""
+    for item in items:
+        if {"discord", "chromium"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_finish():
+    """As `poolaris run` does, since collecting what never dies is much of a short test."""
+    calm_the_collector()

@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections import deque
+from collections import defaultdict, deque
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import timedelta
@@ -11,6 +11,7 @@ import discord
 import simcord
 
 from bot.app import create_bot
+from tests.clients import Phone
 from tests.limits import check_request, walk
 
 VEGA = "Driven by love +2\nStarlight sword +1\nWinter's oath +3\nThe grey mare +2"
@@ -37,18 +38,19 @@ class Message:
 
     def __init__(self, evening, stored):
         self.handle = simcord.ResponseMessage(evening.env, stored)
-        self._stored = stored
+        self.stored = stored
         self._backend = evening.env.backend
         self.id = stored.id
         self.private = self.handle.ephemeral
 
     @property
     def parts(self):
-        return list(walk(self._stored.components))
+        return list(walk(self.stored.components))
 
     @property
     def raw(self):
-        return "\n".join(part["content"] for part in self.parts if "content" in part)
+        blocks = (part["content"] for part in self.parts if "content" in part)
+        return self.stored.content or "\n".join(blocks)
 
     @property
     def text(self):
@@ -66,13 +68,24 @@ class Message:
 
     @property
     def pinged(self):
-        assert not self._stored.mention_everyone
-        assert not self._stored.ping_role_ids
-        return {self._name(account) for account in self._stored.ping_user_ids}
+        assert not self.stored.mention_everyone
+        assert not self.stored.ping_role_ids
+        return {self._name(account) for account in self.stored.ping_user_ids}
+
+    @property
+    def called(self):
+        """Whom the ping that came with this card fetched."""
+        messages = self._backend.messages[self.stored.channel_id]
+        after = next((message for key, message in messages.items() if key > self.id), None)
+        return {self._name(account) for account in after.ping_user_ids} if after else set()
 
     @property
     def files(self):
-        return {a["filename"]: self._backend.cdn.get(a["url"]) for a in self._stored.attachments}
+        return {a["filename"]: self._backend.cdn.get(a["url"]) for a in self.stored.attachments}
+
+    @property
+    def controls(self):
+        return [part["custom_id"] for part in self.parts if "custom_id" in part]
 
     def options(self, menu):
         return [option["label"] for option in self.menus[menu]["options"]]
@@ -91,6 +104,7 @@ class Answer:
     result: simcord.InteractionResult
     messages: list[Message]
     changed_a_game: bool
+    shown_form: dict | None = None
 
     @property
     def public(self):
@@ -98,7 +112,8 @@ class Answer:
 
     @property
     def card(self):
-        return self.messages[-1]
+        """The last message, not counting pings."""
+        return [message for message in self.messages if not message.pinged][-1]
 
     @property
     def text(self):
@@ -119,7 +134,7 @@ class Answer:
     @property
     def form(self):
         assert self.result.modal, self.text
-        fields = (label["component"] for label in self.result.modal["components"])
+        fields = (label["component"] for label in self.shown_form["components"])
         return {field["custom_id"]: field for field in fields}
 
 
@@ -127,6 +142,7 @@ class Person:
     def __init__(self, evening, actor, channel):
         self.evening, self.actor, self.channel = evening, actor, channel
         self.id = actor.id
+        self._phone = evening.phones[actor.id]
 
     def at(self, channel):
         return Person(self.evening, self.actor, channel)
@@ -134,7 +150,7 @@ class Person:
     async def run(self, command, **options):
         options = {k: v.actor if isinstance(v, Person) else v for k, v in options.items()}
         slash = self.actor.slash(self.channel, f"poolaris {command}", **options)
-        return await self.evening.observe(slash)
+        return await self._observe(slash)
 
     async def complete(self, command, option, typed=""):
         return await self.actor.autocomplete(self.channel, f"poolaris {command}", option, typed)
@@ -142,7 +158,15 @@ class Person:
     async def press(self, label, on=None):
         """Press a button on a message, by default the latest that has it."""
         message = on or self._latest(lambda m: label in m.buttons, label)
-        return await self.evening.observe(self.actor.click(message.handle, label=label))
+        return await self._observe(self.actor.click(message.handle, label=label))
+
+    async def press_as_it_was(self, custom_id, on):
+        """Press a button that an edit has replaced, as a client that has yet to see the edit."""
+        button = {"type": 2, "style": 1, "label": "Stale", "custom_id": custom_id}
+        on.stored.components = [*on.stored.components, stale := {"type": 1, "components": [button]}]
+        answer = await self.press("Stale", on)
+        on.stored.components = [part for part in on.stored.components if part is not stale]
+        return answer
 
     async def choose(self, menu, option, on=None):
         """Choose the option whose label begins so, in the menu whose placeholder begins so."""
@@ -159,7 +183,9 @@ class Person:
         message = on or self._latest(found, f"{menu}: {option}")
         custom_id, value = found(message)[0]
         select = self.actor.select(message.handle, [value], custom_id=custom_id)
-        return await self.evening.observe(select)
+        answer = await self.evening.observe(select)
+        assert answer.result.response.id == message.id, "with no update, the menu sticks"
+        return answer
 
     async def submit(self, opened, **typed):
         """Send a form. Fields that are not given keep what the form came with."""
@@ -201,12 +227,18 @@ class Person:
     async def roll(self, *faces, gamble=0, **intention):
         """Declare, let the others accept, and cast. Returns the result card."""
         card = (await self.run("declare", gamble=gamble, **intention)).card
-        for name in re.findall(r"@(\w+) to vote", card.text):
+        for name in re.findall(r"(\w+) to vote", card.text):
             await self.evening.people[name].at(self.channel).press("Accept", card)
         if "Give 1" in card.buttons:
             await self.evening.wait(120)
         self.evening.dice.will_show(*faces)
         return (await self.press("Cast", card)).card
+
+    async def _observe(self, interaction):
+        answer = await self.evening.observe(interaction)
+        if answer.result.modal:
+            answer.shown_form = self._phone.form_as_shown(answer.result.modal)
+        return answer
 
     def _latest(self, has, wanted):
         for message in reversed(self.evening.messages(self.channel, self)):
@@ -220,6 +252,7 @@ class Evening:
         self.database = database
         self.dice = ScriptedDice()
         self.people = {}
+        self.phones = defaultdict(Phone)
         self._skipped = timedelta()
         self._checked = 0
         self.env = simcord.Env(self._new_bot(), settle_timeout=15)
@@ -283,6 +316,22 @@ class Evening:
     def messages(self, channel=None, viewer=None):
         stored = self.env.backend.messages.get((channel or self.channel).id, {}).values()
         return [Message(self, m) for m in stored if m.visible_to(viewer.id if viewer else None)]
+
+    def requests(self, since=0, *, to="/channels/"):
+        return [
+            request for request in self.env.http_requests[since:] if request.path.startswith(to)
+        ]
+
+    def fail(self, method="PATCH", path="*", *, status=500, code=0, times=None):
+        self.env.inject_error(method, path, status=status, code=code, times=times)
+
+    def recover(self):
+        self.env.backend.faults.clear()
+
+    async def table(self, channel=None):
+        services = self.env.bot.services
+        game_id = await services.store.game_in((channel or self.channel).id, None)
+        return await services.engine.table(game_id)
 
     def query(self, sql, *parameters):
         with closing(sqlite3.connect(self.database, isolation_level=None)) as connection:

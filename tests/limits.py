@@ -165,6 +165,7 @@ def _check_message(message):
     _require(not mentions.get("parse"), f"allowed_mentions parses {mentions.get('parse')}")
     components = list(walk(message.get("components")))
     _check_components(components)
+    _check_mentions(message, components)
     if (message.get("flags") or 0) & COMPONENTS_V2:
         _check_v2_message(message, components)
     else:
@@ -174,12 +175,25 @@ def _check_message(message):
         _length("content", message.get("content"), 2000)
 
 
+def _check_mentions(message, components):
+    """As real clients show them. An edit too keeps only the mentions that it allows."""
+    text = "\n".join(each.get("content") or "" for each in [message, *components])
+    allowed = set(map(int, message["allowed_mentions"].get("users") or ()))
+    mentioned = set(map(int, re.findall(r"(?<!\\)<@!?(\d+)>", text)))
+    _require(mentioned <= allowed, "a mention that is not allowed may show as a bare number")
+    is_v2 = (message.get("flags") or 0) & COMPONENTS_V2
+    _require(not (is_v2 and mentioned), "a ping in Components V2 makes an empty notification")
+    _require(not re.search(r"\\<[^>\s]*\d{15}>", text), "a mention or emoji shows as its raw id")
+
+
 def _check_v2_message(message, components):
     _require(not message.get("content"), "content in a Components V2 message")
     _require(not message.get("embeds"), "embeds in a Components V2 message")
     _count("components in a message", components, 40)
-    text = "".join(each["content"] for each in components if each["type"] == TEXT_DISPLAY)
-    _length("a message's text", text, 4000)
+    blocks = [each["content"] for each in components if each["type"] == TEXT_DISPLAY]
+    _length("a message's text", "".join(blocks), 4000)
+    size = sum(len(block.encode(errors="replace")) + 12 for block in blocks)
+    _require(size <= 10_170, f"a message's text takes {size} bytes; Discord allows 10170")
     if uploads := message.get("attachments"):
         shown = _attachments_shown(components)
         for name in filter(None, (upload.get("filename") for upload in uploads)):

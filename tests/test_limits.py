@@ -85,6 +85,7 @@ def subcommands(count, *options):
 
 
 WITHIN_LIMITS = {
+    "bytes": reply(text("雪" * 3386)),
     "40 components": reply(container(*[text("x")] * 39)),
     "4,000 characters": reply(text("x" * 2000), container(text("x" * 2000))),
     "a full row": reply(row(*(button(str(n) * 100, label="x" * 80) for n in range(5)))),
@@ -101,6 +102,10 @@ WITHIN_LIMITS = {
 }
 
 BEYOND_LIMITS = {
+    "10170": reply(text("雪" * 3387)),
+    "empty notification": reply(text("<@1>")),
+    "bare number": reply(text("<@2>")),
+    "raw id": reply(text(f"\\<\\@{10**18}>")),
     "41 components in a message": reply(container(*[text("x")] * 37, section(button()))),
     "text has 4001 characters": reply(text("x" * 2001), container(text("x" * 2000))),
     "text display is empty": reply(text(" \n")),

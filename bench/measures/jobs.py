@@ -14,8 +14,8 @@ from bench.lab import Lab
 from bench.load import at_each, on_schedule
 from bench.report import Row
 from bench.stage import Stage
-from bench.table import Table
 from tests.loopback import Interaction, Upload
+from tests.party import Party
 
 JOBS = ("chronicle", "export", "import")
 OTHER_TABLES = 50
@@ -29,7 +29,7 @@ class Errands:
     _exported: Upload
 
     async def run(self, job: str, stage: Stage) -> None:
-        host = stage.tables[0].people[0]
+        host = stage.tables[0].players[0]
         if job == "chronicle":
             asked = host.run("chronicle")
             await until(asked, lambda: _has_every_part(asked))
@@ -67,8 +67,8 @@ async def _jobs(lab: Lab) -> Figures:
     figures, errands = {}, Errands()
     async with lab.bot(1 + OTHER_TABLES, lab.scale.campaign) as stage:
         others = stage.tables[1:]
-        await at_each(others, Table.declare)
-        moves = [table.vote for table in others]
+        await at_each(others, Party.take_step)
+        moves = [table.change_a_vote for table in others]
         for job in JOBS:
             samples = await on_schedule(moves, PRESSES_A_SECOND, errands.run(job, stage))
             waits = [sample.wait for sample in samples]

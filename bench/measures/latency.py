@@ -9,7 +9,7 @@ from bench.lab import YOUNG, Lab
 from bench.load import at_each, by_turns
 from bench.report import Row
 from bench.stage import Stage
-from bench.table import Table
+from tests.party import Party
 
 FEW_GAMES = 100
 _WARM_UP = 20
@@ -44,7 +44,7 @@ async def _age(lab: Lab) -> Figures:
 async def _lone_presses(lab: Lab, stages: Mapping[str, Stage]) -> Figures:
     sides = {name: stage.tables for name, stage in stages.items()}
     for tables in sides.values():
-        await at_each(tables, Table.declare)
+        await at_each(tables, Party.take_step)
     await by_turns(sides, _WARM_UP)
     return await by_turns(sides, lab.scale.samples)
 
@@ -76,7 +76,7 @@ async def _stored(lab: Lab) -> Figures:
     ):
         stages = {"many": many, "few": few}
         for stage in stages.values():
-            await at_each(stage.tables, Table.declare)
+            await at_each(stage.tables, Party.take_step)
         measured = {
             "crash": await _start_ups(stages, 1, crash=True),
             "clean": await _start_ups(stages, lab.scale.restarts, crash=False),
@@ -85,7 +85,7 @@ async def _stored(lab: Lab) -> Figures:
         sides = {name: stage.tables[1:] for name, stage in stages.items()}
         measured["first"] = await by_turns(sides, FEW_GAMES - 1)
         measured["cached"] = await by_turns(sides, lab.scale.samples)
-        await at_each(many.tables, Table.withdraw)
+        await at_each(many.tables, Party.withdraw)
     return {f"{name} {what}": each[name] for what, each in measured.items() for name in stages}
 
 
@@ -97,7 +97,7 @@ async def _start_ups(stages: Mapping[str, Stage], times: int, *, crash: bool) ->
             await (stage.bot.kill() if crash else stage.stop())
             spawned = time.perf_counter()
             await stage.bot.start()
-            seconds[name].append((await stage.tables[0].vote()).answered_at - spawned)
+            seconds[name].append((await stage.tables[0].change_a_vote()).answered_at - spawned)
     return {name: median(each) for name, each in seconds.items()}
 
 

@@ -10,7 +10,7 @@ from bench.lab import Lab
 from bench.load import at_each
 from bench.report import Row
 from bench.stage import Stage
-from bench.table import Table
+from tests.party import Party
 
 PRESSES_A_GAME = 20
 _CHECKPOINTS = 10
@@ -59,11 +59,11 @@ async def memory(lab: Lab) -> list[Row]:
 async def _play(stage: Stage, seconds: float) -> list[Checkpoint]:
     deadline, process, presses = time.perf_counter() + seconds, stage.process, 0
 
-    async def play(table: Table) -> None:
+    async def play(table: Party) -> None:
         nonlocal presses
-        await table.declare()
+        await table.take_step()
         for _ in range(PRESSES_A_GAME):
-            await table.vote()
+            await table.change_a_vote()
         presses += PRESSES_A_GAME
 
     def in_time(_: object = None) -> bool:

@@ -8,9 +8,10 @@ from bench.lab import Lab
 from bench.load import at_each, cpu_shares, flat_out, on_schedule
 from bench.report import Row, progress
 from bench.stage import Stage
-from bench.table import INTERACTIONS_A_CONFLICT, Table
+from tests.party import Party
 
 TABLES = 50
+INTERACTIONS_A_CONFLICT = 8
 _WARM_UP = 0.5
 
 
@@ -46,7 +47,7 @@ async def _votes(lab: Lab) -> Figures:
 
 
 async def _top_rate(stage: Stage, seconds: float) -> Figures:
-    await at_each(stage.tables, Table.declare)
+    await at_each(stage.tables, Party.take_step)
     await flat_out(stage.tables, _WARM_UP)
     with cpu_shares(stage) as shares:
         figures = await flat_out(stage.tables, seconds)
@@ -72,9 +73,9 @@ async def conflicts(lab: Lab) -> list[Row]:
 
 async def _conflicts(rate: float, lab: Lab) -> Figures:
     async with lab.bot(lab.scale.conflict_tables) as stage:
-        moves = {table: partial(anext, table.conflicts()) for table in stage.tables}
+        moves = {table: partial(anext, table.interactions()) for table in stage.tables}
 
-        async def get_ahead(table: Table) -> None:
+        async def get_ahead(table: Party) -> None:
             """Or every table would declare at once, and later cast at once."""
             for _ in range(table.game_id % INTERACTIONS_A_CONFLICT):
                 await moves[table]()

@@ -1,12 +1,13 @@
 """What the channel is told about one step. Each event's subject adds its part."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 from bot.cards.buttons import table_button
-from bot.cards.live import LiveCard, closed
-from bot.cards.names import accounts, player_names
-from bot.ui.card import Card, controls, row, when
+from bot.cards.live import LiveCard
+from bot.ui.card import Button, Card, controls, row, when
+from bot.ui.controls import does
+from rules.model.phrases import _, joined
 from rules.model.state import Game
 from rules.store import Outcome, Table
 
@@ -21,9 +22,10 @@ class Announcement:
 
     outcome: Outcome
     actor: str
-    posts: list[Card] = field(default_factory=list)
+    posts: list[Card | LiveCard] = field(default_factory=list)
     subject: LiveCard | None = None
-    receipt: Card | None = None
+    receipt: Card | LiveCard | None = None
+    for_the_actor: Card | None = None
 
     @property
     def table(self) -> Table:
@@ -38,23 +40,30 @@ class Announcement:
         return self.outcome.before.game
 
     def say(self, history: Card | str) -> None:
+        """Post something that is never edited, so give it no control that could go stale."""
         self.posts.append(Card(history) if isinstance(history, str) else history)
 
-    def post(self, live: LiveCard, ping: Iterable[int] = (), head: str = "") -> None:
-        card = live.draw(self.table) or closed("Poolaris")
-        self.say(replace(card, head=head or card.head, pings=accounts(self.table, ping)))
+    def post(self, live: LiveCard) -> None:
+        self.posts.append(live)
 
-    def update(self, subject: LiveCard, receipt: Card | str | None = None) -> None:
+    def update(self, subject: LiveCard, receipt: Card | LiveCard | str | None = None) -> None:
         self.subject = subject
         self.receipt = Card(receipt) if isinstance(receipt, str) else receipt
 
-    def ping(self, players: Sequence[int], text: str, place: int, with_table: bool) -> None:
-        if players:
+    def fetch(
+        self, players: Iterable[int], text: str, to: LiveCard, place: int, *, buried: bool = False
+    ) -> None:
+        """Ping players to a card, which may be `buried` far up the channel by now."""
+        wanted = set(players) - {self.outcome.entry.by}
+        if accounts := [
+            account for account, player in self.table.players.items() if player in wanted
+        ]:
+            show = Button(_("Show the card"), does("page", to, 1))
             self.say(
                 Card(
-                    f"🔔 {player_names(self.table, players)}: {text}",
-                    controls=controls(row(when(with_table, table_button()))),
-                    pings=accounts(self.table, players),
+                    joined(["🔔", *(f"<@{account}>" for account in accounts), text]),
+                    controls=controls(row(show, when(buried, table_button()))),
+                    pings=tuple(accounts),
                     place=place,
                 )
             )

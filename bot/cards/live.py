@@ -1,25 +1,31 @@
 """A live card follows the game. Each kind says how its subject is found, drawn and closed."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, ClassVar, Generic, TypeVar
+from datetime import datetime
+from typing import Any, ClassVar, Generic, TypeVar, final
 
 from bot.ui.card import Card, Tone
-from bot.ui.controls import Address, does
+from bot.ui.controls import Address, digest, does
 from bot.ui.markup import small
-from rules.model.phrases import _
+from rules.model.events import Entry
+from rules.model.phrases import _, joined
 from rules.model.state import Game
-from rules.store import Outcome, Table
+from rules.store import Table
 
 Subject = TypeVar("Subject")
+Terms = Mapping[str, str]
 
 
 class LiveCardOf(Address, ABC, Generic[Subject]):
+    label: ClassVar[str]
     is_essential: ClassVar[bool] = False
     """Whether play depends on it, so that it is posted again if it cannot be edited."""
     follows_conflicts: ClassVar[bool] = False
     """Whether a vote or a gamble can change it. Most steps are those, and draw no other card."""
-    is_followed: ClassVar[bool] = True
+    shows_a_roll: ClassVar[bool] = False
+    """Whether it stays as history once it has closed, so that `closed` needs the journal."""
 
     @abstractmethod
     def _find(self, game: Game) -> Subject | None: ...
@@ -27,24 +33,50 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
     @abstractmethod
     def _draw(self, table: Table, subject: Subject) -> Card: ...
 
-    def _close(self, outcome: Outcome, subject: Subject) -> Card | None:
-        return closed(self._draw(outcome.before, subject).head)
+    def _terms(self, game: Game, subject: Subject) -> Terms:
+        """For each verb, a digest of what a player agrees to by using it."""
+        return {}
 
+    def _close(self, table: Table, subject: Subject, after: Game) -> Card:
+        head = self._draw(table, subject).head
+        return Card(head, foot=small(_("This card is closed.")), tone=Tone.ASH)
+
+    def closed(self, game: Game | None, history: list[Entry]) -> Card:
+        """How the card is left if nobody remembers the step that closed it."""
+        return closed_line(_(self.label))
+
+    def may_wait_until(self, game: Game) -> datetime | None:
+        """How long an edit can be put off, if it would cost a request to the channel."""
+        return None
+
+    def moved(self, table: Table, onward: str) -> Card:
+        """How an old copy is left. `onward` links to the one that has taken over."""
+        return Card(small(f"{_(self.label)} · {onward}"), tone=Tone.ASH)
+
+    @final
     def is_open(self, game: Game) -> bool:
         return self._subject(game) is not None
 
+    @final
     def draw(self, table: Table) -> Card | None:
         """The card as it should look now, or None if it has closed."""
         if (subject := self._subject(table.game)) is None:
             return None
-        return replace(self._draw(table, subject), address=self, pager=does("page", self))
+        card, terms = self._draw(table, subject), self._terms(table.game, subject)
+        return replace(card, address=self, terms=terms, pager=does("page", self))
 
-    def last_look(self, outcome: Outcome) -> Card | None:
-        """How the card is left, if this is the step that closes it."""
-        subject = self._subject(outcome.before.game)
-        if subject is None or self.is_open(outcome.game):
+    @final
+    def terms(self, game: Game) -> Terms:
+        subject = self._subject(game)
+        return {} if subject is None else self._terms(game, subject)
+
+    @final
+    def last_look(self, before: Table, after: Game) -> Card | None:
+        """How the card is left, if it closes between these two moments."""
+        subject = self._subject(before.game)
+        if subject is None or self.is_open(after):
             return None
-        return self._close(outcome, subject)
+        return self._close(before, subject, after)
 
     def _subject(self, game: Game) -> Subject | None:
         return None if game.ended else self._find(game)
@@ -53,5 +85,9 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
 LiveCard = LiveCardOf[Any]
 
 
-def closed(head: str) -> Card:
-    return Card(head=head, foot=small(_("This card is closed.")), tone=Tone.ASH)
+def closed_line(name: str) -> Card:
+    return Card(small(joined([name, _("This card is closed.")], " · ")), tone=Tone.ASH)
+
+
+def agreeing_to(shown: object, *verbs: str) -> dict[str, str]:
+    return dict.fromkeys(verbs, digest(shown))

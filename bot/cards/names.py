@@ -5,29 +5,21 @@ from collections.abc import Iterable
 from bot.ui.card import lines
 from bot.ui.markup import escape
 from rules.model.phrases import N_, _, listed
-from rules.model.state import PoolMove
-from rules.store import Table
+from rules.model.state import Game, PoolMove
 
 
-def player_name(table: Table, player: int) -> str:
-    for account, known in table.players.items():
-        if known == player:
-            return f"<@{account}>"
-    return escape(table.game.name_of(player))
+def player_name(game: Game, player: int) -> str:
+    """Never a mention: one that does not ping may show on a phone as a bare number."""
+    return escape(game.name_of(player))
 
 
-def player_names(table: Table, players: Iterable[int]) -> str:
-    return listed(player_name(table, player) for player in players)
+def player_names(game: Game, players: Iterable[int]) -> str:
+    return listed(player_name(game, player) for player in players)
 
 
-def accounts(table: Table, players: Iterable[int]) -> tuple[int, ...]:
-    wanted = set(players)
-    return tuple(account for account, player in table.players.items() if player in wanted)
-
-
-def character_name(table: Table, player: int) -> str:
-    character = table.game.character_of(player)
-    return escape(character.name) if character else player_name(table, player)
+def character_name(game: Game, player: int) -> str:
+    character = game.character_of(player)
+    return escape(character.name) if character else player_name(game, player)
 
 
 def pool_lines(moves: Iterable[PoolMove]) -> str:

@@ -20,7 +20,6 @@ from bot.cards.table import announcements as table
 from bot.cards.table.card import TableCard
 from bot.cards.table.welcome import WelcomeCard
 from rules.model import events
-from rules.model.phrases import _
 from rules.model.state import Game
 from rules.store import Outcome
 
@@ -76,22 +75,21 @@ def card_at(address: str) -> LiveCard | None:
 class OpenCard(NamedTuple):
     card: LiveCard
     place: int | None = None
-    label: str = ""
 
 
 def open_cards(game: Game) -> Iterator[OpenCard]:
     """The cards that someone may need to press, most urgent first."""
     for at_door in game.doors:
-        yield OpenCard(door.DoorCard(at_door.id), at_door.place, _("Death’s door"))
+        yield OpenCard(door.DoorCard(at_door.id), at_door.place)
     for intention in game.conflicts:
-        yield OpenCard(ConflictCard(intention.id), intention.place, _("A conflict"))
+        yield OpenCard(ConflictCard(intention.id), intention.place)
     for latest in game.results[-1:]:
-        yield OpenCard(ResultCard(latest.id), latest.place, _("A result"))
+        yield OpenCard(ResultCard(latest.id), latest.place)
     for player in game.players:
         if player.character and player.character.draft:
             yield OpenCard(CharacterCard(player.character.id))
     for enemy in game.nemeses:
         if enemy.encounter is not None:
-            yield OpenCard(NemesisCard(enemy.id), enemy.encounter, _("An encounter"))
+            yield OpenCard(NemesisCard(enemy.id), enemy.encounter)
     yield from (OpenCard(CollectionCard(n.collection.id)) for n in game.nemeses if n.collection)
     yield from (OpenCard(FallenCard(fallen.id)) for fallen in game.fallen[-1:])

@@ -22,6 +22,7 @@ class History:
     appearances: Mapping[int, int] = field(default_factory=dict)
     """How often it was called in each session, in order."""
     defeats: int = 0
+    first_bonus: int | None = None
 
     @property
     def crossed_off(self) -> bool:
@@ -62,5 +63,6 @@ def _after(was: History | None, event: NemesisChanged, session: int) -> History:
         about=event.about if event.change in ("added", "adopted", "edited") else was.about,
         crossed_off_in=session if event.change == "crossed_off" else was.crossed_off_in,
         forebear=event.forebear,
+        first_bonus=was.first_bonus or event.bonus,
         defeats=was.defeats + (event.change == "defeated"),
     )

@@ -37,11 +37,21 @@ def command(
         @functools.wraps(method)
         async def callback(cog: Cog, interaction: discord.Interaction, **given: object) -> None:
             context = Context.of(interaction)
-            await answering(context, method(cog, context, **given))
+            await answering(context, _run(method, cog, context, given))
 
         declared: app_commands.Command[Any, ..., None] = app_commands.Command(
-            name=called or method.__name__, description=description, callback=callback
+            name=called or method.__name__, description=str(description), callback=callback
         )
-        return app_commands.describe(**options)(declared)
+        return app_commands.describe(**{name: str(text) for name, text in options.items()})(
+            declared
+        )
 
     return declare
+
+
+async def _run(method: Handler, cog: Cog, context: Context, given: dict[str, object]) -> None:
+    options = {
+        name: await context.without_ids(value) if isinstance(value, str) else value
+        for name, value in given.items()
+    }
+    await method(cog, context, **options)

@@ -38,7 +38,7 @@ class CharacterCog(Cog):
                 CreateCharacter(name=name, story=story, player_name=context.player_name)
             )
         else:
-            await context.open((await self.create_form(context)).filled({"story": story}))
+            await context.open(await self.create_form(context), {"story": story})
 
     @opens_form("create")
     async def create_form(self, context: Context) -> Form:

@@ -61,7 +61,7 @@ async def _add(context: Context, post: discord.Message) -> None:
         raise NotAllowed(_("You can add only your own posts. Ask its author to add this one."))
     # A digest, so that adding a post again replaces it, and yet no Discord id is journalled.
     key = hashlib.sha256(str(post.id).encode()).hexdigest()[:16]
-    await context.play(AddNote(key=key, text=post.clean_content))
+    await context.play(AddNote(key=key, text=await context.without_ids(post.content)))
 
 
 class StatsCog(Cog):

@@ -27,7 +27,7 @@ _DECLARED = (
 
 async def install(bot: commands.AutoShardedBot, cogs: Iterable[Cog]) -> None:
     """Cogs cannot each declare the same root group, so their commands are moved under one."""
-    root = app_commands.Group(name="poolaris", description=_("Play Poolaris in this channel"))
+    root = app_commands.Group(name="poolaris", description=str(_("Play Poolaris in this channel")))
     groups: dict[str, app_commands.Group] = {}
     for cog in cogs:
         await bot.add_cog(cog)
@@ -35,7 +35,9 @@ async def install(bot: commands.AutoShardedBot, cogs: Iterable[Cog]) -> None:
         if cog.group:
             name, description = cog.group
             if name not in groups:
-                groups[name] = app_commands.Group(name=name, description=description, parent=root)
+                groups[name] = app_commands.Group(
+                    name=name, description=str(description), parent=root
+                )
             parent = groups[name]
         for command in cog.get_app_commands():
             bot.tree.remove_command(command.name)

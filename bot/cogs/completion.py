@@ -17,7 +17,7 @@ Completer = Callable[[discord.Interaction, str], Coroutine[Any, Any, Choices]]
 
 def choices(labels_and_values: Sequence[tuple[str, str]]) -> Choices:
     best = labels_and_values[:MOST_OPTIONS]
-    return [app_commands.Choice(name=name, value=value) for name, value in best]
+    return [app_commands.Choice(name=str(name), value=str(value)) for name, value in best]
 
 
 def _completing(among: Callable[[Game, int | None], Sequence[Trait | Nemesis]]) -> Completer:

@@ -1,5 +1,7 @@
 """The first phase of a conflict: declaring an intention, and revising or withdrawing it."""
 
+from contextlib import suppress
+
 from discord import app_commands
 
 from bot.cards.conflict.forms import declare_form, revise_form
@@ -10,9 +12,12 @@ from bot.interactions.router import on_press, on_submit, opens_form
 from bot.ui.controls import does
 from bot.ui.form import Form
 from bot.ui.typed_input import read_number
+from rules.actions.characters import OWN_TRAIT
 from rules.actions.intentions import Declare, OnConflict, Revise, Withdraw
 from rules.model import limits
+from rules.model.names import match
 from rules.model.phrases import _
+from rules.model.refusals import Refusal
 
 
 class DeclareCog(Cog):
@@ -33,7 +38,8 @@ class DeclareCog(Cog):
         gamble: int | None = None,
     ) -> None:
         if want or avoid or trait or gamble is not None:
-            context.keep_for(does("declare"), want=want, avoid=avoid)
+            chosen = {"trait": await _trait_id(context, trait), "gamble": str(gamble or "")}
+            context.keep_for(does("declare"), want=want, avoid=avoid, **chosen)
             await context.play(
                 Declare(
                     want=want, avoid=avoid, trait=trait, gamble=gamble or 0, place=context.place
@@ -85,3 +91,10 @@ class DeclareCog(Cog):
 
 def _chosen(context: Context, menu: str) -> int:
     return read_number(context.field(menu) or "0")
+
+
+async def _trait_id(context: Context, typed: str) -> str:
+    """A typed Trait as the form's menu has it."""
+    with suppress(Refusal):
+        return str(match((await context.step()).character.traits, typed, OWN_TRAIT).id)
+    return ""

@@ -6,7 +6,8 @@ from typing import Literal, TypeVar
 import discord
 from discord import app_commands
 
-from bot.cards.nemesis.gallery import gallery_card, nemesis_list_card, nemesis_story_card
+from bot.cards.nemesis.card import NemesisCard
+from bot.cards.nemesis.gallery import gallery_card, nemesis_list_card, nemesis_story
 from bot.cards.nemesis.villains import Villain, choose, lineage_of, villains
 from bot.cogs.base import NEMESIS_GROUP, Cog, command
 from bot.cogs.completion import Choices, choices, living_nemeses
@@ -54,19 +55,21 @@ class GalleryCog(Cog):
     @command(_("Its card, appearances and family"), name=_("The Nemesis"))
     @app_commands.autocomplete(name=living_nemeses)
     async def show(self, context: Context, name: str) -> None:
-        await context.reply_public(await self._story(context, name))
+        for card in await self._story(context, name):
+            await context.reply_public(card)
 
     @on_press("nemesis")
     async def story_page(self, context: Context, nemesis: int, number: int) -> None:
-        await context.show_page(await self._story(context, nemesis), number)
+        story, _card = await self._story(context, nemesis)
+        await context.show_page(story, number)
 
     @staticmethod
-    async def _story(context: Context, wanted: int | str) -> Card:
+    async def _story(context: Context, wanted: int | str) -> tuple[Card, NemesisCard]:
         table = await context.table()
         check_has_nemeses(table.game)
         here = _lineages(table)
         related = [villain for villain in await _gallery(context) if villain.lineage in here]
-        reader = partial(nemesis_story_card, wanted, related)
+        reader = partial(nemesis_story, wanted, related)
         return await context.services.jobs.read_journal(table.id, reader, Topic.NEMESES)
 
     @command(_("This game’s Nemeses, or the server’s gallery"), called="list", scope=_("Which"))
@@ -105,7 +108,6 @@ class GalleryCog(Cog):
         """A text under its author's id in this game, so that they can still erase it."""
         for account, player in source.players.items():
             if text.by in source.game.selves(player):
-                outcome = await context.services.engine.act(context.game_id, account, Enrol())
-                await context.services.presenter.announce(outcome)
+                outcome = await context.services.play_unasked(context.game_id, account, Enrol())
                 return text.but(by=outcome.entry.by)
         return text.but(by=NOBODY)

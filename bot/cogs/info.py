@@ -14,8 +14,11 @@ from bot.cogs.base import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.ui.card import Card, lines
+from bot.ui.controls import UnknownControl
+from bot.ui.markup import link
+from rules.actions.narration import open_result
 from rules.model.phrases import N_, _
-from rules.model.refusals import NoCharacter, NotFound, OutOfDate, check_range
+from rules.model.refusals import NoCharacter, NotFound, check_range
 from rules.store import Table
 
 _MOST_CARDS_AT_ONCE = 12
@@ -39,11 +42,10 @@ class InfoCog(Cog):
     @on_press("table")
     async def show_table(self, context: Context) -> None:
         table = await context.table()
-        await context.reply_public(TableCard().draw(table) or ended_card(table.game))
+        await context.reply_public(ended_card(table.game) if table.game.ended else TableCard())
         here, links = await self._open_cards(context, table)
-        for live in reversed(here[:_MOST_CARDS_AT_ONCE]):
-            if card := live.draw(await context.table()):
-                await context.reply_public(card)
+        for card in reversed(here[:_MOST_CARDS_AT_ONCE]):
+            await context.reply_public(card)
         if links:
             await context.reply_public(Card(_("**Open elsewhere**"), (lines(*links),)))
 
@@ -55,14 +57,14 @@ class InfoCog(Cog):
         """
         here, links = [], []
         server = context.interaction.guild
-        for live, place, name in open_cards(table.game):
+        for live, place in open_cards(table.game):
+            name = _(live.label)
             if place in (None, context.place) or not (
                 server and server.get_channel_or_thread(place or 0)
             ):
                 here.append(live)
             elif posted := await context.services.presenter.where(table.id, live):
-                link = f"https://discord.com/channels/{table.home.server}/{posted.channel}"
-                links.append(f"• {name}: {link}/{posted.message}")
+                links.append("• " + link(name, table.home.server, posted.channel, posted.message))
             else:
                 links.append(
                     f"• {name}: " + _("use `/poolaris table` in {channel}", channel=f"<#{place}>")
@@ -71,17 +73,15 @@ class InfoCog(Cog):
 
     @on_press("show_result")
     async def show_result(self, context: Context, result: int) -> None:
-        await context.reply_public(await self._live(context, ResultCard(result)))
+        open_result((await context.table()).game, result)
+        await context.reply_public(ResultCard(result))
 
     @on_press("page")
     async def card_page(self, context: Context, address: str, number: int) -> None:
-        await context.show_page(await self._live(context, card_at(address)), number)
-
-    @staticmethod
-    async def _live(context: Context, wanted: LiveCard | None) -> Card:
-        if wanted is None or (card := wanted.draw(await context.table())) is None:
-            raise OutOfDate(_("That card has closed."))
-        return card
+        if (card := card_at(address)) is None:
+            raise UnknownControl
+        look = await context.services.editor.look((await context.table()).id, card)
+        await context.show_page(look, number)
 
     @command(_("Show a character’s Story, Traits and Pool"), player=_("Whose; yours by default"))
     async def sheet(self, context: Context, player: discord.User | None = None) -> None:

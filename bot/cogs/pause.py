@@ -3,7 +3,6 @@
 from bot.cards.prompts import pause_card, pause_receipt
 from bot.cogs.base import Cog, command
 from bot.interactions.calls import Undelivered
-from bot.interactions.channels import Channels
 from bot.interactions.context import Context
 from rules.actions.step import check_seated
 from rules.model.phrases import _
@@ -16,9 +15,10 @@ class PauseCog(Cog):
         # And it goes through the channel, since every reply shows who used the command.
         table = await context.table()
         check_seated(table.game, await context.player())
-        channels = Channels(context.interaction.client, table, context.interaction)
         try:
-            await channels.post(context.place, pause_card())
+            await context.services.channels.post(
+                table, context.place, pause_card(), context.interaction
+            )
         except Undelivered:
             await context.reply_private(pause_receipt(posted=False))
         else:

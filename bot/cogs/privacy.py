@@ -53,8 +53,6 @@ class PrivacyCog(Cog):
         await services.saved_forms.erase(context.account)
         for game_id in await services.store.games_of(context.account):
             with suppress(NoGame):
-                outcome = await services.engine.act(game_id, context.account, Forget())
-                if not outcome.game.ended:
-                    await services.presenter.announce(outcome)
+                await services.play_unasked(game_id, context.account, Forget())
         clean = await services.finish_erasing()
         await context.show_page(erased_card(_("You are forgotten."), files_are_clean=clean))

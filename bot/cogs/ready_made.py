@@ -1,5 +1,6 @@
 """The quick start: a ready-made knight."""
 
+from functools import partial
 from typing import NamedTuple
 
 import discord
@@ -11,12 +12,14 @@ from bot.cogs.completion import Choices, choices
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.lore.knights import Knight, knights
+from bot.storage.journal import the_dead
 from rules.actions.characters import CreateCharacter
 from rules.model.base import NOBODY
 from rules.model.names import IfMissing, fold, match
 from rules.model.phrases import N_, _
 from rules.model.refusals import NotFound
 from rules.model.text import Name
+from rules.store import Table
 
 _KNIGHT = IfMissing(
     N_("That knight is no longer on offer."), N_("No ready-made knight is called “{typed}”.")
@@ -32,9 +35,15 @@ def _label(knight: Knight) -> str:
     return f"{knight.name} · {knight.epithet}"
 
 
+async def _free(context: Context, table: Table) -> list[Knight]:
+    dead = await context.services.jobs.look_up(partial(the_dead, game_id=table.id))
+    return free_knights(table.game, dead)
+
+
 async def _unplayed(interaction: discord.Interaction, typed: str) -> Choices:
-    table = await Context.of(interaction).table_if_any()
-    free = free_knights(table.game) if table else knights()
+    context = Context.of(interaction)
+    table = await context.table_if_any()
+    free = await _free(context, table) if table else knights()
     return choices([(_label(k), k.name) for k in free if fold(typed) in fold(_label(k))])
 
 
@@ -55,12 +64,11 @@ class ReadyMadeCog(Cog):
         await context.dry_run(
             CreateCharacter(name=context.placeholder, player_name=context.player_name)
         )
-        game = (await context.table()).game
-        if not free_knights(game):
+        if not (free := await _free(context, await context.table())):
             raise NotFound(
                 _("Every ready-made knight is in this story. Create a character instead.")
             )
-        await context.show_page(ready_made_card(free_knights(game)))
+        await context.show_page(ready_made_card(free))
 
     @on_press("pick")
     async def picked(self, context: Context, number: int) -> None:

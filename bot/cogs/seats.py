@@ -1,5 +1,7 @@
 """Starting a game, and taking or giving up a seat."""
 
+from functools import partial
+
 from bot.cogs.base import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
@@ -33,9 +35,9 @@ class SeatsCog(Cog):
         self, context: Context, name: str = "", rules: RuleSetName = "poolaris", pace: Pace = "live"
     ) -> None:
         start = Start(player_name=context.player_name, name=name, rules=rules, pace=pace)
-        engine = context.services.engine
-        await context.show(
-            await engine.start(context.interaction.id, context.account, start, home=context.home)
+        game_id, begin = context.interaction.id, context.services.engine.start
+        await context.commit(
+            game_id, partial(begin, game_id, context.account, start, home=context.home)
         )
 
     @command(_("Take a seat in this channel’s game"))

@@ -3,7 +3,7 @@
 from functools import partial
 
 from bot.cards.session.announcements import session_end_question
-from bot.cards.session.recap import recap_card
+from bot.cards.session.recap import has_story, recap_card
 from bot.cogs.base import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
@@ -29,11 +29,13 @@ class SessionCog(Cog):
         await context.play(EndSession(session=session))
         await context.reply_public(await self._recap(context, session))
 
-    @command(_("What happened in a session"), session=_("Its number; the latest played by default"))
+    @command(_("What happened in a session"), session=_("Its number; the latest by default"))
     async def recap(self, context: Context, session: int | None = None) -> None:
         if session is None:
             game = (await context.table()).game
-            session = game.session if game.tally.rolls else max(1, game.session - 1)
+            session = game.session
+            if not game.tally.rolls and session > 1 and not await self._has_story(context, session):
+                session -= 1
         await context.reply_public(await self._recap(context, session))
 
     @on_press("recap")
@@ -48,3 +50,8 @@ class SessionCog(Cog):
         )
         reader = partial(recap_card, session)
         return await context.services.jobs.read_journal(table.id, reader, Topic.STORY, session)
+
+    @staticmethod
+    async def _has_story(context: Context, session: int) -> bool:
+        reader, game_id = partial(has_story, session), (await context.table()).id
+        return await context.services.jobs.read_journal(game_id, reader, Topic.STORY, session)

@@ -19,6 +19,7 @@ from rules.actions.importing import Claim, Resume
 from rules.actions.seats import Housekeeping
 from rules.actions.step import check_seated
 from rules.model.phrases import _
+from rules.store import Outcome
 
 _STEPS_FOR_A_THREAD = 5000
 _BYTES_FOR_A_THREAD = 300_000
@@ -61,16 +62,19 @@ class TransferCog(Cog):
         large = len(content) > _BYTES_FOR_A_THREAD or content.startswith(GZIP_MAGIC)
         game, rows = await services.jobs.run(partial(parse_export, content, game_id), large=large)
         resume = Resume(player_name=context.player_name, place=context.place)
-        try:
-            async with services.eraser.unless_completed(game_id):
-                await services.store.add_history(rows)
-                outcome = await services.engine.start(
-                    game_id, context.account, resume, home=context.home, game=game
-                )
-        except Exception:
-            await services.finish_erasing()
-            raise
-        await context.show(outcome)
+
+        async def arrive() -> Outcome:
+            try:
+                async with services.eraser.unless_completed(game_id):
+                    await services.store.add_history(rows)
+                    return await services.engine.start(
+                        game_id, context.account, resume, home=context.home, game=game
+                    )
+            except Exception:
+                await services.finish_erasing()
+                raise
+
+        await context.commit(game_id, arrive)
 
     @on_press("claim")
     async def claim(self, context: Context, character: int) -> None:
@@ -96,18 +100,20 @@ class TransferCog(Cog):
     async def deleted(self, context: Context) -> None:
         await self._check_may_delete(context)
         table = await context.table()
+        board = await context.services.boards.to_change(table.id)
         await context.services.delete_game(table.id)
         clean = await context.services.finish_erasing()
         notice = erased_card(
             _(
                 "{player} has erased **{game}**.",
-                player=f"<@{context.account}>",
+                player=escape(context.player_name),
                 game=escape(table.game.name),
             ),
             files_are_clean=clean,
         )
         await context.show_page(done_card())
         await context.services.presenter.post(table, notice, context.audience)
+        await context.services.presenter.close_all(board, table, context.audience)
 
     @staticmethod
     async def _check_may_delete(context: Context) -> None:

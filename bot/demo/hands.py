@@ -40,9 +40,10 @@ class Hands:
         """Press a card's button, choose `value` in its menu, or send `value` in its form."""
         posted = await self.services.presenter.where(game_id, address)
         card = discord.utils.get(self.channel.history(), id=posted.message) if posted else None
-        custom_id = Press(game_id, str(address), control).encode()
         items = discord.ui.LayoutView.from_message(card).walk_children() if card else ()
-        if card is None or custom_id not in (getattr(item, "custom_id", "") for item in items):
+        ids = (getattr(item, "custom_id", None) for item in items)
+        custom_id = next((i for i in ids if i and Press.decode(i).control == control), None)
+        if card is None or custom_id is None:
             return
         if isinstance(value, str):
             await self.actor.select(card, [value], custom_id=custom_id)

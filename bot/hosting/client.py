@@ -55,6 +55,7 @@ class HostedClient(commands.AutoShardedBot):
         self._chores.stop()
         await self.reception.close(_PATIENCE_AT_SHUTDOWN)
         try:
+            await self.services.catch_up.settle()
             await super().close()
         finally:
             await self.services.database.close()

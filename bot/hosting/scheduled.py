@@ -14,6 +14,8 @@ from rules.actions.waits import Remind
 
 log = logging.getLogger(__name__)
 
+_TICK = 15
+
 
 @contextmanager
 def _carrying_on(chore: str) -> Iterator[None]:
@@ -24,30 +26,43 @@ def _carrying_on(chore: str) -> Iterator[None]:
 
 
 class ScheduledChores:
-    """Two loops, so that a slow backup never holds up a reminder."""
+    """Three jobs apart, so that neither a slow backup nor a slow edit holds up a reminder."""
 
     def __init__(self, client: discord.Client, services: Services) -> None:
         self._client = client
         self._services = services
+        self._catching_up: asyncio.Task[None] | None = None
 
     def start(self) -> None:
-        for loop in (self._remind, self._keep_house):
+        for loop in (self._tick, self._keep_house):
             if not loop.is_running():
                 loop.start()
 
     def stop(self) -> None:
-        self._remind.cancel()
+        self._tick.cancel()
         self._keep_house.cancel()
+        if self._catching_up:
+            self._catching_up.cancel()
 
-    @tasks.loop(minutes=1)
-    async def _remind(self) -> None:
+    @tasks.loop(seconds=_TICK)
+    async def _tick(self) -> None:
         services = self._services
+        is_idle = self._catching_up is None or self._catching_up.done()
+        if is_idle and services.catch_up.has_work:
+            self._catching_up = asyncio.create_task(self._catch_up())
+        began = services.clock()
         with _carrying_on("reminders"):
-            for game_id in await services.store.due_for_reminders(services.clock()):
+            for game_id in await services.store.due_for_reminders(began):
                 with _carrying_on("a reminder"):
                     # Committed before it is sent, so a crash may lose one but never repeats it.
-                    outcome = await services.engine.act(game_id, None, Remind())
-                    await services.presenter.announce(outcome)
+                    await services.play_unasked(game_id, None, Remind())
+        # No wait is shorter than a tick, so each is known in time to end it on the second.
+        until_next = services.store.next_reminder_at - began.timestamp()
+        self._tick.change_interval(seconds=min(max(until_next, 1), _TICK))
+
+    async def _catch_up(self) -> None:
+        with _carrying_on("cards"):
+            await self._services.catch_up.run()
 
     @tasks.loop(minutes=1)
     async def _keep_house(self) -> None:

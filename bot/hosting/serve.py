@@ -28,12 +28,12 @@ def serve(settings: Settings, create_bot: Callable[[Path], HostedClient]) -> Non
         use_api(settings)
         bot = create_bot(database)
         start_logging(token)
-        _calm_the_collector()
+        calm_the_collector()
         with reaching_discord(), suppress(KeyboardInterrupt):
             asyncio.run(_until_stopped(bot, settings))
 
 
-def _calm_the_collector() -> None:
+def calm_the_collector() -> None:
     """A press makes so many short-lived objects that by default it would start a collection."""
     gc.freeze()
     gc.set_threshold(10_000, 2, 5)

@@ -1,67 +1,67 @@
-"""Posting and editing through a channel, which unlike a reply needs permission."""
+"""Requests on the bot's own token, which unlike replies need permission and share one limit."""
 
+import asyncio
+import math
+import time
 from collections.abc import Awaitable
 
 import discord
 
-from bot.interactions.calls import Undelivered, deliver
-from bot.interactions.layout import CardView
-from bot.interactions.modals import mentions_of
-from bot.storage.card_messages import Posted
+from bot.interactions.calls import Undelivered, deliver_or_abandon
+from bot.interactions.layout import message_fields
+from bot.interactions.portraits import Portraits
 from bot.ui.card import Card
-from rules.store import Table
+from rules.store import Home, Table
+
+# Discord allows 50 a second. A burst and a second's worth together stay under that.
+_BURST, _A_SECOND = 8, 36
 
 
 class Channels:
     """Refused calls count towards a ban of the bot's address, so permission is checked first."""
 
-    def __init__(
-        self, client: discord.Client, table: Table, via: discord.Interaction | None
-    ) -> None:
+    def __init__(self, client: discord.Client, portraits: Portraits) -> None:
         self._client = client
-        self._table = table
-        self._via = via
+        self._portraits = portraits
+        self._next_turn = -math.inf
 
-    async def post(self, channel: int, card: Card) -> int:
-        view = CardView(card, self._table.id)
-        sending = self._reach(channel).send(view=view, allowed_mentions=mentions_of(card))
-        return (await self._deliver(sending)).id
+    async def take_turn(self) -> None:
+        now = time.monotonic()
+        turn = max(self._next_turn, now - _BURST / _A_SECOND)
+        self._next_turn = turn + 1 / _A_SECOND
+        if turn > now:
+            await asyncio.sleep(turn - now)
 
-    async def edit(self, posted: Posted, card: Card) -> None:
-        message = self._reach(posted.channel).get_partial_message(posted.message)
-        view = CardView(card, self._table.id)
-        mentions = discord.AllowedMentions.none()
-        await self._deliver(message.edit(view=view, allowed_mentions=mentions))
+    async def post(
+        self, table: Table, channel: int, card: Card, via: discord.Interaction | None
+    ) -> int:
+        place = self.reach(table.home, channel, via)
+        await self.take_turn()
 
-    async def _deliver(self, call: Awaitable[discord.Message]) -> discord.Message:
-        try:
-            return await deliver(call)
-        except Undelivered as failure:
-            if failure.timed_out:
-                # discord.py stops every call while one waits out a global rate limit, and never
-                # lets them go again if that one is cancelled.
-                self._client.http._global_over.set()  # noqa: SLF001
-            raise
+        def send(shown: Card) -> Awaitable[discord.Message]:
+            return deliver_or_abandon(place.send(**message_fields(shown, table.id)))
 
-    def _reach(self, channel: int) -> discord.PartialMessageable:
-        if not self._may_write(channel):
+        return (await self._portraits.send(card, send)).id
+
+    def reach(
+        self, home: Home, channel: int, via: discord.Interaction | None
+    ) -> discord.PartialMessageable:
+        if not self._may_write(home, channel, via):
             raise Undelivered
-        return self._client.get_partial_messageable(channel, guild_id=self._table.home.server)
+        return self._client.get_partial_messageable(channel, guild_id=home.server)
 
-    def _may_write(self, channel: int) -> bool:
-        if self._via and self._via.channel_id == channel:
-            permissions = self._via.app_permissions
-            is_thread = isinstance(self._via.channel, discord.Thread)
+    def _may_write(self, home: Home, channel: int, via: discord.Interaction | None) -> bool:
+        if via and via.channel_id == channel:
+            permissions = via.app_permissions
+            is_thread = isinstance(via.channel, discord.Thread)
         else:
-            server = self._client.get_guild(self._table.home.server)
+            server = self._client.get_guild(home.server)
             if server is None or server.me is None:
                 return False
             # An archived thread is not in the cache, but it follows its game's channel.
             place = server.get_channel_or_thread(channel)
             is_thread = place is None or isinstance(place, discord.Thread)
-            parent = (
-                place.parent_id if isinstance(place, discord.Thread) else self._table.home.channel
-            )
+            parent = place.parent_id if isinstance(place, discord.Thread) else home.channel
             if (governing := server.get_channel(parent if is_thread else channel)) is None:
                 return False
             permissions = governing.permissions_for(server.me)

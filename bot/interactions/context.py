@@ -1,22 +1,28 @@
 """One interaction, as a cog sees it: who acts, at which table, and the ways to answer."""
 
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
+from functools import partial
 
 import discord
 
+from bot.cards.live import LiveCard
 from bot.cards.refusal import done_card
 from bot.cards.subjects import card_at
 from bot.interactions.calls import Undelivered
+from bot.interactions.mentions import Mentions
 from bot.interactions.modals import submitted
 from bot.interactions.presenter import Audience
 from bot.interactions.reply import Reply
 from bot.interactions.services import Services
+from bot.interactions.terms import CardChanged, shows_other_terms
 from bot.ui.card import Card
 from bot.ui.controls import Control, Press, UnknownControl
 from bot.ui.form import Form
 from bot.ui.paging import page, to_send
 from rules.actions.seats import Here
 from rules.actions.step import Action, Step
+from rules.engine import Attempt
 from rules.model.base import NOBODY
 from rules.model.dice import fair_dice
 from rules.model.phrases import _
@@ -25,16 +31,21 @@ from rules.play import play
 from rules.store import Home, Outcome, Table
 
 
+class Overtaken(Exception):
+    """Another step came between a check of the game and the action that relied on it."""
+
+
 class Context:
     def __init__(self, services: Services, interaction: discord.Interaction) -> None:
         self.services = services
         self.interaction = interaction
-        self.reply = Reply(interaction)
+        self.reply = Reply(interaction, services.portraits)
         self.press: Press | None = None
         self.fields = submitted(interaction.data or {})
         self.form: Control | None = None
         self.game_id = 0
         self.has_played = False
+        self.checked_at_step: int | None = None
 
     @staticmethod
     def of(interaction: discord.Interaction) -> "Context":
@@ -108,21 +119,44 @@ class Context:
 
     async def play(self, action: Action) -> Outcome:
         """Commit an action, then show it."""
-        table = await self.table()
-        engine, key = self.services.engine, self.interaction.id
-        return await self.show(await engine.act(table.id, self.account, action, key=key))
+        game_id = (await self.table()).id
+        attempt = Attempt(self.account, action, self.interaction.id, self.player_name, self.check)
+        try:
+            return await self.commit(
+                game_id, partial(self.services.engine.attempt, game_id, attempt)
+            )
+        except CardChanged:
+            await self.dry_run(action)  # The rules' own refusal, if they have one, says more.
+            raise
 
-    async def show(self, outcome: Outcome) -> Outcome:
-        self.game_id, self.has_played = outcome.table.id, True
-        await self.services.presenter.show(outcome, self.audience)
-        if not outcome.entry.events and not self.reply.has_spoken:
+    async def commit(self, game_id: int, step: Callable[[], Awaitable[Outcome]]) -> Outcome:
+        async def committed() -> Outcome:
+            outcome = await step()
+            self.game_id, self.has_played = game_id, True
+            return outcome
+
+        outcome = await self.services.presenter.play(game_id, committed, self.audience)
+        if not self.reply.has_spoken and not self.reply.has_failed:
             await self.reply_private(done_card())
         return outcome
+
+    def check(self, table: Table) -> None:
+        """Raise unless this is still the game that the player was shown."""
+        if self.checked_at_step not in (None, table.game.step):
+            raise Overtaken
+        if self.press and shows_other_terms(self.press, table):
+            raise CardChanged
+
+    async def without_ids(self, text: str) -> str:
+        if not Mentions.are_in(text):
+            return text
+        mentions = Mentions(self.interaction, self.services.channels, await self.table_if_any())
+        return await mentions.named(text)
 
     async def dry_run(self, action: Action) -> None:
         """Raise the refusal that an action would meet, before a player types or confirms."""
         table = await self.table()
-        by = table.players.get(self.account, table.game.last_player + 1)
+        by = table.player_for(self.account)
         play(table.game, action, by=by, now=self.services.clock(), dice=fair_dice)
 
     async def step(self) -> Step:
@@ -141,7 +175,7 @@ class Context:
             for part in to_send(card):
                 await self.reply.send(part, self.game_id, private=True)
 
-    async def reply_public(self, card: Card) -> None:
+    async def reply_public(self, card: Card | LiveCard) -> None:
         """Answer in public."""
         await self.services.presenter.post(await self.table(), card, self.audience)
 
@@ -170,9 +204,13 @@ class Context:
             else:
                 await self.reply.send(page(card, number), self.game_id, private=True)
 
-    async def open(self, form: Form) -> None:
+    async def open(self, form: Form, typed: Mapping[str, str] | None = None) -> None:
+        """Open a form, with what was `typed` earlier in place of what it comes with."""
+        form = form.opened(self.interaction.id).filled(typed or {})
+        address, terms = (self.press.address, self.press.terms) if self.press else ("", "")
+        press = Press(self.game_id, address, form.control, terms, form.opening)
         with suppress(Undelivered):
-            if not await self.reply.open(form, self.game_id, str(self.audience.pressed or "")):
+            if not await self.reply.open(form, press):
                 raise NotAllowed(_("I was too slow to open that form. Please ask for it again."))
 
     def _parent(self) -> int | None:

@@ -7,8 +7,10 @@ from contextlib import suppress
 
 from discord import app_commands
 
+from bot.cards.character.card import portrait_refused_card
 from bot.cards.refusal import apology_card, refusal_card, typed_text_card, unanswered_card
 from bot.interactions.context import Context
+from bot.interactions.terms import CardChanged, shows_other_terms
 from bot.storage.files import StorageError
 from bot.ui.controls import Press, UnknownControl
 from rules.model.phrases import _
@@ -29,7 +31,9 @@ async def answering(context: Context, handling: Awaitable[None]) -> None:
         await handling
     except Exception as error:
         await explain(context, error)
-    if context.reply.has_failed:
+    if context.reply.may_follow_up and context.services.portraits.is_news_to(context.account):
+        await context.reply_private(portrait_refused_card())
+    if context.reply.has_failed or context.reply.has_lost_a_post:
         await context.reply_private(unanswered_card(saved=context.has_played))
 
 
@@ -49,7 +53,11 @@ async def _refuse(context: Context, refusal: Refusal) -> None:
     press, presenter = context.press, context.services.presenter
     if press and context.audience.pressed and not isinstance(refusal, UnknownControl):
         with suppress(StorageError):
-            await presenter.redraw_pressed(press.game, context.audience, if_stale=True)
+            table = await context.services.editor.table(press.game)
+            is_stale = isinstance(refusal, CardChanged) or bool(
+                table and shows_other_terms(press, table)
+            )
+            await presenter.redraw_pressed(press.game, context.audience, is_stale=is_stale)
     if isinstance(refusal, AlreadyDone):
         # Played before a restart, and perhaps never answered. If it was, Discord refuses this.
         await context.reply_private(refusal_card(refusal))

@@ -4,6 +4,7 @@ They are written as plain JSON, since building `discord.ui` items only to turn t
 is a large part of what a press costs.
 """
 
+import io
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,40 +17,65 @@ from bot.ui.paging import body_text
 
 Component = dict[str, Any]
 
+NO_MENTIONS = discord.AllowedMentions.none()
+
 _LONGEST_OPTION = 100
 _MOST_BLOCKS = 5  # More would not leave a draft's menus room within 40 components.
 
 
-class CardView(discord.ui.LayoutView):
+def message_fields(card: Card, game_id: int) -> dict[str, Any]:
+    """The arguments with which discord.py sends or edits a card.
+
+    A ping inside Components V2 makes an empty push notification, so one is plain content.
+    """
+    if not card.pings:
+        view = _View([_container(card, game_id)], is_v2=True)
+        return {"view": view, "allowed_mentions": NO_MENTIONS}
+    users = [discord.Object(account) for account in card.pings]
+    return {
+        "content": str(card.head),
+        "view": _View(list(_controls(card, game_id)), is_v2=False),
+        "allowed_mentions": discord.AllowedMentions(
+            everyone=False, roles=False, replied_user=False, users=users
+        ),
+    }
+
+
+def files_of(card: Card) -> list[discord.File]:
+    return [discord.File(io.BytesIO(card.file.content), card.file.name)] if card.file else []
+
+
+class _View(discord.ui.LayoutView):
     """It has no items, so discord.py never keeps it in memory. The router takes its presses."""
 
-    def __init__(self, card: Card, game_id: int) -> None:
+    def __init__(self, components: list[Component], *, is_v2: bool) -> None:
         super().__init__(timeout=None)
-        self._container = _part(
-            ComponentType.container,
-            accent_color=card.tone.value,
-            components=list(_contents(card, game_id)),
-        )
+        self._components, self._is_v2_message = components, is_v2
 
     def to_components(self) -> list[Component]:
-        return [self._container]
+        return self._components
 
     def has_components_v2(self) -> bool:
-        return True
+        return self._is_v2_message
 
 
 def option_of(option: Option) -> Component:
     return {
-        "label": option.label[:_LONGEST_OPTION],
+        "label": str(option.label)[:_LONGEST_OPTION],
         "value": str(option.value),
-        "description": option.description[:_LONGEST_OPTION] or None,
+        "description": str(option.description)[:_LONGEST_OPTION] or None,
         "default": option.chosen,
     }
 
 
+def _container(card: Card, game_id: int) -> Component:
+    contents = list(_contents(card, game_id))
+    return _part(ComponentType.container, accent_color=card.tone.value, components=contents)
+
+
 def _contents(card: Card, game_id: int) -> Iterator[Component]:
     if card.portrait:
-        portrait = _part(ComponentType.thumbnail, media={"url": card.portrait})
+        portrait = _part(ComponentType.thumbnail, media={"url": card.portrait.url})
         yield _part(ComponentType.section, components=[_text(card.head)], accessory=portrait)
     else:
         yield _text(card.head)
@@ -61,32 +87,41 @@ def _contents(card: Card, game_id: int) -> Iterator[Component]:
         yield _text(card.foot)
     if card.file:
         yield _part(ComponentType.file, file={"url": f"attachment://{card.file.name}"})
+    yield from _controls(card, game_id)
+
+
+def _controls(card: Card, game_id: int) -> Iterator[Component]:
     for control in card.controls:
         if isinstance(control, Caption):
             yield _text(control.text)
         else:
-            yield _part(
-                ComponentType.action_row, components=_row(control, game_id, str(card.address or ""))
-            )
+            yield _part(ComponentType.action_row, components=_row(control, card, game_id))
 
 
-def _row(row: Row | Menu, game_id: int, address: str) -> list[Component]:
+def _row(row: Row | Menu, card: Card, game_id: int) -> list[Component]:
+    address = str(card.address or "")
+
     def control(kind: ComponentType, does: Control, **fields: object) -> Component:
-        return _part(kind, custom_id=Press(game_id, address, does).encode(), **fields)
+        press = Press(game_id, address, does, card.terms.get(does.verb, ""))
+        return _part(kind, custom_id=press.encode(), **fields)
 
     if isinstance(row, Menu):
         options = [option_of(option) for option in row.options]
         return [
-            control(ComponentType.select, row.control, placeholder=row.placeholder, options=options)
+            control(
+                ComponentType.select, row.control, placeholder=str(row.placeholder), options=options
+            )
         ]
     return [
-        control(ComponentType.button, does, label=label, style=discord.ButtonStyle[style].value)
+        control(
+            ComponentType.button, does, label=str(label), style=discord.ButtonStyle[style].value
+        )
         for label, does, style in row.buttons
     ]
 
 
 def _text(content: str) -> Component:
-    return _part(ComponentType.text_display, content=content)
+    return _part(ComponentType.text_display, content=str(content))
 
 
 def _part(kind: ComponentType, **fields: object) -> Component:

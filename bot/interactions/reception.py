@@ -3,6 +3,7 @@
 import asyncio
 
 import discord
+from cachetools import LRUCache
 from discord import app_commands
 
 from bot.interactions.context import Context
@@ -11,7 +12,6 @@ from bot.interactions.services import Services
 from bot.ui.card import Card
 from rules.model.phrases import _
 from rules.model.refusals import NotAllowed
-from rules.recent import Recent
 
 _IDS_KEPT = 2000
 
@@ -19,7 +19,7 @@ _IDS_KEPT = 2000
 class Reception:
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._seen: Recent[int, bool] = Recent(_IDS_KEPT)
+        self._seen: LRUCache[int, bool] = LRUCache(_IDS_KEPT)
         self._in_flight: set[asyncio.Task[object]] = set()
         self._closing = False
 
@@ -28,7 +28,7 @@ class Reception:
         task = asyncio.current_task()
         if task is None or self._seen.get(interaction.id):
             return None
-        self._seen.put(interaction.id, True)
+        self._seen[interaction.id] = True
         context = interaction.extras["context"] = Context(self._services, interaction)
 
         def finish(done: asyncio.Task[object]) -> None:

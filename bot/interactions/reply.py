@@ -4,14 +4,17 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 import discord
 
 from bot.cards.refusal import done_card
-from bot.interactions.calls import PATIENCE, UPLOAD_PATIENCE, Answer, Undelivered, deliver
-from bot.interactions.layout import CardView
-from bot.interactions.modals import files_of, mentions_of, modal_of
+from bot.interactions.calls import PATIENCE, UPLOAD_PATIENCE, Answer, TimedOut, Undelivered, deliver
+from bot.interactions.layout import NO_MENTIONS, files_of, message_fields
+from bot.interactions.modals import modal_of
+from bot.interactions.portraits import Portraits
 from bot.ui.card import Card
+from bot.ui.controls import Press
 from bot.ui.form import Form
 
 DEFER_AFTER = 2.0
@@ -26,44 +29,63 @@ class Reply:
     holds until a later one speaks.
     """
 
-    def __init__(self, interaction: discord.Interaction) -> None:
+    def __init__(self, interaction: discord.Interaction, portraits: Portraits) -> None:
         self._interaction = interaction
         self._response = interaction.response
+        self._portraits = portraits
         self._speaking = asyncio.Lock()
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._defer_soon)
         self._deferring: asyncio.Task[None] | None = None
         self._thinking_privately: bool | None = None
         self._is_out_of_reach = False
+        self._shows_a_choice = "values" in (interaction.data or {})
         self.has_spoken = False
         self.has_failed = False
+        self.has_lost_a_post = False
+
+    @property
+    def may_follow_up(self) -> bool:
+        is_form = self._response.type is discord.InteractionResponseType.modal
+        return self.has_spoken and not self.has_failed and not is_form
 
     def finish(self) -> None:
         self._timer.cancel()
 
     async def send(self, card: Card, game_id: int, *, private: bool) -> int:
         """Send a new message, and return its id."""
+        if self._shows_a_choice:
+            with suppress(Undelivered):
+                await self.acknowledge()
         if card.file:
             await self.defer(private=private)  # An upload may outlast the three seconds.
         async with self._speaking:
-            return await self._speak(self._send(card, game_id, private))
+            sending = self._portraits.send(card, lambda shown: self._send(shown, game_id, private))
+            return await self._speak(sending)
 
     async def update(self, card: Card, game_id: int) -> None:
         """Edit the message whose control was pressed."""
-        view, mentions = CardView(card, game_id), discord.AllowedMentions.none()
         async with self._speaking:
-            if self._response.is_done():
-                edit = self._interaction.edit_original_response
-                await self._speak(deliver(edit(view=view, allowed_mentions=mentions)))
-            else:
-                answer = partial(self._response.edit_message, view=view, allowed_mentions=mentions)
-                await self._speak(self._answer_first(answer))
+            await self._portraits.send(
+                card, lambda shown: self._edit(message_fields(shown, game_id))
+            )
 
-    async def open(self, form: Form, game_id: int, address: str) -> bool:
+    async def acknowledge(self) -> None:
+        """Answer a press and leave its message as it is.
+
+        It takes an edit, if an empty one: without it a menu keeps showing the player's choice,
+        and sends nothing when they choose the same again.
+        """
+        async with self._speaking:
+            if self._shows_a_choice or not self._response.is_done():
+                await self._edit({"allowed_mentions": NO_MENTIONS})
+            self.has_spoken = True
+
+    async def open(self, form: Form, press: Press) -> bool:
         """Open a form, unless it is too late: one can only be a first answer."""
         async with self._speaking:
             if self._response.is_done():
                 return False
-            answer = partial(self._response.send_modal, modal_of(form, game_id, address))
+            answer = partial(self._response.send_modal, modal_of(form, press))
             await self._speak(self._answer_first(answer))
             return True
 
@@ -91,35 +113,41 @@ class Reply:
         try:
             return await deliver(call())
         except Undelivered as failure:
-            if failure.timed_out or failure.code in (_EXPIRED, _ALREADY_ANSWERED):
+            if isinstance(failure, TimedOut) or failure.code in (_EXPIRED, _ALREADY_ANSWERED):
                 self._is_out_of_reach = True
             raise
 
+    async def _edit(self, fields: dict[str, Any]) -> None:
+        self._shows_a_choice = False
+        if self._response.is_done():
+            await self._speak(deliver(self._interaction.edit_original_response(**fields)))
+        else:
+            await self._speak(self._answer_first(partial(self._response.edit_message, **fields)))
+
     async def _send(self, card: Card, game_id: int, private: bool) -> int:
-        interaction, view = self._interaction, CardView(card, game_id)
-        mentions, files = mentions_of(card), files_of(card)
+        interaction, fields, files = (
+            self._interaction,
+            message_fields(card, game_id),
+            files_of(card),
+        )
         patience = UPLOAD_PATIENCE if files else PATIENCE
         if not self._response.is_done():
-            answer = partial(
-                self._response.send_message, view=view, allowed_mentions=mentions, ephemeral=private
-            )
+            answer = partial(self._response.send_message, ephemeral=private, **fields)
             return (await self._answer_first(answer)).message_id or 0
         if self._thinking_privately is not None:
             # A deferred reply keeps its privacy and never pings, so it may not fit this card.
             fits = self._thinking_privately == private and not card.pings
             edit = interaction.edit_original_response(
-                view=view if fits else CardView(done_card(), game_id),
                 attachments=files if fits else [],
-                allowed_mentions=discord.AllowedMentions.none(),
+                **(fields if fits else message_fields(done_card(), game_id)),
             )
             original = await deliver(edit, patience)
             self._thinking_privately = None
             if fits:
                 return original.id
-        follow_up = interaction.followup.send(
-            view=view, files=files, allowed_mentions=mentions, ephemeral=private, wait=True
-        )
-        return (await deliver(follow_up, patience)).id
+        follow_up = interaction.followup.send(files=files, ephemeral=private, wait=True, **fields)
+        sent: discord.WebhookMessage = await deliver(follow_up, patience)
+        return sent.id
 
     def _defer_soon(self) -> None:
         async def defer_quietly() -> None:

@@ -5,16 +5,19 @@ A handler's parameters after `context` are filled from the control's arguments, 
 
 import inspect
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import Annotated, Any, Literal, TypeVar, get_type_hints
 
 import discord
 from pydantic import Field, TypeAdapter, ValidationError
 
 from bot.cards.refusal import refusal_card, typed_text_card
-from bot.interactions.context import Context
+from bot.interactions.context import Context, Overtaken
+from bot.interactions.terms import check_unstamped, lacks_terms
 from bot.ui.controls import LARGEST_NUMBER, Control, Press, UnknownControl
-from bot.ui.form import Form
+from bot.ui.form import Form, edited
 from rules.model.phrases import _
 from rules.model.refusals import OutOfDate, Refusal
 
@@ -43,6 +46,11 @@ on_submit = _marking("submit")
 """The method handles that form, whose values are in `context.fields`."""
 
 
+@cache
+def _adapter(annotation: Any) -> TypeAdapter[Any]:  # noqa: ANN401
+    return TypeAdapter(annotation)
+
+
 @dataclass(frozen=True)
 class _Handler:
     method: Callable[..., Awaitable[Any]]
@@ -55,7 +63,7 @@ class _Handler:
         parameters = list(inspect.signature(method).parameters.values())[1:]
         types = [_Number if hints[p.name] is int else hints[p.name] for p in parameters]
         required = sum(parameter.default is parameter.empty for parameter in parameters)
-        return cls(method, [TypeAdapter(annotation) for annotation in types], required)
+        return cls(method, list(map(_adapter, types)), required)
 
     def __call__(self, context: Context, arguments: tuple[str, ...]) -> Awaitable[Any]:
         if not self.required <= len(arguments) <= len(self.parameters):
@@ -80,14 +88,51 @@ class Router:
 
     async def route(self, context: Context) -> None:
         data: Any = context.interaction.data
-        context.press = Press.decode(data["custom_id"])
-        verb, arguments = context.press.control.verb, context.press.control.arguments
+        press = context.press = Press.decode(data["custom_id"])
+        sent = {name: await context.without_ids(typed) for name, typed in context.fields.items()}
+        while True:
+            context.fields, context.checked_at_step = sent, None
+            with suppress(Overtaken):
+                return await self._dispatch(context, press, tuple(data.get("values", ())))
+
+    async def _dispatch(self, context: Context, press: Press, chosen: tuple[str, ...]) -> None:
+        verb, arguments = press.control.verb, press.control.arguments
         if context.interaction.type is discord.InteractionType.modal_submit:
-            await self._handler("submit", verb)(context, arguments)
+            handler = self._handler("submit", verb)
+            if press.opening:
+                context.checked_at_step = (await context.table()).game.step
+                now = await self._form(context, press.control)
+                merged = now.merged(context.fields, press.opening)
+                await self._submit(context, merged, handler(context, arguments))
+            else:
+                await handler(context, arguments)
         elif ("form", verb) in self.handlers:
-            await context.open(await self._form(context, context.press.control))
+            form = await self._form(context, press.control)
+            await self._check_unstamped(context, press)
+            context.check(await context.table())
+            await context.open(form)
         else:
-            await self._handler("press", verb)(context, (*arguments, *data.get("values", ())))
+            handler = self._handler("press", verb)
+            await self._check_unstamped(context, press)
+            await handler(context, (*arguments, *chosen))
+
+    @staticmethod
+    async def _submit(context: Context, merged: dict[str, str], handling: Awaitable[None]) -> None:
+        """If the form is refused it is kept as it was sent, which is what its opening describes."""
+        sent, context.fields = context.fields, merged
+        try:
+            await handling
+        finally:
+            context.fields = sent
+
+    @staticmethod
+    async def _check_unstamped(context: Context, press: Press) -> None:
+        card, message = context.audience.pressed, context.interaction.message
+        if card and message and not press.terms:
+            table = await context.table_if_any()
+            if table and lacks_terms(card, press, table):
+                context.checked_at_step = table.game.step
+                await check_unstamped(context.services, card, press, message)
 
     @on_press("reopen")
     async def reopen(self, context: Context, form_id: int) -> None:
@@ -97,7 +142,8 @@ class Router:
         press, values = saved
         context.game_id = press.game
         try:
-            await context.open((await self._form(context, press.control)).filled(values))
+            form = await self._form(context, press.control)
+            await context.open(form, edited(values, press.opening))
         except Refusal as refusal:
             await context.reply_private(refusal_card(refusal))
             await context.reply_private(typed_text_card(values))

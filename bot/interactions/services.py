@@ -1,9 +1,15 @@
 """The long-lived parts of a running bot, wired together once."""
 
+from functools import partial
 from pathlib import Path
 
 import discord
 
+from bot.interactions.boards import Boards
+from bot.interactions.catch_up import CatchUp
+from bot.interactions.channels import Channels
+from bot.interactions.editor import Editor
+from bot.interactions.portraits import Portraits
 from bot.interactions.presenter import Presenter
 from bot.jobs.runner import Jobs
 from bot.storage.card_messages import CardMessages
@@ -12,8 +18,10 @@ from bot.storage.eraser import Eraser
 from bot.storage.retention import Retention
 from bot.storage.saved_forms import SavedForms
 from bot.storage.store import SqliteStore
+from rules.actions.step import Action
 from rules.engine import Clock, Engine
 from rules.model.dice import Dice
+from rules.store import Outcome
 
 
 class Services:
@@ -26,7 +34,19 @@ class Services:
         self.saved_forms = SavedForms(self.database)
         self.eraser = Eraser(self.database)
         self.retention = Retention(self.database)
-        self.presenter = Presenter(client, self.engine, CardMessages(self.database))
+        self.portraits = Portraits()
+        self.channels = Channels(client, self.portraits)
+        messages = CardMessages(self.database)
+        self.boards = Boards(messages)
+        self.editor = Editor(self.engine, self.jobs, self.channels, self.portraits, clock)
+        self.presenter = Presenter(self.boards, self.editor, self.channels, clock)
+        self.catch_up = CatchUp(self.boards, self.editor, messages, clock)
+
+    async def play_unasked(self, game_id: int, account: int | None, action: Action) -> Outcome:
+        """Play a step that no interaction at its table asked for."""
+        return await self.presenter.play(
+            game_id, partial(self.engine.act, game_id, account, action)
+        )
 
     async def delete_game(self, game_id: int) -> None:
         async with self.engine.paused(game_id):
@@ -34,5 +54,5 @@ class Services:
 
     async def finish_erasing(self) -> bool:
         """Return whether the database's files are now clean of what was erased."""
-        self.presenter.forget_closings()
+        self.boards.forget_last_looks()
         return await self.eraser.finish()

@@ -8,6 +8,7 @@ import asyncio
 import multiprocessing
 import os
 import signal
+import sqlite3
 import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -44,6 +45,15 @@ class Jobs:
                 return await asyncio.get_running_loop().run_in_executor(worker, job)
             finally:
                 worker.shutdown(wait=False, cancel_futures=True)
+
+    async def look_up(self, query: Callable[[sqlite3.Connection], Result]) -> Result:
+        """Ask the database something whose answer is small, on a connection of its own."""
+
+        def ask() -> Result:
+            with reading(self._database) as db:
+                return query(db)
+
+        return await asyncio.to_thread(ask)
 
     async def read_journal(
         self, game_id: int, reader: Reader[Result], topic: Topic, session: int | None = None

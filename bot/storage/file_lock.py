@@ -8,8 +8,9 @@ from pathlib import Path
 import filelock
 
 from bot.storage.backups import copy_database, dated_backup
+from bot.storage.card_messages import note_restore
 from bot.storage.files import StorageError, check_intact, reading
-from bot.storage.schema import version_of
+from bot.storage.schema import migrations, version_of
 
 
 def beside(database: Path, ending: str) -> Path:
@@ -81,6 +82,8 @@ def restore(database: Path, backup: Path) -> Path | None:
     with locked(database):
         incoming = beside(database, ".restoring")
         copy_database(backup, incoming)
+        if check_sound(incoming) == len(migrations()):
+            note_restore(incoming, database)
         kept = None
         if database.exists():
             # Moved as it is, since it may be too damaged to copy.

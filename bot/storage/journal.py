@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from rules.model import events
 from rules.model.events import Entry
-from rules.model.state import FORMAT
+from rules.model.state import FORMAT, Character
 
 INSERT = "INSERT INTO journal (game, step, session, topic, format, body) VALUES (?, ?, ?, ?, ?, ?)"
 
@@ -35,7 +35,11 @@ def row_of(game_id: int, entry: Entry) -> JournalRow:
     return game_id, entry.step, entry.session, topic.value, FORMAT, entry.model_dump_json()
 
 
-_WANTED = "FROM journal WHERE game = ? AND topic >= ? AND session = ifnull(?, session)"
+# A session is read with every entry about a Nemesis, for the names that they had before it.
+_WANTED = (
+    "FROM journal WHERE game = ? AND topic >= ?"
+    f" AND (session = ifnull(?, session) OR topic = {Topic.NEMESES.value})"
+)
 
 
 def count(db: sqlite3.Connection, game_id: int, topic: Topic, session: int | None = None) -> int:
@@ -54,3 +58,32 @@ def entries(
     db: sqlite3.Connection, game_id: int, topic: Topic, session: int | None = None
 ) -> list[Entry]:
     return [Entry.model_validate_json(body) for body in bodies(db, game_id, topic, session)]
+
+
+def latest_first(db: sqlite3.Connection, game_id: int) -> Iterator[Entry]:
+    rows = db.execute("SELECT body FROM journal WHERE game = ? ORDER BY step DESC", (game_id,))
+    return (Entry.model_validate_json(body) for (body,) in rows)
+
+
+def about_roll(db: sqlite3.Connection, game_id: int, roll: int) -> list[Entry]:
+    """A roll's entry, and those that told or changed its result."""
+    rows = db.execute(
+        "SELECT body FROM journal WHERE game = ? AND (instr(body, ?) OR instr(body, ?))"
+        " ORDER BY step",
+        (game_id, f'"roll":{{"id":{roll},', f'"result":{roll},'),
+    )
+    return [Entry.model_validate_json(body) for (body,) in rows]
+
+
+def the_dead(db: sqlite3.Connection, game_id: int) -> list[Character]:
+    rows = db.execute(
+        "SELECT body FROM journal INDEXED BY deaths"
+        """ WHERE game = ? AND instr(body, '"change":"died"')""",
+        (game_id,),
+    )
+    return [
+        event.character
+        for (body,) in rows
+        for event in Entry.model_validate_json(body).events
+        if isinstance(event, events.CharacterChanged) and event.change == "died"
+    ]

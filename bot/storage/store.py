@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from bot.storage import journal
+from bot.storage.card_messages import note_step
 from bot.storage.database import Database, Row
 from bot.storage.eraser import promise_erasure
 from rules.actions.waits import next_reminder
@@ -81,6 +82,7 @@ class SqliteStore:
             if table.game.undoable != before.game.undoable:
                 _write_undo(db, outcome)
             db.execute("REPLACE INTO snapshots VALUES (?, ?, ?)", (table.id, FORMAT, snapshot))
+            note_step(db, table.id)
             if row:
                 db.execute(journal.INSERT, row)
             if table.players is not before.players:
@@ -126,6 +128,10 @@ class SqliteStore:
             raise
         self._expect_reminder(rows[0][1] if rows else None)
         return [game_id for game_id, due in rows if due <= now.timestamp()]
+
+    @property
+    def next_reminder_at(self) -> float:
+        return self._no_reminder_before
 
     def _expect_reminder(self, due: float | None) -> None:
         if due is not None:

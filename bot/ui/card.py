@@ -1,7 +1,7 @@
 """A message as plain data."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
@@ -43,6 +43,12 @@ class Menu(NamedTuple):
     options: tuple[Option, ...]
 
 
+class Portrait(NamedTuple):
+    url: str
+    owner: int | None
+    """The account to tell if Discord refuses it."""
+
+
 class Attachment(NamedTuple):
     name: str
     content: bytes
@@ -66,8 +72,9 @@ Controls = tuple[Row | Menu | Caption, ...]
 class Card:
     """`head` is on every page, and stays when the card closes. `body` pages if it must.
 
-    A card with an `address` can be drawn again from the game's state. `pings` are accounts.
-    `place` is the channel to post in when there is no interaction to answer.
+    A card with an `address` can be drawn again from the game's state, and its controls carry the
+    `terms` for their verb. One that `pings` accounts is sent as an ordinary message: a head and
+    buttons. `place` is the channel to post in when there is no interaction to answer.
     """
 
     head: str
@@ -76,11 +83,20 @@ class Card:
     controls: Controls = ()
     tone: Tone = Tone.NIGHT
     address: Address | None = None
+    terms: Mapping[str, str] = field(default_factory=dict)
     pager: Control | None = None
     pings: tuple[int, ...] = ()
     place: int = 0
-    portrait: str = ""
+    portrait: Portrait | None = None
     file: Attachment | None = None
+
+    @property
+    def fingerprint(self) -> int:
+        """Equal for two cards that would look and act the same."""
+        terms = tuple(self.terms.values())
+        return hash(
+            (self.head, self.body, self.foot, self.controls, self.tone, self.portrait, terms)
+        )
 
 
 def row(*buttons: Button | None) -> Row | None:

@@ -1,10 +1,13 @@
 """The `custom_id` of a button, menu or form. It carries everything, so it outlives the process.
 
-    p1:<game id>:<address of its card>:<verb>:<argument>:…
+    p1:<game id>:<address of its card>:<verb>:<argument>:…[:_t<terms>][:_f<opening>]
 
 Controls stay in channels for years, so a verb's arguments never change: add a new verb instead.
+`terms` is a digest of what its card showed, and `opening` tells one opening of a form from another.
 """
 
+import base64
+import hashlib
 import re
 from dataclasses import dataclass
 from typing import ClassVar
@@ -15,9 +18,15 @@ from rules.model.refusals import OutOfDate
 _VERSION = "p1"
 _SHAPE = re.compile(
     rf"{_VERSION}:([0-9]{{1,19}}):([a-z]{{1,12}}(?:-[0-9]{{1,10}})?|):([a-z_]{{1,20}})"
-    r"((?::[a-z0-9_-]{1,24}){0,6})"
+    r"((?::[a-z0-9-][a-z0-9_-]{0,23}){0,6})(?::_t([a-z2-7]{1,12}))?(?::_f([a-z2-7]{1,30}))?"
 )
 LARGEST_NUMBER = 2**63 - 1
+
+
+def digest(value: object, length: int = 6) -> str:
+    """A few letters that change when `value` does. Give it only numbers, strings and tuples."""
+    hashed = hashlib.blake2s(ascii(value).encode(), digest_size=5).digest()
+    return base64.b32encode(hashed).decode().lower()[:length]
 
 
 class UnknownControl(OutOfDate):
@@ -55,14 +64,20 @@ class Press:
     game: int
     address: str
     control: Control
+    terms: str = ""
+    opening: str = ""
 
     def encode(self) -> str:
         control = self.control
-        return ":".join((_VERSION, str(self.game), self.address, control.verb, *control.arguments))
+        plain = ":".join((_VERSION, str(self.game), self.address, control.verb, *control.arguments))
+        return plain + (self.terms and f":_t{self.terms}") + (self.opening and f":_f{self.opening}")
 
     @classmethod
     def decode(cls, custom_id: str) -> "Press":
         found = _SHAPE.fullmatch(custom_id)
         if found is None or int(found[1]) > LARGEST_NUMBER:
             raise UnknownControl
-        return cls(int(found[1]), found[2], Control(found[3], tuple(found[4].split(":")[1:])))
+        game, address, verb, arguments, terms, opening = found.groups("")
+        return cls(
+            int(game), address, Control(verb, tuple(arguments.split(":")[1:])), terms, opening
+        )

@@ -1,17 +1,20 @@
 """A form as plain data."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from bot.ui.card import Option
-from bot.ui.controls import Control
+from bot.ui.controls import Control, digest
 from rules.model import limits
-from rules.model.phrases import _
+from rules.model.phrases import N_, _
 from rules.model.refusals import OutOfDate
 from rules.model.text import Text
 
 LONGEST_FIELD = 4000
 LONGEST_TITLE = 45
+
+_OPENING_MARK = 6
+_FIELD_MARK = 4
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,15 @@ class Form:
     title: str
     control: Control
     fields: tuple[Field, ...]
+    opening: str = ""
+
+    def opened(self, unique: int) -> "Form":
+        """Mark this opening, and what each field holds at it.
+
+        A phone shows a form as it first saw that `custom_id`, so no two openings may share one.
+        """
+        held = "".join(digest(field.value, _FIELD_MARK) for field in self.fields)
+        return replace(self, opening=digest(unique, _OPENING_MARK) + held)
 
     def filled(self, values: Mapping[str, str]) -> "Form":
         names = {field.name for field in self.fields}
@@ -45,6 +57,45 @@ class Form:
             replace(field, value=values.get(field.name, field.value)) for field in self.fields
         )
         return replace(self, fields=tuple(fields))
+
+    def merged(self, sent: Mapping[str, str], opening: str) -> dict[str, str]:
+        """What an earlier opening of this form means now: an untouched field follows the game.
+
+        If a field was changed both in that form and in the game, neither may silently win.
+        """
+        values = edited(sent, opening)
+        held = _held_at(opening, sent)
+        for field in self.fields:
+            unchanged = held.get(field.name) in (None, digest(field.value, _FIELD_MARK))
+            if values.setdefault(field.name, field.value) != field.value and not unchanged:
+                raise OutOfDate(_changed_meanwhile(field))
+        return values
+
+
+def edited(sent: Mapping[str, str], opening: str) -> dict[str, str]:
+    """The fields that were not sent back as the form came."""
+    held = _held_at(opening, sent)
+    return {
+        name: typed for name, typed in sent.items() if digest(typed, _FIELD_MARK) != held.get(name)
+    }
+
+
+def _held_at(opening: str, names: Iterable[str]) -> dict[str, str]:
+    starts = range(_OPENING_MARK, len(opening), _FIELD_MARK)
+    return {name: opening[at : at + _FIELD_MARK] for name, at in zip(names, starts, strict=False)}
+
+
+def _changed_meanwhile(field: Field) -> str:
+    chosen = (option.label for option in field.options if str(option.value) == field.value)
+    template = (
+        N_(
+            "“{label}” has changed since you opened that form, and sending yours again would "
+            "replace it. It now reads:\n{value}"
+        )
+        if field.value
+        else N_("“{label}” has been emptied since you opened that form.")
+    )
+    return _(template, label=field.label, value=next(chosen, field.value))
 
 
 def as_typed(text: Text | None) -> str:

@@ -28,3 +28,7 @@ def countdown(moment: datetime) -> str:
 
 def small(text: str) -> str:
     return f"-# {text}"
+
+
+def link(text: str, server: int, channel: int, message: int) -> str:
+    return f"[{text}](https://discord.com/channels/{server}/{channel}/{message})"

@@ -1,16 +1,31 @@
-"""Fitting a card into Discord's 4,000 characters, without dropping any of its text."""
+"""Fitting a card into Discord's limits on characters and bytes, and dropping no text."""
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from bot.ui.card import Button, Caption, Card, controls, lines, row, when
 from bot.ui.controls import does
 from bot.ui.markup import small
 from rules.model.phrases import _
 
-MOST_TEXT = 4000
-_PAGE_NUMBER_ROOM = 30
 _BETWEEN = "\n\n"
+
+
+class _Room(NamedTuple):
+    characters: int
+    utf8_bytes: int
+
+    def less(self, text: str) -> "_Room":
+        return _Room(self.characters - len(text), self.utf8_bytes - len(text.encode()))
+
+    def beginning_of(self, text: str) -> str:
+        return text[: self.characters].encode()[: self.utf8_bytes].decode(errors="ignore")
+
+
+# Each block of text costs 12 of Discord's 10,170 bytes, and a card has fewer than 14.
+_MESSAGE = _Room(4000, 10_000)
+_PAGE_NUMBER = "#" * 30
 
 
 def body_text(card: Card) -> str:
@@ -20,10 +35,10 @@ def body_text(card: Card) -> str:
 def pages(card: Card) -> list[Card]:
     """The card itself if it fits, or else its pages. With a pager, they link to each other."""
     captions = (control.text for control in card.controls if isinstance(control, Caption))
-    room = MOST_TEXT - sum(map(len, (card.head, card.foot, *captions)))
-    if len(body_text(card)) <= room:
+    room, text = _MESSAGE.less("".join((card.head, card.foot, *captions))), body_text(card)
+    if min(room.less(text)) >= 0:
         return [card]
-    bodies = list(_cut(body_text(card), room - _PAGE_NUMBER_ROOM))
+    bodies = list(_cut(text, room.less(_PAGE_NUMBER)))
     return [_page(card, body, number, len(bodies)) for number, body in enumerate(bodies, start=1)]
 
 
@@ -56,12 +71,13 @@ def _page(card: Card, body: str, number: int, of: int) -> Card:
     )
 
 
-def _cut(text: str, room: int) -> Iterator[str]:
+def _cut(text: str, room: _Room) -> Iterator[str]:
     start = 0
-    while len(text) - start > room:
-        piece = text[start : start + room]
-        breaks = (piece.rfind(gap, room // 2) for gap in (_BETWEEN, "\n", " "))
-        piece = piece[: next((place for place in breaks if place > 0), room)]
+    while (
+        len(piece := room.beginning_of(text[start : start + room.characters])) < len(text) - start
+    ):
+        breaks = (piece.rfind(gap, len(piece) // 2) for gap in (_BETWEEN, "\n", " "))
+        piece = piece[: next((place for place in breaks if place > 0), None)]
         if (len(piece) - len(piece.rstrip("\\"))) % 2:
             piece = piece[:-1]  # An escape stays with the character that it escapes.
         start += len(piece)

@@ -1,17 +1,16 @@
 """The table: taking a seat, being present or away, and hosting."""
 
-from contextlib import suppress
 from typing import Literal
 
 from rules.actions.cleanup import end_character, free_dice, withdraw_votes
 from rules.actions.step import Action, Step
 from rules.model import limits
-from rules.model.base import find, without
+from rules.model.base import find, put, without
 from rules.model.events import GameChanged
 from rules.model.phrases import _
-from rules.model.refusals import BadText, NotAllowed, OutOfRange
+from rules.model.refusals import NotAllowed, OutOfRange
 from rules.model.rulesets import RuleSetName
-from rules.model.state import Player, Settings
+from rules.model.state import Game, Player, Settings
 from rules.model.text import Name
 
 Pace = Literal["live", "by-post"]
@@ -194,14 +193,29 @@ def take_seat(step: Step, player_name: str) -> None:
                 limit=limits.SEATS,
             )
         )
-    name = Name(text=_("Player {number}", number=step.by), by=step.by)
-    with suppress(BadText):  # An invisible nickname should not cost anyone their seat.
-        name = Name.write(player_name[: limits.NAME], step.by)
+    # An invisible nickname should not cost anyone their seat.
+    numbered = Name(text=_("Player {number}", number=step.by), by=step.by)
+    name = _nickname(player_name, step.by) or numbered
     player = find(game.departed, step.by) or Player(id=step.by, name=name)
     player = player.but(name=name, away=False, lapsed=False)
     step.change(players=(*game.players, player), departed=without(game.departed, step.by))
     step.seat_changed(player, "joined")
     arrive(step)
+
+
+def renamed(game: Game, player: int, player_name: str) -> Game:
+    """The game with a seated player under the name that they go by now."""
+    seated = game.seated(player)
+    if seated is None or player_name in ("", seated.name.text):
+        return game
+    name = _nickname(player_name, player) or seated.name
+    return (
+        game if name == seated.name else game.but(players=put(game.players, seated.but(name=name)))
+    )
+
+
+def _nickname(player_name: str, player: int) -> Name | None:
+    return Name.maybe(player_name[: limits.NAME], player)
 
 
 def unseat(step: Step, player: Player, how: Literal["left", "removed"]) -> None:

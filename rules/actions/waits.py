@@ -66,18 +66,31 @@ def _call_roller(step: Step, subject: Conflict | Door, wait: Wait) -> None:
         step.emit(Called(reason=reason, subject=subject.id, players=(subject.player,)))
 
 
-def next_reminder(game: Game) -> datetime | None:
-    """When `Remind` next has something to say."""
-    due = (
-        wait.deadline if wait.reminded else _half_way(wait)
-        for _subject, wait in _waits(game)
-        if _is_by_post(wait) and not wait.roller_called
+def still_awaited(game: Game, subject: Conflict | Door) -> list[int]:
+    """Those without whom the roller cannot go on yet."""
+    return [] if subject.wait is None or subject.wait.run_out else awaited(game, subject)
+
+
+def live_waits_end(game: Game) -> datetime | None:
+    """The last deadline of the rolls that are being played at a live pace."""
+    return max(
+        (wait.deadline for _subject, wait in _waits(game) if not _is_by_post(wait)), default=None
     )
+
+
+def next_reminder(game: Game) -> datetime | None:
+    """When `Remind` next has something to say, or a wait to end."""
+    due = []
+    for subject, wait in _waits(game):
+        if _is_by_post(wait) and not wait.roller_called:
+            due.append(wait.deadline if wait.reminded else _half_way(wait))
+        elif still_awaited(game, subject):
+            due.append(wait.deadline)
     return min(due, default=None)
 
 
 class Remind(Action):
-    """The clock's action: remind those waited for half-way, and call the roller at the end."""
+    """The clock's action: by post, remind those waited for half-way. Like any, it ends waits."""
 
     needs_seat = False
     undo = "leaves"

@@ -46,6 +46,10 @@ class Channel:
         """Oldest first, private ones included."""
         return list(self.by_id.values())
 
+    @property
+    def text(self):
+        return "\n".join(message.text for message in self.by_id.values())
+
     async def until(self, condition, timeout=TIMEOUT):
         """Wait until `condition()` holds, testing it after each change here; return its value."""
         return await self.changes.until(
@@ -80,6 +84,7 @@ class Message:
         self.components = []
         self.files = {}
         self.deleted = False
+        self.writes = 0
         self.write(body, files)
         allowed = map(int, (self.allowed_mentions or {}).get("users") or ())
         self.pinged = {each for each in allowed if re.search(f"<@!?{each}>", self.text)}
@@ -111,6 +116,7 @@ class Message:
         return [component for component in walk(self.components) if component["type"] in types]
 
     def write(self, body, files):
+        self.writes += 1
         self.flags = self.flags & ~LOADING | (body.get("flags") or 0) & COMPONENTS_V2
         self.content = body.get("content", self.content) or ""
         self.components = body.get("components", self.components) or []

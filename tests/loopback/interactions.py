@@ -33,6 +33,7 @@ class Interaction:
         self.token = f"interaction-token-{self.id}"
         self.user, self.channel, self.kind, self.source = user, user.channel, kind, source
         self.answer = self.data = self.message = self.answered_at = None
+        self.is_a_choice = "values" in data
         self.followups = []
         self.repeated_answers = 0
         self._event = json.dumps(self._payload(data))

@@ -6,6 +6,7 @@ import time
 
 from aiohttp import web
 
+from tests.clients import thumbnails
 from tests.limits import COMPONENTS_V2, check_request
 from tests.loopback.channels import LOADING, Message
 from tests.loopback.faults import ApiError
@@ -78,6 +79,9 @@ class Rest:
     def _check(self, method, path, body, files):
         if any(len(data) > self._discord.filesize_limit for data in files.values()):
             raise Violation(f"{method} {path}: a file is larger than the filesize limit")
+        if refused := self._discord.refused_images:
+            for address in refused.keys() & thumbnails(body):
+                raise ApiError(400, refused[address], "That image cannot be used")
         if self._discord.check_limits:
             try:
                 check_request(method, path, body)
@@ -116,6 +120,10 @@ class Rest:
         answer, data, message = Answer(body["type"]), body.get("data") or {}, None
         if not interaction.allows(answer):
             raise Violation(f"{answer.name} cannot answer {interaction}")
+        if interaction.is_a_choice and answer is Answer.MESSAGE and self._discord.check_limits:
+            raise Violation(f"{interaction} is answered with no update, so its menu sticks")
+        if answer is Answer.FORM:
+            interaction.user.phone.form_as_shown(data)
         if answer in (Answer.MESSAGE, Answer.DEFERRED_MESSAGE):
             message = self._create(interaction.channel, data, files, interaction.user)
             message.flags |= LOADING if answer is Answer.DEFERRED_MESSAGE else 0

@@ -19,7 +19,8 @@ class Loopback:
 
     As on Discord, a first answer later than `answer_deadline` seconds is refused; None accepts any.
     With `remember`, only that many interactions, requests, uploads and most recently used messages
-    are kept, and older messages count as deleted.
+    are kept, and older messages count as deleted. `refused_images` maps an address to the error
+    code with which any message that shows it is refused.
     """
 
     def __init__(self, *, shards=1, check_limits=True, answer_deadline=3, remember=None):
@@ -39,6 +40,8 @@ class Loopback:
         self.commands = []
         self.guilds = []
         self.channels = {}
+        self.users = {}
+        self.refused_images = {}
         self.interactions = OrderedDict()
         self.faults = Faults()
         self.gateway = Gateway(self)
@@ -103,7 +106,9 @@ class Loopback:
         return channel
 
     def add_user(self, name, channel, *, manager=False, user_id=None):
-        return User(self, user_id or new_id(), name, channel, manager)
+        user = User(self, user_id or new_id(), name, channel, manager)
+        self.users[user.id] = user
+        return user
 
     def delete_message(self, message):
         message.deleted = True

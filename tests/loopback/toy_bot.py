@@ -32,8 +32,7 @@ class ToyBot(commands.AutoShardedBot):
             await interaction.response.defer()
             await interaction.edit_original_response(view=card(interaction.data["values"][0]))
             mentions = discord.AllowedMentions(users=[interaction.user])
-            view = card(interaction.user.mention)
-            await interaction.followup.send(view=view, allowed_mentions=mentions)
+            await interaction.followup.send(interaction.user.mention, allowed_mentions=mentions)
         elif action == "open":
             await interaction.response.send_modal(form())
         elif action == "form":

@@ -1,7 +1,9 @@
 """People at their Discord clients, who can do only what a client would let them."""
 
+import re
 from dataclasses import dataclass, field, replace
 
+from tests.clients import Phone
 from tests.limits import BUTTON, GROUP, LABEL, MENU, ROW, SUBCOMMAND, TEXT_INPUT, USER_MENU
 from tests.loopback.channels import INVITE_PERMISSIONS, Channel
 from tests.loopback.identities import APPLICATION_ID, account, member, new_id
@@ -36,6 +38,7 @@ class User:
     name: str
     channel: Channel = field(repr=False)
     manager: bool = False
+    phone: Phone = field(default_factory=Phone, repr=False, compare=False)
 
     def at(self, channel):
         """The same person in another channel."""
@@ -69,6 +72,7 @@ class User:
             values = _values(each, choices)
             if menu in (each.get("placeholder") or "") and None not in values:
                 assert not each.get("disabled"), f"the menu is disabled on {message}"
+                self.phone.choose(message.id, message.writes, each["custom_id"], values)
                 data = {"component_type": each["type"], "values": values}
                 return self.press(message, each["custom_id"], **data, **self._resolved(choices))
         raise AssertionError(f"no menu offers {choices} on {message}")
@@ -86,7 +90,9 @@ class User:
         """
         assert opened.answer is Answer.FORM, f"no form: {opened} {opened.message}"
         unused = dict(answers or {})
-        components = [_fill_in(each, unused) for each in opened.data["components"]]
+        components = [
+            _fill_in(each, unused) for each in self.phone.form_as_shown(opened.data)["components"]
+        ]
         assert not unused, f"the form has no fields {list(unused)}: {opened.data}"
         data = {"custom_id": opened.data["custom_id"], "components": components}
         return Interaction(self.at(opened.channel), SUBMISSION, data, opened.source)
@@ -106,8 +112,11 @@ class User:
         return data | self._resolved(values.values())
 
     def _resolved(self, values):
+        """A text carries its mentions raw, and Discord adds the people whom they name."""
+        texts = " ".join(value for value in values if isinstance(value, str))
+        named = (self.discord.users.get(int(each)) for each in re.findall(r"<@!?(\d+)>", texts))
         resolved = {}
-        for value in values:
+        for value in (*values, *named):
             if isinstance(value, User):
                 membership = value.payload()
                 resolved.setdefault("users", {})[value.id] = membership.pop("user")

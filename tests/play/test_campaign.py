@@ -53,7 +53,7 @@ async def test_a_three_session_campaign(evening):
     await evening.wait(120)
     await bo.press("Cast")
     await cy.press("Mark away")
-    assert "@Cy is now the host" in (await cy.run("game host")).text
+    assert "Cy is now the host" in (await cy.run("game host")).text
     await bo.press("Deadly")
     await bo.choose("Stake", "Stake 9")
     await evening.restart()

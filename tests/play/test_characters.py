@@ -23,7 +23,7 @@ async def test_a_character_is_made_from_the_others_suggestions(friends):
     draft = (await ann.run("character create", name="Vega", story="She kept the lantern.")).card
     for name in ("Lantern keeper", "Never sleeps", "Her brother’s sword"):
         await bo.fill("Suggest a Trait", name=name)
-    assert "Never sleeps, from @Bo" in draft.text
+    assert "Never sleeps, from Bo" in draft.text
     assert "come from the others" in (await ann.press("Suggest a Trait")).refusal
     assert "not yours" in (await bo.choose("Take a suggestion", "Never")).refusal
 

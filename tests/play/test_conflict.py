@@ -39,8 +39,8 @@ async def test_the_result_groups_the_dice_and_marks_each_one(evening, table):
     evening.dice.will_show(4, 1, 6, 1)
     result = (await ann.press("Cast")).card
     assert "Driven by love: `4` ⭐**1**\nStory dice: `6`\nGamble: ⭐**1**" in result.text
-    assert "@Ann has a **Monologue of Victory**" in result.text
-    assert result.pinged == {"Ann"}
+    assert "Ann has a **Monologue of Victory**" in result.text
+    assert not result.called
 
 
 async def test_the_chances_with_one_to_ten_dice(evening):
@@ -57,16 +57,16 @@ async def test_the_chances_with_one_to_ten_dice(evening):
 async def test_one_card_is_edited_in_place_and_pings_the_voters_once(table):
     ann, bo, cy = table
     card = await declare(ann)
-    assert card.pinged == {"Bo", "Cy"}
-    assert "@Bo to vote" in card.text
+    assert card.called == {"Bo", "Cy"}
+    assert "Bo to vote" in card.text
     assert "<t:" in card.text
     assert card.options("Gamble")[0] == "Gamble 0 · 30.56%"
     assert len(card.options("Gamble")) == 5
 
     assert (await bo.press("Lend")).messages == []
     assert (await cy.press("Accept")).messages == []
-    assert "@Bo lends a die" in card.text
-    assert "@Ann can cast now" in card.text
+    assert "Bo lends a die" in card.text
+    assert "Ann can cast now" in card.text
     assert "Nudge" not in card.buttons
 
 
@@ -124,13 +124,13 @@ async def test_a_taken_offer_joins_the_intention_and_its_author_lends(table):
     await cy.press("Accept")
     await bo.fill("Bargain", terms="the mare is lost either way")
     await bo.press("Veto")
-    assert "@Bo vetoes\n💬 @Bo offers: the mare is lost either way" in card.text
+    assert "Bo vetoes\n💬 Bo offers: the mare is lost either way" in card.text
     assert "for the roller" in (await cy.press("Take offer")).refusal
 
     await ann.press("Take offer")
 
-    assert "@Bo lends a die" in card.text
-    assert "@Cy accepts" in card.text
+    assert "Bo lends a die" in card.text
+    assert "Cy accepts" in card.text
     assert "🤝 the mare is lost either way" in (await ann.press("Cast")).text
 
 
@@ -196,15 +196,15 @@ async def test_several_conflicts_are_open_at_once(table):
     receipt = await cy.run("vote", choice="lend", player=bo)
     await ann.run("vote", choice="veto")
 
-    assert "@Cy lends a die" in receipt.public[0].text
-    assert "@Cy lends a die" in bos.text
-    assert "@Ann vetoes" in bos.text
-    assert "@Cy to vote" in anns.text
+    assert "Cy lends a die" in receipt.public[0].text
+    assert "Cy lends a die" in bos.text
+    assert "Ann vetoes" in bos.text
+    assert "Cy to vote" in anns.text
 
 
 async def test_failures_are_narrated_in_turn(table):
     ann, bo, _ = table
-    named = [(await roller.roll()).pinged for roller in (ann, ann, bo, ann)]
+    named = [(await roller.roll()).called for roller in (ann, ann, bo, ann)]
     assert named == [{"Bo"}, {"Cy"}, {"Ann"}, {"Bo"}]
 
 
@@ -216,7 +216,7 @@ async def test_any_of_the_others_may_take_over_a_failure(table):
     told = (await cy.fill("Narrate", text="The ice gives way.")).card
 
     assert "The ice gives way." in told.text
-    assert "@Cy narrates" in result.text
+    assert "Cy narrates" in result.text
     assert "Cy has already narrated" in (await bo.run("narrate", text="No.")).refusal
 
 
@@ -261,8 +261,9 @@ async def test_a_monologue_can_be_traded_only_where_the_table_allows(table):
 async def test_a_result_closes_at_the_characters_next_cast(table):
     ann, bo, _ = table
     first = await ann.roll(2, gamble=1)
+    narrate = first.custom_id("Narrate")
     await ann.roll()
-    assert "cast again" in (await bo.press("Narrate", first)).refusal
+    assert "cast again" in (await bo.press_as_it_was(narrate, first)).refusal
     assert first.buttons == ["New conflict"]
     assert "Gamble: `2`" in first.text
 
@@ -272,7 +273,7 @@ async def test_alone_there_is_no_vote_and_the_roller_narrates(evening):
     assert "meant for three to five" in (await ann.run("start")).text
     await ann.create("Vega")
     assert "Lend" not in (await declare(ann)).buttons
-    assert "@Ann narrates" in (await ann.press("Cast")).text
+    assert "Ann narrates" in (await ann.press("Cast")).text
 
 
 async def test_narrate_never_guesses_between_rewriting_and_an_untold_roll(table):

@@ -15,7 +15,7 @@ async def test_the_published_final_roll(evening, table, face, heading):
     for player, pool in zip(table, (3, 9, 5), strict=True):
         await player.set_pool(pool)
     door = await bring_to_the_door(*table)
-    assert door.pinged == {"Ann", "Bo", "Cy"}
+    assert door.called == {"Ann", "Bo"}
     assert door.options("Stake 0 to 9 of your dice") == [f"Stake {n}" for n in range(10)]
     assert "stake 0 to 4" in (await ann.choose("Stake", "Stake 5")).refusal
     await ann.choose("Stake", "Stake 4")
@@ -32,7 +32,7 @@ async def test_the_published_final_roll(evening, table, face, heading):
     assert "Vega’s Pool: 4 → 0\nAltair’s Pool: 9 → 6" in end.text
     assert [await bo.pool(), await cy.pool()] == [6, 5]
     assert ("Create a character" in end.buttons) == (heading == "Dies")
-    assert end.pinged == ({"Ann"} if heading == "Dies" else {"Cy"})
+    assert end.called == (set() if heading == "Dies" else {"Cy"})
     assert door.buttons == []
 
 
@@ -72,7 +72,7 @@ async def test_nothing_gets_around_the_door(table):
     await bo.choose("Stake", "Stake 2")
 
     await ann.run("leave")
-    assert "The door waits until @Ann is back" in door.text
+    assert "The door waits until Ann is back" in door.text
     assert "set aside" not in (await bo.run("sheet")).text
     assert "at death’s door" in (await ann.run("join")).text
     assert await ann.pool() == 5

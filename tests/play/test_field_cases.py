@@ -163,24 +163,24 @@ async def test_casting_no_dice_is_a_failure_that_reads_sensibly(table):
 async def test_lend_on_a_card_from_before_a_revision(table):
     ann, bo, _ = table
     old = (await ann.run("declare", want="cross")).card
-    await ann.run("table")
+    lend = old.custom_id("Lend")
     await ann.fill("Revise", want="cross unseen")
-    assert "has been revised" in (await bo.press("Lend", old)).refusal
+    assert "has been revised" in (await bo.press_as_it_was(lend, old)).refusal
     assert "cross unseen" in old.text
-    assert "@Bo to vote" in old.text
+    assert "Bo to vote" in old.text
 
 
 async def test_lend_on_a_card_from_an_earlier_game(table):
     ann, bo, _ = table
     old = (await ann.run("declare", want="cross")).card
-    await ann.run("table")
+    lend = old.custom_id("Lend")
     await ann.run("game end")
     await ann.press("End game")
     await ann.run("start")
     await ann.create("Vega")
     await bo.run("join")
     await ann.run("declare", want="cross again")
-    assert "has ended" in (await bo.press("Lend", old)).refusal
+    assert "has ended" in (await bo.press_as_it_was(lend, old)).refusal
     assert old.buttons == []
 
 
@@ -189,7 +189,7 @@ async def test_an_onlooker_is_told_how_to_join(evening, table):
     di = evening.person("Di")
     assert "/poolaris join" in (await di.press("Veto")).refusal
     assert "Vega" in (await di.run("sheet", player=table[0])).text
-    assert "@Di joins" in (await di.press("Join")).public[0].text
+    assert "Di joins" in (await di.press("Join")).public[0].text
 
 
 async def test_buttons_and_an_open_form_outlive_a_restart(evening, table):
@@ -199,7 +199,7 @@ async def test_buttons_and_an_open_form_outlive_a_restart(evening, table):
     await evening.restart()
     await bo.press("Lend", card)
     await cy.submit(form, terms="you are seen")
-    assert "@Bo lends a die" in card.text
+    assert "Bo lends a die" in card.text
     assert "you are seen" in card.text
 
 
@@ -222,7 +222,7 @@ async def test_a_step_stands_once_when_discord_refuses_the_reply(evening, table)
     await cy.press("Accept")
     evening.env.inject_error("POST", "/interactions/*", status=404, code=10062, times=1)
     evening.env.inject_error("POST", "/channels/*", status=500, times=1)
-    assert (await ann.run("cast")).messages == []
+    assert "Failure" not in (await ann.run("cast")).text
     assert "Failure" in (await ann.run("table")).text
     assert await ann.pool() == 5
 
@@ -244,7 +244,7 @@ async def test_a_player_who_leaves_the_server_blocks_nobody(evening, table):
     evening.server.remove_member(cy.actor)
     await evening.wait(120)
     assert "Failure" in (await ann.press("Cast")).text
-    assert "@Cy is removed" in (await ann.run("game remove", player=cy.actor.user)).text
+    assert "Cy is removed" in (await ann.run("game remove", player=cy.actor.user)).text
 
 
 async def test_a_public_thread_plays_its_channels_game(evening, table):
@@ -252,7 +252,7 @@ async def test_a_public_thread_plays_its_channels_game(evening, table):
     thread = await evening.thread("the tower")
     card = (await ann.at(thread).run("declare", want="climb")).card
     await bo.run("vote", choice="lend")
-    assert "@Bo lends a die" in card.text
+    assert "Bo lends a die" in card.text
     assert f"/{thread.id}/{card.id}" in (await bo.run("table")).card.text
     assert "Own game" in (await bo.at(thread).run("start", name="Own game")).text
     assert "watching" in (await ann.at(thread).run("declare", want="climb")).refusal
@@ -280,7 +280,7 @@ async def test_play_goes_on_where_the_bot_may_not_send_messages(evening):
     await bo.run("join")
     await ann.create("Vega")
     await ann.run("declare", want="cross")
-    assert "@Bo lends a die" in (await bo.run("vote", choice="lend")).card.text
+    assert "Bo lends a die" in (await bo.run("vote", choice="lend")).card.text
     assert "**1 die**" in (await ann.press("Cast")).text
     assert not [r for r in evening.env.http_requests if r.path.startswith("/channels")]
 

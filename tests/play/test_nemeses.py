@@ -13,10 +13,10 @@ async def test_the_published_payout(table):
     await cy.set_pool(9)
     await ann.run("nemesis add", name="The Pale Choir", bonus=5, party=True)
 
-    card = (await bo.press("Call")).card
+    history, card = (await bo.press("Call")).messages
 
     assert await pools(table) == [6, 4, 10]
-    assert "Vega’s Pool: 4 → 6\nAltair’s Pool: 2 → 4\nDeneb’s Pool: 9 → 10" in card.text
+    assert "Vega’s Pool: 4 → 6\nAltair’s Pool: 2 → 4\nDeneb’s Pool: 9 → 10" in history.text
     assert "Called once this session" in card.text
 
 
@@ -31,9 +31,9 @@ async def test_shared_called_defeated_and_back_stronger(evening, table):
     assert "Defeated" not in card.buttons
     assert "not in an encounter" in (await ann.run("nemesis defeat", name="hrim")).refusal
 
-    called = (await ann.press("Call", card)).card
+    history, called = (await ann.press("Call", card)).messages
     assert "+1 → +2" in (await ann.press("Defeated", called)).text
-    assert "Deneb’s Pool: 4 → 5" in called.text
+    assert "Deneb’s Pool: 4 → 5" in history.text
     assert "Defeated" not in called.buttons
     assert "Called 2 times" in (await ann.run("nemesis call", name="hrim")).text
     assert "escapes" in (await bo.press("Escaped")).text
@@ -52,7 +52,7 @@ async def test_an_encounter_holds_two_and_each_thread_has_its_own(evening, table
     for name in ("One", "Two", "Three"):
         await ann.run("nemesis add", name=name)
     pair = await bo.run("nemesis call", name="one", second="two")
-    assert [m.text.count("Vega’s Pool") for m in pair.public] == [1, 1]
+    assert [m.text.count("Vega’s Pool") for m in pair.public] == [1, 0, 1, 0]
     assert "grand scene" in pair.text
     assert "2 Nemeses at most" in (await bo.run("nemesis call", name="three")).refusal
 
@@ -100,9 +100,8 @@ async def test_pledges_are_set_aside_until_the_collection_is_called_off(table):
 
 async def test_a_nemesis_is_edited_in_a_form(table):
     ann, bo, _ = table
-    await ann.run("nemesis add", name="Hrim", about="Once a friend.")
-    form = await bo.run("nemesis edit", name="hrim")
-    card = (await bo.submit(form, name="Hrim the Thawed")).card
+    card = (await ann.run("nemesis add", name="Hrim", about="Once a friend.")).card
+    await bo.submit(await bo.run("nemesis edit", name="hrim"), name="Hrim the Thawed")
     assert "Hrim the Thawed" in card.text
     assert "Once a friend." in card.text
 
@@ -188,9 +187,10 @@ async def test_an_old_card_cannot_end_a_later_encounter(table):
     ann, bo, _ = table
     await ann.run("nemesis add", name="Hrim")
     old = (await ann.press("Call")).card
+    defeated = old.custom_id("Defeated")
     await ann.run("nemesis escape", name="hrim")
     await ann.run("nemesis call", name="hrim")
-    assert "That encounter is over" in (await bo.press("Defeated", old)).refusal
+    assert "That encounter is over" in (await bo.press_as_it_was(defeated, old)).refusal
 
 
 async def test_a_nemesis_is_named_from_ones_own_card(table):

@@ -87,7 +87,7 @@ async def test_after_forget_me_the_files_hold_none_of_their_text(evening, table,
         await voter.run("vote", choice="lend")
     assert "**3 dice**" in (await ann.run("cast")).text
     (erased,) = await ann.complete("nemesis call", "name")
-    assert "(erased) appears" in (await ann.run("nemesis call", name=erased["name"])).text
+    assert f"{erased['value']} appears" in (await ann.run("nemesis call", name=erased["name"])).text
     (chronicle,) = (await ann.run("chronicle")).card.files.values()
     assert b"own words" in chronicle
     assert (await ann.run("game settings", name="Ours")).changed_a_game
@@ -128,15 +128,16 @@ async def test_deleting_a_game_asks_first_and_erases_all_of_it(evening, table):
     ann, bo, _ = table
     await ann.roll(want="SECRET want")
     card = (await bo.run("declare", want="cross")).card
+    lend = card.custom_id("Lend")
     assert "Only the host" in (await bo.run("game delete")).refusal
     assert "Erase The Last Winter" in (await ann.run("game delete")).refusal
 
-    assert "@Ann has erased" in (await ann.press("Delete game")).public[0].text
+    assert "Ann has erased" in (await ann.press("Delete game")).public[0].text
 
     assert b"SECRET" not in stored_bytes(evening)
     assert b"Vega" not in stored_bytes(evening)
-    assert "no longer exists" in (await ann.press("Lend", card)).refusal
     assert card.buttons == []
+    assert "no longer exists" in (await ann.press_as_it_was(lend, card)).refusal
     assert "no game" in (await ann.run("table")).refusal
 
 

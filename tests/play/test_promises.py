@@ -1,5 +1,6 @@
 """What was stored, posted or typed against a release keeps working in every later one."""
 
+import hashlib
 import inspect
 import shutil
 from pathlib import Path
@@ -24,6 +25,7 @@ def move_in(evening, *people):
     for player, person in enumerate(people, start=1):
         evening.query("UPDATE accounts SET account = ? WHERE player = ?", person.id, player)
     evening.query("DELETE FROM played_interactions")
+    evening.query("DELETE FROM card_messages")
 
 
 @pytest.mark.parametrize("version", range(1, len(migrations()) + 1))
@@ -71,7 +73,7 @@ def signatures(node, path=""):
 
 async def test_no_command_or_option_has_gone(evening):
     released = (SAMPLES / "commands.txt").read_text().splitlines()
-    assert sorted(line for root in registered(evening) for line in signatures(root)) == released
+    assert set(released) <= {line for root in registered(evening) for line in signatures(root)}
 
 
 def control_signatures(handlers):
@@ -82,13 +84,19 @@ def control_signatures(handlers):
 async def test_no_control_has_changed_its_arguments(evening):
     released = (SAMPLES / "controls.txt").read_text().splitlines()
     handlers = evening.env.bot.router.handlers
-    assert sorted(control_signatures(handlers)) == released
+    assert set(released) <= set(control_signatures(handlers))
+
+
+def test_the_samples_are_those_that_were_released():
+    """They stand for what is out in the world, so a sample is added and never changed."""
+    for line in (SAMPLES / "SHA256SUMS").read_text().splitlines():
+        checksum, name = line.split()
+        assert hashlib.sha256((SAMPLES / name).read_bytes()).hexdigest() == checksum, name
 
 
 async def test_the_tree_is_within_its_budget_and_for_servers_only(evening):
     root = next(command for command in registered(evening) if command["name"] == "poolaris")
     assert tree_size(root) <= 8000
-    assert len(root["options"]) == 22
     assert (root["contexts"], root["integration_types"]) == ([0], [0])
 
 

@@ -14,7 +14,7 @@ async def sit_down(evening, rules):
 
 async def cast_seven_dice(evening, gm, bo, *faces):
     card = (await bo.run("declare", trait="searching", gamble=4)).card
-    assert card.pinged == {"Gil"}
+    assert card.called == {"Gil"}
     assert card.buttons[:3] == ["Give 1", "Give 2", "Give 3"]
     assert "Only a GM" in (await bo.press("Give 3")).refusal
     await gm.press("Give 2")
@@ -42,7 +42,8 @@ async def test_the_published_roll(evening, rules, face, pool, narrator):
     gm, bo = await sit_down(evening, rules)
     result = await cast_seven_dice(evening, gm, bo, face)
     assert await bo.pool() == pool
-    assert result.pinged == {narrator}
+    assert result.called == {narrator} - {"Bo"}
+    assert f"\n{narrator} " in result.text
     assert ("Take a die" in result.buttons) == ((rules, face) == ("pool", 1))
 
 
@@ -61,8 +62,8 @@ async def test_a_silent_gm_gives_one_die(evening):
 async def test_the_monologue_of_defeat_needs_a_six(evening):
     gm, bo = await sit_down(evening, "anti-pool")
     await gm.run("game settings", monologue_of_defeat=True)
-    assert (await cast_seven_dice(evening, gm, bo, 6)).pinged == {"Bo"}
-    assert (await cast_seven_dice(evening, gm, bo, 5)).pinged == {"Gil"}
+    assert "Bo narrates" in (await cast_seven_dice(evening, gm, bo, 6)).text
+    assert (await cast_seven_dice(evening, gm, bo, 5)).called == {"Gil"}
 
 
 async def test_the_gm_alone_holds_a_failure_deadly(evening):
@@ -96,7 +97,7 @@ async def test_the_gm_holds_no_character_and_leaves_only_by_handing_over(evening
     assert "cannot leave" in (await gm.run("leave")).refusal
     assert "must retire" in (await gm.run("game host", player=bo)).refusal
     await cy.run("join")
-    assert "@Cy is now the GM" in (await gm.run("game host", player=cy)).text
+    assert "Cy is now the GM" in (await gm.run("game host", player=cy)).text
     assert (await gm.run("leave")).changed_a_game
 
 

@@ -88,7 +88,8 @@ async def test_adjusting_needs_a_reason_and_respects_what_is_set_aside(table):
 
 
 def bells(evening, channel=None):
-    return [message.pinged for message in evening.messages(channel) if "🔔" in message.text]
+    """The pings that followed the first, which came with the declaration."""
+    return [message.pinged for message in evening.messages(channel) if message.pinged][1:]
 
 
 async def test_by_post_one_reminder_half_way_then_the_roller_is_called(evening, table):
@@ -134,7 +135,8 @@ async def test_a_reminder_goes_to_its_thread(evening, table):
     await ann.run("game settings", wait="24 hours")
     await ann.at(thread).run("declare", want="climb")
     await evening.wait(13 * HOUR)
-    assert (bells(evening), bells(evening, thread)) == ([], [{"Bo", "Cy"}])
+    assert bells(evening, thread) == [{"Bo", "Cy"}]
+    assert not any(message.pinged for message in evening.messages())
 
 
 async def test_a_reminder_is_dropped_quietly_where_the_bot_may_not_post(evening):

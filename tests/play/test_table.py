@@ -11,8 +11,8 @@ async def test_the_welcome_card_follows_who_has_joined(evening):
     welcome = (await ann.run("start", name="The Last Winter")).card
     assert {"Join", "Create a character", "Ready-made"} <= set(welcome.buttons)
     await bo.press("Join")
-    assert "@Cy joins" in (await cy.run("join")).public[0].text
-    assert "• @Ann · host\n• @Bo\n• @Cy" in welcome.text
+    assert "Cy joins" in (await cy.run("join")).public[0].text
+    assert "• Ann · host\n• Bo\n• Cy" in welcome.text
     assert "already have a seat" in (await bo.press("Join")).refusal
     assert "already has a game" in (await bo.run("start")).refusal
 
@@ -61,7 +61,7 @@ async def test_leaving_withdraws_votes_and_joining_brings_the_character_back(tab
     bos = (await bo.run("declare", want="follow", gamble=2)).card
     await bo.press("Lend", anns)
     await bo.run("leave")
-    assert "@Bo" not in anns.text
+    assert "Bo" not in anns.text
     assert "Withdrawn" in bos.text
     assert "is back, with **Altair**" in (await bo.run("join")).text
     assert await bo.pool() == 6
@@ -80,13 +80,13 @@ async def test_an_away_player_is_not_waited_for_until_they_act(table):
 async def test_the_table_card_has_here_and_away(table):
     ann, bo, _ = table
     card = (await ann.run("table")).card
-    assert "**Altair** · Pool **4** · @Bo" in card.text
+    assert "**Altair** · Pool **4** · Bo" in card.text
     await bo.press("Away")
-    assert "@Bo · away" in card.text
+    assert "Bo · away" in card.text
     await bo.press("Here")
     assert "away" not in card.text
     await ann.run("declare", want="cross")
-    assert "Vega’s conflict waits for @Bo and @Cy" in card.text
+    assert "Vega’s conflict waits for Bo and Cy" in card.text
 
 
 async def test_only_someone_who_let_a_wait_run_out_is_marked_away(evening, table):
@@ -96,27 +96,27 @@ async def test_only_someone_who_let_a_wait_run_out_is_marked_away(evening, table
     assert "let a wait run out" in (await bo.run("game away", player=cy)).refusal
     await evening.wait(120)
     result = (await ann.press("Cast")).card
-    assert "@Cy let the wait run out" in result.text
-    assert "@Cy is marked away by @Bo" in (await bo.press("Mark away")).text
+    assert "Cy let the wait run out" in result.text
+    assert "Cy is marked away by Bo" in (await bo.press("Mark away")).text
     assert "Mark away" not in result.buttons
 
 
 async def test_the_host_hands_over_is_taken_over_and_is_succeeded(table):
     ann, bo, cy = table
     assert "Only the host" in (await bo.run("game host")).refusal
-    assert "@Cy is now the host" in (await ann.run("game host", player=cy)).text
+    assert "Cy is now the host" in (await ann.run("game host", player=cy)).text
     await cy.run("game away")
-    assert "@Bo is now the host" in (await bo.run("game host")).text
-    assert "@Ann is now the host" in (await bo.run("leave")).text
+    assert "Bo is now the host" in (await bo.run("game host")).text
+    assert "Ann is now the host" in (await bo.run("leave")).text
     assert "host" not in (await ann.run("leave")).text
-    assert "@Cy is now the host" in (await cy.run("declare", want="go on alone")).text
+    assert "Cy is now the host" in (await cy.run("declare", want="go on alone")).text
 
 
 async def test_a_manager_keeps_house_without_a_seat(evening, table):
     _, bo, cy = table
     manager = evening.person("Mo", manager=True)
     assert "Only the host" in (await bo.run("game remove", player=cy)).refusal
-    assert "@Cy is removed" in (await manager.run("game remove", player=cy)).text
+    assert "Cy is removed" in (await manager.run("game remove", player=cy)).text
     assert "no seat" in (await manager.run("game remove", player=evening.person("Di"))).refusal
 
 

@@ -38,7 +38,7 @@ async def test_export_then_import_gives_the_same_game(evening, table, di):
     welcome = (await di.run("game import", file=("game.json", file))).public[-1]
 
     assert "**Imported**" in welcome.text
-    assert "@Di · host" in welcome.text
+    assert "Di · host" in welcome.text
     assert "nothing to undo" in (await di.run("undo")).refusal
     assert "Nobody is waited for" in (await di.run("table")).text
     assert "hold the *bridge*\n📖 It holds.\nBarely." in (await di.run("session recap")).text

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.loopback import BotProcess, Loopback
-from tests.resilience.party import Party
+from tests.party import Party
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tests.loopback import BotProcess
-from tests.resilience.party import Party
+from tests.party import Party
 
 
 async def poolaris(discord, bot, *arguments):

@@ -8,8 +8,8 @@ from itertools import product
 
 import pytest
 
-from tests.resilience.ledger import PATIENCE
-from tests.resilience.party import STEPS, Party
+from tests.ledger import PATIENCE
+from tests.party import STEPS, Party
 
 pytestmark = pytest.mark.usefixtures("crowded")
 
@@ -40,7 +40,8 @@ async def every_reply_fails(discord, party, interaction, failure):
 
 async def every_call_fails(discord, party, interaction, failure):
     """The step stands, and `/poolaris table` shows it."""
-    break_calls(discord, interaction.token, failure)
+    for move in party.moves:  # A card can be edited through the token that posted it.
+        break_calls(discord, move.interaction.token, failure)
     outage = break_calls(discord, f"/channels/{party.channel.id}/", failure)
     await outage.reached(timeout=PATIENCE)
     assert not party.sees_step()
@@ -91,14 +92,18 @@ async def test_a_card_that_is_deleted_as_it_is_pressed_comes_back(discord, party
     assert vote.answer
 
 
-async def test_a_long_global_rate_limit_does_not_shut_the_channels_for_good(discord, party):
+async def test_a_long_global_rate_limit_is_waited_out_and_then_made_up_for(discord, bot, party):
     await party.play_until("vote")
-    first_card, (voter,) = party.card, party.voters
-    discord.faults.fail("PATCH", f"/{first_card.id}", 429, retry_after=3600, is_global=True)
-    voter.run("vote", choice="accept")
-    await party.until(lambda: party.card is not first_card)
-    second_card = party.card
-
+    card, (voter,) = party.card, party.voters
+    await bot.terminate()  # So that the card can be edited only through the channel.
+    await bot.start()
+    limit = discord.faults.fail("PATCH", f"/{card.id}", 429, retry_after=9, is_global=True)
     voter.run("vote", choice="lend")
-    await party.until(party.sees_step)
-    assert party.card is second_card
+    await limit.reached(timeout=PATIENCE)
+    since = len(discord.requests)
+
+    await party.until(lambda: party.card is not card and party.sees_step())
+
+    assert not [path for _, path in list(discord.requests)[since:] if path.startswith("/channels")]
+    await party.until(lambda: not card.labels)
+    assert party.card_is_true()

@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 
 from tests.loopback import Answer
-from tests.resilience.party import Party
+from tests.party import Party
 
 KILLS = int(os.environ.get("SOAK_KILLS", "4"))
 SEED = int(os.environ.get("SOAK_SEED", "1"))
@@ -18,21 +18,20 @@ TABLES = 20
 
 async def test_a_conflict_is_finished_on_the_old_card(discord, bot):
     party = await Party.seated(discord, bot, size=3)
-    bo, cy = party.voters
-    await party.play_until("gamble")
+    await party.take_step()
+    await party.take_step()
     card = party.card
 
     await bot.kill()
     await bot.start()
 
-    cy.click(card, "Accept")
-    await party.until(lambda: "can cast now" in card.text)
-    assert f"<@{bo.id}> lends a die" in card.text
+    await party.take_step()
+    assert "Bo lends a die\n🎲 Cy lends a die" in card.text
     await party.finish_conflict()
     assert card.labels == []
     assert sum("’s conflict" in message.text for message in party.channel.messages) == 1
     (rolled,) = party.ledger.events(party.game_id, "rolled")
-    assert len(rolled.roll.faces) == 2
+    assert len(rolled.roll.faces) == 3
     party.ledger.check_pools(party.game_id)
 
 

@@ -1,6 +1,7 @@
 """A very long campaign's chronicle, from the real process."""
 
 import psutil
+import pytest
 
 from bench.fixtures import SERVER, channel_id, write_database
 from tests.loopback import BotProcess, Loopback
@@ -9,6 +10,7 @@ CONFLICTS = 5000
 FILE_LIMIT = 1_000_000
 
 
+@pytest.mark.slow
 async def test_it_is_built_in_another_process_and_arrives_in_parts(tmp_path):
     async with Loopback() as discord:
         discord.filesize_limit = FILE_LIMIT

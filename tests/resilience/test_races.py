@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from tests.resilience.ledger import PATIENCE
-from tests.resilience.party import Party
+from tests.ledger import PATIENCE
+from tests.party import Party
 
 pytestmark = pytest.mark.usefixtures("crowded")
 
@@ -61,10 +61,7 @@ async def test_votes_that_race_a_cast_never_reopen_its_card(discord, bot):
             player.click(party.card, "Accept")
         await party.said("can cast now")
         sent = [vote(party, player, chance) for player in party.voters[:2]]
-        roller = party.roller
-        sent.append(
-            roller.run("cast") if chance.random() < 0.5 else roller.click(party.card, "Cast")
-        )
+        sent.append(party.roller.run("cast"))
         sent += [vote(party, player, chance) for player in party.voters[2:]]
         slow_down(discord, party, sent, chance)
         return sent

@@ -1,7 +1,7 @@
 """The gateway delivers an interaction twice."""
 
-from tests.resilience.ledger import PATIENCE
-from tests.resilience.party import STEPS
+from tests.ledger import PATIENCE
+from tests.party import STEPS
 
 
 async def test_it_acts_once_and_is_answered_once(bot, party):

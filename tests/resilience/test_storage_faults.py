@@ -7,9 +7,9 @@ from contextlib import closing, contextmanager
 import psutil
 import pytest
 
+from tests.ledger import PATIENCE
 from tests.loopback import Answer
-from tests.resilience.ledger import PATIENCE
-from tests.resilience.party import STEPS, Party
+from tests.party import STEPS, Party
 
 pytestmark = pytest.mark.usefixtures("crowded")
 

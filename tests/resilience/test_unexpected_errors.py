@@ -5,7 +5,7 @@ import re
 import sqlite3
 from contextlib import closing
 
-from tests.resilience.party import Party
+from tests.party import Party
 
 
 def reference_in(text):

@@ -53,7 +53,7 @@ def test_a_reminder_that_is_too_late_is_dropped():
 def test_only_a_wait_of_ten_minutes_or_more_has_reminders(wait, called):
     table = Sitting(2)
     table.do(ANN, ChangeSettings(wait=wait), Declare())
-    assert (next_reminder(table.game) is not None) == bool(called)
+    assert (next_reminder(table.game) - table.now).seconds == (300 if called else wait)
     assert calls_after(table, 300) == called
 
 

@@ -1,6 +1,8 @@
 import gzip
 import json
-from contextlib import suppress
+import random
+import re
+from copy import deepcopy
 from pathlib import Path
 
 import pytest
@@ -10,8 +12,9 @@ from jsonschema import Draft202012Validator
 
 from bot.cards.session.chronicle import stats_card
 from bot.cards.session.recap import recap_card
+from bot.cards.table.card import TableCard
 from bot.chronicle.book import publish
-from bot.transfer.export import export_json, packed, schema
+from bot.transfer.export import VERSION, export_json, packed, schema
 from bot.transfer.parse import BadFile, parse_export
 from rules.actions.importing import Resume
 from rules.model import invariants
@@ -118,54 +121,83 @@ def places(value):
             yield from places(value[key])
 
 
-odd_values = st.sampled_from(
-    [
-        None,
-        True,
-        -1,
-        0,
-        1,
-        2,
-        999,
-        10**9,
-        2**70,
-        1.5,
-        "",
-        "pool",
-        "9999-12-31T23:59:59-23:00",
-        [],
-        [1],
-        {},
-    ]
-)
+ODD_VALUES = [
+    None,
+    True,
+    -1,
+    0,
+    999,
+    10**9,
+    2**70,
+    1.5,
+    "",
+    "9999-12-31T23:59:59-23:00",
+    [],
+    [1],
+    {},
+]
 
 
-@settings(max_examples=300)
-@given(st.lists(st.tuples(st.integers(0, 10**6), odd_values), min_size=1, max_size=2))
-def test_a_tampered_file_is_cleanly_refused_or_plays(changes):
-    document = json.loads(SAMPLE)
+def tamper(document, rng):
+    """Mostly with a value that could stand there, since an odd one seldom gets past the schema."""
     everywhere = list(places(document))
-    for number, value in changes:
-        parent, key = everywhere[number * 7919 % len(everywhere)]
-        parent[key] = value
-    with suppress(BadFile):
-        game, rows = parse_export(json.dumps(document).encode(), 1)
-        resume = Resume(player_name="Di")
-        game, _ = play(game, resume, by=game.last_player + 1, now=DAWN, dice=fair_dice)
-        invariants.check(game)
-        table, entries = Table(1, game, {}), [Entry.model_validate_json(row[-1]) for row in rows]
-        assert recap_card(1, table, entries).body
-        assert stats_card(table, entries).body
-        assert publish(game, entries, format="html", session=None, size_limit=10**7)
+    parent, key = rng.choice(everywhere)
+    alike = [p[k] for p, k in everywhere if k == key and type(p[k]) is type(parent[key])]
+    if rng.random() < 0.2:
+        parent[key] = rng.choice(ODD_VALUES)
+    elif isinstance(parent, list) and rng.random() < 0.5:
+        parent.pop(key) if rng.random() < 0.5 else parent.insert(key, deepcopy(parent[key]))
+    elif type(parent[key]) is int and rng.random() < 0.5:
+        parent[key] += rng.choice((-1, 1, 5))
+    else:
+        parent[key] = deepcopy(
+            rng.choice([value for value in alike if value != parent[key]] or [0])
+        )
 
 
-@settings(max_examples=300)
-@given(st.integers(0, len(SAMPLE)), st.integers(0, 40), st.binary(max_size=8))
-def test_damaged_bytes_are_cleanly_refused_or_make_a_sound_game(at, removed, inserted):
-    with suppress(BadFile):
-        game, _ = parse_export(SAMPLE[:at] + inserted + SAMPLE[at + removed :], 1)
-        invariants.check(game)
-        assert not game.players
+def check_it_plays(file):
+    """Return whether the file was accepted."""
+    try:
+        game, rows = parse_export(file, 1)
+    except BadFile:
+        return False
+    assert not game.players
+    game, _ = play(
+        game, Resume(player_name="Di"), by=game.last_player + 1, now=DAWN, dice=fair_dice
+    )
+    invariants.check(game)
+    table, entries = Table(1, game, {}), [Entry.model_validate_json(row[-1]) for row in rows]
+    assert TableCard().draw(table).body
+    assert recap_card(1, table, entries).body
+    assert stats_card(table, entries).body
+    assert publish(game, entries, format="html", session=None, size_limit=10**7)
+    return True
+
+
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_a_tampered_file_is_cleanly_refused_or_plays(version):
+    rng, accepted = random.Random(version), 0
+    for _ in range(150):
+        document = json.loads((ROOT / f"tests/samples/export-{version}.json").read_bytes())
+        for _ in range(rng.randint(1, 2)):
+            tamper(document, rng)
+        accepted += check_it_plays(json.dumps(document).encode())
+    assert 45 < accepted < 120
+
+
+def test_damaged_bytes_are_cleanly_refused_or_play():
+    rng, accepted = random.Random(0), 0
+    in_values = [
+        at
+        for found in re.finditer(rb'(?<="text":")[^"]+|(?<=:)\d+', SAMPLE)
+        for at in range(*found.span())
+    ]
+    for _ in range(200):
+        anywhere = rng.random() < 0.3
+        at = rng.randrange(len(SAMPLE)) if anywhere else rng.choice(in_values)
+        inserted = rng.randbytes(rng.randint(0, 8)) if anywhere else b"%d" % rng.randrange(10)
+        accepted += check_it_plays(SAMPLE[:at] + inserted + SAMPLE[at + 1 :])
+    assert 60 < accepted < 160
 
 
 def test_a_large_export_is_gzipped_and_a_hopeless_one_refused():

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.cards.buttons import new_conflict_button
 from bot.cards.character.ready_made import knight_behind
-from bot.cards.live import LiveCardOf
+from bot.cards.live import LiveCardOf, Terms, agreeing_to
 from bot.cards.names import player_name
 from bot.cards.refusal import question_card
 from bot.ui.card import (
@@ -13,6 +13,7 @@ from bot.ui.card import (
     Card,
     Menu,
     Option,
+    Portrait,
     Tone,
     controls,
     lines,
@@ -38,6 +39,7 @@ _DROP = "drop"
 
 class CharacterCard(LiveCardOf[tuple[int, Character]]):
     kind = "character"
+    label = N_("A character")
     is_essential = True
 
     def _find(self, game: Game) -> tuple[int, Character] | None:
@@ -49,6 +51,18 @@ class CharacterCard(LiveCardOf[tuple[int, Character]]):
     def _draw(self, table: Table, played: tuple[int, Character]) -> Card:
         player, character = played
         return (_draft_card if character.draft else _in_play_card)(table, player, character)
+
+    def _terms(self, game: Game, played: tuple[int, Character]) -> Terms:
+        player, character = played
+        if not character.draft:
+            return {}
+        names = (player, *(trait.name.text for trait in character.traits))
+        bonuses = tuple(trait.bonus for trait in character.traits)
+        return (
+            agreeing_to(player, "suggest", "take_suggestion")
+            | agreeing_to(names, "set_bonus")
+            | agreeing_to((names, bonuses), "ready")
+        )
 
 
 def sheet_card(table: Table, player: int, character: Character) -> Card:
@@ -62,7 +76,7 @@ def sheet_card(table: Table, player: int, character: Character) -> Card:
         head=lines(_head(table, player, character, state), _pool(game, player, character)),
         body=paragraphs(_story(character), _traits(character), nemeses if held else None),
         pager=does("sheet", player),
-        portrait=_portrait(character),
+        portrait=_portrait(table, player, character),
     )
 
 
@@ -81,15 +95,16 @@ def low_pool_warning(character: Character) -> str | None:
 
 
 def _in_play_card(table: Table, player: int, character: Character) -> Card:
+    """It leaves out the Pool, which would cost an edit at every roll."""
     game = table.game
     name_nemesis = Button(_("Name a Nemesis"), does("name_nemesis", character.id))
     return Card(
         head=_head(table, player, character, _("Enters play")),
-        body=paragraphs(_story(character), _traits(character), _pool(game, player, character)),
+        body=paragraphs(_story(character), _traits(character)),
         foot=small(_("Want something that could go wrong? That is a conflict.")),
         controls=controls(row(new_conflict_button(), when(game.ruleset.has_nemeses, name_nemesis))),
         tone=Tone.STAR,
-        portrait=_portrait(character),
+        portrait=_portrait(table, player, character),
     )
 
 
@@ -99,7 +114,11 @@ def _draft_card(table: Table, player: int, draft: Character) -> Card:
     priced = (f"{_trait_line(trait)} · {_price(ruleset, trait.bonus)}" for trait in draft.traits)
     suggested = (
         "• "
-        + _("{trait}, from {player}", trait=escape(s.name), player=player_name(table, s.name.by))
+        + _(
+            "{trait}, from {player}",
+            trait=escape(s.name),
+            player=player_name(table.game, s.name.by),
+        )
         for s in draft.suggestions
     )
     takeable = (Option(title(s), s.id) for s in draft.suggestions)
@@ -126,7 +145,7 @@ def _draft_card(table: Table, player: int, draft: Character) -> Card:
             ),
         ),
         tone=Tone.DUSK,
-        portrait=_portrait(draft),
+        portrait=_portrait(table, player, draft),
     )
 
 
@@ -173,7 +192,7 @@ def _bonus_menu(ruleset: RuleSet, draft: Character, trait: Trait) -> Menu | None
 
 
 def _head(table: Table, player: int, character: Character, state: str) -> str:
-    played = _("Played by {player}", player=player_name(table, player))
+    played = _("Played by {player}", player=player_name(table.game, player))
     return lines(f"## {escape(character.name)}", small(joined([state, played], " · ")))
 
 
@@ -207,6 +226,18 @@ def _price(ruleset: RuleSet, bonus: int) -> str:
     return n_dice(ruleset.price(bonus)) if bonus else _("free")
 
 
-def _portrait(character: Character) -> str:
-    address = as_typed(character.portrait)
-    return address if is_https(address) else ""
+def _portrait(table: Table, player: int, character: Character) -> Portrait | None:
+    if not is_https(url := as_typed(character.portrait)):
+        return None
+    return Portrait(url, next((a for a, p in table.players.items() if p == player), None))
+
+
+def portrait_refused_card() -> Card:
+    return Card(
+        _(
+            "Discord would not take your character’s portrait, so the cards show none. Give a "
+            "direct "
+            "link to an image in `/poolaris character edit`."
+        ),
+        tone=Tone.ASH,
+    )

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from bot.lore.knights import Knight, knights
 from bot.ui.card import Card, Option, controls, lines, menu
 from bot.ui.controls import does
+from rules.model.names import fold
 from rules.model.phrases import _
 from rules.model.state import Character, Game
 
@@ -20,9 +21,9 @@ def ready_made_card(free: Iterable[Knight]) -> Card:
     )
 
 
-def free_knights(game: Game) -> list[Knight]:
-    taken = {character.name.text for character in game.characters}
-    return [knight for knight in knights() if knight.name not in taken]
+def free_knights(game: Game, dead: Iterable[Character] = ()) -> list[Knight]:
+    taken = {fold(character.name.text) for character in (*game.characters, *dead)}
+    return [knight for knight in knights() if fold(knight.name) not in taken]
 
 
 def knight_behind(character: Character) -> Knight | None:

@@ -20,6 +20,7 @@ _VOTED: dict[Choice, str] = {
     "veto": N_("{player} vetoes {roller}’s roll."),
 }
 _CALLS_TO_A_CONFLICT = {
+    "declared": N_("{name} calls for a roll."),
     "revised": N_(
         "{name}’s conflict is revised, so it needs your answer again. The wait ends {time}."
     ),
@@ -52,7 +53,8 @@ def _changed(news: Announcement, event: events.ConflictChanged) -> None:
         return
     match event.change:
         case "declared":
-            news.post(card, awaited(news.game, conflict))
+            news.post(card)
+            _call(news, "declared", conflict, awaited(news.game, conflict))
         case "revised":
             news.update(card, _("{player} revises their intention.", player=actor))
             _call(news, "revised", conflict, awaited(news.game, conflict))
@@ -86,7 +88,7 @@ def _changed(news: Announcement, event: events.ConflictChanged) -> None:
 
 def _voted(news: Announcement, event: events.Voted) -> None:
     if conflict := find(news.game.conflicts, event.conflict):
-        roller = player_name(news.table, conflict.player)
+        roller = player_name(news.game, conflict.player)
         receipt = _(_VOTED[event.choice], player=news.actor, roller=roller)
         news.update(ConflictCard(conflict.id), f"{VOTE_MARKS[event.choice]} {receipt}")
 
@@ -99,6 +101,7 @@ def _called(news: Announcement, event: events.Called) -> None:
 
 
 def _call(news: Announcement, reason: str, conflict: Conflict, players: Sequence[int]) -> None:
-    name, time = character_name(news.table, conflict.player), countdown(conflict.wait.deadline)
+    name, time = character_name(news.game, conflict.player), countdown(conflict.wait.deadline)
     text = _(_CALLS_TO_A_CONFLICT[reason], name=name, time=time)
-    news.ping(players, text, conflict.place, reason not in ("revised", "nudge"))
+    buried = reason in ("reminder", "ready", "vetoed")
+    news.fetch(players, text, ConflictCard(conflict.id), conflict.place, buried=buried)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.cards.live import LiveCardOf
+from bot.cards.live import LiveCardOf, Terms, agreeing_to
 from bot.cards.names import character_name, player_name
 from bot.cards.odds import percent
 from bot.ui.card import (
@@ -21,15 +21,17 @@ from bot.ui.card import (
     when,
 )
 from bot.ui.controls import does
+from bot.ui.form import as_typed
 from bot.ui.markup import countdown, escape, small
 from rules.actions.casting import named_trait, pool_change, sources
+from rules.actions.waits import still_awaited
 from rules.model import limits
 from rules.model.base import find
 from rules.model.phrases import N_, _, ngettext
 from rules.model.quorum import awaited, enough, is_vetoed, voters
 from rules.model.state import Choice, Conflict, Game
 from rules.model.text import Line, Remark
-from rules.store import Outcome, Table
+from rules.store import Table
 
 VOTE_MARKS: dict[Choice, str] = {"lend": "🎲", "accept": "✅", "veto": "⛔"}
 
@@ -48,6 +50,7 @@ _SOURCES = {
 
 class ConflictCard(LiveCardOf[Conflict]):
     kind = "conflict"
+    label = N_("A conflict")
     is_essential = True
     follows_conflicts = True
 
@@ -62,21 +65,35 @@ class ConflictCard(LiveCardOf[Conflict]):
             head=_head(table, conflict),
             body=(
                 _odds(game, conflict, gathered),
-                lines(*_answers(table, conflict, waiting), _next(table, conflict, waiting, vetoed)),
+                lines(*_answers(table, conflict, waiting), _next(table, conflict, vetoed)),
             ),
             controls=controls(
                 *_for_the_others(game, conflict),
                 Caption(small(_("**Roller:** gamble, then cast. Any 1 wins."))),
                 _offers(game, conflict),
                 _gamble_menu(game, conflict, sum(gathered.values()) - conflict.gamble),
-                _rollers_buttons(conflict, may_nudge=bool(waiting) and not vetoed),
+                _rollers_buttons(
+                    conflict, may_nudge=bool(still_awaited(game, conflict)) and not vetoed
+                ),
             ),
             tone=Tone.BLOOD if vetoed else Tone.NIGHT,
         )
 
-    def _close(self, outcome: Outcome, conflict: Conflict) -> Card:
-        table = outcome.before
-        if find(outcome.game.results, conflict.id):
+    def _terms(self, game: Game, conflict: Conflict) -> Terms:
+        trait = named_trait(game, conflict)
+        texts = (conflict.want, conflict.avoid, trait.name if trait else None, *conflict.bargains)
+        intention = (conflict.player, conflict.wait.began.timestamp(), *map(as_typed, texts))
+        # Votes leave out each other and the gamble, so that two at once never refuse each other.
+        verbs = ("vote", "give", "offer", "gamble", "revise", "withdraw", "nudge")
+        offers = tuple(offer.terms.text for offer in conflict.offers)
+        return (
+            agreeing_to(intention, *verbs)
+            | agreeing_to((intention, offers), "take_offer")
+            | agreeing_to((intention, *_gathered(game, conflict).values()), "cast")
+        )
+
+    def _close(self, table: Table, conflict: Conflict, after: Game) -> Card:
+        if find(after.results, conflict.id):
             foot = lines(*_answers(table, conflict.but(offers=()), []), small(_("Cast.")))
         else:
             foot = small(_("Withdrawn. That is no failure, and no dice move."))
@@ -102,7 +119,7 @@ def _head(table: Table, conflict: Conflict) -> str:
     trait = named_trait(table.game, conflict)
     heading = N_("{name}’s conflict, revised") if conflict.revision else N_("{name}’s conflict")
     return lines(
-        "### " + _(heading, name=character_name(table, conflict.player)),
+        "### " + _(heading, name=character_name(table.game, conflict.player)),
         intention_lines(conflict.want, conflict.avoid, conflict.bargains) or _("*Declared aloud.*"),
         None
         if trait is None
@@ -143,10 +160,13 @@ def _answers(table: Table, conflict: Conflict, waiting: list[int]) -> list[str]:
         return [
             "🎲 " + ngettext("The GM gives {count} die", "The GM gives {count} dice", conflict.gift)
         ]
+    if game.ruleset.has_gm and waiting and conflict.wait.run_out:
+        return ["⌛ " + _("The GM’s silence gives one die")]
     if game.ruleset.has_gm:
         template = N_("Waiting for {player} to give 1 to {most} dice")
         return [
-            "⏳ " + _(template, player=player_name(table, gm), most=limits.GIFT) for gm in waiting
+            "⏳ " + _(template, player=player_name(table.game, gm), most=limits.GIFT)
+            for gm in waiting
         ]
     choices = {ballot.player: ballot.choice for ballot in conflict.ballots}
     offers = {offer.terms.by: offer.terms for offer in conflict.offers}
@@ -154,14 +174,15 @@ def _answers(table: Table, conflict: Conflict, waiting: list[int]) -> list[str]:
     for player in (p.id for p in game.players):
         if player in choices:
             mark, answer = VOTE_MARKS[choices[player]], _VOTES[choices[player]]
-        elif player in waiting or player in offers:
-            mark, answer = (
-                "⏳",
-                N_("{player} to vote") if player in waiting else N_("{player} is away"),
-            )
+        elif player in waiting and conflict.wait.run_out:
+            mark, answer = "⌛", N_("{player} has not voted")
+        elif player in waiting:
+            mark, answer = "⏳", N_("{player} to vote")
+        elif player in offers:
+            mark, answer = "⏳", N_("{player} is away")
         else:
             continue
-        name = player_name(table, player)
+        name = player_name(table.game, player)
         answers.append(f"{mark} {_(answer, player=name)}")
         if player in offers:
             answers.append(
@@ -170,11 +191,11 @@ def _answers(table: Table, conflict: Conflict, waiting: list[int]) -> list[str]:
     return answers
 
 
-def _next(table: Table, conflict: Conflict, waiting: list[int], vetoed: bool) -> str:
-    roller = player_name(table, conflict.player)
+def _next(table: Table, conflict: Conflict, vetoed: bool) -> str:
+    roller = player_name(table.game, conflict.player)
     if vetoed:
         return _("**Vetoed.** {player} must bargain, revise or withdraw.", player=roller)
-    if waiting:
+    if still_awaited(table.game, conflict):
         deadline = countdown(conflict.wait.deadline)
         return _("Deadline: {time}. After it, {player} can cast.", time=deadline, player=roller)
     return _("**{player} can cast now.**", player=roller)

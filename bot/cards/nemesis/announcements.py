@@ -1,6 +1,7 @@
-"""What the channel is told about a Nemesis."""
+"""What the channel is told about a Nemesis: a line of history, beside its one live card."""
 
 from collections.abc import Iterator, Sequence
+from typing import assert_never
 
 from bot.cards.announcement import Announcement
 from bot.cards.names import character_name, pool_lines
@@ -11,23 +12,56 @@ from bot.ui.markup import escape
 from rules.model import events
 from rules.model.base import find
 from rules.model.phrases import N_, _
-from rules.model.state import Game, PoolMove
+from rules.model.state import Game, Nemesis, PoolMove
 
 
 def announce(news: Announcement, event: events.NemesisChanged, moves: Sequence[PoolMove]) -> None:
-    card, head = NemesisCard(event.nemesis), lines(_headline(news, event), pool_lines(moves))
-    nemesis = find(news.game.nemeses, event.nemesis)
-    if event.change == "pledged" and nemesis and nemesis.collection:
-        collection = CollectionCard(nemesis.collection.id)
-        news.update(collection, collection.draw(news.table))
-    elif event.change in ("shared", "dropped"):
-        news.update(card, head)
-    elif find(news.game.fallen, event.nemesis):
-        news.post(FallenCard(event.nemesis), head=head)
-    elif event.change in ("crossed_off", "called_off"):
-        news.say(head)
-    else:
-        news.post(card, head=head)
+    card, name = NemesisCard(event.nemesis), _name(event)
+    actor = character_name(news.game, news.outcome.entry.by)
+    match event.change:
+        case "added" | "adopted" | "inherited":
+            news.post(card)
+        case "edited":
+            news.update(card, _("{player} edits **{name}**.", player=news.actor, name=name))
+        case "shared":
+            news.update(
+                card, _("{character} takes up a share in **{name}**.", character=actor, name=name)
+            )
+        case "dropped":
+            news.update(
+                card, _("{character} drops their share in **{name}**.", character=actor, name=name)
+            )
+        case "called":
+            entrance = "⚔️ " + _("**{name} appears.**", name=name)
+            news.say(lines(entrance, _team_up(news, event), pool_lines(moves)))
+            news.post(card)
+        case "defeated":
+            was = find(news.before.nemeses, event.nemesis) or event
+            template = N_("**{name} is defeated.** It will be back: +{before} → +{after}.")
+            news.say(_(template, name=name, before=was.bonus, after=event.bonus))
+            news.update(card)
+        case "escaped":
+            news.say(_("**{name} escapes.** Unchanged, for now.", name=name))
+            news.update(card)
+        case "pledged":
+            _pledged(news, event)
+        case "called_off":
+            news.say(
+                _(
+                    "The collection against **{name}** is called off. Every pledge is free.",
+                    name=name,
+                )
+            )
+        case "crossed_off":
+            end = _(
+                "**{name} is crossed off.** Its +{bonus} is paid, for good.",
+                name=name,
+                bonus=event.bonus,
+            )
+            news.say(lines(f"⚰️ {end}", pool_lines(moves)))
+            news.post(FallenCard(event.nemesis))
+        case _:
+            assert_never(event.change)
 
 
 def changes_to_nemeses(before: Game, after: Game) -> Iterator[str]:
@@ -36,45 +70,65 @@ def changes_to_nemeses(before: Game, after: Game) -> Iterator[str]:
         if find(after.nemeses, nemesis.id) is None:
             yield _("{name} is no longer listed.", name=nemesis_name(nemesis))
     for nemesis in after.nemeses:
-        if find(before.nemeses, nemesis.id) != nemesis:
-            template = (
-                N_("{name} is as it was: +{bonus}, out of an encounter.")
-                if nemesis.encounter is None
-                else N_("{name} is as it was: +{bonus}, in an encounter.")
+        if (was := find(before.nemeses, nemesis.id)) is None:
+            yield _(
+                "{name} is listed again, at +{bonus}.",
+                name=nemesis_name(nemesis),
+                bonus=nemesis.bonus,
             )
-            yield _(template, name=nemesis_name(nemesis), bonus=nemesis.bonus)
+        elif was != nemesis:
+            yield from _put_back(after, was, nemesis)
 
 
-def _headline(news: Announcement, event: events.NemesisChanged) -> str:
-    was = find(news.before.nemeses, event.nemesis)
-    template = {
-        "added": N_("## 👁️ {name}\nA new Nemesis."),
-        "adopted": N_("## 👁️ {name}\nA villain crosses from another table."),
-        "inherited": N_("## 👁️ {name}\nAn heir rises."),
-        "edited": N_("## 👁️ {name}\nEdited by {player}."),
-        "shared": N_("{character} takes up a share in **{name}**."),
-        "dropped": N_("{character} drops their share in **{name}**."),
-        "called": N_("## ⚔️ {name} appears"),
-        "defeated": N_("## {name} is defeated\nIt will be back: +{before} → +{bonus}."),
-        "escaped": N_("## {name} escapes\nUnchanged, for now."),
-        "pledged": "",
-        "called_off": N_("The collection against **{name}** is called off. Every pledge is free."),
-        "crossed_off": N_("## ⚰️ {name} is crossed off\nIts +{bonus} is paid, for good."),
-    }[event.change]
-    return lines(
-        _(
-            template,
-            name=escape(event.name),
-            player=news.actor,
-            character=character_name(news.table, news.outcome.entry.by),
-            before=was.bonus if was else 0,
-            bonus=event.bonus,
-        ),
-        _team_up(news.game, event.nemesis) if event.change == "called" else None,
-    )
+def _put_back(game: Game, was: Nemesis, now: Nemesis) -> Iterator[str]:
+    name = nemesis_name(now)
+    if was.name != now.name:
+        yield _("{old} is called {name} again.", old=nemesis_name(was), name=name)
+    if was.about != now.about:
+        yield _("{name} has its earlier description again.", name=name)
+    if was.bonus != now.bonus:
+        yield _(
+            "{name}’s Bonus: +{before} → +{after}", name=name, before=was.bonus, after=now.bonus
+        )
+    if was.encounter != now.encounter:
+        template = (
+            N_("{name} is out of the encounter again.")
+            if now.encounter is None
+            else N_("{name} is back in the encounter.")
+        )
+        yield _(template, name=name)
+    for character in game.characters:
+        if (shares := character.id in now.holders) != (character.id in was.holders):
+            template = (
+                N_("{character} has a share in {name} again.")
+                if shares
+                else N_("{character} no longer has a share in {name}.")
+            )
+            yield _(template, character=escape(character.name), name=name)
+    if was.collection != now.collection:
+        template = (
+            N_("The collection against {name} stands at {total} again.")
+            if now.collection
+            else N_("There is no longer a collection against {name}.")
+        )
+        yield _(template, name=name, total=now.collection.total if now.collection else 0)
 
 
-def _team_up(game: Game, called: int) -> str | None:
-    nemesis = find(game.nemeses, called)
-    together = sum(other.encounter == nemesis.encounter for other in game.nemeses) if nemesis else 0
+def _name(event: events.NemesisChanged) -> str:
+    return nemesis_name(Nemesis(id=event.nemesis, name=event.name))
+
+
+def _pledged(news: Announcement, event: events.NemesisChanged) -> None:
+    if (nemesis := find(news.game.nemeses, event.nemesis)) and nemesis.collection:
+        card = CollectionCard(nemesis.collection.id)
+        news.update(card, card)
+
+
+def _team_up(news: Announcement, event: events.NemesisChanged) -> str | None:
+    """Said once, as the second of two comes in."""
+    calls = [e for e in news.outcome.entry.events if isinstance(e, events.NemesisChanged)]
+    called = find(news.game.nemeses, event.nemesis)
+    if called is None or event is not calls[-1]:
+        return None
+    together = sum(other.encounter == called.encounter for other in news.game.nemeses)
     return _("Two Nemeses at once: make it a grand scene.") if together > 1 else None

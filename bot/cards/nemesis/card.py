@@ -2,20 +2,21 @@
 
 from dataclasses import replace
 
-from bot.cards.live import LiveCardOf
+from bot.cards.live import LiveCardOf, Terms, agreeing_to, closed_line
 from bot.ui.card import Button, Card, Tone, controls, lines, paragraphs, row, when
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
 from rules.model.base import find
-from rules.model.names import Named
-from rules.model.phrases import _, listed, ngettext
+from rules.model.names import Named, title
+from rules.model.phrases import N_, _, listed, ngettext
 from rules.model.state import Game, Nemesis
-from rules.store import Outcome, Table
+from rules.store import Table
 
 
 class NemesisCard(LiveCardOf[Nemesis]):
     kind = "nemesis"
-    is_followed = False
+    label = N_("A Nemesis")
+    is_essential = True
 
     def _find(self, game: Game) -> Nemesis | None:
         return find(game.nemeses, self.number)
@@ -46,14 +47,20 @@ class NemesisCard(LiveCardOf[Nemesis]):
             ),
         )
 
-    def _close(self, outcome: Outcome, nemesis: Nemesis) -> None:
-        return None
+    def _terms(self, game: Game, nemesis: Nemesis) -> Terms:
+        name, payout = nemesis.name.text, (nemesis.bonus, nemesis.holders)
+        return agreeing_to(name, "share", "drop_share") | agreeing_to(
+            (name, payout), "call", "defeat", "escape", "cross_off"
+        )
+
+    def _close(self, table: Table, nemesis: Nemesis, after: Game) -> Card:
+        return closed_line(f"👁️ {nemesis_name(nemesis)}")
 
 
 def describe_nemesis(game: Game, nemesis: Nemesis) -> Card:
     place = nemesis.encounter
     return Card(
-        head=f"## 👁️ {nemesis_name(nemesis)}",
+        head=lines(f"## 👁️ {nemesis_name(nemesis)}", _origin(nemesis)),
         body=paragraphs(
             escape(nemesis.about) if nemesis.about else None,
             lines(
@@ -73,8 +80,15 @@ def describe_nemesis(game: Game, nemesis: Nemesis) -> Card:
     )
 
 
+def _origin(nemesis: Nemesis) -> str | None:
+    if nemesis.lineage:
+        return small(_("A villain from another table"))
+    return None if nemesis.forebear is None else small(_("An heir"))
+
+
 def nemesis_name(nemesis: Named) -> str:
-    return escape(nemesis.name)
+    """The name that commands take, which tells erased ones apart too."""
+    return escape(title(nemesis))
 
 
 def holders_line(game: Game, nemesis: Nemesis) -> str:

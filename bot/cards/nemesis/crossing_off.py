@@ -1,19 +1,20 @@
 """The cards of a Nemesis's end: the collection against it, and the wait for its heirs."""
 
-from bot.cards.live import LiveCardOf
+from bot.cards.live import LiveCardOf, Terms, agreeing_to, closed_line
 from bot.cards.names import character_name
 from bot.cards.nemesis.card import nemesis_name
 from bot.ui.card import Button, Card, Tone, controls, lines, row
 from bot.ui.controls import does
 from bot.ui.markup import small
 from rules.model.base import find
-from rules.model.phrases import _, ngettext
+from rules.model.phrases import N_, _, ngettext
 from rules.model.state import Collection, Game, Nemesis
-from rules.store import Outcome, Table
+from rules.store import Table
 
 
 class CollectionCard(LiveCardOf[tuple[Nemesis, Collection]]):
     kind = "collection"
+    label = N_("A collection")
 
     def _find(self, game: Game) -> tuple[Nemesis, Collection] | None:
         for nemesis in game.nemeses:
@@ -25,7 +26,8 @@ class CollectionCard(LiveCardOf[tuple[Nemesis, Collection]]):
         nemesis, collection = against
         this, needed = (nemesis.id, collection.id), nemesis.bonus - collection.total
         pledges = (
-            "🎲 " + _("{name} pledges {dice}", name=character_name(table, p.player), dice=p.dice)
+            "🎲 "
+            + _("{name} pledges {dice}", name=character_name(table.game, p.player), dice=p.dice)
             for p in collection.pledges
         )
         return Card(
@@ -52,17 +54,21 @@ class CollectionCard(LiveCardOf[tuple[Nemesis, Collection]]):
             tone=Tone.DUSK,
         )
 
+    def _terms(self, game: Game, against: tuple[Nemesis, Collection]) -> Terms:
+        nemesis = against[0]
+        return agreeing_to((nemesis.name.text, nemesis.bonus), "pledge", "call_off")
+
 
 class FallenCard(LiveCardOf[Nemesis]):
     kind = "fallen"
-    is_followed = False
+    label = N_("A Nemesis without heirs")
 
     def _find(self, game: Game) -> Nemesis | None:
         return find(game.fallen, self.number)
 
     def _draw(self, table: Table, fallen: Nemesis) -> Card:
         return Card(
-            head="## ⚰️ " + _("{name} is crossed off", name=nemesis_name(fallen)),
+            head="### " + _("Who follows {name}?", name=nemesis_name(fallen)),
             foot=small(
                 _("Until the session ends, two heirs may divide its +{bonus}.", bonus=fallen.bonus)
             ),
@@ -70,5 +76,8 @@ class FallenCard(LiveCardOf[Nemesis]):
             tone=Tone.DUSK,
         )
 
-    def _close(self, outcome: Outcome, fallen: Nemesis) -> None:
-        return None
+    def _terms(self, game: Game, fallen: Nemesis) -> Terms:
+        return agreeing_to((fallen.name.text, fallen.bonus), "heirs")
+
+    def _close(self, table: Table, fallen: Nemesis, after: Game) -> Card:
+        return closed_line(f"⚰️ {nemesis_name(fallen)}")

@@ -18,20 +18,17 @@ from rules.model.state import Game, Nemesis
 from rules.store import Table
 
 
-def nemesis_story_card(
+def nemesis_story(
     wanted: int | str, gallery: Sequence[Villain], table: Table, entries: list[Entry]
-) -> Card:
-    """A Nemesis's card with its past. One that was crossed off can be looked up too."""
+) -> tuple[Card, NemesisCard]:
+    """A Nemesis's past, and its live card. One that was crossed off can be looked up too."""
     game, past = table.game, histories(entries)
     gone = [history for history in past.values() if not find(game.nemeses, history.id)]
     known: list[History | Nemesis] = [*gone, *game.nemeses]
     found = match(known, wanted, NEMESIS)
     history = past.get(found.id) or History(found.id, found.name, found.bonus)
-    if isinstance(found, Nemesis):
-        card = NemesisCard(found.id).draw(table) or describe_nemesis(game, found)
-        same = (v for v in gallery if v.lineage == lineage_of(table, found))
-        elsewhere = [_sighting(seen) for villain in same for seen in villain.sightings]
-    else:
+    elsewhere = []
+    if isinstance(found, History):
         ending = _(
             "Crossed off at +{bonus} in session {session}.",
             bonus=found.bonus,
@@ -39,13 +36,23 @@ def nemesis_story_card(
         )
         about = escape(found.about) if found.about else None
         card = Card(f"## ⚰️ {nemesis_name(found)}", paragraphs(about, ending), tone=Tone.ASH)
-        elsewhere = []
+    elif game.ended:
+        card = describe_nemesis(game, found)
+    else:
+        heading = _(
+            "{name}, as of session {session}", name=nemesis_name(found), session=game.session
+        )
+        card = Card(f"### 📜 {heading}", tone=Tone.DUSK)
+        same = (v for v in gallery if v.lineage == lineage_of(table, found))
+        elsewhere = [_sighting(seen) for villain in same for seen in villain.sightings]
     story = paragraphs(
         _appearances(history),
         _family(history, past),
         lines(_("**In the gallery**"), *elsewhere) if elsewhere else None,
     )
-    return replace(card, body=card.body + story, pager=does("nemesis", found.id))
+    return replace(card, body=card.body + story, pager=does("nemesis", found.id)), NemesisCard(
+        found.id
+    )
 
 
 def _appearances(history: History) -> str:
@@ -68,7 +75,7 @@ def _appearances(history: History) -> str:
 
 def _family(history: History, past: dict[int, History]) -> str:
     forebear = past.get(history.forebear or 0)
-    heirs = [f"{nemesis_name(past[heir])} +{past[heir].bonus}" for heir in history.heirs]
+    heirs = [f"{nemesis_name(past[heir])} +{past[heir].first_bonus}" for heir in history.heirs]
     return lines(
         None
         if forebear is None

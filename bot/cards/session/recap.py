@@ -1,8 +1,8 @@
 """A session's recap."""
 
 from bot.cards.conflict.card import intention_lines
-from bot.cards.names import player_name
 from bot.cards.result.card import outcome_label
+from bot.chronicle.players import Players
 from bot.chronicle.story import retell
 from bot.chronicle.story_items import Aside, Note, StoryItem
 from bot.ui.card import Card, lines
@@ -21,7 +21,8 @@ _TURNS: dict[Turn, str] = {
 
 
 def recap_card(session: int, table: Table, entries: list[Entry]) -> Card:
-    items = [item for told in retell(entries) if told.number == session for item in told.items]
+    items = _items(session, entries)
+    players = Players(table.game, entries)
     heading = (
         N_("So far, in session {session}")
         if session == table.game.session
@@ -29,15 +30,23 @@ def recap_card(session: int, table: Table, entries: list[Entry]) -> Card:
     )
     return Card(
         head="## 📜 " + _(heading, session=session),
-        body=tuple(_retold(table, item) for item in items) or (_("Nothing has happened yet."),),
+        body=tuple(_retold(players, item) for item in items) or (_("Nothing has happened yet."),),
         pager=does("recap", session),
     )
 
 
-def _retold(table: Table, item: StoryItem) -> str:
+def has_story(session: int, _table: Table, entries: list[Entry]) -> bool:
+    return bool(_items(session, entries))
+
+
+def _items(session: int, entries: list[Entry]) -> list[StoryItem]:
+    return [item for told in retell(entries) if told.number == session for item in told.items]
+
+
+def _retold(players: Players, item: StoryItem) -> str:
     if isinstance(item, Note):
         return lines(
-            _("{player} wrote:", player=player_name(table, item.author)), escape(item.text)
+            _("{player} wrote:", player=escape(players.name(item.author))), escape(item.text)
         )
     if isinstance(item, Aside):
         return f"• {escape(item.sentence)}"
@@ -45,7 +54,7 @@ def _retold(table: Table, item: StoryItem) -> str:
     facts = [
         f"**{outcome_label(roll)}**",
         escape(roll.who.name),
-        n_dice(len(roll.faces)),
+        n_dice(len(roll.faces)) if roll.facts.is_cast else None,
         _(_TURNS[item.turn]) if item.turn else None,
     ]
     return lines(

@@ -46,7 +46,7 @@ def _settings_changed(actor: str, event: events.SettingsChanged) -> str:
 
 
 def _seat_changed(news: Announcement, event: events.SeatChanged) -> None:
-    game, player = news.game, player_name(news.table, event.player)
+    game, player = news.game, player_name(news.game, event.player)
     character = game.character_of(event.player)
     kept = _("Their character is kept, should they join again.") if character else None
     match event.change:
@@ -56,10 +56,7 @@ def _seat_changed(news: Announcement, event: events.SeatChanged) -> None:
             )
             news.update(WelcomeCard(), back)
         case "joined":
-            ways_in = controls(claim_menu(game), row(ready_made_button(), create_button()))
-            news.update(
-                WelcomeCard(), Card(_("{player} joins the game.", player=player), controls=ways_in)
-            )
+            _joined(news, player)
         case "back":
             news.update(TableCard(), _("{player} is here again.", player=player))
         case "left":
@@ -87,3 +84,13 @@ def _seat_changed(news: Announcement, event: events.SeatChanged) -> None:
             news.say(_(template, player=player))
         case _:
             assert_never(event.change)
+
+
+def _joined(news: Announcement, player: str) -> None:
+    ways_in = controls(row(ready_made_button(), create_button()))
+    news.update(WelcomeCard(), Card(_("{player} joins the game.", player=player), controls=ways_in))
+    # In private, since the menu goes stale as characters are claimed.
+    if news.before.players and (claims := claim_menu(news.game)):
+        news.for_the_actor = Card(
+            _("Did you play in this game before it came here?"), controls=(claims,)
+        )

@@ -1,5 +1,7 @@
 """The table card: where things stand."""
 
+from datetime import datetime
+
 from bot.cards.buttons import create_button, join_button, new_conflict_button, ready_made_button
 from bot.cards.live import LiveCardOf
 from bot.cards.names import character_name, player_name, player_names
@@ -19,18 +21,20 @@ from bot.ui.card import (
 )
 from bot.ui.controls import does
 from bot.ui.markup import countdown, escape, small
+from rules.actions.waits import live_waits_end, still_awaited
 from rules.model.names import title
 from rules.model.phrases import N_, _, joined, listed, ngettext
-from rules.model.quorum import awaited, is_vetoed
+from rules.model.quorum import is_vetoed
 from rules.model.rulesets import ADVISED_PLAYERS
 from rules.model.state import Conflict, Door, Game, Nemesis, Player, Tally
-from rules.store import Outcome, Table
+from rules.store import Table
 
 _NEMESES_SHOWN = 8
 
 
 class TableCard(LiveCardOf[Game]):
     kind = "table"
+    label = N_("The table")
     follows_conflicts = True
 
     def _find(self, game: Game) -> Game:
@@ -60,8 +64,9 @@ class TableCard(LiveCardOf[Game]):
             controls=_controls(game, has_recap=last is not None),
         )
 
-    def _close(self, outcome: Outcome, game: Game) -> None:
-        return None
+    def may_wait_until(self, game: Game) -> datetime | None:
+        """While a live roll is under way, everyone is watching that roll's own card."""
+        return live_waits_end(game)
 
 
 def claim_menu(game: Game) -> Menu | None:
@@ -78,7 +83,7 @@ def name_and_roles(table: Table, player: Player) -> str:
     game = table.game
     hosting = _("GM") if game.ruleset.has_gm else _("host")
     roles = [hosting if player.id == game.host else None, _("away") if player.away else None]
-    return joined([player_name(table, player.id), *roles], " · ")
+    return joined([player_name(table.game, player.id), *roles], " · ")
 
 
 def tally_in_words(tally: Tally) -> str:
@@ -121,9 +126,7 @@ def _seat(table: Table, player: Player) -> str:
         return "• " + joined(
             [who, None if player.id == table.game.gm else _("no character")], " · "
         )
-    aside = table.game.set_aside(player.id)
-    template = N_("Pool **{pool}** ({aside} set aside)") if aside else N_("Pool **{pool}**")
-    pool = _("a draft") if character.draft else _(template, pool=character.pool, aside=aside)
+    pool = _("a draft") if character.draft else _("Pool **{pool}**", pool=character.pool)
     return f"• **{escape(character.name)}** · {pool} · {who}"
 
 
@@ -149,17 +152,30 @@ def _nemesis(nemesis: Nemesis) -> str:
 
 
 def _waiting(table: Table, subject: Conflict | Door) -> str:
-    vetoed = isinstance(subject, Conflict) and is_vetoed(table.game, subject)
-    waiting = [] if vetoed else awaited(table.game, subject)
+    game, is_conflict = table.game, isinstance(subject, Conflict)
+    name, roller = (
+        character_name(table.game, subject.player),
+        player_name(table.game, subject.player),
+    )
+    if isinstance(subject, Conflict) and is_vetoed(game, subject):
+        return "⛔ " + _(
+            "{name}’s conflict is vetoed, and waits for {player}.", name=name, player=roller
+        )
+    if subject.wait is None:
+        return "⏳ " + _(
+            "{name}’s final roll waits until {player} is back.", name=name, player=roller
+        )
+    if waiting := still_awaited(game, subject):
+        template = (
+            N_("{name}’s conflict waits for {players}. Deadline: {time}.")
+            if is_conflict
+            else N_("{name}’s final roll waits for {players}. Deadline: {time}.")
+        )
+        time = countdown(subject.wait.deadline)
+        return "⏳ " + _(template, name=name, players=player_names(table.game, waiting), time=time)
     template = (
-        N_("{name}’s conflict waits for {players}.")
-        if isinstance(subject, Conflict)
-        else N_("{name}’s final roll waits for {players}.")
+        N_("{player} can cast {name}’s conflict now.")
+        if is_conflict
+        else N_("{player} can make {name}’s final roll now.")
     )
-    name, players = character_name(table, subject.player), waiting or [subject.player]
-    deadline = (
-        _("Deadline: {time}.", time=countdown(subject.wait.deadline))
-        if waiting and subject.wait
-        else None
-    )
-    return joined(["⏳", _(template, name=name, players=player_names(table, players)), deadline])
+    return "🎲 " + _(template, name=name, player=roller)

@@ -8,14 +8,15 @@ from bot.ui.card import Button, Card, Tone, controls, lines, paragraphs, row
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
 from rules.model import limits
-from rules.model.phrases import _, duration, joined
+from rules.model.phrases import N_, _, duration, joined
 from rules.model.rulesets import ADVISED_PLAYERS, RuleSet
 from rules.model.state import Game
-from rules.store import Outcome, Table
+from rules.store import Table
 
 
 class WelcomeCard(LiveCardOf[Game]):
     kind = "welcome"
+    label = N_("The welcome")
 
     def _find(self, game: Game) -> Game:
         return game
@@ -55,9 +56,6 @@ class WelcomeCard(LiveCardOf[Game]):
                 row(create_button(), Button(_("How to play"), does("help", "now"))),
             ),
         )
-
-    def _close(self, outcome: Outcome, game: Game) -> None:
-        return None
 
 
 def end_question(game: Game) -> Card:

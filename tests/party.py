@@ -1,14 +1,15 @@
-"""Players who go through one conflict after another, and remember every step that they took."""
+"""Players who go through one conflict after another, for the tests and the benchmark alike."""
 
 import asyncio
+import itertools
 from functools import partial
 from typing import NamedTuple
 
 from bot.cards.conflict.card import ConflictCard
-from bot.interactions.layout import CardView
-from tests.limits import MENU, TEXT_DISPLAY, walk
+from tests.ledger import PATIENCE, Ledger
+from tests.limits import BUTTON, MENU
 from tests.loopback import Answer, Interaction
-from tests.resilience.ledger import PATIENCE, Ledger
+from tests.truth import drawn, essence
 
 STEPS = ("declare", "vote", "gamble", "cast", "narrate")
 NAMES = ("Ann", "Bo", "Cy", "Di", "Ed")
@@ -28,21 +29,28 @@ class Move(NamedTuple):
 
 
 class Party:
-    """`step` comes next. It is `pending` from when it is sent until the table has seen it."""
+    """`step` comes next. It is `pending` from when it is sent until the table has seen it.
 
-    def __init__(self, discord, bot, size):
-        self.channel = discord.add_channel()
-        self.players = [discord.add_user(name, self.channel) for name in NAMES[:size]]
-        self.ledger = Ledger(bot.database)
-        self.game_id = None
-        self.conflicts = 0
+    `steps` counts all that must have left an entry in the journal. Each player rolls with the one
+    of `traits` that is at their seat, and `flourish` lengthens every narration.
+    """
+
+    def __init__(self, players, database, game_id=None, traits=(), flourish=""):
+        self.players, self.channel = players, players[0].channel
+        self.ledger = Ledger(database)
+        self.game_id = game_id
+        self.conflicts = self.steps = 0
         self.step = "declare"
         self.moves = []
-        self.pending = None
+        self.pending = self.form = None
+        self._traits, self._flourish = traits, flourish
+        self._votes = 0
+        self._ballots = None
 
     @classmethod
     async def seated(cls, discord, bot, size=2):
-        party = cls(discord, bot, size)
+        channel = discord.add_channel()
+        party = cls([discord.add_user(name, channel) for name in NAMES[:size]], bot.database)
         party.game_id = party.roller.run("start").id
         await party.said(lambda message: "Join" in message.labels)
         for player in party.players:
@@ -65,7 +73,7 @@ class Party:
 
     @property
     def want(self):
-        return f"hold bridge {self.conflicts} tonight"
+        return f"hold bridge {self.conflicts} until the last cart is over"
 
     @property
     def tale(self):
@@ -87,11 +95,13 @@ class Party:
 
     async def prepare(self):
         """Open the step's form, if it has one. Returns the function that sends the step."""
-        roller, voter = self.roller, self.voters[0]
+        roller, voter = self.roller, self.voters[self._votes]
         match self.step:
             case "declare":
-                form = await self._form(partial(roller.run, "declare"))
-                send = partial(roller.submit, form, {"want": self.want})
+                seat = self.players.index(roller)
+                trait = {"trait": self._traits[seat]} if self._traits else {}
+                avoid = "lose the lantern in the river"
+                send = partial(roller.run, "declare", want=self.want, avoid=avoid, **trait)
             case "vote":
                 send = partial(voter.click, self.card, "Lend")
             case "gamble":
@@ -100,16 +110,40 @@ class Party:
                 send = partial(roller.click, self.card, "Cast")
             case "narrate":
                 narrator = roller if "Victory" in self.result.text else voter
-                form = await self._form(partial(narrator.click, self.result, "Narrate"))
-                send = partial(narrator.submit, form, {"text": self.tale})
+                self.form = await self._form(partial(narrator.click, self.result, "Narrate"))
+                send = partial(narrator.submit, self.form, {"text": self.tale + self._flourish})
         return partial(self._send, send)
+
+    async def interactions(self):
+        """Whole conflicts without end, advancing by one interaction each time that it is asked."""
+        while True:
+            send = await self.prepare()
+            if self.step == "narrate":
+                yield self.form
+            sent = send()
+            await self.see_step()
+            yield sent
+
+    async def change_a_vote(self):
+        """All lend, then all accept, and so on: every vote changes the game and the card."""
+        if self._ballots is None:
+            card = self.card
+            ids = {button["label"]: button["custom_id"] for button in card.find(BUTTON)}
+            self._ballots = itertools.cycle(
+                [(voter, card, ids[label]) for label in ("Lend", "Accept") for voter in self.voters]
+            )
+        voter, card, button = next(self._ballots)
+        return await self._edited(voter.press(card, button))
+
+    async def withdraw(self):
+        return await self._edited(self.roller.click(self.card, "Withdraw"))
 
     def sees_step(self):
         match self.step:
             case "declare":
                 return self.card
             case "vote":
-                return "lends a die" in self.card.text
+                return f"{self.voters[self._votes].name} lends a die" in self.card.text
             case "gamble":
                 return "1 gambled" in self.card.text
             case "cast":
@@ -145,14 +179,14 @@ class Party:
         """Forget a step that the bot said it could not take."""
         assert not self.ledger.has_played(self.pending)
         self.moves.pop()
+        self.steps -= 1
         self.pending = None
 
     def card_is_true(self):
         """Whether the card on screen is the one that the database's open conflict would draw."""
         table = self.ledger.table(self.game_id)
-        card = ConflictCard(table.game.conflicts[0].id).draw(table)
-        parts = walk(CardView(card, table.id).to_components())
-        return self.card.text == "\n".join(p["content"] for p in parts if p["type"] == TEXT_DISPLAY)
+        card = ConflictCard(table.game.conflicts[0].id)
+        return essence(self.card.components) == drawn(card, table)
 
     def check_journal(self):
         """The journal holds exactly the steps taken, in order, and explains every Pool."""
@@ -167,13 +201,24 @@ class Party:
         assert journalled == taken
         self.ledger.check_pools(self.game_id)
 
+    async def _edited(self, press):
+        writes = press.source.writes
+        await self.until(lambda: press.answer and press.source.writes != writes)
+        self.steps += 1
+        return press
+
     def _send(self, send):
         self.pending = send()
+        self.steps += 1
         self.moves.append(Move(self.step, self.pending))
         return self.pending
 
     def _advance(self):
         self.pending = None
+        if self.step == "vote":
+            self._votes = (self._votes + 1) % len(self.voters)
+            if self._votes:
+                return
         self.conflicts += self.step == "narrate"
         self.step = STEPS[(STEPS.index(self.step) + 1) % len(STEPS)]
         if self.step == "gamble" and not self.card.find(MENU):

@@ -1,0 +1,144 @@
+"""What is on screen: for each game, the messages that show its live cards."""
+
+import asyncio
+import logging
+from dataclasses import dataclass, field
+from datetime import datetime
+from weakref import WeakValueDictionary
+
+import discord
+from cachetools import LRUCache
+
+from bot.cards.live import LiveCard
+from bot.cards.subjects import card_at
+from bot.interactions.calls import TimedOut
+from bot.storage.card_messages import CardMessage, CardMessages
+from bot.storage.files import StorageError
+from bot.ui.card import Card
+from rules.engine import CACHED_GAMES
+from rules.store import Table
+
+log = logging.getLogger(__name__)
+
+UNKNOWN = 0
+"""The fingerprint of a message that may show anything."""
+
+
+@dataclass(slots=True, eq=False)
+class Copy:
+    """One message that shows a live card. Of several, the newest is live and the others close."""
+
+    card: LiveCard
+    channel: int
+    message: int
+    shown: int | None = UNKNOWN
+    """The fingerprint of what it shows, or None for whatever the game last drew."""
+    is_behind: bool = False
+    is_closed: bool = False
+    last_look: Card | None = None
+    token: tuple[discord.Webhook, datetime] | None = None
+    """That of the interaction that posted it, and when it expires. Edits through it are free."""
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    has_an_edit_waiting: bool = False
+    failing_since: datetime | None = None
+    retry_at: datetime | None = None
+    late_edits: tuple[TimedOut, ...] = ()
+
+    @property
+    def is_owed(self) -> bool:
+        return self.is_behind or self.lock.locked() or bool(self.late_edits)
+
+
+@dataclass(eq=False)
+class Board:
+    game_id: int
+    copies: dict[int, Copy]
+    arriving: list[Copy] = field(default_factory=list)
+    """Those on their way to Discord, which a step must mark as it does the others."""
+    steps_under_way: int = 0
+    saved: list[CardMessage] | None = None
+    """What the database holds, unless a step has marked it since."""
+    deleted: Table | None = None
+    """The game as it last stood, once it has been deleted."""
+    _posting: WeakValueDictionary[LiveCard, asyncio.Lock] = field(
+        default_factory=WeakValueDictionary
+    )
+
+    def live(self, card: LiveCard) -> Copy | None:
+        same = (copy for copy in self.copies.values() if copy.card == card)
+        return max(same, key=lambda copy: copy.message, default=None)
+
+    def add(self, copy: Copy) -> Copy:
+        """Take in a message, unless it is known already. It and the live copy cannot both stay."""
+        if known := self.copies.get(copy.message):
+            known.token = known.token or copy.token
+            return known
+        if (rival := self.live(copy.card)) and rival.message < copy.message:
+            rival.is_behind = True
+        self.copies[copy.message] = copy
+        return copy
+
+    def posting(self, card: LiveCard) -> asyncio.Lock:
+        return self._posting.setdefault(card, asyncio.Lock())
+
+
+class Boards:
+    """A board stays in memory until the database says all that is owed on it."""
+
+    def __init__(self, messages: CardMessages) -> None:
+        self._messages = messages
+        self._in_memory: WeakValueDictionary[int, Board] = WeakValueDictionary()
+        self._recent: LRUCache[int, Board] = LRUCache(CACHED_GAMES)
+        self.unsettled: dict[int, Board] = {}
+
+    async def of(self, game_id: int) -> Board:
+        if (board := self._in_memory.get(game_id)) is None:
+            copies = filter(None, map(_copy_of, await self._messages.of(game_id)))
+            loaded = Board(game_id, {copy.message: copy for copy in copies})
+            board = self._in_memory.setdefault(game_id, loaded)
+        self._recent[game_id] = board
+        return board
+
+    async def to_change(self, game_id: int) -> Board:
+        board = self.unsettled[game_id] = await self.of(game_id)
+        return board
+
+    async def save(self, board: Board) -> bool:
+        messages = [
+            CardMessage(str(c.card), c.channel, c.message, c.is_owed, c.shown == UNKNOWN)
+            for c in board.copies.values()
+            if c.is_owed or not c.is_closed
+        ]
+        if messages == board.saved:
+            return True
+        mid_step = board.steps_under_way > 0
+        board.saved = None if mid_step else messages
+        try:
+            await self._messages.save(board.game_id, messages, mid_step=mid_step)
+        except StorageError:
+            board.saved = None
+            log.warning("the messages of a game's cards were not saved", exc_info=True)
+            return False
+        return True
+
+    async def settle(self, board: Board) -> None:
+        """Forget the copies that have closed, and let the board go if nothing more is owed."""
+        if board.steps_under_way:
+            return
+        board.copies = {m: c for m, c in board.copies.items() if c.is_owed or not c.is_closed}
+        if not any(copy.is_owed for copy in board.copies.values()):
+            self.unsettled.pop(board.game_id, None)
+        if not await self.save(board):
+            self.unsettled[board.game_id] = board
+
+    def forget_last_looks(self) -> None:
+        for board in self._in_memory.values():
+            for copy in board.copies.values():
+                copy.last_look = None
+
+
+def _copy_of(stored: CardMessage) -> Copy | None:
+    if (card := card_at(stored.address)) is None:
+        return None
+    shown = UNKNOWN if stored.is_behind or stored.is_in_doubt else None
+    return Copy(card, stored.channel, stored.message, shown, stored.is_behind)

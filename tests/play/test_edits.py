@@ -1,0 +1,106 @@
+"""What keeping the cards true costs, and how they come true again when an edit fails."""
+
+import pytest
+
+from tests.truth import check_channel
+
+HOUR = 3600
+
+
+async def play_with_buttons(evening, roller, voters, *, pause=15):
+    await roller.fill("New conflict", want="hold the bridge", trait="Driven")
+    for voter in voters:
+        await evening.wait(pause)
+        await voter.press("Lend")
+    await evening.wait(pause)
+    await roller.choose("Gamble", "Gamble 1")
+    evening.dice.will_show(1)
+    await roller.press("Cast")
+    await roller.fill("Narrate", text="It holds.")
+    await evening.wait(30)
+
+
+@pytest.mark.parametrize(("age", "most"), [(0, 0), (HOUR, 2)])
+async def test_a_conflict_costs_at_most_two_channel_requests(evening, table, age, most):
+    di = evening.person("Di")
+    await di.create("Mira")
+    players = [*table, di]
+    await di.run("table")
+    for roller in [*players, *players[:2]]:
+        await evening.wait(age)
+        before = len(evening.env.http_requests)
+        await play_with_buttons(evening, roller, [p for p in players if p is not roller])
+        assert len(evening.requests(before)) <= most
+        await check_channel(evening)
+
+
+async def test_no_edit_repeats_what_is_shown(evening, table, monkeypatch):
+    ann, bo, cy = table
+    backend, repeats = evening.env.backend, []
+    edit = backend.edit_message
+
+    def watched(channel, message, fields):
+        before = backend.get_message(channel, message).components
+        edited = edit(channel, message, fields)
+        repeats.append("components" in fields and edited.components == before)
+        return edited
+
+    monkeypatch.setattr(backend, "edit_message", watched)
+    await ann.run("table")
+    await ann.run("nemesis add", name="Hrim")
+    for _ in range(2):
+        await ann.run("declare", want="cross")
+        for _ in range(2):
+            await bo.press("Lend")
+            await cy.run("vote", choice="accept")
+        await bo.press("Cast")
+        await evening.restart()
+        await ann.press("Cast")
+        await bo.run("narrate", text="The ice breaks.")
+        await evening.wait(HOUR)
+    assert len(repeats) > 10
+    assert not any(repeats)
+
+
+@pytest.mark.parametrize("status", [500, 403])
+@pytest.mark.parametrize("restarts", [False, True])
+async def test_failed_edits_are_made_up_with_no_press(evening, table, status, restarts):
+    ann, _, _ = table
+    standing = (await ann.run("table")).card
+    first = await ann.roll(4, gamble=1, want="cross the ice")
+    evening.fail(status=status)
+    await ann.roll(gamble=1)
+    await evening.wait(60)
+    assert "Narrate" in first.buttons
+    assert "**Vega** · Pool **5**" in standing.text
+    if restarts:
+        await evening.restart()
+
+    evening.recover()
+    await evening.wait(120)
+
+    assert "**Vega** · Pool **6**" in standing.text
+    assert first.buttons == ["New conflict"]
+    assert "cross the ice" in first.text
+    assert "Gamble: `4`" in first.text
+    await check_channel(evening)
+
+
+async def test_a_refused_edit_is_asked_for_ever_less_often(evening, table):
+    ann, _, _ = table
+    await ann.run("table")
+    evening.fail(status=403, code=50001)
+    await ann.set_pool(9)
+    before = len(evening.env.http_requests)
+    await evening.env.advance_time(HOUR)
+    assert 3 < len(evening.requests(before)) < 12
+
+
+async def test_a_deleted_card_is_not_edited_again(evening, table):
+    ann, _, _ = table
+    standing = (await ann.run("table")).card
+    evening.env.backend.delete_message(evening.channel.id, standing.id)
+    for pool in (7, 8):
+        await ann.set_pool(pool)
+        await evening.wait(60)
+    assert len(evening.requests()) == 1

@@ -1,0 +1,113 @@
+"""People press anything, on any card however old, while Discord fails and the bot restarts."""
+
+import random
+import re
+
+import pytest
+
+from tests.truth import check_channel
+
+COMMANDS = [
+    *[("table", {})] * 3,
+    ("join", {}),
+    ("leave", {}),
+    ("undo", {}),
+    ("cast", {}),
+    ("declare", {}),
+    *[("declare", {"gamble": 1})] * 2,
+    ("gamble", {"dice": 2}),
+    ("vote", {"choice": "lend"}),
+    ("narrate", {}),
+    ("game away", {}),
+    ("game host", {}),
+    ("session end", {}),
+    ("character retire", {}),
+    ("character pick", {}),
+    ("character edit", {}),
+    ("trait add", {"name": "Odd", "bonus": 1}),
+    ("nemesis add", {"name": "Hrim", "bonus": 2}),
+    ("nemesis add", {"name": "Frost"}),
+    ("nemesis call", {"name": "Hrim"}),
+    ("nemesis defeat", {"name": "Hrim"}),
+    ("nemesis cross-off", {"name": "Hrim", "dice": 1}),
+    ("nemesis show", {"name": "Hrim"}),
+    ("help", {}),
+]
+TYPED = ["", "1", "2", "Hrim", "*odd*", "Three\nfine +1\ntraits"]
+OUTAGES = [
+    {"path": "*"},
+    {"path": "*", "status": 403, "code": 50013, "times": 3},
+    {"path": "/webhooks/*"},
+    {"path": "/channels/*", "status": 503},
+]
+
+
+def typed_into(form, rng):
+    boxes = {name: field for name, field in form.items() if "options" not in field}
+    return {
+        name: rng.choice(
+            [t for t in TYPED if len(t) <= box["max_length"] and (t or not box["required"])]
+        )
+        for name, box in boxes.items()
+        if not box.get("value") or rng.random() < 0.5
+    }
+
+
+def dice_on(text):
+    return re.search(r"\*\*(\d+) di(e|ce)\*\*", text)[1]
+
+
+async def do_anything(evening, player, rng):
+    visible = [m for m in evening.messages(viewer=player)[-60:] if m.controls]
+    if rng.random() < 0.3 or not visible:
+        command, options = rng.choice(COMMANDS)
+        return await player.run(command, **options)
+    message = rng.choice(visible if rng.random() < 0.3 else visible[-4:])
+    control = rng.choice(message.buttons + list(message.menus))
+    if control in message.menus:
+        return await player.choose(control, rng.choice(message.options(control)), message)
+    shown = message.text
+    answer = await player.press(control, message)
+    if control in ("Cast", "Final roll") and answer.changed_a_game:
+        assert dice_on(answer.text) == dice_on(shown)
+    return answer
+
+
+async def upset(evening, rng):
+    chance = rng.random()
+    if chance < 0.03:
+        await evening.restart()
+    elif chance < 0.09:
+        evening.fail(**rng.choice(OUTAGES))
+    elif chance < 0.12:
+        await evening.wait(20 * 60)  # The interactions' tokens expire.
+    elif chance < 0.3:
+        await evening.wait(30)
+
+
+async def settle(evening):
+    evening.recover()
+    await evening.wait(3600)
+    await check_channel(evening)
+
+
+@pytest.mark.parametrize(("seed", "rules"), [(1, "poolaris"), (2, "poolaris"), (3, "pool")])
+async def test_every_press_is_answered_and_every_card_comes_true(evening, seed, rules):
+    rng = random.Random(seed)
+    players = [evening.person(name) for name in ("Ann", "Bo", "Cy")]
+    await players[0].run("start", rules=rules)
+    await players[0].run("game settings", wait="30s")
+    for player in players[1:]:
+        await player.create(f"Sir {player.actor.name}", "One +1\nTwo\nThree")
+    accepted = 0
+    for turn in range(1, 151):
+        player = rng.choice(players)
+        evening.dice.will_show(rng.choice((1, 2)))
+        answer = await do_anything(evening, player, rng)
+        if answer.result.modal:
+            answer = await player.submit(answer, **typed_into(answer.form, rng))
+        assert answer.result.acknowledged
+        assert not answer.result.deferred or answer.messages
+        accepted += answer.changed_a_game
+        await (upset(evening, rng) if turn % 25 else settle(evening))
+    assert accepted > 30

@@ -1,0 +1,102 @@
+"""Edits under a slow Discord, a crash and a crowd."""
+
+import asyncio
+import time
+
+import pytest
+
+from tests.ledger import PATIENCE
+from tests.party import Party
+from tests.truth import check_true
+
+
+async def table_card(party):
+    card = await party.roller.run("table").reply()
+    await party.said(lambda message: message.id > card.id and "Ready" in message.labels)
+    return card
+
+
+async def test_edits_that_wait_behind_a_slow_one_merge_into_one(discord, bot, party):
+    card = await table_card(party)
+    await party.roller.run("game settings", seats=4)
+    slow = discord.faults.delay("PATCH", f"/messages/{card.id}")
+    party.roller.run("game settings", name="Night 0")
+    await slow.reached(timeout=PATIENCE)
+    writes = card.writes
+    for night in range(1, 6):
+        await party.roller.run("game settings", name=f"Night {night}").reply()
+    slow.lift()
+
+    await party.until(lambda: "Night 5" in card.text)
+    await bot.terminate()
+    assert card.writes == writes + 2
+
+
+async def test_an_edit_that_lands_late_is_put_right(discord, bot, party):
+    card = await table_card(party)
+    await bot.terminate()
+    await bot.start()
+    party.roller.run("game settings", name="First")
+    await party.until(lambda: "First" in card.text)
+    late = discord.faults.delay("PATCH", f"/messages/{card.id}")
+    party.roller.run("game settings", name="Second")
+    await late.reached(timeout=PATIENCE)
+    party.roller.run("game settings", name="Third")
+    await party.until(lambda: "Third" in card.text)
+
+    late.lift()
+
+    await party.until(lambda: "Second" in card.text)
+    await party.until(lambda: "Third" in card.text)
+
+
+async def test_a_crash_between_a_step_and_its_edits_is_made_up_for(discord, bot, party):
+    await table_card(party)
+    await party.play_until("vote")
+    await party.said("waits for Bo")
+    outage = discord.faults.hang("PATCH", "/messages/", times=None)
+    await party.voters[0].run("vote", choice="lend")
+    await outage.reached(timeout=PATIENCE)
+    await bot.kill()
+    discord.faults.lift()
+
+    await bot.start()
+
+    await party.until(lambda: party.sees_step() and "can cast Sir Ann’s" in party.channel.text)
+    await bot.terminate()
+    public = [message.components for message in party.channel.messages if not message.ephemeral]
+    check_true(party.ledger.table(party.game_id), public)
+
+
+@pytest.mark.usefixtures("crowded")
+async def test_the_bot_stays_under_the_global_limit(discord, bot):
+    parties = await Party.many(50, discord, bot)
+    began = time.monotonic()
+    for party in parties:
+        for _ in range(3):
+            party.roller.run("pause")
+    await asyncio.gather(*(p.until(lambda p=p: p.channel.text.count("✋") == 3) for p in parties))
+    # Only a lower bound, which no slow machine can break: at 50 a second, 150 span two seconds.
+    assert time.monotonic() - began > 2
+
+
+@pytest.mark.parametrize("code", [50035, 240000])
+async def test_a_card_whose_portrait_is_refused_goes_without_and_its_owner_is_told(
+    discord, party, code
+):
+    ann, bo = party.players
+    discord.refused_images["https://example.org/vega.png"] = code
+    form = await ann.run("character edit")
+    ann.submit(form, {"name": "Vega", "portrait": "https://example.org/vega.png"})
+
+    told = await party.said("would not take your character’s portrait")
+
+    assert (told.ephemeral, told.user) == (True, ann)
+    await party.said(lambda message: "## Vega" in message.text and "Ready" in message.labels)
+    assert "## Vega" in (await bo.run("sheet", player=ann).reply()).text
+
+
+async def test_a_mention_of_someone_who_does_not_play_is_named_from_the_interaction(discord, party):
+    di = discord.add_user("Di", party.channel)
+    card = await party.roller.run("declare", want=f"shield <@{di.id}>").reply()
+    assert "shield Di" in card.text

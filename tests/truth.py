@@ -1,0 +1,48 @@
+"""What it means for a channel to tell the truth."""
+
+from collections import Counter
+
+from bot.cards.subjects import card_at
+from bot.interactions.layout import message_fields
+from bot.ui.controls import Press
+from bot.ui.paging import page
+from tests.limits import walk
+
+ALWAYS_RIGHT = {
+    *("declare", "create", "ready_made", "table", "page", "inspire"),
+    *("recap", "nemesis", "chronicle", "export", "ask_delete"),
+}
+"""These begin something afresh or only look, so no later step makes them mislead."""
+
+
+def essence(components):
+    keys = ("content", "custom_id", "label", "placeholder")
+    return [
+        (
+            *map(part.get, keys),
+            [(o["label"], bool(o.get("default"))) for o in part.get("options", ())],
+        )
+        for part in walk(components)
+    ]
+
+
+def drawn(card, table):
+    return essence(message_fields(page(card.draw(table), 1), table.id)["view"].to_components())
+
+
+def check_true(table, messages):
+    """Each message, given as its components, is the one true copy of its card or is history."""
+    copies = Counter()
+    for components in messages:
+        presses = [Press.decode(p["custom_id"]) for p in walk(components) if "custom_id" in p]
+        card = card_at(presses[0].address) if presses else None
+        if card and card.is_open(table.game):
+            assert essence(components) == drawn(card, table)
+            copies[card] += 1
+        else:
+            assert {press.control.verb for press in presses} <= ALWAYS_RIGHT, essence(components)
+    assert max(copies.values(), default=1) == 1, copies
+
+
+async def check_channel(evening):
+    check_true(await evening.table(), [m.stored.components for m in evening.messages()])
