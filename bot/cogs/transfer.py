@@ -7,7 +7,7 @@ import discord
 from bot.cards.privacy import claim_question, delete_question, erased_card, export_card
 from bot.cards.refusal import done_card
 from bot.cogs.base import GAME_GROUP, Cog, command
-from bot.interactions.calls import UPLOAD_PATIENCE, Undelivered, deliver
+from bot.interactions.calls import UPLOAD_PATIENCE, Route, Undelivered, deliver
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.storage.store import ChannelTaken
@@ -56,7 +56,7 @@ class TransferCog(Cog):
             raise ChannelTaken
         await context.take_time(private=True)
         try:
-            content = await deliver(file.read(), UPLOAD_PATIENCE)
+            content = await deliver(file.read(), Route.ATTACHMENT, "import", UPLOAD_PATIENCE)
         except Undelivered:
             raise BadFile(_("Discord would not hand it over, so attach it again.")) from None
         large = len(content) > _BYTES_FOR_A_THREAD or content.startswith(GZIP_MAGIC)

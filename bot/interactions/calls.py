@@ -2,9 +2,11 @@
 
 import asyncio
 import logging
+import re
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any, TypeVar
 
 import aiohttp
@@ -19,7 +21,20 @@ UPLOAD_PATIENCE = 120.0
 
 
 _LATEST_LANDING = 30.0
+_FIELD_PATH = re.compile(r"^In ([\w.]+): ", re.MULTILINE | re.ASCII)
 _RUNNING: set[asyncio.Future[Any]] = set()
+
+
+class Route(Enum):
+    """As the log names them, with no id and no token."""
+
+    ANSWER = "POST /interactions/*/callback"
+    FOLLOW_UP = "POST /webhooks/*"
+    EDIT_ANSWER = "PATCH /webhooks/*/messages/*"
+    POST = "POST /channels/*/messages"
+    EDIT = "PATCH /channels/*/messages/*"
+    MEMBER = "GET /guilds/*/members/*"
+    ATTACHMENT = "GET /attachments/*"
 
 
 class Undelivered(Exception):
@@ -44,15 +59,27 @@ class Undelivered(Exception):
 @dataclass(eq=False)
 class TimedOut(Undelivered):
     may_still_land: Callable[[], bool]
+    call: asyncio.Future[Any] | None = None
+    """The call itself, if it was left running."""
 
 
-async def deliver(call: Awaitable[Answer], patience: float = PATIENCE) -> Answer:
-    """Make a call, and cancel it if it takes too long."""
-    given_up_for_good = time.monotonic() + patience + _LATEST_LANDING
-    return await _deliver(call, patience, lambda: time.monotonic() < given_up_for_good)
+def facts_of(error: BaseException) -> dict[str, object]:
+    """What Discord answered, without its messages, which may quote a player."""
+    if not isinstance(error, discord.HTTPException):
+        return {"error": type(error).__name__}
+    fields = _FIELD_PATH.findall(error.text)
+    return {"status": error.status, "code": error.code, "fields": fields}
 
 
-async def deliver_or_abandon(call: Awaitable[Answer]) -> Answer:
+async def deliver(
+    call: Awaitable[Answer], route: Route, kind: str, patience: float = PATIENCE
+) -> Answer:
+    """Make a call about a `kind` of card, and cancel it if it takes too long."""
+    lost_for_good = time.monotonic() + patience + _LATEST_LANDING
+    return await _deliver(call, route, kind, patience, lambda: time.monotonic() < lost_for_good)
+
+
+async def deliver_or_abandon(call: Awaitable[Answer], route: Route, kind: str) -> Answer:
     """Make a call that is never cancelled, only no longer waited for.
 
     discord.py holds every call while one waits out a global rate limit, and only that one lets
@@ -61,7 +88,13 @@ async def deliver_or_abandon(call: Awaitable[Answer]) -> Answer:
     running = asyncio.ensure_future(call)
     _RUNNING.add(running)
     running.add_done_callback(_forget)
-    return await _deliver(asyncio.shield(running), PATIENCE, lambda: not running.done())
+    try:
+        return await _deliver(
+            asyncio.shield(running), route, kind, PATIENCE, lambda: not running.done()
+        )
+    except TimedOut as timeout:
+        timeout.call = running
+        raise
 
 
 def _forget(call: asyncio.Future[Any]) -> None:
@@ -71,13 +104,17 @@ def _forget(call: asyncio.Future[Any]) -> None:
 
 
 async def _deliver(
-    call: Awaitable[Answer], patience: float, may_still_land: Callable[[], bool]
+    call: Awaitable[Answer],
+    route: Route,
+    kind: str,
+    patience: float,
+    may_still_land: Callable[[], bool],
 ) -> Answer:
     try:
         async with asyncio.timeout(patience):
             return await call
     except (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError) as error:
-        facts = {"error": type(error).__name__, "status": getattr(error, "status", None)}
+        facts = {"route": route.value, "card": kind, **facts_of(error)}
         log.warning("a call to Discord failed", extra={"facts": facts})
         if isinstance(error, TimeoutError):
             raise TimedOut(may_still_land) from error

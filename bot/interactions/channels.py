@@ -7,7 +7,7 @@ from collections.abc import Awaitable
 
 import discord
 
-from bot.interactions.calls import Undelivered, deliver_or_abandon
+from bot.interactions.calls import Route, Undelivered, deliver_or_abandon
 from bot.interactions.layout import message_fields
 from bot.interactions.portraits import Portraits
 from bot.ui.card import Card
@@ -39,7 +39,9 @@ class Channels:
         await self.take_turn()
 
         def send(shown: Card) -> Awaitable[discord.Message]:
-            return deliver_or_abandon(place.send(**message_fields(shown, table.id)))
+            return deliver_or_abandon(
+                place.send(**message_fields(shown, table.id)), Route.POST, card.kind
+            )
 
         return (await self._portraits.send(card, send)).id
 

@@ -14,7 +14,7 @@ import discord
 
 from bot.cards.live import LiveCard
 from bot.interactions.boards import UNKNOWN, Board, Copy
-from bot.interactions.calls import TimedOut, Undelivered, deliver, deliver_or_abandon
+from bot.interactions.calls import Route, TimedOut, Undelivered, deliver, deliver_or_abandon
 from bot.interactions.channels import Channels
 from bot.interactions.layout import message_fields
 from bot.interactions.portraits import Portraits
@@ -89,7 +89,11 @@ class Editor:
     ) -> None:
         await self._portraits.send(
             card,
-            lambda shown: deliver(webhook.edit_message(message, **message_fields(shown, game_id))),
+            lambda shown: deliver(
+                webhook.edit_message(message, **message_fields(shown, game_id)),
+                Route.EDIT_ANSWER,
+                card.kind,
+            ),
         )
 
     async def _through_channel(
@@ -109,7 +113,9 @@ class Editor:
         )
 
         def send(shown: Card) -> Awaitable[object]:
-            return deliver_or_abandon(message.edit(**message_fields(shown, table.id)))
+            return deliver_or_abandon(
+                message.edit(**message_fields(shown, table.id)), Route.EDIT, copy.card.kind
+            )
 
         await self._in_turn(board, copy, partial(self._portraits.send, send=send), paced=True)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import discord
 
-from bot.interactions.calls import Undelivered, deliver_or_abandon
+from bot.interactions.calls import Route, Undelivered, deliver_or_abandon
 from bot.interactions.channels import Channels
 from rules.model.base import find
 from rules.model.phrases import _
@@ -61,7 +61,7 @@ class Mentions:
             self._fetched += 1
             await self._channels.take_turn()
             with suppress(Undelivered):
-                member = await deliver_or_abandon(server.fetch_member(account))
+                member = await deliver_or_abandon(server.fetch_member(account), Route.MEMBER, "")
                 self._people[account] = member.display_name
 
     def _name(self, found: re.Match[str]) -> str:

@@ -9,7 +9,15 @@ from typing import Any
 import discord
 
 from bot.cards.refusal import done_card
-from bot.interactions.calls import PATIENCE, UPLOAD_PATIENCE, Answer, TimedOut, Undelivered, deliver
+from bot.interactions.calls import (
+    PATIENCE,
+    UPLOAD_PATIENCE,
+    Answer,
+    Route,
+    TimedOut,
+    Undelivered,
+    deliver,
+)
 from bot.interactions.layout import NO_MENTIONS, files_of, message_fields
 from bot.interactions.modals import modal_of
 from bot.interactions.portraits import Portraits
@@ -66,7 +74,7 @@ class Reply:
         """Edit the message whose control was pressed."""
         async with self._speaking:
             await self._portraits.send(
-                card, lambda shown: self._edit(message_fields(shown, game_id))
+                card, lambda shown: self._edit(message_fields(shown, game_id), card.kind)
             )
 
     async def acknowledge(self) -> None:
@@ -77,7 +85,7 @@ class Reply:
         """
         async with self._speaking:
             if self._shows_a_choice or not self._response.is_done():
-                await self._edit({"allowed_mentions": NO_MENTIONS})
+                await self._edit({"allowed_mentions": NO_MENTIONS}, "")
             self.has_spoken = True
 
     async def open(self, form: Form, press: Press) -> bool:
@@ -86,7 +94,7 @@ class Reply:
             if self._response.is_done():
                 return False
             answer = partial(self._response.send_modal, modal_of(form, press))
-            await self._speak(self._answer_first(answer))
+            await self._speak(self._answer_first(answer, f"form {form.control.verb}"))
             return True
 
     async def defer(self, *, private: bool = True) -> None:
@@ -106,23 +114,27 @@ class Reply:
         self.has_spoken, self.has_failed = True, False
         return answer
 
-    async def _answer_first(self, call: Callable[[], Awaitable[Answer]]) -> Answer:
+    async def _answer_first(self, call: Callable[[], Awaitable[Answer]], kind: str = "") -> Answer:
         """Once it is too late for a first answer, fail at once, since other cards may wait."""
         if self._is_out_of_reach:
             raise Undelivered
         try:
-            return await deliver(call())
+            return await deliver(call(), Route.ANSWER, kind)
         except Undelivered as failure:
             if isinstance(failure, TimedOut) or failure.code in (_EXPIRED, _ALREADY_ANSWERED):
                 self._is_out_of_reach = True
             raise
 
-    async def _edit(self, fields: dict[str, Any]) -> None:
+    async def _edit(self, fields: dict[str, Any], kind: str) -> None:
         self._shows_a_choice = False
         if self._response.is_done():
-            await self._speak(deliver(self._interaction.edit_original_response(**fields)))
+            await self._speak(
+                deliver(self._interaction.edit_original_response(**fields), Route.EDIT_ANSWER, kind)
+            )
         else:
-            await self._speak(self._answer_first(partial(self._response.edit_message, **fields)))
+            await self._speak(
+                self._answer_first(partial(self._response.edit_message, **fields), kind)
+            )
 
     async def _send(self, card: Card, game_id: int, private: bool) -> int:
         interaction, fields, files = (
@@ -133,7 +145,7 @@ class Reply:
         patience = UPLOAD_PATIENCE if files else PATIENCE
         if not self._response.is_done():
             answer = partial(self._response.send_message, ephemeral=private, **fields)
-            return (await self._answer_first(answer)).message_id or 0
+            return (await self._answer_first(answer, card.kind)).message_id or 0
         if self._thinking_privately is not None:
             # A deferred reply keeps its privacy and never pings, so it may not fit this card.
             fits = self._thinking_privately == private and not card.pings
@@ -141,12 +153,14 @@ class Reply:
                 attachments=files if fits else [],
                 **(fields if fits else message_fields(done_card(), game_id)),
             )
-            original = await deliver(edit, patience)
+            original = await deliver(edit, Route.EDIT_ANSWER, card.kind, patience)
             self._thinking_privately = None
             if fits:
                 return original.id
         follow_up = interaction.followup.send(files=files, ephemeral=private, wait=True, **fields)
-        sent: discord.WebhookMessage = await deliver(follow_up, patience)
+        sent: discord.WebhookMessage = await deliver(
+            follow_up, Route.FOLLOW_UP, card.kind, patience
+        )
         return sent.id
 
     def _defer_soon(self) -> None:

@@ -91,6 +91,21 @@ class Card:
     file: Attachment | None = None
 
     @property
+    def kind(self) -> str:
+        """A name for the log: its address's kind, or else whatever best tells it from others."""
+        if self.address:
+            return self.address.kind
+        if self.pings or self.file:
+            return "ping" if self.pings else "file"
+        if self.pager:
+            return self.pager.verb
+        for control in self.controls:
+            if not isinstance(control, Caption):
+                first = control if isinstance(control, Menu) else control.buttons[0]
+                return f"notice with {first.control.verb}"
+        return "notice"
+
+    @property
     def fingerprint(self) -> int:
         """Equal for two cards that would look and act the same."""
         terms = tuple(self.terms.values())
