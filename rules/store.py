@@ -47,6 +47,12 @@ class Outcome:
         return self.table.game
 
     @property
+    def changes_only_conflicts(self) -> bool:
+        """As a vote or a gamble does, which most steps are."""
+        was, expected = vars(self.before.game), ("conflicts", "step", "last_id", "undoable")
+        return all(now is was[name] or name in expected for name, now in vars(self.game).items())
+
+    @property
     def can_be_undone(self) -> bool:
         return bool(self.game.undoable) and self.game.undoable[-1].step == self.entry.step
 

@@ -54,7 +54,13 @@ def forget_question() -> Card:
     )
 
 
-def delete_question(game: Game) -> Card:
+def delete_question(game: Game | None) -> Card:
+    yes = Button(_("Delete game"), does("delete"), "danger")
+    if game is None:
+        loss = _(
+            "I cannot read it, so I cannot save a copy. Whoever runs the bot may have a backup."
+        )
+        return question_card(_("Erase this channel’s game for everyone?"), loss, yes)
     return question_card(
         _("Erase {game} for everyone?", game=escape(game.name)),
         _(
@@ -62,7 +68,7 @@ def delete_question(game: Game) -> Card:
             "`/poolaris game export` saves a copy.",
             session=game.session,
         ),
-        Button(_("Delete game"), does("delete"), "danger"),
+        yes,
     )
 
 

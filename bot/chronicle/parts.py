@@ -7,6 +7,7 @@ from bot.chronicle.outline import Book, Chapter, Item
 from rules.model.phrases import _
 
 _MOST_PARTS = 10**9
+_BODY = "\0"  # No text may hold a control code.
 
 
 class Typesetter(Protocol):
@@ -23,17 +24,19 @@ class Typesetter(Protocol):
 
 @dataclass
 class _Part:
+    """Its body is kept encoded, since one emoji makes a string four bytes a character."""
+
     room: int
     contents: list[str] = field(default_factory=list)
-    body: list[str] = field(default_factory=list)
+    body: bytearray = field(default_factory=bytearray)
 
     def add(self, text: str, contents_line: str = "", reserve: int = 0) -> bool:
         """Add the text if it fits, keeping `reserve` bytes for the end of its chapter."""
-        needed = _size(text) + _size(contents_line) + reserve
+        needed = len(encoded := text.encode()) + _size(contents_line) + reserve
         if needed > self.room:
             return False
         self.room -= needed
-        self.body.append(text)
+        self.body += encoded
         self.contents.append(contents_line)
         return True
 
@@ -44,26 +47,26 @@ def bind(book: Book, typesetter: Typesetter, size_limit: int) -> list[bytes]:
     too_small = ValueError(f"a part of this chronicle does not fit in {size_limit:,} bytes")
     if room < 0:
         raise too_small
-    parts = [_Part(room)]
+    parts, closing = [_Part(room)], typesetter.closing.encode()
 
     def begin(chapter: Chapter, first_item: str) -> bool:
         text = typesetter.opening(chapter) + first_item
-        return parts[-1].add(text, typesetter.contents_line(chapter), _size(typesetter.closing))
+        return parts[-1].add(text, typesetter.contents_line(chapter), len(closing))
 
     for chapter in book.chapters:
         for index, text in enumerate(map(typesetter.item, chapter.items)):
             if parts[-1].add(text) if index else begin(chapter, text):
                 continue
             if index:
-                parts[-1].body.append(typesetter.closing)
+                parts[-1].body += closing
             parts.append(_Part(room))
             if not begin(chapter.continued() if index else chapter, text):
                 raise too_small
-        parts[-1].body.append(typesetter.closing)
+        parts[-1].body += closing
     return [
-        typesetter.page(
-            _label(number, len(parts)), "".join(part.contents), "".join(part.body)
-        ).encode()
+        typesetter.page(_label(number, len(parts)), "".join(part.contents), _BODY)
+        .encode()
+        .replace(_BODY.encode(), part.body)
         for number, part in enumerate(parts, start=1)
     ]
 

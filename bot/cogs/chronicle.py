@@ -42,10 +42,11 @@ class ChronicleCog(Cog):
                 table.game.session,
                 N_("The session can be {least} to {most}, not {value}."),
             )
-        await context.take_time(private=False)
-        reader = partial(chronicle_cards, form, session, context.room_for_a_file)
-        for card in await context.services.jobs.read_journal(table.id, reader, Topic.STORY):
-            await context.send_file(card, private=False)
+        with context.services.jobs.one_file_at_a_time(context.account):
+            await context.take_time(private=False)
+            reader = partial(chronicle_cards, form, session, context.room_for_a_file)
+            for card in await context.read_journal(reader, Topic.STORY):
+                await context.send_file(card, private=False)
 
     def context_menus(self) -> list[app_commands.ContextMenu]:
         return [app_commands.ContextMenu(name="Add to chronicle", callback=_add_to_chronicle)]
@@ -69,7 +70,4 @@ class StatsCog(Cog):
 
     @command(_("Wins and faces, against what is expected"))
     async def stats(self, context: Context) -> None:
-        table = await context.table()
-        await context.reply_public(
-            await context.services.jobs.read_journal(table.id, stats_card, Topic.STORY)
-        )
+        await context.reply_public(await context.read_journal(stats_card, Topic.STORY))

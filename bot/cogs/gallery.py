@@ -1,5 +1,6 @@
 """Looking at Nemeses, here and in the server's gallery, and adopting one."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Literal, TypeVar
 
@@ -14,13 +15,14 @@ from bot.cogs.completion import Choices, choices, living_nemeses
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.storage.journal import Topic
+from bot.storage.unreadable import UnreadableGame
 from bot.ui.card import Card
 from rules.actions.erasure import Enrol
 from rules.actions.nemeses import AdoptNemesis, check_has_nemeses
 from rules.model.base import NOBODY
 from rules.model.names import fold, suggest, title
 from rules.model.phrases import _
-from rules.model.refusals import NotAllowed
+from rules.model.refusals import NoGame, NotAllowed
 from rules.model.text import Text
 from rules.store import Table
 
@@ -29,8 +31,11 @@ SomeText = TypeVar("SomeText", bound=Text)
 
 
 async def _gallery(context: Context) -> list[Villain]:
-    games = await context.services.store.in_gallery(context.home.server)
-    return villains([await context.services.engine.table(game_id) for game_id in games])
+    tables = []
+    for game_id in await context.services.store.in_gallery(context.home.server):
+        with suppress(NoGame, UnreadableGame):
+            tables.append(await context.services.engine.table(game_id))
+    return villains(tables)
 
 
 def _lineages(table: Table | None) -> set[str]:
@@ -70,7 +75,7 @@ class GalleryCog(Cog):
         here = _lineages(table)
         related = [villain for villain in await _gallery(context) if villain.lineage in here]
         reader = partial(nemesis_story, wanted, related)
-        return await context.services.jobs.read_journal(table.id, reader, Topic.NEMESES)
+        return await context.read_journal(reader, Topic.NEMESES)
 
     @command(_("This game’s Nemeses, or the server’s gallery"), called="list", scope=_("Which"))
     async def list_(self, context: Context, scope: Scope = "game") -> None:

@@ -15,6 +15,7 @@ class PauseCog(Cog):
         # And it goes through the channel, since every reply shows who used the command.
         table = await context.table()
         check_seated(table.game, await context.player())
+        await context.confirm_in_time(private=True)
         try:
             await context.services.channels.post(
                 table, context.place, pause_card(), context.interaction

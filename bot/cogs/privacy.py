@@ -1,7 +1,5 @@
 """A person's own data: seeing it, downloading it, and being forgotten."""
 
-import asyncio
-import json
 from contextlib import suppress
 from functools import partial
 
@@ -9,9 +7,9 @@ from bot.cards.privacy import download_card, erased_card, forget_question, priva
 from bot.cogs.base import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
-from bot.storage.journal import Topic
-from bot.transfer.export import packed
-from bot.transfer.personal import personal_record
+from bot.jobs.runner import Job
+from bot.storage.unreadable import UnreadableGame
+from bot.transfer.personal import personal_file, personal_size
 from rules.actions.erasure import Forget
 from rules.model.phrases import _
 from rules.model.refusals import NoGame
@@ -26,21 +24,16 @@ class PrivacyCog(Cog):
 
     @on_press("download")
     async def download(self, context: Context) -> None:
-        services, reader = context.services, partial(personal_record, context.account)
-        await context.take_time(private=True)
-        record = {
-            "discord_id": str(context.account),
-            "saved_forms": await services.saved_forms.of(context.account),
-            "games": [
-                await services.jobs.read_journal(game_id, reader, Topic.TABLE_TALK)
-                for game_id in await services.store.games_of(context.account)
-            ],
-        }
-        text = json.dumps(record, ensure_ascii=False, indent=1).encode(errors="replace")
-        file = await asyncio.to_thread(
-            packed, "poolaris-your-data.json", text, context.room_for_a_file
-        )
-        await context.send_file(download_card(file), private=True)
+        services, account = context.services, context.account
+        with services.jobs.one_file_at_a_time(account):
+            await context.take_time(private=True)
+            wanted, forms = (
+                (services.database.path, account),
+                await services.saved_forms.of(account),
+            )
+            work = partial(personal_file, *wanted, forms, context.room_for_a_file)
+            file = await services.jobs.run(account, Job(work, partial(personal_size, *wanted)))
+            await context.send_file(download_card(file), private=True)
 
     @on_press("ask_forget")
     async def ask_forget(self, context: Context) -> None:
@@ -52,7 +45,10 @@ class PrivacyCog(Cog):
         await context.take_time(private=True)
         await services.saved_forms.erase(context.account)
         for game_id in await services.store.games_of(context.account):
-            with suppress(NoGame):
-                await services.play_unasked(game_id, context.account, Forget())
+            try:
+                with suppress(NoGame):
+                    await services.play_unasked(game_id, context.account, Forget())
+            except UnreadableGame:
+                await services.eraser.forget_in_unreadable(game_id, context.account)
         clean = await services.finish_erasing()
         await context.show_page(erased_card(_("You are forgotten."), files_are_clean=clean))

@@ -39,6 +39,7 @@ class SeatsCog(Cog):
         await context.commit(
             game_id, partial(begin, game_id, context.account, start, home=context.home)
         )
+        await context.warn_if_shut_out()
 
     @command(_("Take a seat in this channel’s game"))
     async def join(self, context: Context) -> None:

@@ -49,9 +49,9 @@ class SessionCog(Cog):
             session, 1, table.game.session, N_("The session can be {least} to {most}, not {value}.")
         )
         reader = partial(recap_card, session)
-        return await context.services.jobs.read_journal(table.id, reader, Topic.STORY, session)
+        return await context.read_journal(reader, Topic.STORY, session)
 
     @staticmethod
     async def _has_story(context: Context, session: int) -> bool:
-        reader, game_id = partial(has_story, session), (await context.table()).id
-        return await context.services.jobs.read_journal(game_id, reader, Topic.STORY, session)
+        reader = partial(has_story, session)
+        return await context.read_journal(reader, Topic.STORY, session)

@@ -10,19 +10,20 @@ from bot.cogs.base import GAME_GROUP, Cog, command
 from bot.interactions.calls import UPLOAD_PATIENCE, Route, Undelivered, deliver
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
+from bot.jobs.runner import Job, journal_size
+from bot.storage.journal import Topic
 from bot.storage.store import ChannelTaken
+from bot.storage.unreadable import UnreadableGame
 from bot.transfer.export import LARGEST_UNPACKED, export_game
-from bot.transfer.parse import GZIP_MAGIC, BadFile, check_size, parse_export
+from bot.transfer.json_stream import BadFile
+from bot.transfer.parse import check_size
 from bot.ui.markup import escape
 from rules.actions.characters import owner_of
 from rules.actions.importing import Claim, Resume
 from rules.actions.seats import Housekeeping
 from rules.actions.step import check_seated
 from rules.model.phrases import _
-from rules.store import Outcome
-
-_STEPS_FOR_A_THREAD = 5000
-_BYTES_FOR_A_THREAD = 300_000
+from rules.store import Table
 
 
 class TransferCog(Cog):
@@ -37,13 +38,14 @@ class TransferCog(Cog):
         table, services = await context.table(), context.services
         if not context.is_manager:
             check_seated(table.game, await context.player())
-        await context.take_time(private=True)
-        job = partial(export_game, services.database.path, table.id, context.room_for_a_file)
-        file, importable = await services.jobs.run(job, large=table.game.step > _STEPS_FOR_A_THREAD)
-        await context.send_file(
-            export_card(file, over_megabytes=None if importable else LARGEST_UNPACKED // 2**20),
-            private=True,
-        )
+        wanted = (services.database.path, table.id)
+        work = partial(export_game, *wanted, context.room_for_a_file)
+        job = Job(work, partial(journal_size, *wanted, Topic.TABLE_TALK), table.game.step)
+        with services.jobs.one_file_at_a_time(context.account):
+            await context.take_time(private=True)
+            file, importable = await services.jobs.run(context.account, job)
+            limit = None if importable else LARGEST_UNPACKED // 2**20
+            await context.send_file(export_card(file, over_megabytes=limit), private=True)
 
     @command(
         _("Start an exported game in this channel"), called="import", file=_("From game export")
@@ -54,27 +56,16 @@ class TransferCog(Cog):
         taken = await context.table_if_any()
         if taken and taken.home == context.home and not taken.game.ended:
             raise ChannelTaken
-        await context.take_time(private=True)
-        try:
-            content = await deliver(file.read(), Route.ATTACHMENT, "import", UPLOAD_PATIENCE)
-        except Undelivered:
-            raise BadFile(_("Discord would not hand it over, so attach it again.")) from None
-        large = len(content) > _BYTES_FOR_A_THREAD or content.startswith(GZIP_MAGIC)
-        game, rows = await services.jobs.run(partial(parse_export, content, game_id), large=large)
         resume = Resume(player_name=context.player_name, place=context.place)
-
-        async def arrive() -> Outcome:
-            try:
-                async with services.eraser.unless_completed(game_id):
-                    await services.store.add_history(rows)
-                    return await services.engine.start(
-                        game_id, context.account, resume, home=context.home, game=game
-                    )
-            except Exception:
-                await services.finish_erasing()
-                raise
-
-        await context.commit(game_id, arrive)
+        with services.jobs.one_file_at_a_time(context.account):
+            await context.take_time(private=True)
+            await context.commit(
+                game_id,
+                lambda: services.importer.start(
+                    game_id, context.account, context.home, _read(file), resume
+                ),
+            )
+        await context.warn_if_shut_out()
 
     @on_press("claim")
     async def claim(self, context: Context, character: int) -> None:
@@ -93,28 +84,45 @@ class TransferCog(Cog):
 
     @on_press("ask_delete")
     async def ask_delete(self, context: Context) -> None:
-        await self._check_may_delete(context)
-        await context.reply_private(delete_question((await context.table()).game))
+        context.game_id, table = await self._to_delete(context)
+        await context.reply_private(delete_question(table.game if table else None))
 
     @on_press("delete")
     async def deleted(self, context: Context) -> None:
-        await self._check_may_delete(context)
-        table = await context.table()
-        board = await context.services.boards.to_change(table.id)
-        await context.services.delete_game(table.id)
-        clean = await context.services.finish_erasing()
-        notice = erased_card(
-            _(
-                "{player} has erased **{game}**.",
-                player=escape(context.player_name),
-                game=escape(table.game.name),
-            ),
-            files_are_clean=clean,
-        )
+        services = context.services
+        game_id, table = await self._to_delete(context)
+        await context.confirm_in_time(private=True)
+        board = await services.boards.to_change(game_id)
+        await services.delete_game(game_id)
+        clean = await services.finish_erasing()
+        if table is None:
+            await context.show_page(erased_card(_("That game is erased."), files_are_clean=clean))
+            return
+        player, game = escape(context.player_name), escape(table.game.name)
+        notice = _("{player} has erased **{game}**.", player=player, game=game)
         await context.show_page(done_card())
-        await context.services.presenter.post(table, notice, context.audience)
-        await context.services.presenter.close_all(board, table, context.audience)
+        await services.presenter.post(
+            table, erased_card(notice, files_are_clean=clean), context.audience
+        )
+        await services.presenter.close_all(board, table, context.audience)
 
     @staticmethod
-    async def _check_may_delete(context: Context) -> None:
+    async def _to_delete(context: Context) -> tuple[int, Table | None]:
+        """The game's id, and the game unless it is unreadable."""
+        try:
+            table = await context.table()
+        except UnreadableGame as unreadable:
+            host = await context.services.store.host_of(unreadable.game_id)
+            is_here = unreadable.game_id == await context.game_here()
+            if not (is_here and (context.is_manager or context.account == host)):
+                raise
+            return unreadable.game_id, None
         Housekeeping(as_manager=context.is_manager).check_host(await context.step())
+        return table.id, table
+
+
+async def _read(file: discord.Attachment) -> bytes:
+    try:
+        return await deliver(file.read(), Route.ATTACHMENT, "import", UPLOAD_PATIENCE)
+    except Undelivered:
+        raise BadFile(_("Discord would not hand it over, so attach it again.")) from None

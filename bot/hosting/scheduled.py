@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator
+import math
+import time
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 
 import discord
@@ -10,11 +12,12 @@ from discord.ext import tasks
 
 from bot.interactions.services import Services
 from bot.storage.backups import back_up_daily, daily_backup
-from rules.actions.waits import Remind
 
 log = logging.getLogger(__name__)
 
 _TICK = 15
+_HOUR = 3600
+_RUSH_OF_RECONNECTING = 120
 
 
 @contextmanager
@@ -26,49 +29,64 @@ def _carrying_on(chore: str) -> Iterator[None]:
 
 
 class ScheduledChores:
-    """Three jobs apart, so that neither a slow backup nor a slow edit holds up a reminder."""
+    """Each chore runs by itself, so that neither a slow backup nor a slow edit holds up another."""
 
     def __init__(self, client: discord.Client, services: Services) -> None:
         self._client = client
         self._services = services
-        self._catching_up: asyncio.Task[None] | None = None
+        self._running: dict[str, asyncio.Task[None]] = {}
+        self._housekeeping_at = math.inf
 
     def start(self) -> None:
-        for loop in (self._tick, self._keep_house):
-            if not loop.is_running():
-                loop.start()
+        if not self._tick.is_running():
+            self._housekeeping_at = time.monotonic() + _RUSH_OF_RECONNECTING
+            self._tick.start()
 
     def stop(self) -> None:
         self._tick.cancel()
-        self._keep_house.cancel()
-        if self._catching_up:
-            self._catching_up.cancel()
+        for chore in self._running.values():
+            chore.cancel()
 
     @tasks.loop(seconds=_TICK)
     async def _tick(self) -> None:
         services = self._services
-        is_idle = self._catching_up is None or self._catching_up.done()
-        if is_idle and services.catch_up.has_work:
-            self._catching_up = asyncio.create_task(self._catch_up())
-        began = services.clock()
-        with _carrying_on("reminders"):
-            for game_id in await services.store.due_for_reminders(began):
-                with _carrying_on("a reminder"):
-                    # Committed before it is sent, so a crash may lose one but never repeats it.
-                    await services.play_unasked(game_id, None, Remind())
+        until_a_wait_ends = services.store.next_reminder_at - services.clock().timestamp()
+        if until_a_wait_ends <= 0:
+            self._begin("waits", self._end_waits)
+        if services.reminding.has_some_to_send:
+            self._begin("reminders", services.reminding.send)
+        if services.catch_up.has_work:
+            self._begin("cards", services.catch_up.run)
+        if services.eraser.has_work:
+            self._begin("erasing", services.eraser.finish)
+        if time.monotonic() >= self._housekeeping_at:
+            self._housekeeping_at = time.monotonic() + _HOUR
+            self._begin("housekeeping", self._keep_house)
         # No wait is shorter than a tick, so each is known in time to end it on the second.
-        until_next = services.store.next_reminder_at - began.timestamp()
-        self._tick.change_interval(seconds=min(max(until_next, 1), _TICK))
+        self._sleep_for(min(max(until_a_wait_ends, 1), _TICK))
 
-    async def _catch_up(self) -> None:
-        with _carrying_on("cards"):
-            await self._services.catch_up.run()
+    def _sleep_for(self, seconds: float) -> None:
+        """discord.py plans ticks by the wall clock, so begin anew if that has jumped."""
+        self._tick.change_interval(seconds=seconds)
+        planned = self._tick.next_iteration
+        if planned and abs((planned - discord.utils.utcnow()).total_seconds() - seconds) > _TICK:
+            self._tick.restart()
 
-    @tasks.loop(minutes=1)
+    def _begin(self, chore: str, work: Callable[[], Awaitable[object]]) -> None:
+        async def run() -> None:
+            with _carrying_on(chore):
+                await work()
+
+        if chore not in self._running or self._running[chore].done():
+            self._running[chore] = asyncio.create_task(run())
+
+    async def _end_waits(self) -> None:
+        reminding = self._services.reminding
+        await reminding.end_waits()
+        if reminding.has_some_to_send:
+            self._begin("reminders", reminding.send)
+
     async def _keep_house(self) -> None:
-        """First two minutes after the start, when the rush of reconnecting is over, then hourly."""
-        if self._keep_house.current_loop % 60 != 2:
-            return
         services, now = self._services, self._services.clock()
         with _carrying_on("pruning"):
             await services.retention.prune(now)
@@ -77,10 +95,8 @@ class ScheduledChores:
             await services.retention.compare_servers((s.id for s in self._client.guilds), now)
             for game_id in await services.retention.abandoned_games(now):
                 await services.delete_game(game_id)
-        backup_due = not daily_backup(services.database.path, now).exists()
         with _carrying_on("erasing"):
-            await services.eraser.finish(however_large=backup_due)
-        if backup_due:
-            with _carrying_on("the daily backup"):
-                await asyncio.to_thread(back_up_daily, services.database.path, now)
-                log.info("took the daily backup")
+            await services.eraser.finish()
+        if not daily_backup(services.database.path, now).exists():
+            await asyncio.to_thread(back_up_daily, services.database.path, now)
+            log.info("took the daily backup")

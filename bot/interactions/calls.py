@@ -21,6 +21,7 @@ UPLOAD_PATIENCE = 120.0
 
 
 _LATEST_LANDING = 30.0
+_FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
 _FIELD_PATH = re.compile(r"^In ([\w.]+): ", re.MULTILINE | re.ASCII)
 _RUNNING: set[asyncio.Future[Any]] = set()
 
@@ -54,6 +55,12 @@ class Undelivered(Exception):
     def is_refusal(self) -> bool:
         """Whether asking again would count towards a ban of the bot's address."""
         return 400 <= self.status < 500 and self.status != 429
+
+    @property
+    def may_have_landed(self) -> bool:
+        """Whether a request went out, and no answer came back."""
+        is_network = isinstance(self.__cause__, aiohttp.ClientError | OSError)
+        return is_network and not isinstance(self.__cause__, aiohttp.ClientConnectorError)
 
 
 @dataclass(eq=False)
@@ -97,6 +104,19 @@ async def deliver_or_abandon(call: Awaitable[Answer], route: Route, kind: str) -
         raise
 
 
+async def outcome_of(delivery: Awaitable[object]) -> None:
+    """Wait for a call even if it is abandoned, to learn what became of it."""
+    try:
+        await delivery
+    except TimedOut as timeout:
+        if timeout.call is None:
+            raise
+        try:
+            await asyncio.shield(timeout.call)
+        except _FAILURES as error:
+            raise Undelivered from error
+
+
 def _forget(call: asyncio.Future[Any]) -> None:
     _RUNNING.discard(call)
     if not call.cancelled():
@@ -113,7 +133,7 @@ async def _deliver(
     try:
         async with asyncio.timeout(patience):
             return await call
-    except (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError) as error:
+    except _FAILURES as error:
         facts = {"route": route.value, "card": kind, **facts_of(error)}
         log.warning("a call to Discord failed", extra={"facts": facts})
         if isinstance(error, TimeoutError):

@@ -3,6 +3,7 @@
 import asyncio
 
 from bot.interactions.boards import UNKNOWN, Board, Boards, Copy
+from bot.interactions.concurrently import for_each
 from bot.interactions.editor import Editor
 from bot.storage.card_messages import CardMessages
 from rules.engine import Clock
@@ -28,19 +29,14 @@ class CatchUp:
 
     async def run(self) -> None:
         await self._load_what_an_earlier_process_owed()
-        waiting = iter(list(self._boards.unsettled.values()))
+        try:
+            await for_each(self._boards.unsettled.values(), self._edit, _GAMES_EDITED_AT_ONCE)
+        finally:
+            await self.settle()
 
-        async def edit() -> None:
-            for board in waiting:
-                for copy in self._due(board):
-                    await self._editor.refresh(board, copy, None)
-
-        # One game's fault must not stop the others, so it is raised only at the end.
-        editors = (edit() for _editor in range(_GAMES_EDITED_AT_ONCE))
-        faults = await asyncio.gather(*editors, return_exceptions=True)
-        await self.settle()
-        for fault in filter(None, faults):
-            raise fault
+    async def _edit(self, board: Board) -> None:
+        for copy in self._due(board):
+            await self._editor.refresh(board, copy, None)
 
     async def settle(self) -> None:
         """Store exactly what is owed, so that the next start repeats no edit."""

@@ -7,6 +7,7 @@ from collections.abc import Awaitable
 
 import discord
 
+from bot.cards.table.access import Obstacle
 from bot.interactions.calls import Route, Undelivered, deliver_or_abandon
 from bot.interactions.layout import message_fields
 from bot.interactions.portraits import Portraits
@@ -15,6 +16,10 @@ from rules.store import Home, Table
 
 # Discord allows 50 a second. A burst and a second's worth together stay under that.
 _BURST, _A_SECOND = 8, 36
+
+
+class NotPermitted(Undelivered):
+    """The bot knows that it may not write there, and so has not tried."""
 
 
 class Channels:
@@ -33,39 +38,63 @@ class Channels:
             await asyncio.sleep(turn - now)
 
     async def post(
-        self, table: Table, channel: int, card: Card, via: discord.Interaction | None
+        self,
+        table: Table,
+        channel: int,
+        card: Card,
+        via: discord.Interaction | None,
+        nonce: str | None = None,
     ) -> int:
+        """For a few minutes, Discord takes no second message with the same `nonce`."""
         place = self.reach(table.home, channel, via)
         await self.take_turn()
 
         def send(shown: Card) -> Awaitable[discord.Message]:
-            return deliver_or_abandon(
-                place.send(**message_fields(shown, table.id)), Route.POST, card.kind
-            )
+            fields = message_fields(shown, table.id)
+            if nonce:
+                fields["nonce"] = nonce
+            return deliver_or_abandon(place.send(**fields), Route.POST, card.kind)
 
         return (await self._portraits.send(card, send)).id
 
     def reach(
         self, home: Home, channel: int, via: discord.Interaction | None
     ) -> discord.PartialMessageable:
-        if not self._may_write(home, channel, via):
-            raise Undelivered
+        if via and via.channel_id == channel:
+            may_write = _allows(
+                via.app_permissions, in_thread=isinstance(via.channel, discord.Thread)
+            )
+        else:
+            may_write = self._may_write(home, channel)
+        if not may_write:
+            raise NotPermitted
         return self._client.get_partial_messageable(channel, guild_id=home.server)
 
-    def _may_write(self, home: Home, channel: int, via: discord.Interaction | None) -> bool:
-        if via and via.channel_id == channel:
-            permissions = via.app_permissions
-            is_thread = isinstance(via.channel, discord.Thread)
-        else:
-            server = self._client.get_guild(home.server)
-            if server is None or server.me is None:
-                return False
-            # An archived thread is not in the cache, but it follows its game's channel.
-            place = server.get_channel_or_thread(channel)
-            is_thread = place is None or isinstance(place, discord.Thread)
-            parent = place.parent_id if isinstance(place, discord.Thread) else home.channel
-            if (governing := server.get_channel(parent if is_thread else channel)) is None:
-                return False
-            permissions = governing.permissions_for(server.me)
-        may_send = permissions.send_messages_in_threads if is_thread else permissions.send_messages
-        return permissions.view_channel and may_send
+    def _may_write(self, home: Home, channel: int) -> bool:
+        server = self._client.get_guild(home.server)
+        if server is None or server.unavailable or server.me is None:
+            raise Undelivered
+        place = server.get_channel_or_thread(channel)
+        in_thread = place is None or isinstance(place, discord.Thread)
+        parent = place.parent_id if isinstance(place, discord.Thread) else home.channel
+        # An archived thread leaves the cache. If it is the game's home, only Discord can say.
+        governing = server.get_channel(parent if in_thread else channel)
+        return governing is None or _allows(
+            governing.permissions_for(server.me), in_thread=in_thread
+        )
+
+
+def obstacle_in(interaction: discord.Interaction) -> Obstacle | None:
+    """What keeps the bot from posting by itself where a command was used."""
+    place, permissions = interaction.channel, interaction.app_permissions
+    if not permissions.view_channel:
+        return "hidden"
+    if not _allows(permissions, in_thread=isinstance(place, discord.Thread)):
+        return "muted"
+    is_private = isinstance(place, discord.Thread) and place.is_private() and place.me is None
+    return "private_thread" if is_private and not permissions.manage_threads else None
+
+
+def _allows(permissions: discord.Permissions, *, in_thread: bool) -> bool:
+    may_send = permissions.send_messages_in_threads if in_thread else permissions.send_messages
+    return permissions.view_channel and may_send

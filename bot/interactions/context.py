@@ -9,17 +9,23 @@ import discord
 from bot.cards.live import LiveCard
 from bot.cards.refusal import done_card
 from bot.cards.subjects import card_at
-from bot.interactions.calls import Undelivered
+from bot.cards.table.access import access_card
+from bot.interactions.calls import Answer, Undelivered
+from bot.interactions.channels import obstacle_in
 from bot.interactions.mentions import Mentions
 from bot.interactions.modals import submitted
 from bot.interactions.presenter import Audience
 from bot.interactions.reply import Reply
 from bot.interactions.services import Services
 from bot.interactions.terms import CardChanged, shows_other_terms
+from bot.jobs.runner import Reader
+from bot.storage.journal import Topic
+from bot.storage.unreadable import UnreadableGame
 from bot.ui.card import Card
 from bot.ui.controls import Control, Press, UnknownControl
 from bot.ui.form import Form
 from bot.ui.paging import page, to_send
+from rules.actions.mistakes import Undo
 from rules.actions.seats import Here
 from rules.actions.step import Action, Step
 from rules.engine import Attempt
@@ -35,11 +41,15 @@ class Overtaken(Exception):
     """Another step came between a check of the game and the action that relied on it."""
 
 
+class GivenUp(Exception):
+    """Discord has told the player that this failed, so it must not happen now."""
+
+
 class Context:
     def __init__(self, services: Services, interaction: discord.Interaction) -> None:
         self.services = services
         self.interaction = interaction
-        self.reply = Reply(interaction, services.portraits)
+        self.reply = Reply(interaction, services.portraits, services.lateness)
         self.press: Press | None = None
         self.fields = submitted(interaction.data or {})
         self.form: Control | None = None
@@ -97,7 +107,7 @@ class Context:
         """The game that a control was made for, or else the one that this place plays."""
         wanted = self.game_id or (self.press.game if self.press else 0)
         parent = self._parent()
-        if not (game_id := wanted or await self.services.store.game_in(self.place, parent)):
+        if not (game_id := wanted or await self.game_here()):
             raise NoGame(_("There is no game in this channel yet."))
         table = await self.services.engine.table(game_id)
         if table.home.server != self.home.server or table.home.channel not in (self.place, parent):
@@ -105,8 +115,11 @@ class Context:
         self.game_id = game_id
         return table
 
+    async def game_here(self) -> int | None:
+        return await self.services.store.game_in(self.place, self._parent())
+
     async def table_if_any(self) -> Table | None:
-        with suppress(NoGame):
+        with suppress(NoGame, UnreadableGame):
             return await self.table()
         return None
 
@@ -120,6 +133,8 @@ class Context:
     async def play(self, action: Action) -> Outcome:
         """Commit an action, then show it."""
         game_id = (await self.table()).id
+        if self.reply.may_be_late and not self.interaction.message:
+            await self.dry_run(action)  # A refusal is private, and the deferral would not be.
         attempt = Attempt(self.account, action, self.interaction.id, self.player_name, self.check)
         try:
             return await self.commit(
@@ -131,6 +146,7 @@ class Context:
 
     async def commit(self, game_id: int, step: Callable[[], Awaitable[Outcome]]) -> Outcome:
         async def committed() -> Outcome:
+            await self.confirm_in_time(private=False)
             outcome = await step()
             self.game_id, self.has_played = game_id, True
             return outcome
@@ -157,6 +173,8 @@ class Context:
         """Raise the refusal that an action would meet, before a player types or confirms."""
         table = await self.table()
         by = table.player_for(self.account)
+        if isinstance(action, Undo):  # Nothing is kept, so any earlier state will do.
+            action = Undo(before=table.game)
         play(table.game, action, by=by, now=self.services.clock(), dice=fair_dice)
 
     async def step(self) -> Step:
@@ -177,12 +195,33 @@ class Context:
 
     async def reply_public(self, card: Card | LiveCard) -> None:
         """Answer in public."""
+        if not self.has_played:
+            await self.confirm_in_time(private=False)
         await self.services.presenter.post(await self.table(), card, self.audience)
 
     async def take_time(self, *, private: bool) -> None:
         """Show that the bot is working, before something slow."""
+        await self.confirm_in_time(private=private)
         with suppress(Undelivered):
             await self.reply.defer(private=private)
+
+    async def confirm_in_time(self, *, private: bool) -> None:
+        """Go on with a late interaction only if Discord still takes an acknowledgement of it."""
+        if self.reply.may_be_late:
+            try:
+                await self.reply.defer(private=private)
+            except Undelivered:
+                raise GivenUp from None
+
+    async def read_journal(
+        self, reader: Reader[Answer], topic: Topic, session: int | None = None
+    ) -> Answer:
+        table = await self.table()
+        return await self.services.jobs.read_journal(self.account, table, reader, topic, session)
+
+    async def warn_if_shut_out(self) -> None:
+        if obstacle := obstacle_in(self.interaction):
+            await self.reply_private(access_card(obstacle))
 
     async def send_file(self, card: Card, *, private: bool) -> None:
         try:

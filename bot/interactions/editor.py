@@ -21,6 +21,7 @@ from bot.interactions.portraits import Portraits
 from bot.interactions.reply import Reply
 from bot.jobs.runner import Jobs
 from bot.storage import journal
+from bot.storage.unreadable import UnreadableGame
 from bot.ui.card import Card
 from bot.ui.markup import link
 from bot.ui.paging import page
@@ -50,7 +51,7 @@ class Editor:
         self._clock = clock
 
     async def table(self, game_id: int) -> Table | None:
-        with suppress(NoGame):
+        with suppress(NoGame, UnreadableGame):
             return await self._engine.table(game_id)
         return None
 

@@ -9,9 +9,10 @@ from discord import app_commands
 
 from bot.cards.character.card import portrait_refused_card
 from bot.cards.refusal import apology_card, refusal_card, typed_text_card, unanswered_card
-from bot.interactions.context import Context
+from bot.interactions.context import Context, GivenUp
 from bot.interactions.terms import CardChanged, shows_other_terms
 from bot.storage.files import StorageError
+from bot.storage.unreadable import UnreadableGame
 from bot.ui.controls import Press, UnknownControl
 from rules.model.phrases import _
 from rules.model.refusals import AlreadyDone, NoGame, NotAllowed, Refusal
@@ -29,6 +30,9 @@ async def answering(context: Context, handling: Awaitable[None]) -> None:
     """Run a handler, so that whatever it raises, the player gets an answer."""
     try:
         await handling
+    except GivenUp:
+        log.warning("an interaction came too late, and was not played")
+        return
     except Exception as error:
         await explain(context, error)
     if context.reply.may_follow_up and context.services.portraits.is_news_to(context.account):
@@ -51,7 +55,11 @@ async def explain(context: Context, error: Exception) -> None:
 
 async def _refuse(context: Context, refusal: Refusal) -> None:
     press, presenter = context.press, context.services.presenter
-    if press and context.audience.pressed and not isinstance(refusal, UnknownControl):
+    if (
+        press
+        and context.audience.pressed
+        and not isinstance(refusal, UnknownControl | UnreadableGame)
+    ):
         with suppress(StorageError):
             table = await context.services.editor.table(press.game)
             is_stale = isinstance(refusal, CardChanged) or bool(

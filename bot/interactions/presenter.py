@@ -22,12 +22,12 @@ from bot.ui.card import Card
 from bot.ui.markup import escape
 from bot.ui.paging import page, to_send
 from rules.engine import Clock
+from rules.model.base import NOBODY
 from rules.store import Outcome, Table
 
 log = logging.getLogger(__name__)
 
 _TOKEN_LIFE = timedelta(minutes=14)
-_CHANGED_BY_VOTES = frozenset({"conflicts", "step", "last_id", "undoable"})
 
 
 @dataclass(frozen=True)
@@ -112,6 +112,8 @@ class Presenter:
             return
         is_seen = news.subject == audience.pressed
         posts = news.posts or ([news.receipt] if news.receipt and not is_seen else [])
+        if outcome.entry.by == NOBODY:
+            posts = []  # The clock's reminders are committed with their step, and sent from there.
         await self._answer_pressed(board, audience)
         if not posts and audience.reply and audience.message:
             with suppress(Undelivered):
@@ -199,10 +201,9 @@ class Presenter:
 def _mark_changed(board: Board, outcome: Outcome) -> None:
     """Mark the copies that a step may have changed. Each is compared when its turn comes."""
     before, after = outcome.before, outcome.game
-    was = vars(before.game)
-    changed = {name for name, value in vars(after).items() if value is not was[name]}
+    only_conflicts = outcome.changes_only_conflicts
     for copy in (*board.copies.values(), *board.arriving):
-        if changed <= _CHANGED_BY_VOTES and not copy.card.follows_conflicts:
+        if only_conflicts and not copy.card.follows_conflicts:
             continue
         if copy.is_closed and not (copy.card.is_open(after) and board.live(copy.card) is copy):
             continue

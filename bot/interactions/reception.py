@@ -52,7 +52,7 @@ class Reception:
         return None
 
     async def close(self, patience: float) -> None:
-        """Context new interactions away, and let those in flight finish."""
+        """Turn new interactions away, and let those in flight finish."""
         self._closing = True
         if in_flight := self._in_flight - {asyncio.current_task()}:
             await asyncio.wait(in_flight, timeout=patience)

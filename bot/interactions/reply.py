@@ -18,6 +18,7 @@ from bot.interactions.calls import (
     Undelivered,
     deliver,
 )
+from bot.interactions.lateness import Lateness
 from bot.interactions.layout import NO_MENTIONS, files_of, message_fields
 from bot.interactions.modals import modal_of
 from bot.interactions.portraits import Portraits
@@ -37,10 +38,15 @@ class Reply:
     holds until a later one speaks.
     """
 
-    def __init__(self, interaction: discord.Interaction, portraits: Portraits) -> None:
+    def __init__(
+        self, interaction: discord.Interaction, portraits: Portraits, lateness: Lateness
+    ) -> None:
         self._interaction = interaction
         self._response = interaction.response
         self._portraits = portraits
+        self._lateness = lateness
+        self._offset_on_arrival = lateness.offset_of(interaction)
+        self._is_replayed = bool(lateness.shards_resuming)
         self._speaking = asyncio.Lock()
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._defer_soon)
         self._deferring: asyncio.Task[None] | None = None
@@ -55,6 +61,14 @@ class Reply:
     def may_follow_up(self) -> bool:
         is_form = self._response.type is discord.InteractionResponseType.modal
         return self.has_spoken and not self.has_failed and not is_form
+
+    @property
+    def may_be_late(self) -> bool:
+        """Whether its player may have seen it fail. Only a first answer can settle that."""
+        if self._response.is_done():
+            return False
+        is_slow = self._is_out_of_reach or self._lateness.may_be_late(self._interaction)
+        return self._is_replayed or is_slow
 
     def finish(self) -> None:
         self._timer.cancel()
@@ -119,11 +133,13 @@ class Reply:
         if self._is_out_of_reach:
             raise Undelivered
         try:
-            return await deliver(call(), Route.ANSWER, kind)
+            answer = await deliver(call(), Route.ANSWER, kind)
         except Undelivered as failure:
             if isinstance(failure, TimedOut) or failure.code in (_EXPIRED, _ALREADY_ANSWERED):
                 self._is_out_of_reach = True
             raise
+        self._lateness.note_answered(self._offset_on_arrival)
+        return answer
 
     async def _edit(self, fields: dict[str, Any], kind: str) -> None:
         self._shows_a_choice = False

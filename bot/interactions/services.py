@@ -9,12 +9,16 @@ from bot.interactions.boards import Boards
 from bot.interactions.catch_up import CatchUp
 from bot.interactions.channels import Channels
 from bot.interactions.editor import Editor
+from bot.interactions.lateness import Lateness
 from bot.interactions.portraits import Portraits
 from bot.interactions.presenter import Presenter
+from bot.interactions.reminding import Reminding
+from bot.jobs.imports import Importer
 from bot.jobs.runner import Jobs
 from bot.storage.card_messages import CardMessages
 from bot.storage.database import Database
 from bot.storage.eraser import Eraser
+from bot.storage.reminders import Reminders
 from bot.storage.retention import Retention
 from bot.storage.saved_forms import SavedForms
 from bot.storage.store import SqliteStore
@@ -32,8 +36,10 @@ class Services:
         self.engine = Engine(self.store, dice=dice, clock=clock)
         self.jobs = Jobs(path)
         self.saved_forms = SavedForms(self.database)
-        self.eraser = Eraser(self.database)
+        self.eraser = Eraser(self.database, clock)
         self.retention = Retention(self.database)
+        self.importer = Importer(path, self.jobs, self.store, self.eraser, self.engine)
+        self.lateness = Lateness()
         self.portraits = Portraits()
         self.channels = Channels(client, self.portraits)
         messages = CardMessages(self.database)
@@ -41,6 +47,9 @@ class Services:
         self.editor = Editor(self.engine, self.jobs, self.channels, self.portraits, clock)
         self.presenter = Presenter(self.boards, self.editor, self.channels, clock)
         self.catch_up = CatchUp(self.boards, self.editor, messages, clock)
+        self.reminding = Reminding(
+            self.engine, self.store, Reminders(self.database), self.presenter, self.channels, clock
+        )
 
     async def play_unasked(self, game_id: int, account: int | None, action: Action) -> Outcome:
         """Play a step that no interaction at its table asked for."""

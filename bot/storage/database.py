@@ -2,6 +2,7 @@
 
 import asyncio
 import sqlite3
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -25,6 +26,7 @@ class Database:
         self._reader = aiosqlite.connect(path, isolation_level=None, timeout=BUSY_SECONDS)
         self._queue: list[tuple[Work[Any], asyncio.Future[Any]]] = []
         self._committing: asyncio.Task[None] | None = None
+        self.last_write = time.monotonic()
 
     async def open(self) -> None:
         await asyncio.to_thread(migrate, self.path)
@@ -57,9 +59,14 @@ class Database:
         """
         done: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
         self._queue.append((work, done))
+        self.last_write = time.monotonic()
         if self._committing is None:
             self._committing = asyncio.create_task(self._commit_queue())
         return await done
+
+    @property
+    def has_writes_waiting(self) -> bool:
+        return self._committing is not None
 
     async def between_transactions(self, work: Work[Result]) -> Result:
         """Run `work` on the writer's thread.

@@ -8,18 +8,17 @@ import asyncio
 import json
 import sqlite3
 from collections.abc import AsyncIterator, Collection
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from functools import partial
 
+from bot.storage import journal
+from bot.storage.compaction import DEADLINE, Compaction
 from bot.storage.database import Database, Row
-from bot.storage.files import BUSY_SECONDS
-from rules.actions.erasure import erased
-from rules.model.events import Entry
+from bot.storage.files import reading
+from bot.storage.raw_texts import blanked, selves_in
+from rules.engine import Clock
 
-_ROWS_AT_ONCE = 200
-_QUICK_TO_COMPACT = 32_000_000
-_CHECKPOINT_TRIES = 5
-_OWNED_BY_A_GAME = ("snapshots", "accounts", "undo", "card_messages", "saved_forms")
+_OWNED_BY_A_GAME = ("snapshots", "accounts", "undo", "card_messages", "saved_forms", "reminders")
 
 
 def promise_erasure(db: sqlite3.Connection, game_id: int, authors: Collection[int] | None) -> None:
@@ -27,9 +26,19 @@ def promise_erasure(db: sqlite3.Connection, game_id: int, authors: Collection[in
     db.execute("INSERT INTO erasures (game, authors) VALUES (?, ?)", (game_id, listed))
 
 
+def unlink(db: sqlite3.Connection, game_id: int, account: int, authors: Collection[int]) -> None:
+    db.execute("DELETE FROM accounts WHERE game = ? AND account = ?", (game_id, account))
+    # The forms for editing come filled in, perhaps with this player's words.
+    db.execute("DELETE FROM saved_forms WHERE game = ? AND control GLOB '*:edit*'", (game_id,))
+    promise_erasure(db, game_id, authors)
+
+
 class Eraser:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self.has_work = True
         self._database = database
+        self._clock = clock
+        self._compaction = Compaction(database)
         self._working = asyncio.Lock()
         self._arriving: set[int] = set()
 
@@ -43,6 +52,26 @@ class Eraser:
             promise_erasure(db, game_id, None)
 
         await self._database.write(work)
+        self.has_work = True
+
+    async def forget_in_unreadable(self, game_id: int, account: int) -> None:
+        """The rules cannot play `Forget` there, so blank the stored text itself."""
+
+        def work(db: sqlite3.Connection) -> None:
+            query = (
+                "SELECT player, body FROM accounts JOIN snapshots USING (game)"
+                " WHERE game = ? AND account = ?"
+            )
+            for player, snapshot in db.execute(query, (game_id, account)).fetchall():
+                authors = selves_in(snapshot, player)
+                db.execute(
+                    "UPDATE snapshots SET body = ? WHERE game = ?",
+                    (blanked(snapshot, authors), game_id),
+                )
+                db.execute("DELETE FROM undo WHERE game = ?", (game_id,))
+                unlink(db, game_id, account, authors)
+
+        await self._database.write(work)
 
     @asynccontextmanager
     async def unless_completed(self, game_id: int) -> AsyncIterator[None]:
@@ -51,78 +80,67 @@ class Eraser:
         try:
             await self._database.write(lambda db: promise_erasure(db, game_id, None))
             yield
+        except BaseException:
+            self.has_work = True
+            raise
         finally:
             self._arriving.discard(game_id)
 
-    async def finish(self, *, however_large: bool = False) -> bool:
-        """Finish every promised erasure, and return whether the files are clean of them."""
+    async def finish(self) -> bool:
+        """Go on with every promised erasure, and return whether the files are clean of them."""
         async with self._working:
-            query = "SELECT id, game, authors, journal_done FROM erasures"
+            self.has_work, now = True, self._clock().timestamp()
+            query = "SELECT id, game, authors, journal_done, owed_since FROM erasures"
             owed = [row for row in await self._database.read(query) if row[1] not in self._arriving]
-            for erasure, game_id, authors, journal_done in owed:
+            for erasure, game_id, authors, journal_done, _since in owed:
                 if not journal_done:
                     await self._erase_journal(game_id, authors)
-                    done = "UPDATE erasures SET journal_done = 1 WHERE id = ?"
-                    await self._database.execute(done, erasure)
-            if owed and not await self._clean_files(however_large):
+                    done = "UPDATE erasures SET journal_done = 1, owed_since = ? WHERE id = ?"
+                    await self._database.execute(done, now, erasure)
+            oldest = min((since for *_ids, done, since in owed if done), default=now)
+            if owed and not await self._compaction.attempt(
+                overdue=now - oldest > DEADLINE.total_seconds()
+            ):
                 return False
-            for erasure, *_ in owed:
-                await self._database.execute("DELETE FROM erasures WHERE id = ?", erasure)
+            if owed:
+                finished = "DELETE FROM erasures WHERE id IN (SELECT value FROM json_each(?))"
+                await self._database.execute(finished, json.dumps([row[0] for row in owed]))
+            self.has_work = False
             return True
 
     async def _erase_journal(self, game_id: int, authors: str | None) -> None:
-        if authors is not None:
-            await self._blank_texts(game_id, json.loads(authors))
+        if authors is None:
+            while await self._database.write(partial(_delete_a_piece, game_id)):
+                pass
             return
-        some_rows = (
-            "DELETE FROM journal WHERE game = ?1 AND ?1 NOT IN (SELECT id FROM games) AND step IN"
-            " (SELECT step FROM journal WHERE game = ?1 ORDER BY step LIMIT ?2)"
-        )
-        while await self._database.execute(some_rows, game_id, 5 * _ROWS_AT_ONCE):
-            pass
+        for author in json.loads(authors):
+            after = -1
+            while rows := await asyncio.to_thread(self._next_piece, game_id, author, after):
+                after = rows[-1][0]
+                changed = [
+                    (blank, game_id, step)
+                    for step, body in rows
+                    if (blank := blanked(body, {author})) != body
+                ]
+                if changed:
+                    await self._database.write(partial(_rewrite, changed))
 
-    async def _blank_texts(self, game_id: int, authors: list[int]) -> None:
-        query = "SELECT step, body FROM journal WHERE game = ? AND step > ? ORDER BY step LIMIT ?"
-        after = -1
-        while rows := await self._database.read(query, game_id, after, _ROWS_AT_ONCE):
-            after = rows[-1][0]
-            if blanked := await asyncio.to_thread(_blanked, game_id, rows, authors):
-                await self._database.write(partial(_rewrite, blanked))
-
-    async def _clean_files(self, however_large: bool) -> bool:
-        """`secure_delete` misses the copies that moving rows between pages leaves behind.
-
-        Only VACUUM removes those. It holds up every game, so a large file waits for the daily one.
-        """
-        compacting = however_large or self._database.path.stat().st_size < _QUICK_TO_COMPACT
-        if compacting:
-            await self._database.between_transactions(lambda db: db.executescript("VACUUM"))
-        for _ in range(_CHECKPOINT_TRIES):
-            if await self._database.between_transactions(_empty_the_log):
-                return compacting
-            await asyncio.sleep(0.2)
-        return False
+    def _next_piece(self, game_id: int, author: int, after: int) -> list[tuple[int, str]]:
+        with reading(self._database.path) as db:
+            return journal.piece(journal.mentioning(db, game_id, author, after))
 
 
-def _blanked(game_id: int, rows: list[Row], authors: list[int]) -> list[Row]:
-    changed = []
-    for step, body in rows:
-        if '"text"' in body:
-            blank = erased(Entry.model_validate_json(body), authors).model_dump_json()
-            if blank != body:
-                changed.append((blank, game_id, step))
-    return changed
+def _delete_a_piece(game_id: int, db: sqlite3.Connection) -> bool:
+    query = (
+        "SELECT step, body FROM journal WHERE game = ?1 AND ?1 NOT IN (SELECT id FROM games)"
+        " ORDER BY step"
+    )
+    with closing(db.execute(query, (game_id,))) as rows:
+        doomed = journal.piece(rows)
+    if doomed:
+        db.execute("DELETE FROM journal WHERE game = ? AND step <= ?", (game_id, doomed[-1][0]))
+    return bool(doomed)
 
 
 def _rewrite(rows: list[Row], db: sqlite3.Connection) -> None:
     db.executemany("UPDATE journal SET body = ? WHERE game = ? AND step = ?", rows)
-
-
-def _empty_the_log(db: sqlite3.Connection) -> bool:
-    """Without waiting for readers, since every game would wait too."""
-    db.execute("PRAGMA busy_timeout = 0")
-    try:
-        busy, _, _ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-    finally:
-        db.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
-    return not busy

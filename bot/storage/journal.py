@@ -1,8 +1,9 @@
 """The journal's rows: writing an entry, and reading a game's history back."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
+from typing import Any, TypeVar
 
 from rules.model import events
 from rules.model.events import Entry
@@ -10,6 +11,9 @@ from rules.model.state import FORMAT, Character
 
 INSERT = "INSERT INTO journal (game, step, session, topic, format, body) VALUES (?, ?, ?, ?, ?, ?)"
 
+_PIECE = 100_000
+
+_Row = TypeVar("_Row", bound=tuple[Any, ...])
 JournalRow = tuple[int, int, int, int, int, str]
 
 
@@ -42,9 +46,31 @@ _WANTED = (
 )
 
 
-def count(db: sqlite3.Connection, game_id: int, topic: Topic, session: int | None = None) -> int:
-    rows = db.execute(f"SELECT count(*) {_WANTED}", (game_id, topic.value, session))
-    return int(rows.fetchone()[0])
+def size(db: sqlite3.Connection, game_id: int, topic: Topic, session: int | None = None) -> int:
+    """In bytes, since an entry may be tiny or huge."""
+    query = f"SELECT total(length(CAST(body AS BLOB))) {_WANTED}"
+    return int(db.execute(query, (game_id, topic.value, session)).fetchone()[0])
+
+
+def mentioning(
+    db: sqlite3.Connection, game_id: int, player: int, after: int = -1
+) -> Iterator[tuple[int, str]]:
+    """The step and body of each entry that this player made or wrote a text in, and a few more."""
+    query = (
+        "SELECT step, body FROM journal WHERE game = ? AND step > ? AND instr(body, ?)"
+        " ORDER BY step"
+    )
+    return db.execute(query, (game_id, after, f'"by":{player}'))
+
+
+def piece(rows: Iterable[_Row]) -> list[_Row]:
+    """The next few rows, whose last column is a body: as many as keep no other game waiting."""
+    taken, room = [], _PIECE
+    for row in rows:
+        taken.append(row)
+        if (room := room - len(row[-1])) <= 0:
+            break
+    return taken
 
 
 def bodies(

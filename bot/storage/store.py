@@ -4,22 +4,22 @@ import json
 import math
 import sqlite3
 from datetime import datetime
-from functools import partial
 from typing import NamedTuple
 
 from bot.storage import journal
 from bot.storage.card_messages import note_step
 from bot.storage.database import Database, Row
-from bot.storage.eraser import promise_erasure
+from bot.storage.eraser import unlink
+from bot.storage.reminders import owe_reminders
+from bot.storage.unreadable import loading, logging_unreadable
 from rules.actions.waits import next_reminder
 from rules.model.base import NOBODY
-from rules.model.events import GameChanged
+from rules.model.events import Entry, GameChanged
 from rules.model.phrases import _
 from rules.model.refusals import NotAllowed, already_done, no_such_game
 from rules.model.state import FORMAT, Game
 from rules.store import Home, Outcome, Table
 
-_ROWS_AT_ONCE = 250
 _LOAD = """
 SELECT server, channel, body, (
     SELECT json_group_array(json_array(account, player)) FROM accounts WHERE game = games.id
@@ -55,17 +55,22 @@ class SqliteStore:
         self._no_reminder_before = 0.0
 
     async def load(self, game_id: int) -> Table | None:
-        return _table(game_id, await self._database.read(_LOAD, game_id))
+        rows = await self._database.read(_LOAD, game_id)
+        with logging_unreadable():
+            return _table(game_id, rows)
 
     async def before_step(self, game_id: int, step: int) -> Game | None:
         query = "SELECT body FROM undo WHERE game = ? AND step = ?"
         rows = await self._database.read(query, game_id, step)
-        return Game.model_validate_json(rows[0][0]) if rows else None
+        with logging_unreadable(), loading(game_id):
+            return Game.model_validate_json(rows[0][0]) if rows else None
 
     async def commit(self, outcome: Outcome, key: int | None) -> None:
         table, before, entry = outcome.table, outcome.before, outcome.entry
         snapshot = table.game.model_dump_json()
         row = journal.row_of(table.id, entry) if entry.events else None
+        if not outcome.changes_only_conflicts:
+            _check_loads_again(snapshot, row)
         first, listing = _is_first(outcome), _Listing.of(table.game)
         relisted = first or entry.by == NOBODY or listing != _Listing.of(before.game)
 
@@ -85,6 +90,8 @@ class SqliteStore:
             note_step(db, table.id)
             if row:
                 db.execute(journal.INSERT, row)
+            if entry.by == NOBODY:
+                owe_reminders(db, table.id, entry)
             if table.players is not before.players:
                 _write_accounts(db, outcome)
 
@@ -102,9 +109,16 @@ class SqliteStore:
         return int(rows[0][0]) if rows else None
 
     async def add_history(self, rows: list[journal.JournalRow]) -> None:
-        """Write an imported journal in pieces, so that other games commit in between."""
-        for start in range(0, len(rows), _ROWS_AT_ONCE):
-            await self._database.write(partial(_insert, rows[start : start + _ROWS_AT_ONCE]))
+        await self._database.write(lambda db: db.executemany(journal.INSERT, rows))
+
+    async def host_of(self, game_id: int) -> int | None:
+        """The host's account, as far as an unreadable game still says."""
+        rows = await self._database.read(
+            "SELECT account FROM accounts JOIN snapshots USING (game) WHERE game = ?"
+            """ AND instr(body, '"host":' || player || ',')""",
+            game_id,
+        )
+        return int(rows[0][0]) if rows else None
 
     async def games_of(self, account: int) -> list[int]:
         query = "SELECT game FROM accounts WHERE account = ? ORDER BY game"
@@ -120,14 +134,23 @@ class SqliteStore:
         self._no_reminder_before = math.inf
         try:
             rows = await self._database.read(
-                "SELECT id, next_reminder FROM games WHERE next_reminder IS NOT NULL"
-                " ORDER BY next_reminder LIMIT 200"
+                "SELECT id, next_reminder FROM games WHERE next_reminder <= ifnull("
+                " (SELECT min(next_reminder) FROM games WHERE next_reminder > ?1), ?1)"
+                " ORDER BY next_reminder",
+                now.timestamp(),
             )
         except BaseException:
             self._no_reminder_before = 0.0
             raise
-        self._expect_reminder(rows[0][1] if rows else None)
-        return [game_id for game_id, due in rows if due <= now.timestamp()]
+        due = [game_id for game_id, at in rows if at <= now.timestamp()]
+        self._expect_reminder(rows[-1][1] if len(rows) > len(due) else None)
+        return due
+
+    async def postpone_reminder(self, game_id: int, until: datetime) -> None:
+        """After a fault, so that one game is not tried again at every tick."""
+        self._expect_reminder(until.timestamp())
+        update = "UPDATE games SET next_reminder = ? WHERE id = ?"
+        await self._database.execute(update, until.timestamp(), game_id)
 
     @property
     def next_reminder_at(self) -> float:
@@ -149,11 +172,15 @@ def _table(game_id: int, rows: list[Row]) -> Table | None:
         return None
     server, channel, body, accounts = rows[0]
     players = dict(json.loads(accounts))
-    return Table(game_id, Game.model_validate_json(body), players, Home(server, channel))
+    with loading(game_id):
+        return Table(game_id, Game.model_validate_json(body), players, Home(server, channel))
 
 
-def _insert(rows: list[journal.JournalRow], db: sqlite3.Connection) -> None:
-    db.executemany(journal.INSERT, rows)
+def _check_loads_again(snapshot: str, row: journal.JournalRow | None) -> None:
+    """A model's copies are not validated, and what cannot be loaded must never be committed."""
+    Game.model_validate_json(snapshot)
+    if row:
+        Entry.model_validate_json(row[-1])
 
 
 def _is_first(outcome: Outcome) -> bool:
@@ -192,7 +219,16 @@ def _write_accounts(db: sqlite3.Connection, outcome: Outcome) -> None:
     for account in after.keys() - before.keys():
         db.execute("INSERT INTO accounts VALUES (?, ?, ?)", (game_id, account, after[account]))
     for account in before.keys() - after.keys():
-        db.execute("DELETE FROM accounts WHERE game = ? AND account = ?", (game_id, account))
-        # The forms for editing come filled in, perhaps with this player's words.
-        db.execute("DELETE FROM saved_forms WHERE game = ? AND control GLOB '*:edit*'", (game_id,))
-        promise_erasure(db, game_id, outcome.before.game.selves(before[account]))
+        unlink(db, game_id, account, outcome.before.game.selves(before[account]))
+
+
+def server_bytes(db: sqlite3.Connection, server: int) -> int:
+    """What a server's games take in the database."""
+    total = 0
+    for table in ("journal", "snapshots", "undo"):
+        query = (
+            f"SELECT total(length(CAST(body AS BLOB))) FROM {table}"
+            " WHERE game IN (SELECT id FROM games WHERE server = ?)"
+        )
+        total += int(db.execute(query, (server,)).fetchone()[0])
+    return total

@@ -1,8 +1,10 @@
 """The export format, and writing it. `python -m bot.transfer.export` prints its JSON schema."""
 
 import gzip
+import io
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
@@ -33,11 +35,13 @@ class Export(Frozen):
     history: tuple[Entry, ...]
 
 
-def export_json(game: Game, history: Iterable[str]) -> bytes:
+def export_json(game: Game, history: Iterable[str]) -> Iterator[bytes]:
     """One entry a line. The journal's rows are already JSON, so they are not parsed."""
     opening = f'{{"format":"{KIND}","version":{VERSION},\n"game":{portable(game).model_dump_json()}'
-    entries = b",\n".join(entry.encode() for entry in history)
-    return b"".join((opening.encode(), b',\n"history":[\n', entries, b"\n]}\n"))
+    yield f'{opening},\n"history":[\n'.encode()
+    for number, entry in enumerate(history):
+        yield b",\n" * (number > 0) + entry.encode()
+    yield b"\n]}\n"
 
 
 def export_game(database: Path, game_id: int, room: int) -> tuple[Attachment, bool]:
@@ -46,19 +50,32 @@ def export_game(database: Path, game_id: int, room: int) -> tuple[Attachment, bo
         db.execute("BEGIN")
         game = read_table(db, game_id).game
         content = export_json(game, journal.bodies(db, game_id, Topic.TABLE_TALK))
-    file = packed(f"poolaris-session-{game.session}.json", content, min(room, LARGEST_FILE))
-    return file, len(content) <= LARGEST_UNPACKED
+        file, size = packed(
+            f"poolaris-session-{game.session}.json", content, min(room, LARGEST_FILE)
+        )
+    return file, size <= LARGEST_UNPACKED
 
 
-def packed(name: str, content: bytes, room: int) -> Attachment:
-    """A file that fits, gzipped if it must be."""
-    if len(content) > room:
-        name, content = f"{name}.gz", gzip.compress(content, compresslevel=6, mtime=0)
-    if len(content) > room:
+def packed(name: str, content: Iterable[bytes], room: int) -> tuple[Attachment, int]:
+    """A file that fits, gzipped if it must be, and its size unpacked."""
+    plain, pieces = bytearray(), iter(content)
+    for piece in pieces:
+        plain += piece
+        if len(plain) > room:
+            break
+    else:
+        return Attachment(name, bytes(plain)), len(plain)
+    zipped, size = io.BytesIO(), 0
+    with gzip.GzipFile(fileobj=zipped, mode="wb", compresslevel=6, mtime=0) as packing:
+        for piece in chain([bytes(plain)], pieces):
+            size += packing.write(piece)
+            if zipped.tell() > room:
+                break
+    if zipped.tell() > room:
         raise OutOfRange(
             _("Even gzipped, the file is too large for Discord. Ask the bot’s host for it.")
         )
-    return Attachment(name, content)
+    return Attachment(f"{name}.gz", zipped.getvalue()), size
 
 
 def schema() -> str:

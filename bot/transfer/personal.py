@@ -1,28 +1,70 @@
 """What is kept about one person, as they may download it."""
 
-from rules.actions.erasure import texts_in
+import json
+import sqlite3
+from contextlib import suppress
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from bot.storage import journal
+from bot.storage.files import reading
+from bot.storage.journal import Topic
+from bot.storage.raw_texts import selves_in, texts_by
+from bot.storage.store import read_table
+from bot.storage.unreadable import UnreadableGame
+from bot.transfer.export import packed
+from bot.ui.card import Attachment
 from rules.model.base import NOBODY
 from rules.model.events import Entry
-from rules.store import Table
+
+_LINKS = (
+    "SELECT id, server, channel, player, body FROM accounts JOIN games ON id = accounts.game"
+    " JOIN snapshots USING (game) WHERE account = ? ORDER BY id"
+)
 
 
-def personal_record(account: int, table: Table, entries: list[Entry]) -> dict[str, object]:
+def personal_size(database: Path, account: int) -> int:
+    with reading(database) as db:
+        games = db.execute("SELECT game FROM accounts WHERE account = ?", (account,)).fetchall()
+        return sum(journal.size(db, game_id, Topic.TABLE_TALK) for (game_id,) in games)
+
+
+def personal_file(
+    database: Path, account: int, forms: list[dict[str, str]], room: int
+) -> Attachment:
+    with reading(database) as db:
+        db.execute("BEGIN")
+        games = [_part(db, *link) for link in db.execute(_LINKS, (account,))]
+    record = {"discord_id": str(account), "saved_forms": forms, "games": games}
+    text = json.JSONEncoder(ensure_ascii=False, indent=1).iterencode(record)
+    return packed("poolaris-your-data.json", (t.encode(errors="replace") for t in text), room)[0]
+
+
+def _part(
+    db: sqlite3.Connection, game_id: int, server: int, channel: int, player: int, snapshot: str
+) -> dict[str, object]:
     """One game's part: the link to Discord, the person's own texts, and when they did what."""
-    player = table.players.get(account)
-    selves = table.game.selves(player) if player else set()
-    texts = (text for text in texts_in((table.game, *entries)) if text.by in selves - {NOBODY})
-    character = table.game.character_of(player)
+    selves = selves_in(snapshot, player) - {NOBODY}
+    texts, steps = dict.fromkeys(texts_by(snapshot, selves)), {}
+    for author in sorted(selves):
+        for step, body in journal.mentioning(db, game_id, author):
+            texts.update(dict.fromkeys(texts_by(body, selves)))
+            with suppress(ValidationError):
+                if (entry := Entry.model_validate_json(body)).by in selves:
+                    kinds = (event.kind for event in entry.events)
+                    steps[step] = " ".join([entry.at.isoformat(timespec="seconds"), *kinds])
+    seated, character = None, None
+    with suppress(UnreadableGame):
+        game = read_table(db, game_id).game
+        seated, character = game.seated(player) is not None, game.character_of(player)
     return {
-        "server": str(table.home.server),
+        "server": str(server),
         # An adopted Nemesis links its author to a game that they may not be able to see.
-        "channel": str(table.home.channel) if any(e.by in selves for e in entries) else None,
+        "channel": str(channel) if steps else None,
         "player_id": player,
-        "seated": table.game.seated(player) is not None,
+        "seated": seated,
         "character": character.model_dump(mode="json") if character else None,
-        "texts": list(dict.fromkeys(text.text for text in texts if text.text)),
-        "steps": [
-            " ".join([entry.at.isoformat(timespec="seconds"), *(e.kind for e in entry.events)])
-            for entry in entries
-            if entry.by in selves
-        ],
+        "texts": [text for text in texts if text],
+        "steps": [steps[step] for step in sorted(steps)],
     }

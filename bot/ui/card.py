@@ -102,7 +102,7 @@ class Card:
         for control in self.controls:
             if not isinstance(control, Caption):
                 first = control if isinstance(control, Menu) else control.buttons[0]
-                return f"notice with {first.control.verb}"
+                return f"notice:{first.control.verb}"
         return "notice"
 
     @property

@@ -115,3 +115,15 @@ def _is_by_post(wait: Wait) -> bool:
 
 def _half_way(wait: Wait) -> datetime:
     return wait.began + (wait.deadline - wait.began) / 2
+
+
+def still_called(game: Game, call: Called, at: datetime) -> Called | None:
+    """A call that was made `at` some earlier time, for those whom it still concerns."""
+    for subject, wait in _waits(game):
+        if subject.id == call.subject and wait.began <= at:
+            if call.reason != "reminder":
+                is_vetoed_now = isinstance(subject, Conflict) and is_vetoed(game, subject)
+                return call.but(reason="vetoed" if is_vetoed_now else "ready")
+            waiting = tuple(p for p in still_awaited(game, subject) if p in call.players)
+            return call.but(players=waiting) if waiting and not wait.roller_called else None
+    return None

@@ -11,18 +11,11 @@ Count = Annotated[int, Field(ge=0, le=10**9)]
 NOBODY = 0
 """The player id of the clock, and of the author of a text that no player answers for."""
 
-_NO_FIELDS: set[str] = set()
-
 
 class Frozen(BaseModel):
     """An immutable value that refuses fields it does not know."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
-
-    def model_post_init(self, _: object, /) -> None:
-        # pydantic gives each instance a set of the fields that were passed, which is over half of
-        # a cached game's memory. Nothing here reads it, and a frozen model never changes it.
-        object.__setattr__(self, "__pydantic_fields_set__", _NO_FIELDS)
 
     def but(self, **changes: object) -> Self:
         """Return a copy with some fields changed. Nothing is validated: see `invariants`."""

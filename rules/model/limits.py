@@ -15,6 +15,10 @@ NEMESES = 100
 ENCOUNTER = 2
 BARGAINS = SEATS - 1
 RESULTS = 40
+EVENTS = 100
+"""A step has a few events of its own, and at most one for each character that the game keeps."""
+SUCCESSIONS = 1000
+"""In an imported game. Play then adds one for each character that is claimed."""
 
 TRAIT_BONUS = 20
 NEMESIS_BONUS = 99

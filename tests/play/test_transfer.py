@@ -79,10 +79,10 @@ async def test_deaths_door_travels_with_the_game(table, di):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (SAMPLE[:2000], "cut short"),
+        (SAMPLE[:2000], "Incomplete string"),
         (b'{"name": "another program"}', "not a Poolaris export"),
-        (b"[" * 5000, "nested too deeply"),
-        (gzip.compress(SAMPLE)[:-20], "cut short"),
+        (b'{"game":' + b"[" * 5000, "nested too deeply"),
+        (gzip.compress(SAMPLE)[:-20], "Compressed file ended"),
         (b" " * (10 * 2**20 + 1), "limit is 10 MB"),
     ],
     ids=["truncated", "foreign", "nested", "truncated gzip", "oversized"],

@@ -2,6 +2,7 @@ import gzip
 import json
 import random
 import re
+import tempfile
 from copy import deepcopy
 from pathlib import Path
 
@@ -15,12 +16,13 @@ from bot.cards.session.recap import recap_card
 from bot.cards.table.card import TableCard
 from bot.chronicle.book import publish
 from bot.transfer.export import VERSION, export_json, packed, schema
-from bot.transfer.parse import BadFile, parse_export
+from bot.transfer.json_stream import BadFile, unpacked_size
+from bot.transfer.parse import parse_export
 from rules.actions.importing import Resume
 from rules.model import invariants
 from rules.model.dice import fair_dice
-from rules.model.events import Entry
 from rules.model.refusals import OutOfRange
+from rules.model.state import Game
 from rules.play import play
 from rules.store import Table
 from tests.rules.games import random_game
@@ -32,7 +34,15 @@ PUBLISHED = (ROOT / "docs/export.schema.json").read_text()
 
 
 def export(game, entries):
-    return export_json(game, (entry.model_dump_json() for entry in entries))
+    return b"".join(export_json(game, (entry.model_dump_json() for entry in entries)))
+
+
+def parsed(file):
+    entries = []
+    with tempfile.TemporaryDirectory() as folder:
+        (upload := Path(folder, "upload")).write_bytes(file)
+        unpacked_size(upload)
+        return parse_export(upload, entries.append), entries
 
 
 def test_the_published_schema_is_the_real_one():
@@ -44,8 +54,7 @@ def test_the_published_schema_is_the_real_one():
 @given(st.integers(0, 10**6), st.sampled_from(["poolaris", "pool", "anti-pool"]))
 def test_export_import_and_export_again_agree(seed, rules):
     first = export(*random_game(seed, rules=rules, steps=150, nasty_text=True))
-    game, rows = parse_export(first, 1)
-    assert export_json(game, (row[-1] for row in rows)) == first
+    assert export(*parsed(first)) == first
 
 
 def resaved(**options):
@@ -66,7 +75,7 @@ def resaved(**options):
     ids=["BOM", "CRLF", "UTF-16", "UTF-16 BE", "sorted keys", "tabs", "gzipped UTF-16"],
 )
 def test_a_file_saved_again_by_an_editor_imports_the_same(file):
-    assert parse_export(file, 1) == parse_export(SAMPLE, 1)
+    assert parsed(file) == parsed(SAMPLE)
 
 
 def edited(old, new):
@@ -75,13 +84,13 @@ def edited(old, new):
 
 
 BAD_FILES = {
-    "It is empty": b"",
-    "not JSON": b"name,pool\nVega,4",
-    "not text": b"\x89PNG\r\n\x1a\n" + bytes(range(256)),
+    "Incomplete JSON": b"",
+    "Unexpected symbol .name": b"name,pool\nVega,4",
+    "can.t decode byte": b"\x89PNG\r\n\x1a\n" + bytes(range(256)),
     "newer Poolaris": edited(b'"version":1', b'"version":3'),
     "no valid version": edited(b'"version":1', b'"version":true'),
-    "broken at line 2": edited(b'"game":', b'"game";'),
-    "broken at line \\d\\d": edited(b"\n]}", b",\n]}"),
+    "Unexpected symbol .;": edited(b'"game":', b'"game";'),
+    "Unexpected symbol .]": edited(b"\n]}", b",\n]}"),
     "same key twice": edited(b'"version":1', b'"version":1,"version":1'),
     "nothing else": edited(b'"version":1', b'"version":1,"owner":5'),
     "pool is not valid": edited(b'"pool":', b'"pool":-'),
@@ -93,8 +102,10 @@ BAD_FILES = {
     "blank": edited(b'"Vega"', b'" "'),
     "never existed": edited(b'"by":1}', b'"by":77}'),
     "out of order": edited(b'{"step":2,', b'{"step":1,'),
-    "far too long": edited(b'"version":1', b'"version":' + b"1" * 5000),
-    "far more values": b"[" + b"0," * 400_000 + b"0]",
+    "Unexpected symbol .1111": edited(b'"version":1', b'"version":' + b"1" * 5000),
+    "far too long": edited(b"Vega", b"V" * 2_000_000),
+    "larger than the limits allow": edited(b'"history":[', b'"history":[[' + b"0," * 400_000),
+    "not a Poolaris export": b"[" + b"0," * 400_000 + b"0]",
     "nested too deeply": edited(
         b'"history":[', b'"history":[' + b"[" * 20_000 + b"]" * 20_000 + b","
     ),
@@ -105,13 +116,13 @@ BAD_FILES = {
 @pytest.mark.parametrize("cause", BAD_FILES)
 def test_a_bad_file_is_refused_with_its_cause(cause):
     with pytest.raises(BadFile, match=cause):
-        parse_export(BAD_FILES[cause], 1)
+        parsed(BAD_FILES[cause])
 
 
-def test_a_file_cut_anywhere_is_called_cut_short():
+def test_a_file_cut_anywhere_is_refused():
     for length in range(1, len(SAMPLE) - 1, 37):
-        with pytest.raises(BadFile, match="cut short"):
-            parse_export(SAMPLE[:length], 1)
+        with pytest.raises(BadFile, match="cannot be read as an export’s JSON"):
+            parsed(SAMPLE[:length])
 
 
 def places(value):
@@ -158,7 +169,7 @@ def tamper(document, rng):
 def check_it_plays(file):
     """Return whether the file was accepted."""
     try:
-        game, rows = parse_export(file, 1)
+        game, entries = parsed(file)
     except BadFile:
         return False
     assert not game.players
@@ -166,7 +177,8 @@ def check_it_plays(file):
         game, Resume(player_name="Di"), by=game.last_player + 1, now=DAWN, dice=fair_dice
     )
     invariants.check(game)
-    table, entries = Table(1, game, {}), [Entry.model_validate_json(row[-1]) for row in rows]
+    assert Game.model_validate_json(game.model_dump_json()) == game
+    table = Table(1, game, {})
     assert TableCard().draw(table).body
     assert recap_card(1, table, entries).body
     assert stats_card(table, entries).body
@@ -201,8 +213,9 @@ def test_damaged_bytes_are_cleanly_refused_or_play():
 
 
 def test_a_large_export_is_gzipped_and_a_hopeless_one_refused():
-    assert packed("game.json", SAMPLE, len(SAMPLE)) == ("game.json", SAMPLE)
-    name, content = packed("game.json", SAMPLE, len(SAMPLE) - 1)
+    assert packed("game.json", [SAMPLE], len(SAMPLE)) == (("game.json", SAMPLE), len(SAMPLE))
+    (name, content), size = packed("game.json", [SAMPLE], len(SAMPLE) - 1)
+    assert size == len(SAMPLE)
     assert (name, gzip.decompress(content)) == ("game.json.gz", SAMPLE)
     with pytest.raises(OutOfRange, match="too large"):
-        packed("game.json", SAMPLE, 100)
+        packed("game.json", [SAMPLE], 100)

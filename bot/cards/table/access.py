@@ -1,0 +1,31 @@
+"""Telling a player that the bot can answer in their channel, but not speak by itself."""
+
+from typing import Literal
+
+from bot.ui.card import Card, Tone
+from bot.ui.markup import small
+from rules.model.phrases import N_, _
+
+Obstacle = Literal["hidden", "muted", "private_thread"]
+
+_REMEDIES: dict[Obstacle, str] = {
+    "hidden": N_(
+        "**I cannot see this channel.** A moderator can let me in: Edit Channel, Permissions, "
+        "then add me with View Channel and Send Messages."
+    ),
+    "muted": N_(
+        "**I may not send messages here.** A moderator can allow it: Edit Channel, Permissions, "
+        "then give me Send Messages and Send Messages in Threads."
+    ),
+    "private_thread": N_(
+        "**I am not a member of this private thread.** Mention me in a message here, which adds me."
+    ),
+}
+
+
+def access_card(obstacle: Obstacle) -> Card:
+    meanwhile = _(
+        "Until then you can play, but I cannot send reminders or a pause, or keep older cards "
+        "up to date."
+    )
+    return Card(_(_REMEDIES[obstacle]), foot=small(meanwhile), tone=Tone.ASH)

@@ -1,0 +1,125 @@
+"""An uploaded file as a stream of JSON values, none of which can take much memory."""
+
+import codecs
+import gzip
+import io
+import json
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import takewhile
+from pathlib import Path
+from typing import Any
+
+# The pure-Python parser, since the faster one reads half an emoji as a question mark.
+from ijson import JSONError
+from ijson.backends.python import basic_parse
+
+from bot.transfer.export import LARGEST_UNPACKED
+from rules.model.phrases import _, joined
+from rules.model.refusals import Refusal
+
+_GZIP_MAGIC = b"\x1f\x8b"
+_CHUNK = 2**16
+_LONGEST_SILENCE = 2**20
+_DEEPEST = 12
+
+Token = tuple[str, Any]
+
+
+class BadFile(Refusal):
+    def __str__(self) -> str:
+        return joined([_("That file cannot be imported."), *self.args])
+
+
+def unpacked_size(upload: Path) -> int:
+    size = 0
+    with _opened(upload) as stream:
+        while chunk := stream.read(16 * _CHUNK):
+            if (size := size + len(chunk)) > LARGEST_UNPACKED:
+                limit = LARGEST_UNPACKED // 2**20
+                raise BadFile(
+                    _("Unpacked, it is larger than the limit of {limit} MB.", limit=limit)
+                )
+    return size
+
+
+@contextmanager
+def tokens_of(upload: Path) -> Iterator[Iterator[Token]]:
+    with _opened(upload) as stream:
+        encoding = json.detect_encoding(stream.peek(4)[:4])
+        yield iter(_Tokens(codecs.EncodedFile(stream, "utf-8", encoding).read))
+
+
+def value_from(first: Token, tokens: Iterator[Token], where: str, largest: int) -> object:
+    """Build the value that begins with `first`, unless it is longer than `largest` characters."""
+    room = largest
+
+    def build(kind: str, value: object, depth: int) -> object:
+        nonlocal room
+        room -= len(value) + 3 if isinstance(value, str) else 2
+        if room < 0:
+            raise BadFile(_("The part “{path}” is larger than the limits allow.", path=where))
+        if depth > _DEEPEST:
+            raise BadFile(_("The part “{path}” is nested too deeply.", path=where))
+        if kind == "start_array":
+            return [build(*token, depth + 1) for token in items(tokens)]
+        if kind == "start_map":
+            return {
+                build("string", key, depth): build(*token, depth + 1)
+                for key, token in members(tokens)
+            }
+        return value
+
+    return build(*first, 0)
+
+
+def items(tokens: Iterator[Token]) -> Iterator[Token]:
+    """The first token of each item of the list that has just begun."""
+    return takewhile(lambda token: token[0] != "end_array", tokens)
+
+
+def members(tokens: Iterator[Token]) -> Iterator[tuple[str, Token]]:
+    """Each key of the object that has just begun, and the first token of its value."""
+    seen = set()
+    for _kind, key in takewhile(lambda token: token[0] != "end_map", tokens):
+        if key in seen:
+            raise BadFile(_("One of its objects gives the same key twice."))
+        seen.add(key)
+        yield key, next(tokens)
+
+
+class _Tokens:
+    """The parser holds all of one token in memory, so this stops it at one that never ends."""
+
+    def __init__(self, read: Callable[[int], bytes]) -> None:
+        self._read = read
+        self._since_a_token = 0
+
+    def __iter__(self) -> Iterator[Token]:
+        for token in basic_parse(self, buf_size=_CHUNK, use_float=True):
+            self._since_a_token = 0
+            yield token
+
+    def read(self, size: int) -> bytes:
+        self._since_a_token += size
+        if self._since_a_token > _LONGEST_SILENCE:
+            raise BadFile(_("It holds a text or a gap that is far too long."))
+        return self._read(size) if size else b""
+
+
+@contextmanager
+def _opened(upload: Path) -> Iterator[io.BufferedReader | gzip.GzipFile]:
+    try:
+        with upload.open("rb") as file:
+            yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
+    except (
+        EOFError,
+        gzip.BadGzipFile,
+        zlib.error,
+        UnicodeError,
+        json.JSONDecodeError,
+        JSONError,
+    ) as error:
+        cause = str(error)[:100].encode(errors="replace").decode()
+        raise BadFile(_("It cannot be read as an export’s JSON ({cause}).", cause=cause)) from None
