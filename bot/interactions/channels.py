@@ -91,8 +91,10 @@ def obstacle_in(interaction: discord.Interaction) -> Obstacle | None:
         return "hidden"
     if not _allows(permissions, in_thread=isinstance(place, discord.Thread)):
         return "muted"
-    is_private = isinstance(place, discord.Thread) and place.is_private() and place.me is None
-    return "private_thread" if is_private and not permissions.manage_threads else None
+    if isinstance(place, discord.Thread) and place.is_private() and not permissions.manage_threads:
+        # The gateway tells the bot only of the private threads that it is in.
+        return None if place.guild.get_thread(place.id) else "private_thread"
+    return None
 
 
 def _allows(permissions: discord.Permissions, *, in_thread: bool) -> bool:

@@ -68,6 +68,23 @@ class Channel:
         return {**ids, "type": 0, "name": "table", "position": 0}
 
 
+class PrivateThread(Channel):
+    def __init__(self, thread_id, parent):
+        super().__init__(thread_id, parent.guild)
+        self.parent = parent
+
+    def payload(self):
+        metadata = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": LONG_AGO}
+        return super().payload() | {
+            "type": 12,
+            "parent_id": str(self.parent.id),
+            "owner_id": APPLICATION["owner"]["id"],
+            "message_count": 0,
+            "member_count": 1,
+            "thread_metadata": metadata,
+        }
+
+
 class Message:
     """A message as it stands now: edits change it in place.
 

@@ -63,6 +63,11 @@ class Gateway:
         sessions = map(self._sessions.get, range(self._shard_count))
         return all(each and each.has_guilds and each.login > after_login for each in sessions)
 
+    def fall_silent(self):
+        """The connections are dead, though the bot does not know it yet."""
+        for session in self._sessions.values():
+            session.outbox = None
+
     async def disconnect(self, code=UNKNOWN_ERROR, *, resumable=True):
         """Close every connection. The bot resumes if it may, and otherwise logs in again."""
         if not resumable:

@@ -29,7 +29,7 @@ class Interaction:
     """
 
     def __init__(self, user, kind, data, source=None):
-        self.id = new_id()
+        self.id = new_id() + (user.discord.clock_ahead * 1000 << 22)
         self.token = f"interaction-token-{self.id}"
         self.user, self.channel, self.kind, self.source = user, user.channel, kind, source
         self.answer = self.data = self.message = self.answered_at = None

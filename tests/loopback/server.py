@@ -4,7 +4,7 @@ from collections import OrderedDict, deque
 
 from aiohttp import web
 
-from tests.loopback.channels import Channel, Guild
+from tests.loopback.channels import Channel, Guild, PrivateThread
 from tests.loopback.faults import Faults
 from tests.loopback.gateway import Gateway
 from tests.loopback.identities import APPLICATION_ID, new_id
@@ -20,7 +20,8 @@ class Loopback:
     As on Discord, a first answer later than `answer_deadline` seconds is refused; None accepts any.
     With `remember`, only that many interactions, requests, uploads and most recently used messages
     are kept, and older messages count as deleted. `refused_images` maps an address to the error
-    code with which any message that shows it is refused.
+    code with which any message that shows it is refused. Interactions are dated `clock_ahead`
+    seconds after the host's time.
     """
 
     def __init__(self, *, shards=1, check_limits=True, answer_deadline=3, remember=None):
@@ -35,6 +36,7 @@ class Loopback:
         self.filesize_limit = 10 * MEBIBYTE
         self.check_limits = check_limits
         self.answer_deadline = answer_deadline
+        self.clock_ahead = 0
         self.violations = []
         self.requests = deque(maxlen=remember)
         self.commands = []
@@ -104,6 +106,15 @@ class Loopback:
         channel.guild.channels.append(channel)
         self.gateway.send(channel.guild, "CHANNEL_CREATE", channel.payload())
         return channel
+
+    def add_private_thread(self, parent):
+        """The bot hears nothing of it until it is let in."""
+        thread = PrivateThread(new_id(), parent)
+        self.channels[thread.id] = thread
+        return thread
+
+    def let_in(self, thread):
+        self.gateway.send(thread.guild, "THREAD_CREATE", thread.payload())
 
     def add_user(self, name, channel, *, manager=False, user_id=None):
         user = User(self, user_id or new_id(), name, channel, manager)

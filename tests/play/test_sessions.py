@@ -139,19 +139,6 @@ async def test_a_reminder_goes_to_its_thread(evening, table):
     assert not any(message.pinged for message in evening.messages())
 
 
-async def test_a_reminder_is_dropped_quietly_where_the_bot_may_not_post(evening):
-    muted = await evening.muted_channel()
-    ann, bo = evening.person("Ann", channel=muted), evening.person("Bo", channel=muted)
-    await ann.run("start", pace="by-post")
-    await bo.run("join")
-    await ann.create("Vega")
-    await ann.run("declare", want="cross")
-    await evening.wait(13 * HOUR)
-    await evening.wait(13 * HOUR)
-    assert not [r for r in evening.env.http_requests if r.path.startswith("/channels")]
-    assert evening.query("SELECT next_reminder FROM games") == [(None,)]
-
-
 async def test_an_idle_press_of_here_leaves_undo_alone(table):
     ann, bo, _ = table
     await ann.run("table")

@@ -1,0 +1,132 @@
+"""Reminders and chores, while Discord or the host's clock is out of order."""
+
+from datetime import timedelta
+
+import pytest
+
+HOUR = 3600
+
+
+def reminders(evening, channel=None):
+    return [m.pinged for m in evening.messages(channel) if m.pinged and "reminder" in m.text]
+
+
+def given_up(caplog):
+    return [r.facts["cause"] for r in caplog.records if r.message == "gave up on a reminder"]
+
+
+@pytest.fixture
+async def by_post(table):
+    await table[0].run("game settings", wait="24 hours")
+    return table
+
+
+@pytest.mark.parametrize("restart", [False, True])
+async def test_a_reminder_waits_out_a_503_and_is_sent_once(evening, by_post, restart):
+    ann, bo, _ = by_post
+    await ann.run("declare", want="cross")
+    evening.fail("POST", "/channels/*", status=503)
+    await evening.wait(13 * HOUR)
+    await bo.run("vote", choice="lend")
+    if restart:
+        await evening.restart()
+    await evening.wait(HOUR)
+    assert reminders(evening) == []
+
+    evening.recover()
+    await evening.wait(60)
+    await evening.restart()
+    await evening.wait(HOUR)
+
+    assert reminders(evening) == [{"Cy"}]
+    assert evening.query("SELECT * FROM reminders") == []
+
+
+async def test_a_reminder_that_has_become_moot_is_not_sent(evening, by_post):
+    ann, bo, cy = by_post
+    await ann.run("declare", want="cross")
+    evening.fail("POST", "/channels/*", status=503)
+    await evening.wait(13 * HOUR)
+    assert evening.query("SELECT reason FROM reminders") == [("reminder",)]
+    for voter in (bo, cy):
+        await voter.run("vote", choice="lend")
+    evening.recover()
+    await evening.wait(60)
+    assert reminders(evening) == []
+    assert evening.query("SELECT * FROM reminders") == []
+
+
+async def test_a_reminder_that_may_have_gone_out_before_a_crash_is_logged_and_not_repeated(
+    evening, by_post, caplog
+):
+    await by_post[0].run("declare", want="cross")
+    evening.fail("POST", "/channels/*", status=503)
+    await evening.wait(13 * HOUR)
+    evening.recover()
+    evening.query("UPDATE reminders SET in_doubt_since = ?", evening.now().timestamp() - HOUR)
+    await evening.restart()
+    await evening.wait(60)
+    assert reminders(evening) == []
+    assert given_up(caplog) == ["it may have been sent already"]
+
+
+async def archive(evening, thread):
+    evening.env.backend.edit_channel(thread.id, {}, thread_metadata={"archived": True})
+    await evening.env.settle()
+    assert evening.env.bot.get_channel(thread.id) is None
+
+
+@pytest.mark.parametrize("is_its_home", [False, True])
+async def test_a_reminder_finds_an_archived_thread(evening, is_its_home):
+    thread = await evening.thread("the tower")
+    ann, bo = (evening.person(name, channel=thread) for name in ("Ann", "Bo"))
+    await ann.at(thread if is_its_home else evening.channel).run("start", pace="by-post")
+    await bo.run("join")
+    await ann.create("Vega")
+    await ann.run("declare", want="climb")
+    await archive(evening, thread)
+    await evening.wait(13 * HOUR)
+    assert reminders(evening, thread) == [{"Bo"}]
+
+
+async def test_a_reminder_whose_thread_is_gone_goes_to_the_games_channel(evening, by_post):
+    thread = await evening.thread("the tower")
+    await by_post[0].at(thread).run("declare", want="climb")
+    evening.env.backend.delete_channel(thread.id)
+    await evening.wait(13 * HOUR)
+    assert reminders(evening) == [{"Bo", "Cy"}]
+
+
+async def test_a_reminder_whose_channel_is_gone_is_logged(evening, by_post, caplog):
+    await by_post[0].run("declare", want="climb")
+    evening.env.backend.delete_channel(evening.channel.id)
+    await evening.wait(13 * HOUR)
+    assert given_up(caplog) == ["its game's channel is gone"]
+
+
+async def test_where_the_bot_may_not_post_it_asks_nothing_and_gives_up_after_a_week(
+    evening, caplog
+):
+    muted = await evening.muted_channel()
+    ann, bo = evening.person("Ann", channel=muted), evening.person("Bo", channel=muted)
+    assert "may not send messages here" in (await ann.run("start", pace="by-post")).card.text
+    await bo.run("join")
+    await ann.create("Vega")
+    await ann.run("declare", want="cross")
+    await evening.wait(25 * HOUR)
+    assert evening.query("SELECT reason FROM reminders") == [("ready",)]
+
+    await evening.wait(8 * 24 * HOUR)
+
+    assert not evening.requests()
+    assert given_up(caplog) == ["Discord has refused it for a week"]
+
+
+async def test_the_chores_go_on_when_the_clock_steps_back(evening, table):
+    ann, _, _ = table
+    await evening.wait(60)
+    evening.env.backend.clock._epoch -= timedelta(hours=1)  # noqa: SLF001
+    await ann.run("game settings", wait="30s")
+    card = (await ann.run("declare", want="cross")).card
+    await evening.wait(60)
+    assert "Ann can cast" in card.text
