@@ -5,10 +5,12 @@ from typing import Any
 
 from discord import app_commands
 from discord.ext import commands
+from discord.http import Route
 
 from bot.cogs.base import Cog
 from rules.model.phrases import _
 
+_ENTRY_POINT = 4
 _DECLARED = (
     "name",
     "description",
@@ -48,11 +50,18 @@ async def install(bot: commands.AutoShardedBot, cogs: Iterable[Cog]) -> None:
 
 
 async def sync_if_changed(bot: commands.AutoShardedBot) -> None:
+    """An app with Activities has an Entry Point command, which an overwrite may not leave out."""
     assert bot.application_id is not None
-    theirs = await bot.http.get_global_commands(bot.application_id)
+    # Without its translations, the Entry Point would lose them when it is sent back.
+    registered: list[Any] = await bot.http.request(
+        Route("GET", "/applications/{application_id}/commands", application_id=bot.application_id),
+        params={"with_localizations": "true"},
+    )
+    entry_points = [command for command in registered if command.get("type") == _ENTRY_POINT]
+    theirs = [command for command in registered if command not in entry_points]
     ours = [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
     if _by_name(ours) != _by_name(theirs):
-        await bot.tree.sync()
+        await bot.http.bulk_upsert_global_commands(bot.application_id, [*ours, *entry_points])
 
 
 def _by_name(declared: Iterable[Mapping[str, Any]]) -> dict[str, object]:

@@ -9,6 +9,7 @@ import pytest
 from bot.storage.schema import migrations
 from tests.hosting.host import query
 from tests.loopback.identities import APPLICATION_ID
+from tests.loopback.rest import ENTRY_POINT
 
 PAGE = 4096
 
@@ -52,6 +53,18 @@ async def test_the_first_start_prepares_everything_and_commands_are_synced_only_
     root["options"].pop()
     async with host.bot:
         assert syncs(discord) == 2
+
+
+async def test_the_entry_point_of_an_activity_is_kept_and_is_no_cause_for_a_sync(discord, host):
+    launch = {"name": "launch", "description": "Launch", "type": ENTRY_POINT, "handler": 2}
+    launch["name_localizations"] = {"fr": "lancer"}
+    discord.commands = [launch | {"id": "1", "application_id": str(APPLICATION_ID), "version": "1"}]
+    for _ in range(2):
+        async with host.bot:
+            by_name = {command["name"]: command for command in discord.commands}
+            assert launch.items() <= by_name["launch"].items()
+            assert "poolaris" in by_name
+            assert syncs(discord) == 1
 
 
 @pytest.mark.parametrize(

@@ -76,6 +76,14 @@ class Faults:
             error |= {"retry_after": retry_after, "global": is_global}
         return self._add(Fault(method, path, times, 0, error))
 
+    def refuse_field(self, method, path, field, complaint, *, times=1):
+        """Answer as Discord does to a bad body. `field` is a path, such as components.0.content."""
+        errors = {"_errors": [{"code": "BASE_TYPE_BAD_LENGTH", "message": complaint}]}
+        for key in reversed(field.split(".")):
+            errors = {key: errors}
+        error = {"status": 400, "code": 50035, "message": "Invalid Form Body", "errors": errors}
+        return self._add(Fault(method, path, times, 0, error))
+
     def hang(self, method, path, *, times=1):
         """Never answer; the request has no effect. Once lifted, it ends in a 503."""
         error = {"status": 503, "code": 0, "message": "Service Unavailable"}

@@ -14,6 +14,7 @@ from tests.loopback.identities import APPLICATION, APPLICATION_ID, BOT_ACCOUNT, 
 from tests.loopback.interactions import Answer
 
 PREFIX = "/api/v10"
+ENTRY_POINT = 4
 
 _YES = ("1", "true", "True")
 # discord.py wants exactly this content type, and takes a 429 without Via for a ban.
@@ -46,6 +47,7 @@ class Rest:
             f"(GET|PATCH|DELETE) {webhook_message}": self._webhook_message,
             f"(GET|PATCH|DELETE) {channel_message}": self._channel_message,
             r"POST /channels/(\d+)/messages": self._post,
+            r"GET /channels/(\d+)": lambda _body, _files, found: self._channel(found).payload(),
             r"GET /users/@me": lambda *_: BOT_ACCOUNT,
             r"GET (?:/oauth2)?/applications/@me": lambda *_: APPLICATION,
             r"GET /gateway/bot": self._gateway,
@@ -70,6 +72,9 @@ class Rest:
             if isinstance(error, Violation):
                 discord.violations.append(str(error))
             return web.Response(status=error.status, body=_encode(error.body), headers=_HEADERS)
+        is_listing = method == "GET" and path.endswith("/commands")
+        if is_listing and request.query.get("with_localizations") not in _YES:
+            result = [_untranslated(command) for command in result]
         unwanted = path.endswith("/callback") and request.query.get("with_response") not in _YES
         if result is None or unwanted:
             return web.Response(status=204)
@@ -109,6 +114,10 @@ class Rest:
         }
 
     def _set_commands(self, commands, _):
+        sent = {(each["name"], each.get("type")) for each in commands}
+        for old in self._discord.commands:
+            if old.get("type") == ENTRY_POINT and (old["name"], ENTRY_POINT) not in sent:
+                raise ApiError(400, 50240, "You cannot remove this app's Entry Point command")
         ids = {"application_id": str(APPLICATION_ID), "version": "1"}
         self._discord.commands = [
             {"description": ""} | each | ids | {"id": str(new_id())} for each in commands
@@ -198,6 +207,10 @@ class Rest:
         message.write(body, files)
         self._discord.show(message)
         return message
+
+
+def _untranslated(command):
+    return {key: value for key, value in command.items() if not key.endswith("_localizations")}
 
 
 def _require_existing(message):
