@@ -1,6 +1,9 @@
 """Backups: whole, checked copies, which can be taken while the bot runs."""
 
 import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -20,15 +23,28 @@ def dated_backup(database: Path, kind: str) -> Path:
 
 
 def copy_database(source: Path, target: Path) -> None:
-    """Write one moment of a database, compacted. The target appears whole or not at all."""
+    """Write one moment of a database, compacted."""
+    with _whole_or_absent(target) as partial:
+        with reading(source) as connection:
+            connection.execute("VACUUM INTO ?", (str(partial),))
+        check_intact(partial)
+
+
+def copy_bytes(source: Path, target: Path) -> None:
+    """Copy a file that nothing is writing to, however damaged it is."""
+    with _whole_or_absent(target) as partial:
+        shutil.copyfile(source, partial)
+
+
+@contextmanager
+def _whole_or_absent(target: Path) -> Iterator[Path]:
+    """Gives a private file to fill, which takes the target's name once it is on disk."""
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = target.with_name(f"{target.name}.partial")
     partial.unlink(missing_ok=True)
     try:
         partial.touch(mode=0o600)
-        with reading(source) as connection:
-            connection.execute("VACUUM INTO ?", (str(partial),))
-        check_intact(partial)
+        yield partial
         with partial.open("rb+") as written:
             os.fsync(written.fileno())
         partial.replace(target)

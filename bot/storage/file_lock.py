@@ -7,7 +7,7 @@ from pathlib import Path
 
 import filelock
 
-from bot.storage.backups import copy_database, dated_backup
+from bot.storage.backups import copy_bytes, copy_database, dated_backup
 from bot.storage.card_messages import note_restore
 from bot.storage.files import StorageError, check_intact, reading
 from bot.storage.schema import migrations, version_of
@@ -81,19 +81,31 @@ def restore(database: Path, backup: Path) -> Path | None:
     """Replace the database with a backup. Returns where the one that it replaces is kept."""
     with locked(database):
         incoming = beside(database, ".restoring")
-        copy_database(backup, incoming)
-        if check_sound(incoming) == len(migrations()):
-            note_restore(incoming, database)
-        kept = None
-        if database.exists():
-            # Moved as it is, since it may be too damaged to copy.
-            kept = dated_backup(database, "before-restore")
-            kept.parent.mkdir(exist_ok=True)
-            database.replace(kept)
-            kept.touch()
-            with suppress(FileNotFoundError):
-                beside(database, "-wal").replace(beside(kept, "-wal"))
-        for ending in ("-wal", "-shm"):
-            beside(database, ending).unlink(missing_ok=True)
-        incoming.replace(database)
+        try:
+            copy_database(backup, incoming)
+            if check_sound(incoming) == len(migrations()):
+                note_restore(incoming, database)
+            kept = _keep_a_copy(database) if database.exists() else None
+            for ending in ("-wal", "-shm"):
+                beside(database, ending).unlink(missing_ok=True)
+            incoming.replace(database)
+        finally:
+            incoming.unlink(missing_ok=True)
         return kept
+
+
+def _keep_a_copy(database: Path) -> Path:
+    """Not a move, which across file systems could fail with the database parted from its log."""
+    kept = dated_backup(database, "before-restore")
+    log, kept_log = beside(database, "-wal"), beside(kept, "-wal")
+    try:
+        if log.exists() and log.stat().st_size:
+            copy_bytes(log, kept_log)  # First, so that no copy is ever there without it.
+        copy_bytes(database, kept)
+    except OSError as error:
+        with suppress(OSError):
+            kept_log.unlink()
+        raise StorageError(
+            f"no copy of it can be kept in {kept.parent} ({error.strerror}), so it is unchanged"
+        ) from error
+    return kept

@@ -3,8 +3,11 @@
 import os
 import shutil
 import stat
+import tempfile
 from datetime import timedelta
 from pathlib import Path
+
+import pytest
 
 from bot.storage.file_lock import check_sound
 from bot.storage.schema import migrations
@@ -37,6 +40,37 @@ async def test_a_backup_of_a_running_bot_restores_to_a_game_that_plays_on(discor
         assert "The Last Winter" in (await ada.run("table").reply()).text
         assert query(host.database, "SELECT count(*) FROM accounts") == [(2,)]
         assert query(host.database, GAMES) == [(1,)]
+
+
+@pytest.fixture
+def other_file_system(tmp_path):
+    memory = Path("/dev/shm")
+    if not memory.is_dir() or memory.stat().st_dev == tmp_path.stat().st_dev:
+        pytest.skip("there is no second file system at /dev/shm")
+    with tempfile.TemporaryDirectory(dir=memory) as folder:
+        yield Path(folder)
+
+
+async def test_a_restore_with_the_backups_on_another_file_system(host, ada, other_file_system):
+    host.backups.symlink_to(other_file_system)
+    async with host.bot:
+        backup = last_word(await host.poolaris("backup"))
+        await ada.run("start").reply()
+    replaced = last_word(await host.poolaris("restore", backup))
+    assert query(host.database, GAMES) == [(0,)]
+    assert replaced.resolve().parent == other_file_system
+
+    last_word(await host.poolaris("restore", replaced))
+    assert query(host.database, GAMES) == [(1,)]
+
+
+async def test_nothing_is_restored_unless_the_database_can_be_kept(host):
+    host.has_a_campaign()
+    host.backups.touch()
+    before, backup = host.database.read_bytes(), shutil.copy(OLD_DATABASE, host.folder)
+    assert "so it is unchanged" in (await host.poolaris("restore", backup)).complaint
+    assert host.database.read_bytes() == before
+    assert not list(host.folder.glob("*.restoring"))
 
 
 async def test_a_backup_goes_where_it_is_told_and_overwrites_nothing(host):
