@@ -14,6 +14,7 @@ from bot.hosting.health import PULSE_SECONDS, pulse_file
 from bot.hosting.logins import invite_link, reaching_discord, use_api
 from bot.hosting.logs import start_logging
 from bot.hosting.settings import Settings
+from bot.jobs.imports import DEFAULT_QUOTA_MB
 from bot.storage.file_lock import locked_and_checked
 from bot.storage.files import StorageError
 from bot.storage.schema import migrate
@@ -27,6 +28,7 @@ def serve(settings: Settings, create_bot: Callable[[Path], HostedClient]) -> Non
         migrate(database)
         use_api(settings)
         bot = create_bot(database)
+        bot.services.importer.quota_mb = settings.poolaris_server_quota_mb or DEFAULT_QUOTA_MB
         start_logging(token)
         calm_the_collector()
         with reaching_discord(), suppress(KeyboardInterrupt):

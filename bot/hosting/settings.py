@@ -9,15 +9,19 @@ from typing import Annotated
 
 import platformdirs
 from dotenv.parser import parse_stream
-from pydantic import AfterValidator, BaseModel, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, SecretStr, ValidationError
 
 from bot.hosting.errors import BadSetting
 
 _QUOTES = "\"'“”‘’"
 
 
+def _named_env_file() -> str | None:
+    return os.environ.get("POOLARIS_ENV_FILE")
+
+
 def _env_file() -> Path:
-    return Path(os.environ.get("POOLARIS_ENV_FILE") or ".env")
+    return Path(_named_env_file() or ".env")
 
 
 def _token(typed: SecretStr) -> SecretStr:
@@ -30,8 +34,8 @@ def _token(typed: SecretStr) -> SecretStr:
 def _file(path: Path) -> Path:
     if not str(path).isprintable():
         raise ValueError("holds a control character, so write it with / or without double quotes")
-    if "\N{REPLACEMENT CHARACTER}" in str(path):
-        raise ValueError("holds a letter that cannot be read, so save the file as UTF-8")
+    if "\N{REPLACEMENT CHARACTER}" in str(path):  # It would name a new, empty database.
+        raise ValueError("holds bytes that are not UTF-8 or UTF-16")
     expanded = os.path.expanduser(os.path.expandvars(path))  # noqa: PTH111 (Path's can raise)
     # A relative path must name the same database from whichever folder a command is run.
     return (_env_file().parent / expanded).resolve()
@@ -49,6 +53,13 @@ def _gateway(url: str) -> str:
     return url
 
 
+def _megabytes(typed: object) -> object:
+    """Digits alone, since pydantic would take 1.000 for 1."""
+    if not re.fullmatch(r"0*[1-9][0-9]*", str(typed)):
+        raise ValueError("must be a whole number of megabytes above 0, in digits only, such as 500")
+    return typed
+
+
 def _default_database() -> Path:
     return platformdirs.user_data_path("poolaris", appauthor=False) / "poolaris.db"
 
@@ -60,19 +71,29 @@ class Settings(BaseModel):
     )
     poolaris_api_url: Annotated[str, AfterValidator(_api)] | None = None
     poolaris_gateway_url: Annotated[str, AfterValidator(_gateway)] | None = None
+    poolaris_server_quota_mb: Annotated[int, BeforeValidator(_megabytes)] | None = None
 
     @property
     def token(self) -> str:
         if self.discord_token is None:
-            raise BadSetting(
-                "DISCORD_TOKEN is not set: put DISCORD_TOKEN=… in a file called .env in this "
-                "folder, with the token from the Bot page of Discord’s developer portal."
-            )
+            raise BadSetting(f"DISCORD_TOKEN is not set: {_where_the_token_goes()}.")
         return self.discord_token.get_secret_value()
 
 
+def _where_the_token_goes() -> str:
+    path = _env_file()
+    # Notepad and TextEdit add this ending, and Explorer and the Finder hide it.
+    if Path(f"{path}.txt").is_file():
+        return f"{path}.txt is not read, so if the token is in it, rename it to {path}"
+    return (
+        f"put DISCORD_TOKEN=… in {_named_env_file() or 'a file called .env in this folder'}, "
+        "with the token from the Bot page of Discord’s developer portal"
+    )
+
+
 def load_settings() -> Settings:
-    given = [*_read_env_file(_env_file()), *os.environ.items()]
+    has_a_file = _named_env_file() or _env_file().is_file()
+    given = [*(_read_env_file(_env_file()) if has_a_file else ()), *os.environ.items()]
     tidied = ((name.lower(), value.strip().strip(_QUOTES).strip()) for name, value in given)
     try:
         return Settings.model_validate({name: value for name, value in tidied if value})
@@ -82,15 +103,19 @@ def load_settings() -> Settings:
         raise BadSetting(f"{str(fault['loc'][0]).upper()} {reason}.") from None
 
 
-def _read_env_file(path: Path) -> list[tuple[str, str]]:
+def _text_of(path: Path) -> str:
+    named = f"{path}, which POOLARIS_ENV_FILE names" if _named_env_file() else path
     try:
-        raw = path.read_bytes() if path.is_file() else b""
+        raw = path.read_bytes()
     except OSError as error:
-        raise BadSetting(f"Cannot read {path}: {error.strerror}.") from None
-    # Notepad and PowerShell write byte-order marks and UTF-16.
-    text = raw.decode(json.detect_encoding(raw), errors="replace")
+        raise BadSetting(f"Cannot read {named}: {error.strerror}.") from None
+    # Notepad and PowerShell write UTF-16. Stray bytes in a comment do no harm.
+    return raw.decode(json.detect_encoding(raw), errors="replace")
+
+
+def _read_env_file(path: Path) -> list[tuple[str, str]]:
     pairs = []
-    for line in parse_stream(io.StringIO(text, newline=None)):
+    for line in parse_stream(io.StringIO(_text_of(path), newline=None)):
         if line.error or (line.key and line.value is None):
             blank_lines = len(line.original.string) - len(line.original.string.lstrip("\n"))
             number = line.original.line + blank_lines

@@ -4,7 +4,8 @@ import asyncio
 import os
 
 from bot.hosting.health import pulse_file
-from tests.hosting.host import eventually, query
+from tests.hosting.host import OLD_DATABASE, eventually, query
+from tests.loopback import Upload
 
 SECRET = "Quillfeather"
 
@@ -70,6 +71,51 @@ async def test_the_log_is_json_and_holds_no_token_and_no_players_text(discord, h
     assert all({"time", "level", "logger", "message"} <= line.keys() for line in host.log)
     for secret in (SECRET, discord.token, *discord.interactions):
         assert secret not in bot.stdout + bot.stderr
+
+
+async def test_a_refusal_is_logged_with_what_it_takes_to_mend_it_and_nothing_else(
+    discord, host, ada
+):
+    field = "data.components.0.components.0.content"
+    async with host.bot as bot:
+        discord.faults.refuse_field("POST", "/callback", field, f"{SECRET} is too long")
+        starting = ada.run("start", name=SECRET)
+        refusal, *_ = await host.logged("a call to Discord failed")
+        assert await bot.terminate() == 0
+    assert (refusal["status"], refusal["code"], refusal["fields"]) == (400, 50035, [field])
+    assert (refusal["route"], refusal["card"]) == ("POST /interactions/*/callback", "welcome")
+    for secret in (SECRET, ada.name, ada.id, starting.token):
+        assert str(secret) not in bot.stderr
+
+
+async def test_a_failed_autocomplete_logs_nobody(discord, host, ada):
+    async with host.bot as bot:
+        await ada.run("start").reply()
+        discord.faults.fail("POST", "/callback", 404, code=10062)
+        ada.complete("declare", "trait", trait=SECRET)
+        await host.logged("autocomplete")
+        assert await bot.terminate() == 0
+    for secret in (SECRET, ada.name, ada.id):
+        assert str(secret) not in bot.stderr
+
+
+async def test_the_hosts_quota_refuses_an_import_and_never_play(discord, host, ada):
+    export = (OLD_DATABASE.parent / "export-2.json").read_bytes()
+    elsewhere = ada.at(discord.add_channel())
+    host.bot.env["POOLARIS_SERVER_QUOTA_MB"] = 1
+    async with host.bot:
+        game = await ada.run("start")
+        padded = "UPDATE journal SET body = body || printf('%*s', 1 << 20, '')"
+        query(host.database, f"{padded} WHERE game = {game.id}")
+        elsewhere.run("game import", file=Upload("game.json", export))
+        await elsewhere.channel.wait_for("the 1 MB")
+        await discord.add_user("Bo", ada.channel).run("join").reply()
+        assert query(host.database, "SELECT count(*) FROM accounts") == [(2,)]
+
+    del host.bot.env["POOLARIS_SERVER_QUOTA_MB"]
+    async with host.bot:
+        elsewhere.run("game import", file=Upload("game.json", export))
+        await eventually(lambda: query(host.database, "SELECT count(*) FROM games") == [(2,)])
 
 
 async def test_health_follows_the_bot(host):

@@ -69,8 +69,12 @@ def test_a_database_in_the_home_folder(env_file, home):
         (f'DISCORD_TOKEN="{TOKEN}', "Line 1 of .env"),
         (f"DISCORD_TOKEN={TOKEN} {TOKEN}", "copy the token again"),
         ('POOLARIS_DATABASE="C:\\temp\\new.db"', "write it with / or without double quotes"),
-        ("POOLARIS_DATABASE=été.db", "save the file as UTF-8"),
+        ("POOLARIS_DATABASE=été.db", "holds bytes that are not UTF-8"),
         ("POOLARIS_DB=games.db", "POOLARIS_DB in .env is not one of the settings"),
+        ("POOLARIS_SERVER_QUOTA_MB=1.000", "whole number of megabytes"),
+        ("POOLARIS_SERVER_QUOTA_MB=2 GB", "whole number of megabytes"),
+        ("POOLARIS_SERVER_QUOTA_MB=0", "above 0"),
+        (f'POOLARIS_DATABASE="games.db\nDISCORD_TOKEN={TOKEN}"', "holds a control character"),
         ("POOLARIS_API_URL=http://127.0.0.1", "POOLARIS_API_URL must"),
         ("POOLARIS_GATEWAY_URL=http://127.0.0.1", "POOLARIS_GATEWAY_URL must"),
     ],
@@ -101,3 +105,31 @@ def test_the_example_needs_only_its_token(env_file):
     example = (Path(__file__).parents[2] / ".env.example").read_text("utf-8")
     env_file.write_text(example.replace("DISCORD_TOKEN=", f"DISCORD_TOKEN={TOKEN}"), "utf-8")
     assert load_settings().model_fields_set == {"discord_token"}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"# été\nDISCORD_TOKEN={TOKEN}".encode("cp1252"),
+        f"DISCORD_TOKEN={TOKEN} # 雪".encode("shift-jis"),
+        f"DISCORD_TOKEN={TOKEN}\n# Mine".encode("utf-16") + b"\n",
+        f"DISCORD_TOKEN={TOKEN}".encode("utf-32"),
+    ],
+    ids=["cp1252", "shift-jis", "utf-16 and one more byte", "utf-32"],
+)
+def test_stray_bytes_outside_the_settings_do_no_harm(env_file, content):
+    env_file.write_bytes(content)
+    assert load_settings().token == TOKEN
+
+
+def test_a_named_file_that_is_not_there(env_file, monkeypatch):
+    env_file.write_text(PLAIN, "utf-8")
+    monkeypatch.setenv("POOLARIS_ENV_FILE", "poolaris.env")
+    with pytest.raises(BadSetting, match=r"poolaris\.env, which POOLARIS_ENV_FILE names: No such"):
+        load_settings()
+
+
+def test_a_token_in_the_file_that_notepad_renamed(env_file):
+    env_file.with_name(".env.txt").write_text(PLAIN, "utf-8")
+    with pytest.raises(BadSetting, match=r"\.env\.txt is not read.* rename it to \.env\.$"):
+        _ = load_settings().token
