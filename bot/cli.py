@@ -1,5 +1,6 @@
 """The `poolaris` command. Each subcommand imports what it needs, so the small ones start fast."""
 
+import io
 import logging
 import signal
 import sys
@@ -48,14 +49,21 @@ def demo(
 
 
 @app.command()
-def doctor() -> None:
-    """Check the settings, the database and the token, and say how to mend each."""
-    from bot.hosting.doctor import examine
+def doctor(
+    channel: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ID", help="Also post, edit and delete every kind of card in this channel."
+        ),
+    ] = None,
+) -> None:
+    """Check the settings, the database, its games and the token, and say how to mend each."""
+    from bot.hosting.doctor.checks import examine
 
     all_well = True
-    for passed, finding in examine():
-        typer.echo(f"{'ok  ' if passed else 'FAIL'} {finding}")
-        all_well &= passed
+    for verdict, finding in examine(channel):
+        typer.echo(f"{verdict:4} {finding}")
+        all_well &= verdict != "FAIL"
     raise typer.Exit(0 if all_well else 1)
 
 
@@ -109,6 +117,8 @@ def _is_news(line: logging.LogRecord) -> bool:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # As standard error already does.
     logging.getLogger("discord.client").addFilter(_is_news)
     try:
         app(prog_name="poolaris")

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -55,8 +56,21 @@ def reaching_discord() -> Iterator[None]:
         raise HostError("Discord did not name its gateway, so try again later.") from None
     except discord.ConnectionClosed as error:
         raise HostError(f"Discord closed the connection with code {error.code}.") from None
+    except aiohttp.ClientConnectorCertificateError as error:
+        raise HostError(_untrusted(error)) from None
     except (aiohttp.ClientError, OSError):
         raise HostError(f"Cannot reach Discord at {Route.BASE}, so check the network.") from None
+
+
+def _untrusted(error: aiohttp.ClientConnectorCertificateError) -> str:
+    reason = getattr(error.certificate_error, "verify_message", "it is not trusted").rstrip(".")
+    # python.org's Python for macOS comes with no certificates, and does not use the system's.
+    remedy = (
+        "run “Install Certificates.command”, in Python’s folder under Applications"
+        if sys.platform == "darwin"
+        else "install or update the system’s certificates (on Linux, the package ca-certificates)"
+    )
+    return f"Cannot verify the certificate of {error.host} ({reason}), so {remedy}."
 
 
 def login_delay(allowance: "SessionStartLimit", shards: int) -> float:

@@ -35,6 +35,7 @@ class Ended:
 class Host:
     def __init__(self, discord, folder):
         self.folder = folder
+        self.program = POOLARIS
         self.bot = BotProcess(discord, folder)
         self.database = self.bot.database
         self.backups = folder / "poolaris-backups"
@@ -44,13 +45,17 @@ class Host:
 
     async def poolaris(self, *arguments, **settings):
         """Run a subcommand to its end, on the bot's database. A setting of None is unset."""
-        command = [*POOLARIS, *map(str, arguments)]
+        process = await self.begin(*arguments, **settings)
+        return Ended(await process.exited(), process.stdout, process.stderr)
+
+    async def begin(self, *arguments, **settings):
+        command = [*self.program, *map(str, arguments)]
         env = {"POOLARIS_DATABASE": self.database, "XDG_DATA_HOME": self.folder} | settings
         for output in self.shell.glob("*.log"):
             output.unlink()
         process = BotProcess(self._discord, self.shell, command, env=env)
         await process.start(wait=False)
-        return Ended(await process.exited(), process.stdout, process.stderr)
+        return process
 
     def has_a_campaign(self):
         shutil.copyfile(OLD_DATABASE, self.database)

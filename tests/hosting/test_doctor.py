@@ -1,5 +1,10 @@
 """`poolaris doctor` names each fault with its remedy."""
 
+import shutil
+
+import pytest
+
+from tests.hosting.host import OLD_DATABASE, eventually, query
 from tests.loopback.identities import APPLICATION
 
 
@@ -11,7 +16,7 @@ def verdicts(ended):
 async def test_all_is_well_beside_a_running_bot_and_no_login_is_spent(discord, host):
     async with host.bot:
         ended = await host.poolaris("doctor")
-    assert verdicts(ended) == ["ok   Settings", "ok   Database", "ok   Token"]
+    assert verdicts(ended) == ["ok   Settings", "ok   Database", "ok   Games", "ok   Token"]
     assert f"{host.database} is intact" in ended.stdout
     assert discord.token not in ended.stdout
     assert (ended.code, discord.gateway.logins) == (0, 1)
@@ -39,3 +44,69 @@ async def test_the_settings_come_from_a_file_that_notepad_saved(discord, host):
     ended = await host.poolaris("doctor", DISCORD_TOKEN=None, POOLARIS_DATABASE=None)
     assert f"{host.shell / 'été.db'} will be created" in ended.stdout
     assert ended.code == 0
+
+
+async def test_a_console_that_cannot_show_an_apostrophe(host):
+    ended = await host.poolaris("doctor", DISCORD_TOKEN=None, PYTHONIOENCODING="cp437")
+    assert verdicts(ended) == ["ok   Settings", "ok   Database", "FAIL Token"]
+    assert "developer portal" in ended.stdout
+
+
+@pytest.mark.parametrize(
+    "sample", sorted(OLD_DATABASE.parent.glob("format-*.db")), ids=lambda p: p.stem
+)
+async def test_the_games_of_every_format_are_read_as_they_are(host, sample):
+    shutil.copyfile(sample, host.database)
+    ((games,),) = query(host.database, "SELECT count(*) FROM games")
+    ended = await host.poolaris("doctor")
+    assert f"ok   Games: {games} of {games} can be read." in ended.stdout
+    assert host.database.read_bytes() == sample.read_bytes()
+
+
+async def game_of(player):
+    """A game with a snapshot, a state to undo and a journal."""
+    game = await player.run("start")
+    form = await player.run("character create")
+    await player.submit(form, {"name": "Vega"}).reply()
+    await player.run("trait add", name="Sword").reply()
+    return game.id
+
+
+async def test_each_unreadable_game_is_named_and_can_be_deleted_as_it_says(discord, host, ada):
+    parts = {"snapshots": "snapshot", "undo": "undo states", "journal": "journal"}
+    hosts = {table: ada.at(discord.add_channel(discord.add_guild())) for table in parts}
+    async with host.bot:
+        sound = await game_of(ada)
+        games = {table: await game_of(player) for table, player in hosts.items()}
+    for table, game in games.items():
+        spoilt = "json_set(body, '$.step', 'none')"
+        query(host.database, f"UPDATE {table} SET body = {spoilt} WHERE game = {game}")
+
+    ended = await host.poolaris("doctor")
+    assert ended.code == 1
+    assert "1 of 4 can be read" in ended.stdout
+    assert str(sound) not in ended.stdout
+    for table, game in games.items():
+        (line,) = (line for line in ended.stdout.splitlines() if f"FAIL Game {game}" in line)
+        place = hosts[table].channel
+        assert f"server {place.guild.id} and channel {place.id}: its {parts[table]} " in line
+        assert "uses /poolaris game delete there" in line
+
+    async with host.bot:
+        for player in hosts.values():
+            question = await player.run("game delete").reply()
+            player.click(question, question.labels[0])
+        await eventually(lambda: query(host.database, "SELECT id FROM games") == [(sound,)])
+    assert (await host.poolaris("doctor")).code == 0
+
+
+async def test_nobody_is_told_to_delete_the_game_that_followed_an_unreadable_one(host):
+    host.has_a_campaign()
+    ((game,),) = query(host.database, "SELECT max(id) FROM games")
+    query(host.database, f"UPDATE games SET ended = 1 WHERE id = {game}")
+    query(host.database, f"UPDATE snapshots SET body = CAST(x'ff' AS TEXT) WHERE game = {game}")
+    later = f"SELECT id + 1, server, channel FROM games WHERE id = {game}"
+    query(host.database, f"INSERT INTO games (id, server, channel) {later}")
+    ended = await host.poolaris("doctor")
+    assert f"FAIL Game {game}," in ended.stdout
+    assert "game delete would erase instead" in ended.stdout

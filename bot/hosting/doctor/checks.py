@@ -1,4 +1,4 @@
-"""`poolaris doctor`: checks the settings, the database and the token, and changes nothing."""
+"""The checks, in order. None writes to the database, or logs in to the gateway."""
 
 import asyncio
 import shutil
@@ -6,6 +6,9 @@ from collections.abc import Callable, Iterator
 
 import discord
 
+from bot.hosting.doctor.channel import read_channel_id, try_channel
+from bot.hosting.doctor.finding import Finding
+from bot.hosting.doctor.games import check_games
 from bot.hosting.errors import HostError, explaining_errors
 from bot.hosting.logins import invite_link, reaching_discord, use_api
 from bot.hosting.settings import Settings, load_settings
@@ -17,20 +20,39 @@ _SPARE_BYTES = 50_000_000
 _PATIENCE = 30
 
 
-def examine() -> Iterator[tuple[bool, str]]:
-    """Each check in turn: whether it passed, and what it found or how to mend it."""
+def examine(channel: str | None) -> Iterator[Finding]:
+    """Each check in turn: what it found, or how to mend it."""
+    channel_id = None if channel is None else read_channel_id(channel)
     try:
         settings = load_settings()
     except HostError as error:
-        yield False, f"Settings: {error}"
+        yield Finding("FAIL", f"Settings: {error}")
         return
-    yield True, "Settings: they can be read."
-    checks: dict[str, Callable[[Settings], str]] = {"Database": _database, "Token": _token}
-    for name, check in checks.items():
-        try:
-            yield True, f"{name}: {check(settings)}"
-        except HostError as error:
-            yield False, f"{name}: {error}"
+    yield Finding("ok", "Settings: they can be read.")
+    yield (database := _check("Database", _database, settings))
+    if database.verdict == "ok" and settings.poolaris_database.exists():
+        yield from _checks("Games", check_games(settings.poolaris_database))
+    yield (token := _check("Token", _token, settings))
+    if channel_id is None:
+        return
+    if token.verdict == "ok":
+        yield from _checks("Channel", try_channel(settings.token, channel_id))
+    else:
+        yield Finding("note", "Channel: no card is tried until the token’s check passes.")
+
+
+def _check(name: str, check: Callable[[Settings], str], settings: Settings) -> Finding:
+    try:
+        return Finding("ok", f"{name}: {check(settings)}")
+    except HostError as error:
+        return Finding("FAIL", f"{name}: {error}")
+
+
+def _checks(name: str, findings: Iterator[Finding]) -> Iterator[Finding]:
+    try:
+        yield from findings
+    except HostError as error:
+        yield Finding("FAIL", f"{name}: {error}")
 
 
 def _database(settings: Settings) -> str:

@@ -1,0 +1,71 @@
+"""Reading every stored game, to name those that do not load."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from bot.hosting.doctor.finding import Finding
+from bot.hosting.errors import explaining_errors
+from bot.storage import journal
+from bot.storage.files import reading
+from bot.storage.schema import version_of
+from bot.storage.store import read_table
+from bot.storage.unreadable import UnreadableGame, loading
+from rules.model.refusals import NoGame
+from rules.model.state import Game
+
+_FIRST_FORMAT_WITH_UNDO = 2
+# The last column is the game that a command in that channel reaches.
+_GAMES = """
+SELECT id, server, channel, (
+    SELECT id FROM games AS here WHERE channel = games.channel ORDER BY ended, id DESC LIMIT 1
+) FROM games ORDER BY id
+"""
+
+
+def check_games(database: Path) -> Iterator[Finding]:
+    with explaining_errors("the database", database), reading(database) as db:
+        db.text_factory = bytes  # Or one row that is not UTF-8 would stop the whole check.
+        games = db.execute(_GAMES).fetchall() if version_of(db) else []
+        unreadable = 0
+        for game_id, server, channel, reached in games:
+            if part := _unreadable_part(db, game_id):
+                unreadable += 1
+                yield Finding(
+                    "FAIL",
+                    f"Game {game_id}, in server {server} and channel {channel}: its {part} cannot "
+                    f"be read. {_how_to_delete(is_hidden=reached != game_id)}",
+                )
+    yield Finding("ok", f"Games: {len(games) - unreadable:,} of {len(games):,} can be read.")
+
+
+def _how_to_delete(*, is_hidden: bool) -> str:
+    if is_hidden:
+        return (
+            "That channel has a later game, which /poolaris game delete would erase instead. "
+            "Export and delete that one first, and the same command then deletes this one."
+        )
+    return "To delete it, its host or a manager of that channel uses /poolaris game delete there."
+
+
+def _unreadable_part(db: sqlite3.Connection, game_id: int) -> str | None:
+    readers = {"snapshot": read_table, "undo states": _read_undo, "journal": _read_journal}
+    for part, read in readers.items():
+        try:
+            with suppress(NoGame), loading(game_id):  # A running bot may have just deleted it.
+                read(db, game_id)
+        except UnreadableGame:
+            return part
+    return None
+
+
+def _read_undo(db: sqlite3.Connection, game_id: int) -> None:
+    if version_of(db) >= _FIRST_FORMAT_WITH_UNDO:
+        for (body,) in db.execute("SELECT body FROM undo WHERE game = ?", (game_id,)):
+            Game.model_validate_json(body)
+
+
+def _read_journal(db: sqlite3.Connection, game_id: int) -> None:
+    for _entry in journal.latest_first(db, game_id):
+        pass

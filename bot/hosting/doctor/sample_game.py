@@ -1,0 +1,147 @@
+"""A scripted game, played in memory, that brings up every kind of live card."""
+
+from typing import NamedTuple
+
+from rules.actions.casting import Cast
+from rules.actions.characters import CreateCharacter, EditCharacter, Ready, SuggestTrait
+from rules.actions.crossing_off import Pledge
+from rules.actions.deaths_door import FinalRoll, HoldDeadly, Stake
+from rules.actions.intentions import Declare, Nudge
+from rules.actions.mistakes import Adjust
+from rules.actions.narration import Narrate
+from rules.actions.nemeses import AddNemesis, CallNemesis
+from rules.actions.seats import Join, Start
+from rules.actions.sessions import EndSession
+from rules.actions.settings import ChangeSettings
+from rules.actions.step import Action
+from rules.actions.traits import AddTrait
+from rules.actions.votes import MakeOffer, TakeOffer, Vote
+from rules.engine import Engine
+from rules.model import limits
+from rules.model.state import Character, Game
+from rules.store import MemoryStore, Outcome
+
+
+class Size(NamedTuple):
+    name: str
+    filler: str = ""
+    """What every text is filled up with. A game that has one is as full as the rules allow."""
+
+
+SIZES = (
+    Size("ordinary"),
+    Size("most characters", "*"),  # Each is escaped, and so counts twice.
+    Size("most bytes", "\N{GAME DIE}"),
+)
+
+
+async def play_sample(size: Size, game_id: int, bot: int, portrait: str) -> list[Outcome]:
+    """The first player is the bot's own account, and the others are the ids after it."""
+    script = _Script(size, game_id, bot)
+    await script.gather(portrait)
+    await script.list_nemeses()
+    await script.lose_a_conflict()
+    await script.survive_deaths_door()
+    await script.cross_off_a_nemesis()
+    await script.act(bot, EndSession())
+    return script.outcomes
+
+
+class _Script:
+    def __init__(self, size: Size, game_id: int, host: int) -> None:
+        self.outcomes: list[Outcome] = []
+        self._filler, self._game_id = size.filler, game_id
+        self._face = 6
+        self._engine = Engine(MemoryStore(), dice=lambda count: [self._face] * count)
+        self._players = range(host, host + self._many(3, limits.SEATS))
+        self._host, self._friends = host, self._players[1:]
+
+    async def act(self, account: int, action: Action) -> None:
+        self.outcomes.append(await self._engine.act(self._game_id, account, action))
+
+    async def gather(self, portrait: str) -> None:
+        start = Start(player_name=self._text("Player 0"), name=self._text("A test of Poolaris"))
+        self.outcomes.append(await self._engine.start(self._game_id, self._host, start))
+        await self.act(self._host, ChangeSettings(seats=limits.SEATS))
+        for seat, friend in enumerate(self._friends, start=1):
+            await self.act(friend, Join(player_name=self._text(f"Player {seat}")))
+        for seat, player in enumerate(self._players):
+            name, story = self._text(f"Knight {seat}"), self._text("A knight.", limits.STORY)
+            traits = tuple((self._text(trait), 1) for trait in ("Love", "Sword", "Oath"))
+            await self.act(player, CreateCharacter(name=name, story=story, traits=traits))
+            if player == self._host:
+                await self._fill_the_draft(name, story, portrait, traits)
+            await self.act(player, Ready())
+            if self._filler:
+                reason = self._text("A gift", limits.REMARK)
+                await self.act(player, Adjust(reason=reason, to=limits.POOL // 2))
+        for name in self._numbered("Trait", 1, limits.TRAITS - len(traits)):
+            await self.act(self._host, AddTrait(name=name, bonus=self._many(1, limits.GAMBLE)))
+
+    async def _fill_the_draft(
+        self, name: str, story: str, portrait: str, traits: tuple[tuple[str, int], ...]
+    ) -> None:
+        for suggestion in self._numbered("Suggestion", 1, limits.SUGGESTIONS):
+            await self.act(self._friends[0], SuggestTrait(character=self._hero.id, name=suggestion))
+        more = tuple((name, 0) for name in self._numbered("Trait", 1, limits.TRAITS - len(traits)))
+        for listed in (traits + more, traits):
+            edit = EditCharacter(name=name, story=story, portrait=portrait, traits=listed)
+            await self.act(self._host, edit)
+
+    async def list_nemeses(self) -> None:
+        about, bonus = self._text("A demon.", limits.LINE), self._many(2, limits.NEMESIS_BONUS)
+        for name in self._numbered("Nemesis", 2, limits.NEMESES):
+            await self.act(self._host, AddNemesis(name=name, about=about, bonus=bonus, party=True))
+        first, second, *_ = self._game.nemeses
+        await self.act(self._host, CallNemesis(nemesis=first.id, second=second.id))
+
+    async def lose_a_conflict(self) -> None:
+        declare = Declare(
+            want=self._text("hold the bridge", limits.LINE),
+            avoid=self._text("lose the lantern", limits.LINE),
+            trait=self._hero.traits[-1].id,
+            gamble=self._many(1, limits.GAMBLE),
+        )
+        await self.act(self._host, declare)
+        await self.act(self._host, Nudge())
+        for friend in self._friends:
+            await self.act(friend, MakeOffer(terms=self._text("It costs you", limits.REMARK)))
+        for friend in self._friends:
+            await self.act(friend, Vote(choice="accept"))
+        for offer in self._game.conflicts[0].offers:
+            await self.act(self._host, TakeOffer(offer=offer.id))
+        await self.act(self._host, Cast())
+        await self.act(self._friends[0], Narrate(text=self._text("It falls.", limits.NARRATION)))
+
+    async def survive_deaths_door(self) -> None:
+        await self.act(self._host, HoldDeadly(result=self._game.results[-1].id))
+        door = self._game.doors[0].id
+        for player in self._players:
+            await self.act(player, Stake(door=door, dice=self._many(1, limits.GAMBLE)))
+        self._face = 1
+        await self.act(self._host, FinalRoll(door=door))
+
+    async def cross_off_a_nemesis(self) -> None:
+        nemesis = self._game.nemeses[0]
+        each = nemesis.bonus // len(self._players)
+        for friend in self._friends:
+            await self.act(friend, Pledge(nemesis=nemesis.id, dice=each))
+        rest = nemesis.bonus - each * len(self._friends)
+        await self.act(self._host, Pledge(nemesis=nemesis.id, dice=rest))
+
+    @property
+    def _game(self) -> Game:
+        return self.outcomes[-1].game
+
+    @property
+    def _hero(self) -> Character:
+        return self._game.characters[0]
+
+    def _many(self, ordinary: int, most: int) -> int:
+        return most if self._filler else ordinary
+
+    def _text(self, ordinary: str, limit: int = limits.NAME) -> str:
+        return ordinary.ljust(limit, self._filler) if self._filler else ordinary
+
+    def _numbered(self, name: str, ordinary: int, most: int) -> list[str]:
+        return [self._text(f"{name} {n + 1}") for n in range(self._many(ordinary, most))]
