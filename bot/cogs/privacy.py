@@ -7,10 +7,12 @@ from bot.cards.privacy import download_card, erased_card, forget_question, priva
 from bot.cogs.base import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
+from bot.interactions.services import Services
 from bot.jobs.runner import Job
 from bot.storage.unreadable import UnreadableGame
 from bot.transfer.personal import personal_file, personal_size
 from rules.actions.erasure import Forget
+from rules.model.invariants import BrokenGame
 from rules.model.phrases import _
 from rules.model.refusals import NoGame
 
@@ -27,10 +29,8 @@ class PrivacyCog(Cog):
         services, account = context.services, context.account
         with services.jobs.one_file_at_a_time(account):
             await context.take_time(private=True)
-            wanted, forms = (
-                (services.database.path, account),
-                await services.saved_forms.of(account),
-            )
+            wanted = (services.database.path, account)
+            forms = await services.saved_forms.of(account)
             work = partial(personal_file, *wanted, forms, context.room_for_a_file)
             file = await services.jobs.run(account, Job(work, partial(personal_size, *wanted)))
             await context.send_file(download_card(file), private=True)
@@ -42,13 +42,19 @@ class PrivacyCog(Cog):
     @on_press("forget")
     async def forget(self, context: Context) -> None:
         services = context.services
-        await context.take_time(private=True)
-        await services.saved_forms.erase(context.account)
-        for game_id in await services.store.games_of(context.account):
-            try:
-                with suppress(NoGame):
-                    await services.play_unasked(game_id, context.account, Forget())
-            except UnreadableGame:
-                await services.eraser.forget_in_unreadable(game_id, context.account)
-        clean = await services.finish_erasing()
+        with services.jobs.one_erasure_at_a_time(context.account):
+            await context.take_time(private=True)
+            await services.saved_forms.erase(context.account)
+            for game_id in await services.store.games_of(context.account):
+                await _forget_in(services, game_id, context.account)
+            clean = await services.finish_erasing()
         await context.show_page(erased_card(_("You are forgotten."), files_are_clean=clean))
+
+
+async def _forget_in(services: Services, game_id: int, account: int) -> None:
+    try:
+        with suppress(NoGame):
+            await services.play_unasked(game_id, account, Forget())
+    except (UnreadableGame, BrokenGame):
+        async with services.engine.paused(game_id):
+            await services.eraser.forget_in_unreadable(game_id, account)

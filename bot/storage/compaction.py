@@ -7,13 +7,15 @@ removes those. No game can commit while it runs, so it runs when none wants to.
 import asyncio
 import logging
 import math
+import os
 import sqlite3
 import time
 from datetime import timedelta
 from functools import partial
+from pathlib import Path
 
 from bot.storage.database import Database
-from bot.storage.files import BUSY_SECONDS, writing
+from bot.storage.files import BUSY_SECONDS, reading, writing
 
 log = logging.getLogger(__name__)
 
@@ -23,13 +25,19 @@ DEADLINE = timedelta(hours=23)
 _TRIVIAL_BYTES = 1_000_000
 _COOLDOWN_SECONDS = 10 * 60
 _LULL_SECONDS = 10
-_STEPS_BETWEEN_LOOKS = 500
+_STEPS_BETWEEN_LOOKS = 5000
+_PAGES_BETWEEN_LOOKS = 256
 _CHECKPOINT_TRIES = 5
+
+
+class _GaveWay(Exception):
+    """Something else wants to be written."""
 
 
 class Compaction:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._copy = Path(f"{database.path}-compacted")
         self._not_before = -math.inf
 
     async def attempt(self, *, overdue: bool) -> bool:
@@ -44,35 +52,64 @@ class Compaction:
             if now < self._not_before or not (overdue or in_a_lull):
                 return False
             self._not_before = now + _COOLDOWN_SECONDS
-        if overdue and not is_trivial:
-            log.warning("play waits for a VACUUM, as an erasure found no lull in time")
-        gives_way = not (overdue or is_trivial)
+            if overdue:
+                log.warning("play waits for a VACUUM, as an erasure found no lull in time")
+        await self._drop_the_copy()  # A crash may have left one.
+        await self._run("PRAGMA wal_autocheckpoint = 0")
         try:
-            if not await database.between_transactions(partial(self._vacuum, gives_way)):
-                return False
+            await (self._run("VACUUM") if overdue or is_trivial else self._vacuum_giving_way())
             await asyncio.to_thread(self._checkpoint)
+        except _GaveWay:
+            log.info("a VACUUM gave way to play")
+            return False
         finally:
-            await database.between_transactions(
-                lambda db: db.executescript("PRAGMA wal_autocheckpoint = 1000")
-            )
+            await self._run("PRAGMA wal_autocheckpoint = 1000")
+            await self._drop_the_copy()
         for _try in range(_CHECKPOINT_TRIES):
             if await database.between_transactions(_empty_the_log):
                 return True
             await asyncio.sleep(0.2)
         return False
 
-    def _vacuum(self, gives_way: bool, db: sqlite3.Connection) -> bool:
-        if gives_way:
-            db.set_progress_handler(lambda: self._database.has_writes_waiting, _STEPS_BETWEEN_LOOKS)
-        try:
-            db.executescript("PRAGMA wal_autocheckpoint = 0; VACUUM")
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_INTERRUPT:
+    async def _vacuum_giving_way(self) -> None:
+        """VACUUM makes a copy and writes it back, and nothing can interrupt its second half."""
+        database = self._database
+        changes = await database.between_transactions(lambda db: db.total_changes)
+        await asyncio.to_thread(self._make_the_copy, database.last_write)
+        await database.between_transactions(partial(self._write_the_copy_back, changes))
+
+    def _make_the_copy(self, last_write: float) -> None:
+        self._copy.touch(mode=0o600)
+        with reading(self._database.path) as db:
+            db.execute("PRAGMA synchronous = OFF")
+            db.set_progress_handler(
+                lambda: self._database.last_write != last_write, _STEPS_BETWEEN_LOOKS
+            )
+            try:
+                db.execute("VACUUM INTO ?", (str(self._copy),))
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode == sqlite3.SQLITE_INTERRUPT:
+                    raise _GaveWay from None
                 raise
-            return False
-        finally:
-            db.set_progress_handler(None, 0)
-        return True
+
+    def _write_the_copy_back(self, changes: int, db: sqlite3.Connection) -> None:
+        """In one transaction, and only if the copy lacks nothing."""
+        if db.total_changes != changes:
+            raise _GaveWay
+        with reading(self._copy) as copy, Path(f"{self._database.path}-wal").open("rb+") as wal:
+
+            def after_a_step(_status: int, pages_left: int, _pages: int) -> None:
+                os.fsync(wal.fileno())  # Or the next commit would wait for all of it.
+                if pages_left and self._database.has_writes_waiting:
+                    raise _GaveWay
+
+            copy.backup(db, pages=_PAGES_BETWEEN_LOOKS, progress=after_a_step)
+
+    async def _drop_the_copy(self) -> None:
+        await asyncio.to_thread(self._copy.unlink, missing_ok=True)
+
+    async def _run(self, statement: str) -> None:
+        await self._database.between_transactions(lambda db: db.executescript(statement))
 
     def _checkpoint(self) -> None:
         """VACUUM leaves the whole database in the log. This copies it back while games commit."""

@@ -15,7 +15,7 @@ from bot.storage import journal
 from bot.storage.compaction import DEADLINE, Compaction
 from bot.storage.database import Database, Row
 from bot.storage.files import reading
-from bot.storage.raw_texts import blanked, selves_in
+from bot.storage.raw_texts import blanked, selves_in, text_of
 from rules.engine import Clock
 
 _OWNED_BY_A_GAME = ("snapshots", "accounts", "undo", "card_messages", "saved_forms", "reminders")
@@ -59,10 +59,11 @@ class Eraser:
 
         def work(db: sqlite3.Connection) -> None:
             query = (
-                "SELECT player, body FROM accounts JOIN snapshots USING (game)"
+                "SELECT player, CAST(body AS BLOB) FROM accounts JOIN snapshots USING (game)"
                 " WHERE game = ? AND account = ?"
             )
-            for player, snapshot in db.execute(query, (game_id, account)).fetchall():
+            for player, stored in db.execute(query, (game_id, account)).fetchall():
+                snapshot = text_of(stored)
                 authors = selves_in(snapshot, player)
                 db.execute(
                     "UPDATE snapshots SET body = ? WHERE game = ?",
@@ -89,51 +90,66 @@ class Eraser:
     async def finish(self) -> bool:
         """Go on with every promised erasure, and return whether the files are clean of them."""
         async with self._working:
-            self.has_work, now = True, self._clock().timestamp()
-            query = "SELECT id, game, authors, journal_done, owed_since FROM erasures"
-            owed = [row for row in await self._database.read(query) if row[1] not in self._arriving]
-            for erasure, game_id, authors, journal_done, _since in owed:
-                if not journal_done:
-                    await self._erase_journal(game_id, authors)
-                    done = "UPDATE erasures SET journal_done = 1, owed_since = ? WHERE id = ?"
-                    await self._database.execute(done, now, erasure)
-            oldest = min((since for *_ids, done, since in owed if done), default=now)
-            if owed and not await self._compaction.attempt(
-                overdue=now - oldest > DEADLINE.total_seconds()
-            ):
-                return False
-            if owed:
-                finished = "DELETE FROM erasures WHERE id IN (SELECT value FROM json_each(?))"
-                await self._database.execute(finished, json.dumps([row[0] for row in owed]))
-            self.has_work = False
+            self.has_work, is_clean = False, False
+            try:
+                await self._erase_journals()
+                is_clean = await self._compact()
+            finally:
+                self.has_work |= not is_clean
+            return is_clean
+
+    async def _erase_journals(self) -> None:
+        query = "SELECT id, game, authors FROM erasures WHERE NOT journal_done"
+        owed = [row for row in await self._database.read(query) if row[1] not in self._arriving]
+        for erasure, game_id, authors in owed:
+            if authors is None:
+                while await self._database.write(partial(_delete_a_piece, game_id)):
+                    pass
+            elif selves := set(json.loads(authors)):
+                await self._blank(game_id, selves)
+            await self._database.write(partial(_owe_a_vacuum, erasure, self._clock().timestamp()))
+
+    async def _compact(self) -> bool:
+        query = "SELECT min(owed_since) FROM erasures WHERE journal_done"
+        ((since,),) = await self._database.read(query)
+        if since is None:
             return True
+        overdue = self._clock().timestamp() - since > DEADLINE.total_seconds()
+        if is_clean := await self._compaction.attempt(overdue=overdue):
+            await self._database.execute("DELETE FROM erasures WHERE journal_done")
+        return is_clean
 
-    async def _erase_journal(self, game_id: int, authors: str | None) -> None:
-        if authors is None:
-            while await self._database.write(partial(_delete_a_piece, game_id)):
-                pass
-            return
-        for author in json.loads(authors):
-            after = -1
-            while rows := await asyncio.to_thread(self._next_piece, game_id, author, after):
-                after = rows[-1][0]
-                changed = [
-                    (blank, game_id, step)
-                    for step, body in rows
-                    if (blank := blanked(body, {author})) != body
-                ]
-                if changed:
-                    await self._database.write(partial(_rewrite, changed))
+    async def _blank(self, game_id: int, authors: set[int]) -> None:
+        after = -1
+        while rows := await asyncio.to_thread(self._next_piece, game_id, authors, after):
+            after = rows[-1][0]
+            changed = [
+                (blank, game_id, step)
+                for step, body in rows
+                if (blank := blanked(body, authors)) != body
+            ]
+            if changed:
+                await self._database.write(partial(_rewrite, changed))
 
-    def _next_piece(self, game_id: int, author: int, after: int) -> list[tuple[int, str]]:
+    def _next_piece(self, game_id: int, authors: set[int], after: int) -> list[tuple[int, str]]:
         with reading(self._database.path) as db:
-            return journal.piece(journal.mentioning(db, game_id, author, after))
+            return journal.piece(journal.mentioning(db, game_id, authors, after))
+
+
+def _owe_a_vacuum(erasure: int, now: float, db: sqlite3.Connection) -> None:
+    """One VACUUM serves every erasure, so only the oldest debt is kept, however many follow."""
+    db.execute("DELETE FROM erasures WHERE id = ?", (erasure,))
+    db.execute(
+        "INSERT INTO erasures (game, journal_done, owed_since) SELECT 0, 1, ?"
+        " WHERE NOT EXISTS (SELECT 1 FROM erasures WHERE journal_done)",
+        (now,),
+    )
 
 
 def _delete_a_piece(game_id: int, db: sqlite3.Connection) -> bool:
     query = (
-        "SELECT step, body FROM journal WHERE game = ?1 AND ?1 NOT IN (SELECT id FROM games)"
-        " ORDER BY step"
+        "SELECT step, CAST(body AS BLOB) FROM journal"
+        " WHERE game = ?1 AND ?1 NOT IN (SELECT id FROM games) ORDER BY step"
     )
     with closing(db.execute(query, (game_id,))) as rows:
         doomed = journal.piece(rows)

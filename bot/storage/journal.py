@@ -1,10 +1,13 @@
 """The journal's rows: writing an entry, and reading a game's history back."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from enum import IntEnum
 from typing import Any, TypeVar
 
+from bot.storage.raw_texts import text_of
+from bot.storage.unreadable import UnreadableGame, loading, logging_unreadable
 from rules.model import events
 from rules.model.events import Entry
 from rules.model.state import FORMAT, Character
@@ -12,6 +15,8 @@ from rules.model.state import FORMAT, Character
 INSERT = "INSERT INTO journal (game, step, session, topic, format, body) VALUES (?, ?, ?, ?, ?, ?)"
 
 _PIECE = 100_000
+_LOOK_UP = 300_000
+"""The most bytes that are loaded outside a job. An imported journal may match in every row."""
 
 _Row = TypeVar("_Row", bound=tuple[Any, ...])
 JournalRow = tuple[int, int, int, int, int, str]
@@ -53,19 +58,23 @@ def size(db: sqlite3.Connection, game_id: int, topic: Topic, session: int | None
 
 
 def mentioning(
-    db: sqlite3.Connection, game_id: int, player: int, after: int = -1
+    db: sqlite3.Connection, game_id: int, players: Collection[int], after: int = -1
 ) -> Iterator[tuple[int, str]]:
-    """The step and body of each entry that this player made or wrote a text in, and a few more."""
+    """The step and body of each entry that these players made or wrote a text in, and others.
+
+    It is one pass, since a claimed character may bring a thousand former players.
+    """
     query = (
-        "SELECT step, body FROM journal WHERE game = ? AND step > ? AND instr(body, ?)"
-        " ORDER BY step"
+        "SELECT step, CAST(body AS BLOB) FROM journal"
+        " WHERE game = ? AND step > ? AND instr(body, ?) ORDER BY step"
     )
-    return db.execute(query, (game_id, after, f'"by":{player}'))
+    sought = f'"by":{min(players) if len(players) == 1 else ""}'
+    return ((step, text_of(body)) for step, body in db.execute(query, (game_id, after, sought)))
 
 
-def piece(rows: Iterable[_Row]) -> list[_Row]:
+def piece(rows: Iterable[_Row], room: int = _PIECE) -> list[_Row]:
     """The next few rows, whose last column is a body: as many as keep no other game waiting."""
-    taken, room = [], _PIECE
+    taken = []
     for row in rows:
         taken.append(row)
         if (room := room - len(row[-1])) <= 0:
@@ -76,8 +85,8 @@ def piece(rows: Iterable[_Row]) -> list[_Row]:
 def bodies(
     db: sqlite3.Connection, game_id: int, topic: Topic, session: int | None = None
 ) -> Iterator[str]:
-    rows = db.execute(f"SELECT body {_WANTED} ORDER BY step", (game_id, topic.value, session))
-    return (body for (body,) in rows)
+    query = f"SELECT CAST(body AS BLOB) {_WANTED} ORDER BY step"
+    return (text_of(body) for (body,) in db.execute(query, (game_id, topic.value, session)))
 
 
 def entries(
@@ -87,29 +96,37 @@ def entries(
 
 
 def latest_first(db: sqlite3.Connection, game_id: int) -> Iterator[Entry]:
-    rows = db.execute("SELECT body FROM journal WHERE game = ? ORDER BY step DESC", (game_id,))
-    return (Entry.model_validate_json(body) for (body,) in rows)
+    query = "SELECT CAST(body AS BLOB) FROM journal WHERE game = ? ORDER BY step DESC"
+    return _readable(game_id, db.execute(query, (game_id,)))
 
 
 def about_roll(db: sqlite3.Connection, game_id: int, roll: int) -> list[Entry]:
     """A roll's entry, and those that told or changed its result."""
     rows = db.execute(
-        "SELECT body FROM journal WHERE game = ? AND (instr(body, ?) OR instr(body, ?))"
-        " ORDER BY step",
+        "SELECT CAST(body AS BLOB) FROM journal"
+        " WHERE game = ? AND (instr(body, ?) OR instr(body, ?)) ORDER BY step",
         (game_id, f'"roll":{{"id":{roll},', f'"result":{roll},'),
     )
-    return [Entry.model_validate_json(body) for (body,) in rows]
+    return list(_readable(game_id, piece(rows, _LOOK_UP)))
 
 
 def the_dead(db: sqlite3.Connection, game_id: int) -> list[Character]:
+    """The last hundred or so."""
     rows = db.execute(
-        "SELECT body FROM journal INDEXED BY deaths"
-        """ WHERE game = ? AND instr(body, '"change":"died"')""",
+        "SELECT CAST(body AS BLOB) FROM journal INDEXED BY deaths"
+        """ WHERE game = ? AND instr(body, '"change":"died"') ORDER BY step DESC""",
         (game_id,),
     )
     return [
         event.character
-        for (body,) in rows
-        for event in Entry.model_validate_json(body).events
+        for entry in _readable(game_id, piece(rows, _LOOK_UP))
+        for event in entry.events
         if isinstance(event, events.CharacterChanged) and event.change == "died"
     ]
+
+
+def _readable(game_id: int, rows: Iterable[tuple[bytes]]) -> Iterator[Entry]:
+    """Play can do without a damaged entry."""
+    for (body,) in rows:
+        with suppress(UnreadableGame), logging_unreadable(), loading(game_id):
+            yield Entry.model_validate_json(body)

@@ -9,6 +9,11 @@ _TEXT = re.compile(r'\{"text":("(?:[^"\\]|\\.)*+"),"by":([0-9]+)\}')
 _SUCCESSION = re.compile(r'\{"player":([0-9]+),"former":([0-9]+)\}')
 
 
+def text_of(stored: bytes) -> str:
+    """A body is fetched as bytes, since sqlite3 would fail a whole query on one damaged byte."""
+    return stored.decode(errors="replace")
+
+
 def texts_by(stored: str, authors: Container[int]) -> Iterator[str]:
     for found in _TEXT.finditer(stored):
         if int(found[2]) in authors:
