@@ -10,12 +10,12 @@ import math
 import pickle
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterator
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
@@ -38,6 +38,7 @@ Reader = Callable[[Table, list[Entry]], Result]
 
 _BYTES_FOR_A_THREAD = 100_000
 _REST_FOR_EACH_SECOND = 4
+_MOST_REQUESTS = 5
 
 
 @dataclass(frozen=True)
@@ -63,29 +64,45 @@ class Busy(NotAllowed):
         super().__init__(_("I am still working on your last request. Ask again once it is done."))
 
 
+@dataclass(frozen=True)
+class _Allowance:
+    """How many of something each member may have under way."""
+
+    most: int
+    taken: list[int] = field(default_factory=list)
+
+    @contextmanager
+    def taken_by(self, member: int) -> Iterator[None]:
+        if self.taken.count(member) >= self.most:
+            raise Busy
+        self.taken.append(member)
+        try:
+            yield
+        finally:
+            self.taken.remove(member)
+
+
 class Jobs:
     def __init__(self, database: Path) -> None:
         self._database = database
-        self._lanes = (_Lane(1_500_000, 90), _Lane(math.inf, 260))
-        self._running: dict[bytes, asyncio.Future[Any]] = {}
+        self._lanes = (_Lane(1_500_000, 90), _Lane(math.inf, 240))
+        self._running: dict[Hashable, asyncio.Future[Any]] = {}
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._rested_at: LRUCache[int, float] = LRUCache(1000)
-        self._with_a_long_job: set[int] = set()
-        self._with_a_file: set[int] = set()
+        self._requests = _Allowance(_MOST_REQUESTS)
+        self._long_jobs, self._files, self._erasures = _Allowance(1), _Allowance(1), _Allowance(1)
 
     def one_file_at_a_time(self, member: int) -> AbstractContextManager[None]:
         """Sending or fetching a file is work too, even if its job is shared."""
-        return _only_once(self._with_a_file, member)
+        return self._files.taken_by(member)
+
+    def one_erasure_at_a_time(self, member: int) -> AbstractContextManager[None]:
+        """Erasures are finished in order, so nobody may fill that queue."""
+        return self._erasures.taken_by(member)
 
     async def run(self, member: int, job: Job[Result]) -> Result:
         key = pickle.dumps((job.work, job.version))
-        if shared := self._running.get(key):
-            with suppress(Busy):  # It was refused to whoever asked first, who may be someone else.
-                return cast("Result", await asyncio.shield(shared))
-            return await self._run(member, job)
-        running = self._running[key] = asyncio.create_task(self._run(member, job))
-        running.add_done_callback(lambda _done: self._running.pop(key))
-        return await asyncio.shield(running)
+        return await self._shared((member, key), partial(self._run, member, job, key))
 
     async def read_journal(
         self,
@@ -109,21 +126,31 @@ class Jobs:
 
         return await asyncio.to_thread(ask)
 
-    async def _run(self, member: int, job: Job[Result]) -> Result:
-        with logging_unreadable():
+    async def _run(self, member: int, job: Job[Result], key: bytes) -> Result:
+        """Members share a job only past their own queues, so that none waits in another's."""
+        with logging_unreadable(), self._requests.taken_by(member):
             async with self._turn_in_a_thread(member):
                 if (size := await asyncio.to_thread(job.size)) <= _BYTES_FOR_A_THREAD:
-                    return await asyncio.to_thread(job.work)
-            lane = next(lane for lane in self._lanes if size <= lane.most_bytes)
-            with _only_once(self._with_a_long_job, member):
-                async with lane.lock:
-                    try:
-                        return await run_in_a_process(job.work, lane.megabytes)
-                    except TooLarge:
-                        log.warning(
-                            "a job was stopped at its limit", extra={"facts": {"bytes": size}}
-                        )
-                        raise
+                    return await self._shared(key, partial(asyncio.to_thread, job.work))
+            with self._long_jobs.taken_by(member):
+                return await self._shared(key, partial(self._in_its_lane, job.work, size))
+
+    async def _shared(self, key: Hashable, run: Callable[[], Awaitable[Result]]) -> Result:
+        if key not in self._running:
+            self._running[key] = asyncio.ensure_future(run())
+            self._running[key].add_done_callback(lambda _done: self._running.pop(key))
+        running: asyncio.Future[Result] = self._running[key]
+        return await asyncio.shield(running)
+
+    async def _in_its_lane(self, work: Callable[[], Result], size: int) -> Result:
+        lane = next(lane for lane in self._lanes if size <= lane.most_bytes)
+        async with lane.lock:
+            log.info("a long job began", extra={"facts": {"bytes": size}})
+            try:
+                return await run_in_a_process(work, lane.megabytes)
+            except TooLarge:
+                log.warning("a job was stopped at its limit", extra={"facts": {"bytes": size}})
+                raise
 
     @asynccontextmanager
     async def _turn_in_a_thread(self, member: int) -> AsyncIterator[None]:
@@ -137,17 +164,6 @@ class Jobs:
             finally:
                 now = time.monotonic()
                 self._rested_at[member] = now + min((now - began) * _REST_FOR_EACH_SECOND, 1)
-
-
-@contextmanager
-def _only_once(busy: set[int], member: int) -> Iterator[None]:
-    if member in busy:
-        raise Busy
-    busy.add(member)
-    try:
-        yield
-    finally:
-        busy.remove(member)
 
 
 def journal_size(database: Path, game_id: int, topic: Topic, session: int | None = None) -> int:

@@ -41,6 +41,8 @@ def _serve_parent(megabytes: int) -> None:
     """Yield the processor to the bot, finish through its shutdown, and never outlive it."""
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_IGN)
+    # What runs out of memory says so there, in words that are not the log's and may quote a player.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     if parent := multiprocessing.parent_process():
 
         def exit_with_parent_or_in_time() -> None:

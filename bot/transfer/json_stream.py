@@ -11,9 +11,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-# The pure-Python parser, since the faster one reads half an emoji as a question mark.
-from ijson import JSONError
-from ijson.backends.python import basic_parse
+import ijson
 
 from bot.transfer.export import LARGEST_UNPACKED
 from rules.model.phrases import _, joined
@@ -33,20 +31,25 @@ class BadFile(Refusal):
 
 
 def unpacked_size(upload: Path) -> int:
-    size = 0
-    with _opened(upload) as stream:
-        while chunk := stream.read(16 * _CHUNK):
-            if (size := size + len(chunk)) > LARGEST_UNPACKED:
-                limit = LARGEST_UNPACKED // 2**20
-                raise BadFile(
-                    _("Unpacked, it is larger than the limit of {limit} MB.", limit=limit)
-                )
-    return size
+    """Roughly. This runs in the bot, where `gzip` could be made to loop over every byte."""
+    rest = upload.read_bytes()
+    if not rest.startswith(_GZIP_MAGIC):
+        return len(rest)
+    size, unpacker = len(rest), zlib.decompressobj(wbits=31)
+    with _naming_damage():
+        while size <= LARGEST_UNPACKED and (chunk := unpacker.decompress(rest, 16 * _CHUNK)):
+            size, rest = size + len(chunk), unpacker.unconsumed_tail
+    return LARGEST_UNPACKED if unpacker.unused_data else size
 
 
 @contextmanager
 def tokens_of(upload: Path) -> Iterator[Iterator[Token]]:
     with _opened(upload) as stream:
+        stream.seek(LARGEST_UNPACKED)
+        if stream.read(1):
+            limit = LARGEST_UNPACKED // 2**20
+            raise BadFile(_("Unpacked, it is larger than the limit of {limit} MB.", limit=limit))
+        stream.seek(0)
         encoding = json.detect_encoding(stream.peek(4)[:4])
         yield iter(_Tokens(codecs.EncodedFile(stream, "utf-8", encoding).read))
 
@@ -97,7 +100,7 @@ class _Tokens:
         self._since_a_token = 0
 
     def __iter__(self) -> Iterator[Token]:
-        for token in basic_parse(self, buf_size=_CHUNK, use_float=True):
+        for token in ijson.basic_parse(self, buf_size=_CHUNK, use_float=True):
             self._since_a_token = 0
             yield token
 
@@ -110,16 +113,14 @@ class _Tokens:
 
 @contextmanager
 def _opened(upload: Path) -> Iterator[io.BufferedReader | gzip.GzipFile]:
+    with _naming_damage(), upload.open("rb") as file:
+        yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
+
+
+@contextmanager
+def _naming_damage() -> Iterator[None]:
     try:
-        with upload.open("rb") as file:
-            yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
-    except (
-        EOFError,
-        gzip.BadGzipFile,
-        zlib.error,
-        UnicodeError,
-        json.JSONDecodeError,
-        JSONError,
-    ) as error:
-        cause = str(error)[:100].encode(errors="replace").decode()
+        yield
+    except (EOFError, gzip.BadGzipFile, zlib.error, UnicodeError, ijson.JSONError) as error:
+        cause = " ".join(str(error).splitlines()[:1])[:100].rstrip(".")
         raise BadFile(_("It cannot be read as an export’s JSON ({cause}).", cause=cause)) from None

@@ -22,7 +22,7 @@ from rules.model.state import Game
 Model = TypeVar("Model", bound=Frozen)
 
 _LARGEST_GAME = 3_000_000
-_LARGEST_ENTRY = 100_000
+_LARGEST_ENTRY = 250_000
 _LARGEST_COUNTER = 10**8
 _LARGEST_SESSION = 10**5
 _PLAYER_IDS = re.compile(r'"(?:by|player|narrator|former)":(\d+)')
@@ -53,8 +53,6 @@ def parse_export(upload: Path, keep: Callable[[Entry], object]) -> Game:
             if key == "history" and first[0] == "start_array":
                 for where, value in _entries(tokens):
                     history.read(value, where)
-                    if history.fault and "version" in envelope:
-                        raise history.fault
                 envelope[key] = []
             else:
                 envelope[key] = value_from(first, tokens, key[:40], _LARGEST_GAME)
@@ -74,22 +72,13 @@ def _entries(tokens: Iterator[Token]) -> Iterator[tuple[str, object]]:
 
 @dataclass
 class _History:
-    """Its first `fault` waits for the version, since a newer file is better told that it is."""
-
     keep: Callable[[Entry], object]
-    fault: BadFile | None = None
     last_step: int = 0
     last_session: int = 1
     last_player: int = 0
 
     def read(self, value: object, where: str) -> None:
-        if self.fault:
-            return
-        try:
-            entry = self._checked(_model(Entry, value, where), where)
-        except BadFile as fault:
-            self.fault = fault
-            return
+        entry = self._checked(_model(Entry, value, where), where)
         self.last_step, self.last_session = entry.step, max(self.last_session, entry.session)
         self.last_player = max(self.last_player, _last_player_in(entry))
         self.keep(entry)
@@ -108,8 +97,6 @@ class _History:
         return entry
 
     def check_against(self, game: Game) -> None:
-        if self.fault:
-            raise self.fault
         # A session whose beginning was undone leaves entries one session ahead of the game.
         if self.last_step > game.step or self.last_session > game.session + 1:
             raise BadFile(_("Its history is out of order: it goes on past its game."))
@@ -139,12 +126,10 @@ def _check_envelope(envelope: dict[str, object], *, is_whole: bool) -> None:
 
 def _model(kind: type[Model], value: object, where: str) -> Model:
     try:
-        return kind.model_validate_json(json.dumps(value, ensure_ascii=False).encode(), strict=True)
-    except UnicodeEncodeError:
-        raise BadFile(_("The part “{path}” holds a broken character.", path=where)) from None
+        return kind.model_validate_json(json.dumps(value, ensure_ascii=False), strict=True)
     except ValidationError as error:
         fault = error.errors(include_input=False)[0]
-        path = ".".join([where, *map(str, fault["loc"])]).encode(errors="replace").decode()
+        path = ".".join([where, *map(str, fault["loc"])])
         reason = _("It holds a control character") if "pattern" in fault["type"] else fault["msg"]
         raise BadFile(
             _("{path} is not valid ({cause}).", path=path[:120], cause=reason[:120])

@@ -63,7 +63,7 @@ async def test_the_sample_of_each_version_imports_whole(di, version):
     assert again["game"]["nemeses"] == sample["game"]["nemeses"]
 
 
-async def test_a_gzipped_export_is_read_in_a_process_of_its_own(di):
+async def test_a_gzipped_export_is_read(di):
     answer = await di.run("game import", file=("game.json.gz", gzip.compress(SAMPLE)))
     assert "The Last Winter" in answer.public[-1].text
 
@@ -79,7 +79,7 @@ async def test_deaths_door_travels_with_the_game(table, di):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (SAMPLE[:2000], "Incomplete string"),
+        (SAMPLE[:2000], "premature EOF"),
         (b'{"name": "another program"}', "not a Poolaris export"),
         (b'{"game":' + b"[" * 5000, "nested too deeply"),
         (gzip.compress(SAMPLE)[:-20], "Compressed file ended"),

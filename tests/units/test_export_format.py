@@ -15,7 +15,7 @@ from bot.cards.session.chronicle import stats_card
 from bot.cards.session.recap import recap_card
 from bot.cards.table.card import TableCard
 from bot.chronicle.book import publish
-from bot.transfer.export import VERSION, export_json, packed, schema
+from bot.transfer.export import LARGEST_UNPACKED, VERSION, export_json, packed, schema
 from bot.transfer.json_stream import BadFile, unpacked_size
 from bot.transfer.parse import parse_export
 from rules.actions.importing import Resume
@@ -27,6 +27,8 @@ from rules.play import play
 from rules.store import Table
 from tests.rules.games import random_game
 from tests.rules.sitting import DAWN
+
+pytestmark = pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
 
 ROOT = Path(__file__).parents[2]
 SAMPLE = (ROOT / "tests/samples/export-1.json").read_bytes()
@@ -84,25 +86,25 @@ def edited(old, new):
 
 
 BAD_FILES = {
-    "Incomplete JSON": b"",
-    "Unexpected symbol .name": b"name,pool\nVega,4",
+    "premature EOF": b"",
+    "invalid string in json text": b"name,pool\nVega,4",
     "can.t decode byte": b"\x89PNG\r\n\x1a\n" + bytes(range(256)),
     "newer Poolaris": edited(b'"version":1', b'"version":3'),
     "no valid version": edited(b'"version":1', b'"version":true'),
-    "Unexpected symbol .;": edited(b'"game":', b'"game";'),
-    "Unexpected symbol .]": edited(b"\n]}", b",\n]}"),
+    "invalid char in json text": edited(b'"game":', b'"game";'),
+    "unallowed token": edited(b"\n]}", b",\n]}"),
     "same key twice": edited(b'"version":1', b'"version":1,"version":1'),
     "nothing else": edited(b'"version":1', b'"version":1,"owner":5'),
     "pool is not valid": edited(b'"pool":', b'"pool":-'),
     "draft is not valid": edited(b'"draft":false', b'"draft":"no"'),
     "control character": edited(b"Vega", b"Ve\\u0000ga"),
-    "broken character": edited(b"Vega", b"Ve\\ud800ga"),
+    "invalid continuation byte": edited(b"Vega", b"Ve\\udc00ga"),
     "at most 80": edited(b"Vega", b"V" * 81),
     "share a name": edited(b"Vega", b"ALTAIR"),
     "blank": edited(b'"Vega"', b'" "'),
     "never existed": edited(b'"by":1}', b'"by":77}'),
     "out of order": edited(b'{"step":2,', b'{"step":1,'),
-    "Unexpected symbol .1111": edited(b'"version":1', b'"version":' + b"1" * 5000),
+    "integer overflow": edited(b'"version":1', b'"version":' + b"1" * 5000),
     "far too long": edited(b"Vega", b"V" * 2_000_000),
     "larger than the limits allow": edited(b'"history":[', b'"history":[[' + b"0," * 400_000),
     "not a Poolaris export": b"[" + b"0," * 400_000 + b"0]",
@@ -117,6 +119,17 @@ BAD_FILES = {
 def test_a_bad_file_is_refused_with_its_cause(cause):
     with pytest.raises(BadFile, match=cause):
         parsed(BAD_FILES[cause])
+
+
+def test_the_first_half_of_an_emoji_is_read_as_a_question_mark():
+    assert parsed(edited(b"Vega", b"Ve\\ud800ga")) == parsed(edited(b"Vega", b"Ve?ga"))
+
+
+def test_a_gzip_of_many_members_is_read_whole_and_sized_as_the_largest(tmp_path):
+    file = gzip.compress(SAMPLE[:100]) + gzip.compress(SAMPLE[100:])
+    (upload := tmp_path / "upload").write_bytes(file)
+    assert parsed(file) == parsed(SAMPLE)
+    assert unpacked_size(upload) == LARGEST_UNPACKED
 
 
 def test_a_file_cut_anywhere_is_refused():
