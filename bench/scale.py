@@ -15,6 +15,9 @@ class Scale:
     stored_games: int
     games_in_turn: int
     memory_seconds: float
+    abuse_seconds: float
+    abuse_megabytes: float
+    abuse_imports: int
 
 
 FULL = Scale(
@@ -28,6 +31,9 @@ FULL = Scale(
     stored_games=100_000,
     games_in_turn=10_000,
     memory_seconds=900,
+    abuse_seconds=6,
+    abuse_megabytes=28,
+    abuse_imports=30,
 )
 QUICK = Scale(
     runs=1,
@@ -40,4 +46,7 @@ QUICK = Scale(
     stored_games=1000,
     games_in_turn=100,
     memory_seconds=10,
+    abuse_seconds=1,
+    abuse_megabytes=2,
+    abuse_imports=3,
 )

@@ -1,5 +1,6 @@
 """Every measure, by the name that selects it."""
 
+from bench.measures.abuse import abuse
 from bench.measures.jobs import jobs, size
 from bench.measures.latency import age, quiet, stored
 from bench.measures.memory import memory
@@ -7,5 +8,5 @@ from bench.measures.throughput import conflicts, votes
 
 MEASURES = {
     measure.__name__: measure
-    for measure in (votes, conflicts, quiet, age, stored, memory, jobs, size)
+    for measure in (votes, conflicts, quiet, age, stored, memory, jobs, size, abuse)
 }

@@ -1,15 +1,14 @@
 """Chronicles, exports and imports: what they cost, and what they cost the other tables."""
 
-import asyncio
 import re
 import time
 from collections.abc import Awaitable
-from contextlib import suppress
 
 import psutil
 
 from bench.answers import new_messages, posted, until
-from bench.figures import MEBIBYTE, Figures, ms, percentile
+from bench.figures import Figures, ms, percentile
+from bench.footprint import mebibytes, peak_during
 from bench.lab import Lab
 from bench.load import at_each, on_schedule
 from bench.report import Row
@@ -20,7 +19,6 @@ from tests.party import Party
 JOBS = ("chronicle", "export", "import")
 OTHER_TABLES = 50
 PRESSES_A_SECOND = 100
-_SAMPLING = 0.01
 
 
 class Errands:
@@ -107,18 +105,6 @@ async def _size(lab: Lab) -> Figures:
 
 async def _cost(process: psutil.Process, job: Awaitable[None]) -> tuple[float, float]:
     """A job's seconds, and how far it raised the memory of the bot and its children."""
-    idle, began = _rss(process), time.perf_counter()
-    running, peak = asyncio.ensure_future(job), idle
-    while not running.done():
-        await asyncio.wait([running], timeout=_SAMPLING)
-        peak = max(peak, _rss(process))
-    running.result()
-    return time.perf_counter() - began, max(1, (peak - idle) / MEBIBYTE)
-
-
-def _rss(process: psutil.Process) -> int:
-    total = 0
-    for each in (process, *process.children(recursive=True)):
-        with suppress(psutil.NoSuchProcess):
-            total += each.memory_info().rss
-    return total
+    idle, began = mebibytes(process), time.perf_counter()
+    peak = await peak_during(process, job)
+    return time.perf_counter() - began, max(1, peak - idle)

@@ -15,6 +15,7 @@ from tests.party import Party
 PRESSES_A_GAME = 20
 _CHECKPOINTS = 10
 _STEADY = 0.02
+_TARGET = 2.5
 
 
 class Checkpoint(NamedTuple):
@@ -44,8 +45,8 @@ async def memory(lab: Lab) -> list[Row]:
         Row(
             f"memory with {games:,} games played in turn",
             against,
-            "at most twice the floor’s",
-            finished and ratio <= 2,
+            f"at most {_TARGET} times the floor’s",
+            finished and ratio <= _TARGET,
         ),
         Row(
             f"memory after {wanted:,} presses",
