@@ -107,7 +107,7 @@ class Engine:
                 attempt.check(table)
             if isinstance(attempt.action, Undo) and table.game.undoable:
                 before = await self._store.before_step(game_id, table.game.undoable[-1].step)
-                attempt = attempt._replace(action=Undo(before=before))
+                attempt = attempt._replace(action=attempt.action.but(before=before))
             return await self._commit(self._play(table, attempt), attempt.key)
 
     def _play(self, table: Table, attempt: Attempt) -> Outcome:

@@ -2,8 +2,9 @@
 
 from datetime import datetime
 
-from rules.actions.seats import arrive
+from rules.actions.seats import arrive, note_activity
 from rules.actions.step import Action, Step, check_seated
+from rules.actions.suggestions import tend_hearings
 from rules.actions.waits import note_lapses, tend_waits
 from rules.model import limits
 from rules.model.base import NOBODY
@@ -31,9 +32,11 @@ def play(game: Game, action: Action, *, by: int, now: datetime, dice: Dice) -> t
     if action.makes_present and game.seated(by):
         arrive(step)
     action.apply(step)
+    note_activity(step)
     tend_waits(step)
+    tend_hearings(step)
     if action.undo == "extends":
-        undoable = (*game.undoable, Undoable(step=step.game.step, by=by))
+        undoable = (*step.game.undoable, Undoable(step=step.game.step, by=by))
         step.change(undoable=undoable[-limits.UNDO_STEPS :])
     elif action.undo == "ends" and game.undoable:
         step.change(undoable=())

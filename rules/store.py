@@ -49,7 +49,8 @@ class Outcome:
     @property
     def changes_only_conflicts(self) -> bool:
         """As a vote or a gamble does, which most steps are."""
-        was, expected = vars(self.before.game), ("conflicts", "step", "last_id", "undoable")
+        was = vars(self.before.game)
+        expected = ("conflicts", "step", "last_id", "undoable", "activity")
         return all(now is was[name] or name in expected for name, now in vars(self.game).items())
 
     @property

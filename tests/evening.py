@@ -54,8 +54,9 @@ class Message:
 
     @property
     def text(self):
-        """What a player reads: escapes resolved, and mentions as @Name."""
-        named = re.sub(r"(?<!\\)<@(\d+)>", lambda m: f"@{self._name(m[1])}", self.raw)
+        """What a player reads: escapes resolved, mentions as @Name, and emoji as :name:."""
+        raw = re.sub(r"(?<!\\)<(:\w+:)\d+>", r"\1", self.raw)
+        named = re.sub(r"(?<!\\)<@(\d+)>", lambda m: f"@{self._name(m[1])}", raw)
         return re.sub(r"\\(.)", r"\1", named)
 
     @property
@@ -112,8 +113,9 @@ class Answer:
 
     @property
     def card(self):
-        """The last message, not counting pings."""
-        return [message for message in self.messages if not message.pinged][-1]
+        """The last message, not counting calls, or a latecomer's welcome."""
+        cards = [message for message in self.messages if not message.stored.content]
+        return [message for message in cards if "Welcome to" not in message.text][-1]
 
     @property
     def text(self):
@@ -159,6 +161,13 @@ class Person:
         """Press a button on a message, by default the latest that has it."""
         message = on or self._latest(lambda m: label in m.buttons, label)
         return await self._observe(self.actor.click(message.handle, label=label))
+
+    async def more(self, card):
+        """What is behind a card's More."""
+        return (await self.press("More", card)).card
+
+    async def press_behind(self, label, card):
+        return await self.press(label, await self.more(card))
 
     async def press_as_it_was(self, custom_id, on):
         """Press a button that an edit has replaced, as a client that has yet to see the edit."""
@@ -227,7 +236,7 @@ class Person:
     async def roll(self, *faces, gamble=0, **intention):
         """Declare, let the others accept, and cast. Returns the result card."""
         card = (await self.run("declare", gamble=gamble, **intention)).card
-        for name in re.findall(r"(\w+) to vote", card.text):
+        for name in re.findall(r"\w+", "".join(re.findall(r"⏳ (.+) to vote", card.text))):
             await self.evening.people[name].at(self.channel).press("Accept", card)
         if "Give 1" in card.buttons:
             await self.evening.wait(120)

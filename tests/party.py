@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import re
 from functools import partial
 from typing import NamedTuple
 
@@ -81,11 +82,11 @@ class Party:
 
     @property
     def card(self):
-        return self._newest(lambda text: self.want in text and "’s conflict" in text)
+        return self._newest(lambda text: self.want in text and " wants:**" in text)
 
     @property
     def result(self):
-        return self._newest(lambda text: self.want in text and text.startswith("## "))
+        return self._newest(lambda text: self.want in text and text.startswith(("**⭐", "**❄️")))
 
     async def said(self, wanted):
         return await self.channel.wait_for(wanted, PATIENCE)
@@ -136,14 +137,22 @@ class Party:
         return await self._edited(voter.press(card, button))
 
     async def withdraw(self):
-        return await self._edited(self.roller.click(self.card, "Withdraw"))
+        card, writes = self.card, self.card.writes
+        more = await self.roller.click(card, "More").answered(PATIENCE)
+        await self.until(lambda: more.message or more.followups)
+        press = self.roller.click((more.followups or [more.message])[0], "Withdraw")
+        await self.until(lambda: press.answer and card.writes != writes)
+        self.steps += 1
+        return press
 
     def sees_step(self):
         match self.step:
             case "declare":
                 return self.card
             case "vote":
-                return f"{self.voters[self._votes].name} lends a die" in self.card.text
+                return re.search(
+                    rf"{self.voters[self._votes].name}[\w, ]* lends?\b", self.card.text
+                )
             case "gamble":
                 return "1 gambled" in self.card.text
             case "cast":

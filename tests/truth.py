@@ -1,5 +1,6 @@
 """What it means for a channel to tell the truth."""
 
+import re
 from collections import Counter
 
 from bot.cards.subjects import card_at
@@ -7,6 +8,8 @@ from bot.interactions.layout import message_fields
 from bot.ui.controls import Press
 from bot.ui.paging import page
 from tests.limits import walk
+
+_LINK = re.compile(r" \[Go\]\(.+?\)")
 
 ALWAYS_RIGHT = {
     *("declare", "create", "ready_made", "table", "page", "inspire"),
@@ -16,28 +19,31 @@ ALWAYS_RIGHT = {
 
 
 def essence(components):
-    keys = ("content", "custom_id", "label", "placeholder")
+    """Links depend on more than the game's state, and have tests of their own."""
     return [
         (
-            *map(part.get, keys),
+            _LINK.sub("", part.get("content", "")),
+            *map(part.get, ("custom_id", "label", "placeholder")),
             [(o["label"], bool(o.get("default"))) for o in part.get("options", ())],
         )
         for part in walk(components)
     ]
 
 
-def drawn(card, table):
-    return essence(message_fields(page(card.draw(table), 1), table.id)["view"].to_components())
+def drawn(card, table, emoji=None):
+    look = page(card.draw(table), 1)
+    fields = message_fields(emoji.shown_in(look) if emoji else look, table.id)
+    return essence(fields["view"].to_components())
 
 
-def check_true(table, messages):
+def check_true(table, messages, emoji=None):
     """Each message, given as its components, is the one true copy of its card or is history."""
     copies = Counter()
     for components in messages:
         presses = [Press.decode(p["custom_id"]) for p in walk(components) if "custom_id" in p]
         card = card_at(presses[0].address) if presses else None
         if card and card.is_open(table.game):
-            assert essence(components) == drawn(card, table)
+            assert essence(components) == drawn(card, table, emoji)
             copies[card] += 1
         else:
             assert {press.control.verb for press in presses} <= ALWAYS_RIGHT, essence(components)
@@ -45,4 +51,8 @@ def check_true(table, messages):
 
 
 async def check_channel(evening):
-    check_true(await evening.table(), [m.stored.components for m in evening.messages()])
+    check_true(
+        await evening.table(),
+        [m.stored.components for m in evening.messages()],
+        evening.env.bot.services.emoji,
+    )

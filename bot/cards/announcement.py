@@ -2,14 +2,23 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from bot.cards.buttons import table_button
 from bot.cards.live import LiveCard
-from bot.ui.card import Button, Card, controls, row, when
-from bot.ui.controls import does
-from rules.model.phrases import _, joined
+from bot.ui.card import Card, line
+from bot.ui.markup import small
+from rules.model.attention import worth_a_ping
+from rules.model.base import NOBODY
 from rules.model.state import Game
 from rules.store import Outcome, Table
+
+
+class Ping(NamedTuple):
+    """`place` is where to post it when there is no interaction to answer."""
+
+    call: LiveCard
+    players: tuple[int, ...]
+    place: int
 
 
 @dataclass
@@ -22,7 +31,7 @@ class Announcement:
 
     outcome: Outcome
     actor: str
-    posts: list[Card | LiveCard] = field(default_factory=list)
+    posts: list[Card | LiveCard | Ping] = field(default_factory=list)
     subject: LiveCard | None = None
     receipt: Card | LiveCard | None = None
     for_the_actor: Card | None = None
@@ -41,29 +50,21 @@ class Announcement:
 
     def say(self, history: Card | str) -> None:
         """Post something that is never edited, so give it no control that could go stale."""
-        self.posts.append(Card(history) if isinstance(history, str) else history)
+        self.posts.append(line(history) if isinstance(history, str) else history)
 
     def post(self, live: LiveCard) -> None:
         self.posts.append(live)
 
     def update(self, subject: LiveCard, receipt: Card | LiveCard | str | None = None) -> None:
         self.subject = subject
-        self.receipt = Card(receipt) if isinstance(receipt, str) else receipt
+        self.receipt = line(small(receipt)) if isinstance(receipt, str) else receipt
 
     def fetch(
-        self, players: Iterable[int], text: str, to: LiveCard, place: int, *, buried: bool = False
+        self, players: Iterable[int], call: LiveCard, place: int = 0, *, insist: bool = False
     ) -> None:
-        """Ping players to a card, which may be `buried` far up the channel by now."""
-        wanted = set(players) - {self.outcome.entry.by}
-        if accounts := [
-            account for account, player in self.table.players.items() if player in wanted
-        ]:
-            show = Button(_("Show the card"), does("page", to, 1))
-            self.say(
-                Card(
-                    joined(["🔔", *(f"<@{account}>" for account in accounts), text]),
-                    controls=controls(row(show, when(buried, table_button()))),
-                    pings=tuple(accounts),
-                    place=place,
-                )
-            )
+        """Ping those of these players who are not watching. The clock calls even with no ping."""
+        entry = self.outcome.entry
+        needed = [player for player in players if player != entry.by]
+        pinged = needed if insist else worth_a_ping(self.game, needed, entry.at)
+        if pinged or (needed and entry.by == NOBODY):
+            self.posts.append(Ping(call, tuple(pinged), place))

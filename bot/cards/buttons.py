@@ -1,8 +1,9 @@
 """Controls that appear on more than one subject's cards. Each begins something afresh."""
 
 from bot.ui.card import Button
-from bot.ui.controls import does
+from bot.ui.controls import Address, does
 from rules.model.phrases import _
+from rules.model.state import Game
 
 
 def start_button() -> Button:
@@ -27,3 +28,24 @@ def new_conflict_button() -> Button:
 
 def table_button() -> Button:
     return Button(_("Show the table"), does("table"))
+
+
+def more_button(card: Address) -> Button:
+    return Button(_("More"), does("more", card))
+
+
+def sheet_button() -> Button:
+    return Button(_("Sheet"), does("own_sheet"))
+
+
+def help_button() -> Button:
+    return Button(_("How to play"), does("help", "now"))
+
+
+def call_nemesis_button() -> Button:
+    return Button(_("Call a Nemesis"), does("choose_nemesis"))
+
+
+def previously_button(game: Game) -> Button | None:
+    session = game.session if game.tally.rolls else game.session - 1
+    return Button(_("Previously…"), does("recap", session, 1)) if session else None

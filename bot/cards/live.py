@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, ClassVar, Generic, TypeVar, final
 
-from bot.ui.card import Card, Tone
+from bot.ui.card import Card, Tone, line
 from bot.ui.controls import Address, digest, does
 from bot.ui.markup import small
 from rules.model.events import Entry
@@ -18,12 +18,27 @@ Subject = TypeVar("Subject")
 Terms = Mapping[str, str]
 
 
+@dataclass(frozen=True)
+class Panel(Address):
+    """The address of a private message about a live card of the kind `about`."""
+
+    kind = "my"
+    about: str = ""
+
+    def __str__(self) -> str:
+        return self.kind + self.about + (f"-{self.number}" if self.number else "")
+
+
 class LiveCardOf(Address, ABC, Generic[Subject]):
     label: ClassVar[str]
     is_essential: ClassVar[bool] = False
     """Whether play depends on it, so that it is posted again if it cannot be edited."""
     follows_conflicts: ClassVar[bool] = False
     """Whether a vote or a gamble can change it. Most steps are those, and draw no other card."""
+    is_linked_to: ClassVar[bool] = False
+    """Whether the table card may link to it."""
+    keeps_more_open: ClassVar[bool] = False
+    """Whether what is behind More is worked at, press after press."""
     shows_a_roll: ClassVar[bool] = False
     """Whether it stays as history once it has closed, so that `closed` needs the journal."""
 
@@ -41,6 +56,10 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
         head = self._draw(table, subject).head
         return Card(head, foot=small(_("This card is closed.")), tone=Tone.ASH)
 
+    def _more(self, table: Table, subject: Subject, player: int) -> Card | None:
+        """What else this player may do about it now."""
+        return None
+
     def closed(self, game: Game | None, history: list[Entry]) -> Card:
         """How the card is left if nobody remembers the step that closed it."""
         return closed_line(_(self.label))
@@ -51,7 +70,7 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
 
     def moved(self, table: Table, onward: str) -> Card:
         """How an old copy is left. `onward` links to the one that has taken over."""
-        return Card(small(f"{_(self.label)} · {onward}"), tone=Tone.ASH)
+        return line(small(f"{_(self.label)} · {onward}"))
 
     @final
     def is_open(self, game: Game) -> bool:
@@ -62,8 +81,25 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
         """The card as it should look now, or None if it has closed."""
         if (subject := self._subject(table.game)) is None:
             return None
-        card, terms = self._draw(table, subject), self._terms(table.game, subject)
-        return replace(card, address=self, terms=terms, pager=does("page", self))
+        card = self._stamped(self._draw(table, subject), table.game, subject)
+        return replace(card, address=self, pager=does("page", self))
+
+    @final
+    def more(self, table: Table, player: int) -> Card | None:
+        subject = self._subject(table.game)
+        card = None if subject is None else self._more(table, subject, player)
+        return card and self.in_private(card, table.game)
+
+    @final
+    def in_private(self, card: Card, game: Game) -> Card:
+        """One person's menu or question about this card, whose controls carry its terms."""
+        if (subject := self._subject(game)) is None:
+            return card
+        return replace(self._stamped(card, game, subject), address=Panel(self.number, self.kind))
+
+    def _stamped(self, card: Card, game: Game, subject: Subject) -> Card:
+        terms = self._terms(game, subject)
+        return replace(card, terms={verb: terms[verb] for verb in card.verbs if verb in terms})
 
     @final
     def terms(self, game: Game) -> Terms:
@@ -82,11 +118,18 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
         return None if game.ended else self._find(game)
 
 
+class PrivateCardOf(LiveCardOf[Subject]):
+    """One that is never posted, only shown to whoever asks, by `more`."""
+
+    def _more(self, table: Table, subject: Subject, player: int) -> Card:
+        return replace(self._draw(table, subject), pager=does("page", self))
+
+
 LiveCard = LiveCardOf[Any]
 
 
 def closed_line(name: str) -> Card:
-    return Card(small(joined([name, _("This card is closed.")], " · ")), tone=Tone.ASH)
+    return line(small(joined([name, _("This card is closed.")], " · ")))
 
 
 def agreeing_to(shown: object, *verbs: str) -> dict[str, str]:

@@ -11,15 +11,16 @@ MOST_DICE = 100
 _IN_THE_TABLE = (*range(1, 13), 15, 20)
 
 
-def percent(dice: int) -> str:
+def percent(dice: int, decimals: int = 0) -> str:
     """The chance to win, which is never rounded up to a certainty."""
-    figure = _rounded_chance(dice)
-    return _("over 99.99%") if figure == "100.00" else f"{figure}%"
+    if (figure := _rounded_chance(dice, decimals)) == 100:
+        return _("over {figure}%", figure=f"{100 - 10**-decimals:.{decimals}f}")
+    return f"{figure:.{decimals}f}%"
 
 
 @lru_cache(maxsize=128)
-def _rounded_chance(dice: int) -> str:
-    return f"{float(100 * chance(dice)):.2f}"
+def _rounded_chance(dice: int, decimals: int) -> float:
+    return float(round(100 * chance(dice), decimals))
 
 
 def odds_card(dice: int | None) -> Card:
@@ -29,8 +30,8 @@ def odds_card(dice: int | None) -> Card:
             "**{count} die**: **{chance}** to win",
             "**{count} dice**: **{chance}** to win",
             dice,
-            chance=percent(dice),
+            chance=percent(dice, 2),
         )
         return Card(odds, foot=rule)
-    rows = (f"{n_dice(count)}: **{percent(count)}**" for count in _IN_THE_TABLE)
+    rows = (f"{n_dice(count)}: **{percent(count, 2)}**" for count in _IN_THE_TABLE)
     return Card("### " + _("The chance to win"), (lines(*rows),), rule)

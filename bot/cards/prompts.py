@@ -31,7 +31,7 @@ def complication_card(prompt: str, result: int) -> Card:
 
 def pause_card() -> Card:
     return Card(
-        head="## ✋ " + _("Pause"),
+        head="### ✋ " + _("Pause"),
         body=(
             _(
                 "Someone at this table asks to pause and change direction. Set aside what was just "

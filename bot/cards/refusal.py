@@ -9,7 +9,7 @@ from bot.cards.buttons import (
     start_button,
     table_button,
 )
-from bot.ui.card import Button, Card, Tone, controls, lines, row, when
+from bot.ui.card import Button, Card, Tone, controls, line, lines, row, when
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
 from rules.model.phrases import _, joined
@@ -19,7 +19,7 @@ _LONGEST_CAUSE = 1500
 
 
 def done_card() -> Card:
-    return Card(_("Done."))
+    return line(small(_("Done.")))
 
 
 def refusal_card(refusal: Refusal, saved_form: int | None = None) -> Card:
@@ -46,7 +46,10 @@ def _way_out(refusal: Refusal) -> tuple[str, tuple[Button, ...]]:
                 create_button(),
             )
         case ConflictOpen() | AtDeathsDoor():
-            return _("`/poolaris table` posts its card again."), (table_button(),)
+            return "", (
+                Button(_("What waits for me"), does("help", "now"), "primary"),
+                table_button(),
+            )
     return "", ()
 
 
@@ -77,6 +80,6 @@ def typed_text_card(fields: Mapping[str, str]) -> Card:
     return Card(_("**What you typed**"), tuple(typed), tone=Tone.ASH)
 
 
-def question_card(question: str, detail: str, yes: Button) -> Card:
+def question_card(question: str, detail: str, *yes: Button) -> Card:
     cancel = Button(_("Cancel"), does("cancel"))
-    return Card(f"### {question}", (detail,), controls=controls(row(yes, cancel)))
+    return Card(f"### {question}", (detail,), controls=controls(row(*yes, cancel)))

@@ -3,19 +3,27 @@
 from collections.abc import Iterator
 from typing import NamedTuple, assert_never
 
-from bot.cards import door
 from bot.cards.announcement import Announcement
 from bot.cards.character import announcements as character
+from bot.cards.character.calls import ListenCall, ListsCall
 from bot.cards.character.card import CharacterCard
+from bot.cards.character.sheet import OwnSheet
 from bot.cards.conflict import announcements as conflict
+from bot.cards.conflict.calls import CastCall, OfferCall, VoteCall
 from bot.cards.conflict.card import ConflictCard
-from bot.cards.live import LiveCard
+from bot.cards.door import announcements as door
+from bot.cards.door.calls import FinalRollCall, StakeCall
+from bot.cards.door.card import DoorCard
+from bot.cards.live import LiveCard, Panel
 from bot.cards.nemesis import announcements as nemesis
+from bot.cards.nemesis.calling import CallMenu
 from bot.cards.nemesis.card import NemesisCard
 from bot.cards.nemesis.crossing_off import CollectionCard, FallenCard
 from bot.cards.result import announcements as result
+from bot.cards.result.calls import TellCall
 from bot.cards.result.card import NarrationCard, ResultCard
 from bot.cards.session import announcements as session
+from bot.cards.session.ending import EndingQuestion
 from bot.cards.table import announcements as table
 from bot.cards.table.card import TableCard
 from bot.cards.table.welcome import WelcomeCard
@@ -26,10 +34,12 @@ from rules.store import Outcome
 _KINDS: dict[str, type[LiveCard]] = {
     kind.kind: kind
     for kind in (
+        *(CastCall, FinalRollCall, ListenCall, ListsCall, OfferCall, StakeCall, TellCall, VoteCall),
+        *(CallMenu, EndingQuestion, OwnSheet),
         CharacterCard,
         CollectionCard,
         ConflictCard,
-        door.DoorCard,
+        DoorCard,
         FallenCard,
         NarrationCard,
         NemesisCard,
@@ -67,7 +77,7 @@ def announce(outcome: Outcome, actor: str) -> Announcement:
 
 def card_at(address: str) -> LiveCard | None:
     """The live card that a `custom_id` or the database names."""
-    kind, _dash, number = address.partition("-")
+    kind, _dash, number = address.removeprefix(Panel.kind).partition("-")
     known = _KINDS.get(kind)
     return known(int(number) if number.isdecimal() else 0) if known else None
 
@@ -80,7 +90,7 @@ class OpenCard(NamedTuple):
 def open_cards(game: Game) -> Iterator[OpenCard]:
     """The cards that someone may need to press, most urgent first."""
     for at_door in game.doors:
-        yield OpenCard(door.DoorCard(at_door.id), at_door.place)
+        yield OpenCard(DoorCard(at_door.id), at_door.place)
     for intention in game.conflicts:
         yield OpenCard(ConflictCard(intention.id), intention.place)
     for latest in game.results[-1:]:

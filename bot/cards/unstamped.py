@@ -2,7 +2,7 @@
 
 from bot.cards.character.card import CharacterCard
 from bot.cards.conflict.card import ConflictCard
-from bot.cards.door import DoorCard
+from bot.cards.door.card import DoorCard
 from bot.cards.live import LiveCard
 from bot.cards.nemesis.card import NemesisCard
 from bot.cards.nemesis.crossing_off import CollectionCard, FallenCard

@@ -41,6 +41,7 @@ def aside_for(
             | events.SettingsChanged()
             | events.SeatChanged()
             | events.DraftChanged()
+            | events.Heard()
             | events.ConflictChanged()
             | events.Voted()
             | events.Called()

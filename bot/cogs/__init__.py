@@ -20,6 +20,7 @@ from bot.cogs.privacy import PrivacyCog
 from bot.cogs.ready_made import ReadyMadeCog
 from bot.cogs.seats import SeatsCog
 from bot.cogs.session import SessionCog
+from bot.cogs.suggestions import SuggestionsCog
 from bot.cogs.trait import TraitCog
 from bot.cogs.transfer import TransferCog
 from bot.cogs.vote import VoteCog
@@ -30,6 +31,7 @@ def all_cogs() -> list[Cog]:
         SeatsCog(),
         InfoCog(),
         CharacterCog(),
+        SuggestionsCog(),
         ReadyMadeCog(),
         TraitCog(),
         DeclareCog(),

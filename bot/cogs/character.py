@@ -3,7 +3,7 @@
 from typing import Literal
 
 from bot.cards.character.card import retire_question
-from bot.cards.character.forms import create_form, edit_form, suggest_form
+from bot.cards.character.forms import create_form, edit_form
 from bot.cards.character.trait_lines import read_trait_lines
 from bot.cogs.base import CHARACTER_GROUP, Cog, command
 from bot.interactions.context import Context
@@ -17,8 +17,6 @@ from rules.actions.characters import (
     Ready,
     Retire,
     SetDraftBonus,
-    SuggestTrait,
-    TakeSuggestion,
 )
 from rules.model.phrases import _
 
@@ -80,19 +78,6 @@ class CharacterCog(Cog):
                 traits=None if typed is None else read_trait_lines(typed, known),
             )
         )
-
-    @opens_form("suggest")
-    async def suggest_form(self, context: Context, character: int) -> Form:
-        await context.dry_run(SuggestTrait(character=character, name=context.placeholder))
-        return suggest_form(character)
-
-    @on_submit("suggest")
-    async def suggested(self, context: Context, character: int) -> None:
-        await context.play(SuggestTrait(character=character, name=context.field("name")))
-
-    @on_press("take_suggestion")
-    async def take_suggestion(self, context: Context, character: int, suggestion: int) -> None:
-        await context.play(TakeSuggestion(character=character, suggestion=suggestion))
 
     @on_press("set_bonus")
     async def set_bonus(

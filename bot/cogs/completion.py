@@ -6,6 +6,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
+from bot.cards.nemesis.calling import likeliest_first
 from bot.interactions.context import Context
 from bot.ui.card import MOST_OPTIONS
 from rules.model.names import label, suggest, title
@@ -37,7 +38,7 @@ def _traits(game: Game, player: int | None) -> Sequence[Trait]:
 
 
 def _most_likely_first(game: Game, _: int | None) -> Sequence[Nemesis]:
-    return sorted(game.nemeses, key=lambda n: (-(n.last_session or 0), -n.bonus, -n.id))
+    return sorted(game.nemeses, key=likeliest_first)
 
 
 own_traits = _completing(_traits)

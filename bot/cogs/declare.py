@@ -11,7 +11,6 @@ from bot.interactions.context import Context
 from bot.interactions.router import on_press, on_submit, opens_form
 from bot.ui.controls import does
 from bot.ui.form import Form
-from bot.ui.typed_input import read_number
 from rules.actions.characters import OWN_TRAIT
 from rules.actions.intentions import Declare, OnConflict, Revise, Withdraw
 from rules.model import limits
@@ -60,8 +59,8 @@ class DeclareCog(Cog):
             Declare(
                 want=context.field("want"),
                 avoid=context.field("avoid"),
-                trait=_chosen(context, "trait"),
-                gamble=_chosen(context, "gamble"),
+                trait=context.chosen("trait"),
+                gamble=context.chosen("gamble"),
                 place=context.place,
             )
         )
@@ -80,17 +79,13 @@ class DeclareCog(Cog):
                 revision=revision,
                 want=context.field("want"),
                 avoid=context.field("avoid"),
-                trait=_chosen(context, "trait"),
+                trait=context.chosen("trait"),
             )
         )
 
     @on_press("withdraw")
     async def withdraw(self, context: Context, conflict: int, revision: int) -> None:
         await context.play(Withdraw(conflict=conflict, revision=revision))
-
-
-def _chosen(context: Context, menu: str) -> int:
-    return read_number(context.field(menu) or "0")
 
 
 async def _trait_id(context: Context, typed: str) -> str:

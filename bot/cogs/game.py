@@ -14,7 +14,7 @@ from rules.actions.seats import EndGame, MarkAway, Remove, SetHost
 from rules.actions.settings import ChangeSettings
 from rules.model import limits
 from rules.model.phrases import _, duration
-from rules.model.state import RaiseCost
+from rules.model.state import Pings, RaiseCost
 
 _COMMON_WAITS = (30, 2 * 60, 5 * 60, 3600, 12 * 3600, 24 * 3600, limits.LONGEST_WAIT)
 
@@ -41,6 +41,7 @@ class GameCog(Cog):
         trade_monologue=_("A winner may take a die instead"),
         monologue_of_defeat=_("With a GM: a failure with a 6 is the roller’s"),
         gallery=_("Show this game’s Nemeses to the server"),
+        pings=_("Auto pings only those who are not watching"),
         name=_("A new name for the game"),
     )
     @app_commands.autocomplete(wait=common_waits)
@@ -54,6 +55,7 @@ class GameCog(Cog):
         monologue_of_defeat: bool | None = None,
         gallery: bool | None = None,
         name: str | None = None,
+        pings: Pings | None = None,
     ) -> None:
         changes = ChangeSettings(
             name=name,
@@ -63,6 +65,7 @@ class GameCog(Cog):
             trade_monologue=trade_monologue,
             monologue_of_defeat=monologue_of_defeat,
             gallery=gallery,
+            pings=pings,
         )
         if changes.model_dump(exclude_defaults=True):
             await context.play(changes.but(as_manager=context.is_manager))

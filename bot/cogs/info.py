@@ -2,8 +2,9 @@
 
 import discord
 
-from bot.cards.character.card import sheet_card
-from bot.cards.help import Topic, help_card
+from bot.cards.character.sheet import OwnSheet, sheet_card
+from bot.cards.help.card import help_card
+from bot.cards.help.topics import Topic
 from bot.cards.live import LiveCard
 from bot.cards.odds import MOST_DICE, odds_card
 from bot.cards.result.card import ResultCard
@@ -13,10 +14,11 @@ from bot.cards.table.welcome import ended_card
 from bot.cogs.base import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
-from bot.ui.card import Card, lines
+from bot.ui.card import Card, line, lines
 from bot.ui.controls import UnknownControl
-from bot.ui.markup import link
+from bot.ui.markup import link, small
 from rules.actions.narration import open_result
+from rules.model.base import NOBODY
 from rules.model.phrases import N_, _
 from rules.model.refusals import NoCharacter, NotFound, check_range
 from rules.store import Table
@@ -31,9 +33,18 @@ class InfoCog(Cog):
 
     @on_press("help")
     async def show_help(self, context: Context, topic: Topic) -> None:
+        await self.help_page(context, topic, 1)
+
+    @on_press("help_page")
+    async def help_page(self, context: Context, topic: Topic, number: int) -> None:
         table = await context.table_if_any()
         game = table.game if table and not table.game.ended else None
-        await context.show_page(help_card(game, await context.player() if game else None, topic))
+        player = await context.player() if game else NOBODY
+        await context.show_page(help_card(game, player, topic, number))
+
+    @on_press("more")
+    async def more(self, context: Context, address: str) -> None:
+        await context.show_more(_card(address))
 
     @command(_("Show the table, and post the live cards again"))
     async def table(self, context: Context) -> None:
@@ -79,30 +90,32 @@ class InfoCog(Cog):
 
     @on_press("page")
     async def card_page(self, context: Context, address: str, number: int) -> None:
-        if (card := card_at(address)) is None:
-            raise UnknownControl
-        look = await context.services.editor.look((await context.table()).id, card)
-        await context.show_page(look, number)
+        board = await context.services.boards.of((await context.table()).id)
+        await context.show_page(await context.services.editor.look(board, _card(address)), number)
 
     @command(_("Show a character’s Story, Traits and Pool"), player=_("Whose; yours by default"))
     async def sheet(self, context: Context, player: discord.User | None = None) -> None:
-        await self.show_sheet(context, await context.player(player), own=player is None)
+        if player is None:
+            await self.own_sheet(context)
+        else:
+            await self.sheet_page(context, await context.player(player), 1)
+
+    @on_press("own_sheet")
+    async def own_sheet(self, context: Context) -> None:
+        game, player = (await context.table()).game, await context.player()
+        if game.character_of(player) is None:
+            (await context.step()).check_not_gm()
+            raise NoCharacter(_("You have no character in this game."))
+        await self.sheet_page(context, player, 1)
 
     @on_press("sheet")
     async def sheet_page(self, context: Context, player: int, number: int) -> None:
-        await self.show_sheet(context, player, number)
-
-    @staticmethod
-    async def show_sheet(
-        context: Context, player: int, number: int = 1, *, own: bool = False
-    ) -> None:
         table = await context.table()
-        if character := table.game.character_of(player):
-            await context.show_page(sheet_card(table, player, character), number)
-        elif own:
-            raise NoCharacter(_("You have no character in this game."))
-        else:
+        if (character := table.game.character_of(player)) is None:
             raise NotFound(_("That person has no character in this game."))
+        is_own = player == await context.player() and table.game.seated(player)
+        own = OwnSheet(character.id).more(table, player) if is_own else None
+        await context.show_page(own or sheet_card(table, player, character), number)
 
     @command(_("The exact chance to win"), dice=_("How many dice; leave out for the table"))
     async def odds(self, context: Context, dice: int | None = None) -> None:
@@ -114,4 +127,10 @@ class InfoCog(Cog):
 
     @on_press("cancel")
     async def cancel(self, context: Context) -> None:
-        await context.show_page(Card(_("Cancelled. Nothing has changed.")))
+        await context.show_page(line(small(_("Cancelled. Nothing has changed."))))
+
+
+def _card(address: str) -> LiveCard:
+    if (card := card_at(address)) is None:
+        raise UnknownControl
+    return card

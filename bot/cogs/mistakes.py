@@ -3,9 +3,11 @@
 import discord
 from discord import app_commands
 
+from bot.cards.session.undoing import undo_question
 from bot.cogs.base import GAME_GROUP, Cog, command
 from bot.cogs.completion import living_nemeses
 from bot.interactions.context import Context
+from bot.interactions.router import on_press
 from rules.actions.mistakes import Adjust, Undo
 from rules.model.phrases import _
 
@@ -13,7 +15,23 @@ from rules.model.phrases import _
 class UndoCog(Cog):
     @command(_("Take back the latest bookkeeping"))
     async def undo(self, context: Context) -> None:
-        await context.play(Undo())
+        await self.pressed(context)
+
+    @on_press("undo")
+    async def pressed(self, context: Context, step: int | None = None) -> None:
+        table, player = await context.table(), await context.player()
+        await context.dry_run(Undo(step=step))
+        latest = table.game.undoable[-1]
+        if latest.by == player:
+            await context.play(Undo(step=latest.step))
+            return
+        before = await context.services.store.before_step(table.id, latest.step)
+        undone = await context.dry_run(Undo(step=latest.step, before=before))
+        await context.show_page(undo_question(table.game, *undone))
+
+    @on_press("undo_theirs")
+    async def confirmed(self, context: Context, step: int) -> None:
+        await context.play(Undo(step=step))
 
 
 class AdjustCog(Cog):

@@ -2,6 +2,8 @@
 
 from discord import app_commands
 
+from bot.cards.character.trait_lines import read_name_and_bonus
+from bot.cards.nemesis.calling import CallMenu
 from bot.cards.nemesis.forms import editing_form, naming_form
 from bot.cogs.base import NEMESIS_GROUP, Cog, command
 from bot.cogs.completion import encountered_nemeses, living_nemeses
@@ -17,6 +19,7 @@ from rules.actions.nemeses import (
     EditNemesis,
     LetEscape,
     ShareNemesis,
+    check_has_nemeses,
     living,
 )
 from rules.model.phrases import _
@@ -33,8 +36,14 @@ class NemesisCog(Cog):
         about=_("Who or what it is"),
     )
     async def add(
-        self, context: Context, name: str, bonus: int = 1, party: bool = False, about: str = ""
+        self,
+        context: Context,
+        name: str,
+        bonus: int | None = None,
+        party: bool = False,
+        about: str = "",
     ) -> None:
+        name, bonus = read_name_and_bonus(name, bonus, default=1)
         await context.play(AddNemesis(name=name, bonus=bonus, party=party, about=about))
 
     @opens_form("name_nemesis")
@@ -45,7 +54,8 @@ class NemesisCog(Cog):
     @on_submit("name_nemesis")
     async def named(self, context: Context, character: int) -> None:
         OwnCharacter(character=character).own(await context.seated_step())
-        await context.play(AddNemesis(name=context.field("name"), about=context.field("about")))
+        name, bonus = read_name_and_bonus(context.field("name"), None, default=1)
+        await context.play(AddNemesis(name=name, bonus=bonus, about=context.field("about")))
 
     @command(
         _("Narrate it in; it pays its Bonus in dice"),
@@ -55,6 +65,11 @@ class NemesisCog(Cog):
     @app_commands.autocomplete(name=living_nemeses, second=living_nemeses)
     async def call(self, context: Context, name: str, second: str | None = None) -> None:
         await context.play(CallNemesis(nemesis=name, second=second, place=context.place))
+
+    @on_press("choose_nemesis")
+    async def choose(self, context: Context) -> None:
+        check_has_nemeses((await context.seated_step()).game)
+        await context.show_more(CallMenu())
 
     @on_press("call")
     async def called(self, context: Context, nemesis: int) -> None:
@@ -99,5 +114,6 @@ class NemesisCog(Cog):
 
     @on_submit("edit_nemesis")
     async def edited(self, context: Context, nemesis: int) -> None:
-        name, about = context.field("name"), context.field("about")
-        await context.play(EditNemesis(nemesis=nemesis, name=name, about=about))
+        bonus = living((await context.table()).game, nemesis).bonus
+        name, _bonus = read_name_and_bonus(context.field("name"), bonus)
+        await context.play(EditNemesis(nemesis=nemesis, name=name, about=context.field("about")))

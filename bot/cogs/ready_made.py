@@ -35,6 +35,12 @@ def _label(knight: Knight) -> str:
     return f"{knight.name} · {knight.epithet}"
 
 
+def _knight(number: int) -> Knight:
+    if not 0 <= number < len(knights()):
+        raise NotFound(_(_KNIGHT.gone))
+    return knights()[number]
+
+
 async def _free(context: Context, table: Table) -> list[Knight]:
     dead = await context.services.jobs.look_up(partial(the_dead, game_id=table.id))
     return free_knights(table.game, dead)
@@ -70,11 +76,14 @@ class ReadyMadeCog(Cog):
             )
         await context.show_page(ready_made_card(free))
 
+    @on_press("view_knight")
+    async def view(self, context: Context, number: int) -> None:
+        free = await _free(context, await context.table())
+        await context.show_page(ready_made_card(free, _knight(number)))
+
     @on_press("pick")
     async def picked(self, context: Context, number: int) -> None:
-        if not 0 <= number < len(knights()):
-            raise NotFound(_(_KNIGHT.gone))
-        knight = knights()[number]
+        knight = _knight(number)
         await context.play(
             CreateCharacter(
                 name=knight.name,

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.cards.session.announcements import session_end_question
+from bot.cards.session.ending import EndingQuestion
 from bot.cards.session.recap import has_story, recap_card
 from bot.cogs.base import Cog, command
 from bot.interactions.context import Context
@@ -20,23 +20,33 @@ class SessionCog(Cog):
 
     @command(_("End the session; low Pools rise to {pool}", pool=TOP_UP))
     async def end(self, context: Context) -> None:
+        await self.ask_end(context)
+
+    @on_press("ask_end")
+    async def ask_end(self, context: Context) -> None:
         await context.dry_run(EndSession())
-        session = (await context.table()).game.session
-        await context.reply_private(session_end_question(session))
+        await context.show_more(EndingQuestion())
 
     @on_press("end_session")
     async def ended(self, context: Context, session: int) -> None:
         await context.play(EndSession(session=session))
         await context.reply_public(await self._recap(context, session))
 
-    @command(_("What happened in a session"), session=_("Its number; the latest by default"))
-    async def recap(self, context: Context, session: int | None = None) -> None:
+    @command(
+        _("What happened in a session"),
+        session=_("Its number; the latest by default"),
+        private=_("Only for you"),
+    )
+    async def recap(
+        self, context: Context, session: int | None = None, private: bool = False
+    ) -> None:
         if session is None:
             game = (await context.table()).game
             session = game.session
             if not game.tally.rolls and session > 1 and not await self._has_story(context, session):
                 session -= 1
-        await context.reply_public(await self._recap(context, session))
+        recap = await self._recap(context, session)
+        await (context.reply_private(recap) if private else context.reply_public(recap))
 
     @on_press("recap")
     async def recap_page(self, context: Context, session: int, number: int) -> None:

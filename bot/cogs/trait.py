@@ -1,12 +1,28 @@
 """Changing Traits."""
 
+from collections.abc import Sequence
+
 from discord import app_commands
 
+from bot.cards.character.trait_forms import (
+    add_trait_form,
+    lower_trait_form,
+    raise_trait_form,
+    rename_trait_form,
+)
+from bot.cards.character.trait_lines import read_name_and_bonus
 from bot.cogs.base import Cog, command
 from bot.cogs.completion import own_traits
 from bot.interactions.context import Context
-from rules.actions.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait
+from bot.interactions.router import on_submit, opens_form
+from bot.ui.form import Form
+from rules.actions.characters import OWN_TRAIT, OwnCharacter
+from rules.actions.step import Step
+from rules.actions.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait, lowerable
+from rules.model.names import match
 from rules.model.phrases import _
+from rules.model.refusals import NotFound
+from rules.model.state import Character, Trait
 
 
 class TraitCog(Cog):
@@ -17,8 +33,21 @@ class TraitCog(Cog):
         name=_("A skill, a friend, a horse"),
         bonus=_("0 by default, which is free"),
     )
-    async def add(self, context: Context, name: str, bonus: int = 0) -> None:
-        await context.play(AddTrait(name=name, bonus=bonus))
+    async def add(self, context: Context, name: str, bonus: int | None = None) -> None:
+        await _add(context, name, bonus)
+
+    @opens_form("add_trait")
+    async def add_form(self, context: Context, character: int) -> Form:
+        step, own = await _own(context, character)
+        return add_trait_form(step.game, step.by, own)
+
+    @on_submit("add_trait")
+    async def added(self, context: Context, character: int) -> None:
+        await _add(
+            context,
+            context.field("name"),
+            context.chosen("bonus") if context.field("bonus") else None,
+        )
 
     @command(
         _("Raise a Bonus, paying from your Pool"),
@@ -30,6 +59,16 @@ class TraitCog(Cog):
     async def raise_(self, context: Context, name: str, bonus: int) -> None:
         await context.play(RaiseTrait(trait=name, bonus=bonus))
 
+    @opens_form("raise_trait")
+    async def raise_form(self, context: Context, character: int) -> Form:
+        step, own = await _own(context, character)
+        _check_some(own.traits)
+        return raise_trait_form(step.game, step.by, own)
+
+    @on_submit("raise_trait")
+    async def raised(self, context: Context, character: int) -> None:
+        await context.play(RaiseTrait(trait=context.chosen("trait"), bonus=context.chosen("bonus")))
+
     @command(
         _("Lower a Bonus, for one die a point"),
         name=_("The Trait"),
@@ -39,7 +78,49 @@ class TraitCog(Cog):
     async def lower(self, context: Context, name: str, bonus: int) -> None:
         await context.play(LowerTrait(trait=name, bonus=bonus))
 
+    @opens_form("lower_trait")
+    async def lower_form(self, context: Context, character: int) -> Form:
+        step, own = await _own(context, character)
+        _check_some(lowerable(step.game, own))
+        return lower_trait_form(step.game, own)
+
+    @on_submit("lower_trait")
+    async def lowered(self, context: Context, character: int) -> None:
+        await context.play(LowerTrait(trait=context.chosen("trait"), bonus=context.chosen("bonus")))
+
     @command(_("Reword a Trait, for nothing"), name=_("The Trait"), to=_("Its new wording"))
     @app_commands.autocomplete(name=own_traits)
     async def rename(self, context: Context, name: str, to: str) -> None:
-        await context.play(RenameTrait(trait=name, to=to))
+        await _rename(context, name, to)
+
+    @opens_form("rename_trait")
+    async def rename_form(self, context: Context, character: int) -> Form:
+        _step, own = await _own(context, character)
+        _check_some(own.traits)
+        return rename_trait_form(own)
+
+    @on_submit("rename_trait")
+    async def renamed(self, context: Context, character: int) -> None:
+        await _rename(context, context.chosen("trait"), context.field("to"))
+
+
+async def _add(context: Context, typed: str, bonus: int | None) -> None:
+    name, bonus = read_name_and_bonus(typed, bonus)
+    await context.play(AddTrait(name=name, bonus=bonus))
+
+
+async def _rename(context: Context, wanted: int | str, typed: str) -> None:
+    trait = match((await context.seated_step()).character.traits, wanted, OWN_TRAIT)
+    name, _bonus = read_name_and_bonus(typed, trait.bonus)
+    await context.play(RenameTrait(trait=trait.id, to=name))
+
+
+async def _own(context: Context, character: int) -> tuple[Step, Character]:
+    step = await context.seated_step()
+    OwnCharacter(character=character).own(step)
+    return step, step.character_clear_of_door()
+
+
+def _check_some(traits: Sequence[Trait]) -> None:
+    if not traits:
+        raise NotFound(_("You have no Trait for that."))

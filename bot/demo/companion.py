@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from bot.cards.character.card import CharacterCard
 from bot.cards.character.ready_made import free_knights
 from bot.cards.conflict.card import ConflictCard
-from bot.cards.door import DoorCard
+from bot.cards.door.card import DoorCard
 from bot.cards.live import LiveCard
 from bot.cards.nemesis.crossing_off import CollectionCard
 from bot.cards.result.card import ResultCard
@@ -20,9 +20,10 @@ from rules.actions.deaths_door import may_be_deadly
 from rules.model.quorum import awaited, is_vetoed
 from rules.model.state import Character, Conflict, Game, Result, share_of
 
-_SUGGESTIONS = (
-    ("Keeps every promise", "Knows the old roads"),
-    ("A borrowed sword", "Hard to fool"),
+_IDEAS = ("Knows the old roads", "Hard to fool")
+_LISTS = (
+    ("Keeps every promise", "A debt in the capital"),
+    ("A borrowed sword", "Sings to the horses"),
 )
 _INTENTIONS = (
     ("cross the glacier before the sun clears the ridge", "being seen from the wall"),
@@ -107,9 +108,11 @@ class Companion:
             card = CharacterCard(draft.id)
             if draft is own:
                 yield Touch("once", card, does("ready", draft.id))
+            elif draft.hearing and not draft.hearing.notes_of(me):
+                listed = {"traits": "\n".join(_LISTS[self._leads])}
+                yield Touch(game.step, card, does("write_list", draft.id), listed)
             elif len(draft.traits) < 3:
-                for name in _SUGGESTIONS[self._leads]:
-                    yield Touch(name, card, does("suggest", draft.id), {"name": name})
+                yield Touch("once", card, does("suggest", draft.id), {"name": _IDEAS[self._leads]})
 
     def _answer(self, game: Game, me: int, conflict: Conflict) -> Iterator[Move]:
         if me not in awaited(game, conflict):

@@ -8,7 +8,7 @@ import simcord
 
 from bot.cards.live import LiveCard
 from bot.interactions.services import Services
-from bot.ui.controls import Control, Press
+from bot.ui.controls import Control, Press, does
 from rules.store import Table
 
 
@@ -37,17 +37,28 @@ class Hands:
         control: Control,
         value: str | Mapping[str, str] | None,
     ) -> None:
-        """Press a card's button, choose `value` in its menu, or send `value` in its form."""
+        """Use a control of a card, or one behind its More. `value` is for a menu or a form."""
         posted = await self.services.presenter.where(game_id, address)
         card = discord.utils.get(self.channel.history(), id=posted.message) if posted else None
-        items = discord.ui.LayoutView.from_message(card).walk_children() if card else ()
-        ids = (getattr(item, "custom_id", None) for item in items)
-        custom_id = next((i for i in ids if i and Press.decode(i).control == control), None)
-        if card is None or custom_id is None:
+        if card is None:
+            return
+        place: discord.Message | simcord.ResponseMessage = card
+        custom_id = _custom_id(card, control)
+        if custom_id is None and (more := _custom_id(card, does("more", address))):
+            behind = (await self.actor.click(card, custom_id=more)).response
+            if behind:
+                place, custom_id = behind, _custom_id(behind.message, control)
+        if custom_id is None:
             return
         if isinstance(value, str):
-            await self.actor.select(card, [value], custom_id=custom_id)
+            await self.actor.select(place, [value], custom_id=custom_id)
             return
-        answer = await self.actor.click(card, custom_id=custom_id)
+        answer = await self.actor.click(place, custom_id=custom_id)
         if value and answer.modal:
             await self.actor.submit_modal(answer, dict(value))
+
+
+def _custom_id(message: discord.Message, control: Control) -> str | None:
+    items = discord.ui.LayoutView.from_message(message).walk_children()
+    ids = (getattr(item, "custom_id", None) for item in items)
+    return next((each for each in ids if each and Press.decode(each).control == control), None)

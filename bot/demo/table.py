@@ -11,10 +11,11 @@ from pathlib import Path
 import simcord
 from simcord.preview import Preview
 
-from bot.app import create_bot
+from bot.app import Poolaris, create_bot
 from bot.demo.companion import Companion
 from bot.demo.hands import Hands
 from bot.hosting.errors import HostError
+from bot.interactions.emoji import pictures
 from rules.model.dice import Dice
 
 _PEOPLE = ("You", "Sol", "Wren")
@@ -22,11 +23,10 @@ _THINKING_SECONDS = 0.5
 _CLOCK_STEP_SECONDS = 5
 
 _GREETING = """\
-Welcome to the practice table! Nothing here reaches Discord, and nothing is kept.
-Wren and I will join your game, and we play by simple rules:
-- We lend you dice, but veto a want with the word **everything** in it.
-- We hold a failure deadly if you set out to avoid **death**.
-- Say **your turn** here, and one of us calls for a roll."""
+Welcome! Nothing here reaches Discord. Wren and I will join your game.
+- We veto a want with **everything** in it.
+- Avoid **death**, and failure is deadly.
+- Say **your turn**, and one of us rolls."""
 
 
 def run_practice_table(port: int | None, *, open_browser: bool) -> None:
@@ -62,7 +62,13 @@ async def practice_table(
             await sol.send(channel, _GREETING)
             await you.slash(channel, "poolaris help")
             page = await leaving.enter_async_context(
-                env.preview(channel, viewers=[you, sol, wren], layout="channel", port=port)
+                env.preview(
+                    channel,
+                    viewers=[you, sol, wren],
+                    layout="channel",
+                    port=port,
+                    assets=dice_pictures(bot),
+                )
             )
             companions = [
                 Companion(Hands(bot.services, actor, channel), leads=actor is sol)
@@ -72,6 +78,15 @@ async def practice_table(
             leaving.push_async_callback(asyncio.wait, [company])
             leaving.callback(company.cancel)
             yield page
+
+
+def dice_pictures(bot: Poolaris) -> dict[str, tuple[str, bytes]]:
+    """The simulated Discord keeps no emoji's image, so its page is handed them."""
+    uploaded = bot.services.emoji.known
+    return {
+        f"https://cdn.simcord.invalid/emojis/{uploaded[name].id}.png": (f"{name}.png", image)
+        for name, image in pictures().items()
+    }
 
 
 async def _keep_company(env: simcord.Env, page: Preview, companions: list[Companion]) -> None:

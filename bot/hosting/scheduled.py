@@ -41,6 +41,7 @@ class ScheduledChores:
         if not self._tick.is_running():
             self._housekeeping_at = time.monotonic() + _RUSH_OF_RECONNECTING
             self._tick.start()
+            self._begin("emoji", self._services.emoji.upload_missing)
 
     def stop(self) -> None:
         self._tick.cancel()
@@ -88,6 +89,8 @@ class ScheduledChores:
 
     async def _keep_house(self) -> None:
         services, now = self._services, self._services.clock()
+        if not services.emoji.is_complete:
+            self._begin("emoji", services.emoji.upload_missing)
         with _carrying_on("pruning"):
             await services.retention.prune(now)
         with _carrying_on("removed servers"):

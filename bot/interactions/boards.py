@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from weakref import WeakValueDictionary
 
@@ -11,11 +11,15 @@ from cachetools import LRUCache
 
 from bot.cards.live import LiveCard
 from bot.cards.subjects import card_at
+from bot.cards.table.card import TableCard
 from bot.interactions.calls import TimedOut
 from bot.storage.card_messages import CardMessage, CardMessages
 from bot.storage.files import StorageError
-from bot.ui.card import Card
+from bot.ui.card import Card, lines
+from bot.ui.controls import Address
+from bot.ui.markup import link
 from rules.engine import CACHED_GAMES
+from rules.model.phrases import _, joined
 from rules.store import Table
 
 log = logging.getLogger(__name__)
@@ -34,6 +38,8 @@ class Copy:
     shown: int | None = UNKNOWN
     """The fingerprint of what it shows, or None for whatever the game last drew."""
     is_behind: bool = False
+    called: tuple[int, ...] = ()
+    """The players whom it pinged."""
     is_closed: bool = False
     last_look: Card | None = None
     token: tuple[discord.Webhook, datetime] | None = None
@@ -64,7 +70,7 @@ class Board:
         default_factory=WeakValueDictionary
     )
 
-    def live(self, card: LiveCard) -> Copy | None:
+    def live(self, card: Address) -> Copy | None:
         same = (copy for copy in self.copies.values() if copy.card == card)
         return max(same, key=lambda copy: copy.message, default=None)
 
@@ -75,8 +81,26 @@ class Board:
             return known
         if (rival := self.live(copy.card)) and rival.message < copy.message:
             rival.is_behind = True
+        if copy.card.is_linked_to and (table := self.live(TableCard())):
+            table.is_behind = True
         self.copies[copy.message] = copy
         return copy
+
+    def linked(self, card: Card, table: Table) -> Card:
+        """The card with a link after each line that leads to another."""
+        if not card.links:
+            return card
+        links = {
+            text: link(_("Go"), table.home.server, copy.channel, copy.message)
+            for text, address in card.links
+            if (copy := self.live(address))
+        }
+        body = (lines(*(joined([t, links.get(t)]) for t in b.split("\n"))) for b in card.body)
+        return replace(card, body=tuple(body))
+
+    def draw(self, card: LiveCard, table: Table) -> Card | None:
+        drawn = card.draw(table)
+        return drawn and self.linked(drawn, table)
 
     def posting(self, card: LiveCard) -> asyncio.Lock:
         return self._posting.setdefault(card, asyncio.Lock())
@@ -105,7 +129,7 @@ class Boards:
 
     async def save(self, board: Board) -> bool:
         messages = [
-            CardMessage(str(c.card), c.channel, c.message, c.is_owed, c.shown == UNKNOWN)
+            CardMessage(str(c.card), c.channel, c.message, c.is_owed, c.shown == UNKNOWN, c.called)
             for c in board.copies.values()
             if c.is_owed or not c.is_closed
         ]
@@ -141,4 +165,4 @@ def _copy_of(stored: CardMessage) -> Copy | None:
     if (card := card_at(stored.address)) is None:
         return None
     shown = UNKNOWN if stored.is_behind or stored.is_in_doubt else None
-    return Copy(card, stored.channel, stored.message, shown, stored.is_behind)
+    return Copy(card, stored.channel, stored.message, shown, stored.is_behind, tuple(stored.called))

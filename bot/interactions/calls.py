@@ -35,6 +35,8 @@ class Route(Enum):
     POST = "POST /channels/*/messages"
     EDIT = "PATCH /channels/*/messages/*"
     MEMBER = "GET /guilds/*/members/*"
+    EMOJI = "GET /applications/*/emojis"
+    ADD_EMOJI = "POST /applications/*/emojis"
     ATTACHMENT = "GET /attachments/*"
 
 
@@ -104,17 +106,18 @@ async def deliver_or_abandon(call: Awaitable[Answer], route: Route, kind: str) -
         raise
 
 
-async def outcome_of(delivery: Awaitable[object]) -> None:
+async def outcome_of(delivery: Awaitable[Answer]) -> Answer:
     """Wait for a call even if it is abandoned, to learn what became of it."""
     try:
-        await delivery
+        return await delivery
     except TimedOut as timeout:
         if timeout.call is None:
             raise
         try:
-            await asyncio.shield(timeout.call)
+            late: Answer = await asyncio.shield(timeout.call)
         except _FAILURES as error:
             raise Undelivered from error
+        return late
 
 
 def _forget(call: asyncio.Future[Any]) -> None:

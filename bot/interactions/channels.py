@@ -9,8 +9,8 @@ import discord
 
 from bot.cards.table.access import Obstacle
 from bot.interactions.calls import Route, Undelivered, deliver_or_abandon
+from bot.interactions.images import Images
 from bot.interactions.layout import message_fields
-from bot.interactions.portraits import Portraits
 from bot.ui.card import Card
 from rules.store import Home, Table
 
@@ -25,9 +25,9 @@ class NotPermitted(Undelivered):
 class Channels:
     """Refused calls count towards a ban of the bot's address, so permission is checked first."""
 
-    def __init__(self, client: discord.Client, portraits: Portraits) -> None:
+    def __init__(self, client: discord.Client, images: Images) -> None:
         self._client = client
-        self._portraits = portraits
+        self._images = images
         self._next_turn = -math.inf
 
     async def take_turn(self) -> None:
@@ -44,7 +44,7 @@ class Channels:
         card: Card,
         via: discord.Interaction | None,
         nonce: str | None = None,
-    ) -> int:
+    ) -> discord.Message:
         """For a few minutes, Discord takes no second message with the same `nonce`."""
         place = self.reach(table.home, channel, via)
         await self.take_turn()
@@ -55,7 +55,7 @@ class Channels:
                 fields["nonce"] = nonce
             return deliver_or_abandon(place.send(**fields), Route.POST, card.kind)
 
-        return (await self._portraits.send(card, send)).id
+        return await self._images.send(card, send)
 
     def reach(
         self, home: Home, channel: int, via: discord.Interaction | None

@@ -6,7 +6,7 @@ from functools import partial
 
 import discord
 
-from bot.cards.live import LiveCard
+from bot.cards.live import LiveCard, Panel
 from bot.cards.refusal import done_card
 from bot.cards.subjects import card_at
 from bot.cards.table.access import access_card
@@ -25,14 +25,17 @@ from bot.ui.card import Card
 from bot.ui.controls import Control, Press, UnknownControl
 from bot.ui.form import Form
 from bot.ui.paging import page, to_send
+from bot.ui.typed_input import read_number
 from rules.actions.mistakes import Undo
 from rules.actions.seats import Here
 from rules.actions.step import Action, Step
 from rules.engine import Attempt
 from rules.model.base import NOBODY
 from rules.model.dice import fair_dice
+from rules.model.events import Entry
 from rules.model.phrases import _
-from rules.model.refusals import NoGame, NotAllowed
+from rules.model.refusals import NoGame, NotAllowed, OutOfDate
+from rules.model.state import Game
 from rules.play import play
 from rules.store import Home, Outcome, Table
 
@@ -49,7 +52,7 @@ class Context:
     def __init__(self, services: Services, interaction: discord.Interaction) -> None:
         self.services = services
         self.interaction = interaction
-        self.reply = Reply(interaction, services.portraits, services.lateness)
+        self.reply = Reply(interaction, services.images, services.lateness)
         self.press: Press | None = None
         self.fields = submitted(interaction.data or {})
         self.form: Control | None = None
@@ -93,11 +96,16 @@ class Context:
 
     @property
     def audience(self) -> Audience:
-        pressed = card_at(self.press.address) if self.press and self.interaction.message else None
-        return Audience(self.place, self.interaction, self.reply, pressed)
+        address = self.press.address if self.press and self.interaction.message else ""
+        is_panel = address.startswith(Panel.kind)
+        return Audience(self.place, self.interaction, self.reply, card_at(address), is_panel)
 
     def field(self, name: str) -> str:
         return self.fields.get(name, "")
+
+    def chosen(self, menu: str) -> int:
+        """The number chosen in a form's menu, or 0."""
+        return read_number(self.field(menu) or "0")
 
     def keep_for(self, form: Control, **typed: str) -> None:
         """Should this command be refused, offer its text back in this form."""
@@ -169,13 +177,13 @@ class Context:
         mentions = Mentions(self.interaction, self.services.channels, await self.table_if_any())
         return await mentions.named(text)
 
-    async def dry_run(self, action: Action) -> None:
+    async def dry_run(self, action: Action) -> tuple[Game, Entry]:
         """Raise the refusal that an action would meet, before a player types or confirms."""
         table = await self.table()
         by = table.player_for(self.account)
-        if isinstance(action, Undo):  # Nothing is kept, so any earlier state will do.
-            action = Undo(before=table.game)
-        play(table.game, action, by=by, now=self.services.clock(), dice=fair_dice)
+        if isinstance(action, Undo):  # To be refused or not, any earlier state will do.
+            action = action.but(before=action.before or table.game)
+        return play(table.game, action, by=by, now=self.services.clock(), dice=fair_dice)
 
     async def step(self) -> Step:
         """The game through the rules' eyes. Nothing that is done to it is kept."""
@@ -237,11 +245,26 @@ class Context:
     async def show_page(self, card: Card, number: int = 1) -> None:
         """Show a page in private: in place, unless the message pressed is everyone's."""
         message = self.interaction.message
+        if card.links:
+            card = (await self.services.boards.of(self.game_id)).linked(card, await self.table())
         with suppress(Undelivered):
             if message and message.flags.ephemeral:
                 await self.reply.update(page(card, number), self.game_id)
             else:
                 await self.reply.send(page(card, number), self.game_id, private=True)
+
+    async def show_more(self, card: LiveCard) -> None:
+        """Show this person what else they may do about a card."""
+        table = await self.table()
+        if (more := card.more(table, await self.player())) is None:
+            raise OutOfDate(_("That card has closed, so there is no more to do about it."))
+        await self.show_page(more)
+
+    async def ask(self, question: Card, about: LiveCard) -> None:
+        """Ask in private, on the terms that the card shows now."""
+        table = await self.table()
+        self.check(table)
+        await self.show_page(about.in_private(question, table.game))
 
     async def open(self, form: Form, typed: Mapping[str, str] | None = None) -> None:
         """Open a form, with what was `typed` earlier in place of what it comes with."""

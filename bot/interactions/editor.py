@@ -12,12 +12,13 @@ from functools import partial
 
 import discord
 
+from bot.cards.calls import addressed
 from bot.cards.live import LiveCard
 from bot.interactions.boards import UNKNOWN, Board, Copy
 from bot.interactions.calls import Route, TimedOut, Undelivered, deliver, deliver_or_abandon
 from bot.interactions.channels import Channels
+from bot.interactions.images import Images
 from bot.interactions.layout import message_fields
-from bot.interactions.portraits import Portraits
 from bot.interactions.reply import Reply
 from bot.jobs.runner import Jobs
 from bot.storage import journal
@@ -42,12 +43,12 @@ Write = Callable[[Card], Awaitable[object]]
 
 class Editor:
     def __init__(
-        self, engine: Engine, jobs: Jobs, channels: Channels, portraits: Portraits, clock: Clock
+        self, engine: Engine, jobs: Jobs, channels: Channels, images: Images, clock: Clock
     ) -> None:
         self._engine = engine
         self._jobs = jobs
         self._channels = channels
-        self._portraits = portraits
+        self._images = images
         self._clock = clock
 
     async def table(self, game_id: int) -> Table | None:
@@ -55,11 +56,12 @@ class Editor:
             return await self._engine.table(game_id)
         return None
 
-    async def look(self, game_id: int, card: LiveCard, last_look: Card | None = None) -> Card:
+    async def look(self, board: Board, card: LiveCard, last_look: Card | None = None) -> Card:
         """A card as it should look now, open or closed."""
+        game_id = board.game_id
         if (table := await self.table(game_id)) is None:
             return last_look or card.closed(None, [])
-        if known := card.draw(table) or last_look:
+        if known := board.draw(card, table) or last_look:
             return known
         about = partial(journal.about_roll, game_id=game_id, roll=card.number)
         return card.closed(table.game, await self._jobs.look_up(about) if card.shows_a_roll else [])
@@ -88,7 +90,7 @@ class Editor:
     async def _through_token(
         self, game_id: int, webhook: discord.Webhook, message: int, card: Card
     ) -> None:
-        await self._portraits.send(
+        await self._images.send(
             card,
             lambda shown: deliver(
                 webhook.edit_message(message, **message_fields(shown, game_id)),
@@ -118,7 +120,7 @@ class Editor:
                 message.edit(**message_fields(shown, table.id)), Route.EDIT, copy.card.kind
             )
 
-        await self._in_turn(board, copy, partial(self._portraits.send, send=send), paced=True)
+        await self._in_turn(board, copy, partial(self._images.send, send=send), paced=True)
 
     def _may_wait(self, board: Board, copy: Copy, table: Table) -> bool:
         """A copy that is only a little behind can merge its edit with a later one."""
@@ -149,7 +151,8 @@ class Editor:
         # A step that is taken from here on marks the copy again, and the next edit shows it.
         copy.is_behind, shown, copy.shown = False, copy.shown, UNKNOWN
         try:
-            await write(look)
+            table = await self.table(board.game_id) if copy.called else None
+            await write(addressed(look, table, copy.called))
         except BaseException as failure:
             copy.is_behind = True
             if isinstance(failure, TimedOut):
@@ -169,7 +172,7 @@ class Editor:
             onward = link(_("This card has moved"), table.home.server, live.channel, live.message)
             look = page(copy.card.moved(table, onward), 1)
         else:
-            look = page(await self.look(board.game_id, copy.card, copy.last_look), 1)
+            look = page(await self.look(board, copy.card, copy.last_look), 1)
         copy.is_closed = not is_open or live is not copy
         copy.is_behind = look.fingerprint != copy.shown
         return look if copy.is_behind else None

@@ -35,7 +35,7 @@ async def answering(context: Context, handling: Awaitable[None]) -> None:
         return
     except Exception as error:
         await explain(context, error)
-    if context.reply.may_follow_up and context.services.portraits.is_news_to(context.account):
+    if context.reply.may_follow_up and context.services.images.is_news_to(context.account):
         await context.reply_private(portrait_refused_card())
     if context.reply.has_failed or context.reply.has_lost_a_post:
         await context.reply_private(unanswered_card(saved=context.has_played))

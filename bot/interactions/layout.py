@@ -11,7 +11,7 @@ from typing import Any
 import discord
 from discord import ComponentType
 
-from bot.ui.card import Caption, Card, Menu, Option, Row
+from bot.ui.card import Beside, Button, Card, Menu, Option, lines
 from bot.ui.controls import Control, Press
 from bot.ui.paging import body_text
 
@@ -20,7 +20,7 @@ Component = dict[str, Any]
 NO_MENTIONS = discord.AllowedMentions.none()
 
 _LONGEST_OPTION = 100
-_MOST_BLOCKS = 5  # More would not leave a draft's menus room within 40 components.
+_MOST_BLOCKS = 5  # More would not leave the controls room within 40 components.
 
 
 def message_fields(card: Card, game_id: int) -> dict[str, Any]:
@@ -28,9 +28,11 @@ def message_fields(card: Card, game_id: int) -> dict[str, Any]:
 
     A ping inside Components V2 makes an empty push notification, so one is plain content.
     """
-    if not card.pings:
-        view = _View([_container(card, game_id)], is_v2=True)
-        return {"view": view, "allowed_mentions": NO_MENTIONS}
+    if not card.is_plain:
+        parts = list(_contents(card, game_id))
+        if card.tone is not None:
+            parts = [_part(ComponentType.container, accent_color=card.tone.value, components=parts)]
+        return {"view": _View(parts, is_v2=True), "allowed_mentions": NO_MENTIONS}
     users = [discord.Object(account) for account in card.pings]
     return {
         "content": str(card.head),
@@ -68,21 +70,14 @@ def option_of(option: Option) -> Component:
     }
 
 
-def _container(card: Card, game_id: int) -> Component:
-    contents = list(_contents(card, game_id))
-    return _part(ComponentType.container, accent_color=card.tone.value, components=contents)
-
-
 def _contents(card: Card, game_id: int) -> Iterator[Component]:
+    head = _text(lines(card.head, card.pictures.as_text if card.pictures else None))
     if card.portrait:
         portrait = _part(ComponentType.thumbnail, media={"url": card.portrait.url})
-        yield _part(ComponentType.section, components=[_text(card.head)], accessory=portrait)
+        yield _part(ComponentType.section, components=[head], accessory=portrait)
     else:
-        yield _text(card.head)
-    blocks = card.body if len(card.body) <= _MOST_BLOCKS else (body_text(card),)
-    for number, block in enumerate(blocks):
-        yield _part(ComponentType.separator, divider=number == 0)
-        yield _text(block)
+        yield head
+    yield from map(_text, card.body if len(card.body) <= _MOST_BLOCKS else (body_text(card),))
     if card.foot:
         yield _text(card.foot)
     if card.file:
@@ -91,33 +86,26 @@ def _contents(card: Card, game_id: int) -> Iterator[Component]:
 
 
 def _controls(card: Card, game_id: int) -> Iterator[Component]:
-    for control in card.controls:
-        if isinstance(control, Caption):
-            yield _text(control.text)
-        else:
-            yield _part(ComponentType.action_row, components=_row(control, card, game_id))
-
-
-def _row(row: Row | Menu, card: Card, game_id: int) -> list[Component]:
     address = str(card.address or "")
 
     def control(kind: ComponentType, does: Control, **fields: object) -> Component:
         press = Press(game_id, address, does, card.terms.get(does.verb, ""))
         return _part(kind, custom_id=press.encode(), **fields)
 
-    if isinstance(row, Menu):
-        options = [option_of(option) for option in row.options]
-        return [
-            control(
-                ComponentType.select, row.control, placeholder=str(row.placeholder), options=options
-            )
-        ]
-    return [
-        control(
-            ComponentType.button, does, label=str(label), style=discord.ButtonStyle[style].value
-        )
-        for label, does, style in row.buttons
-    ]
+    def button(shown: Button) -> Component:
+        style = discord.ButtonStyle[shown.style].value
+        return control(ComponentType.button, shown.control, label=str(shown.label), style=style)
+
+    for shown in card.controls:
+        if isinstance(shown, Beside):
+            text = [_text(shown.text)]
+            yield _part(ComponentType.section, components=text, accessory=button(shown.button))
+        elif isinstance(shown, Menu):
+            options, hint = list(map(option_of, shown.options)), str(shown.placeholder)
+            menu = control(ComponentType.select, shown.control, placeholder=hint, options=options)
+            yield _part(ComponentType.action_row, components=[menu])
+        else:
+            yield _part(ComponentType.action_row, components=list(map(button, shown.buttons)))
 
 
 def _text(content: str) -> Component:

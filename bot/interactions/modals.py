@@ -9,7 +9,6 @@ from discord import ui
 from bot.interactions.layout import option_of
 from bot.ui.controls import Press
 from bot.ui.form import LONGEST_FIELD, Field, Form
-from rules.model import limits
 
 
 def modal_of(form: Form, press: Press) -> ui.Modal:
@@ -40,11 +39,18 @@ def _input(field: Field) -> ui.Item[ui.Modal]:
             )
             for option in field.options
         ]
-        return ui.Select(custom_id=field.name, options=options, required=False, min_values=0)
+        return ui.Select(
+            custom_id=field.name,
+            options=options,
+            placeholder=str(field.example) or None,
+            required=field.required,
+            min_values=int(field.required),
+        )
     value = field.value[:LONGEST_FIELD]
     return ui.TextInput(
         custom_id=field.name,
-        style=discord.TextStyle.short if field.limit <= limits.NAME else discord.TextStyle.long,
+        style=discord.TextStyle.long if field.has_lines else discord.TextStyle.short,
+        placeholder=str(field.example) or None,
         default=value or None,
         required=field.required,
         max_length=max(field.limit, len(value)),

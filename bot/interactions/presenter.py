@@ -9,6 +9,8 @@ from datetime import timedelta
 
 import discord
 
+from bot.cards.announcement import Ping
+from bot.cards.calls import addressed
 from bot.cards.live import LiveCard
 from bot.cards.names import player_name
 from bot.cards.refusal import done_card
@@ -38,6 +40,8 @@ class Audience:
     interaction: discord.Interaction | None = None
     reply: Reply | None = None
     pressed: LiveCard | None = None
+    is_panel: bool = False
+    """Whether the press was on a private menu or question about that card."""
 
     @property
     def message(self) -> discord.Message | None:
@@ -83,6 +87,12 @@ class Presenter:
         await self._post_live(board, card, audience)
         await self._refresh(board, audience)
 
+    async def take_over(self, game_id: int, copy: Copy) -> None:
+        """Keep a card true that was posted some other way."""
+        board = await self._boards.to_change(game_id)
+        board.add(copy).is_behind = True
+        await self._refresh(board, Audience())
+
     async def where(self, game_id: int, card: LiveCard) -> Copy | None:
         """The message that shows a card, once any post of it that is under way has arrived."""
         board = await self._boards.of(game_id)
@@ -95,7 +105,7 @@ class Presenter:
         copy = board.copies.get(audience.message.id) if audience.message else None
         if is_stale and copy and not copy.is_closed:
             copy.shown = UNKNOWN
-        await self._answer_pressed(board, audience)
+        await self._answer_pressed(board, audience, is_done=False)
         await self._refresh(board, audience)
 
     async def close_all(self, board: Board, table: Table, audience: Audience) -> None:
@@ -114,13 +124,15 @@ class Presenter:
         posts = news.posts or ([news.receipt] if news.receipt and not is_seen else [])
         if outcome.entry.by == NOBODY:
             posts = []  # The clock's reminders are committed with their step, and sent from there.
-        await self._answer_pressed(board, audience)
+        await self._answer_pressed(board, audience, is_done=True)
         if not posts and audience.reply and audience.message:
             with suppress(Undelivered):
                 await audience.reply.acknowledge()
         for card in posts:
             if isinstance(card, Card):
                 await self.post(table, card, audience)
+            elif isinstance(card, Ping):
+                await self._post_live(board, card.call, audience, card.players)
             else:
                 await self._post_live(board, card, audience)
         if news.for_the_actor and audience.reply:
@@ -132,19 +144,30 @@ class Presenter:
             if copy is None or copy in failed:
                 await self._post_live(board, subject, audience)
 
-    async def _answer_pressed(self, board: Board, audience: Audience) -> None:
+    async def _answer_pressed(self, board: Board, audience: Audience, *, is_done: bool) -> None:
         reply, message, card = audience.reply, audience.message, audience.pressed
         if reply is None or message is None:
             return
         if audience.is_private:
-            # A question or a menu has done its job. A private copy of a card is nobody's live one.
-            look = page(await self._editor.look(board.game_id, card), 1) if card else done_card()
-            with suppress(Undelivered):
-                await reply.update(look, board.game_id)
+            if look := await self._private_look(board, audience, is_done=is_done):
+                with suppress(Undelivered):
+                    await reply.update(page(look, 1), board.game_id)
         elif card:
             copy = board.add(Copy(card, message.channel.id, message.id, is_behind=True))
             copy.is_behind |= copy.shown == UNKNOWN
             await self._editor.answer_with(board, copy, reply)
+
+    async def _private_look(
+        self, board: Board, audience: Audience, *, is_done: bool
+    ) -> Card | None:
+        """A question or a menu has done its job. A private copy of a card is nobody's live one."""
+        card, interaction = audience.pressed, audience.interaction
+        if card and not audience.is_panel:
+            return await self._editor.look(board, card)
+        more, table = None, await self._editor.table(board.game_id)
+        if card and table and interaction and (card.keeps_more_open or not is_done):
+            more = card.more(table, table.player_for(interaction.user.id))
+        return more or (done_card() if is_done else None)
 
     async def _refresh(self, board: Board, audience: Audience) -> list[Copy]:
         """Edit every copy that is behind, and return those whose edit failed."""
@@ -159,15 +182,17 @@ class Presenter:
         spared = [copy for copy in board.copies.values() if copy.is_behind and copy.retry_at]
         return spared + [copy for copy, is_done in zip(due, done, strict=True) if not is_done]
 
-    async def _post_live(self, board: Board, card: LiveCard, audience: Audience) -> None:
+    async def _post_live(
+        self, board: Board, card: LiveCard, audience: Audience, called: tuple[int, ...] = ()
+    ) -> None:
         async with board.posting(card):
             table = await self._editor.table(board.game_id)
-            if table is None or (drawn := card.draw(table)) is None:
+            if table is None or (drawn := board.draw(card, table)) is None:
                 return
             look = page(drawn, 1)
-            board.arriving.append(copy := Copy(card, 0, 0, look.fingerprint))
+            board.arriving.append(copy := Copy(card, 0, 0, look.fingerprint, called=called))
             try:
-                sent = await self._send(table, look, audience)
+                sent = await self._send(table, addressed(look, table, called), audience)
             finally:
                 board.arriving.remove(copy)
             if sent is None:
@@ -183,7 +208,7 @@ class Presenter:
     ) -> tuple[int, int, discord.Webhook | None] | None:
         """Return the new message's channel and id, and the token that posted it if one did."""
         channel, interaction = (
-            audience.channel or card.place or table.home.channel,
+            audience.channel or table.home.channel,
             audience.interaction,
         )
         if audience.reply and interaction:
@@ -192,7 +217,8 @@ class Presenter:
                 return channel, message, interaction.followup
         if card.file is None:
             with suppress(Undelivered):
-                return channel, await self._channels.post(table, channel, card, interaction), None
+                posted = await self._channels.post(table, channel, card, interaction)
+                return channel, posted.id, None
         if audience.reply:
             audience.reply.has_lost_a_post = True
         return None
@@ -208,7 +234,7 @@ def _mark_changed(board: Board, outcome: Outcome) -> None:
         if copy.is_closed and not (copy.card.is_open(after) and board.live(copy.card) is copy):
             continue
         if copy.shown is None:
-            drawn = copy.card.draw(before)
+            drawn = board.draw(copy.card, before)
             copy.shown = page(drawn, 1).fingerprint if drawn else UNKNOWN
         copy.last_look = copy.card.last_look(before, after) or copy.last_look
         copy.is_behind = True

@@ -4,7 +4,10 @@ import logging
 from contextlib import suppress
 from datetime import datetime, timedelta
 
+from bot.cards.announcement import Ping
+from bot.cards.calls import addressed
 from bot.cards.subjects import announce
+from bot.interactions.boards import Copy
 from bot.interactions.calls import Undelivered, outcome_of
 from bot.interactions.channels import Channels, NotPermitted
 from bot.interactions.concurrently import for_each
@@ -12,7 +15,6 @@ from bot.interactions.presenter import Presenter
 from bot.storage.reminders import Reminder, Reminders
 from bot.storage.store import SqliteStore
 from bot.storage.unreadable import UnreadableGame
-from bot.ui.card import Card
 from bot.ui.controls import digest
 from rules.actions.waits import Remind, still_called
 from rules.engine import Clock, Engine
@@ -88,7 +90,7 @@ class Reminding:
         else:
             await self._attempt(reminder, *found)
 
-    async def _ping_for(self, reminder: Reminder) -> tuple[Table, Card] | None:
+    async def _ping_for(self, reminder: Reminder) -> tuple[Table, Ping] | None:
         """The reminder as it would be worded now, unless it has become moot."""
         with suppress(NoGame, UnreadableGame):
             table = await self._engine.table(reminder.game)
@@ -97,10 +99,10 @@ class Reminding:
                     step=reminder.step, session=1, at=reminder.due_at, by=NOBODY, events=(call,)
                 )
                 pings = announce(Outcome(table, table, entry), "").posts
-                return next(((table, ping) for ping in pings if isinstance(ping, Card)), None)
+                return next(((table, ping) for ping in pings if isinstance(ping, Ping)), None)
         return None
 
-    async def _attempt(self, reminder: Reminder, table: Table, ping: Card) -> None:
+    async def _attempt(self, reminder: Reminder, table: Table, ping: Ping) -> None:
         """In its own place, or else in the game's channel."""
         place, home = ping.place or table.home.channel, table.home.channel
         failure = await self._post(reminder, table, place, ping)
@@ -120,20 +122,25 @@ class Reminding:
             self._refusals[reminder.key] = (count, self._clock() + timedelta(seconds=pause))
 
     async def _post(
-        self, reminder: Reminder, table: Table, place: int, ping: Card
+        self, reminder: Reminder, table: Table, place: int, ping: Ping
     ) -> Undelivered | None:
         try:
             self._channels.reach(table.home, place, None)
         except Undelivered as failure:
             return failure
-        earlier = reminder.in_doubt_since
+        if (look := ping.call.draw(table)) is None:
+            return None
+        card, earlier = addressed(look, table, ping.players), reminder.in_doubt_since
         await self._reminders.mark_in_doubt(reminder, earlier or self._clock().timestamp())
         try:
-            await outcome_of(self._channels.post(table, place, ping, None, digest(reminder.key, 8)))
+            posting = self._channels.post(table, place, card, None, digest(reminder.key, 8))
+            message = await outcome_of(posting)
         except Undelivered as failure:
             if not failure.may_have_landed:
                 await self._reminders.mark_in_doubt(reminder, earlier)
             return failure
+        copy = Copy(ping.call, place, message.id, look.fingerprint, called=ping.players)
+        await self._presenter.take_over(table.id, copy)
         return None
 
     async def _forget(self, reminder: Reminder, because: str = "") -> None:

@@ -18,10 +18,10 @@ from bot.interactions.calls import (
     Undelivered,
     deliver,
 )
+from bot.interactions.images import Images
 from bot.interactions.lateness import Lateness
 from bot.interactions.layout import NO_MENTIONS, files_of, message_fields
 from bot.interactions.modals import modal_of
-from bot.interactions.portraits import Portraits
 from bot.ui.card import Card
 from bot.ui.controls import Press
 from bot.ui.form import Form
@@ -39,11 +39,11 @@ class Reply:
     """
 
     def __init__(
-        self, interaction: discord.Interaction, portraits: Portraits, lateness: Lateness
+        self, interaction: discord.Interaction, images: Images, lateness: Lateness
     ) -> None:
         self._interaction = interaction
         self._response = interaction.response
-        self._portraits = portraits
+        self._images = images
         self._lateness = lateness
         self._offset_on_arrival = lateness.offset_of(interaction)
         self._is_replayed = bool(lateness.shards_resuming)
@@ -81,13 +81,13 @@ class Reply:
         if card.file:
             await self.defer(private=private)  # An upload may outlast the three seconds.
         async with self._speaking:
-            sending = self._portraits.send(card, lambda shown: self._send(shown, game_id, private))
+            sending = self._images.send(card, lambda shown: self._send(shown, game_id, private))
             return await self._speak(sending)
 
     async def update(self, card: Card, game_id: int) -> None:
         """Edit the message whose control was pressed."""
         async with self._speaking:
-            await self._portraits.send(
+            await self._images.send(
                 card, lambda shown: self._edit(message_fields(shown, game_id), card.kind)
             )
 

@@ -9,8 +9,9 @@ from bot.interactions.boards import Boards
 from bot.interactions.catch_up import CatchUp
 from bot.interactions.channels import Channels
 from bot.interactions.editor import Editor
+from bot.interactions.emoji import Emoji
+from bot.interactions.images import Images
 from bot.interactions.lateness import Lateness
-from bot.interactions.portraits import Portraits
 from bot.interactions.presenter import Presenter
 from bot.interactions.reminding import Reminding
 from bot.jobs.imports import Importer
@@ -40,11 +41,12 @@ class Services:
         self.retention = Retention(self.database)
         self.importer = Importer(path, self.jobs, self.store, self.eraser, self.engine)
         self.lateness = Lateness()
-        self.portraits = Portraits()
-        self.channels = Channels(client, self.portraits)
+        self.emoji = Emoji(client)
+        self.images = Images(self.emoji)
+        self.channels = Channels(client, self.images)
         messages = CardMessages(self.database)
         self.boards = Boards(messages)
-        self.editor = Editor(self.engine, self.jobs, self.channels, self.portraits, clock)
+        self.editor = Editor(self.engine, self.jobs, self.channels, self.images, clock)
         self.presenter = Presenter(self.boards, self.editor, self.channels, clock)
         self.catch_up = CatchUp(self.boards, self.editor, messages, clock)
         self.reminding = Reminding(

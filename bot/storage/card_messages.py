@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections.abc import Sequence
 from contextlib import suppress
 from enum import IntEnum
 from pathlib import Path
@@ -25,6 +26,7 @@ class CardMessage(NamedTuple):
     is_behind: bool = False
     is_in_doubt: bool = False
     """It may look as an older release drew it, so its next change of state redraws it."""
+    called: Sequence[int] = ()
 
 
 def note_step(db: sqlite3.Connection, game_id: int) -> None:

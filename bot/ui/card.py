@@ -10,6 +10,7 @@ from bot.ui.controls import Address, Control
 Style = Literal["primary", "secondary", "success", "danger"]
 
 MOST_OPTIONS = 25
+_IN_A_ROW = 5
 
 
 class Tone(IntEnum):
@@ -59,13 +60,21 @@ class Row:
     buttons: tuple[Button, ...]
 
 
-class Caption(NamedTuple):
-    """A line among the controls that says whose they are."""
+class Beside(NamedTuple):
+    """A line of text, with the button that it explains."""
 
     text: str
+    button: Button
 
 
-Controls = tuple[Row | Menu | Caption, ...]
+class Pictures(NamedTuple):
+    """Rows of the application's emoji, by name, and what to show where they cannot be."""
+
+    groups: tuple[tuple[str, ...], ...]
+    as_text: str
+
+
+Controls = tuple[Row | Menu | Beside, ...]
 
 
 @dataclass(frozen=True)
@@ -73,45 +82,57 @@ class Card:
     """`head` is on every page, and stays when the card closes. `body` pages if it must.
 
     A card with an `address` can be drawn again from the game's state, and its controls carry the
-    `terms` for their verb. One that `pings` accounts is sent as an ordinary message: a head and
-    buttons. `place` is the channel to post in when there is no interaction to answer.
+    `terms` for their verb. One with no `tone` has no frame. One that `is_plain` is an ordinary
+    message, a head and controls, which is what it takes to ping. `links` pairs lines of the body
+    with the live cards that they lead to.
     """
 
     head: str
     body: tuple[str, ...] = ()
     foot: str = ""
     controls: Controls = ()
-    tone: Tone = Tone.NIGHT
+    tone: Tone | None = Tone.NIGHT
     address: Address | None = None
     terms: Mapping[str, str] = field(default_factory=dict)
     pager: Control | None = None
+    is_plain: bool = False
     pings: tuple[int, ...] = ()
-    place: int = 0
+    links: tuple[tuple[str, Address], ...] = ()
+    pictures: Pictures | None = None
     portrait: Portrait | None = None
     file: Attachment | None = None
+
+    @property
+    def verbs(self) -> list[str]:
+        return [control.verb for shown in self.controls for control in _controls_in(shown)]
 
     @property
     def kind(self) -> str:
         """A name for the log: its address's kind, or else whatever best tells it from others."""
         if self.address:
             return self.address.kind
-        if self.pings or self.file:
-            return "ping" if self.pings else "file"
+        if self.file:
+            return "file"
         if self.pager:
             return self.pager.verb
-        for control in self.controls:
-            if not isinstance(control, Caption):
-                first = control if isinstance(control, Menu) else control.buttons[0]
-                return f"notice:{first.control.verb}"
-        return "notice"
+        return ":".join(["notice", *self.verbs[:1]])
 
     @property
     def fingerprint(self) -> int:
         """Equal for two cards that would look and act the same."""
-        terms = tuple(self.terms.values())
-        return hash(
-            (self.head, self.body, self.foot, self.controls, self.tone, self.portrait, terms)
-        )
+        text, terms = (self.head, self.body, self.foot), tuple(self.terms.values())
+        return hash((text, self.controls, self.tone, self.pictures, self.portrait, terms))
+
+
+def _controls_in(shown: Row | Menu | Beside) -> list[Control]:
+    if isinstance(shown, Row):
+        return [button.control for button in shown.buttons]
+    return [shown.control if isinstance(shown, Menu) else shown.button.control]
+
+
+def line(text: str) -> Card:
+    """The least that the bot can say."""
+    return Card(text, tone=None)
 
 
 def row(*buttons: Button | None) -> Row | None:
@@ -120,13 +141,19 @@ def row(*buttons: Button | None) -> Row | None:
     return Row(shown) if shown else None
 
 
+def rows(*buttons: Button | None) -> list[Row]:
+    """Those buttons that have a use, in as many rows as they need."""
+    shown = tuple(button for button in buttons if button)
+    return [Row(shown[at : at + _IN_A_ROW]) for at in range(0, len(shown), _IN_A_ROW)]
+
+
 def menu(placeholder: str, control: Control, options: Iterable[Option]) -> Menu | None:
     shown = tuple(options)[:MOST_OPTIONS]
     return Menu(placeholder, control, shown) if shown else None
 
 
-def controls(*rows: Row | Menu | Caption | None) -> Controls:
-    return tuple(shown for shown in rows if shown)
+def controls(*parts: Row | Menu | Beside | None) -> Controls:
+    return tuple(shown for shown in parts if shown)
 
 
 def when(useful: object, button: Button) -> Button | None:

@@ -19,7 +19,7 @@ _FIELD_MARK = 4
 
 @dataclass(frozen=True)
 class Field:
-    """A text box, or a menu if it has options."""
+    """A text box, or a menu if it has options. An `example` shows in it while it is empty."""
 
     name: str
     label: str
@@ -28,6 +28,8 @@ class Field:
     hint: str = ""
     required: bool = False
     options: tuple[Option, ...] = ()
+    example: str = ""
+    has_lines: bool = False
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ def countdown(moment: datetime) -> str:
 
 
 def small(text: str) -> str:
-    return f"-# {text}"
+    return "\n".join(f"-# {each}" for each in text.splitlines())
 
 
 def link(text: str, server: int, channel: int, message: int) -> str:

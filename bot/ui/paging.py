@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.ui.card import Button, Caption, Card, controls, lines, row, when
+from bot.ui.card import Beside, Button, Card, Pictures, controls, lines, row, when
 from bot.ui.controls import does
 from bot.ui.markup import small
 from rules.model.phrases import _
@@ -26,6 +26,7 @@ class _Room(NamedTuple):
 # Each block of text costs 12 of Discord's 10,170 bytes, and a card has fewer than 14.
 _MESSAGE = _Room(4000, 10_000)
 _PAGE_NUMBER = "#" * 30
+_EMOJI = "#" * 40
 
 
 def body_text(card: Card) -> str:
@@ -34,8 +35,9 @@ def body_text(card: Card) -> str:
 
 def pages(card: Card) -> list[Card]:
     """The card itself if it fits, or else its pages. With a pager, they link to each other."""
-    captions = (control.text for control in card.controls if isinstance(control, Caption))
-    room, text = _MESSAGE.less("".join((card.head, card.foot, *captions))), body_text(card)
+    besides = (control.text for control in card.controls if isinstance(control, Beside))
+    fixed = "".join((card.head, card.foot, _room_for(card.pictures), *besides))
+    room, text = _MESSAGE.less(fixed), body_text(card)
     if min(room.less(text)) >= 0:
         return [card]
     bodies = list(_cut(text, room.less(_PAGE_NUMBER)))
@@ -54,6 +56,12 @@ def to_send(card: Card) -> list[Card]:
     return every[:1] if card.pager else every
 
 
+def _room_for(pictures: Pictures | None) -> str:
+    if pictures is None:
+        return ""
+    return max(pictures.as_text, _EMOJI * sum(map(len, pictures.groups)), key=len) + "\n"
+
+
 def _page(card: Card, body: str, number: int, of: int) -> Card:
     turning = None
     if pager := card.pager:
@@ -66,7 +74,6 @@ def _page(card: Card, body: str, number: int, of: int) -> Card:
         body=(body,),
         foot=lines(card.foot, small(_("Page {number} of {pages}", number=number, pages=of))),
         controls=controls(*(card.controls if number == 1 else ()), turning),
-        pings=card.pings if number == 1 else (),
         address=card.address if number == 1 else None,
     )
 

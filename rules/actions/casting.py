@@ -77,6 +77,9 @@ class Cast(OnConflict):
             roll=roll, place=conflict.place, narrator=narrator, voters=voters, missed=missed
         )
         record(step, result, [(step.by, pool_change(game, conflict.gamble, won=won))], "roll")
+        for player in step.game.present:
+            if player.lessons_left:
+                step.save(player.but(lessons_left=player.lessons_left - 1))
 
 
 def throw(step: Step, gathered: Sequence[Source]) -> tuple[Handful, ...]:
@@ -120,5 +123,5 @@ def record(step: Step, result: Result, dice: Sequence[tuple[int, int]], why: Why
     counts = {column: getattr(game.tally, column) + 1, "rolls": game.tally.rolls + cast}
     kept = (r for r in game.results if not cast or r.roll.who.character != roll.who.character)
     step.change(tally=game.tally.but(**counts), results=tuple(kept))
-    step.save(result.but(moves=moves))
+    step.save(result.but(moves=moves, teaches=game.has_newcomers))
     step.emit(event)

@@ -22,9 +22,6 @@ OWN_TRAIT = IfMissing(
 )
 TRAIT_TAKEN = N_("There is already a Trait called “{name}”. Choose another name.")
 
-_SUGGESTION = IfMissing(
-    N_("That suggestion is no longer there."), N_("No suggestion is called “{typed}”.")
-)
 _NAME_TAKEN = N_("There is already a character called “{name}”. Choose another name.")
 _HTTPS_ADDRESS = re.compile(
     r"https://([a-z0-9]([a-z0-9-]*[a-z0-9])?\.)+[a-z][a-z0-9-]+(:\d{1,4})?([/?#][!-~]*)?",
@@ -79,6 +76,8 @@ class OwnCharacter(Action):
 class EditCharacter(OwnCharacter):
     """Rewrite the name, Story and portrait address, and a draft's Traits."""
 
+    undo = "leaves"
+
     name: str
     story: str = ""
     portrait: str = ""
@@ -88,7 +87,9 @@ class EditCharacter(OwnCharacter):
         was = self.own(step)
         name = Name.write(self.name, step.by, was.name)
         check_unique(name, (c for c in step.game.characters if c.id != was.id), _NAME_TAKEN)
-        portrait = Line.maybe(self.portrait, step.by, was.portrait)
+        portrait = Line.maybe(
+            self.portrait.strip().removeprefix("<").removesuffix(">"), step.by, was.portrait
+        )
         if portrait and portrait.text and not is_https(portrait.text):
             raise BadText(_("A portrait address is a link to an image, and begins with https://"))
         story = Story.maybe(self.story, step.by, was.story)
@@ -97,52 +98,14 @@ class EditCharacter(OwnCharacter):
         step.save_character(step.by, character)
         if was.draft:
             redraft(step, was.traits if self.traits is None else _written_traits(step, self.traits))
+            if step.character.traits != was.traits:
+                step.end_undo()
         elif self.traits is None:
             step.emit(CharacterChanged(change="edited", player=step.by, character=character))
         else:
             raise NotAllowed(
                 _("{name} has entered play, so Traits now change one at a time.", name=was.name)
             )
-
-
-class SuggestTrait(Bookkeeping):
-    """Note something that one likes in another player's draft."""
-
-    character: int
-    name: str
-
-    def apply(self, step: Step) -> None:
-        owner = owner_of(step, self.character)
-        draft = _still_draft(step.sheet(owner))
-        if owner == step.by:
-            raise NotAllowed(_("Suggestions come from the others. Edit your draft to add a Trait."))
-        if len(draft.suggestions) >= limits.SUGGESTIONS:
-            raise OutOfRange(
-                _(
-                    "{name} has {limit} open suggestions, which is the limit.",
-                    name=draft.name,
-                    limit=limits.SUGGESTIONS,
-                )
-            )
-        name = Name.write(self.name, step.by)
-        check_unique(
-            name,
-            draft.traits + draft.suggestions,
-            N_("There is already a Trait or suggestion called “{name}”. Choose another name."),
-        )
-        suggestion = Trait(id=step.new_id(), name=name)
-        step.save_character(owner, draft.but(suggestions=(*draft.suggestions, suggestion)))
-        step.emit(DraftChanged(who=step.who(owner)))
-
-
-class TakeSuggestion(OwnCharacter, Bookkeeping):
-    """Make a suggestion a Trait, with no Bonus yet."""
-
-    suggestion: int
-
-    def apply(self, step: Step) -> None:
-        draft = _still_draft(self.own(step))
-        redraft(step, (*draft.traits, match(draft.suggestions, self.suggestion, _SUGGESTION)))
 
 
 class SetDraftBonus(OwnCharacter, Bookkeeping):
@@ -152,7 +115,7 @@ class SetDraftBonus(OwnCharacter, Bookkeeping):
     bonus: int | None
 
     def apply(self, step: Step) -> None:
-        draft = _still_draft(self.own(step))
+        draft = still_draft(self.own(step))
         trait = match(draft.traits, self.trait, OWN_TRAIT)
         if self.bonus is None:
             redraft(step, without(draft.traits, trait.id))
@@ -165,7 +128,7 @@ class Ready(OwnCharacter):
     """Bring a draft into play. Its free changes end."""
 
     def apply(self, step: Step) -> None:
-        _still_draft(self.own(step))
+        still_draft(self.own(step))
         enter_play(step)
 
 
@@ -232,7 +195,7 @@ def enter_play(step: Step) -> None:
                 number=len(draft.traits),
             )
         )
-    character = draft.but(draft=False, suggestions=())
+    character = draft.but(draft=False, suggestions=(), hearing=None)
     step.save_character(step.by, character)
     step.emit(CharacterChanged(change="entered", player=step.by, character=character))
 
@@ -273,7 +236,7 @@ def _check_story_words(character: Character) -> None:
         )
 
 
-def _still_draft(character: Character) -> Character:
+def still_draft(character: Character) -> Character:
     if not character.draft:
         raise OutOfDate(
             _("{character} has entered play, and is no longer a draft.", character=character.name)

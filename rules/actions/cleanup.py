@@ -32,7 +32,8 @@ def withdraw_votes(step: Step, player: int) -> None:
     for conflict in step.game.conflicts:
         ballots = tuple(ballot for ballot in conflict.ballots if ballot.player != player)
         offers = tuple(offer for offer in conflict.offers if offer.terms.by != player)
-        step.save(conflict.but(ballots=ballots, offers=offers))
+        bargains = tuple(terms for terms in conflict.bargains if terms.by != player)
+        step.save(conflict.but(ballots=ballots, offers=offers, bargains=bargains))
     for result in step.game.results:
         if player in result.objectors and result.turn is None:
             step.save(result.but(objectors=tuple(p for p in result.objectors if p != player)))

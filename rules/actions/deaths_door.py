@@ -22,6 +22,8 @@ def may_be_deadly(result: Result) -> bool:
 class HoldDeadly(Action):
     """Hold a failure deadly. It takes enough of the others, or the roller's own word."""
 
+    undo = "leaves"
+
     result: int
 
     def apply(self, step: Step) -> None:
@@ -33,6 +35,7 @@ class HoldDeadly(Action):
             turn(step, result, "deadly")
         elif not object_to(step, result, "deadly"):
             return
+        step.end_undo()
         free_dice(step, owner)
         present = find(step.game.present, owner)
         wait = begin_wait(step) if present else None

@@ -4,6 +4,7 @@ from rules.actions.characters import check_may_take_character, owner_of
 from rules.actions.cleanup import end_character
 from rules.actions.seats import take_seat
 from rules.actions.step import Action, Step
+from rules.actions.suggestions import revealed
 from rules.model import limits
 from rules.model.base import find, without
 from rules.model.events import Claimed, GameChanged
@@ -20,7 +21,12 @@ def portable(game: Game) -> Game:
     waiting = [
         player for player in game.unclaimed + game.departed + game.players if player.character
     ]
-    unclaimed = tuple(player.but(away=False, lapsed=False) for player in waiting)
+    unclaimed = tuple(
+        player.but(
+            away=False, lapsed=False, character=player.character and revealed(player.character)
+        )
+        for player in waiting
+    )
     return game.but(
         host=None,
         players=(),
@@ -32,6 +38,7 @@ def portable(game: Game) -> Game:
         nemeses=tuple(_untied(nemesis) for nemesis in game.nemeses),
         fallen=tuple(_untied(nemesis) for nemesis in game.fallen),
         undoable=(),
+        activity=(),
         ended=False,
     )
 
@@ -85,5 +92,6 @@ class Claim(Action):
             unclaimed=without(step.game.unclaimed, former.id),
             successions=(*step.game.successions, Succession(player=step.by, former=former.id)),
         )
-        step.save_character(step.by, former.character)
+        lessons = min(step.me.lessons_left, former.lessons_left)
+        step.save(step.me.but(character=former.character, lessons_left=lessons))
         step.emit(Claimed(who=step.who(step.by)))

@@ -3,13 +3,13 @@
 from rules.actions.characters import OWN_TRAIT, enter_play
 from rules.actions.cleanup import withdraw_intention
 from rules.actions.step import Action, Step
-from rules.actions.waits import begin_wait
+from rules.actions.waits import begin_wait, still_awaited
 from rules.model import limits
 from rules.model.base import find
 from rules.model.events import Called, ConflictChanged
 from rules.model.names import match
 from rules.model.phrases import N_, _
-from rules.model.quorum import awaited
+from rules.model.quorum import is_vetoed
 from rules.model.refusals import ConflictOpen, NotAllowed, OutOfDate
 from rules.model.state import Conflict
 from rules.model.text import Line
@@ -87,10 +87,13 @@ class OnConflict(Action):
 
 
 class Revise(Intention, OnConflict):
-    """Restate the intention. Every vote is cleared, and the wait starts again."""
+    """Restate the intention. The votes are cleared, and so are deals that it outdates."""
 
     def apply(self, step: Step) -> None:
-        conflict = self.stated_in(step, self.own(step))
+        was = self.own(step)
+        conflict = self.stated_in(step, was)
+        if (conflict.want, conflict.avoid) != (was.want, was.avoid):
+            conflict = conflict.but(offers=(), bargains=())
         step.save(
             conflict.but(
                 revision=conflict.revision + 1, ballots=(), gift=None, wait=begin_wait(step)
@@ -121,9 +124,11 @@ class Withdraw(OnConflict):
 class Nudge(OnConflict):
     """Call those who have yet to vote, once for each wait."""
 
+    undo = "leaves"
+
     def apply(self, step: Step) -> None:
         conflict = self.own(step)
-        if not (waiting := awaited(step.game, conflict)):
+        if is_vetoed(step.game, conflict) or not (waiting := still_awaited(step.game, conflict)):
             raise NotAllowed(_("Nobody is waited for, so there is nobody to nudge."))
         if conflict.wait.nudged:
             raise NotAllowed(_("You have nudged them once already. Cast when the wait is over."))

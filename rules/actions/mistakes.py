@@ -1,13 +1,17 @@
 """Mending mistakes, in public: undo, and adjustments."""
 
+from pydantic import Field
+
 from rules.actions.nemeses import check_nemesis_bonus, living
 from rules.actions.step import Action, Bookkeeping, Step
 from rules.model import limits
 from rules.model.events import Adjusted, Undone
 from rules.model.phrases import N_, _, ngettext
-from rules.model.refusals import AtDeathsDoor, NotAllowed, OutOfRange, check_range
-from rules.model.state import Game
+from rules.model.refusals import AtDeathsDoor, NotAllowed, OutOfDate, OutOfRange, check_range
+from rules.model.state import Game, Nemesis
 from rules.model.text import Remark
+
+_BOOKS = ("traits", "suggestions", "story_words")
 
 
 class Undo(Action):
@@ -16,6 +20,7 @@ class Undo(Action):
     undo = "leaves"
 
     before: Game | None = None
+    step: int | None = Field(default=None, description="The step that a button was made for.")
 
     def apply(self, step: Step) -> None:
         game, before = step.game, self.before
@@ -23,32 +28,43 @@ class Undo(Action):
             raise NotAllowed(
                 _(
                     "There is nothing to undo. Undo takes back a Trait, a Nemesis, an "
-                    "adjustment or a session’s end, and only until something else happens."
+                    "adjustment or a session’s end, and only until someone declares, "
+                    "gambles, stakes or casts, or the seats or settings change."
                 )
             )
         latest = game.undoable[-1]
+        if self.step not in (None, latest.step):
+            raise OutOfDate(_("That is no longer the latest step, so nothing was undone."))
         if step.by not in (latest.by, game.host):
             raise NotAllowed(
                 _("Only {player} or the host can undo that step.", player=game.name_of(latest.by))
             )
         event = step.emit(Undone(step=latest.step))
-        # Only what bookkeeping touches goes back. Counters, seats and waits stay as they are now,
-        # so no id is used twice and no reminder repeats.
+        # Only what bookkeeping touches goes back. Counters, seats, waits and prose stay as they
+        # are now, so no id is used twice, no reminder repeats and nobody's words are lost.
         for player in before.everyone:
             if character := player.character:
                 step.move_dice(
                     player.id, character.pool - step.sheet(player.id).pool, "undo", event
                 )
-                step.save_character(player.id, character)
+                books = {name: getattr(character, name) for name in _BOOKS}
+                step.save_character(player.id, step.sheet(player.id).but(**books))
         step.change(
-            nemeses=before.nemeses,
+            nemeses=tuple(_without_pledges(n, latest.gone_away) for n in before.nemeses),
             fallen=before.fallen,
-            results=before.results,
+            results=game.results if before.session == game.session else before.results,
             session=before.session,
             tally=before.tally,
             last_tally=before.last_tally,
             undoable=game.undoable[:-1],
         )
+
+
+def _without_pledges(nemesis: Nemesis, players: tuple[int, ...]) -> Nemesis:
+    if (collection := nemesis.collection) is None:
+        return nemesis
+    pledges = tuple(pledge for pledge in collection.pledges if pledge.player not in players)
+    return nemesis.but(collection=collection.but(pledges=pledges))
 
 
 class Adjust(Bookkeeping):

@@ -22,6 +22,10 @@ def is_standing_victory(result: Result) -> bool:
     return result.roll.outcome == "victory" and result.turn is None
 
 
+def is_own_defeat(game: Game, result: Result) -> bool:
+    return result.narrator == result.roller and tells_own_defeat(game, result.roll)
+
+
 def why_not_narrate(game: Game, result: Result, player: int) -> str | None:
     narrator = game.name_of(result.narrator)
     if result.turn == "cut_short":
@@ -30,8 +34,7 @@ def why_not_narrate(game: Game, result: Result, player: int) -> str | None:
         return None
     if result.narration:
         return _("{name} has already narrated this.", name=narrator)
-    own_defeat = result.narrator == result.roller and tells_own_defeat(game, result.roll)
-    if result.roll.is_monologue(result.turn) or own_defeat:
+    if result.roll.is_monologue(result.turn) or is_own_defeat(game, result):
         return _("This Monologue belongs to {name}.", name=narrator)
     if player == result.roller:
         refusal = _("Another player narrates this one: {name} was named.", name=narrator)
@@ -77,6 +80,8 @@ def open_result(game: Game, result: int) -> Result:
 class Narrate(Action):
     """Tell how a result came about, or rewrite one's telling."""
 
+    undo = "leaves"
+
     text: str
     result: int | None = None
 
@@ -89,6 +94,8 @@ class Narrate(Action):
 
 class AddNote(Action):
     """Add one's own words to the chronicle. Adding under the same key again replaces them."""
+
+    undo = "leaves"
 
     key: NoteKey
     text: str
@@ -122,6 +129,8 @@ class TakeDie(Action):
 
 class EndMonologue(Action):
     """Ask to end a Monologue of Victory. It takes enough of the others."""
+
+    undo = "leaves"
 
     result: int
 

@@ -9,7 +9,7 @@ from rules.model.events import Event, NemesisChange, NemesisChanged
 from rules.model.names import IfMissing, check_unique, match
 from rules.model.phrases import N_, _, listed
 from rules.model.refusals import NotAllowed, OutOfDate, OutOfRange, check_range
-from rules.model.state import Game, Nemesis, Player
+from rules.model.state import Game, Nemesis
 from rules.model.text import Line, Name
 
 NEMESIS = IfMissing(N_("That Nemesis is no longer there."), N_("No Nemesis is called “{typed}”."))
@@ -216,11 +216,16 @@ class CallNemesis(OnNemesis):
             encounter=self.place, calls=nemesis.calls + 1, last_session=game.session
         )
         event = report(step, called, "called")
-        payees = _payees(game, nemesis)
-        each, left_over = divmod(nemesis.bonus, len(payees))
-        poorest = sorted(payees, key=lambda player: step.sheet(player.id).pool)[:left_over]
-        for player in payees:
-            step.move_dice(player.id, each + (player in poorest), "nemesis", event)
+        if not (paid := payout(game, nemesis)):
+            raise NotAllowed(
+                _(
+                    "{nemesis} cannot be called, as no character is present and in play to take "
+                    "its dice.",
+                    nemesis=nemesis.name,
+                )
+            )
+        for player, dice in paid.items():
+            step.move_dice(player, dice, "nemesis", event)
 
 
 class DefeatNemesis(InEncounter):
@@ -239,19 +244,14 @@ class LetEscape(InEncounter):
         report(step, self.in_encounter(step).but(encounter=None), "escaped")
 
 
-def _payees(game: Game, nemesis: Nemesis) -> list[Player]:
-    able = [
-        (player, player.character)
+def payout(game: Game, nemesis: Nemesis) -> dict[int, int]:
+    """The dice that calling it would pay each player now."""
+    able = {
+        player.id: player.character.id
         for player in game.present
         if player.character and not player.character.draft and not game.door_of(player.id)
-    ]
-    if not able:
-        raise NotAllowed(
-            _(
-                "{nemesis} cannot be called, as no character is present and in play to take "
-                "its dice.",
-                nemesis=nemesis.name,
-            )
-        )
-    holders = [player for player, character in able if character.id in nemesis.holders]
-    return holders or [player for player, _ in able]
+    }
+    payees = [player for player in able if able[player] in nemesis.holders] or list(able)
+    each, left_over = divmod(nemesis.bonus, len(payees) or 1)
+    poorest = sorted(payees, key=game.pool_of)[:left_over]
+    return {player: dice for player in payees if (dice := each + (player in poorest))}

@@ -4,13 +4,14 @@ from typing import Literal
 
 from rules.actions.cleanup import end_character, free_dice, withdraw_votes
 from rules.actions.step import Action, Step
+from rules.actions.waits import excuse_latecomer
 from rules.model import limits
 from rules.model.base import find, put, without
 from rules.model.events import GameChanged
 from rules.model.phrases import _
 from rules.model.refusals import NotAllowed, OutOfRange
 from rules.model.rulesets import RuleSetName
-from rules.model.state import Game, Player, Settings
+from rules.model.state import Activity, Game, Player, Settings
 from rules.model.text import Name
 
 Pace = Literal["live", "by-post"]
@@ -70,14 +71,14 @@ class Here(Action):
     undo = "leaves"
 
     def apply(self, step: Step) -> None:
-        if step.events:  # A change of seats ends what can be undone. An idle press must not.
-            step.change(undoable=())
+        pass
 
 
 class MarkAway(Action):
     """Mark oneself away, or a player who has let a wait run out."""
 
     makes_present = False
+    undo = "leaves"
 
     player: int | None = None
 
@@ -97,6 +98,8 @@ class MarkAway(Action):
         step.save(target.but(away=True, lapsed=False))
         step.seat_changed(target, "away")
         free_dice(step, target.id)
+        undoable = (u.but(gone_away=tuple({*u.gone_away, target.id})) for u in step.game.undoable)
+        step.change(undoable=tuple(undoable))
 
 
 class Housekeeping(Action):
@@ -181,6 +184,12 @@ def arrive(step: Step) -> None:
         _make_host(step, me)
 
 
+def note_activity(step: Step) -> None:
+    game = step.game
+    if game.seated(step.by):
+        step.change(activity=put(game.activity, Activity(id=step.by, at=step.now)))
+
+
 def take_seat(step: Step, player_name: str) -> None:
     """Seat the actor, unless they are seated already."""
     game = step.game
@@ -196,10 +205,13 @@ def take_seat(step: Step, player_name: str) -> None:
     # An invisible nickname should not cost anyone their seat.
     numbered = Name(text=_("Player {number}", number=step.by), by=step.by)
     name = _nickname(player_name, step.by) or numbered
-    player = find(game.departed, step.by) or Player(id=step.by, name=name)
+    player = find(game.departed, step.by) or Player(
+        id=step.by, name=name, lessons_left=limits.LESSONS
+    )
     player = player.but(name=name, away=False, lapsed=False)
     step.change(players=(*game.players, player), departed=without(game.departed, step.by))
     step.seat_changed(player, "joined")
+    excuse_latecomer(step)
     arrive(step)
 
 
@@ -224,6 +236,7 @@ def unseat(step: Step, player: Player, how: Literal["left", "removed"]) -> None:
     step.seat_changed(player, how)
     kept = (step.player(player.id),) if player.character else ()
     step.change(players=without(step.game.players, player.id), departed=step.game.departed + kept)
+    step.change(activity=without(step.game.activity, player.id))
     if len(step.game.departed) > limits.DEPARTED:
         end_character(step, step.game.departed[0].id, "faded")
     if find(step.game.players, step.game.host) is None:

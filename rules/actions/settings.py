@@ -7,7 +7,7 @@ from rules.model.events import SettingsChanged
 from rules.model.phrases import _, duration
 from rules.model.refusals import NotAllowed, OutOfRange
 from rules.model.rulesets import RuleSet
-from rules.model.state import RaiseCost
+from rules.model.state import Pings, RaiseCost
 from rules.model.text import Name
 
 
@@ -20,6 +20,7 @@ def settings_of(ruleset: RuleSet) -> list[str]:
         "trade_monologue": not ruleset.winner_may_take_a_die,
         "monologue_of_defeat": ruleset.has_gm,
         "gallery": ruleset.has_nemeses,
+        "pings": True,
     }
     return [setting for setting, it_does in applies.items() if it_does]
 
@@ -34,6 +35,7 @@ class ChangeSettings(Housekeeping):
     trade_monologue: bool | None = None
     monologue_of_defeat: bool | None = None
     gallery: bool | None = None
+    pings: Pings | None = None
 
     def apply(self, step: Step) -> None:
         self.check_host(step)

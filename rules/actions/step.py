@@ -61,6 +61,9 @@ class Step:
             events[index] = events[index].but(cause=events.index(cause))
         return tuple(events)
 
+    def end_undo(self) -> None:
+        self.change(undoable=())
+
     def new_id(self) -> int:
         self.change(last_id=self.game.last_id + 1)
         return self.game.last_id

@@ -13,7 +13,7 @@ from rules.model.events import TraitChanged
 from rules.model.names import check_unique, match
 from rules.model.phrases import N_, _, joined, ngettext
 from rules.model.refusals import ConflictOpen, NotAllowed, OutOfRange
-from rules.model.state import Trait
+from rules.model.state import Character, Game, Trait
 from rules.model.text import Name
 
 
@@ -63,7 +63,7 @@ class LowerTrait(Bookkeeping):
 
     def apply(self, step: Step) -> None:
         trait, ruleset = _changeable(step, self.trait), step.game.ruleset
-        if trait.bonus and not ruleset.may_lower and not step.character.draft:
+        if trait not in lowerable(step.game, step.character):
             raise NotAllowed(_("{rules} has no rule for lowering a Bonus.", rules=ruleset.title))
         highest = max(0, trait.bonus - 1)
         if not 0 <= self.bonus <= highest:
@@ -89,6 +89,11 @@ class RenameTrait(Bookkeeping):
         name = Name.write(self.to, step.by, trait.name)
         check_unique(name, without(step.character.traits, trait.id), TRAIT_TAKEN)
         _exchange(step, trait, trait.but(name=name), price=0)
+
+
+def lowerable(game: Game, character: Character) -> list[Trait]:
+    any_of_them = game.ruleset.may_lower or character.draft
+    return [trait for trait in character.traits if any_of_them or not trait.bonus]
 
 
 def _changeable(step: Step, wanted: int | str) -> Trait:

@@ -14,6 +14,8 @@ from rules.model.text import Remark
 class OnAnothersConflict(OnConflict):
     """With no conflict named, it is `roller`'s, or the only one open, or the only one here."""
 
+    undo = "leaves"
+
     roller: int | None = None
     place: int = 0
 
@@ -68,7 +70,9 @@ class Vote(OnAnothersConflict):
             for offer in conflict.offers
             if offer.terms.by != step.by or (offer.revision == conflict.revision and not ends_offer)
         )
-        step.save(_with_ballot(conflict, step.by, self.choice).but(offers=offers))
+        bargains = tuple(b for b in conflict.bargains if b.by != step.by or self.choice == "lend")
+        voted = _with_ballot(conflict, step.by, self.choice)
+        step.save(voted.but(offers=offers, bargains=bargains))
         step.emit(Voted(conflict=conflict.id, choice=self.choice))
 
 
@@ -95,6 +99,8 @@ class MakeOffer(OnAnothersConflict):
 
 class TakeOffer(OnConflict):
     """Take an offer: it joins the intention, its author lends, and the other votes stand."""
+
+    undo = "leaves"
 
     offer: int
 

@@ -5,14 +5,12 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from rules.actions.step import Action, Step
+from rules.model.attention import BY_POST
 from rules.model.events import Called, DoorChanged
 from rules.model.phrases import _, duration, listed
 from rules.model.quorum import awaited, is_vetoed
 from rules.model.refusals import StillWaiting
 from rules.model.state import Conflict, Door, Game, Wait
-
-BY_POST = timedelta(minutes=10)
-"""A wait of this length or more comes with reminders: nobody is watching the card."""
 
 
 def begin_wait(step: Step) -> Wait:
@@ -66,6 +64,12 @@ def _call_roller(step: Step, subject: Conflict | Door, wait: Wait) -> None:
         step.emit(Called(reason=reason, subject=subject.id, players=(subject.player,)))
 
 
+def excuse_latecomer(step: Step) -> None:
+    for subject, wait in _waits(step.game):
+        late = tuple(dict.fromkeys((*wait.latecomers, step.by)))
+        step.save(subject.but(wait=wait.but(latecomers=late)))
+
+
 def still_awaited(game: Game, subject: Conflict | Door) -> list[int]:
     """Those without whom the roller cannot go on yet."""
     return [] if subject.wait is None or subject.wait.run_out else awaited(game, subject)
@@ -80,7 +84,7 @@ def live_waits_end(game: Game) -> datetime | None:
 
 def next_reminder(game: Game) -> datetime | None:
     """When `Remind` next has something to say, or a wait to end."""
-    due = []
+    due = [c.hearing.deadline for c in game.characters if c.hearing and c.hearing.deadline]
     for subject, wait in _waits(game):
         if _is_by_post(wait) and not wait.roller_called:
             due.append(wait.deadline if wait.reminded else _half_way(wait))

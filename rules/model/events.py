@@ -115,6 +115,14 @@ class DraftChanged(CharacterEvent):
     who: Who
 
 
+class Heard(CharacterEvent):
+    """A draft's Story is told, a listener hands in a list, or the lists are revealed."""
+
+    kind: Literal["heard"] = "heard"
+    change: Literal["began", "listed", "revealed"]
+    who: Who
+
+
 class TraitChanged(CharacterEvent):
     """A Trait changed in play. It has no `before` if added, and no `after` if removed."""
 
@@ -223,6 +231,7 @@ Event = Annotated[
     | CharacterChanged
     | Claimed
     | DraftChanged
+    | Heard
     | TraitChanged
     | ConflictChanged
     | Voted

@@ -54,6 +54,9 @@ def _check_character(game: Game, character: Character) -> None:
     _check_names(character.traits + character.suggestions, "Traits")
     for trait in character.traits:
         _require(0 <= trait.bonus <= limits.TRAIT_BONUS, "a Trait's Bonus is out of range")
+    noted = character.suggestions + (character.hearing.noted if character.hearing else ())
+    _require(len(noted) <= limits.SUGGESTIONS, "a draft has too many suggestions")
+    _require(character.draft or not character.hearing, "a character in play is being heard")
     if character.draft:
         price = sum(game.ruleset.price(trait.bonus) for trait in character.traits)
         left = game.ruleset.starting_pool - price

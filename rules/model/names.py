@@ -16,6 +16,8 @@ from rules.model.text import Name
 _STRAIGHTEN = str.maketrans("‘’‚‛′ʼ´`“”„‟″–—‑", "''''''''\"\"\"\"\"---")
 _IGNORED = re.compile(r"[\s\u00ad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff]")
 _LABEL_BONUS = re.compile(r"\s*\(\+\d+\)\s*$")
+_ACCENTS = re.compile(r"[\u0300-\u036f]")
+_STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _NAMES_SHOWN = 5
 
 
@@ -43,6 +45,14 @@ def fold(name: str) -> str:
     return unicodedata.normalize("NFKC", _IGNORED.sub("", plain))
 
 
+@lru_cache(maxsize=4096)
+def _unaccented(folded: str) -> str:
+    """For keyboards that make accents hard. Marks of other scripts tell words apart, and stay."""
+    return unicodedata.normalize(
+        "NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", folded))
+    ).translate(_STROKES)
+
+
 def title(thing: Named) -> str:
     """The name to type for a thing, which an erased one has too."""
     return thing.name.text or _("(erased {number})", number=thing.id)
@@ -64,7 +74,12 @@ def match(things: Sequence[Thing], wanted: int | str, missing: IfMissing) -> Thi
     key = fold(typed) if fold(typed) in by_name else fold(_LABEL_BONUS.sub("", typed))
     if key in by_name:
         return by_name[key]
-    begun = [thing for name, thing in by_name.items() if key and name.startswith(key)]
+    loose = _unaccented(key)
+    begun = (
+        [thing for name, thing in by_name.items() if _unaccented(name) == loose]
+        or [thing for name, thing in by_name.items() if key and name.startswith(key)]
+        or [t for name, t in by_name.items() if loose and _unaccented(name).startswith(loose)]
+    )
     if len(begun) == 1:
         return begun[0]
     if begun:
@@ -84,10 +99,11 @@ def match(things: Sequence[Thing], wanted: int | str, missing: IfMissing) -> Thi
 def suggest(things: Sequence[Thing], typed: str) -> list[Thing]:
     """The things that a half-typed name may mean, best first."""
     key = fold(_LABEL_BONUS.sub("", typed))
+    loose = _unaccented(key)
     by_name = {fold(title(thing)): thing for thing in things}
     containing = sorted(
-        (name for name in by_name if key in name),
-        key=lambda name: (name != key, not name.startswith(key)),
+        (name for name in by_name if loose in _unaccented(name)),
+        key=lambda name: (name != key, not _unaccented(name).startswith(loose)),
     )
     return [by_name[name] for name in containing or difflib.get_close_matches(key, by_name)]
 

@@ -21,7 +21,9 @@ def enough(of_the_others: Collection[int]) -> int:
 
 
 def voters(game: Game, conflict: Conflict) -> list[int]:
-    return others(game, conflict.player, [ballot.player for ballot in conflict.ballots])
+    voted = [ballot.player for ballot in conflict.ballots]
+    late = conflict.wait.latecomers
+    return [p for p in others(game, conflict.player, voted) if p in voted or p not in late]
 
 
 def judges(game: Game, result: Result) -> list[int]:
@@ -38,13 +40,21 @@ def awaited(game: Game, subject: Conflict | Door) -> list[int]:
     if isinstance(subject, Conflict):
         if subject.gift is not None:
             return []
-        answered = {ballot.player for ballot in subject.ballots}
+        answered = {*subject.wait.latecomers, *(ballot.player for ballot in subject.ballots)}
         return [player for player in others(game, subject.player) if player not in answered]
     if subject.wait is None:
         return []
-    answered = {subject.player, *(stake.player for stake in subject.stakes)}
+    answered = {
+        subject.player,
+        *subject.wait.latecomers,
+        *(stake.player for stake in subject.stakes),
+    }
     return [
         player.id
         for player in game.present
         if player.id not in answered and player.character and not player.character.draft
     ]
+
+
+def listeners(game: Game, teller: int) -> list[int]:
+    return [player.id for player in game.present if player.id != teller]

@@ -22,6 +22,7 @@ Face = Annotated[int, Field(ge=1, le=6)]
 Choice = Literal["lend", "accept", "veto"]
 Turn = Literal["traded", "cut_short", "deadly"]
 RaiseCost = Literal["full", "difference"]
+Pings = Literal["auto", "always", "never"]
 
 
 class Settings(Frozen):
@@ -31,12 +32,23 @@ class Settings(Frozen):
     trade_monologue: bool = False
     monologue_of_defeat: bool = False
     gallery: bool = False
+    pings: Pings = "auto"
 
 
 class Trait(Frozen):
     id: Id
     name: Name
     bonus: TraitBonus = 0
+
+
+class Hearing(Frozen):
+    """A draft's Story is being told. What the listeners note stays hidden until it is over."""
+
+    deadline: AwareDatetime | None = Field(description="By post there is none.")
+    noted: tuple[Trait, ...] = Field(default=(), max_length=limits.SUGGESTIONS)
+
+    def notes_of(self, listener: int) -> list[Trait]:
+        return [trait for trait in self.noted if trait.name.by == listener]
 
 
 class Character(Frozen):
@@ -49,6 +61,7 @@ class Character(Frozen):
     draft: bool = True
     traits: tuple[Trait, ...] = Field(default=(), max_length=limits.TRAITS)
     suggestions: tuple[Trait, ...] = Field(default=(), max_length=limits.SUGGESTIONS)
+    hearing: Hearing | None = None
 
 
 class Player(Frozen):
@@ -58,6 +71,14 @@ class Player(Frozen):
     away: bool = False
     lapsed: bool = False
     last_named: Count = 0
+    lessons_left: int = Field(default=0, ge=0, le=limits.LESSONS)
+
+
+class Activity(Frozen):
+    """When the player with this id last acted."""
+
+    id: Id
+    at: AwareDatetime
 
 
 class Wait(Frozen):
@@ -69,6 +90,7 @@ class Wait(Frozen):
     nudged: bool = False
     reminded: bool = False
     roller_called: bool = False
+    latecomers: tuple[Id, ...] = Field(default=(), description="Those who joined since it began.")
 
 
 class Ballot(Frozen):
@@ -177,6 +199,7 @@ class Result(Frozen):
     missed: tuple[Id, ...] = Field(default=(), description="Those who let its wait run out.")
     narration: Narration | None = None
     turn: Turn | None = None
+    teaches: bool = Field(default=False, description="Whether a newcomer sat through it.")
 
     @property
     def id(self) -> int:
@@ -185,6 +208,10 @@ class Result(Frozen):
     @property
     def roller(self) -> int:
         return self.roll.who.player
+
+    @property
+    def is_untold(self) -> bool:
+        return self.narration is None and self.turn != "cut_short"
 
 
 class Collection(Frozen):
@@ -221,6 +248,7 @@ class Tally(Frozen):
 class Undoable(Frozen):
     step: Count
     by: Id
+    gone_away: tuple[Id, ...] = Field(default=(), description="Their pledges stay free.")
 
 
 class Succession(Frozen):
@@ -250,6 +278,7 @@ class Game(Frozen):
     last_tally: Tally | None = None
     undoable: tuple[Undoable, ...] = ()
     successions: tuple[Succession, ...] = Field(default=(), max_length=10_000)
+    activity: tuple[Activity, ...] = ()
     imported: bool = False
     ended: bool = False
     step: Count = 0
@@ -276,6 +305,10 @@ class Game(Frozen):
     @property
     def present(self) -> list[Player]:
         return [player for player in self.players if not player.away]
+
+    @property
+    def has_newcomers(self) -> bool:
+        return any(player.lessons_left and not player.away for player in self.players)
 
     @property
     def seats_taken(self) -> int:

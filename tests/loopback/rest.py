@@ -53,6 +53,8 @@ class Rest:
             r"GET /gateway/bot": self._gateway,
             r"GET /applications/\d+/commands": lambda *_: discord.commands,
             r"PUT /applications/\d+/commands": self._set_commands,
+            r"GET /applications/\d+/emojis": lambda *_: {"items": discord.emoji},
+            r"POST /applications/\d+/emojis": self._add_emoji,
         }
         self._routes = [(re.compile(pattern), route) for pattern, route in routes.items()]
 
@@ -123,6 +125,12 @@ class Rest:
             {"description": ""} | each | ids | {"id": str(new_id())} for each in commands
         ]
         return self._discord.commands
+
+    def _add_emoji(self, body, _):
+        if any(emoji["name"] == body["name"] for emoji in self._discord.emoji):
+            raise Violation(f"the emoji {body['name']} is uploaded twice")
+        self._discord.emoji.append({"id": str(new_id()), "name": body["name"], "animated": False})
+        return self._discord.emoji[-1]
 
     def _answer(self, body, files, token):
         interaction = self._unanswered(token)

@@ -40,6 +40,7 @@ class Loopback:
         self.violations = []
         self.requests = deque(maxlen=remember)
         self.commands = []
+        self.emoji = []
         self.guilds = []
         self.channels = {}
         self.users = {}

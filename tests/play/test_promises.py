@@ -71,9 +71,15 @@ def signatures(node, path=""):
     yield f"{path}{node['name']}"
 
 
+def one_for_each_choice(lines):
+    split = (line.rpartition(" ") for line in lines)
+    return {f"{option} {choice}" for option, _, choices in split for choice in choices.split("|")}
+
+
 async def test_no_command_or_option_has_gone(evening):
     released = (SAMPLES / "commands.txt").read_text().splitlines()
-    assert set(released) <= {line for root in registered(evening) for line in signatures(root)}
+    today = (line for root in registered(evening) for line in signatures(root))
+    assert one_for_each_choice(released) <= one_for_each_choice(today)
 
 
 def control_signatures(handlers):

@@ -6,15 +6,7 @@ from typing import NamedTuple
 from pydantic import ValidationError
 
 from rules.actions.casting import Cast
-from rules.actions.characters import (
-    CreateCharacter,
-    EditCharacter,
-    Ready,
-    Retire,
-    SetDraftBonus,
-    SuggestTrait,
-    TakeSuggestion,
-)
+from rules.actions.characters import CreateCharacter, EditCharacter, Ready, Retire, SetDraftBonus
 from rules.actions.crossing_off import CallOff, Pledge, SplitNemesis
 from rules.actions.deaths_door import AcceptDeath, FinalRoll, HoldDeadly, Stake, may_be_deadly
 from rules.actions.erasure import Enrol, Forget
@@ -36,6 +28,7 @@ from rules.actions.seats import EndGame, Here, Join, Leave, MarkAway, Remove, Se
 from rules.actions.sessions import EndSession
 from rules.actions.settings import ChangeSettings, settings_of
 from rules.actions.step import Action
+from rules.actions.suggestions import SuggestTrait, TakeSuggestion
 from rules.actions.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait
 from rules.actions.votes import Give, MakeOffer, TakeOffer, Vote
 from rules.actions.waits import Remind, next_reminder

@@ -6,11 +6,10 @@ from rules.actions.characters import (
     Ready,
     Retire,
     SetDraftBonus,
-    SuggestTrait,
-    TakeSuggestion,
     is_https,
     words_used,
 )
+from rules.actions.suggestions import SuggestTrait, TakeSuggestion
 from rules.actions.traits import AddTrait, LowerTrait, RaiseTrait
 from rules.model.events import CharacterChanged, DraftChanged
 from rules.model.refusals import BadText, NoCharacter, NotAllowed, OutOfDate, OutOfRange

@@ -5,10 +5,13 @@ from typing import assert_never
 
 from bot.cards.announcement import Announcement
 from bot.cards.buttons import create_button, ready_made_button
-from bot.cards.character.card import CharacterCard, low_pool_warning
+from bot.cards.character.calls import ListenCall, ListsCall
+from bot.cards.character.card import CharacterCard
+from bot.cards.character.parts import low_pool_warning
 from bot.cards.names import pool_lines
 from bot.ui.card import Card, controls, lines, paragraphs, row
 from bot.ui.markup import escape
+from rules.actions.suggestions import still_listening
 from rules.model import events
 from rules.model.phrases import N_, _
 from rules.model.state import Game, PoolMove, Trait, Who
@@ -16,7 +19,11 @@ from rules.model.state import Game, PoolMove, Trait, Who
 
 def announce(
     news: Announcement,
-    event: events.CharacterChanged | events.Claimed | events.DraftChanged | events.TraitChanged,
+    event: events.CharacterChanged
+    | events.Claimed
+    | events.DraftChanged
+    | events.Heard
+    | events.TraitChanged,
     moves: Sequence[PoolMove],
 ) -> None:
     match event:
@@ -28,6 +35,8 @@ def announce(
             )
         case events.DraftChanged():
             news.update(CharacterCard(event.who.character), _redrafted(news, event.who))
+        case events.Heard():
+            _heard(news, event)
         case events.TraitChanged():
             news.say(_trait_changed(news, event, moves))
         case _:
@@ -58,6 +67,23 @@ def _changed(news: Announcement, event: events.CharacterChanged) -> None:
             news.say(Card(_("**{name}** leaves the story alive.", name=name), controls=ways_in))
         case "died" | "faded":
             pass  # The result says so, or the player's leaving.
+        case _:
+            assert_never(event.change)
+
+
+def _heard(news: Announcement, event: events.Heard) -> None:
+    who, card = event.who, CharacterCard(event.who.character)
+    match event.change:
+        case "began":
+            news.post(card)
+            news.fetch(still_listening(news.game, who.player), ListenCall(who.character))
+        case "listed":
+            news.update(
+                card,
+                _("{player} writes a list for {name}.", player=news.actor, name=escape(who.name)),
+            )
+        case "revealed":
+            news.fetch([who.player], ListsCall(who.character))
         case _:
             assert_never(event.change)
 

@@ -2,7 +2,7 @@
 
 from bot.cards.character.trait_lines import write_trait_lines
 from bot.ui.controls import does
-from bot.ui.form import LONGEST_FIELD, Field, Form, as_typed
+from bot.ui.form import LONGEST_FIELD, LONGEST_TITLE, Field, Form, as_typed
 from rules.model import limits
 from rules.model.phrases import N_, _, either
 from rules.model.rulesets import RuleSet
@@ -28,6 +28,22 @@ def suggest_form(character: int) -> Form:
     return Form(_("Suggest a Trait"), does("suggest", character), (trait,))
 
 
+def list_form(draft: Character, listener: int) -> Form:
+    earlier = draft.hearing.notes_of(listener) if draft.hearing else []
+    traits = Field(
+        "traits",
+        _("Traits, one a line"),
+        LONGEST_FIELD,
+        write_trait_lines(earlier),
+        _("What you like in the Story. Be specific, and add nothing to it."),
+        required=True,
+        example=_("Sworn to the dead queen"),
+        has_lines=True,
+    )
+    heading = _("A list for {name}", name=draft.name)[:LONGEST_TITLE]
+    return Form(heading, does("write_list", draft.id), (traits,))
+
+
 def _fields(ruleset: RuleSet, character: Character | None) -> tuple[Field, ...]:
     words = character.story_words if character else ruleset.story_words
     length = (
@@ -46,10 +62,11 @@ def _fields(ruleset: RuleSet, character: Character | None) -> tuple[Field, ...]:
         LONGEST_FIELD,
         write_trait_lines(character.traits) if character else "",
         _(how_many, needed=either(ruleset.starting_traits or ())),
+        has_lines=True,
     )
     name, story = (character.name, character.story) if character else (None, None)
     return (
         Field("name", _("Name"), value=as_typed(name), required=True),
-        Field("story", _("Story"), limits.STORY, as_typed(story), length),
+        Field("story", _("Story"), limits.STORY, as_typed(story), length, has_lines=True),
         *([traits] if character is None or character.draft else []),
     )

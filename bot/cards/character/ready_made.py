@@ -3,21 +3,31 @@
 from collections.abc import Iterable
 
 from bot.lore.knights import Knight, knights
-from bot.ui.card import Card, Option, controls, lines, menu
+from bot.ui.card import Button, Card, Option, Tone, controls, lines, menu, row
 from bot.ui.controls import does
+from bot.ui.markup import small
 from rules.model.names import fold
 from rules.model.phrases import _
 from rules.model.state import Character, Game
 
 
-def ready_made_card(free: Iterable[Knight]) -> Card:
-    options = (Option(knight.name, knights().index(knight), knight.epithet) for knight in free)
+def ready_made_card(free: Iterable[Knight], shown: Knight | None = None) -> Card:
+    options = (
+        Option(knight.name, knights().index(knight), knight.epithet, chosen=knight == shown)
+        for knight in free
+    )
+    choice = menu(_("Choose a knight"), does("view_knight"), options)
+    if shown is None:
+        invitation = _("Choose one to read about them. You can still change anything.")
+        return Card(lines("### " + _("Ready-made knights"), invitation), controls=controls(choice))
+    play = Button(
+        _("Play {name}", name=shown.name), does("pick", knights().index(shown)), "success"
+    )
     return Card(
-        head=lines(
-            "### " + _("Ready-made knights"),
-            _("Choose one and play at once. You can still change anything."),
-        ),
-        controls=controls(menu(_("Choose a knight"), does("pick"), options)),
+        head=lines(f"### {shown.name}", small(shown.epithet)),
+        body=(shown.story, lines(*(f"• {name} **+{bonus}**" for name, bonus in shown.traits))),
+        controls=controls(row(play), choice),
+        tone=Tone.DUSK,
     )
 
 

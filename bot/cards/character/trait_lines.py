@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from rules.model import limits
-from rules.model.names import title
+from rules.model.names import fold, title
 from rules.model.phrases import _
 from rules.model.refusals import BadText
 from rules.model.state import Trait
@@ -22,8 +22,11 @@ _FORMS = [
         r"(?P<name>.+?)\s?(?:=|(?<!\d):)\s?(?P<bonus>\d{1,3})[.,;]?",
     )
 ]
-_NEXT_TRAIT = re.compile(r"\+\s?\d{1,3}[)\]]?\s?(?P<gap>[,;/]\s?)(?=\S)")
-_DOUBTFUL = re.compile(r"(?:^|[\s,])-?\d{1,2}\+?[.,;]?$|\w-\d$|\+\s?\d|\+$|\(-\d+\)$")
+_NEXT_TRAIT = re.compile(
+    r"(?:\+\s?\d{1,3}[)\]]?|[(\[]\d{1,3}[)\]]|(?:=|(?<!\d):)\s?\d{1,3})\s?(?P<gap>[,;/]\s?)(?=\S)"
+)
+_SEPARATOR = re.compile(r"[,;、]")
+_DOUBTFUL = re.compile(r"(?:^|[\s,])-?\d{1,2}\+?[.,;]?$|\w-\d$|\+\s?\d|\+$|\(-\d+\)$|:$")
 _LONGEST_LINE = 5 * limits.NAME
 
 
@@ -49,8 +52,56 @@ def read_trait_lines(text: str, known: Sequence[Trait] = ()) -> tuple[tuple[str,
                     limit=limits.NAME,
                 )
             )
-        traits.extend(_read(part, number) for part in _split(line) if part.strip("-*•"))
+        parts = [part for part in _split(_without_heading(line)) if part.strip("-*•")]
+        is_a_list = len(parts) > 1
+        for part in parts:
+            _check_is_one(part, number, is_a_list=is_a_list, is_all=part == text.strip())
+            traits.append(_read(part, number))
     return tuple(traits)
+
+
+def read_name_and_bonus(typed: str, bonus: int | None, default: int = 0) -> tuple[str, int]:
+    """One name, which may have been typed with its Bonus, as in `Archery +2`."""
+    line = " ".join(_INVISIBLE.sub("", typed[:_LONGEST_LINE]).split())
+    if len(_split(line)) > 1:
+        raise BadText(_("“{typed}” looks like a list. Give one at a time.", typed=line))
+    is_plain = bonus is not None and "+" not in line.translate(_SIGNS)
+    found = None if is_plain else _with_bonus(line)
+    if found is None:
+        return typed, default if bonus is None else bonus
+    if bonus not in (None, found[1]):
+        raise BadText(
+            _(
+                "“{typed}” says +{typed_bonus}, but the Bonus is +{bonus}. Give the name alone.",
+                typed=line,
+                typed_bonus=found[1],
+                bonus=bonus,
+            )
+        )
+    return found
+
+
+def _without_heading(line: str) -> str:
+    """A sheet that is pasted in begins with the word that the form has above it."""
+    heading, _colon, rest = line.replace("：", ":").partition(":")
+    is_heading = fold(heading.strip("#*_ ")) in (fold(_("Traits")), fold(_("Trait")))
+    return line[len(line) - len(rest) :].strip("*_ ") if is_heading else line
+
+
+def _check_is_one(part: str, number: int, *, is_a_list: bool, is_all: bool) -> None:
+    found = _with_bonus(part)
+    separators = len(
+        _SEPARATOR.findall((found[0] if found else part.rstrip(",;")).translate(_SIGNS))
+    )
+    if separators and (is_a_list or (not found and (is_all or separators > 1))):
+        raise BadText(
+            _(
+                "I can’t tell whether “{part}”, on Trait line {number}, is one Trait or several. "
+                "Give each a line of its own, ending in its Bonus or in +0.",
+                number=number,
+                part=part,
+            )
+        )
 
 
 def _split(line: str) -> list[str]:
@@ -63,16 +114,20 @@ def _split(line: str) -> list[str]:
     return [*parts, line[start:]]
 
 
-def _read(part: str, number: int) -> tuple[str, int]:
+def _with_bonus(part: str) -> tuple[str, int] | None:
     signed = part.translate(_SIGNS)
     for form in _FORMS:
-        if found := form.fullmatch(signed):
-            name = part[found.start("name") : found.end("name")].strip()
-            if not name:
-                raise BadText(_("Trait line {number} has a Bonus but no name.", number=number))
-            if not re.search(r"\+\s?\d", found["name"]):
-                return name, int(found["bonus"])
-    if _DOUBTFUL.search(signed):
+        if (found := form.fullmatch(signed)) and not re.search(r"\+\s?\d", found["name"]):
+            return part[found.start("name") : found.end("name")].strip(), int(found["bonus"])
+    return None
+
+
+def _read(part: str, number: int) -> tuple[str, int]:
+    if found := _with_bonus(part):
+        if not found[0]:
+            raise BadText(_("Trait line {number} has a Bonus but no name.", number=number))
+        return found
+    if _DOUBTFUL.search(part.translate(_SIGNS)):
         raise BadText(
             _(
                 "I can’t tell the Bonus on Trait line {number}, “{part}”. Write one Trait a "

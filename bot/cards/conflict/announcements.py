@@ -1,33 +1,22 @@
 """What the channel is told about a conflict, and the calls to those whom a roll waits for."""
 
-from collections.abc import Sequence
 from typing import assert_never
 
 from bot.cards.announcement import Announcement
+from bot.cards.conflict.calls import CastCall, OfferCall, VoteCall
 from bot.cards.conflict.card import VOTE_MARKS, ConflictCard
-from bot.cards.door import call_to_the_door
-from bot.cards.names import character_name, player_name
-from bot.ui.markup import countdown
+from bot.cards.door.calls import FinalRollCall, StakeCall
+from bot.cards.names import player_name
 from rules.model import events
 from rules.model.base import find
 from rules.model.phrases import N_, _, ngettext
 from rules.model.quorum import awaited
-from rules.model.state import Choice, Conflict
+from rules.model.state import Choice
 
 _VOTED: dict[Choice, str] = {
     "lend": N_("{player} lends a die on {roller}’s roll."),
     "accept": N_("{player} accepts {roller}’s roll."),
     "veto": N_("{player} vetoes {roller}’s roll."),
-}
-_CALLS_TO_A_CONFLICT = {
-    "declared": N_("{name} calls for a roll."),
-    "revised": N_(
-        "{name}’s conflict is revised, so it needs your answer again. The wait ends {time}."
-    ),
-    "nudge": N_("{name}’s conflict is waiting for you. The wait ends {time}."),
-    "reminder": N_("A reminder that {name}’s conflict is waiting for you. The wait ends {time}."),
-    "ready": N_("{name}’s conflict is ready to cast."),
-    "vetoed": N_("{name}’s conflict is vetoed. Bargain, revise or withdraw."),
 }
 
 
@@ -54,12 +43,13 @@ def _changed(news: Announcement, event: events.ConflictChanged) -> None:
     match event.change:
         case "declared":
             news.post(card)
-            _call(news, "declared", conflict, awaited(news.game, conflict))
+            news.fetch(awaited(news.game, conflict), VoteCall(conflict.id))
         case "revised":
             news.update(card, _("{player} revises their intention.", player=actor))
-            _call(news, "revised", conflict, awaited(news.game, conflict))
+            news.fetch(awaited(news.game, conflict), VoteCall(conflict.id))
         case "offered":
             news.update(card, _("{player} makes an offer.", player=actor))
+            news.fetch([conflict.player], OfferCall(conflict.offers[-1].id))
         case "bargained":
             news.update(card, _("{player} takes an offer.", player=actor))
         case "gambled":
@@ -94,14 +84,10 @@ def _voted(news: Announcement, event: events.Voted) -> None:
 
 
 def _called(news: Announcement, event: events.Called) -> None:
+    for_the_roller = event.reason in ("ready", "vetoed")
     if conflict := find(news.game.conflicts, event.subject):
-        _call(news, event.reason, conflict, event.players)
+        call = CastCall(conflict.id) if for_the_roller else VoteCall(conflict.id)
+        news.fetch(event.players, call, conflict.place, insist=event.reason == "nudge")
     elif door := find(news.game.doors, event.subject):
-        call_to_the_door(news, door, event)
-
-
-def _call(news: Announcement, reason: str, conflict: Conflict, players: Sequence[int]) -> None:
-    name, time = character_name(news.game, conflict.player), countdown(conflict.wait.deadline)
-    text = _(_CALLS_TO_A_CONFLICT[reason], name=name, time=time)
-    buried = reason in ("reminder", "ready", "vetoed")
-    news.fetch(players, text, ConflictCard(conflict.id), conflict.place, buried=buried)
+        to_the_door = FinalRollCall(door.id) if for_the_roller else StakeCall(door.id)
+        news.fetch(event.players, to_the_door, door.place)

@@ -1,20 +1,21 @@
 """The conflict card: the intention, the votes, the odds, and who is waited for."""
 
-from collections.abc import Sequence
-
+from bot.cards.buttons import call_nemesis_button, more_button
+from bot.cards.conflict.intention import gathered, in_the_scene, intention_of, odds_of
 from bot.cards.live import LiveCardOf, Terms, agreeing_to
-from bot.cards.names import character_name, player_name
+from bot.cards.more import may_call_a_nemesis, more_card
+from bot.cards.names import character_name, player_name, player_names
 from bot.cards.odds import percent
 from bot.ui.card import (
+    Beside,
     Button,
-    Caption,
     Card,
-    Controls,
     Menu,
     Option,
     Row,
     Tone,
     controls,
+    line,
     lines,
     menu,
     row,
@@ -23,60 +24,62 @@ from bot.ui.card import (
 from bot.ui.controls import does
 from bot.ui.form import as_typed
 from bot.ui.markup import countdown, escape, small
-from rules.actions.casting import named_trait, pool_change, sources
+from rules.actions.casting import named_trait, pool_change
 from rules.actions.waits import still_awaited
 from rules.model import limits
 from rules.model.base import find
-from rules.model.phrases import N_, _, ngettext
+from rules.model.phrases import N_, _, joined, ngettext
 from rules.model.quorum import awaited, enough, is_vetoed, voters
-from rules.model.state import Choice, Conflict, Game
-from rules.model.text import Line, Remark
+from rules.model.state import Choice, Conflict, Game, Offer
 from rules.store import Table
 
 VOTE_MARKS: dict[Choice, str] = {"lend": "🎲", "accept": "✅", "veto": "⛔"}
-
-_VOTES: dict[Choice, str] = {
-    "lend": N_("{player} lends a die"),
-    "accept": N_("{player} accepts"),
-    "veto": N_("{player} vetoes"),
-}
-_SOURCES = {
-    "trait": N_("{dice} from the Trait"),
-    "story": N_("{dice} lent"),
-    "gm": N_("{dice} from the GM"),
-    "gamble": N_("{dice} gambled"),
-}
 
 
 class ConflictCard(LiveCardOf[Conflict]):
     kind = "conflict"
     label = N_("A conflict")
     is_essential = True
+    is_linked_to = True
     follows_conflicts = True
 
     def _find(self, game: Game) -> Conflict | None:
         return find(game.conflicts, self.number)
 
     def _draw(self, table: Table, conflict: Conflict) -> Card:
-        game = table.game
-        gathered = _gathered(game, conflict)
-        vetoed, waiting = is_vetoed(game, conflict), awaited(game, conflict)
+        game, vetoed = table.game, is_vetoed(table.game, conflict)
+        has_voters = not game.ruleset.has_gm and len(game.players) > 1
+        bargain = Button(_("Bargain"), does("offer", conflict.id, conflict.revision))
         return Card(
-            head=_head(table, conflict),
-            body=(
-                _odds(game, conflict, gathered),
-                lines(*_answers(table, conflict, waiting), _next(table, conflict, vetoed)),
+            head=lines(
+                intention_of(game, conflict),
+                in_the_scene(game, conflict.place),
+                odds_of(game, conflict),
+                _gift(game, conflict) if game.ruleset.has_gm else _votes(game, conflict),
+                _next(game, conflict, vetoed),
             ),
+            foot=small(_tip(game, conflict)) if game.has_newcomers and not vetoed else "",
             controls=controls(
-                *_for_the_others(game, conflict),
-                Caption(small(_("**Roller:** gamble, then cast. Any 1 wins."))),
-                _offers(game, conflict),
-                _gamble_menu(game, conflict, sum(gathered.values()) - conflict.gamble),
-                _rollers_buttons(
-                    conflict, may_nudge=bool(still_awaited(game, conflict)) and not vetoed
-                ),
+                *(offer_beside(game, conflict, offer) for offer in conflict.offers),
+                answer_buttons(game, conflict),
+                _gamble_menu(game, conflict),
+                row(rollers_button(game, conflict), when(has_voters, bargain), more_button(self)),
             ),
             tone=Tone.BLOOD if vetoed else Tone.NIGHT,
+        )
+
+    def _more(self, table: Table, conflict: Conflict, player: int) -> Card:
+        game, this = table.game, (conflict.id, conflict.revision)
+        own, waiting = player == conflict.player, still_awaited(game, conflict)
+        may_nudge = own and waiting and not conflict.wait.nudged and not is_vetoed(game, conflict)
+        return more_card(
+            game,
+            player,
+            _pool_after(game, conflict),
+            when(own, Button(_("Revise"), does("revise", *this))),
+            when(own, Button(_("Withdraw"), does("withdraw", *this))),
+            when(may_nudge, Button(_("Nudge"), does("nudge", *this))),
+            when(may_call_a_nemesis(game), call_nemesis_button()),
         )
 
     def _terms(self, game: Game, conflict: Conflict) -> Terms:
@@ -89,175 +92,152 @@ class ConflictCard(LiveCardOf[Conflict]):
         return (
             agreeing_to(intention, *verbs)
             | agreeing_to((intention, offers), "take_offer")
-            | agreeing_to((intention, *_gathered(game, conflict).values()), "cast")
+            | agreeing_to((intention, *gathered(game, conflict).values()), "cast")
         )
 
     def _close(self, table: Table, conflict: Conflict, after: Game) -> Card:
-        if find(after.results, conflict.id):
-            foot = lines(*_answers(table, conflict.but(offers=()), []), small(_("Cast.")))
-        else:
-            foot = small(_("Withdrawn. That is no failure, and no dice move."))
-        return Card(head=_head(table, conflict), foot=foot, tone=Tone.ASH)
+        template = (
+            N_("{name}’s conflict is cast.")
+            if find(after.results, conflict.id)
+            else N_("{name}’s conflict is withdrawn.")
+        )
+        return line(small(_(template, name=character_name(table.game, conflict.player))))
 
 
-def intention_lines(want: Line | None, avoid: Line | None, bargains: Sequence[Remark]) -> str:
-    return lines(
-        _("**Want:** {want}", want=escape(want)) if want else None,
-        _("**Avoid:** {avoid}", avoid=escape(avoid)) if avoid else None,
-        *(f"🤝 {escape(bargain)}" for bargain in bargains),
+def answer_buttons(game: Game, conflict: Conflict) -> Row | None:
+    this = (conflict.id, conflict.revision)
+    if game.gm:
+        return row(
+            *(
+                Button(_("Give {dice}", dice=dice), does("give", *this, dice), "success")
+                for dice in range(1, limits.GIFT + 1)
+            )
+        )
+    if game.ruleset.has_gm or len(game.players) < 2:
+        return None
+    return row(
+        Button(_("Lend"), does("vote", *this, "lend"), "success"),
+        Button(_("Accept"), does("vote", *this, "accept")),
+        Button(_("Veto"), does("vote", *this, "veto"), "danger"),
     )
 
 
-def _gathered(game: Game, conflict: Conflict) -> dict[str, int]:
-    gathered = dict.fromkeys(_SOURCES, 0)
-    for source in sources(game, conflict):
-        gathered[source.kind] += source.dice
-    return gathered
+def rollers_button(game: Game, conflict: Conflict) -> Button:
+    this = (conflict.id, conflict.revision)
+    if is_vetoed(game, conflict):
+        return Button(_("Revise"), does("revise", *this), "primary")
+    return Button(_("Cast"), does("cast", *this), "primary")
 
 
-def _head(table: Table, conflict: Conflict) -> str:
-    trait = named_trait(table.game, conflict)
-    heading = N_("{name}’s conflict, revised") if conflict.revision else N_("{name}’s conflict")
-    return lines(
-        "### " + _(heading, name=character_name(table.game, conflict.player)),
-        intention_lines(conflict.want, conflict.avoid, conflict.bargains) or _("*Declared aloud.*"),
-        None
-        if trait is None
-        else _("**Trait:** {trait} +{bonus}", trait=escape(trait.name), bonus=trait.bonus),
+def offer_beside(game: Game, conflict: Conflict, offer: Offer) -> Beside:
+    author = player_name(game, offer.terms.by)
+    return Beside(
+        "💬 " + _("{player} offers: {terms}", player=author, terms=escape(offer.terms)),
+        Button(_("Take offer"), does("take_offer", conflict.id, conflict.revision, offer.id)),
     )
 
 
-def _odds(game: Game, conflict: Conflict, gathered: dict[str, int]) -> str:
-    total = sum(gathered.values())
-    parts = " + ".join(_(_SOURCES[kind], dice=dice) for kind, dice in gathered.items() if dice)
+def _gift(game: Game, conflict: Conflict) -> str | None:
+    if not (waiting := awaited(game, conflict)):
+        return None
+    if conflict.wait.run_out:
+        return "⌛ " + _("The GM’s silence gives one die")
+    return "⏳ " + _("{player} to give dice", player=player_names(game, waiting))
+
+
+def _votes(game: Game, conflict: Conflict) -> str:
+    parts = [
+        f"{mark} {_voted(choice, len(cast), _names(game, cast))}"
+        for choice, mark in VOTE_MARKS.items()
+        if (cast := conflict.voted(choice))
+    ]
+    if waiting := awaited(game, conflict):
+        template = (
+            N_("⌛ no vote from {players}") if conflict.wait.run_out else N_("⏳ {players} to vote")
+        )
+        parts.append(_(template, players=_names(game, waiting)))
+    return " · ".join(parts)
+
+
+def _voted(choice: Choice, count: int, players: str) -> str:
+    match choice:
+        case "lend":
+            return ngettext("{players} lends", "{players} lend", count, players=players)
+        case "accept":
+            return ngettext("{players} accepts", "{players} accept", count, players=players)
+        case "veto":
+            return ngettext("{players} vetoes", "{players} veto", count, players=players)
+
+
+def _names(game: Game, players: list[int]) -> str:
+    return ", ".join(player_name(game, p.id) for p in game.players if p.id in players)
+
+
+def _next(game: Game, conflict: Conflict, vetoed: bool) -> str:
+    roller = player_name(game, conflict.player)
+    if vetoed:
+        template = (
+            N_("**Vetoed.** {player} can take an offer, revise or withdraw.")
+            if conflict.offers
+            else N_("**Vetoed.** {player} can revise, withdraw or ask for a bargain.")
+        )
+        return _(template, player=roller)
+    if still_awaited(game, conflict):
+        template = (
+            N_("Revised. The wait ends {time}.")
+            if conflict.revision
+            else N_("The wait ends {time}.")
+        )
+        return small(_(template, time=countdown(conflict.wait.deadline)))
+    if any(gathered(game, conflict).values()) or not game.free_dice(conflict.player):
+        return _("**{player} can cast now.**", player=roller)
+    return _("**{player} can cast now,** but with no dice it fails. Gamble some.", player=roller)
+
+
+def _tip(game: Game, conflict: Conflict) -> str:
+    if game.ruleset.has_gm:
+        answers = _("The GM gives 1 to {most} dice.", most=limits.GIFT)
+    elif not (bench := voters(game, conflict)):
+        answers = None
+    elif enough(bench) == 1:
+        answers = _("Lending is free. A veto stops the roll.")
+    else:
+        answers = _("Lending is free. Two vetoes stop the roll.")
+    roller = player_name(game, conflict.player)
+    return joined([answers, _("{player} gambles and casts: any 1 wins.", player=roller)])
+
+
+def _pool_after(game: Game, conflict: Conflict) -> str:
     pool = game.pool_of(conflict.player)
     win, failure = (
         min(pool + pool_change(game, conflict.gamble, won=won), limits.POOL)
         for won in (True, False)
     )
-    return lines(
-        ngettext(
-            "**{count} die** · **{chance}** to win",
-            "**{count} dice** · **{chance}** to win",
-            total,
-            chance=percent(total),
-        ),
-        small(parts) if parts else None,
-        small(
-            _(
-                "Pool {pool}: {win} after a win, {failure} after a failure",
-                pool=pool,
-                win=win,
-                failure=failure,
-            )
-        ),
+    return _(
+        "{name}’s Pool is **{pool}**: {win} after a win, {failure} after a failure.",
+        name=character_name(game, conflict.player),
+        pool=pool,
+        win=win,
+        failure=failure,
     )
 
 
-def _answers(table: Table, conflict: Conflict, waiting: list[int]) -> list[str]:
-    game = table.game
-    if conflict.gift and game.ruleset.has_gm:
-        return [
-            "🎲 " + ngettext("The GM gives {count} die", "The GM gives {count} dice", conflict.gift)
-        ]
-    if game.ruleset.has_gm and waiting and conflict.wait.run_out:
-        return ["⌛ " + _("The GM’s silence gives one die")]
-    if game.ruleset.has_gm:
-        template = N_("Waiting for {player} to give 1 to {most} dice")
-        return [
-            "⏳ " + _(template, player=player_name(table.game, gm), most=limits.GIFT)
-            for gm in waiting
-        ]
-    choices = {ballot.player: ballot.choice for ballot in conflict.ballots}
-    offers = {offer.terms.by: offer.terms for offer in conflict.offers}
-    answers = []
-    for player in (p.id for p in game.players):
-        if player in choices:
-            mark, answer = VOTE_MARKS[choices[player]], _VOTES[choices[player]]
-        elif player in waiting and conflict.wait.run_out:
-            mark, answer = "⌛", N_("{player} has not voted")
-        elif player in waiting:
-            mark, answer = "⏳", N_("{player} to vote")
-        elif player in offers:
-            mark, answer = "⏳", N_("{player} is away")
-        else:
-            continue
-        name = player_name(table.game, player)
-        answers.append(f"{mark} {_(answer, player=name)}")
-        if player in offers:
-            answers.append(
-                "💬 " + _("{player} offers: {terms}", player=name, terms=escape(offers[player]))
-            )
-    return answers
-
-
-def _next(table: Table, conflict: Conflict, vetoed: bool) -> str:
-    roller = player_name(table.game, conflict.player)
-    if vetoed:
-        return _("**Vetoed.** {player} must bargain, revise or withdraw.", player=roller)
-    if still_awaited(table.game, conflict):
-        deadline = countdown(conflict.wait.deadline)
-        return _("Deadline: {time}. After it, {player} can cast.", time=deadline, player=roller)
-    return _("**{player} can cast now.**", player=roller)
-
-
-def _for_the_others(game: Game, conflict: Conflict) -> Controls:
-    this = (conflict.id, conflict.revision)
-    if game.gm:
-        gifts = (
-            Button(_("Give {dice}", dice=dice), does("give", *this, dice), "success")
-            for dice in range(1, limits.GIFT + 1)
-        )
-        return controls(Caption(small(_("**GM:** silence gives one die."))), row(*gifts))
-    if game.ruleset.has_gm or len(game.players) < 2:
-        return ()
-    tip = (
-        _("**Others:** lending is free. A veto stops the roll.")
-        if enough(voters(game, conflict)) == 1
-        else _("**Others:** lending is free. Two vetoes stop the roll.")
-    )
-    return controls(
-        Caption(small(tip)),
-        row(
-            Button(_("Lend"), does("vote", *this, "lend"), "success"),
-            Button(_("Accept"), does("vote", *this, "accept")),
-            Button(_("Veto"), does("vote", *this, "veto"), "danger"),
-            Button(_("Bargain"), does("offer", *this)),
-        ),
-    )
-
-
-def _offers(game: Game, conflict: Conflict) -> Row | Menu | None:
-    this = (conflict.id, conflict.revision)
-    if len(conflict.offers) == 1:
-        return row(Button(_("Take offer"), does("take_offer", *this, conflict.offers[0].id)))
-    options = (
-        Option(str(offer.terms), offer.id, _("From {author}", author=game.name_of(offer.terms.by)))
-        for offer in conflict.offers
-    )
-    return menu(_("Take offer"), does("take_offer", *this), options)
-
-
-def _gamble_menu(game: Game, conflict: Conflict, other_dice: int) -> Menu | None:
-    if not (most := min(game.free_dice(conflict.player) + conflict.gamble, limits.GAMBLE)):
+def _gamble_menu(game: Game, conflict: Conflict) -> Menu | None:
+    if not (free := game.free_dice(conflict.player) + conflict.gamble):
         return None
+    others = sum(gathered(game, conflict).values()) - conflict.gamble
     options = (
         Option(
-            _("Gamble {dice} · {chance}", dice=dice, chance=percent(other_dice + dice)),
+            _(
+                "Gamble {dice} of {free} · {chance}",
+                dice=dice,
+                free=free,
+                chance=percent(others + dice),
+            ),
             dice,
-            ngettext("{count} die in all", "{count} dice in all", other_dice + dice),
+            ngettext("{count} die in all", "{count} dice in all", others + dice),
             chosen=dice == conflict.gamble,
         )
-        for dice in range(most + 1)
+        for dice in range(min(free, limits.GAMBLE) + 1)
     )
     return menu(_("Gamble"), does("gamble", conflict.id, conflict.revision), options)
-
-
-def _rollers_buttons(conflict: Conflict, *, may_nudge: bool) -> Row | None:
-    this = (conflict.id, conflict.revision)
-    return row(
-        Button(_("Cast"), does("cast", *this), "primary"),
-        Button(_("Revise"), does("revise", *this)),
-        Button(_("Withdraw"), does("withdraw", *this)),
-        when(may_nudge and not conflict.wait.nudged, Button(_("Nudge"), does("nudge", *this))),
-    )

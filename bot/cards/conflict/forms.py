@@ -16,13 +16,9 @@ def declare_form(character: Character, free_dice: int) -> Form:
     most = min(free_dice, limits.GAMBLE)
     gamble = Field(
         "gamble",
-        _("Dice to gamble"),
-        hint=ngettext(
-            "You have {count} die. You can change this after the others answer.",
-            "You have {count} dice. You can change this after the others answer.",
-            free_dice,
-        ),
+        ngettext("Gamble, from your {count} die", "Gamble, from your {count} dice", free_dice),
         options=tuple(Option(_("Gamble {dice}", dice=dice), dice) for dice in range(most + 1)),
+        example=_("More dice, a better chance"),
     )
     fields = (*_intention_fields(character, None), *([gamble] if most else []))
     return Form(_("New conflict"), does("declare"), fields)
@@ -48,12 +44,12 @@ def _intention_fields(character: Character, conflict: Conflict | None) -> tuple[
         "trait",
         _("Trait"),
         value=str(named.id) if named else "",
-        hint=_("One whose link is obvious. It adds its Bonus in dice."),
+        example=_("One that obviously helps"),
         options=(*traits, Option(_("No Trait"), _NO_TRAIT))[:MOST_OPTIONS],
     )
-    aloud = _("Leave it empty if you said it aloud.")
+    aloud = _("Or just say it aloud")
     return (
-        Field("want", _("What do you want?"), limits.LINE, as_typed(want), aloud),
+        Field("want", _("What do you want?"), limits.LINE, as_typed(want), example=aloud),
         Field("avoid", _("What do you want to avoid?"), limits.LINE, as_typed(avoid)),
         *([trait] if traits else []),
     )

@@ -60,7 +60,7 @@ class NemesisCard(LiveCardOf[Nemesis]):
 def describe_nemesis(game: Game, nemesis: Nemesis) -> Card:
     place = nemesis.encounter
     return Card(
-        head=lines(f"## 👁️ {nemesis_name(nemesis)}", _origin(nemesis)),
+        head=lines(f"### 👁️ {nemesis_name(nemesis)}", _origin(nemesis)),
         body=paragraphs(
             escape(nemesis.about) if nemesis.about else None,
             lines(

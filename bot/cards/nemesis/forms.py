@@ -52,5 +52,5 @@ def _fields(name: str, about: str) -> tuple[Field, ...]:
         Field(
             "name", _("Name"), value=name, hint=_("An enemy who keeps coming back."), required=True
         ),
-        Field("about", _("Who or what is it?"), limits.LINE, about),
+        Field("about", _("Who or what is it?"), limits.LINE, about, has_lines=True),
     )

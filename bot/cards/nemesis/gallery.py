@@ -35,7 +35,7 @@ def nemesis_story(
             session=found.crossed_off_in,
         )
         about = escape(found.about) if found.about else None
-        card = Card(f"## ⚰️ {nemesis_name(found)}", paragraphs(about, ending), tone=Tone.ASH)
+        card = Card(f"### ⚰️ {nemesis_name(found)}", paragraphs(about, ending), tone=Tone.ASH)
     elif game.ended:
         card = describe_nemesis(game, found)
     else:
@@ -98,7 +98,7 @@ def _sighting(seen: Sighting) -> str:
 
 def nemesis_list_card(game: Game) -> Card:
     return Card(
-        head="## " + _("Nemeses of {game}", game=escape(game.name)),
+        head="### " + _("Nemeses of {game}", game=escape(game.name)),
         body=tuple(
             lines(_listed(nemesis), small(holders_line(game, nemesis)))
             for nemesis in sorted(game.nemeses, key=lambda nemesis: -nemesis.bonus)
@@ -111,7 +111,7 @@ def nemesis_list_card(game: Game) -> Card:
 
 def gallery_card(gallery: Sequence[Villain]) -> Card:
     return Card(
-        head="## " + _("This server’s gallery"),
+        head="### " + _("This server’s gallery"),
         body=tuple(lines(_listed(v.nemesis), *map(_sighting, v.sightings)) for v in gallery)
         or (_("It is empty. A game shows its Nemeses here once its `gallery` setting is on."),),
         foot=small(_("`/poolaris nemesis adopt` brings one to your table.")),

@@ -5,9 +5,9 @@ from typing import assert_never
 
 from bot.cards.announcement import Announcement
 from bot.cards.names import pool_lines
+from bot.cards.result.calls import TellCall
 from bot.cards.result.card import NarrationCard, ResultCard, who_speaks
 from bot.ui.card import lines
-from bot.ui.markup import escape
 from rules.model import events
 from rules.model.base import find
 from rules.model.phrases import _
@@ -39,12 +39,11 @@ def _changed(news: Announcement, event: events.ResultChanged, moves: Sequence[Po
     news.update(ResultCard(event.result), _("{player} speaks up.", player=news.actor))
     result = find(news.game.results, event.result)
     if result and event.change in ("traded", "cut_short"):
-        news.say(lines(who_speaks(news.game, result), pool_lines(moves)))
+        news.update(ResultCard(result.id), lines(who_speaks(news.game, result), pool_lines(moves)))
     if event.change == "traded":
         _fetch_narrator(news, event.result)
 
 
 def _fetch_narrator(news: Announcement, result_id: int) -> None:
     if result := find(news.game.results, result_id):
-        call = _("{name}’s roll is yours to narrate.", name=escape(result.roll.who.name))
-        news.fetch([result.narrator], call, ResultCard(result.id), result.place)
+        news.fetch([result.narrator], TellCall(result.id))

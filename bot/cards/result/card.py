@@ -3,15 +3,23 @@
 from abc import abstractmethod
 from dataclasses import replace
 
-from bot.cards.buttons import create_button, new_conflict_button, ready_made_button
-from bot.cards.conflict.card import intention_lines
+from bot.cards.buttons import (
+    call_nemesis_button,
+    create_button,
+    more_button,
+    new_conflict_button,
+    ready_made_button,
+)
+from bot.cards.conflict.intention import intention_lines
 from bot.cards.live import LiveCardOf, Terms, agreeing_to, closed_line
+from bot.cards.more import may_call_a_nemesis, more_card
 from bot.cards.names import player_name, player_names, pool_lines
-from bot.cards.odds import percent
+from bot.cards.result.dice import dice_of
 from bot.chronicle import captions
 from bot.chronicle.story import retell
 from bot.chronicle.story_items import Scene
 from bot.ui.card import (
+    Beside,
     Button,
     Card,
     Controls,
@@ -22,7 +30,6 @@ from bot.ui.card import (
     controls,
     lines,
     menu,
-    paragraphs,
     row,
     when,
 )
@@ -30,11 +37,12 @@ from bot.ui.controls import does
 from bot.ui.form import as_typed
 from bot.ui.markup import escape, small
 from rules.actions.deaths_door import may_be_deadly
-from rules.actions.narration import is_standing_victory, may_trade
-from rules.model.base import NOBODY, find
+from rules.actions.narration import is_own_defeat, is_standing_victory, may_trade, why_not_narrate
+from rules.model.base import find
 from rules.model.events import Entry
 from rules.model.outcomes import OutcomeName
 from rules.model.phrases import N_, _, joined, ngettext
+from rules.model.quorum import judges
 from rules.model.state import Game, Player, Result, Roll
 from rules.store import Table
 
@@ -74,6 +82,7 @@ class _RollCard(LiveCardOf[Result]):
 class ResultCard(_RollCard):
     kind = "result"
     label = N_("A result")
+    is_linked_to = True
 
     def _find(self, game: Game) -> Result | None:
         return find(game.results, self.number)
@@ -84,20 +93,39 @@ class ResultCard(_RollCard):
         speaking = lines(who_speaks(game, result), _objections(game, result), _lapses(game, result))
         return replace(
             card,
-            body=(*card.body, speaking),
-            foot=small(_lesson(game, result)),
-            controls=_controls(game, result),
+            body=(lines(*card.body, speaking),),
+            foot=small(_lesson(game, result)) if result.teaches and not result.narration else "",
+            controls=_controls(self, game, result),
+        )
+
+    def _more(self, table: Table, result: Result, player: int) -> Card:
+        game = table.game
+        is_judge = player in judges(game, result) and player not in result.objectors
+        may_end = is_judge and is_standing_victory(result)
+        may_doom = is_judge or player == result.roller
+        may_twist = result.roll.outcome == "failure" and not result.narration
+        return more_card(
+            game,
+            player,
+            lines(_heading(result.roll), small(_lesson(game, result))),
+            when(
+                may_twist and not why_not_narrate(game, result, player),
+                Button(_("Complication"), does("twist", result.id)),
+            ),
+            when(may_end, _end_monologue(result)),
+            when(may_doom and _may_die(game, result), _deadly(result)),
+            when(may_call_a_nemesis(game), call_nemesis_button()),
+            menus=controls(_mark_away([p for p in _lapsed(game, result) if p.id != player])),
         )
 
     def _terms(self, game: Game, result: Result) -> Terms:
         roll = result.roll
         shown = (roll.who.player, as_typed(roll.want), *roll.faces)
-        return agreeing_to(shown, "narrate", "take_die", "end_monologue", "deadly")
+        return agreeing_to(shown, "narrate", "take_die", "end_monologue", "deadly", "court_death")
 
     def _settled(self, game: Game, scene: Scene) -> Card:
-        again = controls(row(when(not game.ended, new_conflict_button())))
         foot = small(captions.turn(scene)) if scene.turn else ""
-        return replace(_roll_card(game, scene), foot=foot, controls=again)
+        return replace(_roll_card(game, scene), foot=foot)
 
 
 class NarrationCard(_RollCard):
@@ -131,14 +159,27 @@ def _scene(result: Result) -> Scene:
 
 def _roll_card(game: Game, scene: Scene) -> Card:
     roll = scene.roll
+    avoid = intention_lines(None, roll.avoid, roll.bargains)
+    pools = pool_lines(scene.moves)
+    counted = (
+        ngettext("**{count} die**", "**{count} dice**", len(roll.faces))
+        if roll.facts.is_cast
+        else _("No roll")
+    )
     return Card(
         head=lines(
-            f"## {outcome_label(roll)} · {escape(roll.who.name)}",
-            intention_lines(roll.want, roll.avoid, roll.bargains),
+            _heading(roll),
+            escape(roll.want) if roll.want else None,
+            small(avoid) if roll.facts.is_win else avoid,
         ),
-        body=paragraphs(_dice(game, roll), pool_lines(scene.moves)),
+        pictures=dice_of(game, roll),
+        body=(small(lines(counted, pools) if "\n" in pools else joined([counted, pools], " · ")),),
         tone=_LOOKS[roll.outcome][1],
     )
+
+
+def _heading(roll: Roll) -> str:
+    return f"**{outcome_label(roll)} · {escape(roll.who.name)}**"
 
 
 def outcome_label(roll: Roll) -> str:
@@ -156,43 +197,11 @@ def who_speaks(game: Game, result: Result) -> str:
         template = N_("{player} has a **Monologue of Victory**.")
     elif result.roll.outcome == "survives":
         template = N_("{player} tells how they live.")
+    elif is_own_defeat(game, result):
+        template = N_("{player} has a **Monologue of Defeat**.")
     else:
         template = N_("{player} narrates what goes wrong.")
     return _(template, player=player_name(game, result.narrator))
-
-
-def _dice(game: Game, roll: Roll) -> str:
-    if not roll.facts.is_cast:
-        return _("Death was accepted, with no roll.")
-    if not (count := len(roll.faces)):
-        return _("**0 dice**: with nothing cast, there can be no 1.")
-    groups: dict[tuple[int, str], list[int]] = {}
-    for handful in roll.handfuls:
-        source = {
-            "trait": escape(roll.trait),
-            "story": _("Story dice"),
-            "gm": _("From the GM"),
-            "gamble": _("Gamble"),
-            "stake": player_name(game, handful.player),
-        }[handful.source]
-        staker = handful.player if handful.source == "stake" else NOBODY  # Names may be alike.
-        groups.setdefault((staker, source), []).extend(handful.faces)
-    return lines(
-        ngettext(
-            "**{count} die** · a chance of {chance}",
-            "**{count} dice** · a chance of {chance}",
-            count,
-            chance=percent(count),
-        ),
-        *(
-            f"{source}: {' '.join(map(_face, faces))}"
-            for (_staker, source), faces in groups.items()
-        ),
-    )
-
-
-def _face(face: int) -> str:
-    return "⭐**1**" if face == 1 else f"`{face}`"
 
 
 def _objections(game: Game, result: Result) -> str | None:
@@ -212,11 +221,13 @@ def _lapses(game: Game, result: Result) -> str | None:
     lapsed = [player.id for player in _lapsed(game, result)]
     if not lapsed:
         return None
-    return "⏳ " + ngettext(
-        "{players} let the wait run out.",
-        "{players} let the wait run out.",
-        len(lapsed),
-        players=player_names(game, lapsed),
+    return small(
+        ngettext(
+            "{players} let the wait run out.",
+            "{players} let the wait run out.",
+            len(lapsed),
+            players=player_names(game, lapsed),
+        )
     )
 
 
@@ -235,32 +246,51 @@ def _lesson(game: Game, result: Result) -> str:
             if game.ruleset.loser_keeps_gamble
             else _("On a failure the gamble is lost.")
         )
-        return joined([gamble, _("Tell an outcome that the roller did not intend.")])
+        telling = (
+            _("A 6 makes the defeat your own to tell: say how it goes wrong.")
+            if is_own_defeat(game, result)
+            else _("Tell an outcome that the roller did not intend.")
+        )
+        return joined([gamble, telling])
     if result.roll.outcome == "victory":
         return _("Narration passes on. Anyone may call for the next conflict.")
     return _("Every die cast at death’s door is lost. A player whose character dies makes another.")
 
 
-def _controls(game: Game, result: Result) -> Controls:
-    narrate = Button(_("Narrate"), does("narrate", result.id), "success")
+def _controls(card: ResultCard, game: Game, result: Result) -> Controls:
+    narrate = when(result.turn != "cut_short", narrate_button(result))
     if result.roll.facts.is_death:
-        ways_in = () if game.character_of(result.roller) else (create_button(), ready_made_button())
-        return controls(row(narrate, *ways_in))
-    has_company = len(game.players) > 1
-    untold_failure = result.roll.outcome == "failure" and not result.narration
-    return controls(
-        row(when(result.turn != "cut_short", narrate), new_conflict_button()),
-        row(
-            when(may_trade(game, result), Button(_("Take a die"), does("take_die", result.id))),
-            when(
-                has_company and is_standing_victory(result),
-                Button(_("End Monologue"), does("end_monologue", result.id)),
-            ),
-            when(untold_failure, Button(_("Complication"), does("twist", result.id))),
-            when(may_be_deadly(result), Button(_("Deadly"), does("deadly", result.id), "danger")),
-        ),
-        _mark_away(_lapsed(game, result)),
+        ways_in = () if game.character_of(result.roller) else (ready_made_button(), create_button())
+        return controls(row(narrate, more_button(card)), row(*ways_in))
+    trade = Beside(
+        small(_("Or gain a die, and let another tell it.")),
+        Button(_("Take a die"), does("take_die", result.id)),
     )
+    is_asked = result.objectors and result.turn is None
+    return controls(
+        trade if may_trade(game, result) else None,
+        row(narrate, new_conflict_button(), more_button(card)),
+        row(
+            when(is_asked and is_standing_victory(result), _end_monologue(result)),
+            when(is_asked and _may_die(game, result), _deadly(result)),
+        ),
+    )
+
+
+def narrate_button(result: Result) -> Button:
+    return Button(_("Narrate"), does("narrate", result.id), "success")
+
+
+def _end_monologue(result: Result) -> Button:
+    return Button(_("End Monologue"), does("end_monologue", result.id))
+
+
+def _deadly(result: Result) -> Button:
+    return Button(_("Deadly"), does("deadly", result.id), "danger")
+
+
+def _may_die(game: Game, result: Result) -> bool:
+    return may_be_deadly(result) and find(game.characters, result.roll.who.character) is not None
 
 
 def _mark_away(lapsed: list[Player]) -> Row | Menu | None:

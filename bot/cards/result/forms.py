@@ -10,7 +10,13 @@ from rules.model.state import Result
 def narrate_form(result: Result) -> Form:
     hint = _("It is posted in the channel, and kept for the chronicle.")
     text = Field(
-        "text", _("What happens?"), limits.NARRATION, as_typed(result.narration), hint, True
+        "text",
+        _("What happens?"),
+        limits.NARRATION,
+        as_typed(result.narration),
+        hint,
+        True,
+        has_lines=True,
     )
     heading = _("Narrate: {name}", name=result.roll.who.name)[:LONGEST_TITLE]
     return Form(heading, does("narrate", result.id), (text,))

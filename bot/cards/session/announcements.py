@@ -5,18 +5,15 @@ from typing import assert_never
 
 from bot.cards.announcement import Announcement
 from bot.cards.buttons import new_conflict_button, table_button
-from bot.cards.character.announcements import change_to_traits
-from bot.cards.names import pool_lines
-from bot.cards.nemesis.announcements import changes_to_nemeses
-from bot.cards.refusal import question_card
+from bot.cards.names import character_name, pool_lines
+from bot.cards.session.undoing import what_undo_changes
 from bot.cards.table.card import tally_in_words
-from bot.ui.card import Button, Card, Tone, controls, lines, paragraphs, row
-from bot.ui.controls import does
+from bot.ui.card import Card, controls, lines, paragraphs, row
 from bot.ui.markup import escape, small
 from rules.model import events
-from rules.model.phrases import N_, _
+from rules.model.phrases import N_, _, listed
 from rules.model.rulesets import TOP_UP
-from rules.model.state import PoolMove
+from rules.model.state import Game, PoolMove
 
 
 def announce(
@@ -30,22 +27,12 @@ def announce(
         case events.Adjusted():
             news.say(_adjusted(news.actor, event))
         case events.SessionEnded():
-            news.say(_ended(event, moves))
+            news.say(_ended(news.game, event, moves))
         case events.Undone():
-            news.say(_undone(news, moves))
+            head = "↩️ " + _("{player} undoes the last step.", player=news.actor)
+            news.say(lines(head, what_undo_changes(news.before, news.game, moves)))
         case _:
             assert_never(event)
-
-
-def session_end_question(session: int) -> Card:
-    return question_card(
-        _("End session {session} for everyone?", session=session),
-        _(
-            "Pools below {pool} are topped up, and its results can no longer be narrated.",
-            pool=TOP_UP,
-        ),
-        Button(_("End session"), does("end_session", session), "primary"),
-    )
 
 
 def _adjusted(actor: str, event: events.Adjusted) -> str:
@@ -61,31 +48,18 @@ def _adjusted(actor: str, event: events.Adjusted) -> str:
     )
 
 
-def _ended(event: events.SessionEnded, moves: Sequence[PoolMove]) -> Card:
-    next_one = _(
-        "Pools below {pool} are topped up. Session {session} has begun.",
-        pool=TOP_UP,
-        session=event.session + 1,
+def _ended(game: Game, event: events.SessionEnded, moves: Sequence[PoolMove]) -> Card:
+    low = [door.player for door in game.doors if game.pool_of(door.player) < TOP_UP]
+    unraised = _(
+        "No top-up at death’s door: {names}.",
+        names=listed(character_name(game, player) for player in low),
     )
     return Card(
         head=lines(
-            "## 🌙 " + _("Session {session} ends", session=event.session),
+            "### 🌙 " + _("Session {session} ends", session=event.session),
             _("It brought {tally}.", tally=tally_in_words(event.tally)),
         ),
-        body=paragraphs(pool_lines(moves)),
-        foot=small(next_one),
+        body=paragraphs(lines(pool_lines(moves), unraised if low else None)),
+        foot=small(_("Session {session} has begun.", session=event.session + 1)),
         controls=controls(row(new_conflict_button(), table_button())),
     )
-
-
-def _undone(news: Announcement, moves: Sequence[PoolMove]) -> Card:
-    before, after = news.before, news.game
-    same_session = after.session == before.session
-    changes = lines(
-        None if same_session else _("Session {session} goes on.", session=after.session),
-        change_to_traits(before, after),
-        *(changes_to_nemeses(before, after) if same_session else ()),
-        pool_lines(moves),
-    )
-    head = "↩️ " + _("{player} undoes the last step.", player=news.actor)
-    return Card(head, paragraphs(changes), tone=Tone.ASH)

@@ -65,7 +65,7 @@ def stats_card(table: Table, entries: list[Entry]) -> Card:
         for face, count in enumerate(record.faces, start=1)
     )
     return Card(
-        head="## 🎲 " + _("The dice of {game}", game=escape(table.game.name)),
+        head="### 🎲 " + _("The dice of {game}", game=escape(table.game.name)),
         body=paragraphs(
             lines(*players),
             lines(

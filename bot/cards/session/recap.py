@@ -1,6 +1,6 @@
 """A session's recap."""
 
-from bot.cards.conflict.card import intention_lines
+from bot.cards.conflict.intention import intention_lines
 from bot.cards.result.card import outcome_label
 from bot.chronicle.players import Players
 from bot.chronicle.story import retell
@@ -29,7 +29,7 @@ def recap_card(session: int, table: Table, entries: list[Entry]) -> Card:
         else N_("Previously, in session {session}")
     )
     return Card(
-        head="## 📜 " + _(heading, session=session),
+        head="### 📜 " + _(heading, session=session),
         body=tuple(_retold(players, item) for item in items) or (_("Nothing has happened yet."),),
         pager=does("recap", session),
     )

@@ -5,9 +5,9 @@ from typing import assert_never
 from bot.cards.announcement import Announcement
 from bot.cards.buttons import create_button, ready_made_button
 from bot.cards.names import player_name
-from bot.cards.table.card import TableCard, claim_menu
+from bot.cards.table.card import TableCard
 from bot.cards.table.settings import setting_in_words
-from bot.cards.table.welcome import WelcomeCard, ended_card
+from bot.cards.table.welcome import WelcomeCard, ended_card, latecomers_welcome
 from bot.ui.card import Card, controls, lines, row
 from bot.ui.markup import escape
 from rules.model import events
@@ -87,10 +87,11 @@ def _seat_changed(news: Announcement, event: events.SeatChanged) -> None:
 
 
 def _joined(news: Announcement, player: str) -> None:
-    ways_in = controls(row(ready_made_button(), create_button()))
-    news.update(WelcomeCard(), Card(_("{player} joins the game.", player=player), controls=ways_in))
-    # In private, since the menu goes stale as characters are claimed.
-    if news.before.players and (claims := claim_menu(news.game)):
-        news.for_the_actor = Card(
-            _("Did you play in this game before it came here?"), controls=(claims,)
-        )
+    game, joins = news.game, _("{player} joins the game.", player=player)
+    is_late = game.session > 1 or game.tally.rolls or game.conflicts or game.unclaimed
+    if news.before.players and is_late:
+        news.update(WelcomeCard(), joins)
+        news.for_the_actor = latecomers_welcome(game, news.outcome.entry.by)
+    else:
+        ways_in = controls(row(ready_made_button(), create_button()))
+        news.update(WelcomeCard(), Card(joins, controls=ways_in))

@@ -2,34 +2,33 @@
 
 from datetime import datetime
 
-from bot.cards.buttons import create_button, join_button, new_conflict_button, ready_made_button
+from bot.cards.buttons import (
+    call_nemesis_button,
+    create_button,
+    join_button,
+    more_button,
+    new_conflict_button,
+    previously_button,
+    ready_made_button,
+    sheet_button,
+)
+from bot.cards.conflict.card import ConflictCard
+from bot.cards.door.card import DoorCard
 from bot.cards.live import LiveCardOf
+from bot.cards.more import may_call_a_nemesis, more_card
 from bot.cards.names import character_name, player_name, player_names
 from bot.cards.nemesis.card import nemesis_name
-from bot.ui.card import (
-    Button,
-    Card,
-    Controls,
-    Menu,
-    Option,
-    controls,
-    lines,
-    menu,
-    paragraphs,
-    row,
-    when,
-)
-from bot.ui.controls import does
+from bot.ui.card import Button, Card, Menu, Option, controls, lines, menu, paragraphs, row, when
+from bot.ui.controls import Address, does
 from bot.ui.markup import countdown, escape, small
 from rules.actions.waits import live_waits_end, still_awaited
 from rules.model.names import title
 from rules.model.phrases import N_, _, joined, listed, ngettext
 from rules.model.quorum import is_vetoed
-from rules.model.rulesets import ADVISED_PLAYERS
 from rules.model.state import Conflict, Door, Game, Nemesis, Player, Tally
 from rules.store import Table
 
-_NEMESES_SHOWN = 8
+_NEMESES_SHOWN = 4
 
 
 class TableCard(LiveCardOf[Game]):
@@ -42,26 +41,56 @@ class TableCard(LiveCardOf[Game]):
 
     def _draw(self, table: Table, game: Game) -> Card:
         last = game.last_tally if not game.tally.rolls else None
-        open_matters = [_waiting(table, subject) for subject in game.conflicts + game.doors]
-        session = _("session {session}", session=game.session)
+        waits: list[tuple[str, Address]] = [
+            *((_waiting(table, door), DoorCard(door.id)) for door in game.doors),
+            *((_waiting(table, c), ConflictCard(c.id)) for c in game.conflicts),
+        ]
+        facts = [
+            game.ruleset.title,
+            _("session {session}", session=game.session),
+            _("imported") if game.imported else None,
+        ]
+        has_room = game.seats_taken < game.settings.seats
         return Card(
-            head=lines(
-                f"## {escape(game.name)}",
-                small(
-                    joined(
-                        [game.ruleset.title, session, _("imported") if game.imported else None],
-                        " · ",
-                    )
-                ),
-            ),
+            head=lines(f"### {escape(game.name)}", small(joined(facts, " · "))),
             body=paragraphs(
                 _("**Last session:** {tally}.", tally=tally_in_words(last)) if last else None,
                 lines(*(_seat(table, player) for player in game.players))
                 or _("Every seat is empty."),
-                lines(*open_matters) or _("Nobody is waited for. Anyone may call for a conflict."),
                 _nemeses(game),
+                lines(*(text for text, _card in waits)) or small(_("Nobody is waited for.")),
             ),
-            controls=_controls(game, has_recap=last is not None),
+            links=tuple(waits),
+            controls=controls(
+                claim_menu(game),
+                row(
+                    new_conflict_button(),
+                    sheet_button(),
+                    more_button(self),
+                    when(has_room, join_button()),
+                ),
+            ),
+        )
+
+    def _more(self, table: Table, game: Game, player: int) -> Card:
+        seat = game.seated(player)
+        is_away = seat is not None and seat.away
+        lacks_character = not game.character_of(player) and player != game.gm
+        results = (
+            Option(f"{_(result.roll.facts.label)}: {result.roll.who.name}", result.id)
+            for result in reversed(game.results)
+        )
+        return more_card(
+            game,
+            player,
+            _("You are away, so nobody waits for you.") if is_away else _("You are at the table."),
+            when(lacks_character, ready_made_button()),
+            when(lacks_character, create_button()),
+            Button(_("Here"), does("here")) if is_away else Button(_("Away"), does("away")),
+            when(may_call_a_nemesis(game), call_nemesis_button()),
+            when(game.tally.rolls, Button(_("End session"), does("ask_end"))),
+            menus=controls(menu(_("Show a result again"), does("show_result"), results)),
+            for_anyone=previously_button(game),
         )
 
     def may_wait_until(self, game: Game) -> datetime | None:
@@ -83,7 +112,8 @@ def name_and_roles(table: Table, player: Player) -> str:
     game = table.game
     hosting = _("GM") if game.ruleset.has_gm else _("host")
     roles = [hosting if player.id == game.host else None, _("away") if player.away else None]
-    return joined([player_name(table.game, player.id), *roles], " · ")
+    name = player_name(game, player.id)
+    return f"{name} ({joined(roles, ', ')})" if any(roles) else name
 
 
 def tally_in_words(tally: Tally) -> str:
@@ -98,26 +128,6 @@ def tally_in_words(tally: Tally) -> str:
     if tally.deaths:
         parts.append(ngettext("{count:,} death", "{count:,} deaths", tally.deaths))
     return listed(parts)
-
-
-def _controls(game: Game, *, has_recap: bool) -> Controls:
-    earlier = (
-        Option(f"{_(result.roll.facts.label)}: {result.roll.who.name}", result.id)
-        for result in reversed(game.results[:-1])
-    )
-    needs_a_character = any(not p.character and p.id != game.gm for p in game.present)
-    return controls(
-        claim_menu(game),
-        menu(_("Show an earlier result"), does("show_result"), earlier),
-        row(ready_made_button(), create_button()) if needs_a_character else None,
-        row(
-            new_conflict_button(), Button(_("Here"), does("here")), Button(_("Away"), does("away"))
-        ),
-        row(
-            when(has_recap, Button(_("Previously…"), does("recap", game.session - 1, 1))),
-            when(game.seats_taken < min(ADVISED_PLAYERS, game.settings.seats), join_button()),
-        ),
-    )
 
 
 def _seat(table: Table, player: Player) -> str:
@@ -136,9 +146,7 @@ def _nemeses(game: Game) -> str | None:
     ranked = sorted(game.nemeses, key=lambda nemesis: (nemesis.encounter is None, -nemesis.bonus))
     shown = max(_NEMESES_SHOWN, sum(nemesis.encounter is not None for nemesis in ranked))
     more = _("And {number} more: `/poolaris nemesis list`", number=len(ranked) - shown)
-    return lines(
-        _("**Nemeses**"), *map(_nemesis, ranked[:shown]), small(more) if ranked[shown:] else ""
-    )
+    return lines(*map(_nemesis, ranked[:shown]), small(more) if ranked[shown:] else "")
 
 
 def _nemesis(nemesis: Nemesis) -> str:
@@ -148,7 +156,7 @@ def _nemesis(nemesis: Nemesis) -> str:
         None if place is None else "⚔️ " + _("in {channel}", channel=f"<#{place}>"),
         _("{dice} pledged", dice=nemesis.collection.total) if nemesis.collection else None,
     ]
-    return "• " + joined(facts, " · ")
+    return "👁️ " + joined(facts, " · ")
 
 
 def _waiting(table: Table, subject: Conflict | Door) -> str:

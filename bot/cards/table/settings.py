@@ -13,6 +13,7 @@ _MEANINGS = {
     "trade_monologue": N_("a winner may take a die in place of the Monologue"),
     "monologue_of_defeat": N_("on a failure that shows a 6, the roller narrates"),
     "gallery": N_("this game’s Nemeses show to the whole server"),
+    "pings": N_("auto pings only those who are needed and not watching"),
 }
 
 

@@ -1,10 +1,17 @@
 """The cards that begin and end a game."""
 
-from bot.cards.buttons import create_button, join_button, ready_made_button
+from bot.cards.buttons import (
+    create_button,
+    help_button,
+    join_button,
+    previously_button,
+    ready_made_button,
+)
+from bot.cards.help.topics import how_a_roll_goes
 from bot.cards.live import LiveCardOf
 from bot.cards.refusal import question_card
 from bot.cards.table.card import claim_menu, name_and_roles
-from bot.ui.card import Button, Card, Tone, controls, lines, paragraphs, row
+from bot.ui.card import Button, Card, Tone, controls, lines, paragraphs, row, when
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
 from rules.model import limits
@@ -35,7 +42,7 @@ class WelcomeCard(LiveCardOf[Game]):
         imported = "📦 " + _("**Imported** from a file, with its characters and history.")
         return Card(
             head=lines(
-                f"## ✨ {escape(game.name)}",
+                f"### ✨ {escape(game.name)}",
                 small(
                     _(
                         "{rules} · rolls wait {wait}",
@@ -47,15 +54,35 @@ class WelcomeCard(LiveCardOf[Game]):
             ),
             body=paragraphs(
                 _setting(game.ruleset),
-                lines(seats, *(f"• {name_and_roles(table, player)}" for player in game.players)),
+                lines(seats, ", ".join(name_and_roles(table, player) for player in game.players)),
             ),
             foot=small(joined(advice)),
             controls=controls(
                 claim_menu(game),
                 row(join_button(), ready_made_button()),
-                row(create_button(), Button(_("How to play"), does("help", "now"))),
+                row(create_button(), help_button()),
             ),
         )
+
+
+def latecomers_welcome(game: Game, player: int) -> Card:
+    """In private, since the others have heard it, and since its claims go stale."""
+    is_new = game.character_of(player) is None
+    claims = claim_menu(game) if is_new else None
+    return Card(
+        head="### " + _("Welcome to {game}", game=escape(game.name)),
+        body=paragraphs(
+            how_a_roll_goes(game.ruleset),
+            _("Did you play in this game before it came here? Claim your character.")
+            if claims
+            else None,
+        ),
+        controls=controls(
+            claims,
+            row(when(is_new, ready_made_button()), when(is_new, create_button())),
+            row(previously_button(game), help_button()),
+        ),
+    )
 
 
 def end_question(game: Game) -> Card:
@@ -68,7 +95,7 @@ def end_question(game: Game) -> Card:
 
 def ended_card(game: Game) -> Card:
     return Card(
-        head="## " + _("{game} has ended", game=escape(game.name)),
+        head="### " + _("{game} has ended", game=escape(game.name)),
         body=(_("Its chronicle is kept. A new game can start in this channel."),),
         controls=controls(
             row(

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from bot.cards.announcement import Ping
 from bot.cards.subjects import announce, open_cards
 from bot.hosting.doctor.asked_for import UNANNOUNCED, asked_for
 from bot.hosting.doctor.sample_game import SIZES, play_sample
@@ -51,7 +52,8 @@ def _cards(outcomes: list[Outcome]) -> Iterator[tuple[str, Card]]:
             if isinstance(card, Card):
                 yield card.kind, card
             else:
-                followed.setdefault(card.kind, card)
+                live = card.call if isinstance(card, Ping) else card
+                followed.setdefault(live.kind, live)
         for live in followed.values():
             if look := live.draw(table) or live.last_look(outcome.before, table.game):
                 yield live.kind, look

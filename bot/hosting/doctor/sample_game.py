@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from rules.actions.casting import Cast
-from rules.actions.characters import CreateCharacter, EditCharacter, Ready, SuggestTrait
+from rules.actions.characters import CreateCharacter, EditCharacter, Ready
 from rules.actions.crossing_off import Pledge
 from rules.actions.deaths_door import FinalRoll, HoldDeadly, Stake
 from rules.actions.intentions import Declare, Nudge
@@ -14,6 +14,7 @@ from rules.actions.seats import Join, Start
 from rules.actions.sessions import EndSession
 from rules.actions.settings import ChangeSettings
 from rules.actions.step import Action
+from rules.actions.suggestions import SuggestTrait
 from rules.actions.traits import AddTrait
 from rules.actions.votes import MakeOffer, TakeOffer, Vote
 from rules.engine import Engine

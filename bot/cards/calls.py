@@ -1,0 +1,62 @@
+"""A call fetches someone to a card. It is an ordinary message, with the control that they need."""
+
+from abc import abstractmethod
+from collections.abc import Collection
+from dataclasses import replace
+
+from bot.cards.live import LiveCard, LiveCardOf, Subject, Terms
+from bot.ui.card import Button, Card, Menu, Row, controls, lines, row
+from bot.ui.controls import does
+from bot.ui.markup import small
+from rules.model.events import Entry
+from rules.model.phrases import N_, _
+from rules.model.state import Game
+from rules.store import Table
+
+_BELL = "🔔"
+_LONGEST = 1500
+"""Of Discord's 2,000 characters, since the mentions are yet to come."""
+
+
+class CallTo(LiveCardOf[Subject]):
+    """It is open for as long as someone is needed, and then stays as a small line."""
+
+    label = N_("A call")
+    follows_conflicts = True
+
+    @abstractmethod
+    def _card(self, subject: Subject) -> LiveCard: ...
+
+    @abstractmethod
+    def _call(self, game: Game, subject: Subject) -> Card:
+        """Why they are called, as its head; what they would agree to, as its body."""
+
+    def _draw(self, table: Table, subject: Subject) -> Card:
+        call = self._call(table.game, subject)
+        show = Button(_("Show the card"), does("page", self._card(subject), 1))
+        if len(text := lines(f"{_BELL} {call.head}", *call.body)) > _LONGEST:
+            return Card(f"{_BELL} {call.head}", controls=controls(row(show)), is_plain=True)
+        menus = (shown for shown in call.controls if isinstance(shown, Menu))
+        buttons = (b for shown in call.controls if isinstance(shown, Row) for b in shown.buttons)
+        return Card(text, controls=controls(*menus, row(*buttons, show)), is_plain=True)
+
+    def _terms(self, game: Game, subject: Subject) -> Terms:
+        return self._card(subject).terms(game)
+
+    def _close(self, table: Table, subject: Subject, after: Game) -> Card:
+        return self.closed(after, [])
+
+    def closed(self, game: Game | None, history: list[Entry]) -> Card:
+        return Card(small(f"{_BELL} " + _("This call is over.")), is_plain=True)
+
+    def moved(self, table: Table, onward: str) -> Card:
+        return Card(small(f"{_BELL} " + _("This call is repeated below.")), is_plain=True)
+
+
+def addressed(call: Card, table: Table | None, players: Collection[int]) -> Card:
+    """A call with its mentions. Every edit must carry them, or it would take them away."""
+    if not players or table is None:
+        return call
+    accounts = tuple(account for account, player in table.players.items() if player in players)
+    bell = " ".join([_BELL, *(f"<@{account}>" for account in accounts)])
+    return replace(call, head=call.head.replace(_BELL, bell, 1), pings=accounts)

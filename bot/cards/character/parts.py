@@ -1,0 +1,57 @@
+"""What a character's cards have in common."""
+
+from bot.cards.names import player_name
+from bot.ui.card import Portrait, lines
+from bot.ui.form import as_typed
+from bot.ui.markup import escape, small
+from rules.actions.characters import is_https, words_used
+from rules.model.names import title
+from rules.model.phrases import _, joined
+from rules.model.rulesets import ADVISED_POOL
+from rules.model.state import Character, Game, Trait
+from rules.store import Table
+
+Played = tuple[int, Character]
+
+
+def played(game: Game, character: int) -> Played | None:
+    for player in game.everyone:
+        if player.character and player.character.id == character:
+            return player.id, player.character
+    return None
+
+
+def heading(game: Game, player: int, character: Character, state: str) -> str:
+    played_by = _("Played by {player}", player=player_name(game, player))
+    return lines(f"### {escape(character.name)}", small(joined([state, played_by], " · ")))
+
+
+def story_of(character: Character, *, is_aside: bool = False) -> str:
+    room = character.story_words
+    story = escape(character.story) if character.story else _("*The Story is told aloud.*")
+    return lines(
+        small(story) if is_aside else story,
+        None
+        if room is None
+        else small(_("{used} of {limit} words", used=words_used(character), limit=room)),
+    )
+
+
+def traits_of(character: Character) -> str:
+    return lines(*map(trait_line, character.traits)) or _("No Traits yet.")
+
+
+def trait_line(trait: Trait) -> str:
+    return f"• {escape(title(trait))} **+{trait.bonus}**"
+
+
+def low_pool_warning(character: Character) -> str | None:
+    if character.pool >= ADVISED_POOL:
+        return None
+    return "⚠️ " + _("It is wise to keep at least {dice} dice to gamble with.", dice=ADVISED_POOL)
+
+
+def portrait_of(table: Table, player: int, character: Character) -> Portrait | None:
+    if not is_https(url := as_typed(character.portrait)):
+        return None
+    return Portrait(url, next((a for a, p in table.players.items() if p == player), None))

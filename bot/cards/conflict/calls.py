@@ -1,0 +1,77 @@
+"""The calls to those whom a conflict waits for."""
+
+from bot.cards.calls import CallTo
+from bot.cards.conflict.card import ConflictCard, answer_buttons, offer_beside, rollers_button
+from bot.cards.conflict.intention import intention_lines, odds_of, trait_of
+from bot.cards.live import LiveCard
+from bot.cards.names import character_name
+from bot.ui.card import Card, controls, row
+from bot.ui.markup import countdown, small
+from rules.actions.waits import still_awaited
+from rules.model.base import find
+from rules.model.phrases import N_, _
+from rules.model.quorum import is_vetoed
+from rules.model.state import Conflict, Game, Offer
+
+
+class VoteCall(CallTo[Conflict]):
+    kind = "votecall"
+
+    def _find(self, game: Game) -> Conflict | None:
+        conflict = find(game.conflicts, self.number)
+        is_needed = conflict and still_awaited(game, conflict) and not is_vetoed(game, conflict)
+        return conflict if is_needed else None
+
+    def _card(self, conflict: Conflict) -> LiveCard:
+        return ConflictCard(conflict.id)
+
+    def _call(self, game: Game, conflict: Conflict) -> Card:
+        if conflict.wait.reminded:
+            why = N_("A reminder that {name}’s conflict waits for you. The wait ends {time}.")
+        elif conflict.revision:
+            why = N_("{name}’s conflict is revised, and waits for you. The wait ends {time}.")
+        else:
+            why = N_("{name}’s conflict waits for you. The wait ends {time}.")
+        name, time = character_name(game, conflict.player), countdown(conflict.wait.deadline)
+        terms = intention_lines(conflict.want, conflict.avoid, conflict.bargains)
+        return Card(
+            _(why, name=name, time=time),
+            (terms, small(trait_of(game, conflict))),
+            controls=controls(answer_buttons(game, conflict)),
+        )
+
+
+class CastCall(CallTo[Conflict]):
+    kind = "castcall"
+
+    def _find(self, game: Game) -> Conflict | None:
+        conflict = find(game.conflicts, self.number)
+        is_theirs = conflict and (is_vetoed(game, conflict) or not still_awaited(game, conflict))
+        return conflict if is_theirs else None
+
+    def _card(self, conflict: Conflict) -> LiveCard:
+        return ConflictCard(conflict.id)
+
+    def _call(self, game: Game, conflict: Conflict) -> Card:
+        name = character_name(game, conflict.player)
+        next_step = controls(row(rollers_button(game, conflict)))
+        if is_vetoed(game, conflict):
+            return Card(_("{name}’s conflict is vetoed.", name=name), controls=next_step)
+        terms = intention_lines(conflict.want, conflict.avoid, conflict.bargains)
+        ready = _("{name}’s conflict is ready to cast.", name=name)
+        return Card(ready, (terms, odds_of(game, conflict)), controls=next_step)
+
+
+class OfferCall(CallTo[tuple[Conflict, Offer]]):
+    kind = "offercall"
+
+    def _find(self, game: Game) -> tuple[Conflict, Offer] | None:
+        found = ((c, offer) for c in game.conflicts if (offer := find(c.offers, self.number)))
+        return next(found, None)
+
+    def _card(self, offered: tuple[Conflict, Offer]) -> LiveCard:
+        return ConflictCard(offered[0].id)
+
+    def _call(self, game: Game, offered: tuple[Conflict, Offer]) -> Card:
+        text, take = offer_beside(game, *offered)
+        return Card(text, controls=controls(row(take)))

@@ -1,0 +1,69 @@
+"""How every card states an intention, and the dice that it has gathered."""
+
+from collections.abc import Sequence
+
+from bot.cards.names import character_name
+from bot.cards.nemesis.card import nemesis_name
+from bot.cards.odds import percent
+from bot.ui.card import lines
+from bot.ui.markup import escape, small
+from rules.actions.casting import named_trait, sources
+from rules.model.phrases import N_, _, listed, ngettext
+from rules.model.state import Conflict, Game
+from rules.model.text import Line, Remark
+
+_SOURCES = {
+    "story": N_("{dice} lent"),
+    "gm": N_("{dice} from the GM"),
+    "gamble": N_("{dice} gambled"),
+}
+
+
+def intention_lines(want: Line | None, avoid: Line | None, bargains: Sequence[Remark]) -> str:
+    return lines(
+        _("**Want:** {want}", want=escape(want)) if want else None,
+        _("**Avoid:** {avoid}", avoid=escape(avoid)) if avoid else None,
+        *(f"🤝 {escape(bargain)}" for bargain in bargains),
+    )
+
+
+def intention_of(game: Game, conflict: Conflict) -> str:
+    name = character_name(game, conflict.player)
+    return lines(
+        _("**{name} wants:** {want}", name=name, want=escape(conflict.want))
+        if conflict.want
+        else _("**{name} calls for a roll.**", name=name),
+        intention_lines(None, conflict.avoid, conflict.bargains),
+    )
+
+
+def gathered(game: Game, conflict: Conflict) -> dict[str, int]:
+    dice = dict.fromkeys(("trait", *_SOURCES), 0)
+    for source in sources(game, conflict):
+        dice[source.kind] += source.dice
+    return dice
+
+
+def trait_of(game: Game, conflict: Conflict) -> str:
+    trait = named_trait(game, conflict)
+    return f"{escape(trait.name)} +{trait.bonus}" if trait else _("No Trait")
+
+
+def odds_of(game: Game, conflict: Conflict) -> str:
+    dice = gathered(game, conflict)
+    total = sum(dice.values())
+    parts = (_(source, dice=dice[kind]) for kind, source in _SOURCES.items() if dice[kind])
+    return lines(
+        ngettext(
+            "**{count} die** · {chance} to win",
+            "**{count} dice** · {chance} to win",
+            total,
+            chance=percent(total),
+        ),
+        small(" · ".join([trait_of(game, conflict), *parts])),
+    )
+
+
+def in_the_scene(game: Game, place: int) -> str | None:
+    here = [nemesis for nemesis in game.nemeses if nemesis.encounter == place]
+    return "⚔️ " + listed(f"{nemesis_name(n)} +{n.bonus}" for n in here) if here else None

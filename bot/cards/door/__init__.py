@@ -1,0 +1,1 @@
+"""Death's door: the stakes and the final roll."""

@@ -1,0 +1,26 @@
+"""What the channel is told about death's door."""
+
+from typing import assert_never
+
+from bot.cards.announcement import Announcement
+from bot.cards.door.calls import StakeCall
+from bot.cards.door.card import DoorCard
+from bot.ui.markup import escape
+from rules.model import events
+from rules.model.base import find
+from rules.model.phrases import _
+from rules.model.quorum import awaited
+
+
+def announce(news: Announcement, event: events.DoorChanged) -> None:
+    card, name = DoorCard(event.door), escape(event.who.name)
+    match event.change:
+        case "staked":
+            news.update(card, _("{player} sets a stake for {name}.", player=news.actor, name=name))
+        case "opened" | "reopened":
+            if door := find(news.game.doors, event.door):
+                news.post(card)
+                stakers = [door.player, *awaited(news.game, door)] if door.wait else []
+                news.fetch(stakers, StakeCall(door.id))
+        case _:
+            assert_never(event.change)

@@ -1,0 +1,57 @@
+"""The calls to those whom a final roll waits for."""
+
+from bot.cards.calls import CallTo
+from bot.cards.door.card import DoorCard, chance_to_live, final_roll_button, stake_menu
+from bot.cards.live import LiveCard
+from bot.cards.names import character_name
+from bot.ui.card import Card, controls, row
+from bot.ui.markup import countdown, small
+from rules.actions.waits import still_awaited
+from rules.model.base import find
+from rules.model.phrases import N_, _
+from rules.model.state import Door, Game
+
+
+class StakeCall(CallTo[Door]):
+    kind = "stakecall"
+
+    def _find(self, game: Game) -> Door | None:
+        door = find(game.doors, self.number)
+        if door is None or door.wait is None:
+            return None
+        is_undecided = all(stake.player != door.player for stake in door.stakes)
+        return door if is_undecided or still_awaited(game, door) else None
+
+    def _card(self, door: Door) -> LiveCard:
+        return DoorCard(door.id)
+
+    def _call(self, game: Game, door: Door) -> Card:
+        assert door.wait
+        why = (
+            N_("A reminder that {name}’s final roll waits for your stake. The wait ends {time}.")
+            if door.wait.reminded
+            else N_("What will you stake for {name}’s life? The wait ends {time}.")
+        )
+        return Card(
+            _(why, name=character_name(game, door.player), time=countdown(door.wait.deadline)),
+            (small(_("Stakes come out of your own Pool and are lost either way. Any 1 lives.")),),
+            controls=controls(stake_menu(game, door)),
+        )
+
+
+class FinalRollCall(CallTo[Door]):
+    kind = "finalcall"
+
+    def _find(self, game: Game) -> Door | None:
+        door = find(game.doors, self.number)
+        return door if door and door.wait and not still_awaited(game, door) else None
+
+    def _card(self, door: Door) -> LiveCard:
+        return DoorCard(door.id)
+
+    def _call(self, game: Game, door: Door) -> Card:
+        return Card(
+            _("{name}’s final roll is ready to cast.", name=character_name(game, door.player)),
+            (chance_to_live(sum(stake.dice for stake in door.stakes)),),
+            controls=controls(stake_menu(game, door), row(final_roll_button(door))),
+        )

@@ -1,0 +1,1 @@
+"""Help: what waits for a player, and how to play."""

@@ -1,0 +1,89 @@
+"""The help card. It opens on what to do now, and its topics are a few short pages each."""
+
+from bot.cards.buttons import (
+    create_button,
+    join_button,
+    new_conflict_button,
+    ready_made_button,
+    sheet_button,
+    start_button,
+    table_button,
+)
+from bot.cards.help.topics import TOPICS, Topic, how_a_roll_goes
+from bot.cards.help.waiting import waiting_for
+from bot.ui.card import Button, Card, Menu, Option, controls, lines, menu, paragraphs, row, when
+from bot.ui.controls import does
+from bot.ui.markup import small
+from rules.model import limits
+from rules.model.phrases import _
+from rules.model.rulesets import RULE_SETS, RuleSet
+from rules.model.state import Game
+
+
+def help_card(game: Game | None, player: int, topic: Topic, number: int = 1) -> Card:
+    ruleset = game.ruleset if game else RULE_SETS["poolaris"]
+    if topic == "now":
+        return _now(game, ruleset, player)
+    heading, pages_for = TOPICS[topic]
+    pages = pages_for(ruleset)
+    number = min(max(number, 1), len(pages))
+    page = _("Page {number} of {pages}", number=number, pages=len(pages))
+    turning = row(
+        when(number > 1, Button(_("Previous"), does("help_page", topic, number - 1))),
+        when(
+            number < len(pages), Button(_("Next"), does("help_page", topic, number + 1), "primary")
+        ),
+    )
+    return Card(
+        head=f"### {_(heading)}",
+        body=paragraphs(*pages[number - 1]),
+        foot=small(page) if pages[1:] else "",
+        controls=controls(turning, _topics(ruleset, topic)),
+    )
+
+
+def _now(game: Game | None, ruleset: RuleSet, player: int) -> Card:
+    example = Button(_("See an example"), does("help", "example"))
+    if game and game.seated(player) and (waiting := waiting_for(game, player)):
+        return Card(
+            head="### " + _("Waiting for you"),
+            body=(lines(*(text for text, _card in waiting)),),
+            links=tuple(waiting),
+            controls=controls(row(table_button(), example), _topics(ruleset, "now")),
+        )
+    advice, buttons = _what_to_do(game, player)
+    return Card(
+        head=advice,
+        body=(how_a_roll_goes(ruleset),),
+        controls=controls(row(*buttons, example), _topics(ruleset, "now")),
+    )
+
+
+def _what_to_do(game: Game | None, player: int) -> tuple[str, tuple[Button, ...]]:
+    if game is None:
+        advice = _("**There is no game here yet.** Start one, and your friends can join.")
+        return advice, (start_button(),)
+    if not game.seated(player):
+        advice = _("**You are watching.** Join, or take a knight and a seat at once.")
+        return advice, (join_button(), ready_made_button())
+    if player == game.gm:
+        advice = _(
+            "**You are the GM.** Set a scene, and give each roll 1 to {most} dice.",
+            most=limits.GIFT,
+        )
+        return advice, (table_button(),)
+    if game.character_of(player) is None:
+        advice = _("**You need a character.** A ready-made one is quickest.")
+        return advice, (ready_made_button(), create_button())
+    advice = _("**Play the scene.** When you want something that may go wrong, roll.")
+    return advice, (new_conflict_button(), sheet_button())
+
+
+def _topics(ruleset: RuleSet, shown: Topic) -> Menu | None:
+    names = {"now": _("What to do now")} | {key: _(name) for key, (name, _pages) in TOPICS.items()}
+    options = (
+        Option(name, key, chosen=key == shown != "now")
+        for key, name in names.items()
+        if key != "nemeses" or ruleset.has_nemeses
+    )
+    return menu(_("Topics"), does("help"), options)

@@ -1,0 +1,74 @@
+"""Everything that waits for one player."""
+
+from collections.abc import Iterator
+
+from bot.cards.character.card import CharacterCard
+from bot.cards.conflict.card import ConflictCard
+from bot.cards.door.card import DoorCard
+from bot.cards.live import LiveCard
+from bot.cards.names import character_name
+from bot.cards.result.card import ResultCard
+from bot.ui.markup import escape
+from rules.actions.suggestions import still_listening
+from rules.actions.waits import still_awaited
+from rules.model.phrases import _
+from rules.model.quorum import awaited, is_vetoed
+from rules.model.state import Conflict, Game
+
+Waiting = tuple[str, LiveCard]
+
+
+def waiting_for(game: Game, player: int) -> list[Waiting]:
+    """Oldest first, as ids are given out in order."""
+    every = (*_rolls(game, player), *_tellings(game, player), *_drafts(game, player))
+    return sorted(every, key=lambda waiting: waiting[1].number)
+
+
+def _rolls(game: Game, player: int) -> Iterator[Waiting]:
+    for conflict in game.conflicts:
+        card, name = ConflictCard(conflict.id), character_name(game, conflict.player)
+        if conflict.player == player:
+            yield _own_conflict(game, conflict), card
+        elif player in awaited(game, conflict) and player == game.gm:
+            yield "⏳ " + _("Give dice to {name}’s roll.", name=name), card
+        elif player in awaited(game, conflict):
+            yield "⏳ " + _("Vote on {name}’s conflict.", name=name), card
+    for door in game.doors:
+        name = character_name(game, door.player)
+        if door.player == player:
+            yield (
+                "💀 " + _("Stake dice and roll for your life, or accept death."),
+                DoorCard(door.id),
+            )
+        elif player in awaited(game, door):
+            yield "💀 " + _("Stake dice on {name}’s life.", name=name), DoorCard(door.id)
+
+
+def _own_conflict(game: Game, conflict: Conflict) -> str:
+    if is_vetoed(game, conflict):
+        return "⛔ " + _("Your conflict is vetoed: revise it, or take an offer.")
+    if conflict.offers:
+        return "💬 " + _("Your conflict has an offer.")
+    if still_awaited(game, conflict):
+        return "🎲 " + _("Choose your gamble, and cast once the others have answered.")
+    return "🎲 " + _("Cast your conflict.")
+
+
+def _tellings(game: Game, player: int) -> Iterator[Waiting]:
+    for result in game.results:
+        if result.is_untold and result.narrator == player:
+            name = escape(result.roll.who.name)
+            yield (
+                "📖 " + _("Narrate {name}’s roll, aloud or in writing.", name=name),
+                ResultCard(result.id),
+            )
+
+
+def _drafts(game: Game, player: int) -> Iterator[Waiting]:
+    for owner in game.players:
+        if (draft := owner.character) and draft.draft:
+            card = CharacterCard(draft.id)
+            if owner.id == player:
+                yield "✏️ " + _("Finish your draft, and press Ready."), card
+            elif player in still_listening(game, owner.id):
+                yield "🎙️ " + _("Write a list for {name}.", name=escape(draft.name)), card

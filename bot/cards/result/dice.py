@@ -1,0 +1,44 @@
+"""The dice as they fell: as pictures, or as text."""
+
+from bot.cards.names import player_name
+from bot.ui.card import Pictures, lines
+from bot.ui.markup import escape
+from rules.model.base import NOBODY
+from rules.model.phrases import _
+from rules.model.state import Game, Roll
+
+MOST_PICTURES = 30
+"""Each takes about 40 of a message's 4,000 characters."""
+
+_LOOKS = {"trait": "trait", "story": "lent", "gm": "lent", "gamble": "gambled", "stake": "gambled"}
+
+
+def dice_of(game: Game, roll: Roll) -> Pictures | None:
+    groups: dict[tuple[str, int], list[int]] = {}
+    for handful in roll.handfuls:
+        staker = handful.player if handful.source == "stake" else NOBODY
+        groups.setdefault((handful.source, staker), []).extend(handful.faces)
+    names = tuple(
+        tuple(f"{_LOOKS[source]}_die_{face}" for face in faces)
+        for (source, _staker), faces in groups.items()
+    )
+    as_text = (
+        f"{_source(game, roll, *source)}: {' '.join(map(_face, faces))}"
+        for source, faces in groups.items()
+    )
+    is_drawn = len(roll.faces) <= MOST_PICTURES
+    return Pictures(names if is_drawn else (), lines(*as_text)) if groups else None
+
+
+def _source(game: Game, roll: Roll, source: str, staker: int) -> str:
+    return {
+        "trait": escape(roll.trait),
+        "story": _("Story dice"),
+        "gm": _("From the GM"),
+        "gamble": _("Gamble"),
+        "stake": player_name(game, staker),
+    }[source]
+
+
+def _face(face: int) -> str:
+    return "⭐**1**" if face == 1 else f"`{face}`"

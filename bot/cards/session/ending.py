@@ -1,0 +1,49 @@
+"""The question before a session ends, which names all that would end with it."""
+
+from bot.cards.live import PrivateCardOf, Terms, agreeing_to
+from bot.cards.names import character_name
+from bot.cards.nemesis.card import nemesis_name
+from bot.cards.refusal import question_card
+from bot.ui.card import Button, Card, lines
+from bot.ui.controls import does
+from bot.ui.markup import escape
+from rules.model.phrases import N_, _, listed
+from rules.model.rulesets import TOP_UP
+from rules.model.state import Game
+from rules.store import Table
+
+
+class EndingQuestion(PrivateCardOf[Game]):
+    kind = "ending"
+    label = N_("The session’s end")
+
+    def _find(self, game: Game) -> Game:
+        return game
+
+    def _draw(self, table: Table, game: Game) -> Card:
+        return question_card(
+            _("End session {session} for everyone?", session=game.session),
+            lines(_("Pools below {pool} are topped up.", pool=TOP_UP), *_costs(game)),
+            Button(_("End session"), does("end_session", game.session), "primary"),
+        )
+
+    def _terms(self, game: Game, subject: Game) -> Terms:
+        return agreeing_to(tuple(_costs(game)), "end_session")
+
+
+def _costs(game: Game) -> list[str]:
+    concerned = {
+        N_("💀 At death’s door, and so not topped up: {names}."): [
+            character_name(game, door.player) for door in game.doors
+        ],
+        N_("⚰️ The heirs of {names} can no longer be named."): [*map(nemesis_name, game.fallen)],
+        N_("⚔️ The encounter with {names} ends, with no defeat."): [
+            nemesis_name(nemesis) for nemesis in game.nemeses if nemesis.encounter is not None
+        ],
+        N_("📖 Still untold: {names}."): [
+            f"{escape(result.roll.who.name)} ({_(result.roll.facts.label)})"
+            for result in game.results
+            if result.is_untold
+        ],
+    }
+    return [_(cost, names=listed(names)) for cost, names in concerned.items() if names]

@@ -1,0 +1,44 @@
+"""The application's own emoji, which are uploaded once and then work in any server."""
+
+from contextlib import suppress
+from dataclasses import replace
+from importlib import resources
+
+import discord
+
+from bot.interactions.calls import Route, Undelivered, deliver_or_abandon
+from bot.ui.card import Card, lines
+
+_BETWEEN_GROUPS = "\N{EN SPACE}"
+
+
+def pictures() -> dict[str, bytes]:
+    """Each by its emoji's name, which is what a screen reader says. `scripts/draw` makes them."""
+    files = (resources.files("bot.ui") / "pictures").iterdir()
+    return {file.name.removesuffix(".png"): file.read_bytes() for file in files}
+
+
+class Emoji:
+    def __init__(self, client: discord.Client) -> None:
+        self.known: dict[str, discord.Emoji] = {}
+        self.is_complete = False
+        self._client = client
+
+    async def upload_missing(self) -> None:
+        client = self._client
+        with suppress(Undelivered):
+            theirs = await deliver_or_abandon(client.fetch_application_emojis(), Route.EMOJI, "")
+            self.known = {emoji.name: emoji for emoji in theirs}
+            for name, image in sorted(pictures().items()):
+                if name not in self.known:
+                    upload = client.create_application_emoji(name=name, image=image)
+                    self.known[name] = await deliver_or_abandon(upload, Route.ADD_EMOJI, "")
+            self.is_complete = True
+
+    def shown_in(self, card: Card) -> Card:
+        """The card with its pictures as emoji, or the very same if they must be text."""
+        groups = card.pictures.groups if card.pictures else ()
+        if not groups or any(name not in self.known for group in groups for name in group):
+            return card
+        drawn = ("".join(str(self.known[name]) for name in group) for group in groups)
+        return replace(card, head=lines(card.head, _BETWEEN_GROUPS.join(drawn)), pictures=None)
