@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 from weakref import WeakValueDictionary
@@ -13,12 +14,14 @@ from rules.actions.erasure import Forget
 from rules.actions.mistakes import Undo
 from rules.actions.seats import renamed
 from rules.actions.step import Action
+from rules.actions.story import thread_named
 from rules.model import invariants
 from rules.model.base import NOBODY
 from rules.model.dice import Dice, fair_dice
+from rules.model.memory import recalling
 from rules.model.phrases import _
 from rules.model.refusals import AlreadyDone, no_such_game
-from rules.model.state import Game
+from rules.model.state import Game, Result
 from rules.play import UNSTARTED, play
 from rules.store import NOWHERE, Home, Outcome, Store, Table
 
@@ -41,6 +44,10 @@ class Attempt(NamedTuple):
     player_name: str = ""
     check: Callable[[Table], None] | None = None
     """It sees the very table that the action is played on, and may raise to stop it."""
+    thread: tuple[str, str] | None = None
+    """The key and name of the thread that it is played in."""
+    recalled: Result | None = None
+    """The past result that it is about."""
 
 
 class Engine:
@@ -103,6 +110,8 @@ class Engine:
     async def _act(self, game_id: int, attempt: Attempt) -> Outcome:
         async with self._lock(game_id):
             table = await self._load(game_id)
+            if attempt.recalled:
+                table = replace(table, game=recalling(table.game, attempt.recalled))
             if attempt.check:
                 attempt.check(table)
             if isinstance(attempt.action, Undo) and table.game.undoable:
@@ -117,7 +126,8 @@ class Engine:
             if attempt.account not in players:
                 players = {**players, attempt.account: by}
         known = renamed(table.game, by, attempt.player_name)
-        game, entry = play(known, action, by=by, now=self._clock(), dice=self._dice)
+        thread = thread_named(*attempt.thread, by) if attempt.thread else None
+        game, entry = play(known, action, by=by, now=self._clock(), dice=self._dice, thread=thread)
         invariants.check(game)
         if isinstance(action, Forget):
             players = {other: player for other, player in players.items() if player != by}

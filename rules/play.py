@@ -12,20 +12,24 @@ from rules.model.dice import Dice
 from rules.model.events import Entry
 from rules.model.phrases import _
 from rules.model.refusals import NoGame
-from rules.model.state import Game, Undoable
+from rules.model.state import Game, Thread, Undoable
 from rules.model.text import Name
 
 UNSTARTED = Game(name=Name(text="", by=NOBODY))
 """What `Start` is played on."""
 
 
-def play(game: Game, action: Action, *, by: int, now: datetime, dice: Dice) -> tuple[Game, Entry]:
+def play(
+    game: Game, action: Action, *, by: int, now: datetime, dice: Dice, thread: Thread | None = None
+) -> tuple[Game, Entry]:
     """Play one action as the player `by`, or raise a `Refusal`."""
     if game.ended and not action.after_the_end:
         raise NoGame(
             _("This game has ended. Its chronicle is kept, and a new game can start here.")
         )
-    step = Step(game.but(step=game.step + 1, last_player=max(game.last_player, by)), by, now, dice)
+    step = Step(
+        game.but(step=game.step + 1, last_player=max(game.last_player, by)), by, now, dice, thread
+    )
     note_lapses(step)
     if action.needs_seat:
         check_seated(game, by)
@@ -40,6 +44,8 @@ def play(game: Game, action: Action, *, by: int, now: datetime, dice: Dice) -> t
         step.change(undoable=undoable[-limits.UNDO_STEPS :])
     elif action.undo == "ends" and game.undoable:
         step.change(undoable=())
-    session = min(game.session, step.game.session)
+    session = step.about_session or min(game.session, step.game.session)
     events = step.events_with_causes()
-    return step.game, Entry(step=step.game.step, session=session, at=now, by=by, events=events)
+    return step.game, Entry(
+        step=step.game.step, session=session, at=now, by=by, events=events, thread=step.thread
+    )

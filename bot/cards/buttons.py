@@ -48,4 +48,8 @@ def call_nemesis_button() -> Button:
 
 def previously_button(game: Game) -> Button | None:
     session = game.session if game.tally.rolls else game.session - 1
-    return Button(_("Previously…"), does("recap", session, 1)) if session else None
+    return Button(_("Previously…"), does("previously", session, 1)) if session else None
+
+
+def write_up_button(session: int) -> Button:
+    return Button(_("Write it up"), does("edit_write_up", session))

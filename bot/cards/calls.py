@@ -44,9 +44,9 @@ class CallTo(LiveCardOf[Subject]):
         return self._card(subject).terms(game)
 
     def _close(self, table: Table, subject: Subject, after: Game) -> Card:
-        return self.closed(after, [])
+        return self.closed(table, [])
 
-    def closed(self, game: Game | None, history: list[Entry]) -> Card:
+    def closed(self, table: Table | None, history: list[Entry]) -> Card:
         return Card(small(f"{_BELL} " + _("This call is over.")), is_plain=True)
 
     def moved(self, table: Table, onward: str) -> Card:

@@ -60,7 +60,7 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
         """What else this player may do about it now."""
         return None
 
-    def closed(self, game: Game | None, history: list[Entry]) -> Card:
+    def closed(self, table: Table | None, history: list[Entry]) -> Card:
         """How the card is left if nobody remembers the step that closed it."""
         return closed_line(_(self.label))
 

@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+from bot.cards.story.loose_ends import loose_end_line, loose_ends_button, to_tie_off
+from bot.chronicle.loose_ends import LooseEnd
 from bot.lore.inspire import Kind
-from bot.ui.card import Button, Card, Tone, controls, row
+from bot.ui.card import Button, Card, Tone, controls, lines, paragraphs, row, when
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
 from rules.model.phrases import N_, _
@@ -16,16 +18,26 @@ _HEADINGS: dict[Kind, str] = {
 }
 
 
-def inspiration_card(kind: Kind, prompt: str) -> Card:
+def inspiration_card(kind: Kind, prompt: str, end: LooseEnd | None = None) -> Card:
     another = Button(_("Another"), does("inspire", kind))
-    return Card(f"### 💫 {_(_HEADINGS[kind])}", (escape(prompt),), controls=controls(row(another)))
+    return Card(
+        head=f"### 💫 {_(_HEADINGS[kind])}",
+        body=paragraphs(escape(prompt), lines(_picking_up(), loose_end_line(end)) if end else None),
+        controls=controls(row(another, when(end, loose_ends_button()))),
+    )
 
 
-def complication_card(prompt: str, result: int) -> Card:
+def _picking_up() -> str:
+    return small(_("Or pick up a loose end:"))
+
+
+def complication_card(prompt: str, result: int, end: LooseEnd | None) -> Card:
     return replace(
         inspiration_card("complication", prompt),
-        foot=small(_("Only you see this. Use it, bend it or ignore it.")),
-        controls=controls(row(Button(_("Another"), does("twist", result)))),
+        foot=_picking_up() if end else small(_("Use it, bend it or ignore it.")),
+        controls=controls(
+            to_tie_off(end) if end else None, row(Button(_("Another"), does("twist", result)))
+        ),
     )
 
 

@@ -21,9 +21,11 @@ from bot.cards.nemesis.card import NemesisCard
 from bot.cards.nemesis.crossing_off import CollectionCard, FallenCard
 from bot.cards.result import announcements as result
 from bot.cards.result.calls import TellCall
-from bot.cards.result.card import NarrationCard, ResultCard
+from bot.cards.result.card import ResultCard
+from bot.cards.result.narration import NarrationCard
 from bot.cards.session import announcements as session
 from bot.cards.session.ending import EndingQuestion
+from bot.cards.story import announcements as story
 from bot.cards.table import announcements as table
 from bot.cards.table.card import TableCard
 from bot.cards.table.welcome import WelcomeCard
@@ -58,6 +60,8 @@ def announce(outcome: Outcome, actor: str) -> Announcement:
                 table.announce(announcement, event)
             case events.CharacterEvent():
                 character.announce(announcement, event, moves)
+            case events.Called(reason="untold"):
+                result.remind(announcement, event)
             case events.ConflictEvent():
                 conflict.announce(announcement, event)
             case events.ResultEvent():
@@ -68,6 +72,8 @@ def announce(outcome: Outcome, actor: str) -> Announcement:
                 nemesis.announce(announcement, event, moves)
             case events.SessionEvent():
                 session.announce(announcement, event, moves)
+            case events.StoryEvent():
+                story.announce(announcement, event)
             case events.PoolChanged():
                 pass  # It is shown with the event that caused it.
             case _:
@@ -93,7 +99,7 @@ def open_cards(game: Game) -> Iterator[OpenCard]:
         yield OpenCard(DoorCard(at_door.id), at_door.place)
     for intention in game.conflicts:
         yield OpenCard(ConflictCard(intention.id), intention.place)
-    for latest in game.results[-1:]:
+    for latest in [each for each in game.results if not each.has_expired][-1:]:
         yield OpenCard(ResultCard(latest.id), latest.place)
     for player in game.players:
         if player.character and player.character.draft:

@@ -4,12 +4,15 @@ import re
 import unicodedata
 from typing import Literal
 
+from bot.chronicle.epub import bind_epub
 from bot.chronicle.markdown import Markdown
 from bot.chronicle.outline import outline
 from bot.chronicle.parts import Typesetter, bind
 from bot.chronicle.web_page import WebPage
 from rules.model.events import Entry
 from rules.model.state import Game
+
+Format = Literal["markdown", "html", "epub"]
 
 _LONGEST_NAME = 40
 
@@ -18,7 +21,7 @@ def publish(
     game: Game,
     entries: list[Entry],
     *,
-    format: Literal["markdown", "html"],
+    format: Format,
     session: int | None,
     size_limit: int,
 ) -> list[tuple[str, bytes]]:
@@ -27,14 +30,17 @@ def publish(
     Raises `ValueError` if `size_limit` cannot hold a title page and a single item.
     """
     book = outline(game, entries, session)
-    typesetter: Typesetter = Markdown(book) if format == "markdown" else WebPage(book)
-    parts = bind(book, typesetter, size_limit)
+    if format == "epub":
+        parts, suffix = bind_epub(book, size_limit), "epub"
+    else:
+        typesetter: Typesetter = Markdown(book) if format == "markdown" else WebPage(book)
+        parts, suffix = bind(book, typesetter, size_limit), typesetter.suffix
     stem = _file_stem(game.name.text, session)
     if len(parts) == 1:
-        return [(f"{stem}.{typesetter.suffix}", parts[0])]
+        return [(f"{stem}.{suffix}", parts[0])]
     digits = len(str(len(parts)))
     return [
-        (f"{stem}-part-{number:0{digits}}.{typesetter.suffix}", part)
+        (f"{stem}-part-{number:0{digits}}.{suffix}", part)
         for number, part in enumerate(parts, start=1)
     ]
 

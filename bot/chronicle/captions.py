@@ -7,8 +7,10 @@ from bot.chronicle.characters import Fate, Role
 from bot.chronicle.chart import Strip
 from bot.chronicle.family import Branch
 from bot.chronicle.lineage import History
+from bot.chronicle.loose_ends import LooseEnd
 from bot.chronicle.players import Players
-from bot.chronicle.story_items import Note, Scene, Session
+from bot.chronicle.story_items import Aside, Beat, Note, Scene, Session
+from rules.model.base import NOBODY
 from rules.model.phrases import N_, Phrase, _, joined, n_dice, ngettext
 from rules.model.state import Handful, PoolMove, Roll, Turn
 from rules.model.text import Text
@@ -58,15 +60,15 @@ def colophon() -> tuple[str, ...]:
     )
 
 
-def outcome(scene: Scene) -> str:
-    facts = scene.roll.facts
+def outcome(beat: Beat) -> str:
+    facts = beat.roll.facts
     if facts.is_final and facts.is_cast:
         return _("Survives at death’s door") if facts.is_win else _("Dies at death’s door")
     return _(facts.label)
 
 
-def turn(scene: Scene) -> str:
-    return _(_TURNS[scene.turn]) if scene.turn else ""
+def turn(taken: Turn | None) -> str:
+    return _(_TURNS[taken]) if taken else ""
 
 
 def stakes(roll: Roll) -> list[tuple[str, Text]]:
@@ -94,17 +96,69 @@ def pools(moves: Sequence[PoolMove]) -> Phrase:
     return _("Pool: {moves}", moves=joined(each, " · "))
 
 
-def byline(item: Scene | Note, players: Players) -> str:
-    if item.author is None:
-        return ""
-    author = players.name(item.author)
+def teller(item: Beat | Note, players: Players) -> Phrase:
+    author = players.name(item.prose.by if item.prose else NOBODY)
+    if item.persona:
+        return _("{persona} ({player})", persona=item.persona, player=author)
+    return joined([author])
+
+
+def byline(item: Beat | Note, players: Players) -> Phrase:
+    author = teller(item, players)
     if isinstance(item, Note):
-        return _("From {author}", author=author)
+        return _(
+            N_("A loose end, from {author}") if item.is_loose else N_("From {author}"),
+            author=author,
+        )
     if item.roll.facts.is_death:
         return _("Last Monologue, by {author}", author=author)
     if item.roll.is_monologue(item.turn):
         return _("Monologue of Victory, by {author}", author=author)
     return _("Told by {author}", author=author)
+
+
+def note_byline(note: Text, players: Players) -> Phrase:
+    return _("Noted by {author}", author=players.name(note.by))
+
+
+def summary_byline(summary: Text, players: Players) -> Phrase:
+    return _("Written up by {author}", author=players.name(summary.by))
+
+
+def scene_title(scene: Scene, *, is_first: bool) -> Phrase | None:
+    if scene.title:
+        return joined([scene.title])
+    return None if is_first else _("At the table")
+
+
+def session_title(session: Session) -> Phrase:
+    template = N_("Session {session}: {title}") if session.title else N_("Session {session}")
+    return _(template, session=session.number, title=session.title)
+
+
+def turning(item: Beat | Aside) -> Phrase:
+    """A roll or an aside, as one line of its character's arc."""
+    if isinstance(item, Aside):
+        return item.phrase
+    if item.roll.want:
+        return _("{outcome}: {want}", outcome=outcome(item), want=item.roll.want)
+    return joined([outcome(item)])
+
+
+def last_words(item: Beat | Aside) -> Text | None:
+    return item.prose if isinstance(item, Beat) and item.roll.facts.is_final else None
+
+
+def origin_of(end: LooseEnd) -> Phrase:
+    if end.bargainer:
+        return _(
+            "A bargain of {name}’s, in session {session}", name=end.bargainer, session=end.session
+        )
+    return _("Noted in session {session}", session=end.session)
+
+
+def spoiler() -> str:
+    return _("Spoiler")
 
 
 def standing_of(role: Role, players: Players) -> Phrase:
@@ -162,9 +216,9 @@ def cast_size(roles: Sequence[Role]) -> str:
     return ngettext("{count:,} character", "{count:,} characters", len(roles))
 
 
-def tally(scenes: Sequence[Scene]) -> str:
-    conflicts = sum(not scene.roll.facts.is_final for scene in scenes)
-    deaths = sum(scene.roll.facts.is_death for scene in scenes)
+def tally(beats: Sequence[Beat]) -> str:
+    conflicts = sum(not beat.roll.facts.is_final for beat in beats)
+    deaths = sum(beat.roll.facts.is_death for beat in beats)
     counts = [
         ngettext("{count:,} conflict", "{count:,} conflicts", conflicts),
         ngettext("{count:,} death", "{count:,} deaths", deaths) if deaths else None,
@@ -176,7 +230,7 @@ def summary(sessions: Sequence[Session]) -> str:
     if not sessions:
         return _("Nothing has been told yet.")
     count = ngettext("{count:,} session", "{count:,} sessions", len(sessions))
-    told = tally([scene for session in sessions for scene in session.scenes])
+    told = tally([beat for session in sessions for beat in session.beats])
     return joined([count if sessions[1:] else None, told], " · ")
 
 

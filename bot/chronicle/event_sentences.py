@@ -1,6 +1,7 @@
 """What the story says of each event."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import assert_never
 
 from bot.chronicle.story_items import Aside, AsideKind
@@ -8,7 +9,7 @@ from rules.model import events
 from rules.model.phrases import N_, Phrase, _, listed, ngettext
 from rules.model.rulesets import TOP_UP
 from rules.model.state import PoolMove
-from rules.model.text import Name
+from rules.model.text import Line, Name
 
 
 def aside_for(
@@ -21,21 +22,34 @@ def aside_for(
 
     match event:
         case events.CharacterChanged():
-            return None if event.character.draft else _entrance_or_exit(event)
+            aside = None if event.character.draft else _entrance_or_exit(event)
+            return aside and replace(aside, character=event.character.id)
         case events.Claimed():
-            return told("claimed", _("{name} is taken up again.", name=event.who.name))
+            taken_up = _("{name} is taken up again.", name=event.who.name)
+            return Aside("claimed", taken_up, character=event.who.character)
         case events.TraitChanged():
-            return told("trait", _trait(event))
+            change = _with_reason(_trait(event), event.why)
+            return Aside("trait", change, moves, event.who.character) if change else None
+        case events.TiedOff():
+            return Aside("tied_off", _("A loose end is tied off."), prose=event.text)
         case events.NemesisChanged():
-            return told("nemesis", _nemesis(event, nemeses))
+            is_listing = event.change in ("added", "adopted", "edited")
+            return told("listed" if is_listing else "nemesis", _nemesis(event, nemeses))
         case events.Adjusted():
             return told("adjusted", _adjustment(event))
         case events.SessionEnded():
             return told("top_up", _top_up(moves) if moves else None)
         case events.GameChanged():
             return _import_or_end(event)
-        case events.Rolled() | events.Narrated() | events.ResultChanged() | events.Noted():
-            return None  # These are scenes and notes, which `story` puts together.
+        case (
+            events.Rolled()
+            | events.Narrated()
+            | events.ResultChanged()
+            | events.Noted()
+            | events.SceneOpened()
+            | events.WrittenUp()
+        ):
+            return None  # `story` puts these together.
         case (
             events.PoolChanged()
             | events.SettingsChanged()
@@ -86,6 +100,10 @@ def _entrance_or_exit(event: events.CharacterChanged) -> Aside | None:
             return None
         case _:
             assert_never(event.change)
+
+
+def _with_reason(change: Phrase | None, why: Line | None) -> Phrase | None:
+    return _("{change} Why: {why}", change=change, why=why) if change and why else change
 
 
 def _trait(event: events.TraitChanged) -> Phrase | None:

@@ -1,37 +1,49 @@
 """What a book holds and in what order, whatever its format."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 
 from bot.chronicle import captions
+from bot.chronicle.arcs import Turning, arcs
 from bot.chronicle.characters import Role, cast_of
 from bot.chronicle.chart import Strip, strips
 from bot.chronicle.family import Branch, family_tree
 from bot.chronicle.lineage import History, histories
+from bot.chronicle.loose_ends import LooseEnd, loose_ends
 from bot.chronicle.players import Players
 from bot.chronicle.story import retell
-from bot.chronicle.story_items import StoryItem
+from bot.chronicle.story_items import Session, StoryItem
 from rules.model.events import Entry, standing
-from rules.model.phrases import N_, _
+from rules.model.phrases import N_, Phrase, _
 from rules.model.rulesets import RuleSet
 from rules.model.state import Game
-from rules.model.text import Name
+from rules.model.text import Name, Narration
 
-Item = Role | Branch | Strip | StoryItem
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """Opens a scene."""
+
+    title: Phrase
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    prose: Narration
+
+
+Item = Role | Branch | Strip | StoryItem | Heading | Summary | Turning | LooseEnd
 
 
 @dataclass(frozen=True, slots=True)
 class Chapter:
-    title: str
+    key: str
+    title: Phrase
     lead: str
     items: Sequence[Item]
     gist: str = ""
     """A few words for the table of contents."""
-
-    @property
-    def anchor(self) -> str:
-        """The link target that Markdown viewers derive from the title."""
-        return self.title.lower().replace(",", "").replace(" ", "-")
 
     def continued(self) -> "Chapter":
         return replace(self, title=_("{title}, continued", title=self.title))
@@ -43,6 +55,7 @@ class Book:
     subtitle: str
     summary: str
     dates: str
+    last_at: datetime
     ruleset: RuleSet
     players: Players
     chapters: Sequence[Chapter]
@@ -55,22 +68,42 @@ def outline(game: Game, entries: list[Entry], session: int | None) -> Book:
     present = game if session in (None, game.session) else None
     sessions = [told for told in retell(so_far) if told.number >= first]
     roles = [role for role in cast_of(so_far, present) if (role.left_in or first) >= first]
+    lives = arcs(sessions)
     chapters = [
-        Chapter(_("The cast"), "", roles, captions.cast_size(roles)),
+        Chapter("the-cast", _("The cast"), "", roles, captions.cast_size(roles)),
+        *(
+            Chapter(
+                f"session-{told.number}",
+                captions.session_title(told),
+                captions.dates([told]),
+                list(_items_of(told)),
+                captions.tally(told.beats),
+            )
+            for told in sessions
+        ),
         Chapter(
+            "loose-ends", _("Loose ends"), _("What the story has left open."), loose_ends(so_far)
+        ),
+        *(
+            Chapter(
+                f"arc-{role.character.id}",
+                _("The arc of {name}", name=role.character.name),
+                "",
+                lives.get(role.character.id, ()),
+            )
+            for role in roles
+        ),
+        Chapter(
+            "the-nemeses",
             _("The Nemeses"),
             _("A Nemesis that is crossed off may leave two heirs."),
             family_tree(_nemeses(so_far, present)),
         ),
-        Chapter(_("The Pools"), _("The dice that each character held."), _chart(so_far, first)),
-        *(
-            Chapter(
-                _("Session {session}", session=told.number),
-                captions.dates([told]),
-                told.items,
-                captions.tally(told.scenes),
-            )
-            for told in sessions
+        Chapter(
+            "the-pools",
+            _("The Pools"),
+            _("The dice that each character held."),
+            _chart(so_far, first),
         ),
     ]
     subtitle = (
@@ -83,10 +116,20 @@ def outline(game: Game, entries: list[Entry], session: int | None) -> Book:
         subtitle=_(subtitle, session=session, rules=game.ruleset.title),
         summary=captions.summary(sessions),
         dates=captions.dates(sessions),
+        last_at=so_far[-1].at if so_far else datetime.fromtimestamp(0, UTC),
         ruleset=game.ruleset,
         players=Players(game, entries),
         chapters=[chapter for chapter in chapters if chapter.items],
     )
+
+
+def _items_of(session: Session) -> Iterator[Item]:
+    if session.summary:
+        yield Summary(session.summary)
+    for index, scene in enumerate(session.scenes):
+        if title := captions.scene_title(scene, is_first=index == 0):
+            yield Heading(title)
+        yield from scene.items
 
 
 def _nemeses(entries: list[Entry], present: Game | None) -> dict[int, History]:

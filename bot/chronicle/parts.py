@@ -43,7 +43,7 @@ class _Part:
 
 def bind(book: Book, typesetter: Typesetter, size_limit: int) -> list[bytes]:
     """Each part has its own title page, contents and colophon, and no item is cut in two."""
-    room = size_limit - _size(typesetter.page(_label(_MOST_PARTS, _MOST_PARTS), "", ""))
+    room = size_limit - _size(typesetter.page(part_label(_MOST_PARTS, _MOST_PARTS), "", ""))
     too_small = ValueError(f"a part of this chronicle does not fit in {size_limit:,} bytes")
     if room < 0:
         raise too_small
@@ -64,14 +64,14 @@ def bind(book: Book, typesetter: Typesetter, size_limit: int) -> list[bytes]:
                 raise too_small
         parts[-1].body += closing
     return [
-        typesetter.page(_label(number, len(parts)), "".join(part.contents), _BODY)
+        typesetter.page(part_label(number, len(parts)), "".join(part.contents), _BODY)
         .encode()
         .replace(_BODY.encode(), part.body)
         for number, part in enumerate(parts, start=1)
     ]
 
 
-def _label(number: int, parts: int) -> str:
+def part_label(number: int, parts: int) -> str:
     return _("Part {number} of {parts}", number=number, parts=parts) if parts > 1 else ""
 
 

@@ -1,23 +1,17 @@
 """A journal retold as sessions. Any stretch of a journal will do, such as one session's."""
 
-from dataclasses import dataclass, field, replace
-from datetime import datetime
+from contextlib import suppress
+from dataclasses import dataclass, field, fields, replace
+from datetime import datetime, timedelta
 
 from bot.chronicle.event_sentences import aside_for
-from bot.chronicle.story_items import Aside, Note, Scene, Session, StoryItem
-from rules.model.events import (
-    Entry,
-    Event,
-    Narrated,
-    NemesisChanged,
-    Noted,
-    ResultChanged,
-    Rolled,
-    SessionEnded,
-    standing,
-)
-from rules.model.state import PoolMove
-from rules.model.text import Name
+from bot.chronicle.scenes import Happening, scenes_of
+from bot.chronicle.story_items import Beat, Note, Session, StoryItem
+from rules.model import events, limits
+from rules.model.base import NOBODY
+from rules.model.events import Entry, Event, standing
+from rules.model.state import PoolMove, Result
+from rules.model.text import Name, Narration
 
 
 def retell(entries: list[Entry]) -> list[Session]:
@@ -28,12 +22,26 @@ def retell(entries: list[Entry]) -> list[Session]:
     return telling.sessions()
 
 
+def results_in(entries: list[Entry]) -> list[Result]:
+    """Past results as the rules take them, in the order of the story."""
+    results = [_recalled(beat, told.number) for told in retell(entries) for beat in told.beats]
+    return sorted(results, key=lambda result: result.id)
+
+
+def _recalled(beat: Beat, session: int) -> Result:
+    facts = {each.name: getattr(beat, each.name) for each in fields(beat)}
+    facts["notes"] = beat.notes[-limits.NOTES_SHOWN :]
+    return Result(**facts, place=0, session=session, has_expired=True)
+
+
 @dataclass
 class _Sitting:
     first_at: datetime
     last_at: datetime
     ended: bool = False
-    places: list[int] = field(default_factory=list)
+    title: Name | None = None
+    summary: Narration | None = None
+    happenings: list[Happening] = field(default_factory=list)
 
 
 class _Telling:
@@ -41,69 +49,84 @@ class _Telling:
 
     def __init__(self) -> None:
         self._sittings: dict[int, _Sitting] = {}
-        self._scenes: dict[int, Scene] = {}
-        self._others: dict[int, Note | Aside] = {}
-        self._place_of_roll: dict[int, int] = {}
-        self._place_of_note: dict[str, int] = {}
+        self._rolls: dict[int | None, Happening] = {}
+        self._notes: dict[str, Happening] = {}
         self._nemeses: dict[int, Name] = {}
 
     def read(self, entry: Entry) -> None:
         if entry.session not in self._sittings:
             self._sittings[entry.session] = _Sitting(entry.at, entry.at)
         sitting = self._sittings[entry.session]
-        for event, moves in entry.with_moves():
-            if isinstance(event, Rolled | Narrated | ResultChanged):
-                self._read_roll(sitting, event, moves)
-            else:
-                self._read_other(sitting, event, moves)
-        if entry.events:
+        if entry.events and not sitting.ended:
             sitting.last_at = entry.at
+        for event, moves in entry.with_moves():
+            if aside := aside_for(event, moves, self._nemeses):
+                self._add(entry, aside)
+            self._read(entry, event, moves)
 
     def sessions(self) -> list[Session]:
-        told: dict[int, StoryItem] = {**self._scenes, **self._others}
         return [
             Session(
-                number,
-                sitting.first_at,
-                sitting.last_at,
-                sitting.ended,
-                tuple(told[place] for place in sitting.places),
+                number, s.first_at, s.last_at, s.ended, scenes_of(s.happenings), s.title, s.summary
             )
-            for number, sitting in sorted(self._sittings.items())
-            if sitting.places
+            for number, s in sorted(self._sittings.items())
+            if s.happenings or s.title or s.summary
         ]
 
-    def _new_place(self, sitting: _Sitting) -> int:
-        sitting.places.append(len(self._scenes) + len(self._others))
-        return sitting.places[-1]
+    def _add(self, entry: Entry, what: StoryItem | Name) -> Happening:
+        happening = Happening(what, entry.thread, entry.at)
+        self._sittings[entry.session].happenings.append(happening)
+        return happening
 
-    def _read_roll(
-        self,
-        sitting: _Sitting,
-        event: Rolled | Narrated | ResultChanged,
-        moves: tuple[PoolMove, ...],
-    ) -> None:
-        if isinstance(event, Rolled):
-            place = self._place_of_roll[event.roll.id] = self._new_place(sitting)
-            self._scenes[place] = Scene(event.roll, moves)
-        elif event.result in self._place_of_roll:
-            place = self._place_of_roll[event.result]
-            scene = self._scenes[place]
-            if isinstance(event, Narrated):
-                self._scenes[place] = replace(scene, narration=event.narration)
-            elif event.change != "objected" and scene.turn is None:
-                self._scenes[place] = replace(scene, turn=event.change, moves=scene.moves + moves)
-
-    def _read_other(self, sitting: _Sitting, event: Event, moves: tuple[PoolMove, ...]) -> None:
-        if aside := aside_for(event, moves, self._nemeses):
-            place = self._new_place(sitting)
-            self._others[place] = aside
+    def _read(self, entry: Entry, event: Event, moves: tuple[PoolMove, ...]) -> None:
+        sitting = self._sittings[entry.session]
         match event:
-            case Noted():
-                if event.key not in self._place_of_note:
-                    self._place_of_note[event.key] = self._new_place(sitting)
-                self._others[self._place_of_note[event.key]] = Note(event.note)
-            case NemesisChanged():
+            case events.Rolled():
+                beat = Beat(event.roll, event.narrator, moves, entry.thread)
+                self._rolls[event.roll.id] = self._add(entry, beat)
+            case events.Noted(result=None):
+                self._read_note(entry, event)
+            case events.Narrated() | events.ResultChanged() | events.Noted():
+                if (roll := self._rolls.get(event.result)) and isinstance(roll.what, Beat):
+                    roll.what = _amended(roll.what, event, moves)
+            case events.SceneOpened():
+                self._add(entry, event.title)
+            case events.WrittenUp():
+                sitting.title, sitting.summary = event.title, event.summary
+            case events.NemesisChanged():
                 self._nemeses[event.nemesis] = event.name
-            case SessionEnded():
+            case events.SessionEnded():
                 sitting.ended = True
+
+    def _read_note(self, entry: Entry, event: events.Noted) -> None:
+        post = event.post
+        note = Note(event.note, post.persona, post.posted_at) if post else Note(event.note)
+        if event.key not in self._notes:
+            happening = self._notes[event.key] = self._add(entry, note)
+            with suppress(OverflowError):  # An imported journal may hold any time.
+                happening.at -= timedelta(seconds=post.age if post else 0)
+        self._notes[event.key].what = replace(note, is_loose=event.is_loose)
+
+
+def _amended(
+    beat: Beat,
+    event: events.Narrated | events.ResultChanged | events.Noted,
+    moves: tuple[PoolMove, ...],
+) -> Beat:
+    if isinstance(event, events.Noted):
+        return replace(beat, notes=(*beat.notes, event.note))
+    if isinstance(event, events.Narrated):
+        return replace(
+            beat,
+            narration=event.narration,
+            narrator=event.narration.by if event.narration else beat.narrator,
+            persona=event.persona,
+            from_post=event.from_post,
+            is_withheld=False,
+        )
+    if event.change in ("passed", "traded"):
+        beat = replace(beat, narrator=event.narrator or NOBODY)
+    if event.change == "objected" or event.change == "passed" or beat.turn:
+        return beat
+    is_withheld = event.change == "cut_short" and beat.narration is not None
+    return replace(beat, turn=event.change, moves=beat.moves + moves, is_withheld=is_withheld)

@@ -1,13 +1,14 @@
 """What a session is made of, once the journal has been retold."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
 from bot.chronicle.phrases import one_line
 from rules.model.phrases import Phrase
-from rules.model.state import PoolMove, Roll, Turn
-from rules.model.text import Narration
+from rules.model.state import PoolMove, Roll, Thread, Turn
+from rules.model.text import Name, Narration
 
 AsideKind = Literal[
     "entered",
@@ -16,8 +17,10 @@ AsideKind = Literal[
     "faded",
     "claimed",
     "trait",
+    "listed",
     "nemesis",
     "adjusted",
+    "tied_off",
     "top_up",
     "imported",
     "ended",
@@ -25,32 +28,34 @@ AsideKind = Literal[
 
 
 @dataclass(frozen=True, slots=True)
-class Scene:
+class Beat:
     """A conflict, a final roll or an accepted death, and what came of it."""
 
     roll: Roll
+    narrator: int
     moves: tuple[PoolMove, ...] = ()
+    thread: Thread | None = None
     narration: Narration | None = None
+    persona: Name | None = None
+    from_post: bool = False
     turn: Turn | None = None
+    is_withheld: bool = False
+    notes: tuple[Narration, ...] = ()
 
     @property
-    def author(self) -> int | None:
-        return self.narration.by if self.narration else None
+    def prose(self) -> Narration | None:
+        """A Monologue that was cut short is left out until its author rewrites it."""
+        return None if self.is_withheld else self.narration
 
 
 @dataclass(frozen=True, slots=True)
 class Note:
-    """A post that its author added to the chronicle."""
+    """A line or an ordinary post, which its author added to the chronicle."""
 
-    text: Narration
-
-    @property
-    def author(self) -> int:
-        return self.text.by
-
-    @property
-    def sentence(self) -> str:
-        return one_line(self.text)
+    prose: Narration
+    persona: Name | None = None
+    posted_at: datetime | None = None
+    is_loose: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,13 +65,23 @@ class Aside:
     kind: AsideKind
     phrase: Phrase
     moves: tuple[PoolMove, ...] = ()
+    character: int | None = None
+    prose: Narration | None = None
 
     @property
     def sentence(self) -> str:
         return one_line(self.phrase)
 
 
-StoryItem = Scene | Note | Aside
+StoryItem = Beat | Note | Aside
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    """One with no title is what was played in the game's own channel before any was opened."""
+
+    title: Name | None
+    items: Sequence[StoryItem]
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,8 +90,14 @@ class Session:
     first_at: datetime
     last_at: datetime
     ended: bool
-    items: tuple[StoryItem, ...]
+    scenes: Sequence[Scene]
+    title: Name | None = None
+    summary: Narration | None = None
 
     @property
-    def scenes(self) -> list[Scene]:
-        return [happening for happening in self.items if isinstance(happening, Scene)]
+    def items(self) -> list[StoryItem]:
+        return [item for scene in self.scenes for item in scene.items]
+
+    @property
+    def beats(self) -> list[Beat]:
+        return [item for item in self.items if isinstance(item, Beat)]

@@ -16,10 +16,13 @@ from bot.cogs.mistakes import AdjustCog, UndoCog
 from bot.cogs.narrate import NarrateCog
 from bot.cogs.nemesis import NemesisCog
 from bot.cogs.pause import PauseCog
+from bot.cogs.posts import PostsCog
 from bot.cogs.privacy import PrivacyCog
 from bot.cogs.ready_made import ReadyMadeCog
+from bot.cogs.recap import RecapCog
 from bot.cogs.seats import SeatsCog
 from bot.cogs.session import SessionCog
+from bot.cogs.story import StoryCog
 from bot.cogs.suggestions import SuggestionsCog
 from bot.cogs.trait import TraitCog
 from bot.cogs.transfer import TransferCog
@@ -44,6 +47,9 @@ def all_cogs() -> list[Cog]:
         CrossingOffCog(),
         GalleryCog(),
         SessionCog(),
+        RecapCog(),
+        StoryCog(),
+        PostsCog(),
         UndoCog(),
         GameCog(),
         AdjustCog(),

@@ -16,6 +16,7 @@ Handler = Callable[..., Awaitable[None]]
 
 GAME_GROUP = ("game", _("Settings and housekeeping"))
 CHARACTER_GROUP = ("character", _("Make, edit or retire your character"))
+SESSION_GROUP = ("session", _("A game night, and its story"))
 NEMESIS_GROUP = ("nemesis", _("Enemies who keep coming back"))
 
 
@@ -51,7 +52,7 @@ def command(
 
 async def _run(method: Handler, cog: Cog, context: Context, given: dict[str, object]) -> None:
     options = {
-        name: await context.without_ids(value) if isinstance(value, str) else value
+        name: await context.without_ids(name, value) if isinstance(value, str) else value
         for name, value in given.items()
     }
     await method(cog, context, **options)

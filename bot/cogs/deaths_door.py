@@ -7,7 +7,7 @@ from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from rules.actions.characters import owner_of
 from rules.actions.deaths_door import AcceptDeath, FinalRoll, HoldDeadly, Stake
-from rules.actions.narration import open_result
+from rules.actions.monologues import open_result
 
 
 class DeathsDoorCog(Cog):

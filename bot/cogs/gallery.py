@@ -75,7 +75,7 @@ class GalleryCog(Cog):
         here = _lineages(table)
         related = [villain for villain in await _gallery(context) if villain.lineage in here]
         reader = partial(nemesis_story, wanted, related)
-        return await context.read_journal(reader, Topic.NEMESES)
+        return await context.read_journal(reader, Topic.LASTING)
 
     @command(_("This game’s Nemeses, or the server’s gallery"), called="list", scope=_("Which"))
     async def list_(self, context: Context, scope: Scope = "game") -> None:

@@ -17,10 +17,9 @@ from bot.interactions.router import on_press
 from bot.ui.card import Card, line, lines
 from bot.ui.controls import UnknownControl
 from bot.ui.markup import link, small
-from rules.actions.narration import open_result
-from rules.model.base import NOBODY
+from rules.model.base import NOBODY, find
 from rules.model.phrases import N_, _
-from rules.model.refusals import NoCharacter, NotFound, check_range
+from rules.model.refusals import NoCharacter, NotFound, OutOfDate, check_range
 from rules.store import Table
 
 _MOST_CARDS_AT_ONCE = 12
@@ -85,7 +84,8 @@ class InfoCog(Cog):
 
     @on_press("show_result")
     async def show_result(self, context: Context, result: int) -> None:
-        open_result((await context.table()).game, result)
+        if find((await context.table()).game.results, result) is None:
+            raise OutOfDate(_("That result is settled. Write it up, on its recap, still has it."))
         await context.reply_public(ResultCard(result))
 
     @on_press("page")

@@ -1,12 +1,15 @@
 """Prompts, for a table with no GM to supply them."""
 
 import random
+from functools import partial
 
 from bot.cards.prompts import complication_card, inspiration_card
+from bot.chronicle.loose_ends import LooseEnd, loose_ends
 from bot.cogs.base import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.lore.inspire import Kind, inspire
+from bot.storage import look_ups
 from rules.actions.narration import result_to_narrate
 from rules.model.phrases import _
 
@@ -22,7 +25,11 @@ class InspireCog(Cog):
     @on_press("inspire")
     async def another(self, context: Context, kind: Kind) -> None:
         table = await context.table_if_any()
-        card = inspiration_card(kind, inspire(table.game if table else None, kind, self._random))
+        end = (
+            await self._loose_end(context) if table and kind in ("scene", "complication") else None
+        )
+        prompt = inspire(table.game if table else None, kind, self._random)
+        card = inspiration_card(kind, prompt, end)
         if table and table.game.seated(await context.player()):
             await context.reply_public(card)
         else:
@@ -30,7 +37,13 @@ class InspireCog(Cog):
 
     @on_press("twist")
     async def complication(self, context: Context, result: int) -> None:
+        await context.recall(result)
         step = await context.seated_step()
         roller = result_to_narrate(step.game, step.by, result).roll.who.name.text
         prompt = inspire(step.game, "complication", self._random, about=roller)
-        await context.show_page(complication_card(prompt, result))
+        await context.show_page(complication_card(prompt, result, await self._loose_end(context)))
+
+    async def _loose_end(self, context: Context) -> LooseEnd | None:
+        recent = partial(look_ups.recent_loose_ends, game_id=context.game_id)
+        ends = loose_ends(await context.services.jobs.look_up(recent))
+        return self._random.choice(ends) if ends else None

@@ -12,7 +12,7 @@ from bot.cogs.completion import Choices, choices
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.lore.knights import Knight, knights
-from bot.storage.journal import the_dead
+from bot.storage.look_ups import the_dead
 from rules.actions.characters import CreateCharacter
 from rules.model.base import NOBODY
 from rules.model.names import IfMissing, fold, match

@@ -24,6 +24,8 @@ from rules.model.phrases import _
 from rules.model.refusals import NotFound
 from rules.model.state import Character, Trait
 
+_WHY = _("The turn in the story, for the book")
+
 
 class TraitCog(Cog):
     group = ("trait", _("Change your character’s Traits"))
@@ -32,9 +34,12 @@ class TraitCog(Cog):
         _("Add a Trait, at the price of its Bonus"),
         name=_("A skill, a friend, a horse"),
         bonus=_("0 by default, which is free"),
+        why=_WHY,
     )
-    async def add(self, context: Context, name: str, bonus: int | None = None) -> None:
-        await _add(context, name, bonus)
+    async def add(
+        self, context: Context, name: str, bonus: int | None = None, why: str = ""
+    ) -> None:
+        await _add(context, name, bonus, why)
 
     @opens_form("add_trait")
     async def add_form(self, context: Context, character: int) -> Form:
@@ -43,21 +48,19 @@ class TraitCog(Cog):
 
     @on_submit("add_trait")
     async def added(self, context: Context, character: int) -> None:
-        await _add(
-            context,
-            context.field("name"),
-            context.chosen("bonus") if context.field("bonus") else None,
-        )
+        bonus = context.chosen("bonus") if context.field("bonus") else None
+        await _add(context, context.field("name"), bonus, context.field("why"))
 
     @command(
         _("Raise a Bonus, paying from your Pool"),
         called="raise",
         name=_("The Trait"),
         bonus=_("The Bonus that you want"),
+        why=_WHY,
     )
     @app_commands.autocomplete(name=own_traits)
-    async def raise_(self, context: Context, name: str, bonus: int) -> None:
-        await context.play(RaiseTrait(trait=name, bonus=bonus))
+    async def raise_(self, context: Context, name: str, bonus: int, why: str = "") -> None:
+        await context.play(RaiseTrait(trait=name, bonus=bonus, why=why))
 
     @opens_form("raise_trait")
     async def raise_form(self, context: Context, character: int) -> Form:
@@ -67,16 +70,23 @@ class TraitCog(Cog):
 
     @on_submit("raise_trait")
     async def raised(self, context: Context, character: int) -> None:
-        await context.play(RaiseTrait(trait=context.chosen("trait"), bonus=context.chosen("bonus")))
+        await context.play(
+            RaiseTrait(
+                trait=context.chosen("trait"),
+                bonus=context.chosen("bonus"),
+                why=context.field("why"),
+            )
+        )
 
     @command(
         _("Lower a Bonus, for one die a point"),
         name=_("The Trait"),
         bonus=_("The Bonus that you want; 0 removes it"),
+        why=_WHY,
     )
     @app_commands.autocomplete(name=own_traits)
-    async def lower(self, context: Context, name: str, bonus: int) -> None:
-        await context.play(LowerTrait(trait=name, bonus=bonus))
+    async def lower(self, context: Context, name: str, bonus: int, why: str = "") -> None:
+        await context.play(LowerTrait(trait=name, bonus=bonus, why=why))
 
     @opens_form("lower_trait")
     async def lower_form(self, context: Context, character: int) -> Form:
@@ -86,7 +96,13 @@ class TraitCog(Cog):
 
     @on_submit("lower_trait")
     async def lowered(self, context: Context, character: int) -> None:
-        await context.play(LowerTrait(trait=context.chosen("trait"), bonus=context.chosen("bonus")))
+        await context.play(
+            LowerTrait(
+                trait=context.chosen("trait"),
+                bonus=context.chosen("bonus"),
+                why=context.field("why"),
+            )
+        )
 
     @command(_("Reword a Trait, for nothing"), name=_("The Trait"), to=_("Its new wording"))
     @app_commands.autocomplete(name=own_traits)
@@ -104,9 +120,9 @@ class TraitCog(Cog):
         await _rename(context, context.chosen("trait"), context.field("to"))
 
 
-async def _add(context: Context, typed: str, bonus: int | None) -> None:
+async def _add(context: Context, typed: str, bonus: int | None, why: str) -> None:
     name, bonus = read_name_and_bonus(typed, bonus)
-    await context.play(AddTrait(name=name, bonus=bonus))
+    await context.play(AddTrait(name=name, bonus=bonus, why=why))
 
 
 async def _rename(context: Context, wanted: int | str, typed: str) -> None:

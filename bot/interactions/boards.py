@@ -15,7 +15,7 @@ from bot.cards.table.card import TableCard
 from bot.interactions.calls import TimedOut
 from bot.storage.card_messages import CardMessage, CardMessages
 from bot.storage.files import StorageError
-from bot.ui.card import Card, lines
+from bot.ui.card import Card
 from bot.ui.controls import Address
 from bot.ui.markup import link
 from rules.engine import CACHED_GAMES
@@ -90,12 +90,15 @@ class Board:
         """The card with a link after each line that leads to another."""
         if not card.links:
             return card
-        links = {
-            text: link(_("Go"), table.home.server, copy.channel, copy.message)
-            for text, address in card.links
-            if (copy := self.live(address))
-        }
-        body = (lines(*(joined([t, links.get(t)]) for t in b.split("\n"))) for b in card.body)
+        unused = list(card.links)
+
+        def with_its_link(text: str) -> str:
+            copy = self.live(unused.pop(0)[1]) if unused and unused[0][0] == text else None
+            if copy is None:
+                return text
+            return joined([text, link(_("Go"), table.home.server, copy.channel, copy.message)])
+
+        body = ("\n".join(map(with_its_link, block.split("\n"))) for block in card.body)
         return replace(card, body=tuple(body))
 
     def draw(self, card: LiveCard, table: Table) -> Card | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 import discord
@@ -10,6 +11,7 @@ from bot.cards.live import LiveCard, Panel
 from bot.cards.refusal import done_card
 from bot.cards.subjects import card_at
 from bot.cards.table.access import access_card
+from bot.chronicle.story import results_in
 from bot.interactions.calls import Answer, Undelivered
 from bot.interactions.channels import obstacle_in
 from bot.interactions.mentions import Mentions
@@ -19,10 +21,11 @@ from bot.interactions.reply import Reply
 from bot.interactions.services import Services
 from bot.interactions.terms import CardChanged, shows_other_terms
 from bot.jobs.runner import Reader
+from bot.storage import look_ups
 from bot.storage.journal import Topic
 from bot.storage.unreadable import UnreadableGame
 from bot.ui.card import Card
-from bot.ui.controls import Control, Press, UnknownControl
+from bot.ui.controls import Control, Press, UnknownControl, does, key_for
 from bot.ui.form import Form
 from bot.ui.paging import page, to_send
 from bot.ui.typed_input import read_number
@@ -30,14 +33,18 @@ from rules.actions.mistakes import Undo
 from rules.actions.seats import Here
 from rules.actions.step import Action, Step
 from rules.engine import Attempt
-from rules.model.base import NOBODY
+from rules.model.base import NOBODY, find
 from rules.model.dice import fair_dice
 from rules.model.events import Entry
+from rules.model.memory import recalling
 from rules.model.phrases import _
 from rules.model.refusals import NoGame, NotAllowed, OutOfDate
-from rules.model.state import Game
+from rules.model.state import Game, Result
 from rules.play import play
 from rules.store import Home, Outcome, Table
+
+_PROSE_FIELDS = ("text", "story", "summary")
+"""The names, in forms and commands alike, of the texts that keep a server's emoji."""
 
 
 class Overtaken(Exception):
@@ -59,6 +66,8 @@ class Context:
         self.game_id = 0
         self.has_played = False
         self.checked_at_step: int | None = None
+        self._recalled: Result | None = None
+        self._expectation: Callable[[Game], bool] | None = None
 
     @staticmethod
     def of(interaction: discord.Interaction) -> "Context":
@@ -111,6 +120,19 @@ class Context:
         """Should this command be refused, offer its text back in this form."""
         self.form, self.fields = form, typed
 
+    async def keep(self, typed: Mapping[str, str]) -> int:
+        """Hold on to some words while their writer is asked about them, and return their id."""
+        kept, press = self.interaction.id, Press(self.game_id, "", does("narrate"))
+        await self.services.saved_forms.save(
+            kept, self.account, press, typed, self.services.clock()
+        )
+        return kept
+
+    async def kept(self, kept: int) -> tuple[Press, dict[str, str]]:
+        if (saved := await self.services.saved_forms.load(kept, self.account)) is None:
+            raise OutOfDate(_("What you typed was kept for a day, and is gone now."))
+        return saved
+
     async def table(self) -> Table:
         """The game that a control was made for, or else the one that this place plays."""
         wanted = self.game_id or (self.press.game if self.press else 0)
@@ -121,7 +143,22 @@ class Context:
         if table.home.server != self.home.server or table.home.channel not in (self.place, parent):
             raise UnknownControl
         self.game_id = game_id
-        return table
+        return (
+            replace(table, game=recalling(table.game, self._recalled)) if self._recalled else table
+        )
+
+    async def recall(self, result: int) -> None:
+        """From here on the game holds this result, however long ago it was cast."""
+        self._recalled = None
+        table = await self.table()
+        if find(table.game.results, result) is None:
+            about = partial(look_ups.about_roll, game_id=table.id, roll=result)
+            self._recalled = find(results_in(await self.services.jobs.look_up(about)), result)
+
+    def thread_at(self, table: Table) -> tuple[str, str] | None:
+        channel = self.interaction.channel
+        is_aside = isinstance(channel, discord.Thread) and self.place != table.home.channel
+        return (key_for(self.place), getattr(channel, "name", "")) if is_aside else None
 
     async def game_here(self) -> int | None:
         return await self.services.store.game_in(self.place, self._parent())
@@ -138,30 +175,43 @@ class Context:
     async def named_player(self, user: discord.abc.User | None) -> int | None:
         return await self.player(user) if user else None
 
-    async def play(self, action: Action) -> Outcome:
-        """Commit an action, then show it."""
-        game_id = (await self.table()).id
+    async def play(self, action: Action, *, done: Card | None = None) -> Outcome:
+        """Commit an action, then show it. `done` is the actor's private answer."""
+        table = await self.table()
+        game_id, thread = table.id, self.thread_at(table)
         if self.reply.may_be_late and not self.interaction.message:
             await self.dry_run(action)  # A refusal is private, and the deferral would not be.
-        attempt = Attempt(self.account, action, self.interaction.id, self.player_name, self.check)
+        attempt = Attempt(
+            self.account,
+            action,
+            self.interaction.id,
+            self.player_name,
+            self.check,
+            thread,
+            self._recalled,
+        )
         try:
             return await self.commit(
-                game_id, partial(self.services.engine.attempt, game_id, attempt)
+                game_id, partial(self.services.engine.attempt, game_id, attempt), done
             )
         except CardChanged:
             await self.dry_run(action)  # The rules' own refusal, if they have one, says more.
             raise
 
-    async def commit(self, game_id: int, step: Callable[[], Awaitable[Outcome]]) -> Outcome:
+    async def commit(
+        self, game_id: int, step: Callable[[], Awaitable[Outcome]], done: Card | None = None
+    ) -> Outcome:
         async def committed() -> Outcome:
-            await self.confirm_in_time(private=False)
+            await self.confirm_in_time(private=done is not None)
             outcome = await step()
             self.game_id, self.has_played = game_id, True
             return outcome
 
-        outcome = await self.services.presenter.play(game_id, committed, self.audience)
-        if not self.reply.has_spoken and not self.reply.has_failed:
-            await self.reply_private(done_card())
+        audience = replace(self.audience, done=done)
+        outcome = await self.services.presenter.play(game_id, committed, audience)
+        is_unanswered = not self.reply.has_spoken or (done and not audience.is_private)
+        if is_unanswered and not self.reply.has_failed:
+            await self.reply_private(done or done_card())
         return outcome
 
     def check(self, table: Table) -> None:
@@ -170,12 +220,18 @@ class Context:
             raise Overtaken
         if self.press and shows_other_terms(self.press, table):
             raise CardChanged
+        if self._expectation and not self._expectation(table.game):
+            raise CardChanged
 
-    async def without_ids(self, text: str) -> str:
+    def expect(self, holds: Callable[[Game], bool]) -> None:
+        """The action is played only on a game of which this still holds."""
+        self._expectation = holds
+
+    async def without_ids(self, field: str, text: str) -> str:
         if not Mentions.are_in(text):
             return text
         mentions = Mentions(self.interaction, self.services.channels, await self.table_if_any())
-        return await mentions.named(text)
+        return await mentions.named(text, is_prose=field in _PROSE_FIELDS)
 
     async def dry_run(self, action: Action) -> tuple[Game, Entry]:
         """Raise the refusal that an action would meet, before a player types or confirms."""

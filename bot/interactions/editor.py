@@ -21,7 +21,7 @@ from bot.interactions.images import Images
 from bot.interactions.layout import message_fields
 from bot.interactions.reply import Reply
 from bot.jobs.runner import Jobs
-from bot.storage import journal
+from bot.storage import look_ups
 from bot.storage.unreadable import UnreadableGame
 from bot.ui.card import Card
 from bot.ui.markup import link
@@ -63,8 +63,8 @@ class Editor:
             return last_look or card.closed(None, [])
         if known := board.draw(card, table) or last_look:
             return known
-        about = partial(journal.about_roll, game_id=game_id, roll=card.number)
-        return card.closed(table.game, await self._jobs.look_up(about) if card.shows_a_roll else [])
+        about = partial(look_ups.about_roll, game_id=game_id, roll=card.number)
+        return card.closed(table, await self._jobs.look_up(about) if card.shows_a_roll else [])
 
     async def answer_with(self, board: Board, copy: Copy, reply: Reply) -> None:
         """Edit the copy that was pressed, as that interaction's own answer."""

@@ -8,6 +8,7 @@ import discord
 
 from bot.interactions.calls import Route, Undelivered, deliver_or_abandon
 from bot.interactions.channels import Channels
+from bot.ui.prose import EMOJI
 from rules.model.base import find
 from rules.model.phrases import _
 from rules.store import Table
@@ -49,11 +50,12 @@ class Mentions:
     def are_in(text: str) -> bool:
         return _MARKUP.search(text) is not None
 
-    async def named(self, text: str) -> str:
+    async def named(self, text: str, *, is_prose: bool) -> str:
         for found in _MARKUP.finditer(text):
             if found["kind"] in ("@", "@!") and len(found["id"]) >= _SHORTEST_ID:
                 await self._fetch(int(found["id"]))
-        return _MARKUP.sub(self._name, text)
+        keeps = EMOJI.fullmatch if is_prose else lambda _markup: False
+        return _MARKUP.sub(lambda found: found[0] if keeps(found[0]) else self._name(found), text)
 
     async def _fetch(self, account: int) -> None:
         server = self._interaction.guild

@@ -42,6 +42,8 @@ class Audience:
     pressed: LiveCard | None = None
     is_panel: bool = False
     """Whether the press was on a private menu or question about that card."""
+    done: Card | None = None
+    """What a private message that was pressed gives way to, once the step is taken."""
 
     @property
     def message(self) -> discord.Message | None:
@@ -162,6 +164,8 @@ class Presenter:
     ) -> Card | None:
         """A question or a menu has done its job. A private copy of a card is nobody's live one."""
         card, interaction = audience.pressed, audience.interaction
+        if is_done and audience.done:
+            return audience.done
         if card and not audience.is_panel:
             return await self._editor.look(board, card)
         more, table = None, await self._editor.table(board.game_id)

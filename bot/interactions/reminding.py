@@ -78,7 +78,11 @@ class Reminding:
 
     async def _send(self, reminder: Reminder) -> None:
         now, in_doubt = self._clock(), reminder.in_doubt_since
-        found = await self._ping_for(reminder)
+        try:
+            found = await self._ping_for(reminder)
+        except UnreadableGame:
+            await self._forget(reminder, because="its game is unreadable")
+            return
         if found is None:
             await self._forget(reminder)
         elif in_doubt is not None and abs(now.timestamp() - in_doubt) > _NONCE_SECONDS:
@@ -92,7 +96,7 @@ class Reminding:
 
     async def _ping_for(self, reminder: Reminder) -> tuple[Table, Ping] | None:
         """The reminder as it would be worded now, unless it has become moot."""
-        with suppress(NoGame, UnreadableGame):
+        with suppress(NoGame):
             table = await self._engine.table(reminder.game)
             if call := still_called(table.game, reminder.call, reminder.due_at):
                 entry = Entry(

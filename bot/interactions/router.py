@@ -14,12 +14,12 @@ import discord
 from pydantic import Field, TypeAdapter, ValidationError
 
 from bot.cards.refusal import refusal_card, typed_text_card
+from bot.cards.subjects import card_at
 from bot.interactions.context import Context, Overtaken
 from bot.interactions.terms import check_unstamped, lacks_terms
 from bot.ui.controls import LARGEST_NUMBER, Control, Press, UnknownControl
 from bot.ui.form import Form, edited
-from rules.model.phrases import _
-from rules.model.refusals import OutOfDate, Refusal
+from rules.model.refusals import Refusal
 
 Role = Literal["press", "form", "submit"]
 Method = TypeVar("Method", bound=Callable[..., Awaitable[object]])
@@ -89,7 +89,9 @@ class Router:
     async def route(self, context: Context) -> None:
         data: Any = context.interaction.data
         press = context.press = Press.decode(data["custom_id"])
-        sent = {name: await context.without_ids(typed) for name, typed in context.fields.items()}
+        sent = {
+            name: await context.without_ids(name, typed) for name, typed in context.fields.items()
+        }
         while True:
             context.fields, context.checked_at_step = sent, None
             with suppress(Overtaken):
@@ -97,6 +99,8 @@ class Router:
 
     async def _dispatch(self, context: Context, press: Press, chosen: tuple[str, ...]) -> None:
         verb, arguments = press.control.verb, press.control.arguments
+        if (card := card_at(press.address)) and card.shows_a_roll:
+            await context.recall(card.number)
         if context.interaction.type is discord.InteractionType.modal_submit:
             handler = self._handler("submit", verb)
             if press.opening:
@@ -136,10 +140,7 @@ class Router:
 
     @on_press("reopen")
     async def reopen(self, context: Context, form_id: int) -> None:
-        saved = await context.services.saved_forms.load(form_id, context.account)
-        if saved is None:
-            raise OutOfDate(_("What you typed was kept for a day, and is gone now."))
-        press, values = saved
+        press, values = await context.kept(form_id)
         context.game_id = press.game
         try:
             form = await self._form(context, press.control)

@@ -9,7 +9,7 @@ from bot.cards.live import LiveCard
 from bot.cards.subjects import card_at
 from bot.cards.unstamped import changes_terms
 from bot.interactions.services import Services
-from bot.storage import journal
+from bot.storage import look_ups
 from bot.ui.controls import Press
 from rules.model.phrases import _
 from rules.model.refusals import OutOfDate
@@ -40,7 +40,7 @@ async def check_unstamped(
         return
 
     def has_changed(db: sqlite3.Connection) -> bool:
-        entries = journal.latest_first(db, press.game)
+        entries = look_ups.latest_first(db, press.game)
         since = takewhile(lambda entry: entry.at >= message.created_at, entries)
         return any(changes_terms(card, press.control, e) for entry in since for e in entry.events)
 

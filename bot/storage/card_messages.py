@@ -60,8 +60,8 @@ class CardMessages:
 def note_restore(restored: Path, replaced: Path) -> None:
     """The channels do not go back with the database, so the cards that they show are owed edits."""
     query = (
-        "SELECT game, json_extract(snapshots.body, '$.step'), card_messages.body"
-        " FROM snapshots JOIN card_messages USING (game)"
+        "SELECT game, iif(json_valid(s.body), json_extract(s.body, '$.step'), NULL), c.body"
+        " FROM snapshots AS s JOIN card_messages AS c USING (game)"
     )
     later = {}
     with suppress(StorageError), reading(replaced) as db:  # It may be gone, or damaged.

@@ -2,21 +2,17 @@
 
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
 from enum import IntEnum
 from typing import Any, TypeVar
 
 from bot.storage.raw_texts import text_of
-from bot.storage.unreadable import UnreadableGame, loading, logging_unreadable
 from rules.model import events
 from rules.model.events import Entry
-from rules.model.state import FORMAT, Character
+from rules.model.state import FORMAT
 
 INSERT = "INSERT INTO journal (game, step, session, topic, format, body) VALUES (?, ?, ?, ?, ?, ?)"
 
 _PIECE = 100_000
-_LOOK_UP = 300_000
-"""The most bytes that are loaded outside a job. An imported journal may match in every row."""
 
 _Row = TypeVar("_Row", bound=tuple[Any, ...])
 JournalRow = tuple[int, int, int, int, int, str]
@@ -27,27 +23,37 @@ class Topic(IntEnum):
 
     TABLE_TALK = 0
     STORY = 1
-    NEMESES = 2
+    LASTING = 2
+    """What outlasts its session: Nemeses, and loose ends."""
 
 
 _TABLE_TALK = (events.Voted, events.ConflictChanged, events.Called)
-_NEMESES = (events.NemesisChanged, events.Adjusted, events.Undone)
+_LASTING = (events.NemesisChanged, events.Adjusted, events.Undone, events.TiedOff)
+
+
+def _lasts(event: events.Event) -> bool:
+    match event:
+        case events.Rolled():
+            return bool(event.roll.bargains)
+        case events.Noted():
+            return event.is_loose
+    return isinstance(event, _LASTING)
 
 
 def row_of(game_id: int, entry: Entry) -> JournalRow:
     if all(isinstance(event, _TABLE_TALK) for event in entry.events):
         topic = Topic.TABLE_TALK
-    elif any(isinstance(event, _NEMESES) for event in entry.events):
-        topic = Topic.NEMESES
+    elif any(map(_lasts, entry.events)):
+        topic = Topic.LASTING
     else:
         topic = Topic.STORY
     return game_id, entry.step, entry.session, topic.value, FORMAT, entry.model_dump_json()
 
 
-# A session is read with every entry about a Nemesis, for the names that they had before it.
+# A session is read with all that lasts, such as the names that Nemeses had before it.
 _WANTED = (
     "FROM journal WHERE game = ? AND topic >= ?"
-    f" AND (session = ifnull(?, session) OR topic = {Topic.NEMESES.value})"
+    f" AND (session = ifnull(?, session) OR topic = {Topic.LASTING.value})"
 )
 
 
@@ -93,40 +99,3 @@ def entries(
     db: sqlite3.Connection, game_id: int, topic: Topic, session: int | None = None
 ) -> list[Entry]:
     return [Entry.model_validate_json(body) for body in bodies(db, game_id, topic, session)]
-
-
-def latest_first(db: sqlite3.Connection, game_id: int) -> Iterator[Entry]:
-    query = "SELECT CAST(body AS BLOB) FROM journal WHERE game = ? ORDER BY step DESC"
-    return _readable(game_id, db.execute(query, (game_id,)))
-
-
-def about_roll(db: sqlite3.Connection, game_id: int, roll: int) -> list[Entry]:
-    """A roll's entry, and those that told or changed its result."""
-    rows = db.execute(
-        "SELECT CAST(body AS BLOB) FROM journal"
-        " WHERE game = ? AND (instr(body, ?) OR instr(body, ?)) ORDER BY step",
-        (game_id, f'"roll":{{"id":{roll},', f'"result":{roll},'),
-    )
-    return list(_readable(game_id, piece(rows, _LOOK_UP)))
-
-
-def the_dead(db: sqlite3.Connection, game_id: int) -> list[Character]:
-    """The last hundred or so."""
-    rows = db.execute(
-        "SELECT CAST(body AS BLOB) FROM journal INDEXED BY deaths"
-        """ WHERE game = ? AND instr(body, '"change":"died"') ORDER BY step DESC""",
-        (game_id,),
-    )
-    return [
-        event.character
-        for entry in _readable(game_id, piece(rows, _LOOK_UP))
-        for event in entry.events
-        if isinstance(event, events.CharacterChanged) and event.change == "died"
-    ]
-
-
-def _readable(game_id: int, rows: Iterable[tuple[bytes]]) -> Iterator[Entry]:
-    """Play can do without a damaged entry."""
-    for (body,) in rows:
-        with suppress(UnreadableGame), logging_unreadable(), loading(game_id):
-            yield Entry.model_validate_json(body)

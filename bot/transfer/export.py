@@ -13,6 +13,7 @@ from bot.storage.files import reading
 from bot.storage.journal import Topic
 from bot.storage.store import read_table
 from bot.ui.card import Attachment
+from bot.ui.prose import EMOJI
 from rules.actions.importing import portable
 from rules.model.base import Frozen
 from rules.model.events import Entry
@@ -38,10 +39,14 @@ class Export(Frozen):
 def export_json(game: Game, history: Iterable[str]) -> Iterator[bytes]:
     """One entry a line. The journal's rows are already JSON, so they are not parsed."""
     opening = f'{{"format":"{KIND}","version":{VERSION},\n"game":{portable(game).model_dump_json()}'
-    yield f'{opening},\n"history":[\n'.encode()
+    yield _without_ids(f'{opening},\n"history":[\n')
     for number, entry in enumerate(history):
-        yield b",\n" * (number > 0) + entry.encode()
+        yield b",\n" * (number > 0) + _without_ids(entry)
     yield b"\n]}\n"
+
+
+def _without_ids(stored: str) -> bytes:
+    return EMOJI.sub(r"\1", stored).encode()
 
 
 def export_game(database: Path, game_id: int, room: int) -> tuple[Attachment, bool]:

@@ -81,3 +81,8 @@ class Press:
         return cls(
             int(game), address, Control(verb, tuple(arguments.split(":")[1:])), terms, opening
         )
+
+
+def key_for(discord_id: int) -> str:
+    """It tells one post or thread from another, and yet no Discord id is journalled."""
+    return hashlib.sha256(str(discord_id).encode()).hexdigest()[:16]

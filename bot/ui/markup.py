@@ -3,6 +3,10 @@
 import re
 from datetime import datetime
 
+FENCE, SPOILER = "```", "||"
+SPANS = r"\\.|```[\s\S]+?```|``[^`]+``|`[^`]+`"
+"""What Discord looks for no marks in: an escaped character, or code."""
+
 _MARKUP = re.compile(
     r"[\\*_~`|\[\]<@#]"  # anywhere
     r"|:(?=[/\w+-])"  # an address or an :emoji:
@@ -20,6 +24,13 @@ def escape(text: object) -> str:
     if "\n" not in escaped and _RIGHT_TO_LEFT.search(escaped):
         return f"\u2068{escaped}\u2069"
     return escaped
+
+
+def left_open(beginning: str) -> list[str]:
+    """The spoiler and the block of code that a cut after this text would fall inside."""
+    marks = re.findall(rf"{SPANS}|```[\s\S]*|\|\|", beginning)
+    is_in_code = bool(marks) and marks[-1].startswith(FENCE) and marks[-1].count(FENCE) == 1
+    return [SPOILER] * (marks.count(SPOILER) % 2) + [FENCE] * is_in_code
 
 
 def countdown(moment: datetime) -> str:

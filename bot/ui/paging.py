@@ -1,15 +1,17 @@
 """Fitting a card into Discord's limits on characters and bytes, and dropping no text."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.ui.card import Beside, Button, Card, Pictures, controls, lines, row, when
-from bot.ui.controls import does
-from bot.ui.markup import small
+from bot.ui.card import Beside, Button, Card, Pictures, Row, controls, lines, row, when
+from bot.ui.controls import Control, does
+from bot.ui.markup import left_open, small
 from rules.model.phrases import _
 
 _BETWEEN = "\n\n"
+_END_OF_BLOCK = "\0\0"  # No text may hold a control code.
 
 
 class _Room(NamedTuple):
@@ -25,8 +27,9 @@ class _Room(NamedTuple):
 
 # Each block of text costs 12 of Discord's 10,170 bytes, and a card has fewer than 14.
 _MESSAGE = _Room(4000, 10_000)
-_PAGE_NUMBER = "#" * 30
+_PAGE_NUMBER = "#" * 50  # With the marks that close at a cut, and open again after it.
 _EMOJI = "#" * 40
+_LINES_ON_A_PHONE = 16
 
 
 def body_text(card: Card) -> str:
@@ -37,10 +40,10 @@ def pages(card: Card) -> list[Card]:
     """The card itself if it fits, or else its pages. With a pager, they link to each other."""
     besides = (control.text for control in card.controls if isinstance(control, Beside))
     fixed = "".join((card.head, card.foot, _room_for(card.pictures), *besides))
-    room, text = _MESSAGE.less(fixed), body_text(card)
+    room, text = _MESSAGE.less(fixed), _END_OF_BLOCK.join(card.body)
     if min(room.less(text)) >= 0:
         return [card]
-    bodies = list(_cut(text, room.less(_PAGE_NUMBER)))
+    bodies = list(_mended(_cut(text, room.less(_PAGE_NUMBER))))
     return [_page(card, body, number, len(bodies)) for number, body in enumerate(bodies, start=1)]
 
 
@@ -56,6 +59,32 @@ def to_send(card: Card) -> list[Card]:
     return every[:1] if card.pager else every
 
 
+def turning(pager: Control, number: int, of: int) -> Row | None:
+    return row(
+        when(number > 1, Button(_("Previous"), does(pager.verb, *pager.arguments, number - 1))),
+        when(number < of, Button(_("Next"), does(pager.verb, *pager.arguments, number + 1))),
+    )
+
+
+def screenfuls(blocks: Iterable[str]) -> list[list[str]]:
+    """Blocks in pages that are about as tall as a phone's screen."""
+    filled: list[list[str]] = []
+    room = 0.0
+    for block in blocks:
+        height = sum(map(_height, block.splitlines()))
+        if height > room:
+            filled.append([])
+            room = _LINES_ON_A_PHONE
+        filled[-1].append(block)
+        room -= height
+    return filled
+
+
+def _height(line: str) -> float:
+    seen = len(re.sub(r"[*\\|]|-# ", "", line))
+    return -(-seen // 38) * 0.8 if line.startswith("-# ") else -(-seen // 30)
+
+
 def _room_for(pictures: Pictures | None) -> str:
     if pictures is None:
         return ""
@@ -63,17 +92,12 @@ def _room_for(pictures: Pictures | None) -> str:
 
 
 def _page(card: Card, body: str, number: int, of: int) -> Card:
-    turning = None
-    if pager := card.pager:
-        turning = row(
-            when(number > 1, Button(_("Previous"), does(pager.verb, *pager.arguments, number - 1))),
-            when(number < of, Button(_("Next"), does(pager.verb, *pager.arguments, number + 1))),
-        )
+    turner = turning(card.pager, number, of) if card.pager else None
     return replace(
         card,
-        body=(body,),
+        body=tuple(filter(None, body.split(_END_OF_BLOCK))),
         foot=lines(card.foot, small(_("Page {number} of {pages}", number=number, pages=of))),
-        controls=controls(*(card.controls if number == 1 else ()), turning),
+        controls=controls(*(card.controls if number == 1 else ()), turner),
         address=card.address if number == 1 else None,
     )
 
@@ -83,8 +107,8 @@ def _cut(text: str, room: _Room) -> Iterator[str]:
     while (
         len(piece := room.beginning_of(text[start : start + room.characters])) < len(text) - start
     ):
-        breaks = (piece.rfind(gap, len(piece) // 2) for gap in (_BETWEEN, "\n", " "))
-        piece = piece[: next((place for place in breaks if place > 0), None)]
+        breaks = (piece.rfind(gap, len(piece) // 2) for gap in (_END_OF_BLOCK, _BETWEEN, "\n", " "))
+        piece = piece[: next((place for place in breaks if place > 0), None)].rstrip("\0")
         if (len(piece) - len(piece.rstrip("\\"))) % 2:
             piece = piece[:-1]  # An escape stays with the character that it escapes.
         start += len(piece)
@@ -92,3 +116,14 @@ def _cut(text: str, room: _Room) -> Iterator[str]:
             yield piece.strip("\n")
     if text[start:].strip():
         yield text[start:].strip("\n")
+
+
+def _mended(pieces: Iterator[str]) -> Iterator[str]:
+    """A spoiler that is cut in two stays hidden on both pages, and a quote stays a quote."""
+    carried = ""
+    for piece in pieces:
+        body = piece if piece.startswith(_END_OF_BLOCK) else carried + piece
+        last_block = body.rpartition(_END_OF_BLOCK)[2]
+        marks = left_open(last_block)
+        carried = ">>> " * last_block.startswith(">>> ") + "".join(marks)
+        yield body + "".join(reversed(marks))

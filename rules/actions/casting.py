@@ -1,13 +1,16 @@
 """The cast: gathering the dice, settling the Pool, and naming who speaks."""
 
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
 from rules.actions.intentions import OnConflict
 from rules.actions.step import Step
 from rules.actions.waits import check_wait_is_over
+from rules.model.attention import is_by_post
 from rules.model.base import NOBODY, find, without
 from rules.model.events import Rolled, Why
+from rules.model.memory import expiring
 from rules.model.phrases import _
 from rules.model.quorum import awaited, is_vetoed, others
 from rules.model.refusals import NotAllowed
@@ -74,7 +77,13 @@ class Cast(OnConflict):
         narrator = step.by if own_telling else name_narrator(step, step.by, voters)
         missed = tuple(awaited(game, conflict))
         result = Result(
-            roll=roll, place=conflict.place, narrator=narrator, voters=voters, missed=missed
+            roll=roll,
+            place=conflict.place,
+            thread=conflict.thread,
+            narrator=narrator,
+            voters=voters,
+            missed=missed,
+            framer=_next_to_frame(game, step.by) if own_telling else None,
         )
         record(step, result, [(step.by, pool_change(game, conflict.gamble, won=won))], "roll")
         for player in step.game.present:
@@ -112,6 +121,18 @@ def name_narrator(step: Step, roller: int, voters: Sequence[int] = ()) -> int:
     return narrator.id
 
 
+def _next_to_frame(game: Game, roller: int) -> int | None:
+    """The next of the others, in seat order."""
+    seats = [player.id for player in game.players]
+    turn = seats.index(roller)
+    able = others(game, roller)
+    return next((player for player in seats[turn:] + seats[:turn] if player in able), None)
+
+
+def time_to_remind(step: Step) -> datetime | None:
+    return step.now + timedelta(seconds=step.game.settings.wait) if is_by_post(step.game) else None
+
+
 def record(step: Step, result: Result, dice: Sequence[tuple[int, int]], why: Why) -> None:
     """Move each player's `dice`, and make the roll its character's latest result.
 
@@ -121,7 +142,16 @@ def record(step: Step, result: Result, dice: Sequence[tuple[int, int]], why: Why
     moves = tuple(step.move_dice(player, change, why, event) for player, change in dice)
     game, column, cast = step.game, roll.facts.tallied_as, roll.facts.is_cast
     counts = {column: getattr(game.tally, column) + 1, "rolls": game.tally.rolls + cast}
-    kept = (r for r in game.results if not cast or r.roll.who.character != roll.who.character)
-    step.change(tally=game.tally.but(**counts), results=tuple(kept))
-    step.save(result.but(moves=moves, teaches=game.has_newcomers))
+    step.game = expiring(game, lambda r: cast and r.roll.who.character == roll.who.character)
+    step.change(tally=game.tally.but(**counts))
+    step.thread = result.thread
+    step.save(
+        result.but(
+            moves=moves,
+            teaches=game.has_newcomers,
+            session=game.session,
+            remind_at=time_to_remind(step),
+            portrait=step.character.portrait if roll.facts.is_death else None,
+        )
+    )
     step.emit(event)

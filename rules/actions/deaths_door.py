@@ -3,7 +3,7 @@
 from rules.actions.casting import Source, name_narrator, record, shows, throw
 from rules.actions.characters import owner_of
 from rules.actions.cleanup import end_character, free_dice
-from rules.actions.narration import object_to, open_result, turn
+from rules.actions.monologues import object_to, open_result, turn
 from rules.actions.step import Action, Step
 from rules.actions.waits import begin_wait, check_wait_is_over
 from rules.model import limits
@@ -16,7 +16,7 @@ from rules.model.state import Door, Result, Roll, Share, share_of, shares_withou
 
 
 def may_be_deadly(result: Result) -> bool:
-    return result.roll.outcome == "failure" and result.turn is None
+    return result.roll.outcome == "failure" and result.turn is None and not result.has_expired
 
 
 class HoldDeadly(Action):
@@ -39,7 +39,9 @@ class HoldDeadly(Action):
         free_dice(step, owner)
         present = find(step.game.present, owner)
         wait = begin_wait(step) if present else None
-        door = Door(id=step.new_id(), player=owner, place=result.place, wait=wait)
+        door = Door(
+            id=step.new_id(), player=owner, place=result.place, wait=wait, thread=result.thread
+        )
         step.save(door)
         step.emit(DoorChanged(change="opened", door=door.id, who=step.who(owner)))
 
@@ -105,7 +107,9 @@ class FinalRoll(AtDoor):
         step.change(doors=without(step.game.doors, door.id))
         narrator = name_narrator(step, step.by) if lives else step.by
         missed = tuple(awaited(step.game, door))
-        result = Result(roll=roll, place=door.place, narrator=narrator, missed=missed)
+        result = Result(
+            roll=roll, place=door.place, thread=door.thread, narrator=narrator, missed=missed
+        )
         record(step, result, [(stake.player, -stake.dice) for stake in stakes], "stake")
         if not lives:
             end_character(step, step.by, "died")
@@ -117,5 +121,6 @@ class AcceptDeath(AtDoor):
     def apply(self, step: Step) -> None:
         door = self.own(step)
         roll = Roll(id=door.id, who=step.who(step.by), outcome="accepts")
-        record(step, Result(roll=roll, place=door.place, narrator=step.by), [], "stake")
+        result = Result(roll=roll, place=door.place, thread=door.thread, narrator=step.by)
+        record(step, result, [], "stake")
         end_character(step, step.by, "died")

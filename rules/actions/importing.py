@@ -34,7 +34,7 @@ def portable(game: Game) -> Game:
         unclaimed=unclaimed,
         conflicts=(),
         results=(),
-        doors=tuple(door.but(place=0, wait=None, stakes=()) for door in game.doors),
+        doors=tuple(door.but(place=0, wait=None, stakes=(), thread=None) for door in game.doors),
         nemeses=tuple(_untied(nemesis) for nemesis in game.nemeses),
         fallen=tuple(_untied(nemesis) for nemesis in game.fallen),
         undoable=(),

@@ -54,6 +54,7 @@ class Declare(Intention):
             place=self.place,
             gamble=self.gamble,
             wait=begin_wait(step),
+            thread=step.thread,
         )
         step.save(self.stated_in(step, conflict))
         step.emit(ConflictChanged(change="declared", conflict=conflict.id))

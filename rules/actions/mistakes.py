@@ -5,6 +5,7 @@ from pydantic import Field
 from rules.actions.nemeses import check_nemesis_bonus, living
 from rules.actions.step import Action, Bookkeeping, Step
 from rules.model import limits
+from rules.model.base import find
 from rules.model.events import Adjusted, Undone
 from rules.model.phrases import N_, _, ngettext
 from rules.model.refusals import AtDeathsDoor, NotAllowed, OutOfDate, OutOfRange, check_range
@@ -52,12 +53,16 @@ class Undo(Action):
         step.change(
             nemeses=tuple(_without_pledges(n, latest.gone_away) for n in before.nemeses),
             fallen=before.fallen,
-            results=game.results if before.session == game.session else before.results,
             session=before.session,
             tally=before.tally,
             last_tally=before.last_tally,
             undoable=game.undoable[:-1],
         )
+        if before.session != game.session:
+            step.change(scene=game.scene or before.scene)
+            for result in before.results:
+                as_told_since = find(game.results, result.id) or result
+                step.save(as_told_since.but(has_expired=result.has_expired))
 
 
 def _without_pledges(nemesis: Nemesis, players: tuple[int, ...]) -> Nemesis:

@@ -1,25 +1,16 @@
-"""After the cast: narrating a result, trading a Monologue for a die, and cutting one short."""
+"""Telling a result: who may, and passing it on. It never expires."""
 
-from typing import Literal
+from collections.abc import Callable, Sequence
 
-from rules.actions.casting import name_narrator, tells_own_defeat
+from rules.actions.casting import tells_own_defeat, time_to_remind
 from rules.actions.step import Action, Step
 from rules.model.base import find
-from rules.model.events import Narrated, Noted, NoteKey, ResultChanged
+from rules.model.events import Narrated, ResultChanged
 from rules.model.phrases import _
-from rules.model.quorum import enough, judges
+from rules.model.quorum import judges
 from rules.model.refusals import NotAllowed, NotFound, OutOfDate
-from rules.model.state import Game, Result, Turn
-from rules.model.text import Narration
-
-
-def may_trade(game: Game, result: Result) -> bool:
-    allowed = game.ruleset.winner_may_take_a_die or game.settings.trade_monologue
-    return allowed and is_standing_victory(result) and result.narration is None
-
-
-def is_standing_victory(result: Result) -> bool:
-    return result.roll.outcome == "victory" and result.turn is None
+from rules.model.state import Game, Result
+from rules.model.text import Name, Narration
 
 
 def is_own_defeat(game: Game, result: Result) -> bool:
@@ -27,54 +18,75 @@ def is_own_defeat(game: Game, result: Result) -> bool:
 
 
 def why_not_narrate(game: Game, result: Result, player: int) -> str | None:
-    narrator = game.name_of(result.narrator)
-    if result.turn == "cut_short":
-        return _("That Monologue was cut short, and narration has passed on.")
-    if player == result.narrator:
+    me = game.selves(player)
+    named = next((p for p in game.players if result.narrator in game.selves(p.id)), None)
+    name = named.name if named else _("a former player")
+    if result.narration and result.narration.text:
+        return (
+            None if result.narration.by in me else _("{name} has already narrated this.", name=name)
+        )
+    if named is None or named.id == player:
         return None
-    if result.narration:
-        return _("{name} has already narrated this.", name=narrator)
     if result.roll.is_monologue(result.turn) or is_own_defeat(game, result):
-        return _("This Monologue belongs to {name}.", name=narrator)
-    if player == result.roller:
-        refusal = _("Another player narrates this one: {name} was named.", name=narrator)
+        return _("This Monologue belongs to {name}, who can pass it on.", name=name)
+    if result.roller in me:
+        refusal = _("Another player narrates this one: {name} was named.", name=name)
         return refusal if judges(game, result) else None
     if game.ruleset.has_gm and player != game.gm:
-        return _("{name} narrates this one.", name=narrator)
+        return _("{name} narrates this one.", name=name)
     return None
+
+
+def tellable_by(game: Game, player: int, results: Sequence[Result]) -> list[Result]:
+    """Those that this player may tell or correct, the latest first."""
+    if not results:
+        raise NotFound(_("There is no result to narrate yet. Cast a conflict first."))
+    allowed = [r for r in reversed(results) if not why_not_narrate(game, r, player)]
+    if not allowed:
+        raise NotAllowed(why_not_narrate(game, results[-1], player))
+    return allowed
+
+
+def plainly_meant(
+    game: Game, player: int, tellable: Sequence[Result], is_here: Callable[[Result], bool]
+) -> Result | None:
+    """The result that a narration with no address can only be for, if there is such a one."""
+    untold = [result for result in tellable if result.narration is None and is_here(result)]
+    if untold and len(tellable) == 1:
+        return untold[0]
+    latest = game.session if game.tally.rolls else game.session - 1
+    waiting = [
+        result
+        for result in untold
+        if result.is_untold
+        and result.narrator in game.selves(player)
+        and (result.session >= latest or find(game.results, result.id))
+    ]
+    return waiting[0] if len(waiting) == 1 else None
+
+
+def known_result(game: Game, result: int) -> Result:
+    if (found := find(game.results, result)) is None:
+        raise OutOfDate(_("This game has no such result. It may have been restored from a backup."))
+    return found
 
 
 def result_to_narrate(game: Game, player: int, named: int | None = None) -> Result:
     """The result named, or else the latest that awaits this player, or that they may tell."""
     if named is not None:
-        result = open_result(game, named)
+        result = known_result(game, named)
         if reason := why_not_narrate(game, result, player):
             raise NotAllowed(reason)
         return result
-    if not game.results:
-        raise NotFound(_("There is no result to narrate yet. Cast a conflict first."))
-    allowed = [r for r in reversed(game.results) if not why_not_narrate(game, r, player)]
-    if not allowed:
-        raise NotAllowed(why_not_narrate(game, game.results[-1], player))
+    allowed = tellable_by(game, player, game.results)
     own = [result for result in allowed if result.narrator == player]
     if own and own[0].narration is None:
         return own[0]
     if allowed[0].narration and any(result.narration is None for result in own):
         raise NotFound(
-            _(
-                "That could rewrite your last narration, or tell an earlier roll. Press "
-                "Narrate on the result that you mean."
-            )
+            _("That could rewrite your last narration, or tell an earlier roll. Name the result.")
         )
     return allowed[0]
-
-
-def open_result(game: Game, result: int) -> Result:
-    if (found := find(game.results, result)) is None:
-        raise OutOfDate(
-            _("That result is settled: its character has cast again, or its session ended.")
-        )
-    return found
 
 
 class Narrate(Action):
@@ -88,77 +100,61 @@ class Narrate(Action):
     def apply(self, step: Step) -> None:
         result = result_to_narrate(step.game, step.by, self.result)
         narration = Narration.write(self.text, step.by)
-        step.save(result.but(narration=narration, narrator=step.by))
-        step.emit(Narrated(result=result.id, narration=narration))
+        _tell(step, result, Narrated(result=result.id, narration=narration, persona=result.persona))
 
 
-class AddNote(Action):
-    """Add one's own words to the chronicle. Adding under the same key again replaces them."""
+class UsePost(Narrate):
+    """Make one's ordinary post the telling. A `persona` is the name that it was posted under."""
 
-    undo = "leaves"
-
-    key: NoteKey
-    text: str
+    persona: str = ""
 
     def apply(self, step: Step) -> None:
-        step.emit(Noted(key=self.key, note=Narration.write(self.text, step.by)))
+        result = result_to_narrate(step.game, step.by, self.result)
+        narration, persona = Narration.write(self.text, step.by), Name.maybe(self.persona, step.by)
+        told = Narrated(result=result.id, narration=narration, persona=persona, from_post=True)
+        _tell(step, result, told)
 
 
-class TakeDie(Action):
-    """Take one die in place of the Monologue. Another player narrates the success."""
+class RemoveTelling(Action):
+    undo = "leaves"
 
     result: int
 
     def apply(self, step: Step) -> None:
-        result = open_result(step.game, self.result)
-        if step.by != result.roller:
+        result = result_to_narrate(step.game, step.by, self.result)
+        if result.narration is None:
+            raise OutOfDate(_("That result has no telling to remove."))
+        _tell(step, result, Narrated(result=result.id, narration=None))
+
+
+def _tell(step: Step, result: Result, told: Narrated) -> None:
+    telling = {name: getattr(told, name) for name in ("narration", "persona", "from_post")}
+    step.save(result.but(**telling, narrator=step.by, is_withheld=False, remind_at=None))
+    step.about_session = result.session
+    step.emit(told)
+
+
+class PassOn(Action):
+    """Give a telling that is one's own to another player."""
+
+    undo = "leaves"
+
+    result: int
+    to: int
+
+    def apply(self, step: Step) -> None:
+        result, heir = known_result(step.game, self.result), step.seated(self.to)
+        if not result.is_untold:
+            raise OutOfDate(_("That result has been told."))
+        if result.narrator not in step.game.selves(step.by):
             raise NotAllowed(
-                _("That choice is the winner’s, {player}.", player=step.game.name_of(result.roller))
+                _("Only {player} can pass this one on.", player=step.game.name_of(result.narrator))
             )
-        if not may_trade(step.game, result):
-            raise OutOfDate(_("This Monologue can no longer be traded for a die."))
-        if step.character.id != result.roll.who.character:
-            raise OutOfDate(_("That character has left the story."))
-        event = ResultChanged(change="traded", result=result.id, who=result.roll.who)
-        move = step.take_dice(1, "trade", event)
-        narrator = name_narrator(step, step.by, result.voters)
-        moves = (*result.moves, move)
-        step.save(result.but(turn="traded", narrator=narrator, moves=moves, objectors=()))
-        step.emit(event)
-
-
-class EndMonologue(Action):
-    """Ask to end a Monologue of Victory. It takes enough of the others."""
-
-    undo = "leaves"
-
-    result: int
-
-    def apply(self, step: Step) -> None:
-        result = open_result(step.game, self.result)
-        if not is_standing_victory(result):
-            raise OutOfDate(_("There is no Monologue to end on that result."))
-        if step.by == result.roller:
-            raise NotAllowed(_("This is your own Monologue. It ends when you finish it."))
-        object_to(step, result, "cut_short")
-
-
-def object_to(step: Step, result: Result, verdict: Literal["cut_short", "deadly"]) -> bool:
-    """Add the actor's voice against a result, and return whether that made enough."""
-    bench = judges(step.game, result)
-    if step.by not in bench:
-        raise NotAllowed(_("That is for the GM to say."))
-    objectors = tuple(player for player in bench if player in (*result.objectors, step.by))
-    if len(objectors) >= enough(bench):
-        turn(step, result.but(objectors=objectors), verdict)
-        return True
-    if step.by in result.objectors:
-        raise NotAllowed(_("You have already said so. It takes one more of the others."))
-    step.save(result.but(objectors=objectors))
-    step.emit(ResultChanged(change="objected", result=result.id, who=result.roll.who))
-    return False
-
-
-def turn(step: Step, result: Result, to: Turn) -> None:
-    step.save(result.but(turn=to))
-    step.emit(ResultChanged(change=to, result=result.id, who=result.roll.who))
+        if heir.id == step.by:
+            raise NotAllowed(_("It is yours already."))
+        framer = step.by if result.framer == heir.id else result.framer
+        step.save(result.but(narrator=heir.id, framer=framer, remind_at=time_to_remind(step)))
+        step.about_session = result.session
+        step.emit(
+            ResultChanged(change="passed", result=result.id, who=result.roll.who, narrator=heir.id)
+        )

@@ -3,6 +3,7 @@
 from rules.actions.characters import words_used
 from rules.actions.step import Bookkeeping, Step
 from rules.model.events import SessionEnded
+from rules.model.memory import expiring
 from rules.model.phrases import _
 from rules.model.refusals import NotAllowed, OutOfDate
 from rules.model.rulesets import TOP_UP, WORDS_EACH_SESSION, WORDS_SAVED
@@ -33,11 +34,12 @@ class EndSession(Bookkeeping):
                 step.save_character(player.id, _with_longer_story(character))
                 if character.pool < TOP_UP and not game.door_of(player.id):
                     step.move_dice(player.id, TOP_UP - character.pool, "top_up", event)
+        step.game = expiring(step.game, lambda _result: True)
         step.change(
             session=game.session + 1,
             tally=Tally(),
             last_tally=game.tally,
-            results=(),
+            scene=None,
             fallen=(),
             nemeses=tuple(nemesis.but(encounter=None, calls=0) for nemesis in game.nemeses),
         )

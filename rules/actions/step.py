@@ -10,6 +10,7 @@ from rules.model import limits
 from rules.model.base import Frozen, find, put
 from rules.model.dice import Dice
 from rules.model.events import Event, PoolChanged, SeatChange, SeatChanged, Why
+from rules.model.memory import remembering
 from rules.model.phrases import _, joined, ngettext
 from rules.model.refusals import AtDeathsDoor, NoCharacter, NotAllowed, NotSeated, OutOfRange
 from rules.model.state import (
@@ -21,6 +22,7 @@ from rules.model.state import (
     Player,
     PoolMove,
     Result,
+    Thread,
     Who,
 )
 
@@ -45,6 +47,9 @@ class Step:
     by: int
     now: datetime
     dice: Dice
+    thread: Thread | None = None
+    about_session: int = 0
+    """An earlier session that this step belongs to."""
     events: list[Event] = field(default_factory=list)
     _causes: dict[int, Event] = field(default_factory=dict)
 
@@ -83,7 +88,7 @@ class Step:
             case Door():
                 self.change(doors=put(game.doors, item))
             case Result():
-                self.change(results=put(game.results, item)[-limits.RESULTS :])
+                self.game = remembering(game, item)
             case Nemesis():
                 self.change(nemeses=put(game.nemeses, item))
 

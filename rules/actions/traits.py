@@ -1,5 +1,7 @@
 """Adding, raising, lowering and rewording Traits. A draft pays only for where it ends up."""
 
+from pydantic import Field
+
 from rules.actions.characters import (
     OWN_TRAIT,
     TRAIT_TAKEN,
@@ -8,16 +10,21 @@ from rules.actions.characters import (
     redraft,
 )
 from rules.actions.step import Bookkeeping, Step
+from rules.actions.story import AddNote
 from rules.model.base import put, without
 from rules.model.events import TraitChanged
 from rules.model.names import check_unique, match
 from rules.model.phrases import N_, _, joined, ngettext
 from rules.model.refusals import ConflictOpen, NotAllowed, OutOfRange
 from rules.model.state import Character, Game, Trait
-from rules.model.text import Name
+from rules.model.text import Line, Name
 
 
-class AddTrait(Bookkeeping):
+class ChangeTrait(Bookkeeping):
+    why: str = Field(default="", description="The turn in the story.")
+
+
+class AddTrait(ChangeTrait):
     """Add a Trait, at the price of its Bonus."""
 
     name: str
@@ -30,10 +37,10 @@ class AddTrait(Bookkeeping):
         check_trait_count(len(character.traits) + 1)
         check_trait_bonus(self.bonus)
         trait = Trait(id=step.new_id(), name=name, bonus=self.bonus)
-        _exchange(step, None, trait, price=step.game.ruleset.price(self.bonus))
+        _exchange(step, None, trait, price=step.game.ruleset.price(self.bonus), why=self.why)
 
 
-class RaiseTrait(Bookkeeping):
+class RaiseTrait(ChangeTrait):
     """Raise a Trait to `bonus`."""
 
     trait: int | str
@@ -52,10 +59,12 @@ class RaiseTrait(Bookkeeping):
             )
         price = step.game.ruleset.price
         paid = price(trait.bonus) if step.game.settings.raise_cost == "difference" else 0
-        _exchange(step, trait, trait.but(bonus=self.bonus), price=price(self.bonus) - paid)
+        _exchange(
+            step, trait, trait.but(bonus=self.bonus), price=price(self.bonus) - paid, why=self.why
+        )
 
 
-class LowerTrait(Bookkeeping):
+class LowerTrait(ChangeTrait):
     """Lower a Trait to `bonus`, for one die a point. At zero, a Trait in play is removed."""
 
     trait: int | str
@@ -75,7 +84,7 @@ class LowerTrait(Bookkeeping):
             cause = _(span, name=trait.name, bonus=trait.bonus, highest=highest)
             raise OutOfRange(joined([cause, _("A Trait lowered to 0 is removed.")]))
         lowered = trait.but(bonus=self.bonus) if self.bonus else None
-        _exchange(step, trait, lowered, price=self.bonus - trait.bonus)
+        _exchange(step, trait, lowered, price=self.bonus - trait.bonus, why=self.why)
 
 
 class RenameTrait(Bookkeeping):
@@ -106,18 +115,22 @@ def _changeable(step: Step, wanted: int | str) -> Trait:
     return trait
 
 
-def _exchange(step: Step, before: Trait | None, after: Trait | None, *, price: int) -> None:
-    character = step.character
+def _exchange(
+    step: Step, before: Trait | None, after: Trait | None, *, price: int, why: str = ""
+) -> None:
+    character, reason = step.character, Line.maybe(why, step.by)
     if after:
         traits = put(character.traits, after)
     else:
         traits = tuple(trait for trait in character.traits if trait != before)
     if character.draft:
         redraft(step, traits)
+        if reason:  # A draft's changes are no part of the story, but what was written is.
+            AddNote(text=why).apply(step)
         return
     if price > (free := step.game.free_dice(step.by)):
         cost = ngettext("That costs {count} die.", "That costs {count} dice.", price)
         raise OutOfRange(joined([cost, step.dice_in_hand(free)]))
     step.save_character(step.by, character.but(traits=traits))
-    event = step.emit(TraitChanged(who=step.who(step.by), before=before, after=after))
+    event = step.emit(TraitChanged(who=step.who(step.by), before=before, after=after, why=reason))
     step.take_dice(-price, "trait", event)

@@ -6,7 +6,9 @@ from typing import Literal
 
 from rules.actions.step import Action, Step
 from rules.model.attention import BY_POST
+from rules.model.base import find
 from rules.model.events import Called, DoorChanged
+from rules.model.memory import is_owed
 from rules.model.phrases import _, duration, listed
 from rules.model.quorum import awaited, is_vetoed
 from rules.model.refusals import StillWaiting
@@ -85,6 +87,7 @@ def live_waits_end(game: Game) -> datetime | None:
 def next_reminder(game: Game) -> datetime | None:
     """When `Remind` next has something to say, or a wait to end."""
     due = [c.hearing.deadline for c in game.characters if c.hearing and c.hearing.deadline]
+    due += [result.remind_at for result in game.results if result.remind_at]
     for subject, wait in _waits(game):
         if _is_by_post(wait) and not wait.roller_called:
             due.append(wait.deadline if wait.reminded else _half_way(wait))
@@ -94,7 +97,7 @@ def next_reminder(game: Game) -> datetime | None:
 
 
 class Remind(Action):
-    """The clock's action: by post, remind those waited for half-way. Like any, it ends waits."""
+    """The clock's action: by post, remind those who owe an answer. Like any, it ends waits."""
 
     needs_seat = False
     undo = "leaves"
@@ -106,6 +109,13 @@ class Remind(Action):
                 step.save(subject.but(wait=wait.but(reminded=True)))
                 waiting = tuple(awaited(step.game, subject))
                 step.emit(Called(reason="reminder", subject=subject.id, players=waiting))
+        for result in step.game.results:
+            if result.remind_at and result.remind_at <= step.now:
+                step.save(result.but(remind_at=None))
+                if is_owed(step.game, result):
+                    step.emit(
+                        Called(reason="untold", subject=result.id, players=(result.narrator,))
+                    )
 
 
 def _waits(game: Game) -> Iterator[tuple[Conflict | Door, Wait]]:
@@ -123,6 +133,11 @@ def _half_way(wait: Wait) -> datetime:
 
 def still_called(game: Game, call: Called, at: datetime) -> Called | None:
     """A call that was made `at` some earlier time, for those whom it still concerns."""
+    if call.reason == "untold":
+        result = find(game.results, call.subject)
+        return (
+            call if result and is_owed(game, result) and result.narrator in call.players else None
+        )
     for subject, wait in _waits(game):
         if subject.id == call.subject and wait.began <= at:
             if call.reason != "reminder":

@@ -46,3 +46,8 @@ def put(items: tuple[Item, ...], new: Item) -> tuple[Item, ...]:
 
 def without(items: tuple[Item, ...], unwanted: int) -> tuple[Item, ...]:
     return tuple(item for item in items if item.id != unwanted)
+
+
+def is_unset(value: object) -> bool:
+    """For `exclude_if`, on fields that most entries do without."""
+    return not value

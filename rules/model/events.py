@@ -7,15 +7,17 @@ from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, Field
 
-from rules.model.base import Count, Frozen, Id
+from rules.model.base import Count, Frozen, Id, is_unset
 from rules.model.state import (
     Character,
     Choice,
+    Key,
     NemesisBonus,
     PoolMove,
     Roll,
     Settings,
     Tally,
+    Thread,
     Trait,
     Who,
 )
@@ -24,7 +26,6 @@ from rules.model.text import Line, Name, Narration, Remark
 Why = Literal[
     "draft", "trait", "roll", "trade", "stake", "nemesis", "pledge", "top_up", "adjust", "undo"
 ]
-NoteKey = Annotated[str, Field(max_length=32)]
 SeatChange = Literal["joined", "left", "removed", "away", "back", "hosts"]
 NemesisChange = Literal[
     "added",
@@ -62,6 +63,9 @@ class NemesisEvent(Frozen): ...
 
 
 class SessionEvent(Frozen): ...
+
+
+class StoryEvent(Frozen): ...
 
 
 class PoolChanged(Frozen):
@@ -130,6 +134,7 @@ class TraitChanged(CharacterEvent):
     who: Who
     before: Trait | None
     after: Trait | None
+    why: Line | None = Field(default=None, exclude_if=is_unset)
 
 
 class ConflictChanged(ConflictEvent):
@@ -145,10 +150,10 @@ class Voted(ConflictEvent):
 
 
 class Called(ConflictEvent):
-    """Players are asked to act on the conflict or door with this id."""
+    """Players are asked to act on the conflict, door or result with this id."""
 
     kind: Literal["called"] = "called"
-    reason: Literal["nudge", "reminder", "ready", "vetoed"]
+    reason: Literal["nudge", "reminder", "ready", "vetoed", "untold"]
     subject: Id
     players: tuple[Id, ...]
 
@@ -160,26 +165,59 @@ class Rolled(ResultEvent):
 
 
 class Narrated(ResultEvent):
-    """A result was narrated. A later narration of the same result replaces this one."""
+    """A result was narrated. A later narration of it replaces this one, and none removes it."""
 
     kind: Literal["narrated"] = "narrated"
     result: Id
-    narration: Narration
+    narration: Narration | None
+    persona: Name | None = Field(default=None, exclude_if=is_unset)
+    from_post: bool = Field(default=False, exclude_if=is_unset)
 
 
 class ResultChanged(ResultEvent):
     kind: Literal["result_changed"] = "result_changed"
-    change: Literal["objected", "traded", "cut_short", "deadly"]
+    change: Literal["objected", "traded", "cut_short", "deadly", "passed"]
     result: Id
     who: Who
+    narrator: Id | None = Field(default=None, exclude_if=is_unset, description="If a new one.")
 
 
-class Noted(SessionEvent):
-    """A player's own post joined the chronicle. A later one with the same key replaces it."""
+class Post(Frozen):
+    """Where a note came from, if it was first an ordinary message."""
+
+    posted_at: AwareDatetime
+    age: Count = Field(description="In seconds, when it was added. The two clocks may differ.")
+    persona: Name | None = None
+
+
+class Noted(StoryEvent):
+    """Words for the chronicle. A later note with the same key replaces this one."""
 
     kind: Literal["noted"] = "noted"
-    key: NoteKey
+    key: Key
+    result: Id | None = Field(default=None, exclude_if=is_unset)
     note: Narration
+    post: Post | None = Field(default=None, exclude_if=is_unset)
+    is_loose: bool = Field(default=False, exclude_if=is_unset)
+
+
+class SceneOpened(StoryEvent):
+    kind: Literal["scene_opened"] = "scene_opened"
+    title: Name
+
+
+class WrittenUp(StoryEvent):
+    kind: Literal["written_up"] = "written_up"
+    title: Name | None
+    summary: Narration | None
+
+
+class TiedOff(StoryEvent):
+    """A loose end is over: a note with this key, or a bargain, as `<roll>-<index>`."""
+
+    kind: Literal["tied_off"] = "tied_off"
+    key: Key
+    text: Narration
 
 
 class DoorChanged(DoorEvent):
@@ -240,6 +278,9 @@ Event = Annotated[
     | Narrated
     | ResultChanged
     | Noted
+    | SceneOpened
+    | WrittenUp
+    | TiedOff
     | DoorChanged
     | NemesisChanged
     | Adjusted
@@ -250,13 +291,14 @@ Event = Annotated[
 
 
 class Entry(Frozen):
-    """One step of a game. The end of a session, and its undoing, belong to that session."""
+    """One step of a game. One that ends, tells or writes up a session belongs to that session."""
 
     step: Count
     session: Count
     at: AwareDatetime
     by: Id
     events: tuple[Event, ...] = Field(max_length=500)
+    thread: Thread | None = Field(default=None, exclude_if=is_unset)
 
     def with_moves(self) -> list[tuple[Event, tuple[PoolMove, ...]]]:
         """Each event, with the dice that it moved."""

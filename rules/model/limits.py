@@ -4,7 +4,7 @@ NAME = 80
 LINE = 300
 REMARK = 100
 STORY = 1500
-NARRATION = 1800
+NARRATION = 4000
 
 SEATS = 8
 TRAITS = 25
@@ -16,6 +16,9 @@ NEMESES = 100
 ENCOUNTER = 2
 BARGAINS = SEATS - 1
 RESULTS = 40
+OWED = 12
+"""By post, how many untold results are still asked for once their characters have cast again."""
+NOTES_SHOWN = 3
 EVENTS = 100
 """A step has a few events of its own, and at most one for each character that the game keeps."""
 SUCCESSIONS = 1000

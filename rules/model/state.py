@@ -22,6 +22,7 @@ Face = Annotated[int, Field(ge=1, le=6)]
 Choice = Literal["lend", "accept", "veto"]
 Turn = Literal["traded", "cut_short", "deadly"]
 RaiseCost = Literal["full", "difference"]
+Key = Annotated[str, Field(max_length=32)]
 Pings = Literal["auto", "always", "never"]
 
 
@@ -81,6 +82,13 @@ class Activity(Frozen):
     at: AwareDatetime
 
 
+class Thread(Frozen):
+    """A place beside the game's own, with a story of its own. Its key is no Discord id."""
+
+    key: Key
+    name: Name
+
+
 class Wait(Frozen):
     """The time that the others have to answer, and what has been said about it so far."""
 
@@ -125,6 +133,7 @@ class Conflict(Frozen):
     ballots: tuple[Ballot, ...] = ()
     offers: tuple[Offer, ...] = ()
     gift: int | None = Field(default=None, ge=1, le=limits.GIFT)
+    thread: Thread | None = None
 
     def voted(self, choice: Choice) -> list[int]:
         return [ballot.player for ballot in self.ballots if ballot.choice == choice]
@@ -138,6 +147,7 @@ class Door(Frozen):
     place: int
     wait: Wait | None = None
     stakes: tuple[Share, ...] = ()
+    thread: Thread | None = None
 
 
 class Who(Frozen):
@@ -187,18 +197,41 @@ class Roll(Frozen):
         return self.facts.is_death or (self.outcome == "victory" and turn != "traded")
 
 
-class Result(Frozen):
-    """A roll that can still be narrated, traded or held deadly."""
+class Tellable(Frozen):
+    """Something that can be narrated. The game keeps the recent ones, and the journal all."""
 
-    roll: Roll
     place: int
     narrator: Id
+    narration: Narration | None = None
+    persona: Name | None = Field(default=None, description="The name that it was posted under.")
+    from_post: bool = False
+    session: Count = Field(default=0, description="Format 1 has 0, for the one being played.")
+    thread: Thread | None = None
+    has_expired: bool = Field(default=False, description="Whether it can now only be told.")
+
+    @property
+    def id(self) -> int:
+        raise NotImplementedError
+
+    @property
+    def is_untold(self) -> bool:
+        return self.narration is None
+
+
+class Result(Tellable):
+    """A roll, and the telling of it."""
+
+    roll: Roll
     moves: tuple[PoolMove, ...] = ()
     voters: tuple[Id, ...] = ()
     objectors: tuple[Id, ...] = ()
     missed: tuple[Id, ...] = Field(default=(), description="Those who let its wait run out.")
-    narration: Narration | None = None
     turn: Turn | None = None
+    is_withheld: bool = Field(default=False, description="Cut short, and not yet rewritten.")
+    notes: tuple[Narration, ...] = Field(default=(), max_length=limits.NOTES_SHOWN)
+    framer: Id | None = Field(default=None, description="Who frames the scene after a Monologue.")
+    remind_at: AwareDatetime | None = None
+    portrait: Line | None = Field(default=None, description="That of a character who died.")
     teaches: bool = Field(default=False, description="Whether a newcomer sat through it.")
 
     @property
@@ -274,6 +307,7 @@ class Game(Frozen):
     nemeses: tuple[Nemesis, ...] = Field(default=(), max_length=limits.NEMESES)
     fallen: tuple[Nemesis, ...] = Field(default=(), description="Crossed off, and may leave heirs.")
     session: int = Field(default=1, ge=1, le=10**6)
+    scene: Name | None = Field(default=None, description="The one open in the game's own place.")
     tally: Tally = Tally()
     last_tally: Tally | None = None
     undoable: tuple[Undoable, ...] = ()

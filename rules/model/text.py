@@ -44,7 +44,8 @@ class Text(Frozen):
     @classmethod
     def maybe(cls, typed: str, by: int, was: Self | None = None) -> Self | None:
         """Check a text that may be left blank."""
-        lines = (_UNPRINTABLE.sub("", line.expandtabs(1)).strip() for line in typed.splitlines())
+        lines = (_UNPRINTABLE.sub("", line.expandtabs(1)) for line in typed.splitlines())
+        lines = (line.rstrip() if issubclass(cls, Prose) else line.strip() for line in lines)
         text = cls.joiner.join(lines).strip()
         if was is not None and text == was.text:
             return was
@@ -85,13 +86,17 @@ class Line(Text):
     text: str = Field(max_length=limits.LINE, pattern=_ONE_LINE)
 
 
-class Story(Text):
-    limit = limits.STORY
+class Prose(Text):
+    """It keeps its lines, and the indents of its lists and code."""
+
     joiner = "\n"
+
+
+class Story(Prose):
+    limit = limits.STORY
     text: str = Field(max_length=limits.STORY, pattern=_MANY_LINES)
 
 
-class Narration(Text):
+class Narration(Prose):
     limit = limits.NARRATION
-    joiner = "\n"
     text: str = Field(max_length=limits.NARRATION, pattern=_MANY_LINES)

@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from bot.cards.session.chronicle import stats_card
-from bot.cards.session.recap import recap_card
+from bot.cards.story.chronicle import stats_card
+from bot.cards.story.recap import recap_card
 from bot.cards.table.card import TableCard
 from bot.chronicle.book import publish
 from bot.transfer.export import LARGEST_UNPACKED, VERSION, export_json, packed, schema

@@ -11,6 +11,7 @@ from bot.cards.character.parts import low_pool_warning
 from bot.cards.names import pool_lines
 from bot.ui.card import Card, controls, lines, paragraphs, row
 from bot.ui.markup import escape
+from bot.ui.prose import as_prose, quoted
 from rules.actions.suggestions import still_listening
 from rules.model import events
 from rules.model.phrases import N_, _
@@ -98,7 +99,7 @@ def _edited(news: Announcement, event: events.CharacterChanged) -> Card:
     )
     return Card(
         _(template, player=news.actor, name=escape(now.name), old=escape(was.name)),
-        paragraphs(escape(now.story) if now.story and now.story != was.story else None),
+        paragraphs(quoted(as_prose(now.story)) if now.story and now.story != was.story else None),
     )
 
 
@@ -120,6 +121,7 @@ def _trait_changed(
     return lines(
         _("**{name}** changes a Trait.", name=escape(event.who.name)),
         _trait_change(event.before, event.after),
+        _("**Why:** {why}", why=escape(event.why)) if event.why else None,
         pool_lines(moves),
         low_pool_warning(character) if character and paid else None,
     )

@@ -30,7 +30,7 @@ class CharacterCard(LiveCardOf[Played]):
         name_nemesis = Button(_("Name a Nemesis"), does("name_nemesis", character.id))
         return Card(
             head=heading(game, player, character, _("Enters play")),
-            body=paragraphs(story_of(character), traits_of(character)),
+            body=paragraphs(*story_of(character), traits_of(character)),
             controls=controls(
                 row(
                     new_conflict_button(),

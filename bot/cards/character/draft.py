@@ -42,7 +42,7 @@ def draft_card(table: Table, player: int, draft: Character, address: Address) ->
     return Card(
         head=heading(game, player, draft, _("A draft")),
         body=paragraphs(
-            story_of(draft, is_aside=bool(draft.suggestions or draft.hearing)),
+            *story_of(draft, is_aside=bool(draft.suggestions or draft.hearing)),
             lines(traits_of(draft), _pool_left(game.ruleset, draft)),
             _suggested(game, draft),
             _hearing(game, player, draft),

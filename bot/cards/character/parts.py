@@ -1,9 +1,10 @@
 """What a character's cards have in common."""
 
 from bot.cards.names import player_name
-from bot.ui.card import Portrait, lines
+from bot.ui.card import Portrait, lines, paragraphs
 from bot.ui.form import as_typed
 from bot.ui.markup import escape, small
+from bot.ui.prose import as_prose, quoted
 from rules.actions.characters import is_https, words_used
 from rules.model.names import title
 from rules.model.phrases import _, joined
@@ -26,14 +27,14 @@ def heading(game: Game, player: int, character: Character, state: str) -> str:
     return lines(f"### {escape(character.name)}", small(joined([state, played_by], " · ")))
 
 
-def story_of(character: Character, *, is_aside: bool = False) -> str:
+def story_of(character: Character, *, is_aside: bool = False) -> tuple[str, ...]:
     room = character.story_words
-    story = escape(character.story) if character.story else _("*The Story is told aloud.*")
-    return lines(
-        small(story) if is_aside else story,
-        None
-        if room is None
-        else small(_("{used} of {limit} words", used=words_used(character), limit=room)),
+    words = _("{used} of {limit} words", used=words_used(character), limit=room)
+    return paragraphs(
+        quoted(as_prose(character.story), is_small=is_aside)
+        if character.story
+        else _("*The Story is told aloud.*"),
+        None if room is None else small(words),
     )
 
 

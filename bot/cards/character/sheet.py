@@ -30,7 +30,7 @@ class OwnSheet(PrivateCardOf[Played]):
         name_nemesis = Button(_("Name a Nemesis"), does("name_nemesis", this))
         return Card(
             head=f"**{escape(character.name)}** · {_pool(game, player, character)}",
-            body=paragraphs(story_of(character, is_aside=True), _listing(game, character)),
+            body=paragraphs(*story_of(character, is_aside=True), _listing(game, character)),
             foot=small(_state(game, player, character)),
             controls=controls(
                 row(
@@ -60,7 +60,7 @@ def sheet_card(table: Table, player: int, character: Character) -> Card:
     state = _state(game, player, character)
     return Card(
         head=lines(heading(game, player, character, state), _pool(game, player, character)),
-        body=paragraphs(story_of(character), _listing(game, character)),
+        body=paragraphs(*story_of(character), _listing(game, character)),
         pager=does("sheet", player),
         portrait=portrait_of(table, player, character),
     )

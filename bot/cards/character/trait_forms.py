@@ -22,6 +22,7 @@ def add_trait_form(game: Game, player: int, character: Character) -> Form:
     fields = (
         Field("name", _("Trait"), example=_("A skill, a friend, a horse"), required=True),
         Field("bonus", _("Bonus"), hint=_in_hand(free), options=tuple(affordable), example="+0"),
+        _why(),
     )
     return Form(_("Add a Trait"), does("add_trait", character.id), fields)
 
@@ -39,7 +40,7 @@ def raise_trait_form(game: Game, player: int, character: Character) -> Form:
         )
         for bonus in range(1, limits.TRAIT_BONUS + 1)
     )
-    fields = (_which(character.traits), _wanted(bonuses, _in_hand(game.free_dice(player))))
+    fields = (_which(character.traits), _wanted(bonuses, _in_hand(game.free_dice(player))), _why())
     return Form(_("Raise a Trait"), does("raise_trait", character.id), fields)
 
 
@@ -51,7 +52,7 @@ def lower_trait_form(game: Game, character: Character) -> Form:
         for bonus in range(max(highest, 1))
     )
     hint = _("Its price comes back.") if character.draft else _("You gain one die a point.")
-    fields = (_which(traits), _wanted(bonuses, hint))
+    fields = (_which(traits), _wanted(bonuses, hint), _why())
     return Form(_("Lower a Trait"), does("lower_trait", character.id), fields)
 
 
@@ -59,6 +60,10 @@ def rename_trait_form(character: Character) -> Form:
     wording = Field("to", _("Its new wording"), hint=_("This is free."), required=True)
     control = does("rename_trait", character.id)
     return Form(_("Rename a Trait"), control, (_which(character.traits), wording))
+
+
+def _why() -> Field:
+    return Field("why", _("Why?"), limits.LINE, example=_("The turn in the story, for the book"))
 
 
 def _which(traits: Iterable[Trait]) -> Field:

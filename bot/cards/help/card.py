@@ -11,9 +11,10 @@ from bot.cards.buttons import (
 )
 from bot.cards.help.topics import TOPICS, Topic, how_a_roll_goes
 from bot.cards.help.waiting import waiting_for
-from bot.ui.card import Button, Card, Menu, Option, controls, lines, menu, paragraphs, row, when
+from bot.ui.card import Button, Card, Menu, Option, controls, lines, menu, paragraphs, row
 from bot.ui.controls import does
 from bot.ui.markup import small
+from bot.ui.paging import turning
 from rules.model import limits
 from rules.model.phrases import _
 from rules.model.rulesets import RULE_SETS, RuleSet
@@ -28,17 +29,13 @@ def help_card(game: Game | None, player: int, topic: Topic, number: int = 1) -> 
     pages = pages_for(ruleset)
     number = min(max(number, 1), len(pages))
     page = _("Page {number} of {pages}", number=number, pages=len(pages))
-    turning = row(
-        when(number > 1, Button(_("Previous"), does("help_page", topic, number - 1))),
-        when(
-            number < len(pages), Button(_("Next"), does("help_page", topic, number + 1), "primary")
-        ),
-    )
     return Card(
         head=f"### {_(heading)}",
         body=paragraphs(*pages[number - 1]),
         foot=small(page) if pages[1:] else "",
-        controls=controls(turning, _topics(ruleset, topic)),
+        controls=controls(
+            turning(does("help_page", topic), number, len(pages)), _topics(ruleset, topic)
+        ),
     )
 
 

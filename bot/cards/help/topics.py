@@ -323,15 +323,32 @@ def _story(_ruleset: RuleSet) -> list[Page]:
     return [
         (
             _(
-                "Narrate aloud, or press **Narrate** to write it down. To keep an ordinary post of "
-                "yours, open its menu and choose Apps, then **Add to chronicle**."
+                "Narrate aloud, or press **Narrate** to write it down, now or at any time later. "
+                "**Pass it on** gives your telling to someone else."
             ),
+            _(
+                "Or just write a post. In its menu choose Apps, then **Use as narration** or **Add "
+                "to chronicle**."
+            ),
+            _("Each thread is a scene, and `/poolaris session scene` opens one in the channel."),
+        ),
+        (
+            _(
+                "On voice, put a one-line **Note** on a result, and **Write it up** when the "
+                "session ends."
+            ),
+            _(
+                "A taken bargain, or a note that says so, is a **loose end** until someone ties it "
+                "off."
+            ),
+        ),
+        (
             _("Stuck? `/poolaris inspire` offers a scene, a complication, a name or a villain."),
             _(
                 "`/poolaris chronicle` makes a book of it all, and `/poolaris game stats` checks "
                 "the dice."
             ),
-        )
+        ),
     ]
 
 

@@ -11,6 +11,7 @@ from bot.cards.result.card import ResultCard
 from bot.ui.markup import escape
 from rules.actions.suggestions import still_listening
 from rules.actions.waits import still_awaited
+from rules.model.memory import is_asked_for
 from rules.model.phrases import _
 from rules.model.quorum import awaited, is_vetoed
 from rules.model.state import Conflict, Game
@@ -56,7 +57,7 @@ def _own_conflict(game: Game, conflict: Conflict) -> str:
 
 def _tellings(game: Game, player: int) -> Iterator[Waiting]:
     for result in game.results:
-        if result.is_untold and result.narrator == player:
+        if is_asked_for(game, result) and result.narrator == player:
             name = escape(result.roll.who.name)
             yield (
                 "📖 " + _("Narrate {name}’s roll, aloud or in writing.", name=name),

@@ -6,7 +6,8 @@ from typing import assert_never
 from bot.cards.announcement import Announcement
 from bot.cards.names import pool_lines
 from bot.cards.result.calls import TellCall
-from bot.cards.result.card import NarrationCard, ResultCard, who_speaks
+from bot.cards.result.card import ResultCard, who_speaks
+from bot.cards.result.narration import NarrationCard
 from bot.ui.card import lines
 from rules.model import events
 from rules.model.base import find
@@ -24,23 +25,33 @@ def announce(
             news.post(ResultCard(event.roll.id))
             _fetch_narrator(news, event.roll.id)
         case events.Narrated():
-            card = NarrationCard(event.result)
-            if card.is_open(news.before):
-                news.update(card, _("{player} edits their narration.", player=news.actor))
-            else:
-                news.post(card)
+            _narrated(news, event)
         case events.ResultChanged():
             _changed(news, event, moves)
         case _:
             assert_never(event)
 
 
+def remind(news: Announcement, event: events.Called) -> None:
+    if result := find(news.game.results, event.subject):
+        news.fetch(event.players, TellCall(result.id), result.place)
+
+
+def _narrated(news: Announcement, event: events.Narrated) -> None:
+    """A post that is used as the telling is in the channel already."""
+    card = NarrationCard(event.result)
+    if card.is_open(news.game) and card.is_open(news.before):
+        news.update(card, _("{player} edits their narration.", player=news.actor))
+    elif card.is_open(news.game):
+        news.post(card)
+
+
 def _changed(news: Announcement, event: events.ResultChanged, moves: Sequence[PoolMove]) -> None:
     news.update(ResultCard(event.result), _("{player} speaks up.", player=news.actor))
     result = find(news.game.results, event.result)
-    if result and event.change in ("traded", "cut_short"):
+    if result and event.change in ("traded", "cut_short", "passed"):
         news.update(ResultCard(result.id), lines(who_speaks(news.game, result), pool_lines(moves)))
-    if event.change == "traded":
+    if event.change in ("traded", "passed"):
         _fetch_narrator(news, event.result)
 
 

@@ -2,11 +2,13 @@
 
 from bot.cards.calls import CallTo
 from bot.cards.live import LiveCard
-from bot.cards.result.card import ResultCard, narrate_button
+from bot.cards.result.card import ResultCard, narrate_button, outcome_label
 from bot.ui.card import Card, controls, row
 from bot.ui.markup import escape
+from rules.model.attention import is_by_post
 from rules.model.base import find
-from rules.model.phrases import _
+from rules.model.memory import is_asked_for
+from rules.model.phrases import N_, _, joined
 from rules.model.state import Game, Result
 
 
@@ -16,11 +18,21 @@ class TellCall(CallTo[Result]):
 
     def _find(self, game: Game) -> Result | None:
         result = find(game.results, self.number)
-        return result if result and result.is_untold else None
+        return result if result and is_asked_for(game, result) else None
 
     def _card(self, result: Result) -> LiveCard:
         return ResultCard(result.id)
 
     def _call(self, game: Game, result: Result) -> Card:
-        why = _("{name}’s roll is yours to narrate.", name=escape(result.roll.who.name))
-        return Card(why, controls=controls(row(narrate_button(result))))
+        roll = result.roll
+        template = (
+            N_("A reminder that {name}’s roll is yours to narrate, or to pass on.")
+            if is_by_post(game) and result.remind_at is None
+            else N_("{name}’s roll is yours to narrate.")
+        )
+        told = joined([outcome_label(roll), escape(roll.want) if roll.want else None], " · ")
+        return Card(
+            _(template, name=escape(roll.who.name)),
+            (told,),
+            controls=controls(row(narrate_button(result))),
+        )

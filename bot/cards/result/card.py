@@ -1,6 +1,5 @@
-"""The result card, and the narration that follows it."""
+"""The result card."""
 
-from abc import abstractmethod
 from dataclasses import replace
 
 from bot.cards.buttons import (
@@ -11,13 +10,12 @@ from bot.cards.buttons import (
     ready_made_button,
 )
 from bot.cards.conflict.intention import intention_lines
-from bot.cards.live import LiveCardOf, Terms, agreeing_to, closed_line
+from bot.cards.live import Terms, agreeing_to
 from bot.cards.more import may_call_a_nemesis, more_card
 from bot.cards.names import player_name, player_names, pool_lines
 from bot.cards.result.dice import dice_of
+from bot.cards.result.lasting import LastingCard
 from bot.chronicle import captions
-from bot.chronicle.story import retell
-from bot.chronicle.story_items import Scene
 from bot.ui.card import (
     Beside,
     Button,
@@ -30,20 +28,24 @@ from bot.ui.card import (
     controls,
     lines,
     menu,
+    paragraphs,
     row,
     when,
 )
 from bot.ui.controls import does
-from bot.ui.form import as_typed
+from bot.ui.markdown import excerpt
 from bot.ui.markup import escape, small
 from rules.actions.deaths_door import may_be_deadly
-from rules.actions.narration import is_own_defeat, is_standing_victory, may_trade, why_not_narrate
+from rules.actions.monologues import is_standing_victory, may_trade
+from rules.actions.narration import is_own_defeat, why_not_narrate
+from rules.model import limits
 from rules.model.base import find
-from rules.model.events import Entry
+from rules.model.memory import is_owed
 from rules.model.outcomes import OutcomeName
 from rules.model.phrases import N_, _, joined, ngettext
 from rules.model.quorum import judges
 from rules.model.state import Game, Player, Result, Roll
+from rules.model.text import Narration
 from rules.store import Table
 
 _LOOKS: dict[OutcomeName, tuple[str, Tone]] = {
@@ -55,31 +57,7 @@ _LOOKS: dict[OutcomeName, tuple[str, Tone]] = {
 }
 
 
-class _RollCard(LiveCardOf[Result]):
-    """Once its result is settled it stays in the channel, as part of the story."""
-
-    shows_a_roll = True
-
-    @abstractmethod
-    def _settled(self, game: Game, scene: Scene) -> Card: ...
-
-    def _close(self, table: Table, result: Result, after: Game) -> Card:
-        return self._settled(after, _scene(result))
-
-    def moved(self, table: Table, onward: str) -> Card:
-        if (result := self._find(table.game)) is None:
-            return super().moved(table, onward)
-        return replace(self._settled(table.game, _scene(result)), foot=small(onward), controls=())
-
-    def closed(self, game: Game | None, history: list[Entry]) -> Card:
-        for session in retell(history):
-            for scene in session.scenes:
-                if game and scene.roll.id == self.number:
-                    return self._settled(game, scene)
-        return super().closed(game, history)
-
-
-class ResultCard(_RollCard):
+class ResultCard(LastingCard):
     kind = "result"
     label = N_("A result")
     is_linked_to = True
@@ -89,11 +67,14 @@ class ResultCard(_RollCard):
 
     def _draw(self, table: Table, result: Result) -> Card:
         game = table.game
-        card = _roll_card(game, _scene(result))
-        speaking = lines(who_speaks(game, result), _objections(game, result), _lapses(game, result))
+        if result.has_expired:
+            speaking = who_speaks(game, result) if is_owed(game, result) else None
+            untold = row(narrate_button(result), more_button(self)) if result.is_untold else None
+            card = _roll_card(game, result, speaking, small(captions.turn(result.turn)))
+            return replace(card, controls=controls(untold))
+        news = (who_speaks(game, result), _framing(game, result), _objections(game, result))
         return replace(
-            card,
-            body=(lines(*card.body, speaking),),
+            _roll_card(game, result, *news, _lapses(game, result)),
             foot=small(_lesson(game, result)) if result.teaches and not result.narration else "",
             controls=_controls(self, game, result),
         )
@@ -101,13 +82,16 @@ class ResultCard(_RollCard):
     def _more(self, table: Table, result: Result, player: int) -> Card:
         game = table.game
         is_judge = player in judges(game, result) and player not in result.objectors
-        may_end = is_judge and is_standing_victory(result)
+        may_end = is_judge and is_standing_victory(result) and player != result.narrator
         may_doom = is_judge or player == result.roller
         may_twist = result.roll.outcome == "failure" and not result.narration
+        may_pass = result.is_untold and result.narrator in game.selves(player) and game.players[1:]
         return more_card(
             game,
             player,
             lines(_heading(result.roll), small(_lesson(game, result))),
+            Button(_("Note"), does("note", result.id)),
+            when(may_pass, Button(_("Pass it on"), does("ask_pass_on", result.id))),
             when(
                 may_twist and not why_not_narrate(game, result, player),
                 Button(_("Complication"), does("twist", result.id)),
@@ -119,53 +103,32 @@ class ResultCard(_RollCard):
         )
 
     def _terms(self, game: Game, result: Result) -> Terms:
-        roll = result.roll
-        shown = (roll.who.player, as_typed(roll.want), *roll.faces)
-        return agreeing_to(shown, "narrate", "take_die", "end_monologue", "deadly", "court_death")
+        return terms_of(result)
 
-    def _settled(self, game: Game, scene: Scene) -> Card:
-        foot = small(captions.turn(scene)) if scene.turn else ""
-        return replace(_roll_card(game, scene), foot=foot)
-
-
-class NarrationCard(_RollCard):
-    kind = "narration"
-    label = N_("A narration")
-    is_essential = True
-
-    def _find(self, game: Game) -> Result | None:
-        result = find(game.results, self.number)
-        return result if result and result.narration else None
-
-    def _draw(self, table: Table, result: Result) -> Card:
-        return self._settled(table.game, _scene(result))
-
-    def _settled(self, game: Game, scene: Scene) -> Card:
-        if scene.narration is None:
-            return closed_line(_(self.label))
-        facts = [
-            outcome_label(scene.roll),
-            escape(scene.roll.who.name),
-            _("told by {player}", player=player_name(game, scene.narration.by)),
-            _("cut short") if scene.turn == "cut_short" else None,
-        ]
-        head = small(joined(facts, " · "))
-        return Card(head, (escape(scene.narration),), tone=_LOOKS[scene.roll.outcome][1])
+    def moved(self, table: Table, onward: str) -> Card:
+        if (result := self._find(table.game)) is None:
+            return super().moved(table, onward)
+        return replace(_roll_card(table.game, result), foot=small(onward))
 
 
-def _scene(result: Result) -> Scene:
-    return Scene(result.roll, result.moves, result.narration, result.turn)
+def terms_of(result: Result) -> Terms:
+    """After a restore, the same number may stand for another roll."""
+    shown = (result.roller, *result.roll.faces)
+    verbs = ("narrate", "note", "pass_on", "take_die", "end_monologue", "deadly", "court_death")
+    return agreeing_to(shown, *verbs)
 
 
-def _roll_card(game: Game, scene: Scene) -> Card:
-    roll = scene.roll
+def _roll_card(game: Game, result: Result, *news: str | None) -> Card:
+    roll = result.roll
     avoid = intention_lines(None, roll.avoid, roll.bargains)
-    pools = pool_lines(scene.moves)
+    pools = pool_lines(result.moves)
     counted = (
         ngettext("**{count} die**", "**{count} dice**", len(roll.faces))
         if roll.facts.is_cast
         else _("No roll")
     )
+    books = lines(counted, pools) if "\n" in pools else joined([counted, pools], " · ")
+    notes = (note_line(player_name(game, note.by), note) for note in result.notes)
     return Card(
         head=lines(
             _heading(roll),
@@ -173,9 +136,17 @@ def _roll_card(game: Game, scene: Scene) -> Card:
             small(avoid) if roll.facts.is_win else avoid,
         ),
         pictures=dice_of(game, roll),
-        body=(small(lines(counted, pools) if "\n" in pools else joined([counted, pools], " · ")),),
-        tone=_LOOKS[roll.outcome][1],
+        body=paragraphs(lines(small(books), *news), lines(*notes)),
+        tone=tone_of(roll),
     )
+
+
+def note_line(author: str, note: Narration) -> str:
+    return "📝 " + _("{player}: {note}", player=author, note=excerpt(note, limits.LINE))
+
+
+def tone_of(roll: Roll) -> Tone:
+    return _LOOKS[roll.outcome][1]
 
 
 def _heading(roll: Roll) -> str:
@@ -189,8 +160,12 @@ def outcome_label(roll: Roll) -> str:
 def who_speaks(game: Game, result: Result) -> str:
     if result.turn == "cut_short":
         template = N_("{player}’s Monologue was **cut short**. No dice move.")
+    elif result.narration:
+        template = N_("📖 Told by {player}.")
     elif result.turn == "traded":
         template = N_("A die was taken in place of the Monologue. {player} narrates the success.")
+    elif result.roll.is_monologue(result.turn) and result.narrator != result.roller:
+        template = N_("The Monologue is passed on to **{player}**.")
     elif result.roll.facts.is_death:
         template = N_("{player} has a **last Monologue**.")
     elif result.roll.outcome == "victory":
@@ -202,6 +177,12 @@ def who_speaks(game: Game, result: Result) -> str:
     else:
         template = N_("{player} narrates what goes wrong.")
     return _(template, player=player_name(game, result.narrator))
+
+
+def _framing(game: Game, result: Result) -> str | None:
+    if result.framer is None or not game.seated(result.framer):
+        return None
+    return small(_("{player} frames the next scene.", player=player_name(game, result.framer)))
 
 
 def _objections(game: Game, result: Result) -> str | None:
@@ -236,7 +217,7 @@ def _lapsed(game: Game, result: Result) -> list[Player]:
 
 
 def _lesson(game: Game, result: Result) -> str:
-    if is_standing_victory(result):
+    if result.roll.outcome == "victory" and result.turn is None:
         return _(
             "Tell almost anything, briefly. Keep to what is true, and alter nobody’s character."
         )
@@ -258,7 +239,7 @@ def _lesson(game: Game, result: Result) -> str:
 
 
 def _controls(card: ResultCard, game: Game, result: Result) -> Controls:
-    narrate = when(result.turn != "cut_short", narrate_button(result))
+    narrate = narrate_button(result)
     if result.roll.facts.is_death:
         ways_in = () if game.character_of(result.roller) else (ready_made_button(), create_button())
         return controls(row(narrate, more_button(card)), row(*ways_in))
@@ -298,3 +279,11 @@ def _mark_away(lapsed: list[Player]) -> Row | Menu | None:
         return row(Button(_("Mark away"), does("mark_away", lapsed[0].id)))
     options = (Option(str(player.name), player.id, _("Let the wait run out")) for player in lapsed)
     return menu(_("Mark away"), does("mark_away"), options)
+
+
+def past_result_card(game: Game, result: Result) -> Card:
+    """A private look at any result, for someone who is writing up."""
+    note = Button(_("Note"), does("note", result.id))
+    card = _roll_card(game, result, who_speaks(game, result))
+    shown = replace(card, controls=controls(row(narrate_button(result), note)))
+    return ResultCard(result.id).in_private(shown, game)

@@ -1,1 +1,1 @@
-"""A session: its end, its corrections, its recap and its records."""
+"""A session: its end, and its corrections."""

@@ -1,4 +1,4 @@
-"""What the channel is told about a session's end, its notes and its corrections."""
+"""What the channel is told about a session's end and its corrections."""
 
 from collections.abc import Sequence
 from typing import assert_never
@@ -18,12 +18,10 @@ from rules.model.state import Game, PoolMove
 
 def announce(
     news: Announcement,
-    event: events.Noted | events.Adjusted | events.SessionEnded | events.Undone,
+    event: events.Adjusted | events.SessionEnded | events.Undone,
     moves: Sequence[PoolMove],
 ) -> None:
     match event:
-        case events.Noted():
-            news.say("📜 " + _("{player} adds a post to the chronicle.", player=news.actor))
         case events.Adjusted():
             news.say(_adjusted(news.actor, event))
         case events.SessionEnded():

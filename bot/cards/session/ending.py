@@ -1,5 +1,6 @@
 """The question before a session ends, which names all that would end with it."""
 
+from bot.cards.buttons import write_up_button
 from bot.cards.live import PrivateCardOf, Terms, agreeing_to
 from bot.cards.names import character_name
 from bot.cards.nemesis.card import nemesis_name
@@ -25,6 +26,7 @@ class EndingQuestion(PrivateCardOf[Game]):
             _("End session {session} for everyone?", session=game.session),
             lines(_("Pools below {pool} are topped up.", pool=TOP_UP), *_costs(game)),
             Button(_("End session"), does("end_session", game.session), "primary"),
+            write_up_button(game.session),
         )
 
     def _terms(self, game: Game, subject: Game) -> Terms:
@@ -40,7 +42,7 @@ def _costs(game: Game) -> list[str]:
         N_("⚔️ The encounter with {names} ends, with no defeat."): [
             nemesis_name(nemesis) for nemesis in game.nemeses if nemesis.encounter is not None
         ],
-        N_("📖 Still untold: {names}."): [
+        N_("📖 Still untold, though that can wait: {names}."): [
             f"{escape(result.roll.who.name)} ({_(result.roll.facts.label)})"
             for result in game.results
             if result.is_untold

@@ -18,14 +18,17 @@ from bot.cards.live import LiveCardOf
 from bot.cards.more import may_call_a_nemesis, more_card
 from bot.cards.names import character_name, player_name, player_names
 from bot.cards.nemesis.card import nemesis_name
+from bot.cards.result.card import ResultCard
+from bot.cards.result.questions import result_option
 from bot.ui.card import Button, Card, Menu, Option, controls, lines, menu, paragraphs, row, when
 from bot.ui.controls import Address, does
 from bot.ui.markup import countdown, escape, small
 from rules.actions.waits import live_waits_end, still_awaited
+from rules.model.memory import is_owed
 from rules.model.names import title
 from rules.model.phrases import N_, _, joined, listed, ngettext
 from rules.model.quorum import is_vetoed
-from rules.model.state import Conflict, Door, Game, Nemesis, Player, Tally
+from rules.model.state import Conflict, Door, Game, Nemesis, Player, Result, Tally
 from rules.store import Table
 
 _NEMESES_SHOWN = 4
@@ -44,6 +47,7 @@ class TableCard(LiveCardOf[Game]):
         waits: list[tuple[str, Address]] = [
             *((_waiting(table, door), DoorCard(door.id)) for door in game.doors),
             *((_waiting(table, c), ConflictCard(c.id)) for c in game.conflicts),
+            *((_owed(game, r), ResultCard(r.id)) for r in game.results if is_owed(game, r)),
         ]
         facts = [
             game.ruleset.title,
@@ -52,7 +56,11 @@ class TableCard(LiveCardOf[Game]):
         ]
         has_room = game.seats_taken < game.settings.seats
         return Card(
-            head=lines(f"### {escape(game.name)}", small(joined(facts, " · "))),
+            head=lines(
+                f"### {escape(game.name)}",
+                small(joined(facts, " · ")),
+                f"🎬 {escape(game.scene)}" if game.scene else None,
+            ),
             body=paragraphs(
                 _("**Last session:** {tally}.", tally=tally_in_words(last)) if last else None,
                 lines(*(_seat(table, player) for player in game.players))
@@ -76,10 +84,7 @@ class TableCard(LiveCardOf[Game]):
         seat = game.seated(player)
         is_away = seat is not None and seat.away
         lacks_character = not game.character_of(player) and player != game.gm
-        results = (
-            Option(f"{_(result.roll.facts.label)}: {result.roll.who.name}", result.id)
-            for result in reversed(game.results)
-        )
+        results = (result_option(game, result) for result in reversed(game.results))
         return more_card(
             game,
             player,
@@ -157,6 +162,11 @@ def _nemesis(nemesis: Nemesis) -> str:
         _("{dice} pledged", dice=nemesis.collection.total) if nemesis.collection else None,
     ]
     return "👁️ " + joined(facts, " · ")
+
+
+def _owed(game: Game, result: Result) -> str:
+    teller, name = player_name(game, result.narrator), escape(result.roll.who.name)
+    return "📖 " + _("{player} is to narrate {name}’s roll.", player=teller, name=name)
 
 
 def _waiting(table: Table, subject: Conflict | Door) -> str:

@@ -3,8 +3,8 @@
 from bot.cards.help.card import help_card
 from bot.cards.live import LiveCard
 from bot.cards.nemesis.gallery import nemesis_list_card
-from bot.cards.session.chronicle import chronicle_cards
-from bot.cards.session.recap import recap_card
+from bot.cards.story.chronicle import chronicle_cards
+from bot.cards.story.recap import recap_card
 from bot.cards.table.card import TableCard
 from bot.ui.card import Card
 from rules.model.base import NOBODY
@@ -20,6 +20,6 @@ def asked_for(table: Table, entries: list[Entry]) -> dict[str, Card]:
     return {
         "help": help_card(table.game, table.game.host or NOBODY, "now"),
         "nemesis list": nemesis_list_card(table.game),
-        "recap": recap_card(1, table, entries),
+        "recap": recap_card(1, 1, None, table, entries),
         "file": chronicle_cards("html", None, _ROOM_FOR_A_FILE, table, entries)[0],
     }

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bot.hosting.doctor.finding import Finding
 from bot.hosting.errors import explaining_errors
-from bot.storage import journal
+from bot.storage import look_ups
 from bot.storage.files import reading
 from bot.storage.schema import version_of
 from bot.storage.store import read_table
@@ -67,5 +67,5 @@ def _read_undo(db: sqlite3.Connection, game_id: int) -> None:
 
 
 def _read_journal(db: sqlite3.Connection, game_id: int) -> None:
-    for _entry in journal.latest_first(db, game_id):
+    for _entry in look_ups.latest_first(db, game_id):
         pass

@@ -8,5 +8,9 @@ CREATE INDEX deaths ON journal (game) WHERE instr(body, '"change":"died"');
 -- A live wait now ends by the clock too. Each open one is looked at once.
 UPDATE games SET next_reminder = 0 WHERE next_reminder IS NULL AND id IN (
     SELECT game FROM snapshots
-    WHERE json_array_length(body, '$.conflicts') + json_array_length(body, '$.doors') > 0
+    WHERE iif(
+        json_valid(body),
+        json_array_length(body, '$.conflicts') + json_array_length(body, '$.doors'),
+        0
+    )
 );

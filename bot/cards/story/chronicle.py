@@ -1,17 +1,18 @@
 """A whole campaign's records: the chronicle's files, and the dice's statistics."""
 
-from typing import Literal
-
-from bot.chronicle.book import publish
+from bot.chronicle.book import Format, publish
 from bot.chronicle.stats import stats
 from bot.ui.card import Attachment, Card, lines, paragraphs
 from bot.ui.markup import escape, small
 from rules.model.events import Entry
-from rules.model.phrases import _, joined, ngettext
+from rules.model.phrases import N_, _, joined, ngettext
 from rules.store import Table
 
-Format = Literal["markdown", "html"]
-
+_HINTS: dict[Format, str] = {
+    "html": N_("Open it in a browser to read or print it."),
+    "epub": N_("Open it in a phone’s app for books."),
+    "markdown": N_("It is Markdown."),
+}
 _BAR = 12
 
 
@@ -20,9 +21,7 @@ def chronicle_cards(
 ) -> list[Card]:
     parts = publish(table.game, entries, format=form, session=session, size_limit=size_limit)
     head = "### 📜 " + _("The chronicle of {game}", game=escape(table.game.name))
-    hint = (
-        _("Open it in a browser to read or print it.") if form == "html" else _("It is Markdown.")
-    )
+    hint = _(_HINTS[form])
     return [
         Card(
             head,

@@ -1,0 +1,90 @@
+"""What is asked in private, so that no telling is lost or lands in the wrong place."""
+
+from collections.abc import Iterable
+
+from bot.cards.refusal import question_card
+from bot.cards.result.card import outcome_label
+from bot.ui.card import Button, Card, Option, Tone, controls, line, lines, menu, row
+from bot.ui.controls import digest, does
+from bot.ui.form import as_typed
+from bot.ui.markdown import excerpt
+from bot.ui.markup import escape, small
+from bot.ui.prose import as_prose
+from rules.model.phrases import N_, _, joined
+from rules.model.state import Game, Result
+
+_GLIMPSE = 120
+
+
+def result_option(game: Game, result: Result) -> Option:
+    roll, session = result.roll, result.session or game.session
+    state = (
+        N_("Told by {player}")
+        if result.narration
+        else N_("Untold, and {player}’s to tell")
+        if game.seated(result.narrator)
+        else N_("Untold")
+    )
+    facts = [
+        _(state, player=game.name_of(result.narrator)),
+        _("session {session}", session=session) if session != game.session else None,
+        result.thread.name if result.thread else None,
+    ]
+    name = joined([outcome_label(roll), roll.who.name, roll.want], " · ")
+    return Option(name, result.id, joined(facts, " · "))
+
+
+def which_result(game: Game, kept: int, text: str, tellable: Iterable[Result]) -> Card:
+    options = (result_option(game, result) for result in tellable)
+    return Card(
+        head="### " + _("Which result is this for?"),
+        body=("> " + excerpt(text, _GLIMPSE),),
+        foot=small(_("What you wrote is kept for a day.")),
+        controls=controls(
+            menu(_("Choose a result"), does("tell", kept), options),
+            row(Button(_("Cancel"), does("cancel"))),
+        ),
+    )
+
+
+def replace_or_add(kept: int, text: str, result: Result) -> Card:
+    this = (kept, result.id, mark_of(result))
+    return question_card(
+        _("You have told {name}’s roll already", name=escape(result.roll.who.name)),
+        lines(
+            _("It reads:"),
+            "> " + excerpt(result.narration, _GLIMPSE),
+            _("And now you write:"),
+            "> " + excerpt(text, _GLIMPSE),
+        ),
+        Button(_("Replace"), does("retell", *this, "replace"), "danger"),
+        Button(_("Add to it"), does("retell", *this, "add"), "primary"),
+    )
+
+
+def mark_of(result: Result) -> str:
+    return digest(as_typed(result.narration))
+
+
+def post_used_card(result: Result) -> Card:
+    return line("📖 " + _("Your post now tells {name}’s roll.", name=escape(result.roll.who.name)))
+
+
+def removed_card(result: Result) -> Card:
+    return Card(
+        _("**Your telling is removed.** This is what it said:"),
+        (as_prose(result.narration),),
+        tone=Tone.ASH,
+    )
+
+
+def pass_on_question(game: Game, result: Result, player: int) -> Card:
+    heirs = (
+        Option(str(p.name), p.id, _("away") if p.away else "")
+        for p in game.players
+        if p.id != player
+    )
+    return Card(
+        _("Who is to tell {name}’s roll?", name=escape(result.roll.who.name)),
+        controls=controls(menu(_("Pass it on to…"), does("pass_on", result.id), heirs)),
+    )

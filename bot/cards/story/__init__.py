@@ -1,0 +1,1 @@
+"""The story: scenes, notes, loose ends, write-ups, recaps and the book."""

@@ -1,0 +1,177 @@
+"""A session's recap: the prose first, scene by scene, then the bookkeeping and the loose ends."""
+
+from collections.abc import Iterator
+
+from bot.cards.buttons import write_up_button
+from bot.cards.help.waiting import waiting_for
+from bot.cards.result.card import note_line, outcome_label
+from bot.cards.story.loose_ends import loose_end_line, loose_ends_button
+from bot.chronicle import captions
+from bot.chronicle.loose_ends import LooseEnd, loose_ends
+from bot.chronicle.players import Players
+from bot.chronicle.story import retell
+from bot.chronicle.story_items import Aside, AsideKind, Beat, Note, Session
+from bot.ui.card import Card, controls, lines, row, when
+from bot.ui.controls import does
+from bot.ui.markdown import excerpt
+from bot.ui.markup import escape, small
+from bot.ui.paging import screenfuls, turning
+from rules.model.events import Entry
+from rules.model.phrases import N_, _, joined, ngettext
+from rules.model.state import Game, Turn
+from rules.store import Table
+
+_TURNS: dict[Turn, str] = {
+    "traded": N_("took a die"),
+    "cut_short": N_("cut short"),
+    "deadly": N_("deadly"),
+}
+_BOOKKEEPING: tuple[AsideKind, ...] = (
+    "entered",
+    "claimed",
+    "trait",
+    "listed",
+    "adjusted",
+    "top_up",
+    "tied_off",
+)
+_SUMMARY, _EXCERPT, _NOTE = 400, 140, 100
+_FOLDED, _ENDS_SHOWN, _OWN_LINES, _NOTES = 3, 3, 4, 3
+
+
+def recap_card(
+    session: int, number: int, reader: int | None, table: Table, entries: list[Entry]
+) -> Card:
+    """For a `reader`, it begins with their own character."""
+    game, ends = table.game, loose_ends(entries)
+    told = next((each for each in retell(entries) if each.number == session), None)
+    waiting = waiting_for(game, reader) if reader else []
+    blocks = [
+        _own_part(game, reader, told) if reader else "",
+        lines(_("**Waiting for you**"), *(text for text, _card in waiting)) if waiting else "",
+        *(_story(Players(game, entries), told) if told else [_("Nothing has happened yet.")]),
+        _loose(ends),
+    ]
+    pages = screenfuls(filter(None, blocks)) or [[]]
+    number = min(max(number, 1), len(pages))
+    heading = (
+        N_("So far, in session {session}")
+        if session == game.session
+        else N_("Previously, in session {session}")
+    )
+    is_last = number == len(pages) and not game.ended
+    return Card(
+        head=lines(
+            "### 📜 " + _(heading, session=session),
+            f"**{escape(told.title)}**" if told and told.title else None,
+        ),
+        body=(lines(*pages[number - 1]),),
+        foot=small(_("Page {number} of {pages}", number=number, pages=len(pages)))
+        if pages[1:]
+        else "",
+        links=tuple(waiting),
+        controls=controls(
+            turning(does("previously" if reader else "recap", session), number, len(pages)),
+            row(
+                when(is_last, write_up_button(session)), when(is_last and ends, loose_ends_button())
+            ),
+        ),
+    )
+
+
+def has_story(session: int, _table: Table, entries: list[Entry]) -> bool:
+    return any(told.number == session for told in retell(entries))
+
+
+def _own_part(game: Game, reader: int, told: Session | None) -> str:
+    character, me = game.character_of(reader), game.selves(reader)
+    items = told.items if told else []
+    played = {
+        i.roll.who.character for i in items if isinstance(i, Beat) and i.roll.who.player in me
+    }
+    played |= {character.id} if character else set()
+    events = [
+        joined(
+            [outcome_label(item.roll), escape(item.roll.want) if item.roll.want else None], " · "
+        )
+        if isinstance(item, Beat)
+        else escape(item.sentence)
+        for item in items
+        if (isinstance(item, Beat) and item.roll.who.character in played)
+        or (isinstance(item, Aside) and item.character in played)
+    ]
+    name = (
+        _(
+            "**You are {name},** with a Pool of {pool}.",
+            name=escape(character.name),
+            pool=character.pool,
+        )
+        if character
+        else None
+    )
+    return lines(name, small(lines(*events[-_OWN_LINES:])))
+
+
+def _story(players: Players, told: Session) -> Iterator[str]:
+    if told.summary:
+        yield lines(
+            _quoted(told.summary, _SUMMARY), _byline(captions.summary_byline(told.summary, players))
+        )
+    for index, scene in enumerate(told.scenes):
+        title = captions.scene_title(scene, is_first=index == 0)
+        heading = f"🎬 **{escape(title)}**" if title else ""
+        blocks = [block for item in scene.items if (block := _retold(players, item))]
+        yield from [lines(heading, *blocks[:1]), *blocks[1:]] if blocks or scene.title else []
+    yield _folded([i for i in told.items if isinstance(i, Aside) and i.kind in _BOOKKEEPING])
+
+
+def _retold(players: Players, item: Beat | Note | Aside) -> str:
+    prose = [_quoted(item.prose, _EXCERPT)] if item.prose else []
+    match item:
+        case Note():
+            return lines(*prose, _byline(captions.byline(item, players)))
+        case Aside():
+            return "" if item.kind in _BOOKKEEPING else lines(escape(item.sentence), *prose)
+        case Beat(roll=roll):
+            facts = [
+                outcome_label(roll),
+                escape(roll.who.name),
+                _(_TURNS[item.turn]) if item.turn else None,
+            ]
+            want = escape(roll.want) if roll.want else None
+            notes = (note_line(escape(players.name(n.by)), n) for n in item.notes[-_NOTES:])
+            teller = captions.teller(item, players) if prose else None
+            told_by = _("told by {player}", player=escape(teller)) if teller else None
+            if prose:
+                return lines(*prose, small(joined([*facts, want, told_by], " · ")), *notes)
+            return lines(joined([f"**{joined(facts, ' · ')}**", want], ": "), *notes)
+
+
+def _quoted(prose: object, length: int) -> str:
+    return "> " + excerpt(prose, length)
+
+
+def _byline(phrase: str) -> str:
+    return small(escape(phrase))
+
+
+def _folded(bookkeeping: list[Aside]) -> str:
+    """The latest few, but entrances and top-ups only where there is room."""
+    shown = sorted(bookkeeping, key=lambda aside: aside.kind not in ("entered", "top_up"))[
+        -_FOLDED:
+    ]
+    more = len(bookkeeping) - len(shown)
+    rest = ngettext(
+        "And {count} more, in the chronicle.", "And {count} more, in the chronicle.", more
+    )
+    return small(lines(*(escape(aside.sentence) for aside in shown), rest if more else None))
+
+
+def _loose(ends: list[LooseEnd]) -> str:
+    more = ngettext("And {count} older one.", "And {count} older ones.", len(ends) - _ENDS_SHOWN)
+    listed = (loose_end_line(end, _NOTE) for end in ends[-_ENDS_SHOWN:])
+    return (
+        lines(_("**Loose ends**"), *listed, small(more) if ends[_ENDS_SHOWN:] else None)
+        if ends
+        else ""
+    )

@@ -1,0 +1,56 @@
+"""Write it up: a session's title and summary, and the results that are still to tell."""
+
+from bot.cards.result.questions import result_option
+from bot.chronicle.story import results_in
+from bot.ui.card import Button, Card, controls, lines, menu, row, when
+from bot.ui.controls import does
+from bot.ui.form import Field, Form, as_typed
+from bot.ui.markup import escape, small
+from rules.model import limits
+from rules.model.events import Entry, WrittenUp
+from rules.model.phrases import _, ngettext
+from rules.store import Table
+
+_LISTED = 5
+
+
+def write_up_form(session: int, was: WrittenUp) -> Form:
+    hint = _("It opens the recap and the chapter. What is untold is listed next.")
+    fields = (
+        Field("title", _("Title"), value=as_typed(was.title)),
+        Field(
+            "summary",
+            _("What happened?"),
+            limits.NARRATION,
+            as_typed(was.summary),
+            hint,
+            has_lines=True,
+        ),
+    )
+    return Form(
+        _("Write up session {session}", session=session), does("edit_write_up", session), fields
+    )
+
+
+def written_up_card(session: int, table: Table, entries: list[Entry]) -> Card:
+    game = table.game
+    results = [result for result in results_in(entries) if result.session == session]
+    untold = [result for result in results if result.is_untold]
+    options = [result_option(game, r) for r in sorted(results, key=lambda r: not r.is_untold)]
+    count = ngettext(
+        "**{count} result is untold:**", "**{count} results are untold:**", len(untold)
+    )
+    named = (escape(option.label) for option in options[: min(len(untold), _LISTED)])
+    return Card(
+        head="📜 " + _("Session {session} is written up.", session=session),
+        body=(lines(count, small(lines(*named))) if untold else _("Every result is told."),),
+        controls=controls(
+            menu(_("Narrate or note one"), does("past_result"), options),
+            row(
+                when(
+                    session == game.session and game.tally.rolls,
+                    Button(_("End session"), does("ask_end"), "primary"),
+                )
+            ),
+        ),
+    )

@@ -1,0 +1,32 @@
+"""What the story has left open: bargains that were taken, and notes that say so."""
+
+from typing import NamedTuple
+
+from rules.model import events
+from rules.model.events import Entry
+from rules.model.text import Name, Narration
+
+
+class LooseEnd(NamedTuple):
+    key: str
+    text: Narration
+    session: int
+    bargainer: Name | None = None
+    """The character who took it, if it is a bargain. A bargain's text is no prose."""
+
+
+def loose_ends(entries: list[Entry]) -> list[LooseEnd]:
+    """Those that nobody has tied off or erased, oldest first."""
+    found: dict[str, LooseEnd] = {}
+    for entry in entries:
+        for event in entry.events:
+            match event:
+                case events.Rolled(roll=roll):
+                    for index, bargain in enumerate(roll.bargains):
+                        key, text = f"{roll.id}-{index}", Narration(**dict(bargain))
+                        found[key] = LooseEnd(key, text, entry.session, roll.who.name)
+                case events.Noted(is_loose=True):
+                    found[event.key] = LooseEnd(event.key, event.note, entry.session)
+                case events.TiedOff():
+                    found.pop(event.key, None)
+    return [end for end in found.values() if end.text.text]

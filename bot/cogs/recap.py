@@ -1,0 +1,74 @@
+"""Looking back on a session, and writing it up."""
+
+from functools import partial
+
+from bot.cards.story.recap import has_story, recap_card
+from bot.cards.story.write_up import write_up_form, written_up_card
+from bot.cogs.base import SESSION_GROUP, Cog, command
+from bot.interactions.context import Context
+from bot.interactions.router import on_press, on_submit, opens_form
+from bot.storage import look_ups
+from bot.storage.journal import Topic
+from bot.ui.card import Card
+from bot.ui.form import Form
+from rules.actions.story import WriteUp, check_session
+from rules.model.events import WrittenUp
+from rules.model.phrases import _
+
+
+class RecapCog(Cog):
+    group = SESSION_GROUP
+
+    @command(
+        _("What happened in a session"),
+        called="recap",
+        session=_("Its number; the latest by default"),
+        private=_("Only for you"),
+    )
+    async def asked(
+        self, context: Context, session: int | None = None, private: bool = False
+    ) -> None:
+        if session is None:
+            game = (await context.table()).game
+            session, reader = game.session, partial(has_story, game.session)
+            is_new = not game.tally.rolls and session > 1
+            if is_new and not await context.read_journal(reader, Topic.STORY, session):
+                session -= 1
+        if private:
+            await self.previously(context, session, 1)
+        else:
+            await context.reply_public(await recap(context, session))
+
+    @on_press("recap")
+    async def recap_page(self, context: Context, session: int, number: int) -> None:
+        await context.show_page(await recap(context, session, number))
+
+    @on_press("previously")
+    async def previously(self, context: Context, session: int, number: int) -> None:
+        await context.show_page(await recap(context, session, number, await context.player()))
+
+    @opens_form("edit_write_up")
+    async def write_up_form(self, context: Context, session: int) -> Form:
+        await context.dry_run(WriteUp(session=session))
+        return write_up_form(session, await _write_up(context, session))
+
+    @on_submit("edit_write_up")
+    async def written_up(self, context: Context, session: int) -> None:
+        title, summary = context.field("title"), context.field("summary")
+        was = await _write_up(context, session)
+        done = await context.read_journal(partial(written_up_card, session), Topic.STORY, session)
+        await context.play(
+            WriteUp(session=session, title=title, summary=summary, was=was), done=done
+        )
+
+
+async def recap(context: Context, session: int, number: int = 1, reader: int | None = None) -> Card:
+    check_session((await context.table()).game, session)
+    return await context.read_journal(
+        partial(recap_card, session, number, reader), Topic.STORY, session
+    )
+
+
+async def _write_up(context: Context, session: int) -> WrittenUp:
+    latest = partial(look_ups.write_up_of, game_id=context.game_id, session=session)
+    return await context.services.jobs.look_up(latest)

@@ -1,0 +1,96 @@
+"""The story around the rolls: scenes, notes, ordinary posts, loose ends and write-ups."""
+
+from datetime import datetime
+
+from rules.actions.narration import known_result
+from rules.actions.step import Action, Step
+from rules.model import limits
+from rules.model.events import Noted, Post, SceneOpened, TiedOff, WrittenUp
+from rules.model.phrases import N_
+from rules.model.refusals import check_range
+from rules.model.state import Game, Key, Thread
+from rules.model.text import Line, Name, Narration
+
+
+def thread_named(key: str, name: str, by: int) -> Thread:
+    """Whoever plays in a thread answers for its name, which is erased with their words."""
+    return Thread(key=key, name=Name.maybe(name[: limits.NAME], by) or Name(text="", by=by))
+
+
+def check_session(game: Game, session: int) -> None:
+    check_range(session, 1, game.session, N_("The session can be {least} to {most}, not {value}."))
+
+
+class Writing(Action):
+    undo = "leaves"
+
+
+class OpenScene(Writing):
+    title: str
+
+    def apply(self, step: Step) -> None:
+        title = Name.write(self.title, step.by)
+        if step.thread is None:
+            step.change(scene=title)
+        step.emit(SceneOpened(title=title))
+
+
+class AddNote(Writing):
+    """One line for the chronicle, by itself or on a result."""
+
+    text: str
+    result: int | None = None
+    is_loose: bool = False
+
+    def apply(self, step: Step) -> None:
+        note = Narration(text=Line.write(self.text, step.by).text, by=step.by)
+        if self.result is not None:
+            result = known_result(step.game, self.result)
+            step.save(result.but(notes=(*result.notes, note)[-limits.NOTES_SHOWN :]))
+            step.about_session = result.session
+        step.emit(
+            Noted(key=f"n{step.new_id()}", result=self.result, note=note, is_loose=self.is_loose)
+        )
+
+
+class AddPost(Writing):
+    """Add an ordinary post to the chronicle. Adding it under the same key again replaces it."""
+
+    key: Key
+    text: str
+    posted_at: datetime
+    age: int = 0
+    persona: str = ""
+    session: int | None = None
+
+    def apply(self, step: Step) -> None:
+        persona = Name.maybe(self.persona, step.by)
+        post = Post(posted_at=self.posted_at, age=self.age, persona=persona)
+        step.about_session = min(self.session or 0, step.game.session)
+        step.emit(Noted(key=self.key, note=Narration.write(self.text, step.by), post=post))
+
+
+class WriteUp(Writing):
+    """Give a session its title and summary. What is left as it `was` keeps its author."""
+
+    session: int
+    title: str = ""
+    summary: str = ""
+    was: WrittenUp = WrittenUp(title=None, summary=None)
+
+    def apply(self, step: Step) -> None:
+        check_session(step.game, self.session)
+        step.about_session = self.session
+        title = Name.maybe(self.title, step.by, self.was.title)
+        summary = Narration.maybe(self.summary, step.by, self.was.summary)
+        step.emit(WrittenUp(title=title, summary=summary))
+
+
+class TieOff(Writing):
+    """Close a loose end. They are kept in the journal alone, so the caller finds it."""
+
+    key: Key
+    text: Narration
+
+    def apply(self, step: Step) -> None:
+        step.emit(TiedOff(key=self.key, text=self.text))

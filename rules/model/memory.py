@@ -1,0 +1,40 @@
+"""Which results a game keeps at hand. Any other is recalled from the journal when it is wanted."""
+
+from collections.abc import Callable
+
+from rules.model import limits
+from rules.model.attention import is_by_post
+from rules.model.base import find, put, without
+from rules.model.state import Game, Result
+
+
+def remembering(game: Game, result: Result) -> Game:
+    results = put(game.results, result)
+    if len(results) > limits.RESULTS:
+        least_needed = next((each for each in results[:-1] if each.has_expired), results[0])
+        results = without(results, least_needed.id)
+    return game.but(results=results)
+
+
+def recalling(game: Game, past: Result | None) -> Game:
+    """What the game itself holds is never older than the journal's copy."""
+    return game if past is None or find(game.results, past.id) else remembering(game, past)
+
+
+def expired(game: Game, result: Result) -> Result:
+    return result.but(has_expired=True, session=result.session or game.session)
+
+
+def expiring(game: Game, is_over: Callable[[Result], bool]) -> Game:
+    results = [expired(game, result) if is_over(result) else result for result in game.results]
+    asked_for = [r.id for r in results if r.has_expired and is_owed(game, r)][-limits.OWED :]
+    return game.but(results=tuple(r for r in results if not r.has_expired or r.id in asked_for))
+
+
+def is_owed(game: Game, result: Result) -> bool:
+    """A live table tells most of its results aloud."""
+    return is_by_post(game) and result.is_untold and game.seated(result.narrator) is not None
+
+
+def is_asked_for(game: Game, result: Result) -> bool:
+    return is_owed(game, result) if result.has_expired else result.is_untold
