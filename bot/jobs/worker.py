@@ -29,12 +29,21 @@ async def run_in_a_process(work: Callable[[], Result], megabytes: int) -> Result
     context = multiprocessing.get_context("spawn")
     worker = ProcessPoolExecutor(1, context, initializer=_serve_parent, initargs=(megabytes,))
     try:
-        return await asyncio.get_running_loop().run_in_executor(worker, work)
+        return await asyncio.get_running_loop().run_in_executor(worker, _do, work)
     except (MemoryError, BrokenProcessPool):
         raise TooLarge from None
     finally:
         # Waited for, so that its memory is free before the next job of its size begins.
         await asyncio.to_thread(worker.shutdown, cancel_futures=True)
+
+
+def _do(work: Callable[[], Result]) -> Result:
+    try:
+        return work()
+    except Exception:
+        raise
+    except BaseException:  # Out of memory, pydantic's Rust may panic instead.
+        raise MemoryError from None
 
 
 def _serve_parent(megabytes: int) -> None:
@@ -43,6 +52,7 @@ def _serve_parent(megabytes: int) -> None:
         signal.signal(stop, signal.SIG_IGN)
     # What runs out of memory says so there, in words that are not the log's and may quote a player.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    os.environ["RUST_BACKTRACE"] = "0"  # Writing one without memory never ends.
     if parent := multiprocessing.parent_process():
 
         def exit_with_parent_or_in_time() -> None:
@@ -52,6 +62,7 @@ def _serve_parent(megabytes: int) -> None:
         threading.Thread(target=exit_with_parent_or_in_time, daemon=True).start()
     if sys.platform != "win32":
         os.nice(10)
+        signal.alarm(MOST_SECONDS)  # Unlike that thread, it needs no turn in the interpreter.
     if sys.platform == "linux":
         import resource
 
