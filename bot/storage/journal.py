@@ -1,7 +1,8 @@
 """The journal's rows: writing an entry, and reading a game's history back."""
 
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Generator, Iterable, Iterator
+from contextlib import closing
 from enum import IntEnum
 from typing import Any, TypeVar
 
@@ -90,12 +91,14 @@ def piece(rows: Iterable[_Row], room: int = _PIECE) -> list[_Row]:
 
 def bodies(
     db: sqlite3.Connection, game_id: int, topic: Topic, session: int | None = None
-) -> Iterator[str]:
+) -> Generator[bytes, None, None]:
     query = f"SELECT CAST(body AS BLOB) {_WANTED} ORDER BY step"
-    return (text_of(body) for (body,) in db.execute(query, (game_id, topic.value, session)))
+    return (body for (body,) in db.execute(query, (game_id, topic.value, session)))
 
 
 def entries(
     db: sqlite3.Connection, game_id: int, topic: Topic, session: int | None = None
 ) -> list[Entry]:
-    return [Entry.model_validate_json(body) for body in bodies(db, game_id, topic, session)]
+    # A failure's traceback would keep the query open, and that keeps the log from being emptied.
+    with closing(bodies(db, game_id, topic, session)) as stored:
+        return [Entry.model_validate_json(body) for body in stored]

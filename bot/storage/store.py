@@ -21,7 +21,7 @@ from rules.model.state import FORMAT, Game
 from rules.store import Home, Outcome, Table
 
 _LOAD = """
-SELECT server, channel, body, (
+SELECT server, channel, CAST(body AS BLOB), (
     SELECT json_group_array(json_array(account, player)) FROM accounts WHERE game = games.id
 )
 FROM games JOIN snapshots ON snapshots.game = games.id WHERE games.id = ?
@@ -60,7 +60,7 @@ class SqliteStore:
             return _table(game_id, rows)
 
     async def before_step(self, game_id: int, step: int) -> Game | None:
-        query = "SELECT body FROM undo WHERE game = ? AND step = ?"
+        query = "SELECT CAST(body AS BLOB) FROM undo WHERE game = ? AND step = ?"
         rows = await self._database.read(query, game_id, step)
         with logging_unreadable(), loading(game_id):
             return Game.model_validate_json(rows[0][0]) if rows else None

@@ -11,6 +11,7 @@ from typing import Literal
 from bot.storage import journal
 from bot.storage.files import reading
 from bot.storage.journal import Topic
+from bot.storage.raw_texts import text_of
 from bot.storage.store import read_table
 from bot.ui.card import Attachment
 from bot.ui.prose import EMOJI
@@ -54,7 +55,7 @@ def export_game(database: Path, game_id: int, room: int) -> tuple[Attachment, bo
     with reading(database) as db:
         db.execute("BEGIN")
         game = read_table(db, game_id).game
-        content = export_json(game, journal.bodies(db, game_id, Topic.TABLE_TALK))
+        content = export_json(game, map(text_of, journal.bodies(db, game_id, Topic.TABLE_TALK)))
         file, size = packed(
             f"poolaris-session-{game.session}.json", content, min(room, LARGEST_FILE)
         )

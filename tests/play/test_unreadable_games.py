@@ -1,5 +1,6 @@
 """A game whose record is damaged harms only itself."""
 
+import gc
 import json
 
 import pytest
@@ -13,7 +14,7 @@ SNAPSHOTS = {
 }
 ENTRIES = {
     "unknown event": """replace(body, '"kind":"', '"kind":"x')""",
-    "not UTF-8": "body || x'ff'",
+    "not UTF-8": "replace(body, 'knight', 'kn' || x'ff' || 'ght')",
     "a blob": "CAST(substr(body, 2) AS BLOB)",
 }
 DAMAGE = {
@@ -73,6 +74,27 @@ async def test_it_is_named_stops_nobody_and_can_be_deleted(evening, games, caplo
     for kept in ("snapshots", "journal", "accounts"):
         assert evening.query(f"SELECT * FROM {kept} WHERE game = ?", game_id) == []
     assert (await ann.run("start")).changed_a_game
+
+
+async def test_a_failed_reading_does_not_keep_erased_text_in_the_files(evening, games):
+    ann, _, away = games
+    await damage(evening, *DAMAGE["journal unknown event"])
+    gc.disable()  # It would close whatever the failure left open.
+    try:
+        assert "cannot read" in (await ann.run("game stats")).refusal
+        await forget(away)
+    finally:
+        gc.enable()
+    assert b"SECRET" not in stored_bytes(evening)
+
+
+async def test_a_state_to_undo_that_is_not_utf_8_stops_only_undo(evening, games, caplog):
+    _, bo, _ = games
+    await bo.run("trait add", name="Sword")
+    game_id = await damage(evening, "undo", "body || x'ff'")
+    assert "cannot read" in (await bo.run("undo")).refusal
+    assert named_in(caplog) == {game_id}
+    assert (await bo.run("trait add", name="Shield")).changed_a_game
 
 
 async def test_a_manager_can_delete_one_that_names_no_host(evening, games):
