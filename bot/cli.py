@@ -97,6 +97,19 @@ def restore(file: Annotated[Path, typer.Argument(help="The backup.")]) -> None:
 
 
 @app.command()
+def delete(
+    game: Annotated[int, typer.Argument(min=1, max=2**63 - 1, help="Its id, as doctor gives it.")],
+) -> None:
+    """Erase a game that /poolaris game delete cannot reach. Stop the bot first."""
+    database = load_settings().poolaris_database
+    with explaining_errors("the database", database):
+        _check_is_ours(database)
+        if not file_lock.delete_game(database, game):
+            raise HostError(f"There is no game {game} in {database}.")
+    typer.echo(f"Deleted game {game}. The bot erases its history when it next runs.")
+
+
+@app.command()
 def health() -> None:
     """Exit 0 if a bot on this database is connected and can read it."""
     if not is_healthy(load_settings().poolaris_database):

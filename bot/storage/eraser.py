@@ -26,6 +26,16 @@ def promise_erasure(db: sqlite3.Connection, game_id: int, authors: Collection[in
     db.execute("INSERT INTO erasures (game, authors) VALUES (?, ?)", (game_id, listed))
 
 
+def remove_game(game_id: int, db: sqlite3.Connection) -> bool:
+    """Return whether there was such a game."""
+    if not db.execute("DELETE FROM games WHERE id = ?", (game_id,)).rowcount:
+        return False
+    for table in _OWNED_BY_A_GAME:
+        db.execute(f"DELETE FROM {table} WHERE game = ?", (game_id,))
+    promise_erasure(db, game_id, None)
+    return True
+
+
 def unlink(db: sqlite3.Connection, game_id: int, account: int, authors: Collection[int]) -> None:
     db.execute("DELETE FROM accounts WHERE game = ? AND account = ?", (game_id, account))
     # The forms for editing come filled in, perhaps with this player's words.
@@ -44,14 +54,7 @@ class Eraser:
 
     async def delete_game(self, game_id: int) -> None:
         """Make a game vanish at once. `finish` then removes its journal."""
-
-        def work(db: sqlite3.Connection) -> None:
-            db.execute("DELETE FROM games WHERE id = ?", (game_id,))
-            for table in _OWNED_BY_A_GAME:
-                db.execute(f"DELETE FROM {table} WHERE game = ?", (game_id,))
-            promise_erasure(db, game_id, None)
-
-        await self._database.write(work)
+        await self._database.write(partial(remove_game, game_id))
         self.has_work = True
 
     async def forget_in_unreadable(self, game_id: int, account: int) -> None:

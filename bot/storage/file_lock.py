@@ -1,4 +1,4 @@
-"""Taking sole charge of a database file: the lock, the check for damage, and restoring."""
+"""Taking sole charge of a database file: the lock, the check for damage, and mending."""
 
 import os
 from collections.abc import Iterator
@@ -9,8 +9,9 @@ import filelock
 
 from bot.storage.backups import copy_bytes, copy_database, dated_backup
 from bot.storage.card_messages import note_restore
-from bot.storage.files import StorageError, check_intact, reading
-from bot.storage.schema import migrations, version_of
+from bot.storage.eraser import remove_game
+from bot.storage.files import StorageError, check_intact, reading, writing
+from bot.storage.schema import migrate, migrations, version_of
 
 
 def beside(database: Path, ending: str) -> Path:
@@ -75,6 +76,15 @@ def locked_and_checked(database: Path) -> Iterator[None]:
 def _fingerprint(database: Path) -> bytes:
     files = [path.stat() for path in (database, beside(database, "-wal")) if path.exists()]
     return repr([(f.st_size, f.st_mtime_ns, f.st_ctime_ns) for f in files if f.st_size]).encode()
+
+
+def delete_game(database: Path, game_id: int) -> bool:
+    """Return whether there was such a game. The bot erases its journal when it next runs."""
+    with locked(database):
+        migrate(database)
+        with writing(database) as db, db:
+            db.execute("BEGIN")
+            return remove_game(game_id, db)
 
 
 def restore(database: Path, backup: Path) -> Path | None:

@@ -72,14 +72,18 @@ async def game_of(player):
     return game.id
 
 
-async def test_each_unreadable_game_is_named_and_can_be_deleted_as_it_says(discord, host, ada):
+@pytest.mark.parametrize(
+    "spoilt",
+    ["json_set(body, '$.step', 'none')", "replace(body, 'Vega', 'Ve' || x'ff' || 'ga')"],
+    ids=["invalid", "not UTF-8"],
+)
+async def test_each_unreadable_game_is_named_and_can_be_deleted(discord, host, ada, spoilt):
     parts = {"snapshots": "snapshot", "undo": "undo states", "journal": "journal"}
     hosts = {table: ada.at(discord.add_channel(discord.add_guild())) for table in parts}
     async with host.bot:
         sound = await game_of(ada)
         games = {table: await game_of(player) for table, player in hosts.items()}
     for table, game in games.items():
-        spoilt = "json_set(body, '$.step', 'none')"
         query(host.database, f"UPDATE {table} SET body = {spoilt} WHERE game = {game}")
 
     ended = await host.poolaris("doctor")
@@ -100,7 +104,7 @@ async def test_each_unreadable_game_is_named_and_can_be_deleted_as_it_says(disco
     assert (await host.poolaris("doctor")).code == 0
 
 
-async def test_nobody_is_told_to_delete_the_game_that_followed_an_unreadable_one(host):
+async def test_an_unreadable_game_behind_a_later_one_is_deleted_from_the_console(host):
     host.has_a_campaign()
     ((game,),) = query(host.database, "SELECT max(id) FROM games")
     query(host.database, f"UPDATE games SET ended = 1 WHERE id = {game}")
@@ -110,3 +114,14 @@ async def test_nobody_is_told_to_delete_the_game_that_followed_an_unreadable_one
     ended = await host.poolaris("doctor")
     assert f"FAIL Game {game}," in ended.stdout
     assert "game delete would erase instead" in ended.stdout
+    assert f"`poolaris delete {game}`" in ended.stdout
+
+    history = f"SELECT step FROM journal WHERE game = {game}"
+    async with host.bot:
+        assert "stop that one first" in (await host.poolaris("delete", str(game))).stderr
+    assert query(host.database, history)
+    assert (await host.poolaris("delete", str(game))).code == 0
+    assert "no game" in (await host.poolaris("delete", str(game))).stderr
+    assert query(host.database, f"SELECT id FROM games WHERE id >= {game}") == [(game + 1,)]
+    async with host.bot:
+        await eventually(lambda: not query(host.database, history))

@@ -12,6 +12,7 @@ from bot.storage.files import reading
 from bot.storage.schema import version_of
 from bot.storage.store import read_table
 from bot.storage.unreadable import UnreadableGame, loading
+from rules.model.events import Entry
 from rules.model.refusals import NoGame
 from rules.model.state import Game
 
@@ -35,18 +36,22 @@ def check_games(database: Path) -> Iterator[Finding]:
                 yield Finding(
                     "FAIL",
                     f"Game {game_id}, in server {server} and channel {channel}: its {part} cannot "
-                    f"be read. {_how_to_delete(is_hidden=reached != game_id)}",
+                    f"be read. {_how_to_delete(game_id, is_hidden=reached != game_id)}",
                 )
     yield Finding("ok", f"Games: {len(games) - unreadable:,} of {len(games):,} can be read.")
 
 
-def _how_to_delete(*, is_hidden: bool) -> str:
+def _how_to_delete(game_id: int, *, is_hidden: bool) -> str:
+    here = f"stop the bot and run `poolaris delete {game_id}`"
     if is_hidden:
         return (
             "That channel has a later game, which /poolaris game delete would erase instead. "
-            "Export and delete that one first, and the same command then deletes this one."
+            f"To delete this one, {here}."
         )
-    return "To delete it, its host or a manager of that channel uses /poolaris game delete there."
+    return (
+        "To delete it, its host or a manager of that channel uses /poolaris game delete there. "
+        f"Or {here}."
+    )
 
 
 def _unreadable_part(db: sqlite3.Connection, game_id: int) -> str | None:
@@ -67,5 +72,5 @@ def _read_undo(db: sqlite3.Connection, game_id: int) -> None:
 
 
 def _read_journal(db: sqlite3.Connection, game_id: int) -> None:
-    for _entry in look_ups.latest_first(db, game_id):
-        pass
+    for body in journal.bodies(db, game_id, journal.Topic.TABLE_TALK):
+        Entry.model_validate_json(body)
