@@ -1,0 +1,183 @@
+"""Long work in the real process: its order, its memory, and a VACUUM that meets a press."""
+
+import asyncio
+import json
+import shutil
+import sqlite3
+from contextlib import asynccontextmanager, closing, suppress
+
+import psutil
+import pytest
+
+from bench import hostile_files
+from bench.fixtures import SERVER, account_id, channel_id, write_database
+from bench.footprint import peak_during
+from bench.member import chronicle, download, elsewhere, forget, import_file, outcome
+from tests.ledger import PATIENCE
+from tests.loopback import Answer
+from tests.party import Party
+
+CONFLICTS = 10_000
+MOST_MEGABYTES = 500
+
+
+@pytest.fixture(scope="module")
+def campaign(tmp_path_factory):
+    database = tmp_path_factory.mktemp("campaign") / "poolaris.sqlite3"
+    write_database(database, games=1, conflicts=CONFLICTS)
+    return database
+
+
+@pytest.fixture
+def ann(discord, campaign, tmp_path):
+    """The host of a long campaign. Ask for her before the bot."""
+    shutil.copy(campaign, tmp_path)
+    channel = discord.add_channel(discord.add_guild(SERVER), channel_id=channel_id(0))
+    return discord.add_user("Ann", channel, user_id=account_id(0, 1))
+
+
+@pytest.fixture
+def mal(discord):
+    return discord.add_user("Mal", discord.add_channel())
+
+
+@asynccontextmanager
+async def capped(bot):
+    """The cap keeps a failure from taking the machine. Nothing but the log may reach stderr."""
+    process, ended = psutil.Process(bot.pid), asyncio.Event()
+    if psutil.LINUX:
+        process.rlimit(psutil.RLIMIT_DATA, (MOST_MEGABYTES * 2**20,) * 2)
+    peak = asyncio.create_task(peak_during(process, ended.wait()))
+    try:
+        yield
+    finally:
+        ended.set()
+    assert await peak < MOST_MEGABYTES
+    assert {line["level"] for line in logged(bot)} <= {"info", "warning"}
+
+
+def logged(bot):
+    return [json.loads(line) for line in bot.stderr.splitlines()]
+
+
+def long_jobs(bot):
+    return [line["bytes"] for line in logged(bot) if line["message"] == "a long job began"]
+
+
+async def until(condition):
+    async with asyncio.timeout(PATIENCE):
+        while not (found := condition()):  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+    return found
+
+
+async def when_free(ask, *details, **options):
+    """A file is seen here a moment before the bot learns that it has arrived."""
+    while "still working" in str(answer := await ask(*details, **options)):
+        pass
+    return answer
+
+
+async def export(member):
+    return await outcome(member.run("game export"))
+
+
+def worker_of(bot):
+    for child in psutil.Process(bot.pid).children():
+        with suppress(psutil.NoSuchProcess):
+            if "--multiprocessing-fork" in child.cmdline():
+                return child
+    return None
+
+
+async def test_hostile_files_are_refused_and_leave_nothing(bot, mal):
+    files = {
+        "claimed more than 1,000 times": hostile_files.successions(10_000),
+        "more than the 100 events": hostile_files.crowded_entries(1450, 450),
+        "history[0] is not valid": hostile_files.padded_lists(99),
+        "limit of 100 MB": hostile_files.padded_lists(101),
+        "premature EOF": hostile_files.empty_members(1),
+        "not a Poolaris export": b"[" * 1000,
+    }
+    async with capped(bot):
+        for cause, file in files.items():
+            assert cause in (await import_file(mal, file)).text.replace("\\", "")
+    with closing(sqlite3.connect(bot.database)) as db:
+        assert db.execute("SELECT count(*) FROM journal").fetchone() == (0,)
+    assert not list(bot.directory.glob("*-imports/*"))
+
+
+async def test_an_accepted_file_too_large_to_read_stops_at_the_limit(bot, mal):
+    async with capped(bot):
+        assert not (await import_file(mal, hostile_files.deaths(2500))).ephemeral
+        for answer in await asyncio.gather(*(outcome(mal.run("game stats")) for _ in range(3))):
+            assert "more memory or time" in answer.text
+        assert (await mal.complete("character pick", "name")).data["choices"]
+        assert (await export(mal)).files
+    assert len(long_jobs(bot)) == 3
+
+
+async def test_the_densest_work_of_middling_size_fits_its_lane(bot, mal):
+    await import_file(mal, hostile_files.crowded_entries(330, 100))
+    for form in ("html", "markdown"):
+        assert (await when_free(chronicle, mal, format=form))[0].files
+    assert 1_450_000 < long_jobs(bot)[-1] <= 1_500_000
+
+
+async def test_all_the_work_of_a_long_campaign_fits(ann, bot):
+    async with capped(bot):
+        for form in ("html", "markdown"):
+            messages = await when_free(chronicle, ann, format=form)
+            parts = [file for message in messages for file in message.files.values()]
+            assert sum(part.count(b"Would avoid") for part in parts) == CONFLICTS
+        assert f"of {CONFLICTS // 4}" in (await outcome(ann.run("game stats"))).text
+        assert (await when_free(download, ann)).files
+        (file,) = (await when_free(export, ann)).files.values()
+        assert not (await when_free(import_file, elsewhere(ann), file)).ephemeral
+
+
+async def test_twenty_chronicles_are_one_job_and_small_work_passes_it(discord, ann, bot, mal):
+    onlooker, friend = (discord.add_user(name, ann.channel) for name in ("Ed", "Flo"))
+    flood = [asyncio.create_task(chronicle(onlooker, format="markdown")) for _ in range(20)]
+    worker = await until(lambda: worker_of(bot))
+    worker.suspend()
+    try:
+        same = asyncio.create_task(chronicle(friend, format="markdown"))
+        await until(lambda: sum(asked.done() for asked in flood) == 19)
+        assert "still working" in (await outcome(onlooker.run("game stats"))).text
+        assert not (await import_file(mal, hostile_files.long_notes(0.2))).ephemeral
+        assert not (await outcome(ann.run("session recap"))).ephemeral
+        assert not same.done()
+    finally:
+        worker.resume()
+
+    (made,) = (parts for parts in await asyncio.gather(*flood) if parts[0].files)
+    assert [part.files for part in await same] == [part.files for part in made]
+    assert len(long_jobs(bot)) == 2
+
+
+async def test_a_vacuum_gives_way_to_a_press(discord, bot, mal):
+    party = await Party.seated(discord, bot)
+    copy = bot.database.with_name(f"{bot.database.name}-compacted")
+    with closing(sqlite3.connect(bot.database, isolation_level=None)) as db:
+        db.execute("CREATE TABLE ballast AS SELECT zeroblob(20000000)")
+        rewritten = db.execute("PRAGMA schema_version").fetchone()
+        await outcome(mal.run("start"))
+        assert "within a day" in (await forget(mal)).text
+        await until(lambda: not db.execute("SELECT 1 FROM card_messages WHERE behind").fetchall())
+
+        # This lock holds the VACUUM at the start of its writing, until the press is waiting too.
+        db.execute("BEGIN IMMEDIATE")
+        await until(lambda: copy.exists() and copy.stat().st_size > 20_000_000)
+        press = await (await party.prepare())()
+        assert press.answer is Answer.DEFERRED_MESSAGE
+        db.execute("ROLLBACK")
+
+        await party.see_step()
+        await until(lambda: not copy.exists())
+        assert "gave way" in bot.stderr
+        assert db.execute("PRAGMA schema_version").fetchone() == rewritten
+        assert db.execute("SELECT count(*) FROM erasures").fetchone() == (1,)
+    await party.finish_conflict()
+    party.check_journal()
+    party.ledger.check_intact()
