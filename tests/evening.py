@@ -152,7 +152,7 @@ class Person:
     async def run(self, command, **options):
         options = {k: v.actor if isinstance(v, Person) else v for k, v in options.items()}
         slash = self.actor.slash(self.channel, f"poolaris {command}", **options)
-        return await self._observe(slash)
+        return await self.observe(slash)
 
     async def complete(self, command, option, typed=""):
         return await self.actor.autocomplete(self.channel, f"poolaris {command}", option, typed)
@@ -160,7 +160,7 @@ class Person:
     async def press(self, label, on=None):
         """Press a button on a message, by default the latest that has it."""
         message = on or self._latest(lambda m: label in m.buttons, label)
-        return await self._observe(self.actor.click(message.handle, label=label))
+        return await self.observe(self.actor.click(message.handle, label=label))
 
     async def more(self, card):
         """What is behind a card's More."""
@@ -168,6 +168,22 @@ class Person:
 
     async def press_behind(self, label, card):
         return await self.press(label, await self.more(card))
+
+    async def choose_behind(self, menu, option, card):
+        return await self.choose(menu, option, await self.more(card))
+
+    async def fill_behind(self, label, card, **typed):
+        return await self.fill(label, await self.more(card), **typed)
+
+    async def confirm(self, label, on):
+        """Press a button that asks first, and say yes."""
+        question = await self.press(label, on)
+        assert "Cancel" in question.card.buttons, question.refusal
+        return await self.press(label, question.card)
+
+    async def go_to_the_door(self, failure):
+        """Hold one's own failure deadly. Returns the door's card."""
+        return (await self.confirm("Deadly", await self.more(failure))).card
 
     async def press_as_it_was(self, custom_id, on):
         """Press a button that an edit has replaced, as a client that has yet to see the edit."""
@@ -205,7 +221,7 @@ class Person:
             elif name in typed:
                 label = typed.pop(name)
                 values[name] = [
-                    o["value"] for o in field["options"] if o["label"].startswith(label)
+                    next(o["value"] for o in field["options"] if o["label"].startswith(label))
                 ]
             else:
                 values[name] = [o["value"] for o in field["options"] if o.get("default")]
@@ -243,7 +259,7 @@ class Person:
         self.evening.dice.will_show(*faces)
         return (await self.press("Cast", card)).card
 
-    async def _observe(self, interaction):
+    async def observe(self, interaction):
         answer = await self.evening.observe(interaction)
         if answer.result.modal:
             answer.shown_form = self._phone.form_as_shown(answer.result.modal)
@@ -333,6 +349,9 @@ class Evening:
 
     def fail(self, method="PATCH", path="*", *, status=500, code=0, times=None):
         self.env.inject_error(method, path, status=status, code=code, times=times)
+
+    def refuse_emoji(self):
+        self.fail("POST", "/applications/*/emojis", status=403)
 
     def recover(self):
         self.env.backend.faults.clear()

@@ -1,7 +1,5 @@
 """Mending mistakes, in public: undo, and adjustments."""
 
-from pydantic import Field
-
 from rules.actions.nemeses import check_nemesis_bonus, living
 from rules.actions.step import Action, Bookkeeping, Step
 from rules.model import limits
@@ -21,7 +19,8 @@ class Undo(Action):
     undo = "leaves"
 
     before: Game | None = None
-    step: int | None = Field(default=None, description="The step that a button was made for.")
+    step: int | None = None
+    """The step that a button was made for."""
 
     def apply(self, step: Step) -> None:
         game, before = step.game, self.before

@@ -36,8 +36,7 @@ async def test_a_three_session_campaign(evening):
     await ann.run("nemesis cross-off", name="the sun", dice=2)
     await di.fill("Pledge", dice="3")
     await cy.fill("Name heirs", first="Noon", first_bonus="3", second="Dusk")
-    await cy.roll(want="cross the thin ice")
-    await ann.press("Deadly")
+    await ann.press_behind("Deadly", await cy.roll(want="cross the thin ice"))
     await bo.press("Deadly")
     for player, dice in zip(players, (1, 0, 6, 2), strict=True):
         await player.choose("Stake", f"Stake {dice}")
@@ -51,10 +50,10 @@ async def test_a_three_session_campaign(evening):
     await cy.press("Lend")
     await di.press("Accept")
     await evening.wait(120)
-    await bo.press("Cast")
-    await cy.press("Mark away")
+    failure = (await bo.press("Cast")).card
+    await cy.press_behind("Mark away", failure)
     assert "Cy is now the host" in (await cy.run("game host")).text
-    await bo.press("Deadly")
+    await bo.go_to_the_door(failure)
     await bo.choose("Stake", "Stake 9")
     await evening.restart()
     await evening.wait(120)
@@ -68,6 +67,6 @@ async def test_a_three_session_campaign(evening):
     standing = (await di.run("table")).text
     assert "session 4" in standing
     assert "0 victories, 1 failure and 1 death" in standing
-    assert "• Noon +3\n• Dusk +2\n• Hrim +1" in standing
+    assert "👁️ Noon +3\n👁️ Dusk +2\n👁️ Hrim +1" in standing
     assert "The stars were very close." in (await di.run("session recap", session=3)).text
     assert "Session 1: once" in (await di.run("nemesis show", name="the sun")).text

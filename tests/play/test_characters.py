@@ -14,7 +14,8 @@ async def friends(evening):
 async def test_the_published_traits_cost_16_and_leave_4(friends):
     ann, _ = friends
     draft = await ann.create("Vega", ready=False)
-    assert "Winter's oath **+3** · 6 dice" in draft.text
+    assert "Winter's oath **+3**" in draft.text
+    assert "**Pool: 4** left of 20" in draft.text
     assert await ann.pool() == 4
 
 
@@ -23,9 +24,10 @@ async def test_a_character_is_made_from_the_others_suggestions(friends):
     draft = (await ann.run("character create", name="Vega", story="She kept the lantern.")).card
     for name in ("Lantern keeper", "Never sleeps", "Her brother’s sword"):
         await bo.fill("Suggest a Trait", name=name)
-    assert "Never sleeps, from Bo" in draft.text
+    assert "**Bo suggests:** Lantern keeper · Never sleeps" in draft.text
     assert "come from the others" in (await ann.press("Suggest a Trait")).refusal
-    assert "not yours" in (await bo.choose("Take a suggestion", "Never")).refusal
+    assert (await bo.more(draft)).menus == {}
+    await ann.more(draft)
 
     for name in ("Lantern", "Never"):
         await ann.choose("Take a suggestion", name)
@@ -37,7 +39,7 @@ async def test_a_character_is_made_from_the_others_suggestions(friends):
     await ann.press("Ready")
 
     assert "Enters play" in draft.text
-    assert draft.buttons == ["New conflict", "Name a Nemesis"]
+    assert draft.buttons == ["New conflict", "Sheet", "Name a Nemesis"]
 
 
 async def test_a_draft_changes_freely(friends):
@@ -46,7 +48,7 @@ async def test_a_draft_changes_freely(friends):
     await ann.run("trait lower", name="winter", bonus=1)
     await ann.run("trait raise", name="starlight", bonus=2)
     assert "**Pool: 6**" in draft.text
-    await ann.choose("Set a Bonus", "Drop")
+    await ann.choose_behind("Set a Bonus", "Drop", draft)
     assert "Driven by love" not in draft.text
     await ann.fill("Edit", traits="One +9\nTwo\nThree")
     assert "**Pool: 2**" in draft.text
@@ -79,9 +81,9 @@ async def test_nothing_typed_is_lost_to_a_refusal_or_a_restart(evening, friends)
 
 async def test_text_is_handed_back_when_its_form_cannot_reopen(table):
     ann, bo, _ = table
-    await ann.run("declare", want="cross")
+    card = (await ann.run("declare", want="cross")).card
     form = await bo.press("Bargain")
-    await ann.press("Withdraw")
+    await ann.press_behind("Withdraw", card)
     assert "is over" in (await bo.submit(form, terms="a price worth keeping")).refusal
     assert "a price worth keeping" in (await bo.press("Back to the form")).refusal
 

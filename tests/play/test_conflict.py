@@ -17,8 +17,8 @@ async def test_the_published_roll(evening, table, faces, heading, pool):
     await bo.press("Lend")
     await cy.press("Lend")
     await ann.choose("Gamble", "Gamble 2")
-    assert "**6 dice** · **66.51%** to win" in card.text
-    assert "Pool 4: 2 after a win, 5 after a failure" in card.text
+    assert "**6 dice** · 67% to win" in card.text
+    assert "Pool is **4**: 2 after a win, 5 after a failure" in (await ann.more(card)).text
 
     evening.dice.will_show(*faces)
     result = (await ann.press("Cast")).card
@@ -38,7 +38,7 @@ async def test_the_result_groups_the_dice_and_marks_each_one(evening, table):
     await cy.press("Accept")
     evening.dice.will_show(4, 1, 6, 1)
     result = (await ann.press("Cast")).card
-    assert "Driven by love: `4` ⭐**1**\nStory dice: `6`\nGamble: ⭐**1**" in result.text
+    assert ":trait_die_4::trait_die_1:\u2002:lent_die_6:\u2002:gambled_die_1:" in result.text
     assert "Ann has a **Monologue of Victory**" in result.text
     assert not result.called
 
@@ -56,25 +56,26 @@ async def test_the_chances_with_one_to_ten_dice(evening):
 
 async def test_one_card_is_edited_in_place_and_pings_the_voters_once(table):
     ann, bo, cy = table
+    await ann.run("game settings", pings="always")
     card = await declare(ann)
     assert card.called == {"Bo", "Cy"}
-    assert "Bo to vote" in card.text
+    assert "Bo, Cy to vote" in card.text
     assert "<t:" in card.text
-    assert card.options("Gamble")[0] == "Gamble 0 · 30.56%"
+    assert card.options("Gamble")[0] == "Gamble 0 of 4 · 31%"
     assert len(card.options("Gamble")) == 5
 
-    assert (await bo.press("Lend")).messages == []
-    assert (await cy.press("Accept")).messages == []
-    assert "Bo lends a die" in card.text
+    assert (await bo.press("Lend", card)).messages == []
+    assert (await cy.press("Accept", card)).messages == []
+    assert "Bo lends" in card.text
     assert "Ann can cast now" in card.text
-    assert "Nudge" not in card.buttons
+    assert "Nudge" not in (await ann.more(card)).buttons
 
 
 async def test_a_conflict_needs_no_command_and_no_typing(table):
     ann, _, _ = table
     card = (await ann.fill("New conflict", trait="Winter", gamble="Gamble 1")).card
-    assert "Declared aloud" in card.text
-    assert "3 from the Trait + 1 gambled" in card.text
+    assert "Vega calls for a roll" in card.text
+    assert "Winter's oath +3 · 1 gambled" in card.text
 
 
 async def test_casting_early_says_who_is_waited_for(evening, table):
@@ -91,10 +92,12 @@ async def test_casting_early_says_who_is_waited_for(evening, table):
 async def test_two_vetoes_stop_the_roll_and_one_only_withholds_a_die(table):
     ann, bo, cy = table
     card = await declare(ann)
+    cast = card.custom_id("Cast")
     await bo.press("Veto")
     await cy.press("Veto")
     assert "**Vetoed.**" in card.text
-    assert "vetoed" in (await ann.press("Cast")).refusal
+    assert card.buttons[3:] == ["Revise", "Bargain", "More"]
+    assert "vetoed" in (await ann.press_as_it_was(cast, card)).refusal
 
     await cy.press("Lend")
     assert "**3 dice**" in (await ann.press("Cast")).text
@@ -111,8 +114,8 @@ async def test_one_veto_is_enough_where_there_is_one_other(table):
 async def test_withdrawing_moves_no_dice(table):
     ann, _, _ = table
     card = await declare(ann, gamble=3)
-    await ann.press("Withdraw")
-    assert "Withdrawn" in card.text
+    await ann.press_behind("Withdraw", card)
+    assert "is withdrawn" in card.text
     assert card.buttons == []
     assert "set aside" not in (await ann.run("sheet")).text
     assert await ann.pool() == 4
@@ -124,22 +127,24 @@ async def test_a_taken_offer_joins_the_intention_and_its_author_lends(table):
     await cy.press("Accept")
     await bo.fill("Bargain", terms="the mare is lost either way")
     await bo.press("Veto")
-    assert "Bo vetoes\n💬 Bo offers: the mare is lost either way" in card.text
+    assert "Bo vetoes" in card.text
+    assert "💬 Bo offers: the mare is lost either way" in card.text
     assert "for the roller" in (await cy.press("Take offer")).refusal
 
     await ann.press("Take offer")
 
-    assert "Bo lends a die" in card.text
+    assert "Bo lends" in card.text
     assert "Cy accepts" in card.text
     assert "🤝 the mare is lost either way" in (await ann.press("Cast")).text
 
 
-async def test_several_offers_are_a_menu(table):
+async def test_each_offer_has_its_own_button(table):
     ann, bo, cy = table
     card = await declare(ann)
     await bo.fill("Bargain", terms="only until dawn")
     await cy.fill("Bargain", terms="you are seen")
-    await ann.choose("Take offer", "you are seen")
+    _first, second = (p["custom_id"] for p in card.parts if p.get("label") == "Take offer")
+    await ann.observe(ann.actor.click(card.handle, custom_id=second))
     assert "🤝 you are seen" in card.text
     assert "offers: only until dawn" in card.text
 
@@ -147,15 +152,15 @@ async def test_several_offers_are_a_menu(table):
 async def test_revising_clears_votes_tells_the_others_and_restarts_the_wait(evening, table):
     ann, bo, cy = table
     card = await declare(ann, gamble=2)
+    await ann.run("game settings", pings="always")
     await bo.press("Lend")
     await cy.fill("Bargain", terms="you are seen")
     await evening.wait(100)
 
-    revised = await ann.fill("Revise", want="hold it for an hour")
+    revised = await ann.fill_behind("Revise", card, trait="Winter")
 
     assert revised.pinged == {"Bo", "Cy"}
-    assert "hold it for an hour" in card.text
-    assert "2 from the Trait + 2 gambled" in card.text
+    assert "Winter's oath +3 · 2 gambled" in card.text
     assert "offers: you are seen" in card.text
     await evening.wait(100)
     assert "Still waiting for Bo and Cy" in (await ann.press("Cast")).refusal
@@ -167,16 +172,20 @@ async def test_a_nudge_pings_those_waited_for_once(table):
     ann, bo, _ = table
     card = await declare(ann)
     await bo.press("Lend")
-    assert (await ann.press("Nudge")).pinged == {"Cy"}
-    assert "Nudge" not in card.buttons
+    assert (await ann.press_behind("Nudge", card)).pinged == {"Cy"}
+    assert "Nudge" not in (await ann.more(card)).buttons
 
 
 async def test_each_side_has_its_own_buttons(table):
     ann, bo, _ = table
-    await declare(ann)
+    card = await declare(ann)
     assert "your own roll" in (await ann.press("Lend")).refusal
-    for label in ("Cast", "Revise", "Withdraw", "Nudge"):
-        assert "for the roller, Ann" in (await bo.press(label)).refusal
+    assert "for the roller, Ann" in (await bo.press("Cast")).refusal
+    hers, his = await ann.more(card), await bo.more(card)
+    for label in ("Revise", "Withdraw", "Nudge"):
+        assert label not in his.buttons
+        answer = await bo.press_as_it_was(hers.custom_id(label), his)
+        assert "for the roller, Ann" in answer.refusal
     assert "for the roller" in (await bo.choose("Gamble", "Gamble 1")).refusal
 
 
@@ -197,13 +206,14 @@ async def test_several_conflicts_are_open_at_once(table):
     await ann.run("vote", choice="veto")
 
     assert "Cy lends a die" in receipt.public[0].text
-    assert "Cy lends a die" in bos.text
+    assert "Cy lends" in bos.text
     assert "Ann vetoes" in bos.text
     assert "Cy to vote" in anns.text
 
 
 async def test_failures_are_narrated_in_turn(table):
     ann, bo, _ = table
+    await ann.run("game settings", pings="always")
     named = [(await roller.roll()).called for roller in (ann, ann, bo, ann)]
     assert named == [{"Bo"}, {"Cy"}, {"Ann"}, {"Bo"}]
 
@@ -236,9 +246,9 @@ async def test_a_narration_is_edited_in_place(table):
 async def test_enough_of_the_others_end_a_monologue(table):
     ann, bo, cy = table
     result = await ann.roll(1, gamble=1)
-    await bo.press("End Monologue")
+    await bo.press_behind("End Monologue", result)
     assert "It takes one more" in result.text
-    assert "already said so" in (await bo.press("End Monologue")).refusal
+    assert "already said so" in (await bo.press("End Monologue", result)).refusal
     await cy.press("End Monologue")
     assert "cut short" in result.text
     assert await ann.pool() == 3
@@ -248,13 +258,13 @@ async def test_enough_of_the_others_end_a_monologue(table):
 async def test_a_monologue_can_be_traded_only_where_the_table_allows(table):
     ann, _, _ = table
     assert "Take a die" not in (await ann.roll(1, gamble=1)).buttons
-    await ann.run("game settings", trade_monologue=True)
+    await ann.run("game settings", trade_monologue=True, pings="always")
     result = await ann.roll(1, gamble=2)
 
     traded = await ann.press("Take a die")
 
     assert traded.pinged == {"Bo"}
-    assert "1 → 2" in traded.text
+    assert "1 → 2" in result.text
     assert "Take a die" not in result.buttons
 
 
@@ -264,8 +274,8 @@ async def test_a_result_closes_at_the_characters_next_cast(table):
     narrate = first.custom_id("Narrate")
     await ann.roll()
     assert "cast again" in (await bo.press_as_it_was(narrate, first)).refusal
-    assert first.buttons == ["New conflict"]
-    assert "Gamble: `2`" in first.text
+    assert first.buttons == []
+    assert ":gambled_die_2:" in first.text
 
 
 async def test_alone_there_is_no_vote_and_the_roller_narrates(evening):

@@ -4,8 +4,7 @@ import pytest
 
 
 async def bring_to_the_door(ann, bo, cy):
-    await ann.roll()
-    await bo.press("Deadly")
+    await bo.press_behind("Deadly", await ann.roll())
     return (await cy.press("Deadly")).card
 
 
@@ -14,22 +13,23 @@ async def test_the_published_final_roll(evening, table, face, heading):
     ann, bo, cy = table
     for player, pool in zip(table, (3, 9, 5), strict=True):
         await player.set_pool(pool)
+    await ann.run("game settings", pings="always")
     door = await bring_to_the_door(*table)
     assert door.called == {"Ann", "Bo"}
-    assert door.options("Stake 0 to 9 of your dice") == [f"Stake {n}" for n in range(10)]
+    assert door.options("Stake your dice") == [f"Stake {n}" for n in range(10)]
     assert "stake 0 to 4" in (await ann.choose("Stake", "Stake 5")).refusal
     await ann.choose("Stake", "Stake 4")
     await bo.choose("Stake", "Stake 3")
     assert "Still waiting for Cy" in (await ann.press("Final roll")).refusal
     await cy.choose("Stake", "Stake 0")
-    assert "**7 dice** · **72.09%** to live" in door.text
+    assert "**7 dice** · 72% to live" in door.text
 
     evening.dice.will_show(face)
     end = (await ann.press("Final roll")).card
 
     assert heading in end.text.splitlines()[0]
     assert "**7 dice**" in end.text
-    assert "Vega’s Pool: 4 → 0\nAltair’s Pool: 9 → 6" in end.text
+    assert "Vega’s Pool: 4 → 0\n-# Altair’s Pool: 9 → 6" in end.text
     assert [await bo.pool(), await cy.pool()] == [6, 5]
     assert ("Create a character" in end.buttons) == (heading == "Dies")
     assert end.called == (set() if heading == "Dies" else {"Cy"})
@@ -39,12 +39,11 @@ async def test_the_published_final_roll(evening, table, face, heading):
 async def test_accepting_death_frees_the_stakes_and_leads_to_a_new_character(table):
     ann, bo, _ = table
     await ann.run("nemesis add", name="Hrim")
-    await ann.roll()
-    await ann.press("Deadly")
+    door = await ann.go_to_the_door(await ann.roll())
     await bo.choose("Stake", "Stake 4")
     assert "choice is Ann’s" in (await bo.press("Accept death")).refusal
 
-    end = (await ann.press("Accept death")).card
+    end = (await ann.confirm("Accept death", door)).card
 
     assert "last Monologue" in end.text
     assert await bo.pool() == 4

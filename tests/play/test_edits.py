@@ -80,9 +80,9 @@ async def test_failed_edits_are_made_up_with_no_press(evening, table, status, re
     await evening.wait(120)
 
     assert "**Vega** · Pool **6**" in standing.text
-    assert first.buttons == ["New conflict"]
+    assert first.buttons == []
     assert "cross the ice" in first.text
-    assert "Gamble: `4`" in first.text
+    assert ":gambled_die_4:" in first.text
     await check_channel(evening)
 
 

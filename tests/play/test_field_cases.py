@@ -87,9 +87,11 @@ async def test_every_text_at_its_limit_at_a_full_table_still_fits(evening):
     for number, player in enumerate(players):
         traits = "\n".join(f"{stars(80, n)} +0" for n in range(3))
         draft = await player.create(stars(80, number), traits, stars(1500), ready=number < 7)
-    for number in range(20):
-        await roller.fill("Suggest a Trait", draft, name=stars(80, 100 + number))
-    assert "20 open suggestions" in (await roller.press("Suggest a Trait", draft)).refusal
+    for first in range(100, 175, 5):
+        listed = "\n".join(f"{stars(80, first + number)} +0" for number in range(5))
+        await roller.fill_behind("Write a list", draft, traits=listed)
+    assert "75 open suggestions" in (await roller.press("Suggest a Trait", draft)).refusal
+    assert len((await others[-1].more(draft)).controls) > 3
     assert (await roller.press("Next", draft)).card.private
     await others[-1].press("Ready", draft)
     for number in range(3, 25):
@@ -103,14 +105,14 @@ async def test_every_text_at_its_limit_at_a_full_table_still_fits(evening):
         await player.fill("Bargain", terms=stars(100))
         await player.press("Veto")
     assert "Next" not in declared.card.buttons
-    for _ in range(6):
-        await roller.choose("Take offer", "*")
-    await roller.press("Take offer")
+    for _ in others:
+        offer = declared.card.custom_id("Take offer")
+        await evening.observe(roller.actor.click(declared.card.handle, custom_id=offer))
     assert "Next" not in declared.card.buttons
     result = (await roller.press("Cast")).card
     assert result.text.count(stars(100)) >= 7
     assert stars(1800) in (await others[0].run("narrate", text=stars(1800))).text
-    await roller.press("Deadly")
+    await roller.go_to_the_door(result)
     for player in players:
         await player.choose("Stake", "Stake 9")
     assert "**72 dice**" in (await roller.press("Final roll")).text
@@ -156,7 +158,7 @@ async def test_no_dice_appear_from_a_negative_number(table):
 async def test_casting_no_dice_is_a_failure_that_reads_sensibly(table):
     result = await table[0].roll()
     assert "Failure" in result.text
-    assert "**0 dice**: with nothing cast, there can be no 1." in result.text
+    assert "With nothing cast, there can be no 1.\n-# **0 dice**" in result.text
     assert "4 → 5" in result.text
 
 
@@ -164,10 +166,10 @@ async def test_lend_on_a_card_from_before_a_revision(table):
     ann, bo, _ = table
     old = (await ann.run("declare", want="cross")).card
     lend = old.custom_id("Lend")
-    await ann.fill("Revise", want="cross unseen")
+    await ann.fill_behind("Revise", old, want="cross unseen")
     assert "has been revised" in (await bo.press_as_it_was(lend, old)).refusal
     assert "cross unseen" in old.text
-    assert "Bo to vote" in old.text
+    assert "Bo, Cy to vote" in old.text
 
 
 async def test_lend_on_a_card_from_an_earlier_game(table):
@@ -199,7 +201,7 @@ async def test_buttons_and_an_open_form_outlive_a_restart(evening, table):
     await evening.restart()
     await bo.press("Lend", card)
     await cy.submit(form, terms="you are seen")
-    assert "Bo lends a die" in card.text
+    assert "Bo lends" in card.text
     assert "you are seen" in card.text
 
 
@@ -252,7 +254,7 @@ async def test_a_public_thread_plays_its_channels_game(evening, table):
     thread = await evening.thread("the tower")
     card = (await ann.at(thread).run("declare", want="climb")).card
     await bo.run("vote", choice="lend")
-    assert "Bo lends a die" in card.text
+    assert "Bo lends" in card.text
     assert f"/{thread.id}/{card.id}" in (await bo.run("table")).card.text
     assert "Own game" in (await bo.at(thread).run("start", name="Own game")).text
     assert "watching" in (await ann.at(thread).run("declare", want="climb")).refusal
@@ -280,7 +282,7 @@ async def test_play_goes_on_where_the_bot_may_not_send_messages(evening):
     await bo.run("join")
     await ann.create("Vega")
     await ann.run("declare", want="cross")
-    assert "Bo lends a die" in (await bo.run("vote", choice="lend")).card.text
+    assert "Bo lends" in (await bo.run("vote", choice="lend")).card.text
     assert "**1 die**" in (await ann.press("Cast")).text
     assert not [r for r in evening.env.http_requests if r.path.startswith("/channels")]
 

@@ -123,7 +123,7 @@ async def test_a_hundred_nemeses_at_the_text_limits_list_page_and_complete(table
     assert read.count("_") == 100 * 300
     assert len(await ann.complete("nemesis call", "name")) == 25
     assert (await ann.complete("nemesis call", "name", "042"))[0]["value"] == names[42]
-    assert "92 more" in (await ann.run("table")).text
+    assert "96 more" in (await ann.run("table")).text
     assert "Next" in (await ann.run("sheet")).card.buttons
 
 

@@ -8,7 +8,9 @@ HOUR = 3600
 
 
 def reminders(evening, channel=None):
-    return [m.pinged for m in evening.messages(channel) if m.pinged and "reminder" in m.text]
+    """The pings that answer no interaction."""
+    posts = (m for m in evening.messages(channel) if not m.stored.interaction_metadata)
+    return [post.pinged for post in posts if post.pinged]
 
 
 def given_up(caplog):

@@ -33,9 +33,9 @@ async def zed(evening, table):
     await ann.run("game host", player=zed)
     await zed.run("game settings", name="SECRET game", gallery=True)
     ed = evening.person("Ed")
-    await ed.create("Sirius", "One\nTwo", ready=False)
+    draft = await ed.create("Sirius", "One\nTwo", ready=False)
     await zed.fill("Suggest a Trait", name="SECRET suggestion")
-    await ed.choose("Take a suggestion", "SECRET")
+    await ed.choose_behind("Take a suggestion", "SECRET", draft)
     await ed.press("Ready")
     # Rows that grow and shrink get moved between pages, which is what leaves stray copies.
     for number in range(25):

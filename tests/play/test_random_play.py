@@ -32,6 +32,7 @@ COMMANDS = [
     ("nemesis cross-off", {"name": "Hrim", "dice": 1}),
     ("nemesis show", {"name": "Hrim"}),
     ("help", {}),
+    ("sheet", {}),
 ]
 TYPED = ["", "1", "2", "Hrim", "*odd*", "Three\nfine +1\ntraits"]
 OUTAGES = [
@@ -44,7 +45,12 @@ OUTAGES = [
 
 def typed_into(form, rng):
     boxes = {name: field for name, field in form.items() if "options" not in field}
-    return {
+    chosen = {
+        name: rng.choice(field["options"])["label"]
+        for name, field in form.items()
+        if "options" in field and (field.get("required") or rng.random() < 0.5)
+    }
+    return chosen | {
         name: rng.choice(
             [t for t in TYPED if len(t) <= box["max_length"] and (t or not box["required"])]
         )
@@ -62,14 +68,24 @@ async def do_anything(evening, player, rng):
     if rng.random() < 0.3 or not visible:
         command, options = rng.choice(COMMANDS)
         return await player.run(command, **options)
-    message = rng.choice(visible if rng.random() < 0.3 else visible[-4:])
-    control = rng.choice(message.buttons + list(message.menus))
-    if control in message.menus:
-        return await player.choose(control, rng.choice(message.options(control)), message)
-    shown = message.text
-    answer = await player.press(control, message)
-    if control in ("Cast", "Final roll") and answer.changed_a_game:
+    return await use_anything_on(
+        rng.choice(visible if rng.random() < 0.3 else visible[-4:]), player, rng
+    )
+
+
+async def use_anything_on(message, player, rng):
+    part = rng.choice([part for part in message.parts if "custom_id" in part])
+    if "options" in part:
+        chosen = [rng.choice(part["options"])["value"]]
+        select = player.actor.select(message.handle, chosen, custom_id=part["custom_id"])
+        return await player.observe(select)
+    shown, label = message.text, part["label"]
+    answer = await player.observe(player.actor.click(message.handle, custom_id=part["custom_id"]))
+    if label in ("Cast", "Final roll") and answer.changed_a_game:
         assert dice_on(answer.text) == dice_on(shown)
+    opened = [each for each in answer.messages if each.private and each.controls]
+    if opened and (label in ("More", "Sheet") or "Cancel" in opened[-1].buttons):
+        return await use_anything_on(opened[-1], player, rng)
     return answer
 
 
@@ -96,11 +112,11 @@ async def test_every_press_is_answered_and_every_card_comes_true(evening, seed, 
     rng = random.Random(seed)
     players = [evening.person(name) for name in ("Ann", "Bo", "Cy")]
     await players[0].run("start", rules=rules)
-    await players[0].run("game settings", wait="30s")
+    await players[0].run("game settings", wait="30s", pings="always" if seed % 2 else "auto")
     for player in players[1:]:
         await player.create(f"Sir {player.actor.name}", "One +1\nTwo\nThree")
     accepted = 0
-    for turn in range(1, 151):
+    for turn in range(1, 176):
         player = rng.choice(players)
         evening.dice.will_show(rng.choice((1, 2)))
         answer = await do_anything(evening, player, rng)

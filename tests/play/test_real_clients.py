@@ -16,17 +16,18 @@ async def test_the_edit_form_on_a_phone_holds_the_draft_as_it_is_now(evening):
 
 async def test_a_ping_is_plain_content_with_a_button_that_reaches_the_card(table):
     ann, bo, _ = table
+    await ann.run("game settings", pings="always")
     card, ping = (await ann.run("declare", want="cross")).messages
     assert ping.pinged == {"Bo", "Cy"}
-    assert ping.text == "🔔 @Bo @Cy Vega calls for a roll."
+    assert ping.text.startswith("🔔 @Bo @Cy Vega’s conflict waits for you.")
     assert not ping.stored.flags & COMPONENTS_V2
 
     own_copy = (await bo.press("Show the card", ping)).card
     assert (await bo.press("Lend", own_copy)).public == []
 
     assert own_copy.private
-    assert "Bo lends a die" in own_copy.text
-    assert "Bo lends a die" in card.text
+    assert "Bo lends" in own_copy.text
+    assert "Bo lends" in card.text
 
 
 async def test_a_menu_is_reset_after_a_refusal(evening, table):
@@ -37,9 +38,10 @@ async def test_a_menu_is_reset_after_a_refusal(evening, table):
 
     di = evening.person("Di")
     await di.run("character pick")
+    knight = (await di.choose("Choose a knight", knights()[0].name)).card
     await evening.person("Ed").run("character pick", name=knights()[0].name)
     await ann.run("game settings", seats=8)
-    assert "already a character" in (await di.choose("Choose a knight", knights()[0].name)).refusal
+    assert "already a character" in (await di.press(knight.buttons[0], knight)).refusal
 
 
 async def test_japanese_is_paged_by_bytes_and_none_of_it_is_lost(table):

@@ -16,7 +16,9 @@ SAMPLE = json.loads((SAMPLES / "channel-p1.json").read_text())
 @pytest.fixture
 async def upgraded(tmp_path):
     """Bo gambled 3 on the second copy of a conflict's card. Cy is at the door. Hrim is at +2."""
-    async with Evening(Path(shutil.copy(SAMPLES / "channel-p1.db", tmp_path))) as evening:
+    evening = Evening(Path(shutil.copy(SAMPLES / "channel-p1.db", tmp_path)))
+    evening.refuse_emoji()  # They would take the ids that the sample's people have.
+    async with evening:
         people = [evening.person(name) for name in SAMPLE["people"]]
         assert [person.id for person in people] == list(SAMPLE["people"].values())
         assert evening.channel.id == SAMPLE["channel"]
@@ -69,7 +71,7 @@ async def test_a_settled_result_closes_and_keeps_its_dice(upgraded):
     (_, bo, _), cards = upgraded
     result = cards["settled result"]
     assert "settled" in (await bo.press("Narrate", result)).refusal
-    assert result.buttons == ["New conflict"]
+    assert result.buttons == []
     assert "cross the ice" in result.text
     assert "Gamble: `4`" in result.text
 

@@ -8,6 +8,7 @@ DAMART = "Old elemental magic +2\nOutcast\nDriven by love +2\nSearching for a cu
 async def sit_down(evening, rules):
     gm, bo = evening.person("Gil"), evening.person("Bo")
     await gm.run("start", rules=rules)
+    await gm.run("game settings", pings="always")
     await bo.create("Orrin", traits=DAMART)
     return gm, bo
 
@@ -62,7 +63,7 @@ async def test_a_silent_gm_gives_one_die(evening):
 async def test_the_monologue_of_defeat_needs_a_six(evening):
     gm, bo = await sit_down(evening, "anti-pool")
     await gm.run("game settings", monologue_of_defeat=True)
-    assert "Bo narrates" in (await cast_seven_dice(evening, gm, bo, 6)).text
+    assert "Bo has a **Monologue of Defeat**" in (await cast_seven_dice(evening, gm, bo, 6)).text
     assert (await cast_seven_dice(evening, gm, bo, 5)).called == {"Gil"}
 
 
@@ -70,9 +71,11 @@ async def test_the_gm_alone_holds_a_failure_deadly(evening):
     gm, bo = await sit_down(evening, "pool")
     cy = evening.person("Cy")
     await cy.run("join")
-    await cast_seven_dice(evening, gm, bo)
-    assert "for the GM" in (await cy.press("Deadly")).refusal
-    assert "at death’s door" in (await gm.press("Deadly")).text
+    result = await cast_seven_dice(evening, gm, bo)
+    gms, cys = await gm.more(result), await cy.more(result)
+    assert "Deadly" not in cys.buttons
+    assert "for the GM" in (await cy.press_as_it_was(gms.custom_id("Deadly"), cys)).refusal
+    assert "at death’s door" in (await gm.press("Deadly", gms)).text
 
 
 async def test_a_story_has_fifty_words_and_grows(evening):
@@ -109,6 +112,7 @@ async def test_what_these_rule_sets_lack_is_refused_by_name(evening):
     assert "no rule for lowering" in (await bo.run("trait lower", name="old", bonus=1)).refusal
     assert "no use for" in (await gm.run("game settings", gallery=True)).refusal
     help_page = (await bo.run("help", topic="conflicts")).card
+    await bo.press("Next", help_page)
     assert "The GM gives" in help_page.text
     assert "veto" not in help_page.text
     assert "Nemeses" not in help_page.options("Topics")

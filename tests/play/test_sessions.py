@@ -35,7 +35,7 @@ async def test_the_next_night_opens_with_where_things_stand(evening, table):
     card = (await bo.run("table")).card
     assert "session 2" in card.text
     assert "**Last session:** 0 victories and 1 failure." in card.text
-    assert "hold the bridge" in (await bo.press("Previously…")).text
+    assert "hold the bridge" in (await bo.press_behind("Previously…", card)).text
     assert "Previously, in session 1" in (await bo.run("session recap")).public[0].text
     assert "1 to 2" in (await bo.run("session recap", session=3)).refusal
 
@@ -47,7 +47,8 @@ async def test_undo_is_public_and_for_the_author_or_the_host(evening, table):
     await evening.restart()
     assert "Only Bo or the host" in (await cy.run("undo")).refusal
     assert "Hrim is no longer listed" in (await bo.run("undo")).public[0].text
-    assert "Removed: Scarred +2\nAltair’s Pool: 0 → 4" in (await ann.run("undo")).public[0].text
+    undone = await ann.press("Undo", (await ann.run("undo")).card)
+    assert "Removed: Scarred +2\nAltair’s Pool: 0 → 4" in undone.public[0].text
     assert "nothing to undo" in (await ann.run("undo")).refusal
 
 
@@ -139,9 +140,10 @@ async def test_a_reminder_goes_to_its_thread(evening, table):
     assert not any(message.pinged for message in evening.messages())
 
 
-async def test_an_idle_press_of_here_leaves_undo_alone(table):
+async def test_going_away_and_coming_back_leaves_undo_alone(table):
     ann, bo, _ = table
-    await ann.run("table")
+    card = (await ann.run("table")).card
     await ann.set_pool(7)
-    await bo.press("Here")
+    await bo.press_behind("Away", card)
+    await bo.press_behind("Here", card)
     assert "7 → 4" in (await ann.run("undo")).text

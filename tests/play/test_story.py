@@ -9,12 +9,14 @@ import pytest
 from bot.lore.knights import knights
 
 
-async def test_a_newcomer_casts_within_five_presses_and_no_typing(evening):
+async def test_a_newcomer_casts_within_seven_presses_and_no_typing(evening):
     ann = evening.person("Ann")
     await ann.run("start")
 
     await ann.press("Ready-made")
     await ann.choose("Choose a knight", knights()[0].name)
+    draft = (await ann.press(f"Play {knights()[0].name}")).card
+    await ann.press("Ready", draft)
     form = await ann.press("New conflict")
     await ann.submit(form, trait=knights()[0].traits[0][0], gamble="Gamble 2")
     result = await ann.press("Cast")
@@ -51,11 +53,14 @@ async def test_inspire_draws_on_the_games_own_cast(table):
     assert "{" not in prompts
 
 
-async def test_the_narrator_of_a_failure_gets_a_complication_with_one_press(table):
+async def test_the_narrator_of_a_failure_gets_a_complication(table):
     ann, bo, _ = table
-    await ann.roll()
-    assert "A complication" in (await bo.press("Complication")).refusal
-    assert "Another player narrates" in (await ann.press("Complication")).refusal
+    result = await ann.roll()
+    hers, his = await ann.more(result), await bo.more(result)
+    twist = his.custom_id("Complication")
+    assert "A complication" in (await bo.press("Complication", his)).refusal
+    assert "Complication" not in hers.buttons
+    assert "Another player narrates" in (await ann.press_as_it_was(twist, hers)).refusal
 
 
 @pytest.mark.parametrize(("form", "ending"), [("markdown", ".md"), ("html", ".html")])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.cards.help import Topic
+from bot.cards.help.topics import Topic
 
 
 async def test_the_welcome_card_follows_who_has_joined(evening):
@@ -12,7 +12,7 @@ async def test_the_welcome_card_follows_who_has_joined(evening):
     assert {"Join", "Create a character", "Ready-made"} <= set(welcome.buttons)
     await bo.press("Join")
     assert "Cy joins" in (await cy.run("join")).public[0].text
-    assert "• Ann · host\n• Bo\n• Cy" in welcome.text
+    assert "Ann (host), Bo, Cy" in welcome.text
     assert "already have a seat" in (await bo.press("Join")).refusal
     assert "already has a game" in (await bo.run("start")).refusal
 
@@ -62,7 +62,7 @@ async def test_leaving_withdraws_votes_and_joining_brings_the_character_back(tab
     await bo.press("Lend", anns)
     await bo.run("leave")
     assert "Bo" not in anns.text
-    assert "Withdrawn" in bos.text
+    assert "is withdrawn" in bos.text
     assert "is back, with **Altair**" in (await bo.run("join")).text
     assert await bo.pool() == 6
 
@@ -81,9 +81,9 @@ async def test_the_table_card_has_here_and_away(table):
     ann, bo, _ = table
     card = (await ann.run("table")).card
     assert "**Altair** · Pool **4** · Bo" in card.text
-    await bo.press("Away")
-    assert "Bo · away" in card.text
-    await bo.press("Here")
+    await bo.press_behind("Away", card)
+    assert "Bo (away)" in card.text
+    await bo.press_behind("Here", card)
     assert "away" not in card.text
     await ann.run("declare", want="cross")
     assert "Vega’s conflict waits for Bo and Cy" in card.text
@@ -97,8 +97,8 @@ async def test_only_someone_who_let_a_wait_run_out_is_marked_away(evening, table
     await evening.wait(120)
     result = (await ann.press("Cast")).card
     assert "Cy let the wait run out" in result.text
-    assert "Cy is marked away by Bo" in (await bo.press("Mark away")).text
-    assert "Mark away" not in result.buttons
+    assert "Cy is marked away by Bo" in (await bo.press_behind("Mark away", result)).text
+    assert "Mark away" not in (await bo.more(result)).buttons
 
 
 async def test_the_host_hands_over_is_taken_over_and_is_succeeded(table):
@@ -140,7 +140,7 @@ async def test_help_opens_on_what_this_person_can_do_now(evening):
     await ann.create("Vega")
     await bo.press("Join")
     await ann.run("declare", want="cross")
-    assert "waiting for your answer" in (await bo.run("help")).refusal
+    assert "Vote on Vega’s conflict" in (await bo.run("help")).refusal
     assert "**Ruling:**" in (await bo.choose("Topics", "Conflicts")).refusal
 
 

@@ -19,6 +19,16 @@ async def exported(player):
     return content
 
 
+def without_later_fields(exported):
+    """The fields that came after the samples were made, where they hold their defaults."""
+    later = [("hearing", None), ("lessons_left", 0), ("pings", "auto")]
+
+    def without(pairs):
+        return dict(pair for pair in pairs if pair not in later)
+
+    return json.loads(json.dumps(exported), object_pairs_hook=without)
+
+
 @pytest.fixture
 def di(evening):
     return evening.person("Di", channel=evening.server.create_text_channel("elsewhere"))
@@ -38,11 +48,11 @@ async def test_export_then_import_gives_the_same_game(evening, table, di):
     welcome = (await di.run("game import", file=("game.json", file))).public[-1]
 
     assert "**Imported**" in welcome.text
-    assert "Di · host" in welcome.text
+    assert "Di (host)" in welcome.text
     assert "nothing to undo" in (await di.run("undo")).refusal
     assert "Nobody is waited for" in (await di.run("table")).text
     assert "hold the *bridge*\n📖 It holds.\nBarely." in (await di.run("session recap")).text
-    assert "Claim your character" in (await ann.at(di.channel).run("join")).card.menus
+    assert "Claim your character" in (await ann.at(di.channel).run("join")).messages[-1].menus
     await ann.at(di.channel).claim("Vega")
     assert (await ann.at(di.channel).run("sheet")).text == (await ann.run("sheet")).text
     assert "Are you Bo" in (await di.choose("Claim", "Altair", welcome)).refusal
@@ -58,8 +68,8 @@ async def test_the_sample_of_each_version_imports_whole(di, version):
     await di.run("game import", file=("game.json", file))
     assert "The bridge holds." in (await di.run("session recap", session=1)).text
     again, sample = json.loads(await exported(di)), json.loads(file)
-    assert again["history"][:-1] == sample["history"]
-    assert again["game"]["unclaimed"] == sample["game"]["unclaimed"]
+    assert without_later_fields(again["history"][:-1]) == sample["history"]
+    assert without_later_fields(again["game"]["unclaimed"]) == sample["game"]["unclaimed"]
     assert again["game"]["nemeses"] == sample["game"]["nemeses"]
 
 
@@ -70,8 +80,7 @@ async def test_a_gzipped_export_is_read(di):
 
 async def test_deaths_door_travels_with_the_game(table, di):
     ann, _, _ = table
-    await ann.roll()
-    await ann.press("Deadly")
+    await ann.go_to_the_door(await ann.roll())
     await di.run("game import", file=("game.json", await exported(ann)))
     assert "Vega is at death’s door" in (await di.claim("Vega")).text
 

@@ -72,8 +72,7 @@ async def test_a_final_roll_and_a_call_count_only_as_shown(table):
     await ann.run("game adjust", reason="it grew", to=6, nemesis="hrim")
     assert "out of date" in (await bo.press_as_it_was(call, hrim)).refusal
 
-    await ann.roll()
-    door = (await ann.press("Deadly")).card
+    door = await ann.go_to_the_door(await ann.roll())
     for player in table:
         await player.choose("Stake", "Stake 0")
     final_roll = door.custom_id("Final roll")
@@ -136,12 +135,12 @@ async def test_table_leaves_one_copy_of_every_card(evening, table):
     await ann.run("nemesis add", name="Hrim", bonus=5)
     await ann.run("nemesis call", name="hrim")
     await bo.run("nemesis cross-off", name="hrim", dice=1)
-    await cy.roll()
-    await cy.press("Deadly")
+    await cy.go_to_the_door(await cy.roll())
     await ann.run("declare", want="cross")
     for _ in range(2):
         await bo.run("table")
-    for label in ("Here", "Ready", "Defeated", "Pledge", "Final roll", "Cast", "Narrate"):
+    assert sum("• **Vega** · Pool" in message.text for message in evening.messages()) == 1
+    for label in ("Ready", "Defeated", "Pledge", "Final roll", "Cast", "Narrate"):
         assert len(showing(evening, label)) == 1
     await check_channel(evening)
 
@@ -171,14 +170,13 @@ async def test_when_a_live_wait_runs_out_both_cards_say_so(evening, table, resta
     await evening.wait(2)
 
     assert "**Ann can cast now.**" in card.text
-    assert "Cy has not voted" in card.text
+    assert "no vote from Cy" in card.text
     assert "Ann can cast Vega’s conflict now." in standing.text
 
 
 async def test_when_the_wait_at_the_door_runs_out_its_card_says_so(evening, table):
     ann, _, _ = table
-    await ann.roll()
-    door = (await ann.press("Deadly")).card
+    door = await ann.go_to_the_door(await ann.roll())
     await ann.choose("Stake", "Stake 1")
     await evening.wait(121)
     assert "Ann can make the final roll" in door.text
@@ -190,7 +188,7 @@ async def test_a_result_names_only_those_who_missed_its_own_roll(evening, table)
     await bo.run("declare", want="follow")
     await cy.press("Lend", first)
     await evening.wait(121)
-    assert "⏳ Bo let the wait run out." in (await ann.press("Cast", first)).card.text
+    assert "# Bo let the wait run out." in (await ann.press("Cast", first)).card.text
 
 
 @pytest.fixture
@@ -202,7 +200,7 @@ async def drafting(evening):
     draft = await ann.create("Vega", "Sword +1\nHorse", ready=False)
     await bo.fill("Suggest a Trait", name="Never sleeps")
     form = await ann.press("Edit")
-    await ann.choose("Take a suggestion", "Never")
+    await ann.choose_behind("Take a suggestion", "Never", draft)
     return ann, draft, form
 
 
@@ -251,7 +249,7 @@ async def test_a_refused_declaration_keeps_its_trait_and_gamble(table):
         in (await ann.run("declare", want="x" * 301, trait="winter", gamble=3)).refusal
     )
     form = await ann.press("Back to the form")
-    assert "3 from the Trait + 3 gambled" in (await ann.submit(form, want="cross")).text
+    assert "Winter's oath +3 · 3 gambled" in (await ann.submit(form, want="cross")).text
 
 
 async def test_a_mention_becomes_a_name_on_the_card_in_the_book_and_in_the_export(evening, table):
@@ -281,7 +279,7 @@ async def test_a_new_nickname_shows_from_that_players_next_action(evening, table
     card = (await ann.run("declare", want="cross")).card
     evening.env.backend.edit_member(evening.server.id, bo.id, {"nick": "Boreas"})
     await bo.press("Lend")
-    assert "Boreas lends a die" in card.text
+    assert "Boreas lends" in card.text
     assert "Pool **4** · Boreas" in standing.text
     assert "**Boreas** won" in (await ann.run("game stats")).text
 
@@ -299,9 +297,7 @@ async def test_a_recap_knows_a_nemesis_by_its_name_from_an_earlier_session(table
 
 async def test_the_recap_says_that_a_death_was_accepted(table):
     ann, _, _ = table
-    await ann.roll(gamble=1)
-    await ann.press("Deadly")
-    await ann.press("Accept death")
+    await ann.confirm("Accept death", await ann.go_to_the_door(await ann.roll(gamble=1)))
     recap = (await ann.run("session recap")).text
     assert "Accepts death** · Vega\n" in recap
     assert "0 dice" not in recap
@@ -331,9 +327,7 @@ async def test_a_knight_is_not_offered_if_the_name_is_taken_or_they_died_here(ev
     await ann.create("ilvane")
     fallen = next(name for name in offered if name != "Ilvane")
     await bo.run("character pick", name=fallen)
-    await bo.roll()
-    await bo.press("Deadly")
-    await bo.press("Accept death")
+    await bo.confirm("Accept death", await bo.go_to_the_door(await bo.roll()))
 
     left = [name for name in offered if name not in ("Ilvane", fallen)]
     assert len(left) == len(offered) - 2

@@ -15,6 +15,7 @@ from rules.model.events import (
     NemesisChanged,
     PoolChanged,
     Rolled,
+    SeatChanged,
     Undone,
 )
 
@@ -28,12 +29,14 @@ class Audit:
         self.dying = {}
         self.ids = {}
         self.calls = set()
-        self.books_before = {}
+        self.games_before = {}
+        self.went_away = {}
 
     def step(self, action, outcome):
         before, game, entry = outcome.before.game, outcome.game, outcome.entry
         assert entry.step == game.step == before.step + 1
-        self.books_before[entry.step] = _books(before)
+        self.games_before[entry.step] = before
+        self._check_undo(before, game, entry)
         for event in entry.events:
             self._follow_dice(event, game)
             self._follow_rolls(event)
@@ -54,8 +57,20 @@ class Audit:
             case PoolChanged(move=move):
                 assert self.pools[move.who.character] == move.before != move.after
                 self.pools[move.who.character] = move.after
-            case Undone(step=step):
-                assert _books(game) == self.books_before[step]
+
+    def _check_undo(self, before, game, entry):
+        """The books go back, but for the pledges of those since away. What was told stays."""
+        for event in entry.events:
+            match event:
+                case SeatChanged(change="away", player=player):
+                    self.went_away[player] = entry.step
+                case Undone(step=step):
+                    then = self.games_before[step]
+                    away = {player for player, when in self.went_away.items() if when > step}
+                    assert _books(game) == _books(then, away)
+                    assert _prose(game) == _prose(before)
+                    told = before if before.session == game.session else then
+                    assert game.results == told.results
 
     def _follow_rolls(self, event):
         match event:
@@ -123,7 +138,8 @@ class Audit:
 def _things(game):
     for character in game.characters:
         yield character.id, "character"
-        for trait in character.traits + character.suggestions:
+        noted = character.hearing.noted if character.hearing else ()
+        for trait in character.traits + character.suggestions + noted:
             yield trait.id, f"Trait of {character.id}"
     for conflict in game.conflicts:
         yield conflict.id, f"conflict of {conflict.player}"
@@ -135,8 +151,20 @@ def _things(game):
             yield nemesis.collection.id, f"collection against {nemesis.id}"
 
 
-def _books(game):
-    return game.characters, game.nemeses, game.fallen, game.results, game.session, game.tally
+def _books(game, away=()):
+    sheets = [
+        (c.id, c.draft, c.pool, c.traits, c.suggestions, c.story_words) for c in game.characters
+    ]
+    nemeses = [
+        (n.but(collection=None), c and (c.id, [p for p in c.pledges if p.player not in away]))
+        for n in game.nemeses
+        for c in [n.collection]
+    ]
+    return sheets, nemeses, game.fallen, game.session, game.tally
+
+
+def _prose(game):
+    return [(c.name, c.story, c.portrait) for c in game.characters]
 
 
 def _check_set_aside(game):

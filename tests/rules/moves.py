@@ -28,7 +28,7 @@ from rules.actions.seats import EndGame, Here, Join, Leave, MarkAway, Remove, Se
 from rules.actions.sessions import EndSession
 from rules.actions.settings import ChangeSettings, settings_of
 from rules.actions.step import Action
-from rules.actions.suggestions import SuggestTrait, TakeSuggestion
+from rules.actions.suggestions import RevealLists, SuggestTrait, TakeSuggestion, TellIt, WriteList
 from rules.actions.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait
 from rules.actions.votes import Give, MakeOffer, TakeOffer, Vote
 from rules.actions.waits import Remind, next_reminder
@@ -229,6 +229,7 @@ class Mover:
             "seats": range(3, limits.SEATS + 1),
             "wait": [30, 120, 600, 86_400],
             "raise_cost": ["full", "difference"],
+            "pings": ["auto", "always", "never"],
             "name": [self.text()],
         }
         settings = self.rng.sample(["name", *settings_of(self.game.ruleset)], 2)
@@ -274,7 +275,19 @@ class Mover:
     @move(2)
     def suggest_trait(self):
         owner, draft = self.owner(draft=True)
-        return self.anyone(but=owner), SuggestTrait(character=draft.id, name=self.text())
+        suggestion = SuggestTrait(character=draft.id, name=self.text(), bonus=self.pick([0, 0, 2]))
+        return self.anyone(but=owner), suggestion
+
+    @move(2)
+    def tell_it(self):
+        by, draft = self.owner(draft=True)
+        return by, (RevealLists if draft.hearing else TellIt)(character=draft.id)
+
+    @move(3)
+    def write_list(self):
+        owner, draft = self.owner(draft=True)
+        self.only_if(draft.hearing or self.chance(0.2))
+        return self.anyone(but=owner), WriteList(character=draft.id, traits=self.traits())
 
     @move(4)
     def take_suggestion(self):

@@ -95,11 +95,11 @@ def test_a_suggestion_that_is_taken_keeps_its_author(table):
     assert table.sheet(ANN).suggestions == ()
 
 
-def test_suggestions_are_new_ones_from_the_others_and_twenty_at_most(table):
+def test_suggestions_are_new_ones_from_the_others_and_seventy_five_at_most(table):
     draft = table.sheet(ANN).id
     table.refuses(ANN, SuggestTrait(character=draft, name="Song"), NotAllowed, "the others")
     table.refuses(BO, SuggestTrait(character=draft, name="sword"), BadText)
-    table.do(BO, *(SuggestTrait(character=draft, name=name) for name, _ in free_traits(20)))
+    table.do(BO, *(SuggestTrait(character=draft, name=name) for name, _ in free_traits(75)))
     table.refuses(CY, SuggestTrait(character=draft, name="Song"), OutOfRange)
 
 

@@ -193,7 +193,7 @@ def test_a_taken_offer_joins_the_intention_and_its_author_lends():
     assert (offers(table), table.changes(ConflictChanged)) == (["Slowly"], ["bargained"])
     assert (conflict(table).voted("lend"), conflict(table).voted("accept")) == ([BO], [CY])
     table.refuses(ANN, taking, OutOfDate)
-    table.do(ANN, Revise())
+    table.do(ANN, Revise(want="Pass", avoid="Fall", trait="Love"))
     roll = table.result(table.cast(ANN)).roll
     assert [bargain.text for bargain in roll.bargains] == ["Wounded"]
 
@@ -210,11 +210,11 @@ def test_an_offer_outlasts_only_a_first_vote_that_does_not_lend(then, stays):
 
 
 @pytest.mark.parametrize("ending", [VETO, Leave()])
-def test_an_offer_is_no_vote_and_stays_through_a_revision(ending):
+def test_an_offer_is_no_vote_and_stays_through_a_revision_of_the_trait(ending):
     table = declared(2)
     table.do(BO, MakeOffer(terms="Hurt"))
     table.refuses(ANN, Cast(), StillWaiting)
-    table.do(ANN, Revise())
+    table.do(ANN, Revise(want="Pass", avoid="Fall", trait="Love"))
     assert offers(table) == ["Hurt"]
     table.do(BO, ending)
     assert offers(table) == []

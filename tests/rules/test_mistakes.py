@@ -4,12 +4,15 @@ from rules import Cast, CreateCharacter, Declare, Join, Vote
 from rules.actions.characters import Retire
 from rules.actions.crossing_off import Pledge, SplitNemesis
 from rules.actions.erasure import Enrol
+from rules.actions.intentions import Gamble
 from rules.actions.mistakes import Adjust, Undo
+from rules.actions.narration import AddNote
 from rules.actions.nemeses import AddNemesis, CallNemesis
 from rules.actions.seats import MarkAway
 from rules.actions.sessions import EndSession
 from rules.actions.settings import ChangeSettings
 from rules.actions.traits import AddTrait, LowerTrait
+from rules.actions.votes import MakeOffer
 from rules.actions.waits import Remind
 from rules.model.events import Adjusted, PoolChanged, Undone, standing
 from rules.model.refusals import NoCharacter, NotAllowed, OutOfRange
@@ -79,20 +82,34 @@ def test_undo_goes_ten_steps_back():
     ("by", "action"),
     [
         (BO, Declare()),
-        (BO, Vote(choice="lend")),
+        (CY, Gamble(dice=1)),
         (CY, Cast()),
-        (BO, MarkAway()),
         (DI, Join(player_name="Di")),
         (ANN, ChangeSettings(seats=6)),
     ],
 )
-def test_any_other_step_ends_what_can_be_undone(by, action):
+def test_a_step_of_play_ends_what_can_be_undone(by, action):
     table = Sitting()
     table.do(CY, Declare())
     table.wait()
     table.do(ANN, AddTrait(name="Song"))
     table.do(by, action)
     table.refuses(ANN, Undo(), NotAllowed)
+
+
+@pytest.mark.parametrize(
+    "action",
+    [Vote(choice="lend"), MakeOffer(terms="Hurt"), AddNote(key="1", text="Snow"), MarkAway()],
+)
+def test_votes_offers_prose_and_presence_outlast_an_undo(action):
+    table = Sitting()
+    table.do(CY, Declare())
+    table.do(ANN, adjust(9))
+    table.do(BO, action)
+    before = table.game
+    table.do(ANN, Undo())
+    assert table.pools() == [4, 4, 4]
+    assert (table.game.conflicts, table.game.players[1]) == (before.conflicts, before.players[1])
 
 
 @pytest.mark.parametrize(("by", "action"), [(CLOCK, Remind()), (DI, Enrol())])

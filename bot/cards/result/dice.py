@@ -14,6 +14,8 @@ _LOOKS = {"trait": "trait", "story": "lent", "gm": "lent", "gamble": "gambled", 
 
 
 def dice_of(game: Game, roll: Roll) -> Pictures | None:
+    if roll.facts.is_cast and not roll.faces:
+        return Pictures((), _("With nothing cast, there can be no 1."))
     groups: dict[tuple[str, int], list[int]] = {}
     for handful in roll.handfuls:
         staker = handful.player if handful.source == "stake" else NOBODY
