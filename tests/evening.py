@@ -239,6 +239,28 @@ class Person:
             await self.press("Ready", made.card)
         return made.card
 
+    async def say(self, text):
+        return await self.actor.send(self.channel, text)
+
+    async def use_post(self, menu, post):
+        return await self.observe(self.actor.context_menu(self.channel, menu, post))
+
+    async def book(self, form="markdown", **options):
+        (content,) = (await self.run("chronicle", format=form, **options)).card.files.values()
+        return content if form == "epub" else content.decode()
+
+    async def every_page(self, card):
+        """The text of a card and of each page after it."""
+        texts = [card.text]
+        while "Next" in card.buttons:
+            card = (await self.press("Next", card)).card
+            texts.append(card.text)
+        return "\n".join(texts)
+
+    async def end_session(self):
+        await self.run("session end")
+        return await self.press("End session")
+
     async def claim(self, character):
         await self.choose("Claim", character)
         return await self.press("Claim")

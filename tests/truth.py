@@ -14,6 +14,7 @@ _LINK = re.compile(r" \[Go\]\(.+?\)")
 ALWAYS_RIGHT = {
     *("declare", "create", "ready_made", "table", "page", "inspire"),
     *("recap", "nemesis", "chronicle", "export", "ask_delete"),
+    *("narrate", "more", "edit_write_up", "loose_ends"),
 }
 """These begin something afresh or only look, so no later step makes them mislead."""
 

@@ -17,6 +17,7 @@ from tests.loopback import Interaction, Upload
 from tests.party import Party
 
 JOBS = ("chronicle", "export", "import")
+SIZED = (*JOBS, "markdown chronicle", "epub chronicle")
 OTHER_TABLES = 50
 PRESSES_A_SECOND = 100
 
@@ -28,8 +29,8 @@ class Errands:
 
     async def run(self, job: str, stage: Stage) -> None:
         host = stage.tables[0].players[0]
-        if job == "chronicle":
-            asked = host.run("chronicle")
+        if job.endswith("chronicle"):
+            asked = host.run("chronicle", format=job.removesuffix("chronicle").strip() or "html")
             await until(asked, lambda: _has_every_part(asked))
         elif job == "export":
             asked = host.run("game export")
@@ -79,7 +80,7 @@ async def _jobs(lab: Lab) -> Figures:
 async def size(lab: Lab) -> list[Row]:
     runs, conflicts = await lab.repeat(_size), lab.scale.campaign
     rows = []
-    for job in JOBS:
+    for job in SIZED:
         slower, larger = (runs.ratio(f"large {job} {x}", f"small {job} {x}") for x in ("s", "MiB"))
         figures = (
             f"time **{slower:.1f}** times: {runs[f'large {job} s']:.2f} s against "
@@ -94,7 +95,7 @@ async def size(lab: Lab) -> list[Row]:
 async def _size(lab: Lab) -> Figures:
     sizes = {"small": lab.scale.campaign // 10, "large": lab.scale.campaign}
     figures, errands = {}, {name: Errands() for name in sizes}
-    for job in JOBS:
+    for job in SIZED:
         for name, conflicts in sizes.items():
             # A fresh process for each, or a job would reuse the memory that the last one freed.
             async with lab.bot(1 + OTHER_TABLES, conflicts) as stage:

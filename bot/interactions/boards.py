@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from weakref import WeakValueDictionary
@@ -152,11 +153,25 @@ class Boards:
         """Forget the copies that have closed, and let the board go if nothing more is owed."""
         if board.steps_under_way:
             return
-        board.copies = {m: c for m, c in board.copies.items() if c.is_owed or not c.is_closed}
+        done = [copy for copy in board.copies.values() if copy.is_closed and not copy.is_owed]
+        past = [c for c in done if c.card.shows_a_roll and board.live(c.card) is c]
+        for copy in done:
+            del board.copies[copy.message]
+        if past:
+            with suppress(StorageError):
+                rows = [(c.card.number, str(c.card), c.channel, c.message) for c in past]
+                await self._messages.put_by(board.game_id, rows)
         if not any(copy.is_owed for copy in board.copies.values()):
             self.unsettled.pop(board.game_id, None)
         if not await self.save(board):
             self.unsettled[board.game_id] = board
+
+    async def take_up(self, board: Board, result: int) -> None:
+        """Follow a past result's cards again."""
+        with suppress(StorageError):
+            for copy in map(_copy_of, await self._messages.put_by_for(board.game_id, result)):
+                if copy and board.live(copy.card) is None:
+                    board.add(copy)
 
     def forget_last_looks(self) -> None:
         for board in self._in_memory.values():

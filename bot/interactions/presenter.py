@@ -25,6 +25,7 @@ from bot.ui.markup import escape
 from bot.ui.paging import page, to_send
 from rules.engine import Clock
 from rules.model.base import NOBODY
+from rules.model.events import Rolled
 from rules.store import Outcome, Table
 
 log = logging.getLogger(__name__)
@@ -74,6 +75,8 @@ class Presenter:
         try:
             outcome = await commit()
             _mark_changed(board, outcome)
+            for result in _past_results_changed(outcome):
+                await self._boards.take_up(board, result)
             await self._show(board, outcome, audience or Audience())
         finally:
             board.steps_under_way -= 1
@@ -235,13 +238,28 @@ def _mark_changed(board: Board, outcome: Outcome) -> None:
     for copy in (*board.copies.values(), *board.arriving):
         if only_conflicts and not copy.card.follows_conflicts:
             continue
-        if copy.is_closed and not (copy.card.is_open(after) and board.live(copy.card) is copy):
+        if copy.is_closed and not _is_open_again(board, copy, outcome):
             continue
         if copy.shown is None:
             drawn = board.draw(copy.card, before)
             copy.shown = page(drawn, 1).fingerprint if drawn else UNKNOWN
         copy.last_look = copy.card.last_look(before, after) or copy.last_look
         copy.is_behind = True
+
+
+def _is_open_again(board: Board, copy: Copy, outcome: Outcome) -> bool:
+    games = (outcome.game, outcome.before.game)
+    return board.live(copy.card) is copy and any(map(copy.card.is_open, games))
+
+
+def _past_results_changed(outcome: Outcome) -> list[int]:
+    """One that is told late, or comes back with an undone session."""
+    before, now = outcome.before.game.results, outcome.game.results
+    if now is before:
+        return []
+    current = {result.id for result in before if not result.has_expired}
+    current |= {event.roll.id for event in outcome.entry.events if isinstance(event, Rolled)}
+    return [result.id for result in now if result.id not in current and result not in before]
 
 
 def _actor(outcome: Outcome, audience: Audience) -> str:

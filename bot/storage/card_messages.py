@@ -52,6 +52,18 @@ class CardMessages:
         statement = "REPLACE INTO card_messages SELECT id, ?, ? FROM games WHERE id = ?"
         await self._database.execute(statement, json.dumps(messages), behind.value, game_id)
 
+    async def put_by(self, game_id: int, past: list[tuple[int, str, int, int]]) -> None:
+        """Each is a result's number, and the address, channel and message of one of its cards."""
+        statement = "REPLACE INTO past_cards SELECT id, ?, ?, ?, ? FROM games WHERE id = ?"
+        await self._database.write(
+            lambda db: db.executemany(statement, [(*p, game_id) for p in past])
+        )
+
+    async def put_by_for(self, game_id: int, number: int) -> list[CardMessage]:
+        query = "SELECT address, channel, message FROM past_cards WHERE game = ? AND number = ?"
+        rows = await self._database.read(query, game_id, number)
+        return [CardMessage(address, channel, message, True) for address, channel, message in rows]
+
     async def games_behind(self, after: int, most: int) -> list[int]:
         query = "SELECT game FROM card_messages WHERE behind AND game > ? ORDER BY game LIMIT ?"
         return [game_id for (game_id,) in await self._database.read(query, after, most)]

@@ -18,7 +18,15 @@ from bot.storage.files import reading
 from bot.storage.raw_texts import blanked, selves_in, text_of
 from rules.engine import Clock
 
-_OWNED_BY_A_GAME = ("snapshots", "accounts", "undo", "card_messages", "saved_forms", "reminders")
+_OWNED_BY_A_GAME = (
+    "snapshots",
+    "accounts",
+    "undo",
+    "card_messages",
+    "past_cards",
+    "saved_forms",
+    "reminders",
+)
 
 
 def promise_erasure(db: sqlite3.Connection, game_id: int, authors: Collection[int] | None) -> None:

@@ -70,7 +70,9 @@ def _as_commonmark(prose: str) -> str:
     prose = re.sub(r"(?ms)^>>> (.*)", lambda rest: re.sub(r"(?m)^", "> ", rest[1]), prose, count=1)
     prose = "".join(_with_spoilers_marked(prose))
     prose = re.sub(r"(?m)^>(?! |$)", r"\\>", prose)
-    return re.sub(r"(?m)^((?:>|[-*]|\d{1,9}\.) .*\n)(?![\s>]|(?:[-*]|\d{1,9}\.) )", r"\1\n", prose)
+    return re.sub(
+        r"(?m)^( *(?:>|[-*]|\d{1,9}\.) .*\n)(?![\s>]|(?:[-*]|\d{1,9}\.) )", r"\1\n", prose
+    )
 
 
 def _with_spoilers_marked(prose: str) -> Iterator[str]:

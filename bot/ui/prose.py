@@ -10,19 +10,16 @@ from bot.ui.markup import FENCE, SPANS, small
 EMOJI = re.compile(r"<a?(:\w{2,32}:)[0-9]{15,20}>")
 
 _OUR_DICE = re.compile(r"<a?(:\w+_die_\d:)[0-9]+>")
-_NOT_THEIRS = re.compile(
-    r"(?P<before>^(?:[>*_~|\s-]|\d+[.)])*?)(?=-?#{1,3}\s)"  # a heading, or small print
-    r"|(?=<(?:[@#/]|t:|id:))|(?=@(?:everyone|here))",
-    re.MULTILINE,
-)
+_HEADING = re.compile(r"^(?:[>*_~|\s-]|\d+[.)])*?(?=-?#{1,3}\s)", re.MULTILINE)
+_MENTION = re.compile(r"<(?=[@#/]|t:|id:)|@(?=everyone|here)")
 
 
 def as_prose(text: object) -> str:
-    """The odd pieces of a split are code, or escaped already, and mean nothing to Discord."""
-    pieces = re.split(rf"({SPANS})", _OUR_DICE.sub(r"\1", str(text)))
+    """The odd pieces of the split are code, or escaped already."""
+    prose = _MENTION.sub("\\g<0>\N{ZERO WIDTH SPACE}", _OUR_DICE.sub(r"\1", str(text)))
+    pieces = re.split(rf"({SPANS})", prose)
     return "".join(
-        piece if index % 2 else _NOT_THEIRS.sub(r"\g<before>\\", piece)
-        for index, piece in enumerate(pieces)
+        p if index % 2 else _HEADING.sub(r"\g<0>\\", p) for index, p in enumerate(pieces)
     )
 
 

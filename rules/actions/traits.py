@@ -1,7 +1,5 @@
 """Adding, raising, lowering and rewording Traits. A draft pays only for where it ends up."""
 
-from pydantic import Field
-
 from rules.actions.characters import (
     OWN_TRAIT,
     TRAIT_TAKEN,
@@ -21,7 +19,8 @@ from rules.model.text import Line, Name
 
 
 class ChangeTrait(Bookkeeping):
-    why: str = Field(default="", description="The turn in the story.")
+    why: str = ""
+    """The turn in the story."""
 
 
 class AddTrait(ChangeTrait):

@@ -6,11 +6,14 @@ from bot.lore.knights import knights
 from rules.actions.characters import Retire
 from rules.actions.crossing_off import Pledge, SplitNemesis
 from rules.actions.mistakes import Adjust
-from rules.actions.narration import AddNote, Narrate
+from rules.actions.narration import Narrate
 from rules.actions.nemeses import AddNemesis, CallNemesis, DefeatNemesis
 from rules.actions.sessions import EndSession
+from rules.actions.story import AddPost, OpenScene, WriteUp
 from rules.actions.traits import AddTrait
+from rules.model import limits
 from tests.chronicle.tables import ANA, BO, CY, Table
+from tests.rules.sitting import DAWN
 
 HOSTILE = [
     "<script>alert(1)</script><img src=//example.invalid/a>",
@@ -56,7 +59,10 @@ def winter():
     table.do(ANA, DefeatNemesis(nemesis=ilvane.nemesis))
     table.roll(BO, (3, 5, 6, 4), want="Pass the yearly examination", trait="Ruin", gamble=1)
     table.do(CY, Narrate(text="He bows, beautifully, to an empty chair."))
-    table.do(CY, AddNote(key="1", text="Senneth sets out two bowls, and eats from neither."))
+    table.do(
+        CY,
+        AddPost(key="1", posted_at=DAWN, text="Senneth sets out two bowls, and eats from neither."),
+    )
     table.do(ANA, EndSession())
     table.now += timedelta(days=7)
     table.do(CY, Pledge(nemesis=ilvane.nemesis, dice=5))
@@ -75,15 +81,18 @@ def winter():
     return table
 
 
-def hostile(text):
-    """A game in which every text that a player can write is `text`."""
+def hostile(text, prose="Prose"):
+    """A game in which every text that is shown as typed is `text`, and all prose is `prose`."""
     table = Table(name=text, seated=False)
     table.enter(ANA, "Plain")
-    table.enter(BO, text, f"{text}\n{text}", ((text, 1), ("B", 1), ("C", 1)), called=text)
+    table.enter(BO, text, prose[: limits.STORY], ((text, 1), ("B", 1), ("C", 1)), called=text)
     table.do(BO, AddNemesis(name=text, about=text))
     table.roll(BO, (1,), want=text, avoid=text, trait=text, gamble=1, bargain=text)
-    table.do(BO, Narrate(text=f"before\n{text}\n\n{text}\nafter"))
-    table.do(BO, AddNote(key="1", text=text))
+    table.do(BO, Narrate(text=prose))
+    table.do(BO, OpenScene(title=text))
+    table.do(BO, AddPost(key="1", posted_at=DAWN, text=prose, persona=text))
+    table.do(BO, AddTrait(name="D", why=text))
+    table.do(BO, WriteUp(session=1, title=text, summary=prose))
     table.do(BO, Adjust(to=3, reason=text))
     table.roll(ANA)
     table.do(BO, EndSession())

@@ -111,7 +111,9 @@ def test_five_thousand_conflicts_arrive_in_parts_with_none_lost(war, kind):
     assert names == sorted(set(names))
     assert all(50_000 < len(contents) <= 60_000 for _, contents in parts[:-1])
     texts = [contents.decode() for _, contents in parts]
-    assert re.findall(r"Deed (\d+)", "".join(texts)) == [str(number) for number in range(5000)]
+    assert re.findall(r"Deed (\d+)", "".join(texts)) == [str(n) for n in range(5000)] * 2, (
+        "and in the arc"
+    )
     for number, text in enumerate(texts, start=1):
         assert f"Part {number} of {len(parts)}" in text
         assert "Ben Lehman" in text
@@ -170,7 +172,7 @@ def test_forebears_in_a_circle_or_unknown_are_each_shown_once():
 def test_every_roll_of_a_random_game_is_in_a_well_formed_book(rules, seed):
     game, entries = random_game(seed, rules=rules, steps=400, nasty_text=True)
     rolls = [e.roll for entry in entries for e in entry.events if isinstance(e, Rolled)]
-    assert [scene.roll for session in retell(entries) for scene in session.scenes] == rolls
+    assert [beat.roll for session in retell(entries) for beat in session.beats] == rolls
     [(_, page)] = files(game, entries, "html")
     main = ElementTree.fromstring(page[page.index(b"<main>") : page.index(b"</body>")])
     assert len(main.findall(".//div[@class='roll']")) == len(rolls)

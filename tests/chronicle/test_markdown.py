@@ -2,8 +2,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from bot.chronicle.book import publish
-from rules.actions.narration import AddNote
-from rules.model.text import Narration
+from rules.actions.story import OpenScene
+from rules.model.text import Name
 from tests.chronicle.campaigns import HOSTILE, hostile, winter
 from tests.chronicle.tables import ANA, Table
 
@@ -38,9 +38,9 @@ def test_hostile_text_renders_as_typed_and_changes_nothing_around_it(text):
 def test_spaces_that_only_an_import_can_bring_are_kept(text):
     def noted(words):
         table = Table()
-        table.do(ANA, AddNote(key="1", text="x"))
+        table.do(ANA, OpenScene(title="x"))
         entry = table.entries.pop()
-        event = entry.events[0].but(note=Narration(text=words, by=ANA))
+        event = entry.events[0].but(title=Name(text=words, by=ANA))
         table.entries.append(entry.but(events=(event,)))
         return table
 

@@ -1,17 +1,20 @@
 from bot.chronicle.story import retell
-from bot.chronicle.story_items import Aside, Note, Scene
+from bot.chronicle.story_items import Aside, Beat, Note
 from rules.actions.characters import CreateCharacter, Retire
 from rules.actions.crossing_off import Pledge, SplitNemesis
 from rules.actions.deaths_door import AcceptDeath
 from rules.actions.erasure import erased
 from rules.actions.importing import Claim
 from rules.actions.mistakes import Adjust
-from rules.actions.narration import AddNote, EndMonologue, Narrate, TakeDie
+from rules.actions.monologues import EndMonologue, TakeDie
+from rules.actions.narration import Narrate
 from rules.actions.nemeses import AddNemesis, CallNemesis, DefeatNemesis, EditNemesis, LetEscape
 from rules.actions.seats import EndGame
 from rules.actions.sessions import EndSession
+from rules.actions.story import AddPost
 from rules.actions.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait
 from tests.chronicle.tables import ANA, BO, CY, GM, Table
+from tests.rules.sitting import DAWN
 
 
 def since_entering(table):
@@ -19,7 +22,7 @@ def since_entering(table):
 
 
 def sentences(table):
-    return [h.sentence for h in since_entering(table) if not isinstance(h, Scene)]
+    return [h.sentence for h in since_entering(table) if not isinstance(h, Beat)]
 
 
 def moved(happening):
@@ -78,9 +81,9 @@ def test_an_accepted_death_has_no_dice():
 
 def test_a_note_is_replaced_where_it_stood():
     table = Table()
-    table.do(BO, AddNote(key="a", text="Draft"))
+    table.do(BO, AddPost(key="a", posted_at=DAWN, text="Draft"))
     table.roll(ANA)
-    table.do(BO, AddNote(key="a", text="Snow\nfell."))
+    table.do(BO, AddPost(key="a", posted_at=DAWN, text="Snow\nfell."))
     note, _ = since_entering(table)
     assert isinstance(note, Note)
     assert (note.author, note.text.text, note.sentence) == (BO, "Snow\nfell.", "Snow fell.")

@@ -91,3 +91,11 @@ def test_it_prints_as_dark_ink_even_from_a_dark_screen(read):
     page.emulate_media(media="print", color_scheme="dark")
     colours = "one => getComputedStyle(one).color"
     assert {page.locator(tag).evaluate(colours) for tag in ("body", "h1")} == {"rgb(24, 33, 58)"}
+
+
+def test_a_spoiler_is_hidden_until_it_is_touched(read):
+    page = read(hostile(PLAIN, "It is ||the queen||."))
+    spoiler = page.locator(".spoiler").first
+    assert not spoiler.get_by_text("the queen").is_visible()
+    spoiler.click()
+    assert spoiler.get_by_text("the queen").is_visible()

@@ -108,10 +108,10 @@ async def test_the_tree_is_within_its_budget_and_for_servers_only(evening):
 
 @pytest.mark.skipif(not SPEC_AVAILABLE, reason="Discord's OpenAPI spec is not here")
 async def test_the_tree_fits_discords_own_spec(evening):
-    root, context_menu = sorted(registered(evening), key=lambda command: command["type"])
-    check_schema("ApplicationCommandUpdateRequest", root)
-    check_schema("ApplicationCommandUpdateRequest", context_menu)
-    assert context_menu["name"] == "Add to chronicle"
+    for command in registered(evening):
+        check_schema("ApplicationCommandUpdateRequest", command)
+    names = {command["name"] for command in registered(evening)}
+    assert names == {"poolaris", "Add to chronicle", "Use as narration"}
 
 
 async def test_the_library_is_what_its_page_describes(capsys):

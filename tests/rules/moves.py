@@ -13,7 +13,8 @@ from rules.actions.erasure import Enrol, Forget
 from rules.actions.importing import Claim
 from rules.actions.intentions import Declare, Gamble, Nudge, Revise, Withdraw
 from rules.actions.mistakes import Adjust, Undo
-from rules.actions.narration import AddNote, EndMonologue, Narrate, TakeDie, is_standing_victory
+from rules.actions.monologues import EndMonologue, TakeDie, is_standing_victory
+from rules.actions.narration import Narrate, PassOn, RemoveTelling, UsePost
 from rules.actions.nemeses import (
     AddNemesis,
     AdoptNemesis,
@@ -28,6 +29,7 @@ from rules.actions.seats import EndGame, Here, Join, Leave, MarkAway, Remove, Se
 from rules.actions.sessions import EndSession
 from rules.actions.settings import ChangeSettings, settings_of
 from rules.actions.step import Action
+from rules.actions.story import AddNote, AddPost, OpenScene, TieOff, WriteUp
 from rules.actions.suggestions import RevealLists, SuggestTrait, TakeSuggestion, TellIt, WriteList
 from rules.actions.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait
 from rules.actions.votes import Give, MakeOffer, TakeOffer, Vote
@@ -35,7 +37,8 @@ from rules.actions.waits import Remind, next_reminder
 from rules.model import limits
 from rules.model.base import NOBODY
 from rules.model.quorum import awaited
-from rules.model.text import Line, Name
+from rules.model.text import Line, Name, Narration
+from tests.rules.sitting import DAWN
 
 WORDS = ("frost", "oath", "star", "ember", "raven", "sorrow", "dawn", "glass", "wolf", "hymn")
 NASTY = (
@@ -310,7 +313,8 @@ class Mover:
 
     @move(1.5)
     def add_trait(self):
-        return self.owner()[0], AddTrait(name=self.text(), bonus=self.rng.randint(0, 2))
+        why = self.maybe_text(limits.LINE)
+        return self.owner()[0], AddTrait(name=self.text(), bonus=self.rng.randint(0, 2), why=why)
 
     @move(4)
     def change_trait(self):
@@ -379,7 +383,34 @@ class Mover:
 
     @move(0.5)
     def add_note(self):
-        return self.anyone(), AddNote(key=self.pick("123"), text=self.text(limits.NARRATION))
+        result = self.pick([None, *(result.id for result in self.game.results)])
+        note = AddNote(text=self.text(limits.LINE), result=result, is_loose=self.chance(0.3))
+        return self.anyone(), note
+
+    @move(1.5)
+    def write_around_the_rolls(self):
+        by, session = self.anyone(), self.rng.randint(1, self.game.session)
+        text = self.text(limits.NARRATION)
+        return by, self.pick(
+            [
+                AddPost(key=self.pick("123"), text=text, posted_at=DAWN, age=9, session=session),
+                OpenScene(title=self.text()),
+                WriteUp(session=session, title=self.maybe_text(limits.NAME), summary=text),
+                TieOff(key=f"n{self.game.last_id}", text=Narration(text="A debt", by=by)),
+            ]
+        )
+
+    @move(2)
+    def change_a_telling(self):
+        result = self.pick(self.game.results)
+        self.only_if(result.narrator in self.people)
+        use = UsePost(result=result.id, text=self.text(), persona=self.maybe_text(limits.NAME))
+        other = (
+            RemoveTelling(result=result.id)
+            if result.narration
+            else PassOn(result=result.id, to=self.anyone())
+        )
+        return result.narrator, self.pick([use, other, other])
 
     @move(3)
     def take_die(self):

@@ -2,12 +2,13 @@ import pytest
 
 from rules import Declare, Join, Narrate, Vote
 from rules.actions.characters import Retire
-from rules.actions.narration import AddNote, EndMonologue, TakeDie
+from rules.actions.monologues import EndMonologue, TakeDie
 from rules.actions.seats import Leave, MarkAway
 from rules.actions.settings import ChangeSettings
+from rules.actions.story import AddPost
 from rules.model.events import Narrated, Noted, ResultChanged
 from rules.model.refusals import BadText, NotAllowed, NotFound, OutOfDate
-from tests.rules.sitting import ANN, BO, CY, DI, Sitting
+from tests.rules.sitting import ANN, BO, CY, DAWN, DI, Sitting
 
 
 def narrator_of_a_failure(table, roller):
@@ -139,7 +140,7 @@ def test_a_new_character_cannot_take_the_old_ones_die():
 
 def test_a_note_goes_to_the_journal():
     table = Sitting()
-    table.do(BO, AddNote(key="42", text="Snow fell."))
+    table.do(BO, AddPost(key="42", posted_at=DAWN, text="Snow fell."))
     (event,) = table.events(Noted)
     assert (event.key, event.note.text, event.note.by) == ("42", "Snow fell.", BO)
 

@@ -4,7 +4,7 @@ from rules import Cast, CreateCharacter, Declare, Give, Narrate, Vote
 from rules.actions.characters import EditCharacter, Ready
 from rules.actions.deaths_door import HoldDeadly
 from rules.actions.intentions import Revise
-from rules.actions.narration import EndMonologue, TakeDie
+from rules.actions.monologues import EndMonologue, TakeDie
 from rules.actions.nemeses import AddNemesis
 from rules.actions.sessions import EndSession
 from rules.actions.settings import ChangeSettings

@@ -72,7 +72,8 @@ def test_no_sentence_for_a_player_is_left_unmarked():
         ]
     assert sorted(unmarked) == sorted(
         [
-            "bot/cogs/chronicle.py: Add to chronicle",  # A command's name, which stays.
+            "bot/cogs/posts.py: Add to chronicle",  # Commands' names, which stay.
+            "bot/cogs/posts.py: Use as narration",
             "rules/actions/casting.py: asked for ",  # For whoever scripts the dice.
             "rules/actions/casting.py:  dice and got ",
         ]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bot.hosting.doctor.finding import Finding
 from bot.hosting.errors import explaining_errors
-from bot.storage import look_ups
+from bot.storage import journal
 from bot.storage.files import reading
 from bot.storage.schema import version_of
 from bot.storage.store import read_table

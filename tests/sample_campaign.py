@@ -1,0 +1,194 @@
+"""The campaign behind the sample chronicle. `python -m tests.sample_campaign` writes it again."""
+
+import asyncio
+import tempfile
+from pathlib import Path
+
+from tests.evening import Evening
+
+DOCS = Path(__file__).parents[1] / "docs"
+SUFFIXES = {"html": "html", "markdown": "md", "epub": "epub"}
+WEEK = 7 * 24 * 3600
+
+
+async def conflict(roller, faces, *, bargain=None, **intention):
+    """The others lend, one of them for a `bargain`. Returns the result card."""
+    others = [p.at(roller.channel) for p in roller.evening.people.values() if p.id != roller.id]
+    card = (await roller.run("declare", **intention)).card
+    if bargain:
+        await others.pop().fill("Bargain", card, terms=bargain)
+        await roller.press("Take offer", card)
+    for other in others:
+        await other.press("Lend", card)
+    await roller.evening.wait(5)
+    roller.evening.dice.will_show(*faces)
+    return (await roller.press("Cast", card)).card
+
+
+async def write_up(player, title, summary):
+    await player.run("session end")
+    await player.fill("Write it up", title=title, summary=summary)
+    await player.press("End session")
+    await player.press("End session")
+    await player.evening.wait(WEEK)
+
+
+async def gather(evening):
+    players = [evening.person(name) for name in ("Ann", "Bo", "Cy")]
+    await players[0].run("start", name="The Bell of Ossery")
+    for player, knight in zip(players, ("Ilvane", "Torhal", "Senneth"), strict=True):
+        await player.press("Ready", (await player.run("character pick", name=knight)).card)
+    await players[0].run(
+        "nemesis add",
+        name="The Alderman Below",
+        about="He told Ossery to go back to sleep. He governs it still, under the water.",
+        bonus=2,
+        party=True,
+    )
+    return players
+
+
+async def a_night_in_writing(evening, ann, bo, cy):
+    await ann.run("session scene", title="Over the drowned city")
+    post = await cy.say(
+        "The ice is clear here. *Roofs*, forty feet down, and every chimney smoking."
+    )
+    result = await conflict(
+        ann,
+        (4, 1, 3, 6, 5, 2),
+        want="lead the sledges across before dark",
+        avoid="waking what lives in the belfry",
+        trait="Knows",
+        gamble=2,
+        bargain="the last sledge hears its own name called",
+    )
+    await ann.fill(
+        "Narrate",
+        result,
+        text="She walks ahead, tapping with the clapper, and says the households as she passes "
+        "over them.\n\n> Harn the cooper. The widow Tace. The twins.\n\nUnder her boots the "
+        "lamps come on, **street by street**.",
+    )
+    await cy.use_post("Add to chronicle", post)
+
+    belfry = await evening.thread("In the belfry")
+    ann, bo, cy = (player.at(belfry) for player in (ann, bo, cy))
+    await bo.run("nemesis call", name="The Alderman")
+    await conflict(
+        bo, (3, 5, 6, 4, 2), want="refuse the Alderman’s summons, politely", trait="Ruin", gamble=1
+    )
+    telling = "He bows, beautifully, to an empty chair, and the chair enters him in the rolls. ||He is now a citizen of Ossery.||"
+    await ann.use_post("Use as narration", await ann.say(telling))
+    result = await conflict(
+        cy, (1, 2, 2, 5, 3, 6), want="cut the bell rope", avoid="one more stroke", gamble=3
+    )
+    await cy.fill(
+        "Narrate",
+        result,
+        text="The rope parts without a sound. For the first time in sixty years, Ossery is *late*.",
+    )
+    await cy.run("nemesis defeat", name="The Alderman")
+    await write_up(
+        ann,
+        "Thin ice",
+        "Three knights took forty pilgrims over a city that had not quite finished drowning. All "
+        "of them reached the far shore, on paper.",
+    )
+
+
+async def a_night_on_voice(evening, ann, bo, cy):
+    await bo.run("session scene", title="The toll house")
+    result = await conflict(
+        cy, (2, 6, 1, 4), want="learn who paid the ferryman", trait="Walks", gamble=1
+    )
+    await ann.fill_behind("Note", result, text="It was paid in Ossery coin, still wet.")
+    await cy.run(
+        "session note", text="Who has been **ringing** a bell with no rope?", loose_end=True
+    )
+    await bo.run(
+        "trait add", name="Citizen of Ossery", bonus=1, why="The water no longer feels cold to him."
+    )
+
+    await ann.run("session scene", title="The stair")
+    await ann.run("nemesis call", name="The Alderman")
+    failure = await conflict(
+        bo,
+        (5, 5, 3, 2, 6),
+        want="hold the stair until the pilgrims are up",
+        avoid="going down it",
+        gamble=2,
+    )
+    door = await bo.go_to_the_door(failure)
+    for player, dice in ((ann, 2), (cy, 1), (bo, 3)):
+        await player.choose("Stake", f"Stake {dice}", door)
+    evening.dice.will_show(6, 3, 4, 4, 2, 5)
+    death = (await bo.press("Final roll", door)).card
+    webhook = evening.server.create_webhook(evening.channel)
+    post = await webhook.send(
+        "“Go on up,” he says. “I am expected. It would be *rude* to keep them.”", username="Torhal"
+    )
+    await bo.use_post("Use as narration", post)
+    await bo.press("Keep it")
+    assert "Told by Bo" in death.text
+    await ann.run("nemesis escape", name="The Alderman")
+    await write_up(cy, "A seat on the council", "The summons came due, and Torhal answered it.")
+
+
+async def a_last_night(evening, ann, bo, cy):
+    await bo.press("Ready", (await bo.run("character pick", name="Maerith")).card)
+    await ann.run("session scene", title="The flood bell")
+    result = await conflict(
+        ann,
+        (1, 1, 4, 2, 6, 3, 5),
+        want="ring Ossery awake at last",
+        avoid="being right, and alone",
+        trait="The clapper",
+        gamble=3,
+    )
+    await ann.press_behind("Pass it on", result)
+    await ann.choose("Pass it on", "Bo")
+    await bo.fill(
+        "Narrate",
+        result,
+        text="The clapper goes home. Doors open all over the lake bed, and the first one up the stair, holding it for the others, is a man who bows.",
+    )
+    await cy.run("session recap", private=True)
+    await cy.press("Loose ends", await last_page(cy))
+    await cy.press("Tie off")
+    for player, dice in ((ann, 2), (cy, 1)):
+        await player.run("nemesis cross-off", name="The Alderman", dice=dice)
+    await ann.run(
+        "nemesis split",
+        name="The Alderman",
+        first="The Clerk of the Rolls",
+        first_bonus=2,
+        second="Silt",
+    )
+    await write_up(bo, "Morning", "Ilvane rang the bell again, and this time they believed her.")
+
+
+async def last_page(player):
+    page = player.evening.messages(player.channel, player)[-1]
+    while "Next" in page.buttons:
+        await player.press("Next", page)
+    return page
+
+
+async def play(evening):
+    players = await gather(evening)
+    for night in (a_night_in_writing, a_night_on_voice, a_last_night):
+        await night(evening, *players)
+    return {form: await players[0].book(form) for form in SUFFIXES}
+
+
+async def main():
+    with tempfile.TemporaryDirectory() as folder:
+        async with Evening(Path(folder, "sample.db")) as evening:
+            books = await play(evening)
+    for form, book in books.items():
+        content = book if isinstance(book, bytes) else book.encode()
+        (DOCS / f"sample-chronicle.{SUFFIXES[form]}").write_bytes(content)
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
