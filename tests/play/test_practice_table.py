@@ -1,10 +1,14 @@
 """The practice table, in a real browser."""
 
 import asyncio
+import re
 import signal
 import sys
 
+from playwright.async_api import expect
+
 from bot.demo.table import practice_table
+from bot.lore.knights import knights
 from tests.evening import ScriptedDice
 from tests.visitor import visiting
 
@@ -18,15 +22,20 @@ async def test_a_newcomer_plays_a_conflict_in_poolaris_demo(chromium):
     try:
         url = (await demo.stdout.readline()).decode().split()[-1]
         async with visiting(url, chromium) as you:
+            await expect(await you.sees("Nothing here reaches Discord")).to_be_in_viewport(ratio=1)
             await you.press("Start a game")
             await you.sees("Nobody is waited for")
             await you.press("Ready-made")
-            await you.choose("Choose a knight", "")
+            await you.choose("Choose a knight", knights()[0].name)
+            await you.press(f"Play {knights()[0].name}")
+            await you.press("Ready")
             await you.press("New conflict")
-            await you.send_form({"What do you want?": "hold the bridge", "gamble": "Gamble 2"})
+            await you.send_form({"What do you want?": "hold the bridge", "Gamble": "Gamble 2"})
             await you.sees("can cast now")
             await you.press("Cast")
-            result = await (await you.sees("a chance of")).inner_text()
+            card = await you.sees(re.compile("Victory|Failure"))
+            await expect(card.get_by_role("img", name=re.compile(r"_die_\d"))).to_have_count(3)
+            result = await card.inner_text()
     finally:
         demo.send_signal(signal.SIGINT)
         _, complaints = await demo.communicate()
@@ -43,6 +52,7 @@ async def test_the_companions_play_their_parts(chromium):
         await you.press("Create a character")
         await you.send_form({"Name": "Vega", "Traits": "Driven by love +3\nSleepless"})
         await you.sees("Knows the old roads")
+        await you.press("More")
         await you.choose("Take a suggestion", "Hard to fool")
         await you.press("New conflict")
         await you.send_form({"What do you want?": "everything", "avoid": "death"})

@@ -53,6 +53,7 @@ async def test_export_then_import_gives_the_same_game(evening, table, di):
     assert "Nobody is waited for" in (await di.run("table")).text
     assert "hold the *bridge*\n📖 It holds.\nBarely." in (await di.run("session recap")).text
     assert "Claim your character" in (await ann.at(di.channel).run("join")).messages[-1].menus
+    assert "Claim yours" in (await ann.at(di.channel).run("help")).refusal
     await ann.at(di.channel).claim("Vega")
     assert (await ann.at(di.channel).run("sheet")).text == (await ann.run("sheet")).text
     assert "Are you Bo" in (await di.choose("Claim", "Altair", welcome)).refusal

@@ -106,12 +106,14 @@ def _suggested(game: Game, draft: Character) -> str:
     lists: dict[int, list[str]] = {}
     for trait in draft.suggestions:
         lists.setdefault(trait.name.by, []).append(escape(_with_any_bonus(trait)))
-    return lines(
+    suggested = lines(
         *(
             _("**{player} suggests:** {traits}", player=player_name(game, by), traits=" · ".join(t))
             for by, t in lists.items()
         )
     )
+    has_enough = draft.traits and _is_complete(game.ruleset, draft)
+    return small(suggested) if suggested and has_enough else suggested
 
 
 def _with_any_bonus(trait: Trait) -> str:
@@ -142,6 +144,8 @@ def _next_step(game: Game, owner: int, draft: Character) -> str:
         template = N_("{player} takes suggestions behind More, up to {needed} Traits in all.")
     elif not _is_complete(game.ruleset, draft):
         template = N_("{player} needs {needed} Traits: from Edit, or from the others.")
+    elif draft.suggestions and draft.traits:
+        return ""  # It is tall enough, and nothing is left that its owner has to do.
     else:
         template = N_("{player} can change it freely, behind Edit and More, until Ready.")
     needed = either(game.ruleset.starting_traits or ())

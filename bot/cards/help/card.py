@@ -69,6 +69,9 @@ def _what_to_do(game: Game | None, player: int) -> tuple[str, tuple[Button, ...]
             most=limits.GIFT,
         )
         return advice, (table_button(),)
+    if game.character_of(player) is None and game.unclaimed:
+        advice = _("**You need a character.** Claim yours on the table, or take a new one.")
+        return advice, (table_button(), ready_made_button())
     if game.character_of(player) is None:
         advice = _("**You need a character.** A ready-made one is quickest.")
         return advice, (ready_made_button(), create_button())

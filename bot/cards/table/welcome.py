@@ -37,7 +37,9 @@ class WelcomeCard(LiveCardOf[Game]):
         few = len(game.players) < ADVISED_PLAYERS and not game.ruleset.has_gm
         advice = [
             _("The game is meant for three to five, but fewer can play.") if few else None,
-            _("Take a ready-made knight to be rolling in a minute."),
+            _("If you played in it before, claim your character.")
+            if game.unclaimed
+            else _("Take a ready-made knight to be rolling in a minute."),
         ]
         imported = "📦 " + _("**Imported** from a file, with its characters and history.")
         return Card(
@@ -53,7 +55,7 @@ class WelcomeCard(LiveCardOf[Game]):
                 imported if game.imported else None,
             ),
             body=paragraphs(
-                _setting(game.ruleset),
+                None if game.imported else _setting(game.ruleset),
                 lines(seats, ", ".join(name_and_roles(table, player) for player in game.players)),
             ),
             foot=small(joined(advice)),

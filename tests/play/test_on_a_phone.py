@@ -1,0 +1,136 @@
+"""How much of a phone's screen the cards take, in Chromium at 390 px. `-rP` shows the heights."""
+
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import pytest
+from playwright.async_api import expect
+
+from bot.cards.help.topics import TOPICS
+from bot.demo.table import dice_pictures
+from bot.lore.knights import knights
+from rules.model.rulesets import RULE_SETS
+from tests.visitor import PATIENCE_MS, PHONE, visiting
+
+WANT, AVOID = "hold the bridge until the pilgrims cross", "the lantern goes out"
+CONFLICT, ANY_CARD = 400, 560
+EXPORT = Path(__file__).parents[1] / "samples" / "export-2.json"
+
+
+@asynccontextmanager
+async def phone_of(person, chromium):
+    env = person.evening.env
+    assets = dice_pictures(env.bot)
+    async with (
+        env.preview(
+            person.channel, viewers=[person.actor], layout="channel", assets=assets
+        ) as page,
+        visiting(page.url, chromium) as you,
+    ):
+        await you.messages.first.wait_for()
+        yield you
+
+
+async def heights(person, chromium):
+    """Each message that this person sees, with its height."""
+    async with phone_of(person, chromium) as you:
+        await expect(you.messages.locator("img:not([src])")).to_have_count(0, timeout=PATIENCE_MS)
+        await you.page.evaluate(
+            "Promise.allSettled([...document.images].map(image => image.decode()))"
+        )
+        assert (await you.messages.first.bounding_box())["width"] <= PHONE["width"]
+        measured = await you.messages.evaluate_all(
+            "all => all.map(m => [Math.round(m.getBoundingClientRect().height), m.innerText])"
+        )
+    return [(height, " ".join(text.split())) for height, text in measured]
+
+
+async def check_all_fit(person, chromium):
+    measured = await heights(person, chromium)
+    assert len(measured) == len(person.evening.messages(person.channel, person))
+    print(*(f"{height} px: {text[:90]}" for height, text in sorted(measured)[-6:]), sep="\n")
+    assert [(height, text) for height, text in measured if height > ANY_CARD] == []
+
+
+async def test_the_fifth_conflict_of_four_players(evening, table, chromium):
+    ann, bo, cy = table
+    di = evening.person("Di")
+    await di.create("Mira")
+    for roller in (bo, cy, di, bo):
+        await roller.roll()
+    before = len(evening.messages())
+    assert (len(WANT), len(AVOID)) == (40, 20)
+
+    card = (await ann.run("declare", want=WANT, avoid=AVOID, trait="driven", gamble=2)).card
+    await bo.press("Lend", card)
+    assert "Cy, Di to vote" in card.text
+    assert len(card.buttons) == 6
+    height, text = (await heights(ann, chromium))[-1]
+    print(f"open: {height} px")
+    assert WANT in text
+    assert height <= CONFLICT
+
+    await cy.press("Lend", card)
+    await di.press("Accept", card)
+    await ann.press("Cast", card)
+    left = evening.messages()[before:]
+    height = sum(height for height, _text in (await heights(ann, chromium))[-len(left) :])
+    print(f"finished: {height} px")
+    assert "**6 dice**" in left[-1].text
+    assert height <= CONFLICT
+    assert not any(message.pinged for message in evening.messages())
+
+
+async def test_the_form_has_the_trait_and_the_gamble_in_view(table, chromium):
+    async with phone_of(table[0], chromium) as you:
+        await you.press("New conflict")
+        for menu in ("Trait", "Gamble"):
+            await expect(you.form.get_by_role("combobox", name=menu)).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize("rules", ["poolaris", "pool", "anti-pool"])
+async def test_every_help_page_fits(evening, chromium, rules):
+    ann = evening.person("Ann")
+    await ann.run("start", rules=rules)
+    await ann.run("help")
+    for topic, (_name, pages) in TOPICS.items():
+        for turns in range(len(pages(RULE_SETS[rules]))):
+            page = (await ann.run("help", topic=topic)).card
+            for _ in range(turns):
+                await ann.press("Next", page)
+    await check_all_fit(ann, chromium)
+
+
+@pytest.mark.parametrize("rules", ["poolaris", "pool"])
+async def test_the_cards_of_an_evening_fit(evening, chromium, rules):
+    ann, bo, cy, di = (evening.person(name) for name in ("Ann", "Bo", "Cy", "Di"))
+    await ann.run("start", name="The Last Winter", rules=rules)
+    longest = sorted(knights(), key=lambda k: len(k.story) + len(str(k.traits)), reverse=True)
+    await bo.press("Ready-made")
+    await bo.choose("Choose a knight", longest[1].name)
+    drafts = [
+        (await player.run("character pick", name=knight.name)).card
+        for player, knight in zip((di, bo, cy), longest, strict=False)
+    ]
+    await ann.fill("Suggest a Trait", drafts[0], name="Keeps every promise")
+    await cy.fill("Suggest a Trait", drafts[0], name="Knows the old roads")
+    await bo.more(drafts[1])
+    await bo.press("Ready", drafts[1])
+    await cy.press("Ready", drafts[2])
+    if rules == "poolaris":
+        await bo.fill("Name a Nemesis", drafts[1])
+    await bo.more(await bo.roll(1, gamble=2, want=WANT, avoid=AVOID))
+    await cy.go_to_the_door(await cy.roll(want=WANT, avoid=AVOID))
+    await bo.more((await bo.run("declare", want=WANT, avoid=AVOID, gamble=1)).card)
+    for command in ("sheet", "game settings", "session end", "help", "privacy", "odds", "table"):
+        await bo.run(command)
+    await check_all_fit(bo, chromium)
+
+
+async def test_the_cards_of_an_import_fit(evening, chromium):
+    ann, bo = evening.person("Ann"), evening.person("Bo")
+    await ann.run("game import", file=("game.json", EXPORT.read_bytes()))
+    await bo.run("join")
+    await bo.choose("Claim", "")
+    await bo.run("table")
+    await check_all_fit(bo, chromium)
