@@ -51,7 +51,8 @@ def colophon() -> tuple[str, ...]:
         _(
             "Poolaris was posted as a rough draft by Chris on The Forge in 2006. It joins the dice "
             "of James V. West’s The Pool, with parts of Mike Holmes’s Anti-Pool and of West’s The "
-            "Questing Beast, to the setting of Ben Lehman’s Polaris."
+            "Questing Beast, to the setting of Ben Lehman’s Polaris. Its Nemeses are Kenway’s "
+            "add-on for The Pool (The Forge, topic 8828, November 2003)."
         ),
         _(
             "This record was kept by the Poolaris bot, which is unofficial and copies none of "

@@ -51,7 +51,7 @@ def test_a_book_holds_the_cast_the_nemeses_the_story_and_the_credits(kind):
         "Under her boots the lamps come on",
         "The failure was held deadly.",
         "Senneth sets out two bowls",
-        *("Chris", "James V. West", "Mike Holmes", "Ben Lehman", "unofficial"),
+        *("Chris", "James V. West", "Mike Holmes", "Kenway", "Ben Lehman", "unofficial"),
     ):
         assert wanted in book
 

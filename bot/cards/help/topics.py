@@ -373,7 +373,7 @@ def _credits(_ruleset: RuleSet) -> list[Page]:
             _(
                 "This bot is unofficial. Poolaris is by “Chris” (The Forge, 2006), from James V. "
                 "West’s The Pool and The Questing Beast, Mike Holmes’s Anti-Pool, Kenway’s Nemesis "
-                "rules and Ben Lehman’s Polaris."
+                "rules (The Forge, topic 8828, November 2003) and Ben Lehman’s Polaris."
             ),
             _("A **Ruling** is this bot’s answer where the published rules are silent."),
         )
