@@ -10,10 +10,14 @@ import pytest
 
 from bot.cards.live import LiveCardOf
 from bot.hosting.doctor.sample_game import SIZES
+from bot.interactions.emoji import pictures
 from tests.limits import BUTTON, MENU, TEXT_DISPLAY, walk
 from tests.loopback import Message
 
 MESSAGES = r"/channels/\d+/messages"
+BEHIND_MORE = [f"{kind}’s More" for kind in ("character", "conflict", "result", "table")]
+ASKED_FOR = ["another’s sheet", "help", "stats", "gallery", "recap", "conflict with a GM"]
+OF_ONE_SIZE = ["help page", "privacy", "odds", "settings", "refusal", "question", "prompt"]
 
 
 def kinds_of(base):
@@ -68,9 +72,12 @@ async def test_every_kind_is_posted_edited_and_deleted_at_every_size(discord, ho
 
     tried = cards(ended.stdout)
     for size in SIZES:
-        for kind in {*kinds_of(LiveCardOf), "ping"}:
+        for kind in {*kinds_of(LiveCardOf), *BEHIND_MORE, *ASKED_FOR}:
             assert tried.get((kind, size.name)) == ("ok", "posted, edited, deleted."), kind
         assert tried["file", size.name] == ("ok", "posted, deleted.")
+    assert {(kind, "ordinary") for kind in OF_ONE_SIZE} <= set(tried)
+    assert re.search("^note Dice: tried as text", ended.stdout, re.MULTILINE)
+    assert discord.emoji == []
     assert count(discord, "POST") == count(discord, "DELETE") == len(tried)
     assert count(discord, "PATCH") == len(tried) - len(SIZES)
     assert re.search("^note Not tried: presses.* forms", ended.stdout, re.MULTILINE)
@@ -85,6 +92,14 @@ async def test_every_kind_is_posted_edited_and_deleted_at_every_size(discord, ho
 
     assert (channel.messages, discord.gateway.logins) == ([], 0)
     assert host.database.read_bytes() == before
+
+
+async def test_the_dice_are_emoji_where_the_application_has_them(discord, host, channel, looks):
+    discord.emoji += [{"id": str(10**18 + n), "name": name} for n, name in enumerate(pictures())]
+    ended = await host.poolaris("doctor", "--channel", channel.id)
+    assert re.search("^ok +Dice", ended.stdout, re.MULTILINE)
+    assert any("<:lent_die_6:" in part.get("content", "") for parts, _ in looks for part in parts)
+    assert (ended.code, len(discord.emoji)) == (0, len(pictures()))
 
 
 async def test_no_control_on_them_reaches_a_game_or_starts_one(discord, host, ada, looks):

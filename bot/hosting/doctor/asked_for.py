@@ -1,25 +1,61 @@
 """The cards that no step announces, since a player asks for them. One for each layout."""
 
+from bot.cards.character.ready_made import ready_made_card
+from bot.cards.character.sheet import OwnSheet, sheet_card
 from bot.cards.help.card import help_card
 from bot.cards.live import LiveCard
-from bot.cards.nemesis.gallery import nemesis_list_card
-from bot.cards.story.chronicle import chronicle_cards
+from bot.cards.nemesis.calling import CallMenu
+from bot.cards.nemesis.gallery import gallery_card, nemesis_list_card
+from bot.cards.nemesis.villains import villains
+from bot.cards.odds import odds_card
+from bot.cards.privacy import forget_question, privacy_card
+from bot.cards.prompts import inspiration_card
+from bot.cards.refusal import refusal_card
+from bot.cards.story.chronicle import chronicle_cards, stats_card
+from bot.cards.session.ending import EndingQuestion
 from bot.cards.story.recap import recap_card
 from bot.cards.table.card import TableCard
+from bot.cards.table.settings import settings_card
+from bot.cards.table.welcome import latecomers_welcome
+from bot.lore.knights import knights
 from bot.ui.card import Card
-from rules.model.base import NOBODY
 from rules.model.events import Entry
+from rules.model.refusals import NoCharacter
+from rules.model.state import Game
 from rules.store import Table
-
-UNANNOUNCED: tuple[LiveCard, ...] = (TableCard(),)
 
 _ROOM_FOR_A_FILE = 8_000_000
 
 
+def unannounced(game: Game) -> list[LiveCard]:
+    sheets = (OwnSheet(character.id) for character in game.characters[:1])
+    return [TableCard(), CallMenu(), EndingQuestion(), *sheets]
+
+
 def asked_for(table: Table, entries: list[Entry]) -> dict[str, Card]:
+    game, host = table.game, table.game.players[0].id
     return {
-        "help": help_card(table.game, table.game.host or NOBODY, "now"),
-        "nemesis list": nemesis_list_card(table.game),
-        "recap": recap_card(1, 1, None, table, entries),
+        "another’s sheet": sheet_card(table, host, game.characters[0]),
+        "help": help_card(game, host, "now"),
+        "nemesis list": nemesis_list_card(game),
+        "gallery": gallery_card(villains([table])),
+        "recap": recap_card(1, 1, host, table, entries),
+        "stats": stats_card(table, entries),
         "file": chronicle_cards("html", None, _ROOM_FOR_A_FILE, table, entries)[0],
+    }
+
+
+def of_one_size(game: Game) -> dict[str, Card]:
+    """Those that hold next to none of the players' text."""
+    host = game.players[0].id
+    return {
+        "help page": help_card(game, host, "conflicts", 2),
+        "latecomer’s welcome": latecomers_welcome(game, game.last_player + 1),
+        "ready-made": ready_made_card(knights(), knights()[0]),
+        "settings": settings_card(game),
+        "privacy": privacy_card(games=1, forms=1),
+        "odds": odds_card(None),
+        "refusal": refusal_card(NoCharacter("You have no character in this game."), saved_form=1),
+        "question": forget_question(),
+        "prompt": inspiration_card("scene", "A bell rings under the ice."),
     }

@@ -13,6 +13,7 @@ from bot.hosting.doctor.sample_cards import NO_GAME, Sample, sample_cards
 from bot.hosting.doctor.signals import deferring_signals
 from bot.hosting.errors import HostError
 from bot.hosting.logins import reaching_discord
+from bot.interactions.emoji import Emoji, pictures
 from bot.interactions.layout import files_of, message_fields
 
 Answer = TypeVar("Answer")
@@ -70,7 +71,10 @@ def try_channel(token: str, channel_id: int) -> Iterator[Finding]:
             channel, name = runner.run(_find(client, channel_id))
             yield Finding("ok", f"Channel: the bot can see {name}.")
             assert client.user is not None
-            samples = runner.run(sample_cards(client.user.id, client.user.display_avatar.url))
+            emoji = Emoji(client)
+            yield runner.run(_find_dice(client, emoji))
+            portrait = client.user.display_avatar.url
+            samples = runner.run(sample_cards(client.user.id, portrait, emoji))
             with deferring_signals() as is_interrupted:
                 for done, sample in enumerate(samples, start=1):
                     finding, may_go_on = runner.run(_try(channel, sample))
@@ -90,6 +94,22 @@ async def _find(client: discord.Client, channel_id: int) -> tuple[discord.abc.Me
     if not isinstance(channel, discord.abc.Messageable):
         raise HostError(f"{channel} takes no messages, so choose a text channel or a thread.")
     return channel, f"#{channel}"
+
+
+async def _find_dice(client: discord.Client, emoji: Emoji) -> Finding:
+    """Uploading them is left to the bot, since doctor changes nothing."""
+    try:
+        emoji.known = {each.name: each for each in await _ask(client.fetch_application_emojis())}
+    except _Failed as failure:
+        return Finding(
+            "note", f"Dice: tried as text, since their emoji were not listed: {failure}."
+        )
+    if pictures().keys() <= emoji.known.keys():
+        return Finding("ok", "Dice: the application has their emoji.")
+    return Finding(
+        "note",
+        "Dice: tried as text where an emoji is missing. The bot uploads them when it starts.",
+    )
 
 
 async def _try(channel: discord.abc.Messageable, sample: Sample) -> tuple[Finding, bool]:

@@ -1,13 +1,18 @@
 """From the sample game, each kind of card at each size."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 from bot.cards.announcement import Ping
+from bot.cards.calls import addressed
+from bot.cards.conflict.card import ConflictCard
+from bot.cards.live import LiveCard, PrivateCardOf
 from bot.cards.subjects import announce, open_cards
-from bot.hosting.doctor.asked_for import UNANNOUNCED, asked_for
-from bot.hosting.doctor.sample_game import SIZES, play_sample
+from bot.hosting.doctor.asked_for import asked_for, of_one_size, unannounced
+from bot.hosting.doctor.sample_game import SIZES, Size, play_sample, play_with_a_gm
+from bot.interactions.emoji import Emoji
 from bot.ui.card import Card, Menu, Row
 from bot.ui.controls import LARGEST_NUMBER
 from bot.ui.markup import escape
@@ -27,12 +32,12 @@ class Sample(NamedTuple):
     edited: Card | None
 
 
-async def sample_cards(bot: int, portrait: str) -> list[Sample]:
+async def sample_cards(bot: int, portrait: str, emoji: Emoji) -> list[Sample]:
     samples = []
     for size in SIZES:
         looks: defaultdict[str, list[Card]] = defaultdict(list)
-        for kind, card in _cards(await play_sample(size, NO_GAME, bot, portrait)):
-            looks[kind] += pages(card)
+        async for kind, card in _cards(size, bot, portrait):
+            looks[kind] += map(emoji.shown_in, pages(card))
         for kind, every in looks.items():
             posted = max(every, key=_characters if size.filler.isascii() else _bytes)
             edited = max(every, key=lambda card: (_controls(card), _characters(card)))
@@ -40,25 +45,52 @@ async def sample_cards(bot: int, portrait: str) -> list[Sample]:
     return samples
 
 
-def _cards(outcomes: list[Outcome]) -> Iterator[tuple[str, Card]]:
+async def _cards(size: Size, bot: int, portrait: str) -> AsyncIterator[tuple[str, Card]]:
+    outcomes = await play_sample(size, NO_GAME, bot, portrait)
+    table, entries = outcomes[-1].table, [outcome.entry for outcome in outcomes]
+    for shown in (*_played(outcomes), *asked_for(table, entries).items()):
+        yield shown
+    for kind, card in _played(await play_with_a_gm(size, NO_GAME, bot)):
+        if kind == ConflictCard.kind:
+            yield f"{kind} with a GM", card
+    if not size.filler:
+        for shown in of_one_size(table.game).items():
+            yield shown
+
+
+def _played(outcomes: list[Outcome]) -> Iterator[tuple[str, Card]]:
     """The first live card of each kind is followed through the game, until it closes."""
-    followed = {card.kind: card for card in UNANNOUNCED}
-    for outcome in outcomes:
-        table = outcome.table
-        news = announce(outcome, escape(table.game.name_of(outcome.entry.by)))
-        opened = (each.card for each in open_cards(table.game))
-        shown = (*news.posts, news.subject, news.receipt, news.for_the_actor, *opened)
-        for card in filter(None, shown):
+    followed: dict[str, LiveCard] = {}
+    for outcome, following in zip_longest(outcomes, outcomes[1:]):
+        game = outcome.game
+        news = announce(outcome, escape(game.name_of(outcome.entry.by)))
+        opened = (each.card for each in open_cards(game))
+        announced = (*news.posts, news.subject, news.receipt, news.for_the_actor)
+        for card in filter(None, (*announced, *opened, *unannounced(game))):
             if isinstance(card, Card):
                 yield card.kind, card
             else:
                 live = card.call if isinstance(card, Ping) else card
                 followed.setdefault(live.kind, live)
-        for live in followed.values():
-            if look := live.draw(table) or live.last_look(outcome.before, table.game):
-                yield live.kind, look
-    entries = [outcome.entry for outcome in outcomes]
-    yield from asked_for(outcomes[-1].table, entries).items()
+        if not (following and _adds_one_more(outcome, following)):
+            for live in followed.values():
+                yield from _looks(live, outcome)
+
+
+def _adds_one_more(outcome: Outcome, following: Outcome) -> bool:
+    """Of a hundred Nemeses added in a row, only the last is worth the time to draw."""
+    this, then = ((o.entry.by, [e.kind for e in o.entry.events]) for o in (outcome, following))
+    return this == then and following.game.last_id > outcome.game.last_id
+
+
+def _looks(live: LiveCard, outcome: Outcome) -> Iterator[tuple[str, Card]]:
+    table, players = outcome.table, [player.id for player in outcome.game.players]
+    is_private = isinstance(live, PrivateCardOf)
+    if not is_private and (look := live.draw(table) or live.last_look(outcome.before, table.game)):
+        yield live.kind, addressed(look, table, players[1:]) if look.is_plain else look
+    for player in players[: 1 if is_private else 2]:
+        if more := live.more(table, player):
+            yield live.kind if is_private else f"{live.kind}’s More", more
 
 
 def _text(card: Card) -> str:

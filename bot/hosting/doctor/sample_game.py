@@ -14,11 +14,12 @@ from rules.actions.seats import Join, Start
 from rules.actions.sessions import EndSession
 from rules.actions.settings import ChangeSettings
 from rules.actions.step import Action
-from rules.actions.suggestions import SuggestTrait
+from rules.actions.suggestions import SuggestTrait, TellIt, WriteList
 from rules.actions.traits import AddTrait
-from rules.actions.votes import MakeOffer, TakeOffer, Vote
+from rules.actions.votes import Give, MakeOffer, TakeOffer, Vote
 from rules.engine import Engine
 from rules.model import limits
+from rules.model.rulesets import RuleSetName
 from rules.model.state import Character, Game
 from rules.store import MemoryStore, Outcome
 
@@ -48,6 +49,12 @@ async def play_sample(size: Size, game_id: int, bot: int, portrait: str) -> list
     return script.outcomes
 
 
+async def play_with_a_gm(size: Size, game_id: int, bot: int) -> list[Outcome]:
+    script = _Script(size, game_id, bot)
+    await script.ask_a_gm_for_dice()
+    return script.outcomes
+
+
 class _Script:
     def __init__(self, size: Size, game_id: int, host: int) -> None:
         self.outcomes: list[Outcome] = []
@@ -60,9 +67,14 @@ class _Script:
     async def act(self, account: int, action: Action) -> None:
         self.outcomes.append(await self._engine.act(self._game_id, account, action))
 
-    async def gather(self, portrait: str) -> None:
-        start = Start(player_name=self._text("Player 0"), name=self._text("A test of Poolaris"))
+    async def _start(self, rules: RuleSetName) -> None:
+        """By post, since that is when everyone is called."""
+        host, name = self._text("Player 0"), self._text("A test of Poolaris")
+        start = Start(player_name=host, name=name, rules=rules, pace="by-post")
         self.outcomes.append(await self._engine.start(self._game_id, self._host, start))
+
+    async def gather(self, portrait: str) -> None:
+        await self._start("poolaris")
         await self.act(self._host, ChangeSettings(seats=limits.SEATS))
         for seat, friend in enumerate(self._friends, start=1):
             await self.act(friend, Join(player_name=self._text(f"Player {seat}")))
@@ -82,7 +94,11 @@ class _Script:
     async def _fill_the_draft(
         self, name: str, story: str, portrait: str, traits: tuple[tuple[str, int], ...]
     ) -> None:
-        for suggestion in self._numbered("Suggestion", 1, limits.SUGGESTIONS):
+        await self.act(self._host, TellIt())
+        for friend in self._friends:
+            liked = ((self._text(f"Liked by {friend - self._host}"), 0),)
+            await self.act(friend, WriteList(character=self._hero.id, traits=liked))
+        for suggestion in self._numbered("Suggestion", 1, limits.SUGGESTIONS - len(self._friends)):
             await self.act(self._friends[0], SuggestTrait(character=self._hero.id, name=suggestion))
         more = tuple((name, 0) for name in self._numbered("Trait", 1, limits.TRAITS - len(traits)))
         for listed in (traits + more, traits):
@@ -97,13 +113,7 @@ class _Script:
         await self.act(self._host, CallNemesis(nemesis=first.id, second=second.id))
 
     async def lose_a_conflict(self) -> None:
-        declare = Declare(
-            want=self._text("hold the bridge", limits.LINE),
-            avoid=self._text("lose the lantern", limits.LINE),
-            trait=self._hero.traits[-1].id,
-            gamble=self._many(1, limits.GAMBLE),
-        )
-        await self.act(self._host, declare)
+        await self._declare(self._host)
         await self.act(self._host, Nudge())
         for friend in self._friends:
             await self.act(friend, MakeOffer(terms=self._text("It costs you", limits.REMARK)))
@@ -113,6 +123,23 @@ class _Script:
             await self.act(self._host, TakeOffer(offer=offer.id))
         await self.act(self._host, Cast())
         await self.act(self._friends[0], Narrate(text=self._text("It falls.", limits.NARRATION)))
+
+    async def ask_a_gm_for_dice(self) -> None:
+        await self._start("pool")
+        player, traits = self._friends[0], ((self._text("Love"), 1),)
+        await self.act(player, Join(player_name=self._text("Player 1")))
+        await self.act(player, CreateCharacter(name=self._text("Knight 1"), traits=traits))
+        await self._declare(player)
+        await self.act(self._host, Give(dice=limits.GIFT))
+
+    async def _declare(self, player: int) -> None:
+        declare = Declare(
+            want=self._text("hold the bridge", limits.LINE),
+            avoid=self._text("lose the lantern", limits.LINE),
+            trait=self._hero.traits[-1].id,
+            gamble=self._many(1, limits.GAMBLE),
+        )
+        await self.act(player, declare)
 
     async def survive_deaths_door(self) -> None:
         await self.act(self._host, HoldDeadly(result=self._game.results[-1].id))
