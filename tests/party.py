@@ -85,6 +85,10 @@ class Party:
         return self._newest(lambda text: self.want in text and " wants:**" in text)
 
     @property
+    def closed_card(self):
+        return self._newest(lambda text: text.endswith("conflict is cast."))
+
+    @property
     def result(self):
         return self._newest(lambda text: self.want in text and text.startswith(("**⭐", "**❄️")))
 

@@ -7,6 +7,14 @@ import zipfile
 from tests.loopback import BotProcess
 from tests.loopback.process import CHECKOUT
 
+DATA = (
+    "storage/migrations/*",
+    "chronicle/templates/*",
+    "lore/*.toml",
+    "lore/tables/*",
+    "ui/pictures/*",
+)
+
 
 def unpacked_wheel(folder):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
@@ -19,7 +27,7 @@ def unpacked_wheel(folder):
 
 async def test_the_wheel_holds_the_data_files_and_runs_elsewhere(discord, ada, tmp_path):
     site = unpacked_wheel(tmp_path / "site")
-    for data in ("storage/migrations/*", "chronicle/templates/*", "lore/*.toml", "lore/tables/*"):
+    for data in DATA:
         wanted = {path.name for path in (CHECKOUT / "bot").glob(data)}
         assert {path.name for path in (site / "bot").glob(data)} == wanted != set()
 

@@ -25,9 +25,9 @@ async def play_from_a_clean_table(party):
     if party.ledger.table(party.game_id).game.conflicts:
         last_seen = party.channel.messages[-1].id
         party.roller.run("table")
-        card = await party.said(lambda m: m.id > last_seen and "Withdraw" in m.labels)
+        card = await party.said(lambda m: m.id > last_seen and "Cast" in m.labels)
         party.conflicts = int(card.text.partition("hold bridge ")[2].split()[0])
-        party.roller.click(card, "Withdraw")
+        await party.withdraw()
         await party.until(lambda: not card.labels)
     party.conflicts, party.step = 1_000_000, "declare"
     await party.finish_conflict()

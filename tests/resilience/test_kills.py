@@ -26,7 +26,7 @@ async def test_a_conflict_is_finished_on_the_old_card(discord, bot):
     await bot.start()
 
     await party.take_step()
-    assert "Bo lends a die\n🎲 Cy lends a die" in card.text
+    assert "🎲 Bo, Cy lend" in card.text
     await party.finish_conflict()
     assert card.labels == []
     assert sum("’s conflict" in message.text for message in party.channel.messages) == 1

@@ -68,10 +68,9 @@ async def test_votes_that_race_a_cast_never_reopen_its_card(discord, bot):
 
     for party in await race_on_many_tables(discord, bot, race):
         (rolled,) = party.ledger.events(party.game_id, "rolled")
-        lent = [handful for handful in rolled.roll.handfuls if handful.source == "story"]
-        assert party.card.labels == []
-        assert party.card.text.count("lends a die") == len(lent)
-        assert party.result
+        assert party.card is None
+        assert party.closed_card.labels == []
+        assert f"**{len(rolled.roll.faces)} di" in party.result.text
 
 
 async def test_a_card_catches_up_with_a_vote_taken_while_it_was_on_its_way(discord, party):
@@ -96,8 +95,9 @@ async def test_a_card_closes_if_it_was_cast_while_on_its_way(discord, party):
     await party.ledger.until_played(party.roller.run("cast"))
     on_its_way.lift()
 
-    await party.until(lambda: party.card and not party.card.labels)
-    assert party.result
+    await party.until(lambda: party.closed_card and party.result)
+    assert party.card is None
+    assert party.closed_card.labels == []
 
 
 async def test_cast_pressed_twice_rolls_once(party):
