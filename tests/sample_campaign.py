@@ -77,7 +77,10 @@ async def a_night_in_writing(evening, ann, bo, cy):
     await conflict(
         bo, (3, 5, 6, 4, 2), want="refuse the Alderman’s summons, politely", trait="Ruin", gamble=1
     )
-    telling = "He bows, beautifully, to an empty chair, and the chair enters him in the rolls. ||He is now a citizen of Ossery.||"
+    telling = (
+        "He bows, beautifully, to an empty chair, and the chair enters him in the rolls. ||He is "
+        "now a citizen of Ossery.||"
+    )
     await ann.use_post("Use as narration", await ann.say(telling))
     result = await conflict(
         cy, (1, 2, 2, 5, 3, 6), want="cut the bell rope", avoid="one more stroke", gamble=3
@@ -150,11 +153,14 @@ async def a_last_night(evening, ann, bo, cy):
     await bo.fill(
         "Narrate",
         result,
-        text="The clapper goes home. Doors open all over the lake bed, and the first one up the stair, holding it for the others, is a man who bows.",
+        text=(
+            "The clapper goes home. Doors open all over the lake bed, and the first one up the "
+            "stair, holding it for the others, is a man who bows."
+        ),
     )
     await cy.run("session recap", private=True)
-    await cy.press("Loose ends", await last_page(cy))
-    await cy.press("Tie off")
+    ends = (await cy.press("Loose ends", await last_page(cy))).card
+    await cy.observe(cy.actor.click(ends.handle, custom_id=ends.controls[0]))
     for player, dice in ((ann, 2), (cy, 1)):
         await player.run("nemesis cross-off", name="The Alderman", dice=dice)
     await ann.run(

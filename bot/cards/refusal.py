@@ -12,6 +12,7 @@ from bot.cards.buttons import (
 from bot.ui.card import Button, Card, Tone, controls, line, lines, row, when
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
+from bot.ui.prose import ending_quotes
 from rules.model.phrases import _, joined
 from rules.model.refusals import AtDeathsDoor, ConflictOpen, NoCharacter, NoGame, NotSeated, Refusal
 
@@ -82,4 +83,4 @@ def typed_text_card(fields: Mapping[str, str]) -> Card:
 
 def question_card(question: str, detail: str, *yes: Button) -> Card:
     cancel = Button(_("Cancel"), does("cancel"))
-    return Card(f"### {question}", (detail,), controls=controls(row(*yes, cancel)))
+    return Card(f"### {question}", ending_quotes(detail), controls=controls(row(*yes, cancel)))

@@ -20,7 +20,6 @@ Component = dict[str, Any]
 NO_MENTIONS = discord.AllowedMentions.none()
 
 _LONGEST_OPTION = 100
-_MOST_BLOCKS = 5  # More would not leave the controls room within 40 components.
 
 
 def message_fields(card: Card, game_id: int) -> dict[str, Any]:
@@ -77,7 +76,8 @@ def _contents(card: Card, game_id: int) -> Iterator[Component]:
         yield _part(ComponentType.section, components=[head], accessory=portrait)
     else:
         yield head
-    yield from map(_text, card.body if len(card.body) <= _MOST_BLOCKS else (body_text(card),))
+    most_blocks = 5 if card.controls[3:] else 9  # More would not fit in 40 components.
+    yield from map(_text, card.body if len(card.body) <= most_blocks else (body_text(card),))
     if card.foot:
         yield _text(card.foot)
     if card.file:

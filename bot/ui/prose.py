@@ -26,3 +26,8 @@ def as_prose(text: object) -> str:
 def quoted(prose: str, *, is_small: bool = False) -> str:
     """For prose that the bot's own words follow."""
     return ">>> " + (small(prose) if is_small and FENCE not in prose else prose)
+
+
+def ending_quotes(text: str) -> tuple[str, ...]:
+    """A block for what follows each quoted line, since some clients would quote that too."""
+    return tuple(filter(None, re.sub(r"(?m)^(> .*)\n", "\\1\0", text).split("\0")))

@@ -10,6 +10,7 @@ from bot.cards.help.topics import TOPICS
 from bot.demo.table import dice_pictures
 from bot.lore.knights import knights
 from rules.model.rulesets import RULE_SETS
+from tests import sample_campaign
 from tests.visitor import PATIENCE_MS, PHONE, visiting
 
 WANT, AVOID = "hold the bridge until the pilgrims cross", "the lantern goes out"
@@ -134,3 +135,12 @@ async def test_the_cards_of_an_import_fit(evening, chromium):
     await bo.choose("Claim", "")
     await bo.run("table")
     await check_all_fit(bo, chromium)
+
+
+async def test_the_cards_of_the_sample_campaign_fit(evening, chromium):
+    ann, bo, cy = await sample_campaign.gather(evening)
+    await sample_campaign.a_night_in_writing(evening, ann, bo, cy)
+    await sample_campaign.a_night_on_voice(evening, ann, bo, cy)
+    await cy.run("session recap", private=True)
+    await cy.run("narrate", text="Late")
+    await check_all_fit(cy, chromium)

@@ -16,6 +16,7 @@ from bot.ui.controls import does
 from bot.ui.markdown import excerpt
 from bot.ui.markup import escape, small
 from bot.ui.paging import screenfuls, turning
+from bot.ui.prose import ending_quotes
 from rules.model.events import Entry
 from rules.model.phrases import N_, _, joined, ngettext
 from rules.model.state import Game, Turn
@@ -59,22 +60,24 @@ def recap_card(
         if session == game.session
         else N_("Previously, in session {session}")
     )
+    turner = turning(does("previously" if reader else "recap", session), number, len(pages))
     is_last = number == len(pages) and not game.ended
     return Card(
         head=lines(
             "### 📜 " + _(heading, session=session),
             f"**{escape(told.title)}**" if told and told.title else None,
         ),
-        body=(lines(*pages[number - 1]),),
+        body=ending_quotes(lines(*pages[number - 1])),
         foot=small(_("Page {number} of {pages}", number=number, pages=len(pages)))
         if pages[1:]
         else "",
         links=tuple(waiting),
         controls=controls(
-            turning(does("previously" if reader else "recap", session), number, len(pages)),
             row(
-                when(is_last, write_up_button(session)), when(is_last and ends, loose_ends_button())
-            ),
+                *(turner.buttons if turner else ()),
+                when(not game.ended and (number == 1 or is_last), write_up_button(session)),
+                when(is_last and ends, loose_ends_button()),
+            )
         ),
     )
 

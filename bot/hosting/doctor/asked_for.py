@@ -11,8 +11,8 @@ from bot.cards.odds import odds_card
 from bot.cards.privacy import forget_question, privacy_card
 from bot.cards.prompts import inspiration_card
 from bot.cards.refusal import refusal_card
-from bot.cards.story.chronicle import chronicle_cards, stats_card
 from bot.cards.session.ending import EndingQuestion
+from bot.cards.story.chronicle import chronicle_cards, stats_card
 from bot.cards.story.recap import recap_card
 from bot.cards.table.card import TableCard
 from bot.cards.table.settings import settings_card
