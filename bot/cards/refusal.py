@@ -20,7 +20,7 @@ _LONGEST_CAUSE = 1500
 
 
 def done_card() -> Card:
-    return line(small(_("Done.")))
+    return line(_("Done."))
 
 
 def refusal_card(refusal: Refusal, saved_form: int | None = None) -> Card:
