@@ -12,6 +12,7 @@ from cachetools import LRUCache
 
 from rules.actions.erasure import Forget
 from rules.actions.mistakes import Undo
+from rules.actions.moving import Move
 from rules.actions.seats import renamed
 from rules.actions.step import Action
 from rules.actions.story import thread_named
@@ -21,7 +22,7 @@ from rules.model.dice import Dice, fair_dice
 from rules.model.memory import recalling
 from rules.model.phrases import _
 from rules.model.refusals import AlreadyDone, no_such_game
-from rules.model.state import Game, Result
+from rules.model.state import Game, Moment, Result
 from rules.play import UNSTARTED, play
 from rules.store import NOWHERE, Home, Outcome, Store, Table
 
@@ -46,8 +47,8 @@ class Attempt(NamedTuple):
     """It sees the very table that the action is played on, and may raise to stop it."""
     thread: tuple[str, str] | None = None
     """The key and name of the thread that it is played in."""
-    recalled: Result | None = None
-    """The past result that it is about."""
+    recalled: Result | Moment | None = None
+    """The past result or moment that it is about."""
 
 
 class Engine:
@@ -129,9 +130,10 @@ class Engine:
         thread = thread_named(*attempt.thread, by) if attempt.thread else None
         game, entry = play(known, action, by=by, now=self._clock(), dice=self._dice, thread=thread)
         invariants.check(game)
+        home = table.home._replace(channel=action.to) if isinstance(action, Move) else table.home
         if isinstance(action, Forget):
             players = {other: player for other, player in players.items() if player != by}
-        return Outcome(table, Table(table.id, game, players, table.home), entry)
+        return Outcome(table, Table(table.id, game, players, home), entry)
 
     async def _commit(self, outcome: Outcome, key: int | None) -> Outcome:
         try:

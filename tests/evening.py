@@ -113,9 +113,9 @@ class Answer:
 
     @property
     def card(self):
-        """The last message, not counting calls, or a latecomer's welcome."""
+        """The last message, not counting calls, or a private aside after a public card."""
         cards = [message for message in self.messages if not message.stored.content]
-        return [message for message in cards if "Welcome to" not in message.text][-1]
+        return ([message for message in cards if not message.private] or cards)[-1]
 
     @property
     def text(self):
@@ -359,6 +359,24 @@ class Evening:
         channel = self.server.create_text_channel("hush", overwrites={self.env.bot.user: silence})
         await self.env.settle()
         return channel
+
+    async def hidden_channel(self, name, *viewers):
+        """One that only these people and the bot can see."""
+        may = discord.PermissionOverwrite(view_channel=True)
+        overwrites = {self.server.default_role: discord.PermissionOverwrite(view_channel=False)}
+        overwrites |= {self.env.bot.user: may} | {viewer.actor: may for viewer in viewers}
+        channel = self.server.create_text_channel(name, overwrites=overwrites)
+        await self.env.settle()
+        return channel
+
+    async def new_channel(self, name):
+        channel = self.server.create_text_channel(name)
+        await self.env.settle()
+        return channel
+
+    async def delete_channel(self, channel):
+        self.env.backend.delete_channel(channel.id)
+        await self.env.settle()
 
     def messages(self, channel=None, viewer=None):
         stored = self.env.backend.messages.get((channel or self.channel).id, {}).values()

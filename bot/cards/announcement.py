@@ -19,6 +19,7 @@ class Ping(NamedTuple):
     call: LiveCard
     players: tuple[int, ...]
     place: int
+    is_only_there: bool = False
 
 
 @dataclass
@@ -58,6 +59,11 @@ class Announcement:
     def update(self, subject: LiveCard, receipt: Card | LiveCard | str | None = None) -> None:
         self.subject = subject
         self.receipt = line(small(receipt)) if isinstance(receipt, str) else receipt
+
+    def notice(self, card: LiveCard, place: int = 0) -> None:
+        """A card that answers no interaction. It is sent as a reminder is, until it arrives."""
+        if self.outcome.entry.by == NOBODY:
+            self.posts.append(Ping(card, (), place, is_only_there=True))
 
     def fetch(
         self, players: Iterable[int], call: LiveCard, place: int = 0, *, insist: bool = False

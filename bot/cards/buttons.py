@@ -47,9 +47,13 @@ def call_nemesis_button() -> Button:
 
 
 def previously_button(game: Game) -> Button | None:
-    session = game.session if game.tally.rolls else game.session - 1
+    session = game.session if game.tally.rolls else game.last_tally and game.session - 1
     return Button(_("Previously…"), does("previously", session, 1)) if session else None
 
 
 def write_up_button(session: int) -> Button:
     return Button(_("Write it up"), does("edit_write_up", session))
+
+
+def mark_away_button(player: int) -> Button:
+    return Button(_("Mark away"), does("mark_away", player))

@@ -13,7 +13,7 @@ from rules.model.phrases import N_, _
 from rules.model.state import Game
 from rules.store import Table
 
-_BELL = "🔔"
+BELL = "🔔"
 _LONGEST = 1500
 """Of Discord's 2,000 characters, since the mentions are yet to come."""
 
@@ -34,8 +34,8 @@ class CallTo(LiveCardOf[Subject]):
     def _draw(self, table: Table, subject: Subject) -> Card:
         call = self._call(table.game, subject)
         show = Button(_("Show the card"), does("page", self._card(subject), 1))
-        if len(text := lines(f"{_BELL} {call.head}", *call.body)) > _LONGEST:
-            return Card(f"{_BELL} {call.head}", controls=controls(row(show)), is_plain=True)
+        if len(text := lines(f"{BELL} {call.head}", *call.body)) > _LONGEST:
+            return Card(f"{BELL} {call.head}", controls=controls(row(show)), is_plain=True)
         menus = (shown for shown in call.controls if isinstance(shown, Menu))
         buttons = (b for shown in call.controls if isinstance(shown, Row) for b in shown.buttons)
         return Card(text, controls=controls(*menus, row(*buttons, show)), is_plain=True)
@@ -47,10 +47,17 @@ class CallTo(LiveCardOf[Subject]):
         return self.closed(table, [])
 
     def closed(self, table: Table | None, history: list[Entry]) -> Card:
-        return Card(small(f"{_BELL} " + _("This call is over.")), is_plain=True)
+        return call_is_over()
+
+    def left_behind(self, table: Table, look: Card) -> Card:
+        return self.closed(table, [])
 
     def moved(self, table: Table, onward: str) -> Card:
-        return Card(small(f"{_BELL} " + _("This call is repeated below.")), is_plain=True)
+        return Card(small(f"{BELL} " + _("This call is repeated below.")), is_plain=True)
+
+
+def call_is_over() -> Card:
+    return Card(small(f"{BELL} " + _("This call is over.")), is_plain=True)
 
 
 def addressed(call: Card, table: Table | None, players: Collection[int]) -> Card:
@@ -58,5 +65,5 @@ def addressed(call: Card, table: Table | None, players: Collection[int]) -> Card
     if not players or table is None:
         return call
     accounts = tuple(account for account, player in table.players.items() if player in players)
-    bell = " ".join([_BELL, *(f"<@{account}>" for account in accounts)])
-    return replace(call, head=call.head.replace(_BELL, bell, 1), pings=accounts)
+    bell = " ".join([BELL, *(f"<@{account}>" for account in accounts)])
+    return replace(call, head=call.head.replace(BELL, bell, 1), pings=accounts)

@@ -39,7 +39,7 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
     """Whether the table card may link to it."""
     keeps_more_open: ClassVar[bool] = False
     """Whether what is behind More is worked at, press after press."""
-    shows_a_roll: ClassVar[bool] = False
+    is_lasting: ClassVar[bool] = False
     """Whether it stays as history once it has closed, so that `closed` needs the journal."""
 
     @abstractmethod
@@ -71,6 +71,12 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
     def moved(self, table: Table, onward: str) -> Card:
         """How an old copy is left. `onward` links to the one that has taken over."""
         return line(small(f"{_(self.label)} · {onward}"))
+
+    def left_behind(self, table: Table, look: Card) -> Card:
+        """How a copy that would have this `look` is left in the place that its game moved from."""
+        return line(
+            small(f"{_(self.label)} · " + _("Now in {channel}", channel=f"<#{table.home.channel}>"))
+        )
 
     @final
     def is_open(self, game: Game) -> bool:

@@ -2,10 +2,10 @@
 
 from bot.cards.refusal import question_card
 from bot.ui.card import Attachment, Button, Card, controls, lines, paragraphs, row
-from bot.ui.controls import does
+from bot.ui.controls import Control, does
 from bot.ui.markup import escape, small
 from rules.model.phrases import _, joined, ngettext
-from rules.model.state import Character, Game, Player
+from rules.model.state import Game, Player
 
 
 def privacy_card(games: int, forms: int) -> Card:
@@ -54,13 +54,13 @@ def forget_question() -> Card:
     )
 
 
-def delete_question(game: Game | None) -> Card:
-    yes = Button(_("Delete game"), does("delete"), "danger")
+def delete_question(game: Game | None, confirm: Control) -> Card:
+    yes = Button(_("Delete game"), confirm, "danger")
     if game is None:
         loss = _(
             "I cannot read it, so I cannot save a copy. Whoever runs the bot may have a backup."
         )
-        return question_card(_("Erase this channel’s game for everyone?"), loss, yes)
+        return question_card(_("Erase this game for everyone?"), loss, yes)
     return question_card(
         _("Erase {game} for everyone?", game=escape(game.name)),
         _(
@@ -72,15 +72,18 @@ def delete_question(game: Game | None) -> Card:
     )
 
 
-def claim_question(former: Player, character: Character) -> Card:
+def claim_question(former: Player) -> Card:
+    player, character = escape(former.name), former.character
     return question_card(
-        _(
-            "Are you {player}, who played {name}?",
-            player=escape(former.name),
-            name=escape(character.name),
+        _("Are you {player}, who played {name}?", player=player, name=escape(character.name))
+        if character
+        else _("Are you {player}?", player=player),
+        _("Claiming gives you the character and that player’s past. It cannot be undone.")
+        if character
+        else _(
+            "Claiming makes that player’s words yours, to correct or erase. It cannot be undone."
         ),
-        _("Claiming gives you the character and that player’s past. It cannot be undone."),
-        Button(_("Claim"), does("claimed", character.id), "primary"),
+        Button(_("Claim"), does("claimed_seat", former.id), "primary"),
     )
 
 

@@ -14,9 +14,23 @@ from bot.ui.controls import does
 from bot.ui.markup import escape, small
 from bot.ui.prose import ending_quotes
 from rules.model.phrases import _, joined
-from rules.model.refusals import AtDeathsDoor, ConflictOpen, NoCharacter, NoGame, NotSeated, Refusal
+from rules.model.refusals import (
+    AtDeathsDoor,
+    ConflictOpen,
+    NoCharacter,
+    NoGame,
+    NotSeated,
+    OutOfDate,
+    Refusal,
+)
 
 _LONGEST_CAUSE = 1500
+
+
+class GameMoved(OutOfDate):
+    def __init__(self, channel: int) -> None:
+        super().__init__(_("That game has moved, and its cards here are closed."))
+        self.channel = channel
 
 
 def done_card() -> Card:
@@ -39,6 +53,8 @@ def _way_out(refusal: Refusal) -> tuple[str, tuple[Button, ...]]:
     match refusal:
         case NoGame():
             return _("`/poolaris start` begins a game here."), (start_button(),)
+        case GameMoved():
+            return _("It is now in {channel}.", channel=f"<#{refusal.channel}>"), ()
         case NotSeated():
             return _("`/poolaris join` takes a seat."), (join_button(),)
         case NoCharacter():

@@ -7,27 +7,33 @@ from bot.cards.announcement import Announcement
 from bot.cards.character import announcements as character
 from bot.cards.character.calls import ListenCall, ListsCall
 from bot.cards.character.card import CharacterCard
+from bot.cards.character.papers import ApprovalCall, PapersCard
 from bot.cards.character.sheet import OwnSheet
 from bot.cards.conflict import announcements as conflict
 from bot.cards.conflict.calls import CastCall, OfferCall, VoteCall
 from bot.cards.conflict.card import ConflictCard
+from bot.cards.conflict.summons import SummonsCard
 from bot.cards.door import announcements as door
 from bot.cards.door.calls import FinalRollCall, StakeCall
 from bot.cards.door.card import DoorCard
 from bot.cards.live import LiveCard, Panel
 from bot.cards.nemesis import announcements as nemesis
-from bot.cards.nemesis.calling import CallMenu
+from bot.cards.nemesis.calling import CallMenu, is_low_on_dice, way_to_more_dice
 from bot.cards.nemesis.card import NemesisCard
 from bot.cards.nemesis.crossing_off import CollectionCard, FallenCard
+from bot.cards.nemesis.moment import MomentCard
+from bot.cards.nemesis.tidings import TidingsCard
 from bot.cards.result import announcements as result
 from bot.cards.result.calls import TellCall
 from bot.cards.result.card import ResultCard
 from bot.cards.result.narration import NarrationCard
 from bot.cards.session import announcements as session
 from bot.cards.session.ending import EndingQuestion
+from bot.cards.session.roll_call import RollCallCard, RollCallPing
 from bot.cards.story import announcements as story
 from bot.cards.table import announcements as table
 from bot.cards.table.card import TableCard
+from bot.cards.table.moving import ForwardingCard
 from bot.cards.table.welcome import WelcomeCard
 from rules.model import events
 from rules.model.state import Game
@@ -37,6 +43,8 @@ _KINDS: dict[str, type[LiveCard]] = {
     kind.kind: kind
     for kind in (
         *(CastCall, FinalRollCall, ListenCall, ListsCall, OfferCall, StakeCall, TellCall, VoteCall),
+        *(ApprovalCall, RollCallPing),
+        *(ForwardingCard, MomentCard, PapersCard, RollCallCard, SummonsCard, TidingsCard),
         *(CallMenu, EndingQuestion, OwnSheet),
         CharacterCard,
         CollectionCard,
@@ -60,8 +68,8 @@ def announce(outcome: Outcome, actor: str) -> Announcement:
                 table.announce(announcement, event)
             case events.CharacterEvent():
                 character.announce(announcement, event, moves)
-            case events.Called(reason="untold"):
-                result.remind(announcement, event)
+            case events.Called(reason="untold" | "notice"):
+                _called(announcement, event)
             case events.ConflictEvent():
                 conflict.announce(announcement, event)
             case events.ResultEvent():
@@ -69,7 +77,7 @@ def announce(outcome: Outcome, actor: str) -> Announcement:
             case events.DoorEvent():
                 door.announce(announcement, event)
             case events.NemesisEvent():
-                nemesis.announce(announcement, event, moves)
+                nemesis.announce(announcement, event)
             case events.SessionEvent():
                 session.announce(announcement, event, moves)
             case events.StoryEvent():
@@ -78,7 +86,27 @@ def announce(outcome: Outcome, actor: str) -> Announcement:
                 pass  # It is shown with the event that caused it.
             case _:
                 assert_never(event)
+    _point_to_more_dice(announcement)
     return announcement
+
+
+def _called(news: Announcement, event: events.Called) -> None:
+    removal = news.game.removal
+    if event.reason == "untold":
+        result.remind(news, event)
+    elif removal and removal.id == event.subject:
+        news.notice(ForwardingCard(removal.id), removal.former_place)
+    else:
+        news.notice(TidingsCard(event.subject) if event.subject else TableCard())
+
+
+def _point_to_more_dice(news: Announcement) -> None:
+    """When a Pool falls that low, and when its player next needs it."""
+    game, before, player = news.game, news.before, news.outcome.entry.by
+    has_fallen = game.pool_of(player) < before.pool_of(player)
+    has_declared = game.conflict_of(player) and not before.conflict_of(player)
+    if (has_fallen or has_declared) and is_low_on_dice(game, player):
+        news.for_the_actor = news.for_the_actor or way_to_more_dice(game, player)
 
 
 def card_at(address: str) -> LiveCard | None:
@@ -101,6 +129,10 @@ def open_cards(game: Game) -> Iterator[OpenCard]:
         yield OpenCard(ConflictCard(intention.id), intention.place)
     for latest in [each for each in game.results if not each.has_expired][-1:]:
         yield OpenCard(ResultCard(latest.id), latest.place)
+    yield from (OpenCard(SummonsCard(summons.id)) for summons in game.summonses)
+    yield from (OpenCard(PapersCard(papers.id)) for papers in game.papers)
+    yield from (OpenCard(RollCallCard(call.id)) for call in [game.roll_call] if call)
+    yield from (OpenCard(TidingsCard(t.id)) for t in game.tidings if t.change == "crossed_off")
     for player in game.players:
         if player.character and player.character.draft:
             yield OpenCard(CharacterCard(player.character.id))

@@ -1,30 +1,48 @@
-"""Each character's own story, from their entrance to where they stand."""
+"""Each character's arc, and each Nemesis's saga: their own steps through the story."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 
 from bot.chronicle.story_items import Aside, Beat, Session
 
 
 @dataclass(frozen=True, slots=True)
 class Turning:
-    """One step of an arc. The first of each session carries that session."""
+    """One step. The first of each session carries that session."""
 
     item: Beat | Aside
     session: Session | None
 
 
 def arcs(sessions: Iterable[Session]) -> dict[int, list[Turning]]:
+    return _gathered(
+        sessions, lambda i: i.roll.who.character if isinstance(i, Beat) else i.character
+    )
+
+
+def sagas(sessions: Iterable[Session]) -> dict[int, list[Turning]]:
+    return _gathered(sessions, lambda item: item.nemesis if isinstance(item, Aside) else None)
+
+
+def _gathered(
+    sessions: Iterable[Session], whose: Callable[[Beat | Aside], int | None]
+) -> dict[int, list[Turning]]:
     found: defaultdict[int, list[Turning]] = defaultdict(list)
     for session in sessions:
+        items = [item for item in session.items if isinstance(item, Beat | Aside)]
+        # Two that share a moment share its telling, which the session gives only once.
+        told = {
+            item.moment: item.prose for item in items if isinstance(item, Aside) and item.moment
+        }
         seen: set[int] = set()
-        for item in session.items:
-            if isinstance(item, Beat | Aside) and (character := _concerns(item)) is not None:
-                found[character].append(Turning(item, None if character in seen else session))
-                seen.add(character)
+        for item in items:
+            if (owner := whose(item)) is not None:
+                whole = (
+                    replace(item, prose=told[item.moment])
+                    if isinstance(item, Aside) and item.moment
+                    else item
+                )
+                found[owner].append(Turning(whole, None if owner in seen else session))
+                seen.add(owner)
     return found
-
-
-def _concerns(item: Beat | Aside) -> int | None:
-    return item.roll.who.character if isinstance(item, Beat) else item.character

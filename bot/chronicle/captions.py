@@ -122,6 +122,10 @@ def note_byline(note: Text, players: Players) -> Phrase:
     return _("Noted by {author}", author=players.name(note.by))
 
 
+def told_by(prose: Text, players: Players) -> Phrase:
+    return _("Told by {author}", author=players.name(prose.by))
+
+
 def summary_byline(summary: Text, players: Players) -> Phrase:
     return _("Written up by {author}", author=players.name(summary.by))
 
@@ -147,7 +151,7 @@ def turning(item: Beat | Aside) -> Phrase:
 
 
 def last_words(item: Beat | Aside) -> Text | None:
-    return item.prose if isinstance(item, Beat) and item.roll.facts.is_final else None
+    return item.prose if isinstance(item, Aside) or item.roll.facts.is_final else None
 
 
 def origin_of(end: LooseEnd) -> Phrase:
@@ -166,14 +170,17 @@ def standing_of(role: Role, players: Players) -> Phrase:
     state = _("Pool {pool}", pool=role.character.pool)
     if role.fate:
         state = _(_FATES[role.fate], session=role.left_in)
-    return joined([_("Played by {player}", player=players.name(role.player)), state], " · ")
+    brought = _("Brought in from paper") if role.character.is_brought else None
+    return joined(
+        [_("Played by {player}", player=players.name(role.player)), brought, state], " · "
+    )
 
 
 def record_of(branch: Branch) -> Phrase:
     history = branch.history
     facts = [
         _("Heir to {forebear}", forebear=branch.forebear) if branch.forebear else None,
-        _appearances(history) if history.appearances else None,
+        appearances(history) if history.appearances else None,
         ngettext("Defeated once", "Defeated {count:,} times", history.defeats)
         if history.defeats
         else None,
@@ -184,7 +191,7 @@ def record_of(branch: Branch) -> Phrase:
     return joined(facts, " · ")
 
 
-def _appearances(history: History) -> str:
+def appearances(history: History) -> str:
     first, last = min(history.appearances), max(history.appearances)
     calls = sum(history.appearances.values())
     if first == last:

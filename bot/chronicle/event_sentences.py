@@ -4,15 +4,22 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import assert_never
 
+from bot.chronicle.nemesis_sentences import of_nemesis
 from bot.chronicle.story_items import Aside, AsideKind
 from rules.model import events
 from rules.model.phrases import N_, Phrase, _, listed, ngettext
 from rules.model.rulesets import TOP_UP
-from rules.model.state import PoolMove
+from rules.model.state import PoolMove, Rumour
 from rules.model.text import Line, Name
 
+WORD_OF: dict[Rumour, str] = {
+    "defeated": N_("Word comes from {game}: {name} has been defeated there."),
+    "crossed_off": N_("Word comes from {game}: {name} has been crossed off there."),
+    "undone": N_("Word comes from {game}: the last news of {name} was a mistake."),
+}
 
-def aside_for(
+
+def aside_for(  # noqa: C901 (one case for each kind of event)
     event: events.Event, moves: tuple[PoolMove, ...], nemeses: Mapping[int, Name]
 ) -> Aside | None:
     """Tell an event, given the dice that it moved and the Nemeses' names before it."""
@@ -33,8 +40,9 @@ def aside_for(
         case events.TiedOff():
             return Aside("tied_off", _("A loose end is tied off."), prose=event.text)
         case events.NemesisChanged():
-            is_listing = event.change in ("added", "adopted", "edited")
-            return told("listed" if is_listing else "nemesis", _nemesis(event, nemeses))
+            return of_nemesis(event, moves, nemeses)
+        case events.WordCame():
+            return Aside("word", _(WORD_OF[event.change], name=event.name, game=event.table))
         case events.Adjusted():
             return told("adjusted", _adjustment(event))
         case events.SessionEnded():
@@ -56,6 +64,9 @@ def aside_for(
             | events.SeatChanged()
             | events.DraftChanged()
             | events.Heard()
+            | events.Summoned()
+            | events.PapersChanged()
+            | events.RollCalled()
             | events.ConflictChanged()
             | events.Voted()
             | events.Called()
@@ -69,7 +80,7 @@ def aside_for(
 
 def _import_or_end(event: events.GameChanged) -> Aside | None:
     match event.change:
-        case "started":
+        case "started" | "moved":
             return None
         case "imported":
             return Aside("imported", _("The game is imported here. All before came from a file."))
@@ -82,6 +93,14 @@ def _import_or_end(event: events.GameChanged) -> Aside | None:
 def _entrance_or_exit(event: events.CharacterChanged) -> Aside | None:
     name = event.character.name
     match event.change:
+        case "entered" if event.character.is_brought:
+            entrance = ngettext(
+                "{name} is brought in from play on paper, with {count} die.",
+                "{name} is brought in from play on paper, with {count} dice.",
+                event.character.pool,
+                name=name,
+            )
+            return Aside("entered", entrance)
         case "entered":
             entrance = ngettext(
                 "{name} enters the story with {count} die.",
@@ -126,49 +145,6 @@ def _trait(event: events.TraitChanged) -> Phrase | None:
     if after.name.text != before.name.text:
         return _("{name} rewords “{old}” as “{new}”.", name=name, old=before.name, new=after.name)
     return None
-
-
-def _nemesis(event: events.NemesisChanged, known: Mapping[int, Name]) -> Phrase | None:
-    name, bonus = event.name, event.bonus
-    match event.change:
-        case "added":
-            return _("{name} is named a Nemesis, at +{bonus}.", name=name, bonus=bonus)
-        case "adopted":
-            return _(
-                "{name} arrives from another table’s story, at +{bonus}.", name=name, bonus=bonus
-            )
-        case "inherited":
-            return _rise(event, known.get(event.forebear or 0))
-        case "edited":
-            was = known.get(event.nemesis, name)
-            renamed = _("{old} is now known as {new}.", old=was, new=name)
-            return renamed if was.text != name.text else None
-        case "called":
-            return _("{name} appears, at +{bonus}.", name=name, bonus=bonus)
-        case "defeated":
-            return _("{name} is defeated, and will return at +{bonus}.", name=name, bonus=bonus)
-        case "escaped":
-            return _("{name} escapes.", name=name)
-        case "crossed_off":
-            return ngettext(
-                "{name} is crossed off for good, at a cost of {count} die.",
-                "{name} is crossed off for good, at a cost of {count} dice.",
-                bonus,
-                name=name,
-            )
-        case "shared" | "dropped" | "pledged" | "called_off":
-            return None
-        case _:
-            assert_never(event.change)
-
-
-def _rise(heir: events.NemesisChanged, forebear: Name | None) -> Phrase:
-    template = (
-        N_("{name} rises as heir to {forebear}, at +{bonus}.")
-        if forebear
-        else N_("{name} rises as heir to a fallen Nemesis, at +{bonus}.")
-    )
-    return _(template, name=heir.name, forebear=forebear, bonus=heir.bonus)
 
 
 def _adjustment(event: events.Adjusted) -> Phrase:

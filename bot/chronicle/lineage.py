@@ -61,7 +61,9 @@ def _after(was: History | None, event: NemesisChanged, session: int) -> History:
         bonus=event.bonus,
         # The other changes leave the line out, which does not mean that it is gone.
         about=event.about if event.change in ("added", "adopted", "edited") else was.about,
-        crossed_off_in=session if event.change == "crossed_off" else was.crossed_off_in,
+        crossed_off_in=session
+        if event.change in ("crossed_off", "fell_elsewhere")
+        else was.crossed_off_in,
         forebear=event.forebear,
         first_bonus=was.first_bonus or event.bonus,
         defeats=was.defeats + (event.change == "defeated"),

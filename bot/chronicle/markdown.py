@@ -43,10 +43,12 @@ class Markdown:
             case Beat():
                 return self._beat(item)
             case Aside():
-                return _blocks(
-                    _lines(f"◇ {_said(item.phrase)}", _pools(item)),
-                    _quoted(as_commonmark(item.prose)) if item.prose else "",
+                told = (
+                    _told(item.prose, captions.told_by(item.prose, self._players))
+                    if item.prose
+                    else ""
                 )
+                return _blocks(_lines(f"◇ {_said(item.phrase)}", _pools(item)), told)
             case Note():
                 return _blocks(_told(item.prose, captions.byline(item, self._players)))
             case Summary():

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from bot.chronicle import captions
-from bot.chronicle.arcs import Turning, arcs
+from bot.chronicle.arcs import Turning, arcs, sagas
 from bot.chronicle.characters import Role, cast_of
 from bot.chronicle.chart import Strip, strips
 from bot.chronicle.family import Branch, family_tree
@@ -15,7 +15,7 @@ from bot.chronicle.players import Players
 from bot.chronicle.story import retell
 from bot.chronicle.story_items import Session, StoryItem
 from rules.model.events import Entry, standing
-from rules.model.phrases import N_, Phrase, _
+from rules.model.phrases import N_, Phrase, _, joined
 from rules.model.rulesets import RuleSet
 from rules.model.state import Game
 from rules.model.text import Name, Narration
@@ -68,7 +68,7 @@ def outline(game: Game, entries: list[Entry], session: int | None) -> Book:
     present = game if session in (None, game.session) else None
     sessions = [told for told in retell(so_far) if told.number >= first]
     roles = [role for role in cast_of(so_far, present) if (role.left_in or first) >= first]
-    lives = arcs(sessions)
+    lives, nemeses = arcs(sessions), _nemeses(so_far, present)
     chapters = [
         Chapter("the-cast", _("The cast"), "", roles, captions.cast_size(roles)),
         *(
@@ -97,8 +97,9 @@ def outline(game: Game, entries: list[Entry], session: int | None) -> Book:
             "the-nemeses",
             _("The Nemeses"),
             _("A Nemesis that is crossed off may leave two heirs."),
-            family_tree(_nemeses(so_far, present)),
+            family_tree(nemeses),
         ),
+        Chapter("the-sagas", _("The sagas"), "", list(_sagas(nemeses, sessions))),
         Chapter(
             "the-pools",
             _("The Pools"),
@@ -130,6 +131,14 @@ def _items_of(session: Session) -> Iterator[Item]:
         if title := captions.scene_title(scene, is_first=index == 0):
             yield Heading(title)
         yield from scene.items
+
+
+def _sagas(nemeses: dict[int, History], sessions: list[Session]) -> Iterator[Item]:
+    """Only of those that have done more than be named."""
+    for nemesis, turnings in sagas(sessions).items():
+        if turnings[1:] and nemesis in nemeses:
+            yield Heading(joined([nemeses[nemesis].name]))
+            yield from turnings
 
 
 def _nemeses(entries: list[Entry], present: Game | None) -> dict[int, History]:

@@ -73,6 +73,8 @@ def stats(game: Game, entries: list[Entry]) -> Stats:
             elif handful.source != "trait":
                 giver.lent += len(handful.faces)
     records.pop(NOBODY, None)
+    if game.unclaimed:  # Until they claim their seats, the same people are here under two ids.
+        records = defaultdict(_Record, {p: r for p, r in records.items() if r != _Record()})
     return Stats(
         players=tuple(
             _summed(player, str(players.name(player)), record) for player, record in records.items()

@@ -1,16 +1,16 @@
 """A journal retold as sessions. Any stretch of a journal will do, such as one session's."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from bot.chronicle.event_sentences import aside_for
 from bot.chronicle.scenes import Happening, scenes_of
-from bot.chronicle.story_items import Beat, Note, Session, StoryItem
-from rules.model import events, limits
+from bot.chronicle.story_items import Aside, Beat, Note, Session, StoryItem
+from rules.model import events
 from rules.model.base import NOBODY
 from rules.model.events import Entry, Event, standing
-from rules.model.state import PoolMove, Result
+from rules.model.state import PoolMove
 from rules.model.text import Name, Narration
 
 
@@ -20,18 +20,6 @@ def retell(entries: list[Entry]) -> list[Session]:
     for entry in standing(entries):
         telling.read(entry)
     return telling.sessions()
-
-
-def results_in(entries: list[Entry]) -> list[Result]:
-    """Past results as the rules take them, in the order of the story."""
-    results = [_recalled(beat, told.number) for told in retell(entries) for beat in told.beats]
-    return sorted(results, key=lambda result: result.id)
-
-
-def _recalled(beat: Beat, session: int) -> Result:
-    facts = {each.name: getattr(beat, each.name) for each in fields(beat)}
-    facts["notes"] = beat.notes[-limits.NOTES_SHOWN :]
-    return Result(**facts, place=0, session=session, has_expired=True)
 
 
 @dataclass
@@ -61,7 +49,9 @@ class _Telling:
             sitting.last_at = entry.at
         for event, moves in entry.with_moves():
             if aside := aside_for(event, moves, self._nemeses):
-                self._add(entry, aside)
+                happening = self._add(entry, replace(aside, at=entry.at))
+                if aside.moment:
+                    self._rolls[aside.moment] = happening
             self._read(entry, event, moves)
 
     def sessions(self) -> list[Session]:
@@ -87,8 +77,8 @@ class _Telling:
             case events.Noted(result=None):
                 self._read_note(entry, event)
             case events.Narrated() | events.ResultChanged() | events.Noted():
-                if (roll := self._rolls.get(event.result)) and isinstance(roll.what, Beat):
-                    roll.what = _amended(roll.what, event, moves)
+                if told := self._rolls.get(event.result):
+                    told.what = _amended(told.what, event, moves)
             case events.SceneOpened():
                 self._add(entry, event.title)
             case events.WrittenUp():
@@ -109,10 +99,14 @@ class _Telling:
 
 
 def _amended(
-    beat: Beat,
+    beat: StoryItem | Name,
     event: events.Narrated | events.ResultChanged | events.Noted,
     moves: tuple[PoolMove, ...],
-) -> Beat:
+) -> StoryItem | Name:
+    if isinstance(beat, Aside) and isinstance(event, events.Narrated):
+        return replace(beat, prose=event.narration)
+    if not isinstance(beat, Beat):
+        return beat
     if isinstance(event, events.Noted):
         return replace(beat, notes=(*beat.notes, event.note))
     if isinstance(event, events.Narrated):

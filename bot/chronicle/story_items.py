@@ -19,6 +19,7 @@ AsideKind = Literal[
     "trait",
     "listed",
     "nemesis",
+    "word",
     "adjusted",
     "tied_off",
     "top_up",
@@ -67,6 +68,9 @@ class Aside:
     moves: tuple[PoolMove, ...] = ()
     character: int | None = None
     prose: Narration | None = None
+    nemesis: int | None = None
+    moment: int | None = None
+    at: datetime | None = None
 
     @property
     def sentence(self) -> str:

@@ -15,12 +15,15 @@ from bot.cogs.inspire import InspireCog
 from bot.cogs.mistakes import AdjustCog, UndoCog
 from bot.cogs.narrate import NarrateCog
 from bot.cogs.nemesis import NemesisCog
+from bot.cogs.papers import PapersCog
 from bot.cogs.pause import PauseCog
 from bot.cogs.posts import PostsCog
 from bot.cogs.privacy import PrivacyCog
 from bot.cogs.ready_made import ReadyMadeCog
 from bot.cogs.recap import RecapCog
+from bot.cogs.saga import SagaCog
 from bot.cogs.seats import SeatsCog
+from bot.cogs.server import ServerCog
 from bot.cogs.session import SessionCog
 from bot.cogs.story import StoryCog
 from bot.cogs.suggestions import SuggestionsCog
@@ -36,6 +39,7 @@ def all_cogs() -> list[Cog]:
         CharacterCog(),
         SuggestionsCog(),
         ReadyMadeCog(),
+        PapersCog(),
         TraitCog(),
         DeclareCog(),
         VoteCog(),
@@ -45,6 +49,7 @@ def all_cogs() -> list[Cog]:
         DeathsDoorCog(),
         NemesisCog(),
         CrossingOffCog(),
+        SagaCog(),
         GalleryCog(),
         SessionCog(),
         RecapCog(),
@@ -52,6 +57,7 @@ def all_cogs() -> list[Cog]:
         PostsCog(),
         UndoCog(),
         GameCog(),
+        ServerCog(),
         AdjustCog(),
         InspireCog(),
         PauseCog(),

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+import discord
 from discord import app_commands
 
 from bot.cards.conflict.forms import declare_form, revise_form
@@ -9,14 +10,16 @@ from bot.cogs.base import Cog, command
 from bot.cogs.completion import own_traits
 from bot.interactions.context import Context
 from bot.interactions.router import on_press, on_submit, opens_form
+from bot.ui.card import lines
 from bot.ui.controls import does
 from bot.ui.form import Form
 from rules.actions.characters import OWN_TRAIT
 from rules.actions.intentions import Declare, OnConflict, Revise, Withdraw
+from rules.actions.summonses import CallOn, Dismiss, not_for_you, open_summons
 from rules.model import limits
 from rules.model.names import match
 from rules.model.phrases import _
-from rules.model.refusals import Refusal
+from rules.model.refusals import NotAllowed, Refusal
 
 
 class DeclareCog(Cog):
@@ -26,6 +29,7 @@ class DeclareCog(Cog):
         avoid=_("What you want to avoid"),
         trait=_("A Trait that obviously helps"),
         gamble=_("0 to {most} dice from your Pool", most=limits.GAMBLE),
+        player=_("Call on this player for a roll instead"),
     )
     @app_commands.autocomplete(trait=own_traits)
     async def declare(
@@ -35,8 +39,16 @@ class DeclareCog(Cog):
         avoid: str = "",
         trait: str = "",
         gamble: int | None = None,
+        player: discord.User | None = None,
     ) -> None:
-        if want or avoid or trait or gamble is not None:
+        if player and player.id != context.account:
+            context.hand_back(lines(want, avoid))
+            if trait or gamble is not None:
+                raise NotAllowed(
+                    _("The Trait and the gamble are theirs to choose, so leave them out.")
+                )
+            await context.play(CallOn(player=await context.player(player), want=want, avoid=avoid))
+        elif want or avoid or trait or gamble is not None:
             chosen = {"trait": await _trait_id(context, trait), "gamble": str(gamble or "")}
             context.keep_for(does("declare"), want=want, avoid=avoid, **chosen)
             await context.play(
@@ -64,6 +76,22 @@ class DeclareCog(Cog):
                 place=context.place,
             )
         )
+
+    @opens_form("answer_call")
+    async def summoned_form(self, context: Context, summons: int) -> Form:
+        step = await context.seated_step()
+        if (call := open_summons(step.game, summons)).player != step.by:
+            raise not_for_you(step.game, call)
+        await context.dry_run(Declare())
+        return declare_form(step.character, step.game.free_dice(step.by), call)
+
+    @on_submit("answer_call")
+    async def answered(self, context: Context, summons: int) -> None:
+        await self.declared(context)
+
+    @on_press("dismiss")
+    async def dismiss(self, context: Context, summons: int) -> None:
+        await context.play(Dismiss(summons=summons))
 
     @opens_form("revise")
     async def revise_form(self, context: Context, conflict: int, revision: int) -> Form:

@@ -1,33 +1,34 @@
-"""Looking at Nemeses, here and in the server's gallery, and adopting one."""
+"""The server's gallery: listing its villains, adopting one, and answering word of one."""
 
 from contextlib import suppress
 from functools import partial
-from typing import Literal, TypeVar
+from typing import Any, Literal
 
 import discord
 from discord import app_commands
 
-from bot.cards.nemesis.card import NemesisCard
-from bot.cards.nemesis.gallery import gallery_card, nemesis_list_card, nemesis_story
-from bot.cards.nemesis.villains import Villain, choose, lineage_of, villains
+from bot.cards.nemesis.gallery import gallery_card, nemesis_list_card
+from bot.cards.nemesis.tidings import TidingsCard, heir_mark, heirs_question, news_channel_card
+from bot.cards.nemesis.villains import Villain, choose, heirs_of, villains
+from bot.cards.table.access import access_card
 from bot.cogs.base import NEMESIS_GROUP, Cog, command
-from bot.cogs.completion import Choices, choices, living_nemeses
+from bot.cogs.completion import Choices, choices
+from bot.interactions.calls import Undelivered
+from bot.interactions.channels import obstacle_in
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
-from bot.storage.journal import Topic
 from bot.storage.unreadable import UnreadableGame
-from bot.ui.card import Card
-from rules.actions.erasure import Enrol
+from bot.ui.paging import on_a_phone
 from rules.actions.nemeses import AdoptNemesis, check_has_nemeses
-from rules.model.base import NOBODY
+from rules.actions.tidings import AdoptHeir, LiveOn, fallen_elsewhere
+from rules.model.lineage import lineage_of
 from rules.model.names import fold, suggest, title
 from rules.model.phrases import _
-from rules.model.refusals import NoGame, NotAllowed
-from rules.model.text import Text
+from rules.model.refusals import NoGame, NotAllowed, NotFound, OutOfDate
+from rules.model.state import Nemesis
 from rules.store import Table
 
 Scope = Literal["game", "server"]
-SomeText = TypeVar("SomeText", bound=Text)
 
 
 async def _gallery(context: Context) -> list[Villain]:
@@ -39,7 +40,7 @@ async def _gallery(context: Context) -> list[Villain]:
 
 
 def _lineages(table: Table | None) -> set[str]:
-    return {lineage_of(table, nemesis) for nemesis in table.game.nemeses} if table else set()
+    return {lineage_of(table.id, nemesis) for nemesis in table.game.nemeses} if table else set()
 
 
 async def _adoptable(interaction: discord.Interaction, typed: str) -> Choices:
@@ -57,26 +58,6 @@ async def _adoptable(interaction: discord.Interaction, typed: str) -> Choices:
 class GalleryCog(Cog):
     group = NEMESIS_GROUP
 
-    @command(_("Its card, appearances and family"), name=_("The Nemesis"))
-    @app_commands.autocomplete(name=living_nemeses)
-    async def show(self, context: Context, name: str) -> None:
-        for card in await self._story(context, name):
-            await context.reply_public(card)
-
-    @on_press("nemesis")
-    async def story_page(self, context: Context, nemesis: int, number: int) -> None:
-        story, _card = await self._story(context, nemesis)
-        await context.show_page(story, number)
-
-    @staticmethod
-    async def _story(context: Context, wanted: int | str) -> tuple[Card, NemesisCard]:
-        table = await context.table()
-        check_has_nemeses(table.game)
-        here = _lineages(table)
-        related = [villain for villain in await _gallery(context) if villain.lineage in here]
-        reader = partial(nemesis_story, wanted, related)
-        return await context.read_journal(reader, Topic.LASTING)
-
     @command(_("This game’s Nemeses, or the server’s gallery"), called="list", scope=_("Which"))
     async def list_(self, context: Context, scope: Scope = "game") -> None:
         await self.list_page(context, scope, 1)
@@ -89,7 +70,7 @@ class GalleryCog(Cog):
             game = (await context.table()).game
             check_has_nemeses(game)
             card = nemesis_list_card(game)
-        await context.show_page(card, number)
+        await context.show_page(on_a_phone(card, number))
 
     @command(_("Bring a villain from the server’s gallery"), name=_("The villain"))
     @app_commands.autocomplete(name=_adoptable)
@@ -99,20 +80,68 @@ class GalleryCog(Cog):
         villain = choose(await _gallery(context), name)
         if villain.lineage in _lineages(table):
             raise NotAllowed(_("{villain} is already at this table.", villain=villain.name))
-        source, nemesis = villain.sightings[0].table, villain.nemesis
-        adoption = AdoptNemesis(
-            lineage=villain.lineage, name=nemesis.name, about=nemesis.about, bonus=nemesis.bonus
-        )
-        await context.dry_run(adoption)
-        name_here = await self._carried(context, source, nemesis.name)
-        about_here = await self._carried(context, source, nemesis.about) if nemesis.about else None
-        await context.play(adoption.but(name=name_here, about=about_here))
+        await _adopt(context, AdoptNemesis(**_facts_of(villain)), villain)
 
-    @staticmethod
-    async def _carried(context: Context, source: Table, text: SomeText) -> SomeText:
-        """A text under its author's id in this game, so that they can still erase it."""
-        for account, player in source.players.items():
-            if text.by in source.game.selves(player):
-                outcome = await context.services.play_unasked(context.game_id, account, Enrol())
-                return text.but(by=outcome.entry.by)
-        return text.but(by=NOBODY)
+    @on_press("live_on")
+    async def live_on(self, context: Context, tidings: int) -> None:
+        await context.play(LiveOn(tidings=tidings))
+
+    @on_press("choose_heir")
+    async def choose_heir(self, context: Context, tidings: int) -> None:
+        fallen, heirs = await _heirs(context, tidings)
+        await context.ask(heirs_question(tidings, fallen, heirs), TidingsCard(tidings))
+
+    @on_press("adopt_heir")
+    async def adopt_heir(self, context: Context, tidings: int, mark: str) -> None:
+        _fallen, heirs = await _heirs(context, tidings)
+        if (heir := next((heir for heir in heirs if heir_mark(heir) == mark), None)) is None:
+            raise OutOfDate(_("That heir has changed since. Press Adopt an heir again."))
+        await _adopt(context, AdoptHeir(tidings=tidings, **_facts_of(heir)), heir)
+
+    @command(_("Make this channel the server’s news of shared villains"), on=_("Or turn it off"))
+    async def news(self, context: Context, on: bool) -> None:
+        if not context.is_manager:
+            raise NotAllowed(_("Only a manager of this channel can do that."))
+        if on and (obstacle := obstacle_in(context.interaction)):
+            await context.reply_private(access_card(obstacle))
+            return
+        await context.confirm_in_time(private=False)
+        await context.services.villains.set_news_channel(
+            context.home.server, context.place if on else None
+        )
+        with suppress(Undelivered):
+            await context.reply.send(news_channel_card(is_on=on), 0, private=False)
+
+
+def _facts_of(villain: Villain) -> dict[str, Any]:
+    nemesis = villain.nemesis
+    return {
+        "lineage": villain.lineage,
+        "name": nemesis.name,
+        "about": nemesis.about,
+        "bonus": nemesis.bonus,
+    }
+
+
+async def _adopt(context: Context, adoption: AdoptNemesis, villain: Villain) -> None:
+    await context.dry_run(adoption)
+    carried = partial(
+        context.services.heralds.carried, source=villain.sightings[0].table, game_id=context.game_id
+    )
+    name, about = await carried(adoption.name), adoption.about and await carried(adoption.about)
+    await context.play(adoption.but(name=name, about=about))
+
+
+async def _heirs(context: Context, tidings: int) -> tuple[Nemesis, list[Villain]]:
+    table = await context.table()
+    fallen = fallen_elsewhere((await context.seated_step()).game, tidings)
+    heirs = heirs_of(await _gallery(context), lineage_of(table.id, fallen))
+    if not (elsewhere := [heir for heir in heirs if heir.lineage not in _lineages(table)]):
+        raise NotFound(
+            _(
+                "{name} has no heir in the gallery. The table that crossed it off can name two "
+                "until its session ends, so ask again later.",
+                name=fallen.name,
+            )
+        )
+    return fallen, elsewhere

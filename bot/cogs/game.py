@@ -42,6 +42,7 @@ class GameCog(Cog):
         monologue_of_defeat=_("With a GM: a failure with a 6 is the roller’s"),
         gallery=_("Show this game’s Nemeses to the server"),
         pings=_("Auto pings only those who are not watching"),
+        nemeses=_("With a GM: play with Nemeses"),
         name=_("A new name for the game"),
     )
     @app_commands.autocomplete(wait=common_waits)
@@ -56,6 +57,7 @@ class GameCog(Cog):
         gallery: bool | None = None,
         name: str | None = None,
         pings: Pings | None = None,
+        nemeses: bool | None = None,
     ) -> None:
         changes = ChangeSettings(
             name=name,
@@ -66,6 +68,7 @@ class GameCog(Cog):
             monologue_of_defeat=monologue_of_defeat,
             gallery=gallery,
             pings=pings,
+            nemeses=nemeses,
         )
         if changes.model_dump(exclude_defaults=True):
             await context.play(changes.but(as_manager=context.is_manager))
@@ -74,7 +77,7 @@ class GameCog(Cog):
 
     @command(
         _("Step away, so that nobody waits for you"),
-        player=_("Someone else, who let a wait run out"),
+        player=_("Someone else: anyone for the host, or one who let a wait run out"),
     )
     async def away(self, context: Context, player: discord.User | None = None) -> None:
         await context.play(MarkAway(player=await context.named_player(player)))

@@ -58,7 +58,7 @@ class InfoCog(Cog):
             await context.reply_public(card)
         if links:
             await context.reply_public(Card(_("**Open elsewhere**"), (lines(*links),)))
-        await context.warn_if_shut_out()
+        await context.settle_in()
 
     @staticmethod
     async def _open_cards(context: Context, table: Table) -> tuple[list[LiveCard], list[str]]:

@@ -10,7 +10,7 @@ from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.lore.inspire import Kind, inspire
 from bot.storage import look_ups
-from rules.actions.narration import result_to_narrate
+from rules.actions.narration import known_result, result_to_narrate
 from rules.model.phrases import _
 
 
@@ -39,7 +39,8 @@ class InspireCog(Cog):
     async def complication(self, context: Context, result: int) -> None:
         await context.recall(result)
         step = await context.seated_step()
-        roller = result_to_narrate(step.game, step.by, result).roll.who.name.text
+        result_to_narrate(step.game, step.by, result)
+        roller = known_result(step.game, result).roll.who.name.text
         prompt = inspire(step.game, "complication", self._random, about=roller)
         await context.show_page(complication_card(prompt, result, await self._loose_end(context)))
 

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from bot.cards.nemesis.moment import MomentCard
 from bot.cards.result.card import ResultCard, past_result_card
 from bot.cards.result.forms import narrate_form
 from bot.cards.result.questions import mark_of, pass_on_question, removed_card, replace_or_add
@@ -14,7 +15,7 @@ from bot.ui.form import Form, as_typed
 from rules.actions.monologues import EndMonologue, TakeDie
 from rules.actions.narration import Narrate, PassOn, RemoveTelling, known_result, result_to_narrate
 from rules.model.phrases import _
-from rules.model.state import Result
+from rules.model.state import Moment, Result
 
 
 class NarrateCog(Cog):
@@ -64,8 +65,11 @@ class NarrateCog(Cog):
     @on_press("past_result")
     async def past_result(self, context: Context, result: int) -> None:
         await context.recall(result)
-        game = (await context.seated_step()).game
-        await context.reply_private(past_result_card(game, known_result(game, result)))
+        table = await context.table()
+        moment = MomentCard(result).draw(table)
+        await context.reply_private(
+            moment or past_result_card(table.game, known_result(table.game, result))
+        )
 
     @on_press("ask_pass_on")
     async def ask_pass_on(self, context: Context, result: int) -> None:
@@ -86,7 +90,7 @@ class NarrateCog(Cog):
         await context.play(EndMonologue(result=result))
 
 
-async def _to_narrate(context: Context, result: int) -> Result:
+async def _to_narrate(context: Context, result: int) -> Result | Moment:
     await context.recall(result)
     step = await context.seated_step()
     return result_to_narrate(step.game, step.by, result)

@@ -23,6 +23,7 @@ from rules.actions.nemeses import (
     living,
 )
 from rules.model.phrases import _
+from rules.model.state import Character
 
 
 class NemesisCog(Cog):
@@ -47,13 +48,13 @@ class NemesisCog(Cog):
         await context.play(AddNemesis(name=name, bonus=bonus, party=party, about=about))
 
     @opens_form("name_nemesis")
-    async def naming_form(self, context: Context, character: int) -> Form:
+    async def naming_form(self, context: Context, character: int | None = None) -> Form:
         await context.dry_run(AddNemesis(name=context.placeholder))
-        return naming_form(OwnCharacter(character=character).own(await context.seated_step()))
+        return naming_form(await _holder(context, character))
 
     @on_submit("name_nemesis")
-    async def named(self, context: Context, character: int) -> None:
-        OwnCharacter(character=character).own(await context.seated_step())
+    async def named(self, context: Context, character: int | None = None) -> None:
+        await _holder(context, character)
         name, bonus = read_name_and_bonus(context.field("name"), None, default=1)
         await context.play(AddNemesis(name=name, bonus=bonus, about=context.field("about")))
 
@@ -61,10 +62,14 @@ class NemesisCog(Cog):
         _("Narrate it in; it pays its Bonus in dice"),
         name=_("The Nemesis"),
         second=_("Another with it"),
+        text=_("Its entrance"),
     )
     @app_commands.autocomplete(name=living_nemeses, second=living_nemeses)
-    async def call(self, context: Context, name: str, second: str | None = None) -> None:
-        await context.play(CallNemesis(nemesis=name, second=second, place=context.place))
+    async def call(
+        self, context: Context, name: str, second: str | None = None, text: str = ""
+    ) -> None:
+        context.hand_back(text)
+        await context.play(CallNemesis(nemesis=name, second=second, place=context.place, text=text))
 
     @on_press("choose_nemesis")
     async def choose(self, context: Context) -> None:
@@ -75,19 +80,35 @@ class NemesisCog(Cog):
     async def called(self, context: Context, nemesis: int) -> None:
         await context.play(CallNemesis(nemesis=nemesis, place=context.place))
 
-    @command(_("It loses, and comes back stronger"), name=_("The Nemesis"))
+    @command(
+        _("It loses, and comes back stronger"),
+        name=_("The Nemesis"),
+        text=_("How it fell, and what it swears"),
+    )
     @app_commands.autocomplete(name=encountered_nemeses)
-    async def defeat(self, context: Context, name: str) -> None:
-        await context.play(DefeatNemesis(nemesis=name))
+    async def defeat(self, context: Context, name: str, text: str = "") -> None:
+        context.hand_back(text)
+        await context.play(DefeatNemesis(nemesis=name, text=text))
+
+    @on_press("beat")
+    async def beaten(
+        self, context: Context, nemesis: int, session: int, call: int, result: int
+    ) -> None:
+        await context.play(
+            DefeatNemesis(nemesis=nemesis, appearance=(session, call), result=result)
+        )
 
     @on_press("defeat")
     async def defeated(self, context: Context, nemesis: int, session: int, call: int) -> None:
         await context.play(DefeatNemesis(nemesis=nemesis, appearance=(session, call)))
 
-    @command(_("It leaves the encounter unchanged"), name=_("The Nemesis"))
+    @command(
+        _("It leaves the encounter unchanged"), name=_("The Nemesis"), text=_("How it got away")
+    )
     @app_commands.autocomplete(name=encountered_nemeses)
-    async def escape(self, context: Context, name: str) -> None:
-        await context.play(LetEscape(nemesis=name))
+    async def escape(self, context: Context, name: str, text: str = "") -> None:
+        context.hand_back(text)
+        await context.play(LetEscape(nemesis=name, text=text))
 
     @on_press("escape")
     async def escaped(self, context: Context, nemesis: int, session: int, call: int) -> None:
@@ -117,3 +138,8 @@ class NemesisCog(Cog):
         bonus = living((await context.table()).game, nemesis).bonus
         name, _bonus = read_name_and_bonus(context.field("name"), bonus)
         await context.play(EditNemesis(nemesis=nemesis, name=name, about=context.field("about")))
+
+
+async def _holder(context: Context, character: int | None) -> Character | None:
+    step = await context.seated_step()
+    return None if step.by == step.game.gm else OwnCharacter(character=character).own(step)

@@ -4,27 +4,28 @@ from collections.abc import Mapping
 from functools import partial
 
 from bot.cards.result.questions import mark_of, post_used_card, replace_or_add, which_result
-from bot.chronicle.story import results_in
+from bot.chronicle.recall import tellables_in
 from bot.interactions.context import Context
 from bot.storage import look_ups
 from rules.actions.narration import Narrate, UsePost, plainly_meant, tellable_by
-from rules.model.base import find
-from rules.model.state import Result
+from rules.model.state import Moment, Result
 from rules.model.text import Narration
 
 Words = Mapping[str, str]
 """The `text`. That of an ordinary post comes with a `persona`, which may be empty."""
 
 
-async def readings(context: Context) -> tuple[list[Result], Result | None]:
+async def readings(context: Context) -> tuple[list[Result | Moment], Result | Moment | None]:
     """The recent results that this player may tell, and the one that they plainly mean."""
     step, table = await context.seated_step(), await context.table()
     game, thread = step.game, context.thread_at(table)
     recent = await context.services.jobs.look_up(partial(look_ups.recent_rolls, game_id=table.id))
-    past = [result for result in results_in(recent) if not find(game.results, result.id)]
-    tellable = tellable_by(game, step.by, sorted([*past, *game.results], key=lambda r: r.id))
+    past = [each for each in tellables_in(recent) if not game.tellable(each.id)]
+    tellable = tellable_by(
+        game, step.by, sorted([*past, *game.results, *game.moments], key=lambda r: r.id)
+    )
 
-    def is_here(result: Result) -> bool:
+    def is_here(result: Result | Moment) -> bool:
         if result.place:
             return result.place == context.place
         return (result.thread and result.thread.key) == (thread and thread[0])
@@ -46,8 +47,8 @@ async def place(context: Context, words: Words) -> None:
         await context.show_page(which_result(game, await context.keep(words), text, tellable))
 
 
-async def tell(context: Context, words: Words, result: Result) -> None:
-    context.expect(lambda game: mark_of(find(game.results, result.id) or result) == mark_of(result))
+async def tell(context: Context, words: Words, result: Result | Moment) -> None:
+    context.expect(lambda game: mark_of(game.tellable(result.id) or result) == mark_of(result))
     if "persona" in words:
         use = UsePost(result=result.id, text=words["text"], persona=words["persona"])
         await context.play(use, done=post_used_card(result))

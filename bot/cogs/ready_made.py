@@ -6,7 +6,7 @@ from typing import NamedTuple
 import discord
 from discord import app_commands
 
-from bot.cards.character.ready_made import free_knights, ready_made_card
+from bot.cards.character.ready_made import free_knights, picked_card, ready_made_card
 from bot.cogs.base import CHARACTER_GROUP, Cog, command
 from bot.cogs.completion import Choices, choices
 from bot.interactions.context import Context
@@ -90,5 +90,6 @@ class ReadyMadeCog(Cog):
                 story=knight.story,
                 traits=knight.traits,
                 player_name=context.player_name,
-            )
+            ),
+            done=picked_card(knight) if context.audience.is_private else None,
         )

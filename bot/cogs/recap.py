@@ -31,7 +31,7 @@ class RecapCog(Cog):
         if session is None:
             game = (await context.table()).game
             session, reader = game.session, partial(has_story, game.session)
-            is_new = not game.tally.rolls and session > 1
+            is_new = game.last_tally and not game.tally.rolls
             if is_new and not await context.read_journal(reader, Topic.STORY, session):
                 session -= 1
         if private:

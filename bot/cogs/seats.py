@@ -20,6 +20,7 @@ class SeatsCog(Cog):
             live=duration(WAITS["live"]),
             by_post=duration(WAITS["by-post"]),
         ),
+        session=_("For a campaign begun elsewhere: its next session"),
     )
     async def start(
         self,
@@ -27,19 +28,22 @@ class SeatsCog(Cog):
         name: str = "",
         rules: RuleSetName = "poolaris",
         pace: Pace = "live",
+        session: int = 1,
     ) -> None:
-        await self.start_game(context, name, rules, pace)
+        await _start(
+            context,
+            Start(
+                player_name=context.player_name, name=name, rules=rules, pace=pace, session=session
+            ),
+        )
 
     @on_press("start")
     async def start_game(
         self, context: Context, name: str = "", rules: RuleSetName = "poolaris", pace: Pace = "live"
     ) -> None:
-        start = Start(player_name=context.player_name, name=name, rules=rules, pace=pace)
-        game_id, begin = context.interaction.id, context.services.engine.start
-        await context.commit(
-            game_id, partial(begin, game_id, context.account, start, home=context.home)
+        await _start(
+            context, Start(player_name=context.player_name, name=name, rules=rules, pace=pace)
         )
-        await context.warn_if_shut_out()
 
     @command(_("Take a seat in this channel’s game"))
     async def join(self, context: Context) -> None:
@@ -64,3 +68,11 @@ class SeatsCog(Cog):
     @on_press("mark_away")
     async def mark_away(self, context: Context, player: int) -> None:
         await context.play(MarkAway(player=player))
+
+
+async def _start(context: Context, start: Start) -> None:
+    game_id, begin = context.interaction.id, context.services.engine.start
+    await context.commit(
+        game_id, partial(begin, game_id, context.account, start, home=context.home)
+    )
+    await context.settle_in()

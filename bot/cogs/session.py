@@ -1,17 +1,32 @@
-"""Ending a session."""
+"""Starting a game night, and ending it."""
 
 from bot.cards.session.ending import EndingQuestion
 from bot.cogs.base import SESSION_GROUP, Cog, command
 from bot.cogs.recap import recap
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
-from rules.actions.sessions import EndSession
+from rules.actions.sessions import Begin, CallTheRoll, EndSession
 from rules.model.phrases import _
 from rules.model.rulesets import TOP_UP
 
 
 class SessionCog(Cog):
     group = SESSION_GROUP
+
+    @command(_("Open a game night: “previously”, and a roll call"))
+    async def start(self, context: Context) -> None:
+        await self.start_session(context)
+
+    @on_press("start_session")
+    async def start_session(self, context: Context) -> None:
+        game = (await context.seated_step()).game
+        if game.tally.rolls or game.last_tally:
+            await context.reply_public(await recap(context, game.session - (not game.tally.rolls)))
+        await context.play(CallTheRoll())
+
+    @on_press("begin")
+    async def begin(self, context: Context, roll_call: int) -> None:
+        await context.play(Begin(roll_call=roll_call))
 
     @command(_("End the session; low Pools rise to {pool}", pool=TOP_UP))
     async def end(self, context: Context) -> None:

@@ -27,7 +27,7 @@ class StoryCog(Cog):
         loose_end=_("Bring it up again, until it is tied off"),
     )
     async def note(self, context: Context, text: str, loose_end: bool = False) -> None:
-        context.fields = {"text": text}  # So that a refusal hands it back.
+        context.hand_back(text)
         await context.play(
             AddNote(text=text, is_loose=loose_end), done=noted_card(is_loose=loose_end)
         )

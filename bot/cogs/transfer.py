@@ -7,6 +7,7 @@ import discord
 from bot.cards.privacy import claim_question, delete_question, erased_card, export_card
 from bot.cards.refusal import done_card
 from bot.cogs.base import GAME_GROUP, Cog, command
+from bot.cogs.server import reach
 from bot.interactions.calls import UPLOAD_PATIENCE, Route, Undelivered, deliver
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
@@ -17,8 +18,8 @@ from bot.storage.unreadable import UnreadableGame
 from bot.transfer.export import LARGEST_UNPACKED, export_game
 from bot.transfer.json_stream import BadFile
 from bot.transfer.parse import check_size
+from bot.ui.controls import does
 from bot.ui.markup import escape
-from rules.actions.characters import owner_of
 from rules.actions.importing import Claim, Resume
 from rules.actions.seats import Housekeeping
 from rules.actions.step import check_seated
@@ -31,6 +32,11 @@ class TransferCog(Cog):
 
     @command(_("The whole game, as a file"))
     async def export(self, context: Context) -> None:
+        await self.exported(context)
+
+    @on_press("export_game")
+    async def export_listed(self, context: Context, game: int) -> None:
+        await reach(context, game)
         await self.exported(context)
 
     @on_press("export")
@@ -65,18 +71,23 @@ class TransferCog(Cog):
                     game_id, context.account, context.home, _read(file), resume
                 ),
             )
-        await context.warn_if_shut_out()
+        await context.settle_in()
 
     @on_press("claim")
     async def claim(self, context: Context, character: int) -> None:
-        await context.dry_run(Claim(character=character, player_name=context.player_name))
-        step = await context.step()
-        former = owner_of(step, character)
-        await context.reply_private(claim_question(step.player(former), step.sheet(former)))
+        await _ask_to_claim(context, Claim(character=character, player_name=context.player_name))
+
+    @on_press("claim_seat")
+    async def claim_seat(self, context: Context, former: int) -> None:
+        await _ask_to_claim(context, Claim(former=former, player_name=context.player_name))
 
     @on_press("claimed")
     async def claimed(self, context: Context, character: int) -> None:
         await context.play(Claim(character=character, player_name=context.player_name))
+
+    @on_press("claimed_seat")
+    async def claimed_seat(self, context: Context, former: int) -> None:
+        await context.play(Claim(former=former, player_name=context.player_name))
 
     @command(_("Erase this game and its chronicle"))
     async def delete(self, context: Context) -> None:
@@ -85,7 +96,17 @@ class TransferCog(Cog):
     @on_press("ask_delete")
     async def ask_delete(self, context: Context) -> None:
         context.game_id, table = await self._to_delete(context)
-        await context.reply_private(delete_question(table.game if table else None))
+        await context.reply_private(delete_question(table.game if table else None, does("delete")))
+
+    @on_press("ask_delete_game")
+    async def ask_delete_listed(self, context: Context, game: int) -> None:
+        listing = await reach(context, game)
+        await context.show_page(delete_question(listing.game, does("delete_game", game)))
+
+    @on_press("delete_game")
+    async def delete_listed(self, context: Context, game: int) -> None:
+        await reach(context, game)
+        await self.deleted(context)
 
     @on_press("delete")
     async def deleted(self, context: Context) -> None:
@@ -95,16 +116,17 @@ class TransferCog(Cog):
         board = await services.boards.to_change(game_id)
         await services.delete_game(game_id)
         clean = await services.finish_erasing()
-        if table is None:
+        if table is None or context.manages_from_afar:
             await context.show_page(erased_card(_("That game is erased."), files_are_clean=clean))
-            return
-        player, game = escape(context.player_name), escape(table.game.name)
-        notice = _("{player} has erased **{game}**.", player=player, game=game)
-        await context.show_page(done_card())
-        await services.presenter.post(
-            table, erased_card(notice, files_are_clean=clean), context.audience
-        )
-        await services.presenter.close_all(board, table, context.audience)
+        else:
+            player, game = escape(context.player_name), escape(table.game.name)
+            notice = _("{player} has erased **{game}**.", player=player, game=game)
+            await context.show_page(done_card())
+            await services.presenter.post(
+                table, erased_card(notice, files_are_clean=clean), context.audience
+            )
+        if table:
+            await services.presenter.close_all(board, table, context.audience)
 
     @staticmethod
     async def _to_delete(context: Context) -> tuple[int, Table | None]:
@@ -113,12 +135,17 @@ class TransferCog(Cog):
             table = await context.table()
         except UnreadableGame as unreadable:
             host = await context.services.store.host_of(unreadable.game_id)
-            is_here = unreadable.game_id == await context.game_here()
+            is_here = context.manages_from_afar or unreadable.game_id == await context.game_here()
             if not (is_here and (context.is_manager or context.account == host)):
                 raise
             return unreadable.game_id, None
         Housekeeping(as_manager=context.is_manager).check_host(await context.step())
         return table.id, table
+
+
+async def _ask_to_claim(context: Context, claim: Claim) -> None:
+    await context.dry_run(claim)
+    await context.reply_private(claim_question(claim.named(await context.step())))
 
 
 async def _read(file: discord.Attachment) -> bytes:

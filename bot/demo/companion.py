@@ -17,6 +17,7 @@ from bot.demo.hands import Hands
 from bot.lore.inspire import inspire
 from bot.ui.controls import Control, does
 from rules.actions.deaths_door import may_be_deadly
+from rules.model.base import find
 from rules.model.quorum import awaited, is_vetoed
 from rules.model.state import Character, Conflict, Game, Result, share_of
 
@@ -30,6 +31,13 @@ _INTENTIONS = (
     ("make the gatekeeper admit who paid him", "turning the watch against us"),
     ("keep the last lantern lit through the storm", "losing the pilgrims in the dark"),
 )
+_VILLAIN, _ABOUT = (
+    "The Tallow Duke",
+    "A demon of small flames, who buys lanterns and never lights them.",
+)
+_ENTRANCE = "Every candle in the hall leans towards the door, and *he* comes through it."
+_OATH = "He gutters, and runs between the flagstones. “I will be in the next light that you trust.”"
+_RETURN = "Your own lantern clears its throat."
 _VICTORIES = (
     "It goes as {name} hoped, and for one breath the stars seem as near as they used to be.",
     "{name} prevails, quietly. Those who saw it will tell it larger than it was.",
@@ -98,6 +106,7 @@ class Companion:
             yield from self._react(game, me, result)
         if seat.character and not seat.character.draft:
             yield from self._spend(game, me)
+            yield from self._bring_a_villain(game)
             yield from self._declare(game, me, seat.character)
 
     def _make_characters(self, game: Game, me: int, own: Character | None) -> Iterator[Move]:
@@ -175,6 +184,21 @@ class Companion:
                 yield Touch(
                     "once", CollectionCard(pot.id), does("pledge", nemesis.id, pot.id), dice
                 )
+
+    def _bring_a_villain(self, game: Game) -> Iterator[Move]:
+        """It comes after the first roll, falls to a victory, and returns after the next roll."""
+        if not (self._leads and game.has_nemeses and game.results):
+            return
+        villain = next((n for n in game.nemeses if n.name.text == _VILLAIN), None)
+        latest = game.results[-1]
+        if villain is None:
+            yield Command("once", "nemesis add", {"name": _VILLAIN, "about": _ABOUT, "party": True})
+        elif villain.encounter is not None:
+            if latest.roll.outcome == "victory" and find(latest.roll.foes, villain.id):
+                yield Command(latest.id, "nemesis defeat", {"name": _VILLAIN, "text": _OATH})
+        elif villain.defeat is None or latest.id > villain.defeat.moment:
+            entrance = _RETURN if villain.defeat else _ENTRANCE
+            yield Command(villain.defeat, "nemesis call", {"name": _VILLAIN, "text": entrance})
 
     def _declare(self, game: Game, me: int, character: Character) -> Iterator[Move]:
         said = self._hands.last_said() if self._leads else None

@@ -56,6 +56,8 @@ class ScheduledChores:
             self._begin("waits", self._end_waits)
         if services.reminding.has_some_to_send:
             self._begin("reminders", services.reminding.send)
+        if services.store.has_rumours:
+            self._begin("rumours", services.heralds.spread)
         if services.catch_up.has_work:
             self._begin("cards", services.catch_up.run)
         if services.eraser.has_work:

@@ -42,6 +42,7 @@ class Copy:
     called: tuple[int, ...] = ()
     """The players whom it pinged."""
     is_closed: bool = False
+    is_left_behind: bool = False
     last_look: Card | None = None
     token: tuple[discord.Webhook, datetime] | None = None
     """That of the interaction that posted it, and when it expires. Edits through it are free."""
@@ -154,7 +155,7 @@ class Boards:
         if board.steps_under_way:
             return
         done = [copy for copy in board.copies.values() if copy.is_closed and not copy.is_owed]
-        past = [c for c in done if c.card.shows_a_roll and board.live(c.card) is c]
+        past = [c for c in done if c.card.is_lasting and board.live(c.card) is c]
         for copy in done:
             del board.copies[copy.message]
         if past:

@@ -34,6 +34,7 @@ class Route(Enum):
     EDIT_ANSWER = "PATCH /webhooks/*/messages/*"
     POST = "POST /channels/*/messages"
     EDIT = "PATCH /channels/*/messages/*"
+    CHANNEL = "GET /channels/*"
     MEMBER = "GET /guilds/*/members/*"
     EMOJI = "GET /applications/*/emojis"
     ADD_EMOJI = "POST /applications/*/emojis"

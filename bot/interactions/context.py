@@ -8,10 +8,10 @@ from functools import partial
 import discord
 
 from bot.cards.live import LiveCard, Panel
-from bot.cards.refusal import done_card
+from bot.cards.refusal import GameMoved, done_card
 from bot.cards.subjects import card_at
 from bot.cards.table.access import access_card
-from bot.chronicle.story import results_in
+from bot.chronicle.recall import tellables_in
 from bot.interactions.calls import Answer, Undelivered
 from bot.interactions.channels import obstacle_in
 from bot.interactions.mentions import Mentions
@@ -39,7 +39,7 @@ from rules.model.events import Entry
 from rules.model.memory import recalling
 from rules.model.phrases import _
 from rules.model.refusals import NoGame, NotAllowed, OutOfDate
-from rules.model.state import Game, Result
+from rules.model.state import Game, Moment, Result
 from rules.play import play
 from rules.store import Home, Outcome, Table
 
@@ -66,7 +66,9 @@ class Context:
         self.game_id = 0
         self.has_played = False
         self.checked_at_step: int | None = None
-        self._recalled: Result | None = None
+        self._recalled: Result | Moment | None = None
+        self.manages_from_afar = False
+        """Whether the game was reached from the server's list, by its host or a manager."""
         self._expectation: Callable[[Game], bool] | None = None
 
     @staticmethod
@@ -97,7 +99,7 @@ class Context:
 
     @property
     def is_manager(self) -> bool:
-        return self.interaction.permissions.manage_channels
+        return self.manages_from_afar or self.interaction.permissions.manage_channels
 
     @property
     def room_for_a_file(self) -> int:
@@ -120,6 +122,10 @@ class Context:
         """Should this command be refused, offer its text back in this form."""
         self.form, self.fields = form, typed
 
+    def hand_back(self, text: str) -> None:
+        """Should this command be refused, show its text again."""
+        self.fields = {"text": text}
+
     async def keep(self, typed: Mapping[str, str]) -> int:
         """Hold on to some words while their writer is asked about them, and return their id."""
         kept, press = self.interaction.id, Press(self.game_id, "", does("narrate"))
@@ -140,24 +146,26 @@ class Context:
         if not (game_id := wanted or await self.game_here()):
             raise NoGame(_("There is no game in this channel yet."))
         table = await self.services.engine.table(game_id)
-        if table.home.server != self.home.server or table.home.channel not in (self.place, parent):
+        if table.home.server != self.home.server:
             raise UnknownControl
+        if table.home.channel not in (self.place, parent) and not self.manages_from_afar:
+            raise GameMoved(table.home.channel) if table.game.removal else UnknownControl
         self.game_id = game_id
         return (
             replace(table, game=recalling(table.game, self._recalled)) if self._recalled else table
         )
 
     async def recall(self, result: int) -> None:
-        """From here on the game holds this result, however long ago it was cast."""
+        """From here on the game holds this result or moment, however long ago it was."""
         self._recalled = None
         table = await self.table()
-        if find(table.game.results, result) is None:
+        if table.game.tellable(result) is None:
             about = partial(look_ups.about_roll, game_id=table.id, roll=result)
-            self._recalled = find(results_in(await self.services.jobs.look_up(about)), result)
+            self._recalled = find(tellables_in(await self.services.jobs.look_up(about)), result)
 
     def thread_at(self, table: Table) -> tuple[str, str] | None:
         channel = self.interaction.channel
-        is_aside = isinstance(channel, discord.Thread) and self.place != table.home.channel
+        is_aside = self._parent() == table.home.channel
         return (key_for(self.place), getattr(channel, "name", "")) if is_aside else None
 
     async def game_here(self) -> int | None:
@@ -212,6 +220,8 @@ class Context:
         is_unanswered = not self.reply.has_spoken or (done and not audience.is_private)
         if is_unanswered and not self.reply.has_failed:
             await self.reply_private(done or done_card())
+        if self.services.store.has_rumours and outcome.game.settings.gallery:
+            await self.services.heralds.spread()
         return outcome
 
     def check(self, table: Table) -> None:
@@ -283,7 +293,10 @@ class Context:
         table = await self.table()
         return await self.services.jobs.read_journal(self.account, table, reader, topic, session)
 
-    async def warn_if_shut_out(self) -> None:
+    async def settle_in(self) -> None:
+        """Learn who can see a game's place, and say so if the bot cannot."""
+        if parent := self._parent():
+            await self.services.directory.note_parent(self.game_id, self.place, parent)
         if obstacle := obstacle_in(self.interaction):
             await self.reply_private(access_card(obstacle))
 

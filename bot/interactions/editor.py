@@ -64,7 +64,7 @@ class Editor:
         if known := board.draw(card, table) or last_look:
             return known
         about = partial(look_ups.about_roll, game_id=game_id, roll=card.number)
-        return card.closed(table, await self._jobs.look_up(about) if card.shows_a_roll else [])
+        return card.closed(table, await self._jobs.look_up(about) if card.is_lasting else [])
 
     async def answer_with(self, board: Board, copy: Copy, reply: Reply) -> None:
         """Edit the copy that was pressed, as that interaction's own answer."""
@@ -168,12 +168,16 @@ class Editor:
             return None
         table, live = await self.table(board.game_id), board.live(copy.card)
         is_open = table is not None and copy.card.is_open(table.game)
-        if table and is_open and live and live is not copy:
+        removal = table.game.removal if table else None
+        copy.is_left_behind = removal is not None and copy.message < removal.since
+        if table and copy.is_left_behind and live is copy:
+            look = page(copy.card.left_behind(table, await self.look(board, copy.card)), 1)
+        elif table and is_open and live and live is not copy:
             onward = link(_("This card has moved"), table.home.server, live.channel, live.message)
             look = page(copy.card.moved(table, onward), 1)
         else:
             look = page(await self.look(board, copy.card, copy.last_look), 1)
-        copy.is_closed = not is_open or live is not copy
+        copy.is_closed = not is_open or live is not copy or copy.is_left_behind
         copy.is_behind = look.fingerprint != copy.shown
         return look if copy.is_behind else None
 

@@ -75,7 +75,7 @@ class Presenter:
         try:
             outcome = await commit()
             _mark_changed(board, outcome)
-            for result in _past_results_changed(outcome):
+            for result in _past_changed(outcome):
                 await self._boards.take_up(board, result)
             await self._show(board, outcome, audience or Audience())
         finally:
@@ -146,7 +146,7 @@ class Presenter:
         failed = await self._refresh(board, audience)
         if (subject := news.subject) and subject.is_essential and subject not in posts:
             copy = await self.where(table.id, subject)
-            if copy is None or copy in failed:
+            if copy is None or copy in failed or copy.is_left_behind:
                 await self._post_live(board, subject, audience)
 
     async def _answer_pressed(self, board: Board, audience: Audience, *, is_done: bool) -> None:
@@ -252,14 +252,16 @@ def _is_open_again(board: Board, copy: Copy, outcome: Outcome) -> bool:
     return board.live(copy.card) is copy and any(map(copy.card.is_open, games))
 
 
-def _past_results_changed(outcome: Outcome) -> list[int]:
-    """One that is told late, or comes back with an undone session."""
-    before, now = outcome.before.game.results, outcome.game.results
-    if now is before:
+def _past_changed(outcome: Outcome) -> list[int]:
+    """The results and moments that are told late, or come back with an undone session."""
+    was, now = outcome.before.game, outcome.game
+    if now.results is was.results and now.moments is was.moments:
         return []
-    current = {result.id for result in before if not result.has_expired}
+    current = {result.id for result in was.results if not result.has_expired}
     current |= {event.roll.id for event in outcome.entry.events if isinstance(event, Rolled)}
-    return [result.id for result in now if result.id not in current and result not in before]
+    results = (result for result in now.results if result not in was.results)
+    moments = (m for m in now.moments if m not in was.moments and m.id <= was.last_id)
+    return [each.id for each in (*results, *moments) if each.id not in current]
 
 
 def _actor(outcome: Outcome, audience: Audience) -> str:

@@ -16,6 +16,7 @@ from bot.storage.reminders import Reminder, Reminders
 from bot.storage.store import SqliteStore
 from bot.storage.unreadable import UnreadableGame
 from bot.ui.controls import digest
+from bot.ui.paging import page
 from rules.actions.waits import Remind, still_called
 from rules.engine import Clock, Engine
 from rules.model.base import NOBODY
@@ -49,6 +50,7 @@ class Reminding:
         self._presenter = presenter
         self._channels = channels
         self._clock = clock
+        self._under_way: set[tuple[int, int, int]] = set()
         self._refusals: dict[tuple[int, int, int], tuple[int, datetime]] = {}
 
     async def end_waits(self) -> None:
@@ -57,10 +59,25 @@ class Reminding:
     async def send(self) -> None:
         self.has_some_to_send = False
         try:
-            await for_each(await self._reminders.owed(), self._send, _AT_ONCE)
+            await for_each(await self._reminders.owed(), self._send_once, _AT_ONCE)
         except BaseException:
             self.has_some_to_send = True
             raise
+
+    async def send_for(self, game_id: int) -> None:
+        """At once, for a step that someone is watching. What fails is left to the next tick."""
+        self.has_some_to_send = True
+        for reminder in await self._reminders.owed():
+            if reminder.game == game_id:
+                await self._send_once(reminder)
+
+    async def _send_once(self, reminder: Reminder) -> None:
+        if reminder.key not in self._under_way:
+            self._under_way.add(reminder.key)
+            try:
+                await self._send(reminder)
+            finally:
+                self._under_way.discard(reminder.key)
 
     async def _remind(self, game_id: int) -> None:
         async def commit() -> Outcome:
@@ -110,7 +127,7 @@ class Reminding:
         """In its own place, or else in the game's channel."""
         place, home = ping.place or table.home.channel, table.home.channel
         failure = await self._post(reminder, table, place, ping)
-        if failure and _is_shut_out(failure) and place != home:
+        if failure and _is_shut_out(failure) and place != home and not ping.is_only_there:
             failure = await self._post(reminder, table, home, ping)
         if failure is None:
             await self._forget(reminder)
@@ -132,10 +149,12 @@ class Reminding:
             self._channels.reach(table.home, place, None)
         except Undelivered as failure:
             return failure
-        if (look := ping.call.draw(table)) is None:
+        if (drawn := ping.call.draw(table)) is None:
             return None
+        look = page(drawn, 1)
         card, earlier = addressed(look, table, ping.players), reminder.in_doubt_since
-        await self._reminders.mark_in_doubt(reminder, earlier or self._clock().timestamp())
+        if not await self._reminders.mark_in_doubt(reminder, earlier or self._clock().timestamp()):
+            return None
         try:
             posting = self._channels.post(table, place, card, None, digest(reminder.key, 8))
             message = await outcome_of(posting)

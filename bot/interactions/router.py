@@ -99,7 +99,7 @@ class Router:
 
     async def _dispatch(self, context: Context, press: Press, chosen: tuple[str, ...]) -> None:
         verb, arguments = press.control.verb, press.control.arguments
-        if (card := card_at(press.address)) and card.shows_a_roll:
+        if (card := card_at(press.address)) and card.is_lasting:
             await context.recall(card.number)
         if context.interaction.type is discord.InteractionType.modal_submit:
             handler = self._handler("submit", verb)

@@ -10,6 +10,7 @@ from bot.interactions.catch_up import CatchUp
 from bot.interactions.channels import Channels
 from bot.interactions.editor import Editor
 from bot.interactions.emoji import Emoji
+from bot.interactions.heralds import Heralds
 from bot.interactions.images import Images
 from bot.interactions.lateness import Lateness
 from bot.interactions.presenter import Presenter
@@ -18,10 +19,12 @@ from bot.jobs.imports import Importer
 from bot.jobs.runner import Jobs
 from bot.storage.card_messages import CardMessages
 from bot.storage.database import Database
+from bot.storage.directory import Directory
 from bot.storage.eraser import Eraser
 from bot.storage.reminders import Reminders
 from bot.storage.retention import Retention
 from bot.storage.saved_forms import SavedForms
+from bot.storage.shared_villains import SharedVillains
 from bot.storage.store import SqliteStore
 from rules.actions.step import Action
 from rules.engine import Clock, Engine
@@ -51,6 +54,18 @@ class Services:
         self.catch_up = CatchUp(self.boards, self.editor, messages, clock)
         self.reminding = Reminding(
             self.engine, self.store, Reminders(self.database), self.presenter, self.channels, clock
+        )
+        self.directory = Directory(self.database)
+        self.villains = SharedVillains(self.database)
+        self.heralds = Heralds(
+            self.engine,
+            self.store,
+            self.villains,
+            self.jobs,
+            self.presenter,
+            self.reminding,
+            self.channels,
+            clock,
         )
 
     async def play_unasked(self, game_id: int, account: int | None, action: Action) -> Outcome:

@@ -24,6 +24,8 @@ _OWNED_BY_A_GAME = (
     "undo",
     "card_messages",
     "past_cards",
+    "adoptions",
+    "rumours",
     "saved_forms",
     "reminders",
 )

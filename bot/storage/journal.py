@@ -28,8 +28,8 @@ class Topic(IntEnum):
     """What outlasts its session: Nemeses, and loose ends."""
 
 
-_TABLE_TALK = (events.Voted, events.ConflictChanged, events.Called)
-_LASTING = (events.NemesisChanged, events.Adjusted, events.Undone, events.TiedOff)
+_TABLE_TALK = (events.Voted, events.ConflictChanged, events.Called, events.Summoned)
+_LASTING = (events.NemesisChanged, events.Adjusted, events.Undone, events.TiedOff, events.WordCame)
 
 
 def _lasts(event: events.Event) -> bool:
@@ -38,6 +38,8 @@ def _lasts(event: events.Event) -> bool:
             return bool(event.roll.bargains)
         case events.Noted():
             return event.is_loose
+        case events.Narrated():
+            return event.of_nemesis
     return isinstance(event, _LASTING)
 
 

@@ -57,10 +57,10 @@ class Reminders:
             for game, step, subject, reason, players, due_at, in_doubt_since in rows
         ]
 
-    async def mark_in_doubt(self, reminder: Reminder, since: float | None) -> None:
-        await self._database.execute(
-            f"UPDATE reminders SET in_doubt_since = ? {_ONE}", since, *reminder.key
-        )
+    async def mark_in_doubt(self, reminder: Reminder, since: float | None) -> bool:
+        """Return whether it is still owed."""
+        update = f"UPDATE reminders SET in_doubt_since = ? {_ONE}"
+        return bool(await self._database.execute(update, since, *reminder.key))
 
     async def remove(self, reminder: Reminder) -> None:
         await self._database.execute(f"DELETE FROM reminders {_ONE}", *reminder.key)

@@ -43,6 +43,10 @@ class Retention:
                 (listed,),
             )
             db.execute(
+                "DELETE FROM news_channels WHERE server NOT IN (SELECT value FROM json_each(?))",
+                (listed,),
+            )
+            db.execute(
                 "INSERT OR IGNORE INTO removed_servers SELECT DISTINCT server, ? FROM games"
                 " WHERE server NOT IN (SELECT value FROM json_each(?))",
                 (now.timestamp(), listed),

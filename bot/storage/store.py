@@ -11,6 +11,7 @@ from bot.storage.card_messages import note_step
 from bot.storage.database import Database, Row
 from bot.storage.eraser import unlink
 from bot.storage.reminders import owe_reminders
+from bot.storage.shared_villains import note_villains
 from bot.storage.unreadable import loading, logging_unreadable
 from rules.actions.waits import next_reminder
 from rules.model.base import NOBODY
@@ -53,6 +54,7 @@ class SqliteStore:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._no_reminder_before = 0.0
+        self.has_rumours = True
 
     async def load(self, game_id: int) -> Table | None:
         rows = await self._database.read(_LOAD, game_id)
@@ -74,6 +76,8 @@ class SqliteStore:
         first, listing = _is_first(outcome), _Listing.of(table.game)
         relisted = first or entry.by == NOBODY or listing != _Listing.of(before.game)
 
+        has_rumours: list[bool] = []
+
         def work(db: sqlite3.Connection) -> None:
             if key is not None:
                 _claim_key(db, key, entry.at)
@@ -90,13 +94,18 @@ class SqliteStore:
             note_step(db, table.id)
             if row:
                 db.execute(journal.INSERT, row)
-            if entry.by == NOBODY:
+            if table.home != before.home:
+                _change_channel(db, table)
+            if entry.by == NOBODY or table.home != before.home:
                 owe_reminders(db, table.id, entry)
+            if table.game.nemeses is not before.game.nemeses:
+                has_rumours.append(note_villains(db, outcome))
             if table.players is not before.players:
                 _write_accounts(db, outcome)
 
         await self._database.write(work)
         self._expect_reminder(listing.next_reminder)
+        self.has_rumours |= any(has_rumours)
 
     async def game_in(self, channel: int, parent: int | None) -> int | None:
         """The game that a place plays: its own before its parent's, and running before ended."""
@@ -185,7 +194,10 @@ def _check_loads_again(snapshot: str, row: journal.JournalRow | None) -> None:
 
 def _is_first(outcome: Outcome) -> bool:
     events = outcome.entry.events
-    return any(isinstance(event, GameChanged) and event.change != "ended" for event in events)
+    return any(
+        isinstance(event, GameChanged) and event.change in ("started", "imported")
+        for event in events
+    )
 
 
 def _claim_key(db: sqlite3.Connection, key: int, at: datetime) -> None:
@@ -199,6 +211,15 @@ def _claim_channel(db: sqlite3.Connection, table: Table) -> None:
     if not db.execute(claim, (table.id, *table.home)).rowcount:
         raise ChannelTaken
     db.execute("DELETE FROM erasures WHERE game = ?", (table.id,))  # An import has arrived whole.
+
+
+def _change_channel(db: sqlite3.Connection, table: Table) -> None:
+    moving = (
+        "UPDATE games SET channel = ?1, parent = NULL"
+        " WHERE id = ?2 AND NOT EXISTS (SELECT 1 FROM games WHERE channel = ?1 AND NOT ended)"
+    )
+    if not db.execute(moving, (table.home.channel, table.id)).rowcount:
+        raise NotAllowed(_("That channel already has a game. Choose an empty one."))
 
 
 def _write_undo(db: sqlite3.Connection, outcome: Outcome) -> None:

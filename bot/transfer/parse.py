@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
+from cachetools import LRUCache
 from pydantic import ValidationError
 
 from bot.transfer.export import KIND, LARGEST_FILE, VERSION, Export
@@ -15,9 +16,10 @@ from rules.actions.erasure import texts_in
 from rules.actions.importing import portable
 from rules.model import invariants, limits
 from rules.model.base import Frozen
-from rules.model.events import Entry
+from rules.model.events import Entry, SeatChanged
 from rules.model.phrases import _
-from rules.model.state import Game
+from rules.model.state import Game, Player
+from rules.model.text import Name
 
 Model = TypeVar("Model", bound=Frozen)
 
@@ -61,7 +63,7 @@ def parse_export(upload: Path, keep: Callable[[Entry], object]) -> Game:
     _check_envelope(envelope, is_whole=True)
     game = _checked_game(portable(_model(Game, envelope["game"], "game")))
     history.check_against(game)
-    return game
+    return history.with_every_seat(game)
 
 
 def _entries(tokens: Iterator[Token]) -> Iterator[tuple[str, object]]:
@@ -76,12 +78,25 @@ class _History:
     last_step: int = 0
     last_session: int = 1
     last_player: int = 0
+    seats: LRUCache[int, Name] = field(default_factory=lambda: LRUCache(4 * limits.UNCLAIMED))
 
     def read(self, value: object, where: str) -> None:
         entry = self._checked(_model(Entry, value, where), where)
         self.last_step, self.last_session = entry.step, max(self.last_session, entry.session)
         self.last_player = max(self.last_player, _last_player_in(entry))
+        self.seats.update({e.player: e.name for e in entry.events if isinstance(e, SeatChanged)})
         self.keep(entry)
+
+    def with_every_seat(self, game: Game) -> Game:
+        """A game keeps no player who left with no character, but they too wrote, and may claim."""
+        known = {player.id for player in game.unclaimed} | {s.former for s in game.successions}
+        seats = [
+            Player(id=player, name=name)
+            for player, name in sorted(self.seats.items())
+            if player and player not in known and Name.maybe(name.text, name.by) == name
+        ]
+        room = max(limits.UNCLAIMED - len(game.unclaimed), 0)
+        return game.but(unclaimed=(*seats[len(seats) - min(room, len(seats)) :], *game.unclaimed))
 
     def _checked(self, entry: Entry, where: str) -> Entry:
         if entry.step <= self.last_step or entry.session < 1:

@@ -10,6 +10,7 @@ from bot.ui.controls import Address, Control
 Style = Literal["primary", "secondary", "success", "danger"]
 
 MOST_OPTIONS = 25
+LONGEST_LABEL = 80
 _IN_A_ROW = 5
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bot.ui.card import Beside, Button, Card, Pictures, Row, controls, lines, row, when
 from bot.ui.controls import Control, does
 from bot.ui.markup import left_open, small
+from bot.ui.prose import ending_quotes
 from rules.model.phrases import _
 
 _BETWEEN = "\n\n"
@@ -78,6 +79,18 @@ def screenfuls(blocks: Iterable[str]) -> list[list[str]]:
         filled[-1].append(block)
         room -= height
     return filled
+
+
+def on_a_phone(card: Card, number: int) -> Card:
+    """One screenful of a card with a pager, whose blocks are lines that may run together."""
+    every = screenfuls(filter(None, card.body)) or [[]]
+    number = min(max(number, 1), len(every))
+    shown = replace(card, body=ending_quotes(lines(*every[number - 1])))
+    if len(every) == 1 or card.pager is None:
+        return replace(shown, pager=None)
+    counted = small(_("Page {number} of {pages}", number=number, pages=len(every)))
+    turner = turning(card.pager, number, len(every))
+    return replace(shown, foot=lines(card.foot, counted), controls=controls(turner), pager=None)
 
 
 def _height(line: str) -> float:

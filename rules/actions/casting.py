@@ -14,7 +14,7 @@ from rules.model.memory import expiring
 from rules.model.phrases import _
 from rules.model.quorum import awaited, is_vetoed, others
 from rules.model.refusals import NotAllowed
-from rules.model.state import Conflict, Game, Handful, Result, Roll, Trait
+from rules.model.state import Conflict, Game, Handful, Result, Roll, Trait, as_foe
 
 
 class Source(NamedTuple):
@@ -70,6 +70,7 @@ class Cast(OnConflict):
             avoid=conflict.avoid,
             trait=trait.name if trait else None,
             bargains=conflict.bargains,
+            foes=tuple(map(as_foe, game.encounter_at(conflict.place))),
         )
         step.change(conflicts=without(game.conflicts, conflict.id))
         voters = tuple(ballot.player for ballot in conflict.ballots)
@@ -143,7 +144,7 @@ def record(step: Step, result: Result, dice: Sequence[tuple[int, int]], why: Why
     game, column, cast = step.game, roll.facts.tallied_as, roll.facts.is_cast
     counts = {column: getattr(game.tally, column) + 1, "rolls": game.tally.rolls + cast}
     step.game = expiring(game, lambda r: cast and r.roll.who.character == roll.who.character)
-    step.change(tally=game.tally.but(**counts))
+    step.change(tally=game.tally.but(**counts), roll_call=None)
     step.thread = result.thread
     step.save(
         result.but(

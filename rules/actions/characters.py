@@ -22,7 +22,7 @@ OWN_TRAIT = IfMissing(
 )
 TRAIT_TAKEN = N_("There is already a Trait called “{name}”. Choose another name.")
 
-_NAME_TAKEN = N_("There is already a character called “{name}”. Choose another name.")
+NAME_TAKEN = N_("There is already a character called “{name}”. Choose another name.")
 _HTTPS_ADDRESS = re.compile(
     r"https://([a-z0-9]([a-z0-9-]*[a-z0-9])?\.)+[a-z][a-z0-9-]+(:\d{1,4})?([/?#][!-~]*)?",
     re.IGNORECASE | re.ASCII,
@@ -44,7 +44,7 @@ class CreateCharacter(Action):
         check_may_take_character(step)
         ruleset = step.game.ruleset
         name = Name.write(self.name, step.by)
-        check_unique(name, step.game.characters, _NAME_TAKEN)
+        check_unique(name, step.game.characters, NAME_TAKEN)
         character = Character(
             id=step.new_id(),
             name=name,
@@ -86,7 +86,7 @@ class EditCharacter(OwnCharacter):
     def apply(self, step: Step) -> None:
         was = self.own(step)
         name = Name.write(self.name, step.by, was.name)
-        check_unique(name, (c for c in step.game.characters if c.id != was.id), _NAME_TAKEN)
+        check_unique(name, (c for c in step.game.characters if c.id != was.id), NAME_TAKEN)
         portrait = Line.maybe(
             self.portrait.strip().removeprefix("<").removesuffix(">"), step.by, was.portrait
         )

@@ -1,13 +1,13 @@
 """The end of a Nemesis: the collection of dice that crosses it off, and its two heirs."""
 
-from rules.actions.nemeses import OnNemesis, check_has_nemeses, enlist, report
+from rules.actions.nemeses import OnNemesis, check_has_nemeses, enlist, offer_to_tell, report
 from rules.actions.step import Bookkeeping, Step
 from rules.model import limits
 from rules.model.base import without
 from rules.model.names import IfMissing, match
 from rules.model.phrases import N_, _, joined, ngettext
 from rules.model.refusals import NotAllowed, NotFound, OutOfDate, OutOfRange
-from rules.model.state import Collection, Nemesis, Share, share_of, shares_without
+from rules.model.state import Ancestor, Collection, Nemesis, Share, share_of, shares_without
 from rules.model.text import Name
 
 _FALLEN = IfMissing(
@@ -42,11 +42,12 @@ class Pledge(OnCollection):
             report(step, nemesis.but(collection=collection), "pledged")
             return
         gone = nemesis.but(collection=None, encounter=None)
-        event = report(step, gone, "crossed_off")
+        event = report(step, gone, "crossed_off", moment=step.new_id())
         fallen = (*step.game.fallen, gone) if gone.bonus > 1 else step.game.fallen
         step.change(nemeses=without(step.game.nemeses, gone.id), fallen=fallen[-limits.NEMESES :])
         for pledge in collection.pledges:
             step.move_dice(pledge.player, -pledge.dice, "pledge", event)
+        offer_to_tell(step)
 
     @staticmethod
     def _pledged(step: Step, collection: Collection, bonus: int, dice: int) -> Collection:
@@ -99,7 +100,7 @@ class SplitNemesis(Bookkeeping):
                 )
             )
         step.change(fallen=without(step.game.fallen, forebear.id))
-        rest = forebear.bonus - self.first_bonus
+        rest, moment = forebear.bonus - self.first_bonus, step.new_id()
         for name, bonus in ((self.first, self.first_bonus), (self.second, rest)):
             heir = Nemesis(
                 id=step.new_id(),
@@ -107,8 +108,10 @@ class SplitNemesis(Bookkeeping):
                 bonus=bonus,
                 holders=forebear.holders,
                 forebear=forebear.id,
+                ancestors=line_through(forebear),
             )
-            enlist(step, heir, "inherited")
+            enlist(step, heir, "inherited", moment)
+        offer_to_tell(step)
 
     def forebear(self, step: Step) -> Nemesis:
         check_has_nemeses(step.game)
@@ -117,3 +120,8 @@ class SplitNemesis(Bookkeeping):
             return match(step.game.fallen, self.nemesis, _FALLEN)
         except (NotFound, OutOfDate) as refusal:
             raise type(refusal)(joined([*refusal.args, rule])) from None
+
+
+def line_through(forebear: Nemesis) -> tuple[Ancestor, ...]:
+    nearest = Ancestor(id=forebear.id, name=forebear.name, lineage=forebear.lineage)
+    return (*forebear.ancestors, nearest)[-limits.ANCESTORS :]

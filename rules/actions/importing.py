@@ -10,7 +10,7 @@ from rules.model.base import find, without
 from rules.model.events import Claimed, GameChanged
 from rules.model.phrases import _
 from rules.model.refusals import NotAllowed, OutOfDate
-from rules.model.state import Game, Nemesis, Succession
+from rules.model.state import Game, Nemesis, Player, Succession
 
 
 def portable(game: Game) -> Game:
@@ -18,14 +18,13 @@ def portable(game: Game) -> Game:
 
     Death's door travels too, since an export must not be a way around it.
     """
-    waiting = [
-        player for player in game.unclaimed + game.departed + game.players if player.character
-    ]
+    waiting = game.unclaimed + game.departed + game.players
     unclaimed = tuple(
         player.but(
             away=False, lapsed=False, character=player.character and revealed(player.character)
         )
         for player in waiting
+        if player.character or player.name.text
     )
     return game.but(
         host=None,
@@ -39,12 +38,20 @@ def portable(game: Game) -> Game:
         fallen=tuple(_untied(nemesis) for nemesis in game.fallen),
         undoable=(),
         activity=(),
+        shelved=tuple(_untied(nemesis) for nemesis in game.shelved),
+        moments=(),
+        tidings=(),
+        summonses=(),
+        papers=(),
+        roll_call=None,
+        removal=None,
         ended=False,
     )
 
 
 def _untied(nemesis: Nemesis) -> Nemesis:
-    return nemesis.but(lineage=None, encounter=None, collection=None)
+    ancestors = tuple(ancestor.but(lineage=None) for ancestor in nemesis.ancestors)
+    return nemesis.but(lineage=None, encounter=None, collection=None, ancestors=ancestors)
 
 
 class Resume(Action):
@@ -69,29 +76,39 @@ class Resume(Action):
         step.emit(GameChanged(change="imported"))
         take_seat(step, self.player_name)
         for player in game.unclaimed[: -limits.UNCLAIMED]:
-            end_character(step, player.id, "faded")
+            if player.character:
+                end_character(step, player.id, "faded")
+            step.change(unclaimed=without(step.game.unclaimed, player.id))
 
 
 class Claim(Action):
-    """Take up an imported character, and a seat if need be."""
+    """Take up a seat that an import brought, by its `character` or its `former` player."""
 
     needs_seat = False
 
-    character: int
+    character: int | None = None
+    former: int | None = None
     player_name: str
 
     def apply(self, step: Step) -> None:
-        former = find(step.game.unclaimed, owner_of(step, self.character))
-        if former is None:
-            raise OutOfDate(_("Someone has already claimed that character."))
+        former = self.named(step)
         take_seat(step, self.player_name)
-        check_may_take_character(step)
-        if door := step.game.door_of(former.id):
-            step.save(door.but(player=step.by))
         step.change(
             unclaimed=without(step.game.unclaimed, former.id),
             successions=(*step.game.successions, Succession(player=step.by, former=former.id)),
         )
-        lessons = min(step.me.lessons_left, former.lessons_left)
-        step.save(step.me.but(character=former.character, lessons_left=lessons))
+        step.save(step.me.but(lessons_left=min(step.me.lessons_left, former.lessons_left)))
+        if former.character is None:
+            step.seat_changed(step.me, "claimed")
+            return
+        check_may_take_character(step)
+        if door := step.game.door_of(former.id):
+            step.save(door.but(player=step.by))
+        step.save_character(step.by, former.character)
         step.emit(Claimed(who=step.who(step.by)))
+
+    def named(self, step: Step) -> Player:
+        seat = self.former if self.character is None else owner_of(step, self.character)
+        if (former := find(step.game.unclaimed, seat)) is None:
+            raise OutOfDate(_("Someone has already claimed that character."))
+        return former

@@ -57,6 +57,7 @@ class Declare(Intention):
             thread=step.thread,
         )
         step.save(self.stated_in(step, conflict))
+        step.change(summonses=tuple(s for s in step.game.summonses if s.player != step.by))
         step.emit(ConflictChanged(change="declared", conflict=conflict.id))
 
 

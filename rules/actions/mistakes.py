@@ -1,5 +1,6 @@
 """Mending mistakes, in public: undo, and adjustments."""
 
+from rules.actions.moving import gathered_at
 from rules.actions.nemeses import check_nemesis_bonus, living
 from rules.actions.step import Action, Bookkeeping, Step
 from rules.model import limits
@@ -7,7 +8,7 @@ from rules.model.base import find
 from rules.model.events import Adjusted, Undone
 from rules.model.phrases import N_, _, ngettext
 from rules.model.refusals import AtDeathsDoor, NotAllowed, OutOfDate, OutOfRange, check_range
-from rules.model.state import Game, Nemesis
+from rules.model.state import Game, Moment, Nemesis, Result, Undoable
 from rules.model.text import Remark
 
 _BOOKS = ("traits", "suggestions", "story_words")
@@ -49,9 +50,15 @@ class Undo(Action):
                 )
                 books = {name: getattr(character, name) for name in _BOOKS}
                 step.save_character(player.id, step.sheet(player.id).but(**books))
+        nemeses = tuple(_as_it_was(game, nemesis, latest) for nemesis in before.nemeses)
+        answered = (t for t in before.tidings if all(t.nemesis != u.nemesis for u in game.tidings))
         step.change(
-            nemeses=tuple(_without_pledges(n, latest.gone_away) for n in before.nemeses),
+            nemeses=nemeses if latest.moved_to is None else gathered_at(latest.moved_to, nemeses),
             fallen=before.fallen,
+            tidings=(*answered, *game.tidings)[-limits.TIDINGS :],
+            moments=tuple(
+                m.but(is_undone=m.is_undone or m.id > before.last_id) for m in game.moments
+            ),
             session=before.session,
             tally=before.tally,
             last_tally=before.last_tally,
@@ -59,9 +66,19 @@ class Undo(Action):
         )
         if before.session != game.session:
             step.change(scene=game.scene or before.scene)
-            for result in before.results:
-                as_told_since = find(game.results, result.id) or result
-                step.save(as_told_since.but(has_expired=result.has_expired))
+            ended: list[Result | Moment] = [*before.results, *before.moments]
+            for was in ended:
+                as_told_since = game.tellable(was.id) or was
+                place = latest.moved_to or was.place
+                step.save(as_told_since.but(has_expired=was.has_expired, place=place))
+
+
+def _as_it_was(game: Game, was: Nemesis, undone: Undoable) -> Nemesis:
+    """But for its last words, if they have been told since, and the pledges of those away."""
+    now = find(game.nemeses, was.id)
+    if now and now.defeat and was.defeat and now.defeat.moment == was.defeat.moment:
+        was = was.but(defeat=now.defeat)
+    return _without_pledges(was, undone.gone_away)
 
 
 def _without_pledges(nemesis: Nemesis, players: tuple[int, ...]) -> Nemesis:

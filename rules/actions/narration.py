@@ -1,23 +1,27 @@
 """Telling a result: who may, and passing it on. It never expires."""
 
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from rules.actions.casting import tells_own_defeat, time_to_remind
 from rules.actions.step import Action, Step
+from rules.model import limits
 from rules.model.base import find
 from rules.model.events import Narrated, ResultChanged
 from rules.model.phrases import _
 from rules.model.quorum import judges
 from rules.model.refusals import NotAllowed, NotFound, OutOfDate
-from rules.model.state import Game, Result
+from rules.model.state import Game, Moment, Result
 from rules.model.text import Name, Narration
+
+Telling = TypeVar("Telling", bound=Result | Moment)
 
 
 def is_own_defeat(game: Game, result: Result) -> bool:
     return result.narrator == result.roller and tells_own_defeat(game, result.roll)
 
 
-def why_not_narrate(game: Game, result: Result, player: int) -> str | None:
+def why_not_narrate(game: Game, result: Result | Moment, player: int) -> str | None:
     me = game.selves(player)
     named = next((p for p in game.players if result.narrator in game.selves(p.id)), None)
     name = named.name if named else _("a former player")
@@ -25,6 +29,8 @@ def why_not_narrate(game: Game, result: Result, player: int) -> str | None:
         return (
             None if result.narration.by in me else _("{name} has already narrated this.", name=name)
         )
+    if isinstance(result, Moment):
+        return _("That step was undone.") if result.is_undone else None
     if named is None or named.id == player:
         return None
     if result.roll.is_monologue(result.turn) or is_own_defeat(game, result):
@@ -37,7 +43,7 @@ def why_not_narrate(game: Game, result: Result, player: int) -> str | None:
     return None
 
 
-def tellable_by(game: Game, player: int, results: Sequence[Result]) -> list[Result]:
+def tellable_by(game: Game, player: int, results: Sequence[Telling]) -> list[Telling]:
     """Those that this player may tell or correct, the latest first."""
     if not results:
         raise NotFound(_("There is no result to narrate yet. Cast a conflict first."))
@@ -48,8 +54,8 @@ def tellable_by(game: Game, player: int, results: Sequence[Result]) -> list[Resu
 
 
 def plainly_meant(
-    game: Game, player: int, tellable: Sequence[Result], is_here: Callable[[Result], bool]
-) -> Result | None:
+    game: Game, player: int, tellable: Sequence[Telling], is_here: Callable[[Telling], bool]
+) -> Telling | None:
     """The result that a narration with no address can only be for, if there is such a one."""
     untold = [result for result in tellable if result.narration is None and is_here(result)]
     if untold and len(tellable) == 1:
@@ -58,7 +64,8 @@ def plainly_meant(
     waiting = [
         result
         for result in untold
-        if result.is_untold
+        if isinstance(result, Result)
+        and result.is_untold
         and result.narrator in game.selves(player)
         and (result.session >= latest or find(game.results, result.id))
     ]
@@ -67,14 +74,19 @@ def plainly_meant(
 
 def known_result(game: Game, result: int) -> Result:
     if (found := find(game.results, result)) is None:
-        raise OutOfDate(_("This game has no such result. It may have been restored from a backup."))
+        raise _not_in_this_game()
     return found
 
 
-def result_to_narrate(game: Game, player: int, named: int | None = None) -> Result:
+def _not_in_this_game() -> OutOfDate:
+    return OutOfDate(_("That is no longer part of this game: it was undone, or a backup restored."))
+
+
+def result_to_narrate(game: Game, player: int, named: int | None = None) -> Result | Moment:
     """The result named, or else the latest that awaits this player, or that they may tell."""
     if named is not None:
-        result = known_result(game, named)
+        if (result := game.tellable(named)) is None:
+            raise _not_in_this_game()
         if reason := why_not_narrate(game, result, player):
             raise NotAllowed(reason)
         return result
@@ -127,11 +139,29 @@ class RemoveTelling(Action):
         _tell(step, result, Narrated(result=result.id, narration=None))
 
 
-def _tell(step: Step, result: Result, told: Narrated) -> None:
+def _tell(step: Step, result: Result | Moment, told: Narrated) -> None:
     telling = {name: getattr(told, name) for name in ("narration", "persona", "from_post")}
-    step.save(result.but(**telling, narrator=step.by, is_withheld=False, remind_at=None))
+    result = result.but(**telling, narrator=step.by)
     step.about_session = result.session
-    step.emit(told)
+    if isinstance(result, Result):
+        step.save(result.but(is_withheld=False, remind_at=None))
+        step.emit(told)
+        return
+    step.save(result)
+    step.emit(told.but(of_nemesis=True))
+    for nemesis in step.game.nemeses:
+        if nemesis.defeat and nemesis.defeat.moment == result.id:
+            last_words = told.narration and _ending(told.narration)
+            step.save(nemesis.but(defeat=nemesis.defeat.but(last_words=last_words)))
+
+
+def _ending(narration: Narration) -> Narration:
+    """The last line's worth of it. A spoiler that began before the cut begins again."""
+    text = narration.text
+    if len(text) <= limits.LINE:
+        return narration
+    cut = max(text.find(" ", -limits.LINE) + 1, len(text) - limits.LINE)
+    return narration.but(text="…" + "||" * (text[:cut].count("||") % 2) + text[cut:])
 
 
 class PassOn(Action):

@@ -2,15 +2,16 @@
 
 from pydantic import Field
 
+from rules.actions.narration import Narrate
 from rules.actions.step import Bookkeeping, Step
 from rules.model import limits
-from rules.model.base import without
-from rules.model.events import Event, NemesisChange, NemesisChanged
+from rules.model.base import find, without
+from rules.model.events import Event, NemesisChange, NemesisChanged, moment_in
 from rules.model.names import IfMissing, check_unique, match
 from rules.model.phrases import N_, _, listed
 from rules.model.refusals import NotAllowed, OutOfDate, OutOfRange, check_range
-from rules.model.state import Game, Nemesis
-from rules.model.text import Line, Name
+from rules.model.state import Defeat, Game, Nemesis
+from rules.model.text import Line, Name, Narration
 
 NEMESIS = IfMissing(N_("That Nemesis is no longer there."), N_("No Nemesis is called “{typed}”."))
 
@@ -18,9 +19,12 @@ _NAME_TAKEN = N_("There is already a Nemesis called “{name}”. Choose another
 
 
 def check_has_nemeses(game: Game) -> None:
-    if not game.ruleset.has_nemeses:
+    if not game.has_nemeses:
         raise NotAllowed(
-            _("{rules} has no Nemeses. The GM brings the villains.", rules=game.ruleset.title)
+            _(
+                "{rules} has no Nemeses, unless the GM turns on the nemeses setting.",
+                rules=game.ruleset.title,
+            )
         )
 
 
@@ -34,7 +38,15 @@ def living(game: Game, wanted: int | str) -> Nemesis:
     return match(game.nemeses, wanted, NEMESIS)
 
 
-def report(step: Step, nemesis: Nemesis, change: NemesisChange) -> Event:
+def report(
+    step: Step,
+    nemesis: Nemesis,
+    change: NemesisChange,
+    *,
+    moment: int | None = None,
+    ally: Name | None = None,
+    victor: Name | None = None,
+) -> Event:
     """Save a Nemesis, and say what happened to it."""
     step.save(nemesis)
     return step.emit(
@@ -45,11 +57,28 @@ def report(step: Step, nemesis: Nemesis, change: NemesisChange) -> Event:
             bonus=nemesis.bonus,
             about=nemesis.about if change in ("added", "adopted", "edited") else None,
             forebear=nemesis.forebear,
+            moment=moment,
+            ally=ally,
+            victor=victor,
         )
     )
 
 
-def enlist(step: Step, nemesis: Nemesis, change: NemesisChange) -> None:
+def offer_to_tell(step: Step, text: str = "") -> None:
+    """After the events of a moment: anyone may narrate it, and the actor may have done so."""
+    if moment := moment_in(step.events, step.game.session, step.thread):
+        step.save(moment)
+        if Narration.maybe(text, step.by):
+            Narrate(result=moment.id, text=text).apply(step)
+
+
+def first_holders(step: Step, *, party: bool = False) -> tuple[int, ...]:
+    """The actor's character, or for the party all of them. A GM's Nemeses are the party's."""
+    everyone = tuple(player.character.id for player in step.game.players if player.character)
+    return everyone if step.by == step.game.gm or (party and everyone) else (step.character.id,)
+
+
+def enlist(step: Step, nemesis: Nemesis, change: NemesisChange, moment: int | None = None) -> None:
     check_has_nemeses(step.game)
     if len(step.game.nemeses) >= limits.NEMESES:
         raise OutOfRange(
@@ -59,7 +88,7 @@ def enlist(step: Step, nemesis: Nemesis, change: NemesisChange) -> None:
             )
         )
     check_unique(nemesis.name, step.game.nemeses, _NAME_TAKEN)
-    report(step, nemesis, change)
+    report(step, nemesis, change, moment=moment)
 
 
 class AddNemesis(Bookkeeping):
@@ -77,13 +106,12 @@ class AddNemesis(Bookkeeping):
             raise NotAllowed(
                 _("A new Nemesis starts at +1. Only the host can enter a higher Bonus.")
             )
-        party = [player.character.id for player in step.game.players if player.character]
         nemesis = Nemesis(
             id=step.new_id(),
             name=Name.write(self.name, step.by),
             about=Line.maybe(self.about, step.by),
             bonus=self.bonus,
-            holders=tuple(party) if self.party and party else (step.character.id,),
+            holders=first_holders(step, party=self.party),
         )
         enlist(step, nemesis, "added")
 
@@ -107,8 +135,14 @@ class AdoptNemesis(Bookkeeping):
                         nemesis=nemesis.name,
                     )
                 )
-        adopted = Nemesis(id=step.new_id(), holders=(step.character.id,), **dict(self))
-        enlist(step, adopted, "adopted")
+        enlist(step, self.adopted(step), "adopted")
+
+    def adopted(self, step: Step) -> Nemesis:
+        return self.as_nemesis(step.new_id(), first_holders(step))
+
+    def as_nemesis(self, number: int, holders: tuple[int, ...]) -> Nemesis:
+        facts = {name: getattr(self, name) for name in AdoptNemesis.model_fields}
+        return Nemesis(id=number, holders=holders, **facts)
 
 
 class OnNemesis(Bookkeeping):
@@ -124,6 +158,7 @@ class InEncounter(OnNemesis):
     """A button names the appearance that it was made for: the session, and the call in it."""
 
     appearance: tuple[int, int] | None = None
+    text: str = ""
 
     def in_encounter(self, step: Step) -> Nemesis:
         nemesis = self.named(step)
@@ -187,13 +222,16 @@ class CallNemesis(OnNemesis):
 
     second: int | str | None = None
     place: int = 0
+    text: str = ""
 
     def apply(self, step: Step) -> None:
-        self._call(step, self.named(step))
+        moment = step.new_id()
+        self._call(step, self.named(step), moment)
         if self.second is not None:
-            self._call(step, living(step.game, self.second))
+            self._call(step, living(step.game, self.second), moment)
+        offer_to_tell(step, self.text)
 
-    def _call(self, step: Step, nemesis: Nemesis) -> None:
+    def _call(self, step: Step, nemesis: Nemesis, moment: int) -> None:
         game = step.game
         if nemesis.encounter is not None:
             raise NotAllowed(
@@ -202,7 +240,7 @@ class CallNemesis(OnNemesis):
                     nemesis=nemesis.name,
                 )
             )
-        here = [other.name for other in game.nemeses if other.encounter == self.place]
+        here = [other.name for other in game.encounter_at(self.place)]
         if len(here) >= limits.ENCOUNTER:
             raise NotAllowed(
                 _(
@@ -215,7 +253,7 @@ class CallNemesis(OnNemesis):
         called = nemesis.but(
             encounter=self.place, calls=nemesis.calls + 1, last_session=game.session
         )
-        event = report(step, called, "called")
+        event = report(step, called, "called", moment=moment, ally=here[0] if here else None)
         if not (paid := payout(game, nemesis)):
             raise NotAllowed(
                 _(
@@ -231,17 +269,36 @@ class CallNemesis(OnNemesis):
 class DefeatNemesis(InEncounter):
     """It leaves the encounter, and will come back stronger."""
 
+    result: int | None = None
+    """The victory that beat it."""
+
     def apply(self, step: Step) -> None:
         nemesis = self.in_encounter(step)
         bonus = min(nemesis.bonus + 1, limits.NEMESIS_BONUS)
-        report(step, nemesis.but(encounter=None, bonus=bonus), "defeated")
+        defeat = Defeat(
+            moment=step.new_id(), session=step.game.session, victor=self._victor(step, nemesis)
+        )
+        beaten = nemesis.but(encounter=None, bonus=bonus, defeat=defeat)
+        report(step, beaten, "defeated", moment=defeat.moment, victor=defeat.victor)
+        offer_to_tell(step, self.text)
+
+    def _victor(self, step: Step, nemesis: Nemesis) -> Name:
+        """Whoever won the latest roll against it, or else the actor."""
+        game = step.game
+        against = [r for r in game.results if find(r.roll.foes, nemesis.id) and not r.has_expired]
+        since = [r for r in against if not nemesis.defeat or r.id > nemesis.defeat.moment]
+        won = find(game.results, self.result) or next(reversed(since), None)
+        if won and won.roll.facts.is_win:
+            return won.roll.who.name
+        return (step.me.character or step.me).name
 
 
 class LetEscape(InEncounter):
     """It leaves the encounter unchanged."""
 
     def apply(self, step: Step) -> None:
-        report(step, self.in_encounter(step).but(encounter=None), "escaped")
+        report(step, self.in_encounter(step).but(encounter=None), "escaped", moment=step.new_id())
+        offer_to_tell(step, self.text)
 
 
 def payout(game: Game, nemesis: Nemesis) -> dict[int, int]:

@@ -8,8 +8,8 @@ from rules.actions.waits import excuse_latecomer
 from rules.model import limits
 from rules.model.base import find, put, without
 from rules.model.events import GameChanged
-from rules.model.phrases import _
-from rules.model.refusals import NotAllowed, OutOfRange
+from rules.model.phrases import N_, _
+from rules.model.refusals import NotAllowed, OutOfRange, check_range
 from rules.model.rulesets import RuleSetName
 from rules.model.state import Activity, Game, Player, Settings
 from rules.model.text import Name
@@ -27,11 +27,16 @@ class Start(Action):
     name: str = ""
     rules: RuleSetName = "poolaris"
     pace: Pace = "live"
+    session: int = 1
 
     def apply(self, step: Step) -> None:
         if step.game.step > 1:
             raise NotAllowed(_("This game has already started."))
         step.change(rules=self.rules, settings=Settings(wait=WAITS[self.pace]), host=step.by)
+        refusal = N_("The session can be {least} to {most:,}, not {value}.")
+        check_range(self.session, 1, limits.LAST_SESSION, refusal)
+        step.change(session=self.session)
+        step.about_session = self.session
         name = Name.maybe(self.name, step.by)
         step.change(name=name or step.game.name.but(text=step.game.ruleset.title))
         step.emit(GameChanged(change="started"))
@@ -75,7 +80,7 @@ class Here(Action):
 
 
 class MarkAway(Action):
-    """Mark oneself away, or a player who has let a wait run out."""
+    """Mark oneself away, or a player who has let a wait run out. The host may mark anyone."""
 
     makes_present = False
     undo = "leaves"
@@ -87,19 +92,24 @@ class MarkAway(Action):
         if target.away:
             raise NotAllowed(_("{player} is already marked away.", player=target.name))
         if target.id != step.by:
-            if not target.lapsed:
+            if not target.lapsed and step.by != step.game.host:
                 raise NotAllowed(
                     _(
-                        "Only {player} can mark themselves away, unless they let a wait run out.",
+                        "Only {player} or the host can mark them away, unless they let a wait run "
+                        "out.",
                         player=target.name,
                     )
                 )
             arrive(step)
-        step.save(target.but(away=True, lapsed=False))
-        step.seat_changed(target, "away")
-        free_dice(step, target.id)
-        undoable = (u.but(gone_away=tuple({*u.gone_away, target.id})) for u in step.game.undoable)
-        step.change(undoable=tuple(undoable))
+        mark_away(step, target)
+
+
+def mark_away(step: Step, player: Player) -> None:
+    step.save(player.but(away=True, lapsed=False))
+    step.seat_changed(player, "away")
+    free_dice(step, player.id)
+    undoable = (u.but(gone_away=tuple({*u.gone_away, player.id})) for u in step.game.undoable)
+    step.change(undoable=tuple(undoable))
 
 
 class Housekeeping(Action):
@@ -188,6 +198,8 @@ def note_activity(step: Step) -> None:
     game = step.game
     if game.seated(step.by):
         step.change(activity=put(game.activity, Activity(id=step.by, at=step.now)))
+        if (call := game.roll_call) and step.by not in call.answered:
+            step.change(roll_call=call.but(answered=(*call.answered, step.by)))
 
 
 def take_seat(step: Step, player_name: str) -> None:
@@ -236,7 +248,11 @@ def unseat(step: Step, player: Player, how: Literal["left", "removed"]) -> None:
     step.seat_changed(player, how)
     kept = (step.player(player.id),) if player.character else ()
     step.change(players=without(step.game.players, player.id), departed=step.game.departed + kept)
-    step.change(activity=without(step.game.activity, player.id))
+    step.change(
+        activity=without(step.game.activity, player.id),
+        summonses=tuple(s for s in step.game.summonses if s.player != player.id),
+        papers=tuple(papers for papers in step.game.papers if papers.player != player.id),
+    )
     if len(step.game.departed) > limits.DEPARTED:
         end_character(step, step.game.departed[0].id, "faded")
     if find(step.game.players, step.game.host) is None:

@@ -1,13 +1,43 @@
-"""Between sessions: the top-up, and what ends with the evening."""
+"""A session's two ends: the roll call, and the top-up."""
 
 from rules.actions.characters import words_used
-from rules.actions.step import Bookkeeping, Step
-from rules.model.events import SessionEnded
+from rules.actions.seats import mark_away
+from rules.actions.step import Action, Bookkeeping, Step
+from rules.model.events import RollCalled, SessionEnded
 from rules.model.memory import expiring
 from rules.model.phrases import _
 from rules.model.refusals import NotAllowed, OutOfDate
 from rules.model.rulesets import TOP_UP, WORDS_EACH_SESSION, WORDS_SAVED
-from rules.model.state import Character, Tally
+from rules.model.state import Character, RollCall, Tally
+
+
+class CallTheRoll(Action):
+    """Ask who is here tonight. Any action answers."""
+
+    undo = "leaves"
+
+    def apply(self, step: Step) -> None:
+        call = step.game.roll_call or RollCall(id=step.new_id())
+        step.change(roll_call=call)
+        step.emit(RollCalled(change="opened", roll_call=call.id))
+
+
+class Begin(Action):
+    """Close the roll call, and mark away those who did not answer."""
+
+    undo = "leaves"
+
+    roll_call: int
+
+    def apply(self, step: Step) -> None:
+        call = step.game.roll_call
+        if call is None or call.id != self.roll_call:
+            raise OutOfDate(_("That roll call is over."))
+        for player in step.game.present:
+            if player.id not in (step.by, *call.answered):
+                mark_away(step, player)
+        step.change(roll_call=None)
+        step.emit(RollCalled(change="begun", roll_call=call.id))
 
 
 class EndSession(Bookkeeping):
@@ -40,6 +70,8 @@ class EndSession(Bookkeeping):
             tally=Tally(),
             last_tally=game.tally,
             scene=None,
+            roll_call=None,
+            summonses=(),
             fallen=(),
             nemeses=tuple(nemesis.but(encounter=None, calls=0) for nemesis in game.nemeses),
         )

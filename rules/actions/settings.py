@@ -6,20 +6,21 @@ from rules.model import limits
 from rules.model.events import SettingsChanged
 from rules.model.phrases import _, duration
 from rules.model.refusals import NotAllowed, OutOfRange
-from rules.model.rulesets import RuleSet
-from rules.model.state import Pings, RaiseCost
+from rules.model.state import Game, Pings, RaiseCost
 from rules.model.text import Name
 
 
-def settings_of(ruleset: RuleSet) -> list[str]:
-    """The settings that mean something under a rule set."""
+def settings_of(game: Game) -> list[str]:
+    """The settings that mean something in this game."""
+    ruleset = game.ruleset
     applies = {
         "seats": True,
         "wait": True,
         "raise_cost": True,
         "trade_monologue": not ruleset.winner_may_take_a_die,
         "monologue_of_defeat": ruleset.has_gm,
-        "gallery": ruleset.has_nemeses,
+        "nemeses": not ruleset.has_nemeses,
+        "gallery": game.has_nemeses,
         "pings": True,
     }
     return [setting for setting, it_does in applies.items() if it_does]
@@ -36,13 +37,15 @@ class ChangeSettings(Housekeeping):
     monologue_of_defeat: bool | None = None
     gallery: bool | None = None
     pings: Pings | None = None
+    nemeses: bool | None = None
 
     def apply(self, step: Step) -> None:
         self.check_host(step)
         game = step.game
         changes = self.model_dump(exclude={"as_manager", "name"}, exclude_none=True)
+        step.change(settings=game.settings.but(**changes))
         for setting in changes:
-            if setting not in settings_of(game.ruleset):
+            if setting not in settings_of(game) + settings_of(step.game):
                 raise NotAllowed(
                     _(
                         "{rules} has no use for the setting {setting}.",
@@ -69,5 +72,21 @@ class ChangeSettings(Housekeeping):
                 )
             )
         renamed = None if self.name is None else Name.write(self.name, step.by)
-        step.change(settings=game.settings.but(**changes), name=renamed or game.name)
+        step.change(name=renamed or game.name)
+        if step.game.has_nemeses != game.has_nemeses:
+            _swap_the_shelf(step)
         step.emit(SettingsChanged(before=game.settings, after=step.game.settings, renamed=renamed))
+
+
+def _swap_the_shelf(step: Step) -> None:
+    """Nemeses that are turned off are kept, and come back as they were."""
+    game = step.game
+    living = {character.id for character in game.characters}
+    step.change(
+        shelved=tuple(n.but(encounter=None, collection=None, calls=0) for n in game.nemeses),
+        nemeses=tuple(
+            n.but(holders=tuple(h for h in n.holders if h in living)) for n in game.shelved
+        ),
+        fallen=(),
+        tidings=(),
+    )

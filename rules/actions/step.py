@@ -18,6 +18,7 @@ from rules.model.state import (
     Conflict,
     Door,
     Game,
+    Moment,
     Nemesis,
     Player,
     PoolMove,
@@ -73,7 +74,7 @@ class Step:
         self.change(last_id=self.game.last_id + 1)
         return self.game.last_id
 
-    def save(self, item: Player | Conflict | Door | Result | Nemesis) -> None:
+    def save(self, item: Player | Conflict | Door | Result | Moment | Nemesis) -> None:
         """Put a new or changed item in its place in the game."""
         game = self.game
         match item:
@@ -87,7 +88,7 @@ class Step:
                 self.change(conflicts=put(game.conflicts, item))
             case Door():
                 self.change(doors=put(game.doors, item))
-            case Result():
+            case Result() | Moment():
                 self.game = remembering(game, item)
             case Nemesis():
                 self.change(nemeses=put(game.nemeses, item))

@@ -57,11 +57,15 @@ def tend_waits(step: Step) -> None:
 def _call_roller(step: Step, subject: Conflict | Door, wait: Wait) -> None:
     vetoed = isinstance(subject, Conflict) and is_vetoed(step.game, subject)
     up_to_roller = vetoed or wait.run_out or not awaited(step.game, subject)
+    is_due = up_to_roller and not wait.roller_reminded
+    due = step.now + (wait.deadline - wait.began) if is_due else None
     if step.by == subject.player:
         # A roller who acts needs no call. One who is left waiting again will need another.
-        step.save(subject.but(wait=wait.but(roller_called=up_to_roller)))
-    elif up_to_roller and not wait.roller_called:
-        step.save(subject.but(wait=wait.but(roller_called=True)))
+        step.save(subject.but(wait=wait.but(roller_called=up_to_roller, roller_due=due)))
+    elif wait.roller_called or not up_to_roller:
+        step.save(subject.but(wait=wait.but(roller_due=due and (wait.roller_due or due))))
+    else:
+        step.save(subject.but(wait=wait.but(roller_called=True, roller_due=due)))
         reason: Literal["vetoed", "ready"] = "vetoed" if vetoed else "ready"
         step.emit(Called(reason=reason, subject=subject.id, players=(subject.player,)))
 
@@ -75,6 +79,12 @@ def excuse_latecomer(step: Step) -> None:
 def still_awaited(game: Game, subject: Conflict | Door) -> list[int]:
     """Those without whom the roller cannot go on yet."""
     return [] if subject.wait is None or subject.wait.run_out else awaited(game, subject)
+
+
+def is_stalled(game: Game, subject: Conflict | Door) -> bool:
+    """Whether its roller has been reminded, and has not been seen since."""
+    roller = game.seated(subject.player)
+    return bool(subject.wait and subject.wait.roller_reminded and roller and roller.lapsed)
 
 
 def live_waits_end(game: Game) -> datetime | None:
@@ -93,6 +103,8 @@ def next_reminder(game: Game) -> datetime | None:
             due.append(wait.deadline if wait.reminded else _half_way(wait))
         elif still_awaited(game, subject):
             due.append(wait.deadline)
+        if wait.roller_due:
+            due.append(wait.roller_due)
     return min(due, default=None)
 
 
@@ -109,6 +121,10 @@ class Remind(Action):
                 step.save(subject.but(wait=wait.but(reminded=True)))
                 waiting = tuple(awaited(step.game, subject))
                 step.emit(Called(reason="reminder", subject=subject.id, players=waiting))
+            elif wait.roller_due and wait.roller_due <= step.now:
+                step.save(subject.but(wait=wait.but(roller_due=None, roller_reminded=True)))
+                step.save(step.player(subject.player).but(lapsed=True))
+                step.emit(Called(reason="stalled", subject=subject.id, players=(subject.player,)))
         for result in step.game.results:
             if result.remind_at and result.remind_at <= step.now:
                 step.save(result.but(remind_at=None))
@@ -133,6 +149,8 @@ def _half_way(wait: Wait) -> datetime:
 
 def still_called(game: Game, call: Called, at: datetime) -> Called | None:
     """A call that was made `at` some earlier time, for those whom it still concerns."""
+    if call.reason == "notice":
+        return call
     if call.reason == "untold":
         result = find(game.results, call.subject)
         return (

@@ -3,18 +3,23 @@
 An event carries the names that it needs, so that one session can be retold without the others.
 """
 
-from typing import Annotated, Literal
+from collections.abc import Sequence
+from typing import Annotated, Literal, get_args
 
 from pydantic import AwareDatetime, Field
 
-from rules.model.base import Count, Frozen, Id, is_unset
+from rules.model.base import NOBODY, Count, Frozen, Id, is_unset
 from rules.model.state import (
     Character,
     Choice,
+    Foe,
     Key,
+    Moment,
+    MomentName,
     NemesisBonus,
     PoolMove,
     Roll,
+    Rumour,
     Settings,
     Tally,
     Thread,
@@ -26,7 +31,7 @@ from rules.model.text import Line, Name, Narration, Remark
 Why = Literal[
     "draft", "trait", "roll", "trade", "stake", "nemesis", "pledge", "top_up", "adjust", "undo"
 ]
-SeatChange = Literal["joined", "left", "removed", "away", "back", "hosts"]
+SeatChange = Literal["joined", "left", "removed", "away", "back", "hosts", "claimed"]
 NemesisChange = Literal[
     "added",
     "adopted",
@@ -40,6 +45,8 @@ NemesisChange = Literal[
     "pledged",
     "called_off",
     "crossed_off",
+    "fell_elsewhere",
+    "lives_on",
 ]
 
 
@@ -81,7 +88,7 @@ class PoolChanged(Frozen):
 
 class GameChanged(TableEvent):
     kind: Literal["game_changed"] = "game_changed"
-    change: Literal["started", "imported", "ended"]
+    change: Literal["started", "imported", "ended", "moved"]
 
 
 class SettingsChanged(TableEvent):
@@ -150,10 +157,10 @@ class Voted(ConflictEvent):
 
 
 class Called(ConflictEvent):
-    """Players are asked to act on the conflict, door or result with this id."""
+    """Players are asked to act on what has this id. A `notice` is a card that must be posted."""
 
     kind: Literal["called"] = "called"
-    reason: Literal["nudge", "reminder", "ready", "vetoed", "untold"]
+    reason: Literal["nudge", "reminder", "ready", "vetoed", "stalled", "untold", "notice"]
     subject: Id
     players: tuple[Id, ...]
 
@@ -165,13 +172,14 @@ class Rolled(ResultEvent):
 
 
 class Narrated(ResultEvent):
-    """A result was narrated. A later narration of it replaces this one, and none removes it."""
+    """A result or a moment was narrated. A later one replaces this, and none removes it."""
 
     kind: Literal["narrated"] = "narrated"
     result: Id
     narration: Narration | None
     persona: Name | None = Field(default=None, exclude_if=is_unset)
     from_post: bool = Field(default=False, exclude_if=is_unset)
+    of_nemesis: bool = Field(default=False, exclude_if=is_unset)
 
 
 class ResultChanged(ResultEvent):
@@ -233,10 +241,43 @@ class NemesisChanged(NemesisEvent):
     kind: Literal["nemesis_changed"] = "nemesis_changed"
     change: NemesisChange
     nemesis: Id
+    moment: Id | None = Field(default=None, exclude_if=is_unset, description="If it can be told.")
     name: Name
     bonus: NemesisBonus
     about: Line | None = None
     forebear: Id | None = None
+    ally: Name | None = Field(default=None, exclude_if=is_unset, description="It teams up with.")
+    victor: Name | None = Field(default=None, exclude_if=is_unset)
+
+
+class WordCame(NemesisEvent):
+    """Another table has dealt with a villain that this one shares."""
+
+    kind: Literal["word_came"] = "word_came"
+    change: Rumour
+    nemesis: Id
+    name: Name
+    table: Name
+
+
+class Summoned(ConflictEvent):
+    kind: Literal["summoned"] = "summoned"
+    change: Literal["called_on", "dismissed"]
+    summons: Id
+
+
+class PapersChanged(CharacterEvent):
+    """Their approval is the character's entrance."""
+
+    kind: Literal["papers_changed"] = "papers_changed"
+    change: Literal["brought", "declined"]
+    papers: Id
+
+
+class RollCalled(SessionEvent):
+    kind: Literal["roll_called"] = "roll_called"
+    change: Literal["opened", "begun"]
+    roll_call: Id
 
 
 class Adjusted(SessionEvent):
@@ -283,6 +324,10 @@ Event = Annotated[
     | TiedOff
     | DoorChanged
     | NemesisChanged
+    | WordCame
+    | Summoned
+    | PapersChanged
+    | RollCalled
     | Adjusted
     | SessionEnded
     | Undone,
@@ -316,6 +361,27 @@ class Entry(Frozen):
         follows = moved.why in ("draft", "roll", "stake", "trade")
         nearby = range(index, len(self.events)) if follows else range(index, -1, -1)
         return next((n for n in nearby if not isinstance(self.events[n], PoolChanged)), None)
+
+
+def moment_in(events: Sequence[Event], session: int, thread: Thread | None) -> Moment | None:
+    """What there is to tell about a step's Nemeses."""
+    changes = [event for event in events if isinstance(event, NemesisChanged) and event.moment]
+    if not changes or (last := changes[-1]).change not in get_args(MomentName):
+        return None
+    return Moment.model_validate(
+        {
+            "number": last.moment,
+            "change": last.change,
+            "foes": [Foe(id=each.nemesis, name=each.name, bonus=each.bonus) for each in changes],
+            "moves": [event.move for event in events if isinstance(event, PoolChanged)],
+            "ally": last.ally,
+            "victor": last.victor,
+            "session": session,
+            "thread": thread,
+            "place": 0,
+            "narrator": NOBODY,
+        }
+    )
 
 
 def standing(entries: list[Entry]) -> list[Entry]:

@@ -26,10 +26,12 @@ def check(game: Game) -> None:
         _check_door(game, door)
     _check_nemeses(game, {character.id for character in characters})
     _check_promises(game)
+    _check_names(game.shelved, "Nemeses")
+    _require(not (game.has_nemeses and game.shelved), "Nemeses are shelved while in play")
     ids = [
         *(item.id for character in characters for item in character.traits + character.suggestions),
         *(item.id for item in characters),
-        *(item.id for item in game.nemeses + game.fallen),
+        *(item.id for item in game.nemeses + game.fallen + game.shelved),
         *(item.id for item in game.conflicts),
         *(item.id for item in game.doors),
     ]
@@ -86,7 +88,7 @@ def _check_door(game: Game, door: Door) -> None:
 
 def _check_nemeses(game: Game, characters: set[int]) -> None:
     listed: Sequence[Nemesis] = game.nemeses + game.fallen
-    _require(game.ruleset.has_nemeses or not listed, "this rule set has no Nemeses")
+    _require(game.has_nemeses or not listed, "this rule set has no Nemeses")
     _require(max(len(game.nemeses), len(game.fallen)) <= limits.NEMESES, "too many Nemeses")
     for nemesis in listed:
         pledged = nemesis.collection.total if nemesis.collection else 0

@@ -19,6 +19,12 @@ RESULTS = 40
 OWED = 12
 """By post, how many untold results are still asked for once their characters have cast again."""
 NOTES_SHOWN = 3
+MOMENTS = 8
+TIDINGS = 10
+ANCESTORS = 4
+BROUGHT_NEMESES = 10
+LAST_SESSION = 10**4
+"""The latest at which a game can be started."""
 EVENTS = 100
 """A step has a few events of its own, and at most one for each character that the game keeps."""
 SUCCESSIONS = 1000

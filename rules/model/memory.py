@@ -4,11 +4,13 @@ from collections.abc import Callable
 
 from rules.model import limits
 from rules.model.attention import is_by_post
-from rules.model.base import find, put, without
-from rules.model.state import Game, Result
+from rules.model.base import put, without
+from rules.model.state import Game, Moment, Result
 
 
-def remembering(game: Game, result: Result) -> Game:
+def remembering(game: Game, result: Result | Moment) -> Game:
+    if isinstance(result, Moment):
+        return game.but(moments=put(game.moments, result)[-limits.MOMENTS :])
     results = put(game.results, result)
     if len(results) > limits.RESULTS:
         least_needed = next((each for each in results[:-1] if each.has_expired), results[0])
@@ -16,9 +18,9 @@ def remembering(game: Game, result: Result) -> Game:
     return game.but(results=results)
 
 
-def recalling(game: Game, past: Result | None) -> Game:
+def recalling(game: Game, past: Result | Moment | None) -> Game:
     """What the game itself holds is never older than the journal's copy."""
-    return game if past is None or find(game.results, past.id) else remembering(game, past)
+    return game if past is None or game.tellable(past.id) else remembering(game, past)
 
 
 def expired(game: Game, result: Result) -> Result:
@@ -28,7 +30,8 @@ def expired(game: Game, result: Result) -> Result:
 def expiring(game: Game, is_over: Callable[[Result], bool]) -> Game:
     results = [expired(game, result) if is_over(result) else result for result in game.results]
     asked_for = [r.id for r in results if r.has_expired and is_owed(game, r)][-limits.OWED :]
-    return game.but(results=tuple(r for r in results if not r.has_expired or r.id in asked_for))
+    kept = tuple(r for r in results if not r.has_expired or r.id in asked_for)
+    return game.but(results=kept, moments=())
 
 
 def is_owed(game: Game, result: Result) -> bool:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import AwareDatetime, Field
 
 from rules.model import limits
-from rules.model.base import Count, Frozen, Id, find
+from rules.model.base import Count, Frozen, Id, find, is_unset
 from rules.model.outcomes import OUTCOMES, OutcomeFacts, OutcomeName
 from rules.model.phrases import _
 from rules.model.rulesets import RULE_SETS, RuleSet, RuleSetName
@@ -23,6 +23,8 @@ Choice = Literal["lend", "accept", "veto"]
 Turn = Literal["traded", "cut_short", "deadly"]
 RaiseCost = Literal["full", "difference"]
 Key = Annotated[str, Field(max_length=32)]
+MomentName = Literal["called", "defeated", "escaped", "crossed_off", "inherited"]
+Rumour = Literal["defeated", "crossed_off", "undone"]
 Pings = Literal["auto", "always", "never"]
 
 
@@ -34,6 +36,7 @@ class Settings(Frozen):
     monologue_of_defeat: bool = False
     gallery: bool = False
     pings: Pings = "auto"
+    nemeses: bool = False
 
 
 class Trait(Frozen):
@@ -63,6 +66,7 @@ class Character(Frozen):
     traits: tuple[Trait, ...] = Field(default=(), max_length=limits.TRAITS)
     suggestions: tuple[Trait, ...] = Field(default=(), max_length=limits.SUGGESTIONS)
     hearing: Hearing | None = None
+    is_brought: bool = Field(default=False, exclude_if=is_unset, description="Begun on paper.")
 
 
 class Player(Frozen):
@@ -98,6 +102,8 @@ class Wait(Frozen):
     nudged: bool = False
     reminded: bool = False
     roller_called: bool = False
+    roller_due: AwareDatetime | None = Field(default=None, description="When to remind them.")
+    roller_reminded: bool = False
     latecomers: tuple[Id, ...] = Field(default=(), description="Those who joined since it began.")
 
 
@@ -172,6 +178,14 @@ class Handful(Frozen):
     faces: tuple[Face, ...] = Field(max_length=limits.TRAIT_BONUS)
 
 
+class Foe(Frozen):
+    """A Nemesis as it stood at the time."""
+
+    id: Id
+    name: Name
+    bonus: NemesisBonus
+
+
 class Roll(Frozen):
     """How a conflict or death's door came out. An accepted death has no dice."""
 
@@ -183,6 +197,7 @@ class Roll(Frozen):
     avoid: Line | None = None
     trait: Name | None = None
     bargains: tuple[Remark, ...] = Field(default=(), max_length=limits.BARGAINS)
+    foes: tuple[Foe, ...] = Field(default=(), max_length=limits.ENCOUNTER, exclude_if=is_unset)
 
     @property
     def faces(self) -> list[int]:
@@ -247,6 +262,37 @@ class Result(Tellable):
         return self.narration is None and self.turn != "cut_short"
 
 
+class Moment(Tellable):
+    """A Nemesis's entrance, defeat, escape or end, or its heirs' rise."""
+
+    number: Id
+    change: MomentName
+    foes: tuple[Foe, ...] = Field(min_length=1)
+    moves: tuple[PoolMove, ...] = ()
+    ally: Name | None = None
+    victor: Name | None = None
+    is_undone: bool = False
+
+    @property
+    def id(self) -> int:
+        return self.number
+
+
+class Defeat(Frozen):
+    """What a Nemesis remembers of its last."""
+
+    moment: Id
+    session: Count
+    victor: Name
+    last_words: Narration | None = None
+
+
+class Ancestor(Frozen):
+    id: Id
+    name: Name
+    lineage: str | None = None
+
+
 class Collection(Frozen):
     id: Id
     pledges: tuple[Share, ...] = ()
@@ -268,6 +314,51 @@ class Nemesis(Frozen):
     calls: Count = Field(default=0, description="Appearances in this session.")
     last_session: Count | None = None
     collection: Collection | None = None
+    defeat: Defeat | None = None
+    ancestors: tuple[Ancestor, ...] = Field(
+        default=(), max_length=limits.ANCESTORS, description="The nearest last."
+    )
+
+
+class Tidings(Frozen):
+    """What has become of one of this game's Nemeses at another table."""
+
+    id: Id
+    nemesis: Id
+    change: Rumour
+    table: Name
+
+
+class Summons(Frozen):
+    """A call on a player for a roll."""
+
+    id: Id
+    player: Id
+    by: Id
+    want: Line | None = None
+    avoid: Line | None = None
+
+
+class RollCall(Frozen):
+    id: Id
+    answered: tuple[Id, ...] = ()
+
+
+class Papers(Frozen):
+    """A character from a campaign on paper, which waits for the host's word."""
+
+    id: Id
+    player: Id
+    character: Character
+    nemeses: tuple[Foe, ...] = ()
+
+
+class Removal(Frozen):
+    """The game's latest move. Messages up to the id `since` are in the place that it left."""
+
+    id: Id
+    former_place: int
+    since: int
 
 
 class Tally(Frozen):
@@ -281,6 +372,7 @@ class Tally(Frozen):
 class Undoable(Frozen):
     step: Count
     by: Id
+    moved_to: int | None = Field(default=None, description="Where the game has gone since.")
     gone_away: tuple[Id, ...] = Field(default=(), description="Their pledges stay free.")
 
 
@@ -306,6 +398,15 @@ class Game(Frozen):
     results: tuple[Result, ...] = ()
     nemeses: tuple[Nemesis, ...] = Field(default=(), max_length=limits.NEMESES)
     fallen: tuple[Nemesis, ...] = Field(default=(), description="Crossed off, and may leave heirs.")
+    shelved: tuple[Nemesis, ...] = Field(
+        default=(), max_length=limits.NEMESES, description="Kept while `nemeses` is off."
+    )
+    moments: tuple[Moment, ...] = ()
+    tidings: tuple[Tidings, ...] = ()
+    summonses: tuple[Summons, ...] = ()
+    papers: tuple[Papers, ...] = ()
+    roll_call: RollCall | None = None
+    removal: Removal | None = None
     session: int = Field(default=1, ge=1, le=10**6)
     scene: Name | None = Field(default=None, description="The one open in the game's own place.")
     tally: Tally = Tally()
@@ -322,6 +423,10 @@ class Game(Frozen):
     @property
     def ruleset(self) -> RuleSet:
         return RULE_SETS[self.rules]
+
+    @property
+    def has_nemeses(self) -> bool:
+        return self.ruleset.has_nemeses or self.settings.nemeses
 
     @property
     def gm(self) -> int | None:
@@ -367,6 +472,12 @@ class Game(Frozen):
                 ids.add(succession.former)
         return ids
 
+    def tellable(self, number: int) -> Result | Moment | None:
+        return find(self.results, number) or find(self.moments, number)
+
+    def encounter_at(self, place: int) -> list[Nemesis]:
+        return [nemesis for nemesis in self.nemeses if nemesis.encounter == place]
+
     def conflict_of(self, player: int) -> Conflict | None:
         return next((conflict for conflict in self.conflicts if conflict.player == player), None)
 
@@ -400,3 +511,7 @@ def share_of(shares: tuple[Share, ...], player: int) -> int:
 
 def shares_without(shares: tuple[Share, ...], player: int) -> tuple[Share, ...]:
     return tuple(share for share in shares if share.player != player)
+
+
+def as_foe(nemesis: Nemesis) -> Foe:
+    return Foe(id=nemesis.id, name=nemesis.name, bonus=nemesis.bonus)

@@ -34,6 +34,11 @@ COMMANDS = [
     ("nemesis defeat", {"name": "Hrim"}),
     ("nemesis cross-off", {"name": "Hrim", "dice": 1}),
     ("nemesis show", {"name": "Hrim"}),
+    ("session start", {}),
+    ("character bring", {}),
+    ("nemesis escape", {"name": "Hrim", "text": "Away!"}),
+    ("game settings", {"nemeses": True}),
+    ("declare", {"player": "Bo", "want": "jump"}),
     ("help", {}),
     ("sheet", {}),
 ]
@@ -70,7 +75,8 @@ async def do_anything(evening, player, rng):
     visible = [m for m in evening.messages(viewer=player)[-60:] if m.controls]
     if rng.random() < 0.3 or not visible:
         command, options = rng.choice(COMMANDS)
-        return await player.run(command, **options)
+        called = {"player": evening.people[options["player"]]} if "player" in options else {}
+        return await player.run(command, **options | called)
     return await use_anything_on(
         rng.choice(visible if rng.random() < 0.3 else visible[-4:]), player, rng
     )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
+from rules.actions import moving
 from rules.actions.casting import Cast
 from rules.actions.characters import CreateCharacter, EditCharacter, Ready, Retire, SetDraftBonus
 from rules.actions.crossing_off import CallOff, Pledge, SplitNemesis
@@ -25,12 +26,15 @@ from rules.actions.nemeses import (
     LetEscape,
     ShareNemesis,
 )
+from rules.actions.papers import Approve, Bring, Decline
 from rules.actions.seats import EndGame, Here, Join, Leave, MarkAway, Remove, SetHost
-from rules.actions.sessions import EndSession
+from rules.actions.sessions import Begin, CallTheRoll, EndSession
 from rules.actions.settings import ChangeSettings, settings_of
 from rules.actions.step import Action
 from rules.actions.story import AddNote, AddPost, OpenScene, TieOff, WriteUp
 from rules.actions.suggestions import RevealLists, SuggestTrait, TakeSuggestion, TellIt, WriteList
+from rules.actions.summonses import CallOn, Dismiss
+from rules.actions.tidings import AdoptHeir, HearOf, LiveOn
 from rules.actions.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait
 from rules.actions.votes import Give, MakeOffer, TakeOffer, Vote
 from rules.actions.waits import Remind, next_reminder
@@ -235,7 +239,7 @@ class Mover:
             "pings": ["auto", "always", "never"],
             "name": [self.text()],
         }
-        settings = self.rng.sample(["name", *settings_of(self.game.ruleset)], 2)
+        settings = self.rng.sample(["name", *settings_of(self.game)], 2)
         changes = {name: self.pick(choices.get(name, [True, True, False])) for name in settings}
         return self.host(), ChangeSettings(**changes)
 
@@ -253,8 +257,63 @@ class Mover:
 
     @move(12)
     def claim(self):
-        character = self.pick(self.game.unclaimed).character
-        return self.without_character(), Claim(character=character.id, player_name=self.text())
+        seat = self.pick(self.game.unclaimed)
+        by = self.without_character() if seat.character else self.anyone()
+        named = (
+            {"character": seat.character.id}
+            if seat.character and self.chance(0.5)
+            else {"former": seat.id}
+        )
+        return by, Claim(player_name=self.text(), **named)
+
+    @move(2)
+    def bring(self):
+        foes = ((self.text(), 5),) * (self.game.has_nemeses and self.chance(0.5))
+        sheet = {"name": self.text(), "pool": self.pick([0, 7, 30]), "traits": self.traits()}
+        return self.without_character(), Bring(**sheet, nemeses=foes, player_name=self.text())
+
+    @move(12)
+    def judge_papers(self):
+        verdict = self.pick([Approve, Approve, Decline])
+        return self.host(), verdict(papers=self.pick(self.game.papers).id)
+
+    @move(1.5)
+    def call_on(self):
+        if self.game.summonses and self.chance(0.5):
+            summons = self.pick(self.game.summonses)
+            return summons.player, Dismiss(summons=summons.id)
+        called, _ = self.owner()
+        return self.anyone(but=called), CallOn(player=called, want=self.maybe_text(limits.LINE))
+
+    @move(0.8)
+    def call_the_roll(self):
+        call = self.game.roll_call
+        return self.anyone(), Begin(roll_call=call.id) if call else CallTheRoll()
+
+    @move(0.4)
+    def move_house(self):
+        return self.host(), moving.Move(origin=0, to=self.pick([7, 8]))
+
+    @move(1.5)
+    def hear_of(self):
+        change = self.pick(["defeated", "crossed_off", "crossed_off", "undone"])
+        table = Name(text="Elsewhere", by=NOBODY)
+        return NOBODY, HearOf(nemesis=self.pick(self.game.nemeses).id, change=change, table=table)
+
+    @move(3)
+    def answer_word(self):
+        tidings = self.pick(t.id for t in self.game.tidings if t.change == "crossed_off")
+        name = Name(text=f"Heir {self.game.step}", by=NOBODY)
+        heir = AdoptHeir(
+            tidings=tidings, lineage=f"9-{self.game.step}", name=name, about=None, bonus=2
+        )
+        return self.owner()[0], self.pick([heir, LiveOn(tidings=tidings)])
+
+    @move(1.5)
+    def tell_a_moment(self):
+        return self.anyone(), Narrate(
+            result=self.pick(self.game.moments).id, text=self.text(limits.NARRATION)
+        )
 
     @move(8)
     def create_character(self):
@@ -441,7 +500,7 @@ class Mover:
 
     @move(3)
     def add_nemesis(self):
-        self.only_if(self.game.ruleset.has_nemeses or self.chance(0.1))
+        self.only_if(self.game.has_nemeses or self.chance(0.1))
         by = self.pick([self.host(), self.anyone()])
         return by, AddNemesis(
             name=self.text(),

@@ -7,6 +7,7 @@ from bot.cards.announcement import Announcement
 from bot.cards.buttons import create_button, ready_made_button
 from bot.cards.character.calls import ListenCall, ListsCall
 from bot.cards.character.card import CharacterCard
+from bot.cards.character.papers import ApprovalCall, PapersCard
 from bot.cards.character.parts import low_pool_warning
 from bot.cards.names import pool_lines
 from bot.ui.card import Card, controls, lines, paragraphs, row
@@ -24,6 +25,7 @@ def announce(
     | events.Claimed
     | events.DraftChanged
     | events.Heard
+    | events.PapersChanged
     | events.TraitChanged,
     moves: Sequence[PoolMove],
 ) -> None:
@@ -36,6 +38,8 @@ def announce(
             )
         case events.DraftChanged():
             news.update(CharacterCard(event.who.character), _redrafted(news, event.who))
+        case events.PapersChanged():
+            _papers(news, event)
         case events.Heard():
             _heard(news, event)
         case events.TraitChanged():
@@ -59,6 +63,8 @@ def _changed(news: Announcement, event: events.CharacterChanged) -> None:
     match event.change:
         case "drafted":
             news.post(card)
+        case "entered" if event.character.is_brought:
+            news.post(card)
         case "entered":
             news.update(card, _("**{name}** enters play.", name=name))
         case "edited":
@@ -70,6 +76,15 @@ def _changed(news: Announcement, event: events.CharacterChanged) -> None:
             pass  # The result says so, or the player's leaving.
         case _:
             assert_never(event.change)
+
+
+def _papers(news: Announcement, event: events.PapersChanged) -> None:
+    card = PapersCard(event.papers)
+    if event.change == "declined":
+        news.update(card, _("{player} declines a character from paper.", player=news.actor))
+        return
+    news.post(card)
+    news.fetch([news.game.host] if news.game.host else [], ApprovalCall(event.papers))
 
 
 def _heard(news: Announcement, event: events.Heard) -> None:

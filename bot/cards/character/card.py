@@ -29,13 +29,18 @@ class CharacterCard(LiveCardOf[Played]):
             return draft_card(table, player, character, self)
         name_nemesis = Button(_("Name a Nemesis"), does("name_nemesis", character.id))
         return Card(
-            head=heading(game, player, character, _("Enters play")),
+            head=heading(
+                game,
+                player,
+                character,
+                _("Brought in from paper") if character.is_brought else _("Enters play"),
+            ),
             body=paragraphs(*story_of(character), traits_of(character)),
             controls=controls(
                 row(
                     new_conflict_button(),
                     sheet_button(),
-                    when(game.ruleset.has_nemeses, name_nemesis),
+                    when(game.has_nemeses, name_nemesis),
                 )
             ),
             tone=Tone.STAR,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from bot.cards.buttons import new_conflict_button
 from bot.lore.knights import Knight, knights
 from bot.ui.card import Button, Card, Option, Tone, controls, lines, menu, row
 from bot.ui.controls import does
@@ -38,3 +39,10 @@ def free_knights(game: Game, dead: Iterable[Character] = ()) -> list[Knight]:
 
 def knight_behind(character: Character) -> Knight | None:
     return next((knight for knight in knights() if knight.name == character.name.text), None)
+
+
+def picked_card(knight: Knight) -> Card:
+    text = _(
+        "You play **{name}**. Roll at once, or first change the draft below.", name=knight.name
+    )
+    return Card(text, controls=controls(row(new_conflict_button())))

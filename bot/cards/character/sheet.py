@@ -47,7 +47,7 @@ class OwnSheet(PrivateCardOf[Played]):
                     *(Button(_("Undo"), does("undo", step)) for step in undo),
                 ),
                 row(
-                    when(game.ruleset.has_nemeses, name_nemesis),
+                    when(game.has_nemeses, name_nemesis),
                     when(may_call_a_nemesis(game), call_nemesis_button()),
                 ),
             ),
@@ -67,7 +67,15 @@ def sheet_card(table: Table, player: int, character: Character) -> Card:
 
 
 def _state(game: Game, player: int, character: Character) -> str:
-    return _("At death’s door") if game.door_of(player) else _("A draft") if character.draft else ""
+    if game.door_of(player):
+        return _("At death’s door")
+    return (
+        _("A draft")
+        if character.draft
+        else _("Brought in from paper")
+        if character.is_brought
+        else ""
+    )
 
 
 def _pool(game: Game, player: int, character: Character) -> str:

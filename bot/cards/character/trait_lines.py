@@ -7,7 +7,7 @@ from rules.model import limits
 from rules.model.names import fold, title
 from rules.model.phrases import _
 from rules.model.refusals import BadText
-from rules.model.state import Trait
+from rules.model.state import Foe, Trait
 
 _SIGNS = str.maketrans("＋﹢➕（）：，；−–—", "+++():,;---")
 _BULLET = re.compile(r"^(?:[•·◦▪‣]\s*|[-*–—>]\s+|-(?=[^\W\d])|\d{1,2}[.)]\s+)")
@@ -30,11 +30,13 @@ _DOUBTFUL = re.compile(r"(?:^|[\s,])-?\d{1,2}\+?[.,;]?$|\w-\d$|\+\s?\d|\+$|\(-\d
 _LONGEST_LINE = 5 * limits.NAME
 
 
-def write_trait_lines(traits: Iterable[Trait]) -> str:
+def write_trait_lines(traits: Iterable[Trait | Foe]) -> str:
     return "\n".join(f"{title(trait)} +{trait.bonus}" for trait in traits)
 
 
-def read_trait_lines(text: str, known: Sequence[Trait] = ()) -> tuple[tuple[str, int], ...]:
+def read_trait_lines(
+    text: str, known: Sequence[Trait] = (), heading: str = ""
+) -> tuple[tuple[str, int], ...]:
     """Read one Trait a line, such as `Driven by love +3`. The `known` names are taken as given."""
     names = {title(trait) for trait in known}
     traits = []
@@ -52,7 +54,11 @@ def read_trait_lines(text: str, known: Sequence[Trait] = ()) -> tuple[tuple[str,
                     limit=limits.NAME,
                 )
             )
-        parts = [part for part in _split(_without_heading(line)) if part.strip("-*•")]
+        parts = [
+            part
+            for part in _split(_without_heading(line, heading or _("Traits")))
+            if part.strip("-*•")
+        ]
         is_a_list = len(parts) > 1
         for part in parts:
             _check_is_one(part, number, is_a_list=is_a_list, is_all=part == text.strip())
@@ -81,10 +87,10 @@ def read_name_and_bonus(typed: str, bonus: int | None, default: int = 0) -> tupl
     return found
 
 
-def _without_heading(line: str) -> str:
+def _without_heading(line: str, word: str) -> str:
     """A sheet that is pasted in begins with the word that the form has above it."""
     heading, _colon, rest = line.replace("：", ":").partition(":")
-    is_heading = fold(heading.strip("#*_ ")) in (fold(_("Traits")), fold(_("Trait")))
+    is_heading = fold(heading.strip("#*_ ")) in (fold(word), fold(_("Trait")))
     return line[len(line) - len(rest) :].strip("*_ ") if is_heading else line
 
 

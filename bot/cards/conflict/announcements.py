@@ -2,12 +2,14 @@
 
 from typing import assert_never
 
-from bot.cards.announcement import Announcement
+from bot.cards.announcement import Announcement, Ping
 from bot.cards.conflict.calls import CastCall, OfferCall, VoteCall
 from bot.cards.conflict.card import VOTE_MARKS, ConflictCard
+from bot.cards.conflict.summons import SummonsCard
 from bot.cards.door.calls import FinalRollCall, StakeCall
 from bot.cards.names import player_name
 from rules.model import events
+from rules.model.attention import worth_a_ping
 from rules.model.base import find
 from rules.model.phrases import N_, _, ngettext
 from rules.model.quorum import awaited
@@ -21,13 +23,16 @@ _VOTED: dict[Choice, str] = {
 
 
 def announce(
-    news: Announcement, event: events.ConflictChanged | events.Voted | events.Called
+    news: Announcement,
+    event: events.ConflictChanged | events.Voted | events.Called | events.Summoned,
 ) -> None:
     match event:
         case events.ConflictChanged():
             _changed(news, event)
         case events.Voted():
             _voted(news, event)
+        case events.Summoned():
+            _summoned(news, event)
         case events.Called():
             _called(news, event)
         case _:
@@ -83,8 +88,17 @@ def _voted(news: Announcement, event: events.Voted) -> None:
         news.update(ConflictCard(conflict.id), f"{VOTE_MARKS[event.choice]} {receipt}")
 
 
+def _summoned(news: Announcement, event: events.Summoned) -> None:
+    card = SummonsCard(event.summons)
+    if summons := find(news.game.summonses, event.summons):
+        pinged = worth_a_ping(news.game, [summons.player], news.outcome.entry.at)
+        news.posts.append(Ping(card, tuple(pinged), 0))
+    else:
+        news.update(card, _("{player} lets a call for a roll pass.", player=news.actor))
+
+
 def _called(news: Announcement, event: events.Called) -> None:
-    for_the_roller = event.reason in ("ready", "vetoed")
+    for_the_roller = event.reason in ("ready", "vetoed", "stalled")
     if conflict := find(news.game.conflicts, event.subject):
         call = CastCall(conflict.id) if for_the_roller else VoteCall(conflict.id)
         news.fetch(event.players, call, conflict.place, insist=event.reason == "nudge")

@@ -1,13 +1,14 @@
 """The calls to those whom a conflict waits for."""
 
+from bot.cards.buttons import mark_away_button
 from bot.cards.calls import CallTo
 from bot.cards.conflict.card import ConflictCard, answer_buttons, offer_beside, rollers_button
 from bot.cards.conflict.intention import intention_lines, odds_of, trait_of
 from bot.cards.live import LiveCard
 from bot.cards.names import character_name
-from bot.ui.card import Card, controls, row
+from bot.ui.card import Card, controls, row, when
 from bot.ui.markup import countdown, small
-from rules.actions.waits import still_awaited
+from rules.actions.waits import is_stalled, still_awaited
 from rules.model.base import find
 from rules.model.phrases import N_, _
 from rules.model.quorum import is_vetoed
@@ -54,11 +55,19 @@ class CastCall(CallTo[Conflict]):
 
     def _call(self, game: Game, conflict: Conflict) -> Card:
         name = character_name(game, conflict.player)
-        next_step = controls(row(rollers_button(game, conflict)))
+        is_late = is_stalled(game, conflict)
+        next_step = controls(
+            row(rollers_button(game, conflict), when(is_late, mark_away_button(conflict.player)))
+        )
         if is_vetoed(game, conflict):
             return Card(_("{name}’s conflict is vetoed.", name=name), controls=next_step)
         terms = intention_lines(conflict.want, conflict.avoid, conflict.bargains)
-        ready = _("{name}’s conflict is ready to cast.", name=name)
+        ready = _(
+            N_("A reminder that {name}’s conflict is ready to cast.")
+            if is_late
+            else N_("{name}’s conflict is ready to cast."),
+            name=name,
+        )
         return Card(ready, (terms, odds_of(game, conflict)), controls=next_step)
 
 

@@ -1,7 +1,7 @@
 """The conflict card: the intention, the votes, the odds, and who is waited for."""
 
-from bot.cards.buttons import call_nemesis_button, more_button
-from bot.cards.conflict.intention import gathered, in_the_scene, intention_of, odds_of
+from bot.cards.buttons import call_nemesis_button, mark_away_button, more_button
+from bot.cards.conflict.intention import facing, gathered, intention_of, odds_of
 from bot.cards.live import LiveCardOf, Terms, agreeing_to
 from bot.cards.more import may_call_a_nemesis, more_card
 from bot.cards.names import character_name, player_name, player_names
@@ -25,7 +25,7 @@ from bot.ui.controls import does
 from bot.ui.form import as_typed
 from bot.ui.markup import countdown, escape, small
 from rules.actions.casting import named_trait, pool_change
-from rules.actions.waits import still_awaited
+from rules.actions.waits import is_stalled, still_awaited
 from rules.model import limits
 from rules.model.base import find
 from rules.model.phrases import N_, _, joined, ngettext
@@ -53,7 +53,7 @@ class ConflictCard(LiveCardOf[Conflict]):
         return Card(
             head=lines(
                 intention_of(game, conflict),
-                in_the_scene(game, conflict.place),
+                facing(game.encounter_at(conflict.place)),
                 odds_of(game, conflict),
                 _gift(game, conflict) if game.ruleset.has_gm else _votes(game, conflict),
                 _next(game, conflict, vetoed),
@@ -79,6 +79,7 @@ class ConflictCard(LiveCardOf[Conflict]):
             when(own, Button(_("Revise"), does("revise", *this))),
             when(own, Button(_("Withdraw"), does("withdraw", *this))),
             when(may_nudge, Button(_("Nudge"), does("nudge", *this))),
+            when(not own and is_stalled(game, conflict), mark_away_button(conflict.player)),
             when(may_call_a_nemesis(game), call_nemesis_button()),
         )
 

@@ -7,12 +7,12 @@ from rules.model import limits
 from rules.model.base import find
 from rules.model.names import label
 from rules.model.phrases import _, ngettext
-from rules.model.state import Character, Conflict
+from rules.model.state import Character, Conflict, Summons
 
 _NO_TRAIT = "0"
 
 
-def declare_form(character: Character, free_dice: int) -> Form:
+def declare_form(character: Character, free_dice: int, summons: Summons | None = None) -> Form:
     most = min(free_dice, limits.GAMBLE)
     gamble = Field(
         "gamble",
@@ -20,8 +20,10 @@ def declare_form(character: Character, free_dice: int) -> Form:
         options=tuple(Option(_("Gamble {dice}", dice=dice), dice) for dice in range(most + 1)),
         example=_("More dice, a better chance"),
     )
-    fields = (*_intention_fields(character, None), *([gamble] if most else []))
-    return Form(_("New conflict"), does("declare"), fields)
+    fields = (*_intention_fields(character, summons), *([gamble] if most else []))
+    return Form(
+        _("New conflict"), does("answer_call", summons.id) if summons else does("declare"), fields
+    )
 
 
 def revise_form(character: Character, conflict: Conflict) -> Form:
@@ -36,9 +38,11 @@ def offer_form(conflict: Conflict, player: int) -> Form:
     return Form(_("Bargain"), does("offer", conflict.id, conflict.revision), (terms,))
 
 
-def _intention_fields(character: Character, conflict: Conflict | None) -> tuple[Field, ...]:
+def _intention_fields(
+    character: Character, conflict: Conflict | Summons | None
+) -> tuple[Field, ...]:
     want, avoid = (conflict.want, conflict.avoid) if conflict else (None, None)
-    named = find(character.traits, conflict.trait) if conflict else None
+    named = find(character.traits, conflict.trait) if isinstance(conflict, Conflict) else None
     traits = [Option(label(trait, trait.bonus), trait.id) for trait in character.traits]
     trait = Field(
         "trait",

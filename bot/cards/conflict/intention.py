@@ -9,7 +9,7 @@ from bot.ui.card import lines
 from bot.ui.markup import escape, small
 from rules.actions.casting import named_trait, sources
 from rules.model.phrases import N_, _, listed, ngettext
-from rules.model.state import Conflict, Game
+from rules.model.state import Conflict, Foe, Game, Nemesis
 from rules.model.text import Line, Remark
 
 _SOURCES = {
@@ -64,6 +64,5 @@ def odds_of(game: Game, conflict: Conflict) -> str:
     )
 
 
-def in_the_scene(game: Game, place: int) -> str | None:
-    here = [nemesis for nemesis in game.nemeses if nemesis.encounter == place]
-    return "⚔️ " + listed(f"{nemesis_name(n)} +{n.bonus}" for n in here) if here else None
+def facing(foes: Sequence[Nemesis | Foe]) -> str | None:
+    return "⚔️ " + listed(f"{nemesis_name(foe)} +{foe.bonus}" for foe in foes) if foes else None

@@ -1,5 +1,7 @@
 """The help card. It opens on what to do now, and its topics are a few short pages each."""
 
+from dataclasses import replace
+
 from bot.cards.buttons import (
     create_button,
     join_button,
@@ -11,18 +13,19 @@ from bot.cards.buttons import (
 )
 from bot.cards.help.topics import TOPICS, Topic, how_a_roll_goes
 from bot.cards.help.waiting import waiting_for
+from bot.cards.nemesis.calling import is_low_on_dice, low_on_dice
 from bot.ui.card import Button, Card, Menu, Option, controls, lines, menu, paragraphs, row
 from bot.ui.controls import does
 from bot.ui.markup import small
 from bot.ui.paging import turning
 from rules.model import limits
-from rules.model.phrases import _
+from rules.model.phrases import _, joined
 from rules.model.rulesets import RULE_SETS, RuleSet
 from rules.model.state import Game
 
 
 def help_card(game: Game | None, player: int, topic: Topic, number: int = 1) -> Card:
-    ruleset = game.ruleset if game else RULE_SETS["poolaris"]
+    ruleset = replace(game.ruleset, has_nemeses=game.has_nemeses) if game else RULE_SETS["poolaris"]
     if topic == "now":
         return _now(game, ruleset, player)
     heading, pages_for = TOPICS[topic]
@@ -76,6 +79,8 @@ def _what_to_do(game: Game | None, player: int) -> tuple[str, tuple[Button, ...]
         advice = _("**You need a character.** A ready-made one is quickest.")
         return advice, (ready_made_button(), create_button())
     advice = _("**Play the scene.** When you want something that may go wrong, roll.")
+    if is_low_on_dice(game, player):
+        advice = joined([advice, low_on_dice(game.pool_of(player))], "\n")
     return advice, (new_conflict_button(), sheet_button())
 
 

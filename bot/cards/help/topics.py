@@ -92,6 +92,7 @@ def _conflicts(ruleset: RuleSet) -> list[Page]:
             "Press **New conflict**. Say what you want, what you would avoid, and at most one "
             "Trait that obviously helps. One roll settles the whole conflict."
         ),
+        _("To call on someone else for a roll, give `/poolaris declare` a `player`."),
         _(
             "**Gamble** 0 to {most} dice from your Pool, then **Cast**. Any 1 wins.",
             most=limits.GAMBLE,
@@ -184,6 +185,7 @@ def _characters(ruleset: RuleSet) -> list[Page]:
                 _("You pay from your Pool, so try to keep {dice} dice.", dice=ADVISED_POOL),
             ]
         ),
+        _("`/poolaris character bring` takes a character as it stands on paper."),
     )
     in_play = (
         _(
@@ -222,7 +224,14 @@ def _death(ruleset: RuleSet) -> list[Page]:
 
 def _nemeses(ruleset: RuleSet) -> list[Page]:
     if not ruleset.has_nemeses:
-        return [(_("{rules} has no Nemeses. The GM brings the villains.", rules=ruleset.title),)]
+        return [
+            (
+                _(
+                    "{rules} has no Nemeses, unless the GM turns on the `nemeses` setting.",
+                    rules=ruleset.title,
+                ),
+            )
+        ]
     calling = (
         _(
             "A Nemesis is an enemy who keeps coming back. **Name a Nemesis** on your Sheet. It "
@@ -241,7 +250,10 @@ def _nemeses(ruleset: RuleSet) -> list[Page]:
         ),
     )
     ending = (
-        _("**Defeated**, it plots its revenge, and comes back at +1 more."),
+        _(
+            "**Defeated**, it swears revenge and comes back at +1 more. Narrate that, and it "
+            "remembers."
+        ),
         _(
             "Pay its Bonus together to **Cross off** a Nemesis for good. Two heirs may then divide "
             "that Bonus."
@@ -270,7 +282,10 @@ def _sessions(ruleset: RuleSet) -> list[Page]:
             pool=TOP_UP,
         ),
         growth if ruleset.story_words else None,
-        _("**Previously…** catches you up, in private."),
+        _(
+            "`/poolaris session start` opens the next with a roll call. **Previously…** catches "
+            "you up, in private."
+        ),
         _ruling(_("Anyone may end a session that has had a roll.")),
     )
     mistakes = (
@@ -296,7 +311,10 @@ def _table(ruleset: RuleSet) -> list[Page]:
                 "The game is for three to five, but fewer may play. Whoever starts it is the "
                 "host, with a say in settings and seats only."
             ),
-            _("Anyone may mark away a player who let a wait run out."),
+            _(
+                "The host may mark anyone away, and anyone may mark a player who let a wait run "
+                "out."
+            ),
             _("Whoever joins in mid-vote may vote, but is not waited for."),
         ),
     )
@@ -314,6 +332,10 @@ def _table(ruleset: RuleSet) -> list[Page]:
     )
     tools = (
         _("Public threads play their channel’s game. `/poolaris table` brings back any lost card."),
+        _(
+            "`/poolaris game list` shows the server’s games, and `/poolaris game move` takes one "
+            "to another channel."
+        ),
         _("`/poolaris pause` asks the table, without your name, to stop and change direction."),
     )
     return [seats, pace, tools]

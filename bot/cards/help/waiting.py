@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from bot.cards.character.card import CharacterCard
+from bot.cards.character.papers import PapersCard
 from bot.cards.conflict.card import ConflictCard
+from bot.cards.conflict.summons import SummonsCard
 from bot.cards.door.card import DoorCard
 from bot.cards.live import LiveCard
-from bot.cards.names import character_name
+from bot.cards.names import character_name, player_name
 from bot.cards.result.card import ResultCard
 from bot.ui.markup import escape
 from rules.actions.suggestions import still_listening
@@ -21,7 +23,12 @@ Waiting = tuple[str, LiveCard]
 
 def waiting_for(game: Game, player: int) -> list[Waiting]:
     """Oldest first, as ids are given out in order."""
-    every = (*_rolls(game, player), *_tellings(game, player), *_drafts(game, player))
+    every = (
+        *_rolls(game, player),
+        *_tellings(game, player),
+        *_drafts(game, player),
+        *_requests(game, player),
+    )
     return sorted(every, key=lambda waiting: waiting[1].number)
 
 
@@ -63,6 +70,15 @@ def _tellings(game: Game, player: int) -> Iterator[Waiting]:
                 "📖 " + _("Narrate {name}’s roll, aloud or in writing.", name=name),
                 ResultCard(result.id),
             )
+
+
+def _requests(game: Game, player: int) -> Iterator[Waiting]:
+    for summons in (each for each in game.summonses if each.player == player):
+        caller = player_name(game, summons.by)
+        yield "🔔 " + _("{player} calls on you for a roll.", player=caller), SummonsCard(summons.id)
+    for papers in game.papers if player == game.host else ():
+        name = escape(papers.character.name)
+        yield "📄 " + _("Approve or decline {name}.", name=name), PapersCard(papers.id)
 
 
 def _drafts(game: Game, player: int) -> Iterator[Waiting]:

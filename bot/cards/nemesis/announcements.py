@@ -1,25 +1,32 @@
 """What the channel is told about a Nemesis: a line of history, beside its one live card."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import assert_never
 
 from bot.cards.announcement import Announcement
-from bot.cards.names import character_name, pool_lines
+from bot.cards.names import character_name
 from bot.cards.nemesis.card import NemesisCard, nemesis_name
 from bot.cards.nemesis.crossing_off import CollectionCard, FallenCard
-from bot.ui.card import lines
+from bot.cards.nemesis.moment import MomentCard
 from bot.ui.markup import escape
 from rules.model import events
 from rules.model.base import find
 from rules.model.phrases import N_, _
-from rules.model.state import Game, Nemesis, PoolMove
+from rules.model.state import Game, Nemesis
 
 
-def announce(news: Announcement, event: events.NemesisChanged, moves: Sequence[PoolMove]) -> None:
+def announce(news: Announcement, event: events.NemesisChanged | events.WordCame) -> None:
+    if isinstance(event, events.NemesisChanged):  # Word from another table comes as a notice.
+        _changed(news, event)
+
+
+def _changed(news: Announcement, event: events.NemesisChanged) -> None:
     card, name = NemesisCard(event.nemesis), _name(event)
     actor = character_name(news.game, news.outcome.entry.by)
+    if event.moment and MomentCard(event.moment) not in news.posts:
+        news.post(MomentCard(event.moment))
     match event.change:
-        case "added" | "adopted" | "inherited":
+        case "added" | "adopted" | "inherited" | "called":
             news.post(card)
         case "edited":
             news.update(card, _("{player} edits **{name}**.", player=news.actor, name=name))
@@ -31,18 +38,12 @@ def announce(news: Announcement, event: events.NemesisChanged, moves: Sequence[P
             news.update(
                 card, _("{character} drops their share in **{name}**.", character=actor, name=name)
             )
-        case "called":
-            entrance = "⚔️ " + _("**{name} appears.**", name=name)
-            news.say(lines(entrance, _team_up(news, event), pool_lines(moves)))
-            news.post(card)
-        case "defeated":
-            was = find(news.before.nemeses, event.nemesis) or event
-            template = N_("**{name} is defeated.** It will be back: +{before} → +{after}.")
-            news.say(_(template, name=name, before=was.bonus, after=event.bonus))
+        case "defeated" | "escaped":
             news.update(card)
-        case "escaped":
-            news.say(_("**{name} escapes.** Unchanged, for now.", name=name))
-            news.update(card)
+        case "fell_elsewhere":
+            news.say("⚰️ " + _("**{name} falls here too.**", name=name))
+        case "lives_on":
+            news.say("👁️ " + _("**{name} lives on here.**", name=name))
         case "pledged":
             _pledged(news, event)
         case "called_off":
@@ -53,12 +54,6 @@ def announce(news: Announcement, event: events.NemesisChanged, moves: Sequence[P
                 )
             )
         case "crossed_off":
-            end = _(
-                "**{name} is crossed off.** Its +{bonus} is paid, for good.",
-                name=name,
-                bonus=event.bonus,
-            )
-            news.say(lines(f"⚰️ {end}", pool_lines(moves)))
             news.post(FallenCard(event.nemesis))
         case _:
             assert_never(event.change)
@@ -122,13 +117,3 @@ def _pledged(news: Announcement, event: events.NemesisChanged) -> None:
     if (nemesis := find(news.game.nemeses, event.nemesis)) and nemesis.collection:
         card = CollectionCard(nemesis.collection.id)
         news.update(card, card)
-
-
-def _team_up(news: Announcement, event: events.NemesisChanged) -> str | None:
-    """Said once, as the second of two comes in."""
-    calls = [e for e in news.outcome.entry.events if isinstance(e, events.NemesisChanged)]
-    called = find(news.game.nemeses, event.nemesis)
-    if called is None or event is not calls[-1]:
-        return None
-    together = sum(other.encounter == called.encounter for other in news.game.nemeses)
-    return _("Two Nemeses at once: make it a grand scene.") if together > 1 else None

@@ -1,12 +1,15 @@
 """Call a Nemesis: the private menu that shows who would be paid what."""
 
+from bot.cards.buttons import call_nemesis_button
 from bot.cards.live import PrivateCardOf, Terms, agreeing_to
-from bot.ui.card import MOST_OPTIONS, Card, Option, Tone, controls, lines, menu
+from bot.cards.more import may_call_a_nemesis
+from bot.ui.card import MOST_OPTIONS, Button, Card, Option, Tone, controls, lines, menu, row
 from bot.ui.controls import does
 from bot.ui.markup import small
 from rules.actions.nemeses import payout
 from rules.model.names import label
-from rules.model.phrases import N_, _, joined
+from rules.model.phrases import N_, _, joined, ngettext
+from rules.model.rulesets import ADVISED_POOL
 from rules.model.state import Game, Nemesis
 from rules.store import Table
 
@@ -47,3 +50,28 @@ def _pays(game: Game, nemesis: Nemesis) -> str:
     characters = ((game.character_of(p), dice) for p, dice in payout(game, nemesis).items())
     paid = [f"{character.name} +{dice}" for character, dice in characters if character]
     return _("Pays {dice}", dice=joined(paid, ", ")) if paid else _("Nobody is here to be paid")
+
+
+def is_low_on_dice(game: Game, player: int) -> bool:
+    character = game.character_of(player)
+    if not game.has_nemeses or character is None or character.draft or game.door_of(player):
+        return False
+    return character.pool < ADVISED_POOL
+
+
+def way_to_more_dice(game: Game, player: int) -> Card:
+    character = game.character_of(player)
+    name_one = Button(_("Name a Nemesis"), does("name_nemesis", character.id if character else 0))
+    return Card(
+        low_on_dice(game.pool_of(player)),
+        controls=controls(row(call_nemesis_button() if may_call_a_nemesis(game) else name_one)),
+        tone=Tone.DUSK,
+    )
+
+
+def low_on_dice(pool: int) -> str:
+    return ngettext(
+        "You have {count} die. To get more, narrate a **Nemesis** in: it pays its Bonus in dice.",
+        "You have {count} dice. To get more, narrate a **Nemesis** in: it pays its Bonus in dice.",
+        pool,
+    )

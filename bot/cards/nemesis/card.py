@@ -5,11 +5,13 @@ from dataclasses import replace
 from bot.cards.live import LiveCardOf, Terms, agreeing_to, closed_line
 from bot.ui.card import Button, Card, Tone, controls, lines, paragraphs, row, when
 from bot.ui.controls import does
+from bot.ui.markdown import excerpt
 from bot.ui.markup import escape, small
+from rules.model import limits
 from rules.model.base import find
 from rules.model.names import Named, title
 from rules.model.phrases import N_, _, listed, ngettext
-from rules.model.state import Game, Nemesis
+from rules.model.state import Defeat, Game, Nemesis
 from rules.store import Table
 
 
@@ -32,7 +34,7 @@ class NemesisCard(LiveCardOf[Nemesis]):
         )
         return replace(
             describe_nemesis(game, nemesis),
-            foot=small(tip),
+            foot=small(tip) if game.has_newcomers or not nemesis.defeat else "",
             controls=controls(
                 row(
                     when(not fighting, Button(_("Call"), does("call", nemesis.id), "primary")),
@@ -63,6 +65,7 @@ def describe_nemesis(game: Game, nemesis: Nemesis) -> Card:
         head=lines(f"### 👁️ {nemesis_name(nemesis)}", _origin(nemesis)),
         body=paragraphs(
             escape(nemesis.about) if nemesis.about else None,
+            _remembered(nemesis.defeat) if nemesis.defeat else None,
             lines(
                 _("**Bonus: +{bonus}**", bonus=nemesis.bonus),
                 holders_line(game, nemesis),
@@ -80,7 +83,19 @@ def describe_nemesis(game: Game, nemesis: Nemesis) -> Card:
     )
 
 
+def _remembered(defeat: Defeat) -> str:
+    beaten = _(
+        "Beaten by **{victor}** in session {session}.",
+        victor=escape(defeat.victor),
+        session=defeat.session,
+    )
+    words = defeat.last_words
+    return lines(beaten, "> " + excerpt(words, limits.LINE + 1) if words else None)
+
+
 def _origin(nemesis: Nemesis) -> str | None:
+    if nemesis.ancestors:
+        return small(_("Heir to {forebear}", forebear=nemesis_name(nemesis.ancestors[-1])))
     if nemesis.lineage:
         return small(_("A villain from another table"))
     return None if nemesis.forebear is None else small(_("An heir"))

@@ -10,10 +10,15 @@ from rules.model.state import Character, Collection, Nemesis, share_of
 _NUMBER_LENGTH = 10
 
 
-def naming_form(character: Character) -> Form:
-    knight = knight_behind(character)
+def naming_form(character: Character | None) -> Form:
+    """With no character, it is the GM's."""
+    knight = knight_behind(character) if character else None
     idea = (knight.nemesis, knight.nemesis_about) if knight else ("", "")
-    return Form(_("Name a Nemesis"), does("name_nemesis", character.id), _fields(*idea))
+    return Form(
+        _("Name a Nemesis"),
+        does("name_nemesis", *([character.id] if character else [])),
+        _fields(*idea),
+    )
 
 
 def editing_form(nemesis: Nemesis) -> Form:

@@ -1,10 +1,14 @@
 """A server's gallery: the Nemeses of the games that opt in. It is read from those games."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 from rules.actions.nemeses import NEMESIS
 from rules.model import limits
+from rules.model.lineage import lineage_of, origin_of
 from rules.model.names import fold, label, match, title
 from rules.model.phrases import N_, _
 from rules.model.refusals import NotFound
@@ -49,16 +53,12 @@ class Villain:
         return f"{label(self, self.nemesis.bonus)} · {home}"[:_LONGEST_LABEL].strip()
 
 
-def lineage_of(table: Table, nemesis: Nemesis) -> str:
-    return nemesis.lineage or f"{table.id}-{nemesis.id}"
-
-
 def villains(tables: Iterable[Table]) -> list[Villain]:
     """Each villain once: as its own table has it, or else at its strongest."""
     found: dict[str, list[Sighting]] = {}
     for table in tables:
         for nemesis in table.game.nemeses:
-            found.setdefault(lineage_of(table, nemesis), []).append(Sighting(table, nemesis))
+            found.setdefault(lineage_of(table.id, nemesis), []).append(Sighting(table, nemesis))
     return [
         Villain(
             lineage, tuple(sorted(seen, key=lambda s: (bool(s.nemesis.lineage), -s.nemesis.bonus)))
@@ -77,3 +77,44 @@ def choose(gallery: list[Villain], typed: str) -> Villain:
     if len(meant) > 1:
         raise NotFound(_("Several tables have a villain of that name. Choose one from the list."))
     return meant[0]
+
+
+class Branch(NamedTuple):
+    """One with no `villain` lives at no table, and is remembered for its heirs."""
+
+    name: Name
+    depth: int
+    villain: Villain | None
+
+
+def family_tree(gallery: Sequence[Villain]) -> Iterator[Branch]:
+    """Across tables. Each villain follows its forebear."""
+    living = {villain.lineage: villain for villain in gallery}
+    names: dict[str, Name] = {}
+    forebears: dict[str, str] = {}
+    for villain in gallery:
+        for seen in villain.sightings:
+            line = [(lineage_of(seen.table.id, a), a.name) for a in seen.nemesis.ancestors]
+            line.append((villain.lineage, villain.name))
+            names |= {lineage: name for lineage, name in line if lineage not in names}
+            forebears |= {heir: elder for (elder, _name), (heir, _heir) in pairwise(line)}
+    heirs: defaultdict[str | None, list[str]] = defaultdict(list)
+    for lineage in sorted(names, key=origin_of):
+        heirs[forebears.get(lineage)].append(lineage)
+    waiting = [(founder, 0) for founder in reversed(heirs[None])]
+    while waiting:
+        lineage, depth = waiting.pop()
+        yield Branch(names[lineage], min(depth, limits.ANCESTORS), living.get(lineage))
+        waiting += [(heir, depth + 1) for heir in reversed(heirs[lineage])]
+
+
+def heirs_of(gallery: Sequence[Villain], lineage: str) -> list[Villain]:
+    return [
+        villain
+        for villain in gallery
+        if any(
+            lineage_of(seen.table.id, a) == lineage
+            for seen in villain.sightings
+            for a in seen.nemesis.ancestors
+        )
+    ]

@@ -5,6 +5,7 @@ from typing import assert_never
 
 from bot.cards.announcement import Announcement
 from bot.cards.names import pool_lines
+from bot.cards.nemesis.moment import MomentCard
 from bot.cards.result.calls import TellCall
 from bot.cards.result.card import ResultCard, who_speaks
 from bot.cards.result.narration import NarrationCard
@@ -39,6 +40,10 @@ def remind(news: Announcement, event: events.Called) -> None:
 
 def _narrated(news: Announcement, event: events.Narrated) -> None:
     """A post that is used as the telling is in the channel already."""
+    if event.of_nemesis:
+        if (moment := MomentCard(event.result)) not in news.posts:
+            news.update(moment, moment if event.narration and not event.from_post else None)
+        return
     card = NarrationCard(event.result)
     if card.is_open(news.game) and card.is_open(news.before):
         news.update(card, _("{player} edits their narration.", player=news.actor))

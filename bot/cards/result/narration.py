@@ -1,9 +1,9 @@
 """A narration, under its character's name and portrait."""
 
+from bot.cards.lasting import LastingCard
 from bot.cards.live import Terms
 from bot.cards.names import player_name
 from bot.cards.result.card import outcome_label, terms_of, tone_of
-from bot.cards.result.lasting import LastingCard
 from bot.ui.card import Button, Card, Portrait, controls, line, lines, row
 from bot.ui.controls import does
 from bot.ui.form import as_typed
@@ -16,7 +16,7 @@ from rules.model.state import Game, Result
 from rules.store import Table
 
 
-class NarrationCard(LastingCard):
+class NarrationCard(LastingCard[Result]):
     kind = "narration"
     label = N_("A narration")
     is_essential = True

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from bot.cards.nemesis.moment import MOMENTS
 from bot.cards.refusal import question_card
 from bot.cards.result.card import outcome_label
 from bot.ui.card import Button, Card, Option, Tone, controls, line, lines, menu, row
@@ -10,19 +11,19 @@ from bot.ui.form import as_typed
 from bot.ui.markdown import excerpt
 from bot.ui.markup import escape, small
 from bot.ui.prose import as_prose
-from rules.model.phrases import N_, _, joined
-from rules.model.state import Game, Result
+from rules.model.phrases import N_, _, joined, listed
+from rules.model.state import Game, Moment, Result
 
 _GLIMPSE = 120
 
 
-def result_option(game: Game, result: Result) -> Option:
-    roll, session = result.roll, result.session or game.session
+def result_option(game: Game, result: Result | Moment) -> Option:
+    session = result.session or game.session
     state = (
         N_("Told by {player}")
         if result.narration
         else N_("Untold, and {player}’s to tell")
-        if game.seated(result.narrator)
+        if game.seated(result.narrator) and isinstance(result, Result)
         else N_("Untold")
     )
     facts = [
@@ -30,11 +31,17 @@ def result_option(game: Game, result: Result) -> Option:
         _("session {session}", session=session) if session != game.session else None,
         result.thread.name if result.thread else None,
     ]
-    name = joined([outcome_label(roll), roll.who.name, roll.want], " · ")
-    return Option(name, result.id, joined(facts, " · "))
+    want = result.roll.want if isinstance(result, Result) else None
+    return Option(joined([name_of(result), want], " · "), result.id, joined(facts, " · "))
 
 
-def which_result(game: Game, kept: int, text: str, tellable: Iterable[Result]) -> Card:
+def name_of(result: Result | Moment) -> str:
+    if isinstance(result, Moment):
+        return joined([_(MOMENTS[result.change]), listed(foe.name for foe in result.foes)], " · ")
+    return joined([outcome_label(result.roll), result.roll.who.name], " · ")
+
+
+def which_result(game: Game, kept: int, text: str, tellable: Iterable[Result | Moment]) -> Card:
     options = (result_option(game, result) for result in tellable)
     return Card(
         head="### " + _("Which result is this for?"),
@@ -47,12 +54,12 @@ def which_result(game: Game, kept: int, text: str, tellable: Iterable[Result]) -
     )
 
 
-def replace_or_add(kept: int, text: str, result: Result) -> Card:
+def replace_or_add(kept: int, text: str, result: Result | Moment) -> Card:
     this = (kept, result.id, mark_of(result))
     return question_card(
-        _("You have told {name}’s roll already", name=escape(result.roll.who.name)),
+        _("You have told this already"),
         lines(
-            _("It reads:"),
+            escape(name_of(result)),
             "> " + excerpt(result.narration, _GLIMPSE),
             _("And now you write:"),
             "> " + excerpt(text, _GLIMPSE),
@@ -62,15 +69,15 @@ def replace_or_add(kept: int, text: str, result: Result) -> Card:
     )
 
 
-def mark_of(result: Result) -> str:
+def mark_of(result: Result | Moment) -> str:
     return digest(as_typed(result.narration))
 
 
-def post_used_card(result: Result) -> Card:
-    return line("📖 " + _("Your post now tells {name}’s roll.", name=escape(result.roll.who.name)))
+def post_used_card(result: Result | Moment) -> Card:
+    return line("📖 " + _("Your post now tells this: {result}", result=escape(name_of(result))))
 
 
-def removed_card(result: Result) -> Card:
+def removed_card(result: Result | Moment) -> Card:
     return Card(
         _("**Your telling is removed.** This is what it said:"),
         (as_prose(result.narration),),

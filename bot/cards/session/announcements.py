@@ -6,6 +6,7 @@ from typing import assert_never
 from bot.cards.announcement import Announcement
 from bot.cards.buttons import new_conflict_button, table_button
 from bot.cards.names import character_name, pool_lines
+from bot.cards.session.roll_call import RollCallCard, RollCallPing
 from bot.cards.session.undoing import what_undo_changes
 from bot.cards.table.card import tally_in_words
 from bot.ui.card import Card, controls, lines, paragraphs, row
@@ -18,12 +19,14 @@ from rules.model.state import Game, PoolMove
 
 def announce(
     news: Announcement,
-    event: events.Adjusted | events.SessionEnded | events.Undone,
+    event: events.Adjusted | events.RollCalled | events.SessionEnded | events.Undone,
     moves: Sequence[PoolMove],
 ) -> None:
     match event:
         case events.Adjusted():
             news.say(_adjusted(news.actor, event))
+        case events.RollCalled():
+            _roll_called(news, event)
         case events.SessionEnded():
             news.say(_ended(news.game, event, moves))
         case events.Undone():
@@ -31,6 +34,16 @@ def announce(
             news.say(lines(head, what_undo_changes(news.before, news.game, moves)))
         case _:
             assert_never(event)
+
+
+def _roll_called(news: Announcement, event: events.RollCalled) -> None:
+    card = RollCallCard(event.roll_call)
+    if call := news.game.roll_call:
+        news.post(card)
+        silent = (player.id for player in news.game.players if player.id not in call.answered)
+        news.fetch(silent, RollCallPing(call.id))
+    else:
+        news.update(card, _("{player} begins the session.", player=news.actor))
 
 
 def _adjusted(actor: str, event: events.Adjusted) -> str:

@@ -134,7 +134,15 @@ def _retold(players: Players, item: Beat | Note | Aside) -> str:
         case Note():
             return lines(*prose, _byline(captions.byline(item, players)))
         case Aside():
-            return "" if item.kind in _BOOKKEEPING else lines(escape(item.sentence), *prose)
+            return (
+                ""
+                if item.kind in _BOOKKEEPING
+                else lines(
+                    escape(item.sentence),
+                    *prose,
+                    _byline(captions.told_by(item.prose, players)) if item.prose else None,
+                )
+            )
         case Beat(roll=roll):
             facts = [
                 outcome_label(roll),

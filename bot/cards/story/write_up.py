@@ -1,7 +1,7 @@
 """Write it up: a session's title and summary, and the results that are still to tell."""
 
 from bot.cards.result.questions import result_option
-from bot.chronicle.story import results_in
+from bot.chronicle.recall import tellables_in
 from bot.ui.card import Button, Card, controls, lines, menu, row, when
 from bot.ui.controls import does
 from bot.ui.form import Field, Form, as_typed
@@ -9,6 +9,7 @@ from bot.ui.markup import escape, small
 from rules.model import limits
 from rules.model.events import Entry, WrittenUp
 from rules.model.phrases import _, ngettext
+from rules.model.state import Result
 from rules.store import Table
 
 _LISTED = 5
@@ -34,9 +35,11 @@ def write_up_form(session: int, was: WrittenUp) -> Form:
 
 def written_up_card(session: int, table: Table, entries: list[Entry]) -> Card:
     game = table.game
-    results = [result for result in results_in(entries) if result.session == session]
-    untold = [result for result in results if result.is_untold]
-    options = [result_option(game, r) for r in sorted(results, key=lambda r: not r.is_untold)]
+    every = [each for each in tellables_in(entries) if each.session == session]
+    untold = [each for each in every if isinstance(each, Result) and each.is_untold]
+    options = [
+        result_option(game, each) for each in (*untold, *(e for e in every if e not in untold))
+    ]
     count = ngettext(
         "**{count} result is untold:**", "**{count} results are untold:**", len(untold)
     )

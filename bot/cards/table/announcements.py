@@ -22,7 +22,7 @@ def announce(
         case events.GameChanged():
             if event.change == "ended":
                 news.say(ended_card(news.game))
-            else:
+            elif event.change != "moved":  # A move has its notices.
                 news.post(WelcomeCard())
         case events.SettingsChanged():
             news.say(_settings_changed(news.actor, event))
@@ -57,8 +57,12 @@ def _seat_changed(news: Announcement, event: events.SeatChanged) -> None:
             news.update(WelcomeCard(), back)
         case "joined":
             _joined(news, player)
+        case "claimed":
+            former = player_name(news.before, game.successions[-1].former)
+            news.say(_("{player} claims the seat of {former}.", player=player, former=former))
         case "back":
-            news.update(TableCard(), _("{player} is here again.", player=player))
+            if not game.roll_call:
+                news.update(TableCard(), _("{player} is here again.", player=player))
         case "left":
             news.say(joined([_("{player} leaves the game.", player=player), kept]))
         case "removed":
@@ -66,6 +70,8 @@ def _seat_changed(news: Announcement, event: events.SeatChanged) -> None:
                 "{player} is removed from the game by {host}.", player=player, host=news.actor
             )
             news.say(joined([removal, kept]))
+        case "away" if news.before.roll_call and not game.roll_call:
+            pass  # The roll call closes on those who are here.
         case "away":
             template = (
                 N_("{player} is away, and is not waited for until they next act.")

@@ -12,7 +12,9 @@ from bot.cards.buttons import (
     ready_made_button,
     sheet_button,
 )
+from bot.cards.character.papers import PapersCard
 from bot.cards.conflict.card import ConflictCard
+from bot.cards.conflict.summons import SummonsCard
 from bot.cards.door.card import DoorCard
 from bot.cards.live import LiveCardOf
 from bot.cards.more import may_call_a_nemesis, more_card
@@ -28,7 +30,7 @@ from rules.model.memory import is_owed
 from rules.model.names import title
 from rules.model.phrases import N_, _, joined, listed, ngettext
 from rules.model.quorum import is_vetoed
-from rules.model.state import Conflict, Door, Game, Nemesis, Player, Result, Tally
+from rules.model.state import Conflict, Door, Game, Nemesis, Papers, Player, Result, Summons, Tally
 from rules.store import Table
 
 _NEMESES_SHOWN = 4
@@ -48,6 +50,8 @@ class TableCard(LiveCardOf[Game]):
             *((_waiting(table, door), DoorCard(door.id)) for door in game.doors),
             *((_waiting(table, c), ConflictCard(c.id)) for c in game.conflicts),
             *((_owed(game, r), ResultCard(r.id)) for r in game.results if is_owed(game, r)),
+            *((_summoned(game, s), SummonsCard(s.id)) for s in game.summonses),
+            *((_unapproved(papers), PapersCard(papers.id)) for papers in game.papers),
         ]
         facts = [
             game.ruleset.title,
@@ -67,6 +71,9 @@ class TableCard(LiveCardOf[Game]):
                 or _("Every seat is empty."),
                 _nemeses(game),
                 lines(*(text for text, _card in waits)) or small(_("Nobody is waited for.")),
+                small(_("Played here before the import? Claim your seat."))
+                if game.unclaimed
+                else None,
             ),
             links=tuple(waits),
             controls=controls(
@@ -84,6 +91,11 @@ class TableCard(LiveCardOf[Game]):
         seat = game.seated(player)
         is_away = seat is not None and seat.away
         lacks_character = not game.character_of(player) and player != game.gm
+        markable = (
+            Option(str(other.name), other.id)
+            for other in game.present
+            if other.id != player and (other.lapsed or player == game.host)
+        )
         results = (result_option(game, result) for result in reversed(game.results))
         return more_card(
             game,
@@ -93,8 +105,17 @@ class TableCard(LiveCardOf[Game]):
             when(lacks_character, create_button()),
             Button(_("Here"), does("here")) if is_away else Button(_("Away"), does("away")),
             when(may_call_a_nemesis(game), call_nemesis_button()),
-            when(game.tally.rolls, Button(_("End session"), does("ask_end"))),
-            menus=controls(menu(_("Show a result again"), does("show_result"), results)),
+            when(
+                player == game.gm and game.has_nemeses,
+                Button(_("Name a Nemesis"), does("name_nemesis")),
+            ),
+            Button(_("End session"), does("ask_end"))
+            if game.tally.rolls
+            else Button(_("Roll call"), does("start_session")),
+            menus=controls(
+                menu(_("Show a result again"), does("show_result"), results),
+                menu(_("Mark away"), does("mark_away"), markable),
+            ),
             for_anyone=previously_button(game),
         )
 
@@ -104,13 +125,14 @@ class TableCard(LiveCardOf[Game]):
 
 
 def claim_menu(game: Game) -> Menu | None:
-    """The imported characters. The menu refills as they are claimed."""
+    """The seats that an import brought, those with a character first. It refills as they go."""
     options = (
-        Option(title(character), character.id, _("Played by {player}", player=player.name))
-        for player in reversed(game.unclaimed)
+        Option(title(character), player.id, _("Played by {player}", player=player.name))
         if (character := player.character)
+        else Option(str(player.name), player.id, _("A seat with no character, such as the GM’s"))
+        for player in sorted(game.unclaimed[::-1], key=lambda seat: seat.character is None)
     )
-    return menu(_("Claim your character"), does("claim"), options)
+    return menu(_("Claim your character or seat"), does("claim_seat"), options)
 
 
 def name_and_roles(table: Table, player: Player) -> str:
@@ -162,6 +184,14 @@ def _nemesis(nemesis: Nemesis) -> str:
         _("{dice} pledged", dice=nemesis.collection.total) if nemesis.collection else None,
     ]
     return "👁️ " + joined(facts, " · ")
+
+
+def _summoned(game: Game, summons: Summons) -> str:
+    return "🔔 " + _("{name} is called on for a roll.", name=character_name(game, summons.player))
+
+
+def _unapproved(papers: Papers) -> str:
+    return "📄 " + _("{name} waits for the host’s approval.", name=escape(papers.character.name))
 
 
 def _owed(game: Game, result: Result) -> str:

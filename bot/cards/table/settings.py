@@ -13,6 +13,7 @@ _MEANINGS = {
     "trade_monologue": N_("a winner may take a die in place of the Monologue"),
     "monologue_of_defeat": N_("on a failure that shows a 6, the roller narrates"),
     "gallery": N_("this game’s Nemeses show to the whole server"),
+    "nemeses": N_("play with Kenway’s recurring enemies"),
     "pings": N_("auto pings only those who are needed and not watching"),
 }
 
@@ -24,7 +25,7 @@ def settings_card(game: Game) -> Card:
             lines(
                 f"`{name}`: **{setting_in_words(game.settings, name)}**", small(_(_MEANINGS[name]))
             )
-            for name in settings_of(game.ruleset)
+            for name in settings_of(game)
         ),
         foot=small(_("The host changes one by giving it to `/poolaris game settings`.")),
     )

@@ -37,7 +37,7 @@ class WelcomeCard(LiveCardOf[Game]):
         few = len(game.players) < ADVISED_PLAYERS and not game.ruleset.has_gm
         advice = [
             _("The game is meant for three to five, but fewer can play.") if few else None,
-            _("If you played in it before, claim your character.")
+            _("If you played in it before, claim your character, or your seat if you had none.")
             if game.unclaimed
             else _("Take a ready-made knight to be rolling in a minute."),
         ]
@@ -75,7 +75,7 @@ def latecomers_welcome(game: Game, player: int) -> Card:
         head="### " + _("Welcome to {game}", game=escape(game.name)),
         body=paragraphs(
             how_a_roll_goes(game.ruleset),
-            _("Did you play in this game before it came here? Claim your character.")
+            _("Did you play in this game before it came here? Claim your character, or your seat.")
             if claims
             else None,
         ),

@@ -1,0 +1,129 @@
+"""A character that is brought in from paper: its form, and the card on which the host approves."""
+
+from bot.cards.calls import CallTo
+from bot.cards.character.parts import heading, story_of, traits_of
+from bot.cards.character.trait_lines import write_trait_lines
+from bot.cards.live import LiveCard, LiveCardOf, Terms, agreeing_to
+from bot.cards.names import player_name
+from bot.ui.card import Button, Card, Tone, controls, line, lines, paragraphs, row
+from bot.ui.controls import does
+from bot.ui.form import LONGEST_FIELD, Field, Form, as_typed
+from bot.ui.markup import escape, small
+from rules.actions.papers import already_listed
+from rules.model import limits
+from rules.model.base import find
+from rules.model.phrases import N_, _, joined
+from rules.model.state import Foe, Game, Papers
+from rules.store import Table
+
+_NUMBER_LENGTH = 10
+
+
+def bring_form(game: Game, player: int) -> Form:
+    was = next((papers for papers in game.papers if papers.player == player), None)
+    sheet = was.character if was else None
+    traits = write_trait_lines(sheet.traits) if sheet else ""
+    foes = write_trait_lines(was.nemeses) if was else ""
+    fields = (
+        Field("name", _("Name"), value=as_typed(sheet.name if sheet else None), required=True),
+        Field(
+            "story",
+            _("Story"),
+            limits.STORY,
+            as_typed(sheet.story if sheet else None),
+            has_lines=True,
+        ),
+        Field(
+            "traits",
+            _("Traits, one a line"),
+            LONGEST_FIELD,
+            traits,
+            example=_("Driven by love +3"),
+            has_lines=True,
+        ),
+        Field(
+            "pool",
+            _("Dice in the Pool"),
+            _NUMBER_LENGTH,
+            str(sheet.pool) if sheet else "",
+            required=True,
+        ),
+        Field(
+            "nemeses",
+            _("Nemeses, one a line"),
+            LONGEST_FIELD,
+            foes,
+            example=_("The Pale Choir +5"),
+            has_lines=True,
+        ),
+    )
+    return Form(
+        _("Bring a character from paper"),
+        does("bring"),
+        fields if game.has_nemeses else fields[:-1],
+    )
+
+
+class PapersCard(LiveCardOf[Papers]):
+    kind = "papers"
+    label = N_("A character from paper")
+    is_linked_to = True
+
+    def _find(self, game: Game) -> Papers | None:
+        return find(game.papers, self.number)
+
+    def _draw(self, table: Table, papers: Papers) -> Card:
+        game, character = table.game, papers.character
+        foes = (_foe(game, foe) for foe in papers.nemeses)
+        return Card(
+            head=heading(game, papers.player, character, _("Brought in from paper")),
+            body=paragraphs(
+                *story_of(character, is_aside=True),
+                lines(traits_of(character), *foes, _("**Pool: {pool}**", pool=character.pool)),
+            ),
+            foot=small(_("It enters play as it stands, once the host approves.")),
+            controls=controls(
+                row(
+                    Button(_("Approve"), does("approve", papers.id), "success"),
+                    Button(_("Decline"), does("decline", papers.id)),
+                )
+            ),
+            tone=Tone.DUSK,
+        )
+
+    def _terms(self, game: Game, papers: Papers) -> Terms:
+        sheet = papers.character
+        listed = (write_trait_lines(sheet.traits), write_trait_lines(papers.nemeses))
+        return agreeing_to(
+            (papers.player, sheet.name.text, sheet.pool, listed), "approve", "decline"
+        )
+
+    def _close(self, table: Table, papers: Papers, after: Game) -> Card:
+        is_approved = find(after.characters, papers.character.id)
+        template = (
+            N_("{name} is approved.")
+            if is_approved
+            else N_("{name} is not brought in as it stood.")
+        )
+        return line(small(_(template, name=escape(papers.character.name))))
+
+
+class ApprovalCall(CallTo[Papers]):
+    kind = "paperscall"
+    follows_conflicts = False
+
+    def _find(self, game: Game) -> Papers | None:
+        return find(game.papers, self.number)
+
+    def _card(self, papers: Papers) -> LiveCard:
+        return PapersCard(papers.id)
+
+    def _call(self, game: Game, papers: Papers) -> Card:
+        player = player_name(game, papers.player)
+        return Card(_("{player} brings a character for you to approve.", player=player))
+
+
+def _foe(game: Game, foe: Foe) -> str:
+    listed = already_listed(game, foe)
+    shared = _("(listed here already, at +{bonus})", bonus=listed.bonus) if listed else None
+    return joined([f"👁️ {escape(foe.name)} +{foe.bonus}", shared])

@@ -1,0 +1,77 @@
+"""A Nemesis's entrance, defeat, escape or end, which anyone may tell, at once or later."""
+
+from typing import assert_never
+
+from bot.cards.lasting import LastingCard
+from bot.cards.live import Terms, agreeing_to
+from bot.cards.names import player_name, pool_lines
+from bot.cards.nemesis.card import nemesis_name
+from bot.ui.card import Button, Card, Tone, controls, lines, paragraphs, row, when
+from bot.ui.controls import does
+from bot.ui.markup import escape, small
+from bot.ui.prose import as_prose
+from rules.model.base import find
+from rules.model.phrases import N_, _, listed
+from rules.model.state import Game, Moment, MomentName
+from rules.store import Table
+
+MOMENTS: dict[MomentName, str] = {
+    "called": N_("⚔️ Entrance"),
+    "defeated": N_("🏳️ Defeat"),
+    "escaped": N_("💨 Escape"),
+    "crossed_off": N_("⚰️ End"),
+    "inherited": N_("👁️ Heirs’ rise"),
+}
+
+
+class MomentCard(LastingCard[Moment]):
+    kind = "moment"
+    label = N_("A Nemesis")
+
+    def _find(self, game: Game) -> Moment | None:
+        return find(game.moments, self.number)
+
+    def _draw(self, table: Table, moment: Moment) -> Card:
+        told = moment.narration
+        head = lines(_headline(moment), small(pool_lines(moment.moves)))
+        teller = (
+            small(_("told by {player}", player=player_name(table.game, told.by))) if told else None
+        )
+        button = Button(_("Edit") if told else _("Narrate"), does("narrate", moment.id))
+        return Card(
+            head=lines(small("↩️ " + _("This was undone.")) if moment.is_undone else head, teller),
+            body=paragraphs(as_prose(told) if told and not moment.from_post else None),
+            controls=controls(row(when(not moment.is_undone, button))),
+            tone=Tone.DUSK if told or moment.ally else None,
+        )
+
+    def _terms(self, game: Game, moment: Moment) -> Terms:
+        return agreeing_to((moment.change, *(foe.id for foe in moment.foes)), "narrate")
+
+
+def _headline(moment: Moment) -> str:
+    name, bonus = nemesis_name(moment.foes[-1]), moment.foes[-1].bonus
+    match moment.change:
+        case "called" if moment.ally:
+            return lines(
+                "### ⚔️ " + _("{ally} and {name}, together", ally=escape(moment.ally), name=name),
+                _("Two Nemeses at once: make it a grand scene."),
+            )
+        case "called":
+            return "⚔️ " + _("**{name} appears.**", name=name)
+        case "defeated":
+            template = N_(
+                "**{name} is defeated** by {victor}, and plots revenge. It will be back at "
+                "+{bonus}."
+            )
+            return _(template, name=name, victor=escape(moment.victor), bonus=bonus)
+        case "escaped":
+            return _("**{name} escapes.** Unchanged, for now.", name=name)
+        case "crossed_off":
+            return "⚰️ " + _(
+                "**{name} is crossed off.** Its +{bonus} is paid, for good.", name=name, bonus=bonus
+            )
+        case "inherited":
+            return _("**Two heirs rise:** {names}.", names=listed(map(nemesis_name, moment.foes)))
+        case _:
+            assert_never(moment.change)

@@ -1,0 +1,89 @@
+"""A game night's roll call."""
+
+from bot.cards.calls import CallTo
+from bot.cards.live import LiveCard, LiveCardOf, Terms, agreeing_to
+from bot.cards.names import player_names
+from bot.cards.nemesis.calling import likeliest_first
+from bot.cards.nemesis.card import nemesis_name
+from bot.ui.card import Button, Card, controls, line, lines, paragraphs, row
+from bot.ui.controls import does
+from bot.ui.markup import small
+from rules.model.phrases import N_, _, listed, ngettext
+from rules.model.state import Game, RollCall
+from rules.store import Table
+
+_NEMESES_SHOWN = 5
+
+
+def _open(game: Game, number: int) -> RollCall | None:
+    return game.roll_call if game.roll_call and game.roll_call.id == number else None
+
+
+class RollCallCard(LiveCardOf[RollCall]):
+    kind = "rollcall"
+    label = N_("The roll call")
+    is_linked_to = True
+
+    def _find(self, game: Game) -> RollCall | None:
+        return _open(game, self.number)
+
+    def _draw(self, table: Table, call: RollCall) -> Card:
+        game = table.game
+        here = [player.id for player in game.present if player.id in call.answered]
+        silent = [player.id for player in game.players if player.id not in here]
+        answers = lines(
+            f"✅ {player_names(game, here)}" if here else None,
+            "⏳ " + _("{players} to answer", players=player_names(game, silent))
+            if silent
+            else None,
+        )
+        begin = Button(_("Begin"), does("begin", call.id), "primary")
+        return Card(
+            head="### 🌌 " + _("Session {session}: who is here?", session=game.session),
+            body=paragraphs(_at_large(game), answers),
+            foot=small(_("Begin marks away whoever has not answered, until they next act.")),
+            controls=controls(row(_here_button(), begin)),
+        )
+
+    def _terms(self, game: Game, call: RollCall) -> Terms:
+        return agreeing_to(game.session, "begin")
+
+    def _close(self, table: Table, call: RollCall, after: Game) -> Card:
+        here = player_names(after, (player.id for player in after.present))
+        return line(
+            small(
+                _(
+                    "Session {session} begins, with {players}.",
+                    session=table.game.session,
+                    players=here,
+                )
+            )
+        )
+
+
+class RollCallPing(CallTo[RollCall]):
+    kind = "herecall"
+    follows_conflicts = False
+
+    def _find(self, game: Game) -> RollCall | None:
+        call = _open(game, self.number)
+        return call if call and any(p.id not in call.answered for p in game.players) else None
+
+    def _card(self, call: RollCall) -> LiveCard:
+        return RollCallCard(call.id)
+
+    def _call(self, game: Game, call: RollCall) -> Card:
+        why = _("Session {session} is about to begin.", session=game.session)
+        return Card(why, controls=controls(row(_here_button())))
+
+
+def _here_button() -> Button:
+    return Button(_("I'm here"), does("here"), "success")
+
+
+def _at_large(game: Game) -> str | None:
+    ranked = sorted(game.nemeses, key=likeliest_first)
+    names = [f"{nemesis_name(nemesis)} +{nemesis.bonus}" for nemesis in ranked[:_NEMESES_SHOWN]]
+    if more := len(ranked[_NEMESES_SHOWN:]):
+        names.append(ngettext("{count} more", "{count} more", more))
+    return "👁️ " + _("**At large:** {names}", names=listed(names)) if names else None

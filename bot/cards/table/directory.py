@@ -1,0 +1,92 @@
+"""The server's games, and what a host or a manager can do to one from afar."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from bot.cards.names import player_name, player_names
+from bot.ui.card import Button, Card, Option, controls, lines, menu, row, when
+from bot.ui.controls import does
+from bot.ui.markup import countdown, escape, small
+from bot.ui.paging import turning
+from rules.actions.waits import still_awaited
+from rules.model.memory import is_owed
+from rules.model.phrases import _, joined, ngettext
+from rules.model.state import Game
+
+ON_A_PAGE = 4
+
+
+class Listing(NamedTuple):
+    id: int
+    game: Game | None
+    """None if it is unreadable."""
+    channel: int | None
+    """None if it is gone."""
+    last_play: datetime | None
+    may_manage: bool
+
+
+def directory_card(listings: Sequence[Listing], number: int, pages: int) -> Card:
+    options = (Option(_name(each.game), each.id) for each in listings if each.may_manage)
+    return Card(
+        head="### " + _("This server’s games"),
+        body=tuple(map(_entry, listings)) or (_("There is none that you can see."),),
+        foot=small(_("Page {number} of {pages}", number=number, pages=pages)) if pages > 1 else "",
+        controls=controls(
+            menu(_("Export, move or delete…"), does("manage"), options),
+            turning(does("games"), number, pages),
+        ),
+    )
+
+
+def manage_card(listing: Listing) -> Card:
+    is_readable = listing.game is not None
+    return Card(
+        head=_entry(listing),
+        controls=controls(
+            row(
+                when(is_readable, Button(_("Export"), does("export_game", listing.id))),
+                when(is_readable, Button(_("Move here"), does("move_here", listing.id))),
+                Button(_("Delete"), does("ask_delete_game", listing.id), "danger"),
+            ),
+            row(Button(_("Back to the list"), does("games", 1))),
+        ),
+    )
+
+
+def _name(game: Game | None) -> str:
+    return str(game.name) if game else _("A game that cannot be read")
+
+
+def _entry(listing: Listing) -> str:
+    game = listing.game
+    place = f"<#{listing.channel}>" if listing.channel else _("its channel is gone")
+    head = f"**{escape(_name(game))}** · {place}"
+    if game is None:
+        return head
+    free = ngettext(
+        "{count} free seat", "{count} free seats", game.settings.seats - game.seats_taken
+    )
+    facts = [
+        _("host: {player}", player=player_name(game, game.host)) if game.host else _("no host"),
+        _("ended") if game.ended else free,
+        _("session {session}", session=game.session),
+        _("last play {time}", time=countdown(listing.last_play)) if listing.last_play else None,
+    ]
+    awaited = _awaited(game)
+    waits = (
+        "⏳ " + _("waits for {players}", players=player_names(game, awaited)) if awaited else None
+    )
+    return lines(head, small(lines(joined(facts, " · "), waits)))
+
+
+def _awaited(game: Game) -> list[int]:
+    players = [
+        p
+        for roll in game.conflicts + game.doors
+        for p in still_awaited(game, roll) or [roll.player]
+    ]
+    players += [result.narrator for result in game.results if is_owed(game, result)]
+    players += [summons.player for summons in game.summonses]
+    return [] if game.ended else list(dict.fromkeys(players))

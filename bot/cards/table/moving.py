@@ -1,0 +1,41 @@
+"""A game's move: the question before it, and the line that it leaves behind."""
+
+from bot.cards.live import LiveCardOf
+from bot.cards.refusal import question_card
+from bot.ui.card import Button, Card, line
+from bot.ui.controls import does
+from bot.ui.markup import escape
+from rules.model.phrases import N_, _
+from rules.model.state import Game, Removal
+from rules.store import Table
+
+
+class ForwardingCard(LiveCardOf[Removal]):
+    kind = "forwarding"
+    label = N_("This game has moved")
+
+    def _find(self, game: Game) -> Removal | None:
+        return game.removal if game.removal and game.removal.id == self.number else None
+
+    def _draw(self, table: Table, removal: Removal) -> Card:
+        return moved_line(table)
+
+    def _close(self, table: Table, removal: Removal, after: Game) -> Card:
+        return moved_line(table)
+
+
+def moved_line(table: Table) -> Card:
+    name, channel = escape(table.game.name), f"<#{table.home.channel}>"
+    return line("📦 " + _("**{game}** has moved to {channel}.", game=name, channel=channel))
+
+
+def widening_question(table: Table, channel: int) -> Card:
+    return question_card(
+        _("Show {game} to more people?", game=escape(table.game.name)),
+        _(
+            "Some who can see {channel} may not have been able to see this game. They could then "
+            "read its cards, its sheets and its whole chronicle.",
+            channel=f"<#{channel}>",
+        ),
+        Button(_("Move it"), does("move_anyway", table.id, channel), "danger"),
+    )

@@ -1,0 +1,41 @@
+"""Past results and moments, as the rules take them."""
+
+from dataclasses import fields
+
+from bot.chronicle.story import retell
+from bot.chronicle.story_items import Beat
+from rules.model import limits
+from rules.model.events import Entry, Narrated, moment_in, standing
+from rules.model.state import Moment, Result
+
+
+def tellables_in(entries: list[Entry]) -> list[Result | Moment]:
+    every: list[Result | Moment] = [*results_in(entries), *_moments_in(entries)]
+    return sorted(every, key=lambda tellable: tellable.id)
+
+
+def results_in(entries: list[Entry]) -> list[Result]:
+    results = [_recalled(beat, told.number) for told in retell(entries) for beat in told.beats]
+    return sorted(results, key=lambda result: result.id)
+
+
+def _recalled(beat: Beat, session: int) -> Result:
+    facts = {each.name: getattr(beat, each.name) for each in fields(beat)}
+    facts["notes"] = beat.notes[-limits.NOTES_SHOWN :]
+    return Result(**facts, place=0, session=session, has_expired=True)
+
+
+def _moments_in(entries: list[Entry]) -> list[Moment]:
+    found: dict[int, Moment] = {}
+    for entry in standing(entries):
+        if moment := moment_in(entry.events, entry.session, entry.thread):
+            found[moment.id] = moment
+        for told in entry.events:
+            if isinstance(told, Narrated) and told.result in found:
+                found[told.result] = found[told.result].but(
+                    narration=told.narration,
+                    narrator=entry.by,
+                    persona=told.persona,
+                    from_post=told.from_post,
+                )
+    return list(found.values())

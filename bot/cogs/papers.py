@@ -1,0 +1,61 @@
+"""Bringing a character over from a campaign on paper."""
+
+from bot.cards.character.papers import bring_form
+from bot.cards.character.trait_lines import read_trait_lines
+from bot.cogs.base import CHARACTER_GROUP, Cog, command
+from bot.interactions.context import Context
+from bot.interactions.router import on_press, on_submit, opens_form
+from bot.ui.form import Form
+from bot.ui.typed_input import read_number
+from rules.actions.characters import TraitList
+from rules.actions.papers import Approve, Bring, Decline
+from rules.model.phrases import _
+from rules.model.refusals import BadText
+
+
+class PapersCog(Cog):
+    group = CHARACTER_GROUP
+
+    @command(_("Bring a character as it stands on paper"))
+    async def bring(self, context: Context) -> None:
+        await context.open(await self.bring_form(context))
+
+    @opens_form("bring")
+    async def bring_form(self, context: Context) -> Form:
+        await context.dry_run(
+            Bring(name=context.placeholder, pool=0, player_name=context.player_name)
+        )
+        return bring_form((await context.table()).game, await context.player())
+
+    @on_submit("bring")
+    async def brought(self, context: Context) -> None:
+        await context.play(
+            Bring(
+                name=context.field("name"),
+                story=context.field("story"),
+                traits=read_trait_lines(context.field("traits")),
+                pool=read_number(context.field("pool")),
+                nemeses=_nemeses(context.field("nemeses")),
+                player_name=context.player_name,
+            )
+        )
+
+    @on_press("approve")
+    async def approve(self, context: Context, papers: int) -> None:
+        await context.play(Approve(papers=papers, as_manager=context.is_manager))
+
+    @on_press("decline")
+    async def decline(self, context: Context, papers: int) -> None:
+        await context.play(Decline(papers=papers, as_manager=context.is_manager))
+
+
+def _nemeses(typed: str) -> TraitList:
+    """They are written as Traits are, but one with no Bonus has +1."""
+    try:
+        return tuple(
+            (name, bonus or 1) for name, bonus in read_trait_lines(typed, heading=_("Nemeses"))
+        )
+    except BadText as refusal:
+        raise BadText(
+            _("The Nemeses are read as Traits are. {cause}", cause=refusal.args[0])
+        ) from None

@@ -1,0 +1,64 @@
+"""`nemesis show`: a Nemesis's saga, at every table of the gallery that has had it."""
+
+from contextlib import suppress
+from functools import partial
+
+import discord
+from discord import app_commands
+
+from bot.cards.nemesis.calling import likeliest_first
+from bot.cards.nemesis.card import NemesisCard
+from bot.cards.nemesis.saga import Elsewhere, nemesis_named, saga_card
+from bot.cogs.base import NEMESIS_GROUP, Cog, command
+from bot.cogs.completion import Choices, choices
+from bot.interactions.context import Context
+from bot.interactions.router import on_press
+from bot.storage import look_ups
+from bot.storage.journal import Topic
+from bot.storage.unreadable import UnreadableGame
+from bot.ui.card import Card
+from rules.actions.nemeses import check_has_nemeses
+from rules.model.names import label, suggest, title
+from rules.model.phrases import _
+from rules.model.refusals import NoGame
+from rules.model.state import Foe, Nemesis
+
+_OTHER_TABLES = 8
+
+
+async def _living_or_fallen(interaction: discord.Interaction, typed: str) -> Choices:
+    context = Context.of(interaction)
+    if (table := await context.table_if_any()) is None:
+        return []
+    fallen = await context.services.jobs.look_up(partial(look_ups.crossed_off, game_id=table.id))
+    known: list[Nemesis | Foe] = [*sorted(table.game.nemeses, key=likeliest_first), *fallen]
+    return choices([(label(each, each.bonus), title(each)) for each in suggest(known, typed)])
+
+
+class SagaCog(Cog):
+    group = NEMESIS_GROUP
+
+    @command(_("Its saga, its family and its card"), name=_("The Nemesis"))
+    @app_commands.autocomplete(name=_living_or_fallen)
+    async def show(self, context: Context, name: str) -> None:
+        check_has_nemeses((await context.table()).game)
+        nemesis = await context.read_journal(partial(nemesis_named, name), Topic.LASTING)
+        await context.reply_public(await _saga(context, nemesis, 1))
+        await context.reply_public(NemesisCard(nemesis))
+
+    @on_press("nemesis")
+    async def story_page(self, context: Context, nemesis: int, number: int) -> None:
+        await context.show_page(await _saga(context, nemesis, number))
+
+
+async def _saga(context: Context, nemesis: int, number: int) -> Card:
+    table, services = await context.table(), context.services
+    lineage = await services.villains.lineage(table.id, nemesis)
+    listings = await services.villains.listings(table.home.server, lineage)
+    elsewhere = []
+    for game_id, there in [each for each in listings if each[0] != table.id][:_OTHER_TABLES]:
+        with suppress(NoGame, UnreadableGame):
+            about = partial(look_ups.about_nemesis, game_id=game_id, nemesis=there)
+            other = await services.engine.table(game_id)
+            elsewhere.append(Elsewhere(other, there, await services.jobs.look_up(about)))
+    return await context.read_journal(partial(saga_card, nemesis, number, elsewhere), Topic.LASTING)

@@ -1,0 +1,45 @@
+"""Taking a game, whole, to another place."""
+
+from rules.actions.seats import Housekeeping
+from rules.actions.step import Step
+from rules.model import limits
+from rules.model.events import Called, GameChanged
+from rules.model.state import Nemesis, Removal
+
+
+class Move(Housekeeping):
+    """The old place's threads do not come along, so all that is open there goes to the new one."""
+
+    undo = "leaves"
+    makes_present = False
+    after_the_end = True
+
+    origin: int
+    to: int
+    since: int = 0
+
+    def apply(self, step: Step) -> None:
+        self.check_host(step)
+        game, removal = (
+            step.game,
+            Removal(id=step.new_id(), former_place=self.origin, since=self.since),
+        )
+        step.change(
+            removal=removal,
+            conflicts=tuple(conflict.but(place=self.to) for conflict in game.conflicts),
+            doors=tuple(door.but(place=self.to) for door in game.doors),
+            results=tuple(result.but(place=self.to) for result in game.results),
+            nemeses=gathered_at(self.to, game.nemeses),
+            undoable=tuple(undoable.but(moved_to=self.to) for undoable in game.undoable),
+        )
+        step.emit(GameChanged(change="moved"))
+        for notice in (removal.id, 0):
+            step.emit(Called(reason="notice", subject=notice, players=()))
+
+
+def gathered_at(place: int, nemeses: tuple[Nemesis, ...]) -> tuple[Nemesis, ...]:
+    """As many as one encounter holds. Any others stay in theirs until defeated or escaped."""
+    here = [nemesis.id for nemesis in nemeses if nemesis.encounter == place]
+    elsewhere = [nemesis.id for nemesis in nemeses if nemesis.encounter not in (None, place)]
+    coming = (here + elsewhere)[: limits.ENCOUNTER]
+    return tuple(n.but(encounter=place) if n.id in coming else n for n in nemeses)

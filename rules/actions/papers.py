@@ -1,0 +1,128 @@
+"""Bringing in a character as it stands on paper, with the host's approval."""
+
+from rules.actions.characters import (
+    NAME_TAKEN,
+    TRAIT_TAKEN,
+    TraitList,
+    check_may_take_character,
+    check_trait_bonus,
+    check_trait_count,
+    words_used,
+)
+from rules.actions.nemeses import check_has_nemeses, check_nemesis_bonus, enlist, report
+from rules.actions.seats import Housekeeping, take_seat
+from rules.actions.step import Action, Step
+from rules.model import limits
+from rules.model.base import find, without
+from rules.model.events import CharacterChanged, PapersChanged
+from rules.model.names import check_unique, fold
+from rules.model.phrases import N_, _
+from rules.model.refusals import NotAllowed, OutOfDate, check_range
+from rules.model.rulesets import WORDS_EACH_SESSION
+from rules.model.state import Character, Foe, Game, Nemesis, Papers, Trait
+from rules.model.text import Name, Story
+
+
+class Bring(Action):
+    """Put a character before the host, in place of one's earlier papers."""
+
+    needs_seat = False
+
+    name: str
+    pool: int
+    story: str = ""
+    traits: TraitList = ()
+    nemeses: TraitList = ()
+    player_name: str = ""
+
+    def apply(self, step: Step) -> None:
+        take_seat(step, self.player_name)
+        check_may_take_character(step)
+        name = Name.write(self.name, step.by)
+        check_unique(name, step.game.characters, NAME_TAKEN)
+        check_range(self.pool, 0, limits.POOL, N_("A Pool can be {least} to {most}, not {value}."))
+        character = Character(
+            id=step.new_id(),
+            name=name,
+            story=Story.maybe(self.story, step.by),
+            pool=self.pool,
+            draft=False,
+            is_brought=True,
+            traits=self._traits(step),
+        )
+        if words := step.game.ruleset.story_words:
+            grown = words + WORDS_EACH_SESSION * (step.game.session > 1)
+            character = character.but(story_words=max(grown, words_used(character)))
+        papers = Papers(
+            id=step.new_id(), player=step.by, character=character, nemeses=self._foes(step)
+        )
+        step.change(papers=(*(p for p in step.game.papers if p.player != step.by), papers))
+        step.emit(PapersChanged(change="brought", papers=papers.id))
+
+    def _traits(self, step: Step) -> tuple[Trait, ...]:
+        check_trait_count(len(self.traits))
+        traits: list[Trait] = []
+        for typed, bonus in self.traits:
+            check_trait_bonus(bonus)
+            check_unique(name := Name.write(typed, step.by), traits, TRAIT_TAKEN)
+            traits.append(Trait(id=step.new_id(), name=name, bonus=bonus))
+        return tuple(traits)
+
+    def _foes(self, step: Step) -> tuple[Foe, ...]:
+        refusal = N_("A character can bring {least} to {most} Nemeses, not {value}.")
+        check_range(len(self.nemeses), 0, limits.BROUGHT_NEMESES, refusal)
+        foes: list[Foe] = []
+        for typed, bonus in self.nemeses:
+            check_has_nemeses(step.game)
+            check_nemesis_bonus(bonus)
+            check_unique(name := Name.write(typed, step.by), foes, N_("“{name}” is listed twice."))
+            foes.append(Foe(id=step.new_id(), name=name, bonus=bonus))
+        return tuple(foes)
+
+
+def already_listed(game: Game, foe: Foe) -> Nemesis | None:
+    return next((n for n in game.nemeses if fold(n.name.text) == fold(foe.name.text)), None)
+
+
+class OnPapers(Housekeeping):
+    papers: int
+
+    def taken(self, step: Step) -> Papers:
+        if (papers := find(step.game.papers, self.papers)) is None:
+            raise OutOfDate(_("That character no longer waits for approval."))
+        step.change(papers=without(step.game.papers, papers.id))
+        return papers
+
+
+class Approve(OnPapers):
+    """The character enters play. A Nemesis that is listed already is shared, as it stands."""
+
+    def apply(self, step: Step) -> None:
+        self.check_host(step)
+        papers = self.taken(step)
+        game, player = step.game, papers.player
+        if game.character_of(player) or player == game.gm:
+            raise NotAllowed(_("{player} can take no character now.", player=game.name_of(player)))
+        check_unique(papers.character.name, game.characters, NAME_TAKEN)
+        character = papers.character
+        step.save_character(player, character)
+        step.emit(CharacterChanged(change="entered", player=player, character=character))
+        for foe in papers.nemeses:
+            if shared := already_listed(step.game, foe):
+                report(step, shared.but(holders=(*shared.holders, character.id)), "shared")
+            else:
+                own = Nemesis(
+                    id=step.new_id(), name=foe.name, bonus=foe.bonus, holders=(character.id,)
+                )
+                enlist(step, own, "added")
+
+
+class Decline(OnPapers):
+    """For the host, or for the player who brought them."""
+
+    undo = "leaves"
+
+    def apply(self, step: Step) -> None:
+        if self.taken(step).player != step.by:
+            self.check_host(step)
+        step.emit(PapersChanged(change="declined", papers=self.papers))

@@ -1,0 +1,67 @@
+"""Word from another table about a villain that this one shares, and what this one makes of it."""
+
+from rules.actions.crossing_off import line_through
+from rules.actions.nemeses import AdoptNemesis, report
+from rules.actions.step import Action, Bookkeeping, Step
+from rules.model import limits
+from rules.model.base import find, without
+from rules.model.events import Called, WordCame
+from rules.model.phrases import _
+from rules.model.refusals import OutOfDate
+from rules.model.state import Game, Nemesis, Rumour, Tidings
+from rules.model.text import Name
+
+
+class HearOf(Action):
+    """Played by nobody. It replaces earlier word of the same Nemesis."""
+
+    needs_seat = False
+    undo = "leaves"
+
+    nemesis: int
+    change: Rumour
+    table: Name
+
+    def apply(self, step: Step) -> None:
+        game = step.game
+        if (nemesis := find(game.nemeses, self.nemesis)) is None:
+            raise OutOfDate(_("That Nemesis is no longer there."))
+        tidings = Tidings(id=step.new_id(), **dict(self))
+        others = (each for each in game.tidings if each.nemesis != nemesis.id)
+        step.change(tidings=(*others, tidings)[-limits.TIDINGS :])
+        step.emit(WordCame(name=nemesis.name, **dict(self)))
+        step.emit(Called(reason="notice", subject=tidings.id, players=()))
+
+
+def fallen_elsewhere(game: Game, tidings: int) -> Nemesis:
+    word = find(game.tidings, tidings)
+    nemesis = find(game.nemeses, word.nemesis) if word and word.change == "crossed_off" else None
+    if nemesis is None:
+        raise OutOfDate(_("That has been settled."))
+    return nemesis
+
+
+class LiveOn(Bookkeeping):
+    """Keep a villain that another table has crossed off."""
+
+    tidings: int
+
+    def apply(self, step: Step) -> None:
+        report(step, fallen_elsewhere(step.game, self.tidings), "lives_on")
+        step.change(tidings=without(step.game.tidings, self.tidings))
+
+
+class AdoptHeir(AdoptNemesis):
+    """Let it fall here too, and take up one of its heirs, which its holders then share."""
+
+    tidings: int
+
+    def adopted(self, step: Step) -> Nemesis:
+        fallen = fallen_elsewhere(step.game, self.tidings)
+        report(step, fallen, "fell_elsewhere")
+        step.change(
+            nemeses=without(step.game.nemeses, fallen.id),
+            tidings=without(step.game.tidings, self.tidings),
+        )
+        heir = self.as_nemesis(step.new_id(), fallen.holders)
+        return heir.but(forebear=fallen.id, ancestors=line_through(fallen))

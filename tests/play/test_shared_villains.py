@@ -1,0 +1,203 @@
+"""A server that runs as one campaign."""
+
+import pytest
+
+from tests.truth import check_true
+
+
+async def seated(evening, game, *names, gallery=True):
+    channel = await evening.new_channel(game.lower())
+    players = [evening.person(name, channel=channel) for name in names]
+    await players[0].run("start", name=game)
+    await players[0].run("game settings", gallery=gallery)
+    for player in players:
+        await player.create(f"Sir {player.actor.name}")
+    return players
+
+
+def latest(player):
+    return player.evening.messages(player.channel)[-1]
+
+
+def words_heard(player):
+    return [m.text for m in player.evening.messages(player.channel) if "Word comes" in m.text]
+
+
+async def defeat(player, text=""):
+    await player.run("nemesis call", name="Hrim")
+    await player.run("nemesis defeat", name="Hrim", **({"text": text} if text else {}))
+
+
+async def cross_off(player, dice):
+    await player.set_pool(dice)
+    await player.run("nemesis cross-off", name="Hrim", dice=dice)
+
+
+@pytest.fixture
+async def north(evening):
+    (ann,) = await seated(evening, "North", "Ann")
+    await ann.run("nemesis add", name="Hrim", bonus=2)
+    return ann
+
+
+@pytest.fixture
+async def east(evening, north):
+    (bo,) = await seated(evening, "East", "Bo")
+    await bo.run("nemesis adopt", name="Hrim")
+    return bo
+
+
+async def test_a_defeat_is_heard_both_ways_and_taken_back_by_an_undo(north, east):
+    await defeat(east)
+    assert latest(north).text == "📯 Word comes from East: **Hrim** has been defeated there."
+    await defeat(north)
+    await north.run("undo")
+    assert ["mistake" in heard for heard in words_heard(east)] == [False, True]
+
+
+async def test_an_heir_can_be_adopted_only_once_it_is_named_and_that_can_be_undone(north, east):
+    await cross_off(north, 2)
+    tidings = latest(east)
+    assert "has no heir in the gallery" in (await east.press("Adopt an heir", tidings)).refusal
+    await north.run("nemesis split", name="Hrim", first="Sleet", first_bonus=1, second="Slush")
+    await east.press("Adopt an heir", tidings)
+    await east.choose("Choose an heir", "Slush")
+    assert ("Slush +1" in (sheet := (await east.run("sheet")).text), "Hrim" in sheet) == (
+        True,
+        False,
+    )
+
+    await east.run("undo")
+    await east.run("table")
+    assert "Hrim lives on here" in (await east.press("It lives on here")).text
+
+
+async def test_nothing_shows_outside_a_game_without_its_gallery_setting(evening, north):
+    (bo,) = await seated(evening, "Private", "Bo", gallery=False)
+    mo = evening.person("Mo", manager=True)
+    assert "Only a manager" in (await north.run("nemesis news", on=True)).refusal
+    await mo.run("nemesis news", on=True)
+    await bo.run("nemesis adopt", name="Hrim")
+
+    await defeat(bo, "A secret oath")
+    assert len(evening.messages()) == 1
+    await defeat(north)
+
+    assert words_heard(north) == words_heard(bo) == []
+    outside = await north.every_page((await north.run("nemesis show", name="Hrim")).public[0])
+    outside += (await north.run("nemesis list", scope="server")).text + latest(mo).text
+    assert [secret for secret in ("Private", "secret oath", "Sir Bo") if secret in outside] == []
+
+
+async def test_nothing_shows_in_another_server(evening, north, east):
+    far = evening.env.create_guild("The South").create_text_channel("far")
+    await evening.env.settle()
+    zed = evening.person("Zed", manager=True, channel=far)
+    await zed.run("nemesis news", on=True)
+    await defeat(north)
+    assert len(evening.messages(far)) == 1
+    assert "Hrim" not in (await zed.run("nemesis list", scope="server")).text
+
+
+async def test_word_outlives_an_outage_and_a_restart_and_is_heard_once(evening, north, east):
+    mo = evening.person("Mo", manager=True)
+    await mo.run("nemesis news", on=True)
+    evening.fail("POST", "/channels/*", status=503)
+    await defeat(north)
+    await evening.restart()
+    await evening.wait(60)
+    evening.recover()
+    await evening.wait(60)
+    assert len(words_heard(east)) == 1
+    assert sum("is defeated" in message.text for message in evening.messages()) == 1
+
+    await mo.run("nemesis news", on=False)
+    await defeat(north)
+    assert "turned off" in latest(mo).text
+
+
+async def end_the_night(evening, *hosts):
+    for host in hosts:
+        await host.roll()
+        await host.end_session()
+    await evening.wait(7 * 24 * 3600)
+    await evening.restart()
+
+
+async def test_three_tables_play_five_sessions(evening):
+    ann, al = await seated(evening, "North", "Ann", "Al")
+    (bo,), (cy,) = await seated(evening, "East", "Bo"), await seated(evening, "West", "Cy")
+    mo = evening.person("Mo", manager=True)
+    await mo.run("nemesis news", on=True)
+
+    await ann.run("nemesis add", name="Hrim", bonus=2, party=True)
+    await defeat(al, "I will find other hearths.")
+    await end_the_night(evening, ann, bo, cy)
+
+    for host in (bo, cy):
+        await host.run("nemesis adopt", name="Hrim")
+    await defeat(bo, "The west is warmer.")
+    assert len(words_heard(ann)) == len(words_heard(cy)) == 1
+    await end_the_night(evening, ann, bo, cy)
+
+    harbour = await evening.new_channel("harbour")
+    await bo.run("game move", channel=harbour)
+    bo = bo.at(harbour)
+    await defeat(cy)
+    assert "from West" in latest(bo).text
+    await end_the_night(evening, ann, bo, cy)
+
+    await cross_off(ann, 3)
+    await ann.run("nemesis split", name="Hrim", first="Sleet", first_bonus=2, second="Slush")
+    await evening.restart()
+    await bo.press("It lives on here")
+    await cy.press("Adopt an heir")
+    await cy.choose("Choose an heir", "Sleet")
+    gallery = (await mo.run("nemesis list", scope="server")).text
+    order = ("**Hrim** +4", "East: +4", "↳ **Sleet** +2", "North: +2", "West: +2", "↳ **Slush** +1")
+    assert [gallery.index(part) for part in order] == sorted(gallery.index(part) for part in order)
+    saga = await bo.every_page((await bo.run("nemesis show", name="Hrim")).public[0])
+    order = (
+        "other hearths",
+        "west is warmer",
+        "by Sir Cy",
+        "crossed off for good",
+        "lives on here",
+    )
+    assert [saga.index(part) for part in order] == sorted(saga.index(part) for part in order)
+    news = "\n".join(message.text for message in evening.messages())
+    assert all(
+        told in news
+        for told in ("**East**\nHrim is defeated", "crossed off", "Sleet rises as heir to Hrim")
+    )
+    await end_the_night(evening, ann, bo, cy)
+
+    await al.run("privacy")
+    await al.press("Forget me")
+    await al.press("Forget me")
+    assert "other hearths" not in await bo.every_page(
+        (await bo.run("nemesis show", name="Hrim")).public[0]
+    )
+    await evening.delete_channel(ann.channel)
+    await mo.run("game list")
+    await mo.choose("Export, move", "North")
+    await mo.press("Delete")
+    await mo.press("Delete game")
+    assert "Slush" not in (await mo.run("nemesis list", scope="server")).text
+    assert "Heir to Hrim" in (await cy.run("nemesis call", name="Sleet")).card.text
+    await end_the_night(evening, bo, cy)
+
+    assert "Hrim, crossed off at another table, lives on here" in await bo.book()
+    for host in (bo, cy):
+        table = await evening.table(host.channel)
+        assert table.game.session == 6
+        shown = [message.stored.components for message in evening.messages(host.channel)]
+        check_true(table, shown, evening.env.bot.services.emoji)
+
+
+async def test_a_games_name_leaves_other_tables_with_its_author(north, east):
+    await defeat(north)
+    await north.run("privacy")
+    await north.press("Forget me")
+    await north.press("Forget me")
+    assert "North" not in await east.book()

@@ -1,0 +1,153 @@
+"""Nemeses that remember, in every rule set."""
+
+import pytest
+
+from tests.truth import check_channel
+
+OATH = "It sinks. *I will be in the next light you trust.*"
+
+
+@pytest.fixture
+async def hrim(table):
+    await table[0].run("nemesis add", name="Hrim", bonus=2, party=True)
+    await table[0].run("nemesis call", name="Hrim")
+
+
+async def test_a_nemesis_in_the_scene_is_on_the_cards_and_is_defeated_from_the_result(table, hrim):
+    ann, bo, _ = table
+    failure = await ann.roll()
+    assert ("⚔️ Hrim +2" in failure.text, "Defeated" in failure.buttons) == (True, False)
+    assert "Escaped" in (await bo.more(failure)).buttons
+    assert "⚔️ Hrim +2" in (await bo.run("declare", gamble=1)).card.text
+    await bo.evening.wait(120)
+    bo.evening.dice.will_show(1)
+    victory = (await bo.run("cast")).card
+
+    assert "**Hrim is defeated** by Altair" in (await ann.press("Defeated", victory)).text
+    assert "Defeated" not in victory.buttons
+    await ann.run("nemesis call", name="Hrim")
+    assert "Defeated" not in victory.buttons
+
+
+async def test_two_at_once_are_a_set_piece_and_each_has_its_button(table, hrim):
+    ann, _, _ = table
+    await ann.run("nemesis add", name="Frost")
+    assert "Hrim and Frost, together" in (await ann.run("nemesis call", name="Frost")).text
+    assert (await ann.roll(1, gamble=1)).buttons[-2:] == ["Defeated: Hrim", "Defeated: Frost"]
+    assert "Frost appears, at +1, in league with Hrim" in await ann.book()
+
+
+async def test_it_returns_with_its_last_words_who_beat_it_and_when(table, hrim):
+    ann, bo, _ = table
+    await bo.roll(1, gamble=1)
+    await ann.run("nemesis defeat", name="Hrim", text=OATH)
+    await ann.end_session()
+
+    card = (await ann.run("nemesis call", name="Hrim", text="The lantern coughs.")).card
+
+    assert f"Beaten by **Altair** in session 1.\n> {OATH}" in card.text
+    saga = await ann.every_page((await ann.run("nemesis show", name="Hrim")).public[0])
+    for told in (saga, (await ann.book()).partition("## The sagas")[2]):
+        places = [
+            told.index(part)
+            for part in ("appears", "by Altair", "next light", "Session 2", "coughs")
+        ]
+        assert places == sorted(places)
+
+
+async def test_long_last_words_keep_their_end_and_their_spoiler(table, hrim):
+    ann, _, _ = table
+    await ann.run("nemesis defeat", name="Hrim", text="||" + "ice " * 200 + "I shall return||")
+    text = (await ann.run("nemesis call", name="Hrim")).card.text
+    assert "> …||ice" in text
+    assert "I shall return||" in text
+
+
+async def test_each_of_its_moments_can_be_told_later_by_anyone(evening, table):
+    ann, bo, _ = table
+    await ann.run("nemesis add", name="Hrim", bonus=2)
+    moments = [
+        (await ann.run(f"nemesis {command}", name="Hrim", **options)).public[0]
+        for command, options in (
+            ("call", {}),
+            ("escape", {}),
+            ("call", {}),
+            ("defeat", {}),
+            ("cross-off", {"dice": 3}),
+            ("split", {"first": "Sleet", "first_bonus": 2, "second": "Slush"}),
+        )
+    ]
+    await ann.roll()
+    await ann.end_session()
+    await evening.wait(30)
+    await evening.restart()
+
+    for number, moment in enumerate(moments):
+        await bo.fill("Narrate", moment, text=f"Telling {number}")
+        assert f"told by Bo\nTelling {number}" in moment.text
+    assert "already narrated" in (await ann.press("Edit", moments[0])).refusal
+    await bo.fill("Edit", moments[1], text="")
+
+    book = await ann.book(session=1)
+    assert [f"Telling {number}" in book for number in range(6)] == [True, False, *[True] * 4]
+    await check_channel(evening)
+
+
+async def test_a_defeat_told_later_is_remembered_and_outlives_an_undo_of_something_else(
+    table, hrim
+):
+    ann, bo, _ = table
+    defeat = (await ann.run("nemesis defeat", name="Hrim")).public[0]
+    await ann.run("trait add", name="Odd")
+    await bo.fill("Narrate", defeat, text=OATH)
+    await ann.run("undo")
+    assert OATH in (await ann.run("nemesis call", name="Hrim")).card.text
+
+
+async def test_a_moment_that_is_undone_says_so_and_leaves_the_book(table, hrim):
+    ann, _, _ = table
+    defeat = (await ann.run("nemesis defeat", name="Hrim", text=OATH)).public[0]
+    await ann.run("undo")
+    assert ("undone" in defeat.text, defeat.buttons) == (True, [])
+    assert "next light" not in await ann.book()
+
+
+async def test_a_player_low_on_dice_is_told_in_private_how_to_get_more(table):
+    ann, bo, _ = table
+    card = (await ann.run("declare", gamble=2)).card
+    await ann.evening.wait(120)
+    ann.evening.dice.will_show(1)
+    hint = (await ann.press("Cast", card)).messages[-1]
+    assert (hint.private, hint.buttons) == (True, ["Name a Nemesis"])
+    assert "You have 2 dice" in hint.text
+
+    await ann.fill("Name a Nemesis", hint, name="Hrim")
+    assert (await ann.run("declare", gamble=1)).messages[-1].buttons == ["Call a Nemesis"]
+    assert all(not message.private for message in (await bo.run("declare", gamble=1)).messages)
+
+
+@pytest.mark.parametrize("rules", ["pool", "anti-pool"])
+async def test_the_setting_brings_them_to_a_game_with_a_gm(evening, rules):
+    gil, bo = evening.person("Gil"), evening.person("Bo")
+    await gil.run("start", rules=rules)
+    await bo.create("Vega", "Sword +1")
+    assert "nemeses setting" in (await gil.run("nemesis add", name="Hrim")).refusal
+
+    await gil.run("game settings", nemeses=True, gallery=True)
+    await gil.fill_behind("Name a Nemesis", (await gil.run("table")).public[0], name="Hrim +3")
+    assert "Vega’s Pool: 14 → 17" in (await gil.run("nemesis call", name="Hrim")).text
+    assert "Kenway" in (await bo.run("help", topic="credits")).text
+
+    await gil.run("game settings", nemeses=False)
+    assert "Hrim" not in (await bo.run("sheet")).text + (await bo.run("table")).text
+    await gil.run("game settings", nemeses=True)
+    assert "Hrim +3" in (await bo.run("sheet")).text
+
+
+async def test_a_crossed_off_name_is_completed(table):
+    ann, _, _ = table
+    await ann.run("nemesis add", name="Hrim")
+    await ann.run("nemesis cross-off", name="Hrim", dice=1)
+    assert [choice["value"] for choice in await ann.complete("nemesis show", "name", "hr")] == [
+        "Hrim"
+    ]
