@@ -353,10 +353,11 @@ class Evening:
         await self.env.settle()
         return next(handle for handle in parent.threads if handle.id == thread.id)
 
-    async def muted_channel(self):
-        """A channel in which the bot may only answer interactions."""
+    async def muted_channel(self, person=None):
+        """A channel in which this person, or else the bot, may not post."""
+        muted = person.actor if person else self.env.bot.user
         silence = discord.PermissionOverwrite(send_messages=False)
-        channel = self.server.create_text_channel("hush", overwrites={self.env.bot.user: silence})
+        channel = self.server.create_text_channel("hush", overwrites={muted: silence})
         await self.env.settle()
         return channel
 

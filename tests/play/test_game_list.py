@@ -168,7 +168,7 @@ async def test_a_move_is_refused_where_it_could_not_be_played(evening, table, lo
     causes = {
         "already has a game": lobby,
         "there already": evening.channel,
-        "able to play in both": await evening.hidden_channel("secret", mo),
+        "able to play in both": await evening.muted_channel(ann),
         "I may not post there": await evening.muted_channel(),
     }
     for cause, channel in causes.items():

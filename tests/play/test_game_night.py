@@ -158,7 +158,7 @@ async def test_after_an_import_a_gm_claims_their_seat_and_can_be_forgotten(eveni
     welcome = (await gil.run("game import", file=("game.json", export))).card
 
     assert "claim your character, or your seat" in welcome.text
-    assert welcome.options("Claim your character or seat") == ["Vega", "Gil", "Di"]
+    assert welcome.options("Claim your character or seat") == ["Vega", "Di", "Gil"]
     assert (await gil.run("game stats")).text.count("**Gil**") <= 1
     for player, seat in ((gil, "Gil"), (di, "Di"), (bo, "Vega")):
         await player.claim(seat)

@@ -150,6 +150,7 @@ async def test_three_tables_play_five_sessions(evening):
     await cross_off(ann, 3)
     await ann.run("nemesis split", name="Hrim", first="Sleet", first_bonus=2, second="Slush")
     await evening.restart()
+    await evening.wait(60)
     await bo.press("It lives on here")
     await cy.press("Adopt an heir")
     await cy.choose("Choose an heir", "Sleet")

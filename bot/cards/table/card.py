@@ -130,7 +130,7 @@ def claim_menu(game: Game) -> Menu | None:
         Option(title(character), player.id, _("Played by {player}", player=player.name))
         if (character := player.character)
         else Option(str(player.name), player.id, _("A seat with no character, such as the GM’s"))
-        for player in sorted(game.unclaimed[::-1], key=lambda seat: seat.character is None)
+        for player in sorted(game.unclaimed, key=lambda seat: (seat.character is None, -seat.id))
     )
     return menu(_("Claim your character or seat"), does("claim_seat"), options)
 
