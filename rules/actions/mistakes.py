@@ -4,7 +4,7 @@ from rules.actions.moving import gathered_at
 from rules.actions.nemeses import check_nemesis_bonus, living
 from rules.actions.step import Action, Bookkeeping, Step
 from rules.model import limits
-from rules.model.base import find
+from rules.model.base import find, without
 from rules.model.events import Adjusted, Undone
 from rules.model.phrases import N_, _, ngettext
 from rules.model.refusals import AtDeathsDoor, NotAllowed, OutOfDate, OutOfRange, check_range
@@ -70,6 +70,7 @@ class Undo(Action):
             for was in ended:
                 as_told_since = game.tellable(was.id) or was
                 place = latest.moved_to or was.place
+                step.change(results=without(step.game.results, was.id))  # To keep their order.
                 step.save(as_told_since.but(has_expired=was.has_expired, place=place))
 
 

@@ -14,6 +14,7 @@ from rules.model.events import (
     GameChanged,
     NemesisChanged,
     PoolChanged,
+    ResultChanged,
     Rolled,
     SeatChanged,
     Undone,
@@ -69,8 +70,10 @@ class Audit:
                     away = {player for player, when in self.went_away.items() if when > step}
                     assert _books(game) == _books(then, away)
                     assert _prose(game) == _prose(before)
-                    told = before if before.session == game.session else then
-                    assert game.results == told.results
+                    if before.session == game.session:
+                        assert game.results == before.results
+                    else:
+                        _check_results_are_back(then, before, game)
 
     def _follow_rolls(self, event):
         match event:
@@ -107,7 +110,10 @@ class Audit:
             assert door.player not in [conflict.player for conflict in game.conflicts]
 
     def _check_calls(self, entry, game):
-        """A wait has one reminder and one nudge. Its roller is called again only after acting."""
+        """A wait has one reminder and one nudge, and whoever owes a telling has one reminder.
+
+        A roller is called again only after acting.
+        """
         own = {s.id for s in game.conflicts + game.doors if s.player == entry.by}
         self.calls -= {(subject, "roller") for subject in own}
         for event in entry.events:
@@ -117,8 +123,13 @@ class Audit:
                     | DoorChanged(change="reopened", door=subject)
                 ):
                     self.calls = {call for call in self.calls if call[0] != subject}
+                case ResultChanged(change="passed" | "traded", result=subject):
+                    self.calls.discard((subject, "untold"))
                 case Called(reason=reason, subject=subject, players=players):
-                    call = subject, reason if reason in ("reminder", "nudge") else "roller"
+                    call = (
+                        subject,
+                        reason if reason in ("reminder", "nudge", "untold") else "roller",
+                    )
                     assert players
                     assert call not in self.calls, "a reminder repeats"
                     self.calls.add(call)
@@ -165,6 +176,14 @@ def _books(game, away=()):
 
 def _prose(game):
     return [(c.name, c.story, c.portrait) for c in game.characters]
+
+
+def _check_results_are_back(then, before, game):
+    """After a session's end is undone they stand in their old order, as they were last told."""
+    latest = {result.id: result for result in then.results + before.results}
+    back = [latest[r.id].but(has_expired=r.has_expired) for r in then.results]
+    recalled = [r for r in before.results if r.id not in {old.id for old in then.results}]
+    assert list(game.results) == recalled + back
 
 
 def _check_set_aside(game):
