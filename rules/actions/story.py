@@ -5,6 +5,7 @@ from datetime import datetime
 from rules.actions.narration import known_result
 from rules.actions.step import Action, Step
 from rules.model import limits
+from rules.model.base import Count
 from rules.model.events import Noted, Post, SceneOpened, TiedOff, WrittenUp
 from rules.model.phrases import N_
 from rules.model.refusals import check_range
@@ -59,7 +60,7 @@ class AddPost(Writing):
     key: Key
     text: str
     posted_at: datetime
-    age: int = 0
+    age: Count = 0
     persona: str = ""
     session: int | None = None
 
