@@ -117,7 +117,7 @@ def test_five_thousand_conflicts_arrive_in_parts_with_none_lost(war, kind):
     for number, text in enumerate(texts, start=1):
         assert f"Part {number} of {len(parts)}" in text
         assert "Ben Lehman" in text
-        assert text.index("Session ") < text.index("Deed ")
+        assert re.search(r"(## |<h2>).*(Session|Alone)", text[: text.index("Deed ")])
 
 
 @pytest.mark.parametrize(("kind", "least"), [("markdown", 1400), ("html", 15_500)])

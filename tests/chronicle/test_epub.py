@@ -66,8 +66,8 @@ def test_a_spoiler_is_outside_the_reading_order():
 
 
 def test_a_long_one_comes_in_volumes_with_nothing_lost():
-    parts = [volume for _, volume in volumes(long_war(1500), size_limit=58_000)]
+    parts = [volume for _, volume in volumes(long_war(1500), size_limit=48_000)]
     assert len(parts) > 2
-    assert max(map(len, parts)) <= 58_000
+    assert max(map(len, parts)) <= 48_000
     text = "".join(content for part in parts for content in files_in(part).values())
     assert re.findall(r"Deed (\d+)", text) == [str(number) for number in range(1500)] * 2

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from markdown_it import MarkdownIt
 
@@ -48,7 +50,7 @@ def test_spaces_that_only_an_import_can_bring_are_kept(text):
 
 
 def test_right_to_left_text_is_isolated_wherever_it_stands():
-    book = written(hostile("שלום"))
+    book = re.sub(r"\]\(#[^)]*\)", "", written(hostile("שלום")))  # A link's target is not shown.
     assert book.count("\u2068שלום\u2069") == book.count("שלום") > 10
 
 

@@ -42,7 +42,7 @@ def test_a_conflict_keeps_its_stakes_dice_and_latest_narration():
     assert [bargain.text for bargain in roll.bargains] == ["Wet"]
     assert [handful.source for handful in roll.handfuls] == ["trait", "story", "story", "gamble"]
     assert moved(scene) == [("Ilvane", 8, 6)]
-    assert (scene.narration.text, scene.author, scene.turn) == ("She crosses.", ANA, None)
+    assert (scene.narration.text, scene.narrator, scene.turn) == ("She crosses.", ANA, None)
 
 
 def test_it_takes_two_objections_to_cut_a_monologue_short():
@@ -59,7 +59,7 @@ def test_a_traded_monologue_shows_its_die():
     table.do(ANA, TakeDie(result=table.roll(ANA, (1,), gamble=2)))
     table.do(GM, Narrate(text="It works."))
     [scene] = since_entering(table)
-    assert (scene.turn, scene.author, moved(scene)) == ("traded", GM, [("Ilvane", 5, 6)])
+    assert (scene.turn, scene.narrator, moved(scene)) == ("traded", GM, [("Ilvane", 5, 6)])
 
 
 def test_a_death_follows_its_deadly_failure_and_final_roll():
@@ -68,7 +68,7 @@ def test_a_death_follows_its_deadly_failure_and_final_roll():
     table.do(ANA, Narrate(text="Last words"))
     failure, final, death = since_entering(table)
     assert (failure.turn, failure.roll.facts.is_final) == ("deadly", False)
-    assert (final.roll.outcome, final.roll.facts.is_final, final.author) == ("dies", True, ANA)
+    assert (final.roll.outcome, final.roll.facts.is_final, final.narrator) == ("dies", True, ANA)
     assert moved(final) == [("Ilvane", 9, 5), ("Torhal", 10, 7)]
     assert (death.kind, death.sentence) == ("died", "Ilvane is dead.")
 
@@ -86,7 +86,7 @@ def test_a_note_is_replaced_where_it_stood():
     table.do(BO, AddPost(key="a", posted_at=DAWN, text="Snow\nfell."))
     note, _ = since_entering(table)
     assert isinstance(note, Note)
-    assert (note.author, note.text.text, note.sentence) == (BO, "Snow\nfell.", "Snow fell.")
+    assert (note.prose.by, note.prose.text) == (BO, "Snow\nfell.")
 
 
 def test_sentences_for_characters_and_traits():

@@ -226,7 +226,7 @@ async def test_any_of_the_others_may_take_over_a_failure(table):
     told = (await cy.fill("Narrate", text="The ice gives way.")).card
 
     assert "The ice gives way." in told.text
-    assert "Cy narrates" in result.text
+    assert "Told by Cy" in result.text
     assert "Cy has already narrated" in (await bo.run("narrate", text="No.")).refusal
 
 
@@ -252,7 +252,7 @@ async def test_enough_of_the_others_end_a_monologue(table):
     await cy.press("End Monologue")
     assert "cut short" in result.text
     assert await ann.pool() == 3
-    assert "cut short" in (await ann.run("narrate", text="And another thing")).refusal
+    assert "A shorter one." in (await ann.run("narrate", text="A shorter one.")).card.text
 
 
 async def test_a_monologue_can_be_traded_only_where_the_table_allows(table):
@@ -268,13 +268,13 @@ async def test_a_monologue_can_be_traded_only_where_the_table_allows(table):
     assert "Take a die" not in result.buttons
 
 
-async def test_a_result_closes_at_the_characters_next_cast(table):
+async def test_a_result_is_settled_at_the_characters_next_cast(table):
     ann, bo, _ = table
     first = await ann.roll(2, gamble=1)
-    narrate = first.custom_id("Narrate")
+    behind = await bo.more(first)
     await ann.roll()
-    assert "cast again" in (await bo.press_as_it_was(narrate, first)).refusal
-    assert first.buttons == []
+    assert "cast again" in (await bo.press("Deadly", behind)).refusal
+    assert first.buttons == ["Narrate", "More"]
     assert ":gambled_die_2:" in first.text
 
 
@@ -292,8 +292,8 @@ async def test_narrate_never_guesses_between_rewriting_and_an_untold_roll(table)
     await ann.roll()
     await bo.roll(1, gamble=1)
     told = (await bo.run("narrate", text="My own victory.")).card
-    assert "result that you mean" in (await bo.run("narrate", text="Ann’s failure.")).refusal
-    assert "Ann’s failure." in (await bo.press("Back to the form")).refusal
+    asked = await bo.run("narrate", text="Ann’s failure.")
+    assert "Which result is this for?\n> Ann’s failure." in asked.refusal
     assert "My own victory." in told.text
 
 
@@ -302,5 +302,5 @@ async def test_the_text_of_a_refused_command_comes_back_in_its_form(table):
     assert "No Trait" in (await ann.run("declare", want="a long speech", trait="zzz")).refusal
     assert (await ann.press("Back to the form")).form["want"]["value"] == "a long speech"
     await ann.roll(1, gamble=1)
-    assert "1,800 characters" in (await ann.run("narrate", text="x" * 1900)).refusal
-    assert (await ann.press("Back to the form")).form["text"]["value"] == "x" * 1900
+    assert "4,000 characters" in (await ann.run("narrate", text="x" * 4001)).refusal
+    assert (await ann.press("Back to the form")).form["text"]["value"] == "x" * 4000

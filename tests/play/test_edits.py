@@ -71,7 +71,7 @@ async def test_failed_edits_are_made_up_with_no_press(evening, table, status, re
     evening.fail(status=status)
     await ann.roll(gamble=1)
     await evening.wait(60)
-    assert "Narrate" in first.buttons
+    assert "New conflict" in first.buttons
     assert "**Vega** · Pool **5**" in standing.text
     if restarts:
         await evening.restart()
@@ -80,7 +80,7 @@ async def test_failed_edits_are_made_up_with_no_press(evening, table, status, re
     await evening.wait(120)
 
     assert "**Vega** · Pool **6**" in standing.text
-    assert first.buttons == []
+    assert first.buttons == ["Narrate", "More"]
     assert "cross the ice" in first.text
     assert ":gambled_die_4:" in first.text
     await check_channel(evening)

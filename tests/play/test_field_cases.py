@@ -47,11 +47,11 @@ async def test_accents_match_however_they_are_encoded(table):
 async def test_players_text_is_shown_as_typed_and_pings_nobody(evening, hostile):
     async def cards_with(text, host):
         started = await host.run("start", name=text)
-        draft = await host.create(text, traits=f"{text} +1\nTwo\nThree", story=text, ready=False)
+        draft = await host.create(text, traits=f"{text} +1\nTwo\nThree", ready=False)
         await host.run("trait rename", name="two", to="Second")
         conflict = await host.run("declare", want=text, avoid=text, trait="three")
         result = await host.press("Cast")
-        told = await host.run("narrate", text=f"{text}\n{text}")
+        told = await host.run("narrate", text="Prose keeps its marks, under a name that has none.")
         nemesis = await host.run("nemesis add", name=text, about=text)
         answers = (started, conflict, result, told, nemesis, await host.run("session recap"))
         return [draft, *(answer.card for answer in answers)]

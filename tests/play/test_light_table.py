@@ -31,7 +31,9 @@ async def test_the_question_at_a_sessions_end_names_all_that_it_costs(table):
     assert "not topped up: Deneb." in asked.refusal
     assert "The heirs of The Sun can no longer be named." in asked.refusal
     assert "The encounter with Hrim ends" in asked.refusal
-    assert "Still untold: Deneb (Failure) and Altair (Victory)." in asked.refusal
+    assert (
+        "Still untold, though that can wait: Deneb (Failure) and Altair (Victory)." in asked.refusal
+    )
     assert "No top-up at death’s door: Deneb." in (await ann.press("End session")).text
 
 
@@ -43,7 +45,7 @@ async def test_a_session_does_not_end_at_a_cost_that_its_question_did_not_name(t
     assert question.text.endswith("Pools below 9 are topped up.")
     await bo.roll()
     assert "out of date" in (await ann.press("End session", question)).refusal
-    assert "Still untold: Altair" in question.text
+    assert "Still untold, though that can wait: Altair" in question.text
     assert "Session 1 ends" in (await ann.press("End session", question)).text
 
 

@@ -48,11 +48,8 @@ async def test_japanese_is_paged_by_bytes_and_none_of_it_is_lost(table):
     ann, _, _ = table
     for _ in range(4):
         await ann.roll(1, gamble=1)
-        await ann.run("narrate", text="雪" * 1800)
-    page = (await ann.run("session recap")).card
-    read = page.text
-    while "Next" in page.buttons:
-        answer = await ann.press("Next", page)
-        page = answer.card
-        read += page.text
-    assert read.count("雪") == 4 * 1800
+        told = await ann.run("narrate", text="雪" * 4000)
+        assert (await ann.every_page(told.card)).count("雪") == 4000
+    recap = await ann.every_page((await ann.run("session recap")).card)
+    assert recap.count("雪" * 140 + "…") == 4
+    assert (await ann.book()).count("雪" * 4000) == 4

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -14,15 +15,23 @@ SAMPLE = json.loads((SAMPLES / "channel-p1.json").read_text())
 
 
 @pytest.fixture
-async def upgraded(tmp_path):
+async def upgraded(tmp_path, monkeypatch):
     """Bo gambled 3 on the second copy of a conflict's card. Cy is at the door. Hrim is at +2."""
     evening = Evening(Path(shutil.copy(SAMPLES / "channel-p1.db", tmp_path)))
-    evening.refuse_emoji()  # They would take the ids that the sample's people have.
+    backend, cards = evening.env.backend, {}
+    evening.refuse_emoji()
+    for _ in range(100):  # Whatever the bot registers as it starts gets an id past the sample's.
+        backend.snowflake()
     async with evening:
-        people = [evening.person(name) for name in SAMPLE["people"]]
-        assert [person.id for person in people] == list(SAMPLE["people"].values())
-        assert evening.channel.id == SAMPLE["channel"]
-        backend, cards = evening.env.backend, {}
+        [(server,)] = evening.query("SELECT server FROM games")
+        with monkeypatch.context() as patch:
+            patch.setattr(backend, "snowflake", count(server).__next__)
+            evening.server = evening.env.create_guild("The North")
+            ids = iter([SAMPLE["channel"], *SAMPLE["people"].values()])
+            patch.setattr(backend, "snowflake", ids.__next__)
+            evening.channel = evening.server.create_text_channel("the-ice")
+            people = [evening.person(name) for name in SAMPLE["people"]]
+        await evening.env.settle()
         for name, posted in SAMPLE["messages"].items():
             stored = backend.create_message(
                 evening.channel.id,
@@ -67,11 +76,12 @@ async def test_the_buttons_of_a_stale_card_move_nothing(upgraded):
     assert "**Bonus: +2**" in cards["Hrim at +1"].text
 
 
-async def test_a_settled_result_closes_and_keeps_its_dice(upgraded):
+async def test_a_settled_result_can_be_told_and_keeps_its_dice(upgraded):
     (_, bo, _), cards = upgraded
     result = cards["settled result"]
-    assert "settled" in (await bo.press("Narrate", result)).refusal
-    assert result.buttons == []
+    assert "settled" in (await bo.press("Deadly", result)).refusal
+    assert result.buttons == ["Narrate", "More"]
+    assert "The ice breaks." in (await bo.fill("Narrate", result, text="The ice breaks.")).text
     assert "cross the ice" in result.text
     assert "Gamble: `4`" in result.text
 

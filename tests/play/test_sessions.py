@@ -21,7 +21,7 @@ async def test_the_published_top_up(table):
 
     assert [await player.pool() for player in table] == [9, 9, 14]
     assert "Vega’s Pool: 2 → 9" in ended.public[0].text
-    assert "hold the bridge\n📖 It holds." in ended.public[1].text
+    assert "> It holds.\n-# ⭐ Victory · Vega · hold the bridge" in ended.public[1].text
 
 
 async def test_the_next_night_opens_with_where_things_stand(evening, table):

@@ -51,7 +51,8 @@ async def test_export_then_import_gives_the_same_game(evening, table, di):
     assert "Di (host)" in welcome.text
     assert "nothing to undo" in (await di.run("undo")).refusal
     assert "Nobody is waited for" in (await di.run("table")).text
-    assert "hold the *bridge*\n📖 It holds.\nBarely." in (await di.run("session recap")).text
+    recap = (await di.run("session recap")).text
+    assert "> It holds. Barely.\n-# ⭐ Victory · Vega · hold the *bridge* · told by Ann" in recap
     assert "Claim your character" in (await ann.at(di.channel).run("join")).messages[-1].menus
     assert "Claim yours" in (await ann.at(di.channel).run("help")).refusal
     await ann.at(di.channel).claim("Vega")

@@ -292,14 +292,14 @@ async def test_a_recap_knows_a_nemesis_by_its_name_from_an_earlier_session(table
     await ann.press("End session")
     await ann.submit(await ann.run("nemesis edit", name="hrim"), name="The Thaw")
     for recap in (await ann.run("session recap", session=2), await ann.run("session recap")):
-        assert recap.text.endswith("in session 2\n• Hrim is now known as The Thaw.")
+        assert recap.text.endswith("in session 2\n-# Hrim is now known as The Thaw.")
 
 
 async def test_the_recap_says_that_a_death_was_accepted(table):
     ann, _, _ = table
     await ann.confirm("Accept death", await ann.go_to_the_door(await ann.roll(gamble=1)))
     recap = (await ann.run("session recap")).text
-    assert "Accepts death** · Vega\n" in recap
+    assert "Accepts death · Vega**\n" in recap
     assert "0 dice" not in recap
 
 

@@ -6,11 +6,11 @@ from rules.actions.crossing_off import Pledge, SplitNemesis
 from rules.actions.erasure import Enrol
 from rules.actions.intentions import Gamble
 from rules.actions.mistakes import Adjust, Undo
-from rules.actions.narration import AddNote
 from rules.actions.nemeses import AddNemesis, CallNemesis
 from rules.actions.seats import MarkAway
 from rules.actions.sessions import EndSession
 from rules.actions.settings import ChangeSettings
+from rules.actions.story import AddNote
 from rules.actions.traits import AddTrait, LowerTrait
 from rules.actions.votes import MakeOffer
 from rules.actions.waits import Remind
@@ -99,7 +99,7 @@ def test_a_step_of_play_ends_what_can_be_undone(by, action):
 
 @pytest.mark.parametrize(
     "action",
-    [Vote(choice="lend"), MakeOffer(terms="Hurt"), AddNote(key="1", text="Snow"), MarkAway()],
+    [Vote(choice="lend"), MakeOffer(terms="Hurt"), AddNote(text="Snow"), MarkAway()],
 )
 def test_votes_offers_prose_and_presence_outlast_an_undo(action):
     table = Sitting()

@@ -90,7 +90,8 @@ def test_enough_of_the_others_cut_a_monologue_short():
     table.do(CY, ending)
     assert table.changes(ResultChanged) == ["cut_short"]
     assert (table.result(ending.result).objectors, table.pools()) == ((BO, CY), [4, 4, 4, 4])
-    table.refuses(ANN, Narrate(text="And then"), NotAllowed, "cut short")
+    table.do(ANN, Narrate(text="In short"))
+    assert not table.result(ending.result).is_withheld
     table.refuses(DI, ending, OutOfDate)
 
 

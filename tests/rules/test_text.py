@@ -33,7 +33,7 @@ def test_a_text_with_nothing_visible_is_blank(typed):
 
 
 @pytest.mark.parametrize(
-    ("kind", "limit"), [(Name, 80), (Remark, 100), (Line, 300), (Story, 1500), (Narration, 1800)]
+    ("kind", "limit"), [(Name, 80), (Remark, 100), (Line, 300), (Story, 1500), (Narration, 4000)]
 )
 def test_the_limits_count_characters(kind, limit):
     assert len(kind.write("𝔸" * limit + " ", 1).text) == limit
