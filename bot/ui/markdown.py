@@ -25,7 +25,7 @@ _RULES = (
 )
 _HIDE, _SHOW = "\x02", "\x03"  # No text may hold a control code.
 _BLOCK_MARKS = r"(?:> +)*(?:\s*(?:[-*]|\d{1,9}\.) +)?"
-_BARE_LINK = r"(?<![<(\[])https?://[^\s<>|\x02\x03]*[^\s<>|.,:;!?)\]\"'*_~\x02\x03]"
+_BARE_LINK = r"(?<![<(\[])(https?://[^\s<>|\x02\x03]*[^\s<>|.,:;!?)\]\"'*_~\x02\x03])(\)?)"
 _DISCORD_MARKS = {"em": "*", "strong": "**", "s": "~~", "spoiler": SPOILER}
 
 
@@ -48,6 +48,7 @@ def _parser() -> MarkdownIt:
     parser = Parser("zero").enable(list(_RULES))
     parser.inline.ruler.before("text", "spoiler", _spoiler)
     parser.inline.add_terminator_char(_HIDE)
+    parser.inline.add_terminator_char(_SHOW)  # The text rule looks past `posMax` for its end.
     return parser
 
 
@@ -70,6 +71,7 @@ def _as_commonmark(prose: str) -> str:
     prose = re.sub(r"(?ms)^>>> (.*)", lambda rest: re.sub(r"(?m)^", "> ", rest[1]), prose, count=1)
     prose = "".join(_with_spoilers_marked(prose))
     prose = re.sub(r"(?m)^>(?! |$)", r"\\>", prose)
+    prose = re.sub(r"(?m)^(?=[-*](?: [-*])+$)", r"\\", prose)  # A scene break is no empty list.
     return re.sub(
         r"(?m)^( *(?:>|[-*]|\d{1,9}\.) .*\n)(?![\s>]|(?:[-*]|\d{1,9}\.) )", r"\1\n", prose
     )
@@ -82,7 +84,7 @@ def _with_spoilers_marked(prose: str) -> Iterator[str]:
         if piece == SPOILER:
             parts.append([])
         else:
-            parts[-1].append(piece if index % 2 else re.sub(_BARE_LINK, r"<\g<0>>", piece))
+            parts[-1].append(piece if index % 2 else _outside_code(piece))
     for index, pieces in enumerate(parts):
         if index % 2 and index < len(parts) - 1:
             yield _hidden("".join(pieces).replace(FENCE, ""))
@@ -90,7 +92,21 @@ def _with_spoilers_marked(prose: str) -> Iterator[str]:
             yield SPOILER * (index % 2) + "".join(map(_fenced, pieces))
 
 
+def _outside_code(text: str) -> str:
+    """Discord has no unclosed fence and none of tildes, so neither may swallow a spoiler."""
+    return re.sub(r"`|~(?=~~)", r"\\\g<0>", re.sub(_BARE_LINK, _bracketed, text))
+
+
+def _bracketed(link: re.Match[str]) -> str:
+    """A closing parenthesis is the address's own if it opened one, as Wikipedia's do."""
+    address, after = link[1], link[2]
+    return (
+        f"<{address}{after}>" if address.count("(") > address.count(")") else f"<{address}>{after}"
+    )
+
+
 def _hidden(text: str) -> str:
+    text = re.sub(SPANS, lambda code: code[0].replace("\n", " "), text)
     first, *rest = text.split("\n")
     later = (re.sub(rf"^({_BLOCK_MARKS})(.+)", rf"\1{_HIDE}\2{_SHOW}", line) for line in rest)
     return "\n".join([first and f"{_HIDE}{first}{_SHOW}", *later])

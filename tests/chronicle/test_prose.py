@@ -77,6 +77,19 @@ def html(prose):
         ("```py\nx = *1*```", "<pre><code>x = *1*\n</code></pre>"),
         ("a ||*b*|| c", "<p>a <span><em>b</em></span> c</p>"),
         ("||a\n\n- b|| c", "<p><span>a</span></p><ul><li><span>b</span> c</li></ul>"),
+        ("||a|| b, *c*", "<p><span>a</span> b, <em>c</em></p>"),
+        ("```\n||a||", "<p>```<br/><span>a</span></p>"),
+        ("~~~\n||a||", "<p>~~~<br/><span>a</span></p>"),
+        ("||a\nb||", "<p><span>a</span><br/><span>b</span></p>"),
+        ("a\n\n* * *\n\nb", "<p>a</p><p>* * *</p><p>b</p>"),
+        (
+            "https://b.org/a_(c)",
+            '<p><a href="https://b.org/a_(c)" rel="noreferrer">https://b.org/a_(c)</a></p>',
+        ),
+        (
+            "(at https://b.org)",
+            '<p>(at <a href="https://b.org" rel="noreferrer">https://b.org</a>)</p>',
+        ),
         ("a || b `||`", "<p>a || b <code>||</code></p>"),
         ("# a\n-# b", "<p># a<br/>-# b</p>"),
         ("[a](javascript:b) <i>", "<p>[a](javascript:b) &lt;i&gt;</p>"),
@@ -108,6 +121,15 @@ def test_they_are_kept_on_a_card_and_in_markdown(typed):
 
 def test_an_excerpt_closes_what_it_cuts():
     assert excerpt("She **is ||the queen of all||** things", 18) == "She **is ||the queen…||**"
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from([mark for mark in MARKS if "http" not in mark]), max_size=12))
+def test_each_word_is_in_the_book_once_and_in_order(marks):
+    prose = "".join(f"{mark} §{number}; " for number, mark in enumerate(marks))
+    page = html(prose)
+    assert re.findall(r"§(\d+)", page) == re.findall(r"§(\d+)", prose)
+    assert not re.search("[\x02\x03]", page)
 
 
 def outside_code(text):
