@@ -10,6 +10,7 @@ from tests.loopback.process import CHECKOUT
 DATA = (
     "storage/migrations/*",
     "chronicle/templates/*",
+    "chronicle/templates/epub/*",
     "lore/*.toml",
     "lore/tables/*",
     "ui/pictures/*",

@@ -1,9 +1,11 @@
 """Long work in the real process: its order, its memory, and a VACUUM that meets a press."""
 
 import asyncio
+import io
 import json
 import shutil
 import sqlite3
+import zipfile
 from contextlib import asynccontextmanager, closing, suppress
 
 import psutil
@@ -119,16 +121,19 @@ async def test_an_accepted_file_too_large_to_read_stops_at_the_limit(bot, mal):
 
 async def test_the_densest_work_of_middling_size_fits_its_lane(bot, mal):
     await import_file(mal, hostile_files.crowded_entries(330, 100))
-    for form in ("html", "markdown"):
+    for form in ("html", "markdown", "epub"):
         assert (await when_free(chronicle, mal, format=form))[0].files
     assert 1_450_000 < long_jobs(bot)[-1] <= 1_500_000
 
 
 async def test_all_the_work_of_a_long_campaign_fits(ann, bot):
     async with capped(bot):
-        for form in ("html", "markdown"):
+        for form in ("html", "markdown", "epub"):
             messages = await when_free(chronicle, ann, format=form)
             parts = [file for message in messages for file in message.files.values()]
+            if form == "epub":
+                volumes = [zipfile.ZipFile(io.BytesIO(part)) for part in parts]
+                parts = [volume.read(name) for volume in volumes for name in volume.namelist()]
             assert sum(part.count(b"Would avoid") for part in parts) == CONFLICTS
         assert f"of {CONFLICTS // 4}" in (await outcome(ann.run("game stats"))).text
         assert (await when_free(download, ann)).files
