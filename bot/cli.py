@@ -39,13 +39,20 @@ def run() -> None:
 def demo(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 0,
     browser: Annotated[bool, typer.Option(help="Open the table in your browser.")] = True,
+    language: Annotated[str, typer.Option(help="en, de, fr, it or pt-BR.")] = "en",
 ) -> None:
     """Play at a practice table in the browser, with no Discord account."""
     if not find_spec("simcord"):
         raise HostError("The practice table needs the demo extra: install Poolaris with [demo].")
     from bot.demo.table import run_practice_table
+    from bot.locales import CODES
 
-    run_practice_table(port or None, open_browser=browser)
+    code = next(
+        (code for code in CODES if code.lower() == language.lower().replace("_", "-")), None
+    )
+    if code is None:
+        raise HostError(f"--language can be {', '.join(CODES)}, but not {language}.")
+    run_practice_table(port or None, code, open_browser=browser)
 
 
 @app.command()

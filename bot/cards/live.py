@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, ClassVar, Generic, TypeVar, final
 
+from bot.locales import in_language_of
 from bot.ui.card import Card, Tone, line
 from bot.ui.controls import Address, digest, does
 from bot.ui.markup import small
@@ -87,7 +88,8 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
         """The card as it should look now, or None if it has closed."""
         if (subject := self._subject(table.game)) is None:
             return None
-        card = self._stamped(self._draw(table, subject), table.game, subject)
+        with in_language_of(table.game):
+            card = self._stamped(self._draw(table, subject), table.game, subject)
         return replace(card, address=self, pager=does("page", self))
 
     @final

@@ -5,7 +5,7 @@ from functools import lru_cache
 from bot.ui.card import Card, lines
 from bot.ui.markup import small
 from rules.model.dice import chance
-from rules.model.phrases import _, n_dice, ngettext
+from rules.model.phrases import Language, _, figure, n_dice, ngettext, spoken
 
 MOST_DICE = 100
 _IN_THE_TABLE = (*range(1, 13), 15, 20)
@@ -13,14 +13,15 @@ _IN_THE_TABLE = (*range(1, 13), 15, 20)
 
 def percent(dice: int, decimals: int = 0) -> str:
     """The chance to win, which is never rounded up to a certainty."""
-    if (figure := _rounded_chance(dice, decimals)) == 100:
-        return _("over {figure}%", figure=f"{100 - 10**-decimals:.{decimals}f}")
-    return f"{figure:.{decimals}f}%"
+    return _percent(spoken.get(), dice, decimals)
 
 
-@lru_cache(maxsize=128)
-def _rounded_chance(dice: int, decimals: int) -> float:
-    return float(round(100 * chance(dice), decimals))
+@lru_cache(maxsize=512)
+def _percent(_language: Language, dice: int, decimals: int) -> str:
+    spec, share = f".{decimals}%", float(round(chance(dice), decimals + 2))
+    if share == 1:
+        return _("over {chance}", chance=figure(1 - 10 ** -(decimals + 2), spec))
+    return figure(share, spec)
 
 
 def odds_card(dice: int | None) -> Card:

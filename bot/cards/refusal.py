@@ -42,7 +42,7 @@ def refusal_card(refusal: Refusal, saved_form: int | None = None) -> Card:
     reopen = Button(_("Back to the form"), does("reopen", saved_form or 0), "primary")
     notes = (hint, _("What you typed is kept for a day.") if saved_form else "")
     return Card(
-        head=escape(str(refusal)[:_LONGEST_CAUSE]),
+        head=escape(refusal.sentence[:_LONGEST_CAUSE]),
         foot=lines(*(small(note) for note in notes if note)),
         controls=controls(row(when(saved_form, reopen), *buttons)),
         tone=Tone.ASH,

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from datetime import date
 
+from babel.dates import format_date
+
 from bot.chronicle.characters import Fate, Role
 from bot.chronicle.chart import Strip
 from bot.chronicle.family import Branch
@@ -11,7 +13,7 @@ from bot.chronicle.loose_ends import LooseEnd
 from bot.chronicle.players import Players
 from bot.chronicle.story_items import Aside, Beat, Note, Scene, Session
 from rules.model.base import NOBODY
-from rules.model.phrases import N_, Phrase, _, joined, n_dice, ngettext
+from rules.model.phrases import N_, Phrase, _, joined, n_dice, ngettext, spoken
 from rules.model.state import Handful, PoolMove, Roll, Turn
 from rules.model.text import Text
 
@@ -162,6 +164,15 @@ def origin_of(end: LooseEnd) -> Phrase:
     return _("Noted in session {session}", session=end.session)
 
 
+def language() -> str:
+    return spoken.get().code
+
+
+def on_the_chart(session: int) -> str:
+    # Translators: “session 3”, as short as can be, under a chart.
+    return _("S{session}", session=session)
+
+
 def spoiler() -> str:
     return _("Spoiler")
 
@@ -250,4 +261,4 @@ def dates(sessions: Sequence[Session]) -> str:
 
 
 def _day(day: date) -> str:
-    return f"{day.day} {day:%B} {day.year}"
+    return format_date(day, "long", spoken.get().locale)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from string import Formatter
 
-from rules.model.phrases import Phrase
+from rules.model.phrases import Phrase, figure
 from rules.model.text import Text
 
 
@@ -18,8 +18,10 @@ def pieces(sentence: str) -> Iterator[str | Text]:
                 yield theirs
             case str() as inner:
                 yield from pieces(inner)
-            case number:
-                yield format(number, spec or "")
+            case int() | float() as number:
+                yield figure(number, spec or "")
+            case other:
+                yield str(other)
 
 
 def one_line(text: object) -> str:

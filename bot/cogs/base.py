@@ -29,6 +29,10 @@ class Cog(commands.Cog):
         return []
 
 
+def translatable(description: str) -> app_commands.locale_str:
+    return app_commands.locale_str(str(description), phrase=description)
+
+
 def command(
     description: str, /, *, called: str = "", **options: str
 ) -> Callable[[Handler], app_commands.Command[Any, ..., None]]:
@@ -41,11 +45,11 @@ def command(
             await answering(context, _run(method, cog, context, given))
 
         declared: app_commands.Command[Any, ..., None] = app_commands.Command(
-            name=called or method.__name__, description=str(description), callback=callback
+            name=called or method.__name__, description=translatable(description), callback=callback
         )
-        return app_commands.describe(**{name: str(text) for name, text in options.items()})(
-            declared
-        )
+        return app_commands.describe(
+            **{name: translatable(text) for name, text in options.items()}
+        )(declared)
 
     return declare
 

@@ -3,17 +3,20 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import discord
 from discord import app_commands
 from discord.ext import commands
 from discord.http import Route
 
-from bot.cogs.base import Cog
-from rules.model.phrases import _
+from bot.cogs.base import Cog, translatable
+from bot.locales import language, nearest
+from rules.model.phrases import _, said_again, speaking
 
 _ENTRY_POINT = 4
 _DECLARED = (
     "name",
     "description",
+    "description_localizations",
     "type",
     "value",
     "required",
@@ -27,9 +30,23 @@ _DECLARED = (
 )
 
 
+class _Descriptions(app_commands.Translator):
+    """Names stay as they are, since the docs and the cards quote them."""
+
+    async def translate(
+        self, string: app_commands.locale_str, locale: discord.Locale, context: object
+    ) -> str | None:
+        if "phrase" not in string.extras or (code := nearest(locale)) == "en":
+            return None
+        with speaking(language(code)):
+            return str(said_again(string.extras["phrase"]))
+
+
 async def install(bot: commands.AutoShardedBot, cogs: Iterable[Cog]) -> None:
     """Cogs cannot each declare the same root group, so their commands are moved under one."""
-    root = app_commands.Group(name="poolaris", description=str(_("Play Poolaris in this channel")))
+    root = app_commands.Group(
+        name="poolaris", description=translatable(_("Play Poolaris in this channel"))
+    )
     groups: dict[str, app_commands.Group] = {}
     for cog in cogs:
         await bot.add_cog(cog)
@@ -38,7 +55,7 @@ async def install(bot: commands.AutoShardedBot, cogs: Iterable[Cog]) -> None:
             name, description = cog.group
             if name not in groups:
                 groups[name] = app_commands.Group(
-                    name=name, description=str(description), parent=root
+                    name=name, description=translatable(description), parent=root
                 )
             parent = groups[name]
         for command in cog.get_app_commands():
@@ -59,7 +76,9 @@ async def sync_if_changed(bot: commands.AutoShardedBot) -> None:
     )
     entry_points = [command for command in registered if command.get("type") == _ENTRY_POINT]
     theirs = [command for command in registered if command not in entry_points]
-    ours = [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
+    ours = [
+        await c.get_translated_payload(bot.tree, _Descriptions()) for c in bot.tree.get_commands()
+    ]
     if _by_name(ours) != _by_name(theirs):
         await bot.http.bulk_upsert_global_commands(bot.application_id, [*ours, *entry_points])
 

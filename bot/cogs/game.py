@@ -13,16 +13,16 @@ from bot.ui.typed_input import read_seconds
 from rules.actions.seats import EndGame, MarkAway, Remove, SetHost
 from rules.actions.settings import ChangeSettings
 from rules.model import limits
-from rules.model.phrases import _, duration
+from rules.model.names import fold
+from rules.model.phrases import LanguageCode, _, duration
 from rules.model.state import Pings, RaiseCost
 
 _COMMON_WAITS = (30, 2 * 60, 5 * 60, 3600, 12 * 3600, 24 * 3600, limits.LONGEST_WAIT)
 
 
-async def common_waits(_interaction: discord.Interaction, typed: str) -> Choices:
-    matching = (
-        wait for wait in map(duration, _COMMON_WAITS) if wait.startswith(typed.strip().lower())
-    )
+async def common_waits(interaction: discord.Interaction, typed: str) -> Choices:
+    await Context.of(interaction).table_if_any()  # For its language.
+    matching = (wait for wait in map(duration, _COMMON_WAITS) if fold(wait).startswith(fold(typed)))
     return choices([(wait, wait) for wait in matching])
 
 
@@ -43,6 +43,7 @@ class GameCog(Cog):
         gallery=_("Show this game’s Nemeses to the server"),
         pings=_("Auto pings only those who are not watching"),
         nemeses=_("With a GM: play with Nemeses"),
+        language=_("What the cards and the book are in"),
         name=_("A new name for the game"),
     )
     @app_commands.autocomplete(wait=common_waits)
@@ -58,7 +59,9 @@ class GameCog(Cog):
         name: str | None = None,
         pings: Pings | None = None,
         nemeses: bool | None = None,
+        language: LanguageCode | None = None,
     ) -> None:
+        game = (await context.table()).game  # Before the wait is read, in its language.
         changes = ChangeSettings(
             name=name,
             seats=seats,
@@ -69,11 +72,12 @@ class GameCog(Cog):
             gallery=gallery,
             pings=pings,
             nemeses=nemeses,
+            language=language,
         )
         if changes.model_dump(exclude_defaults=True):
             await context.play(changes.but(as_manager=context.is_manager))
         else:
-            await context.reply_private(settings_card((await context.table()).game))
+            await context.reply_private(settings_card(game))
 
     @command(
         _("Step away, so that nobody waits for you"),

@@ -57,5 +57,5 @@ def _nemeses(typed: str) -> TraitList:
         )
     except BadText as refusal:
         raise BadText(
-            _("The Nemeses are read as Traits are. {cause}", cause=refusal.args[0])
+            _("The Nemeses are read as Traits are. {cause}", cause=refusal.sentence)
         ) from None

@@ -6,7 +6,7 @@ from bot.cogs.base import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from rules.actions.seats import WAITS, Here, Join, Leave, MarkAway, Pace, Start
-from rules.model.phrases import _, duration
+from rules.model.phrases import LanguageCode, _, duration
 from rules.model.rulesets import RuleSetName
 
 
@@ -21,6 +21,7 @@ class SeatsCog(Cog):
             by_post=duration(WAITS["by-post"]),
         ),
         session=_("For a campaign begun elsewhere: its next session"),
+        language=_("The server’s by default"),
     )
     async def start(
         self,
@@ -29,12 +30,14 @@ class SeatsCog(Cog):
         rules: RuleSetName = "poolaris",
         pace: Pace = "live",
         session: int = 1,
+        language: LanguageCode | None = None,
     ) -> None:
         await _start(
             context,
             Start(
                 player_name=context.player_name, name=name, rules=rules, pace=pace, session=session
             ),
+            language,
         )
 
     @on_press("start")
@@ -70,7 +73,10 @@ class SeatsCog(Cog):
         await context.play(MarkAway(player=player))
 
 
-async def _start(context: Context, start: Start) -> None:
+async def _start(context: Context, start: Start, language: LanguageCode | None = None) -> None:
+    start = start.but(
+        language=language or context.services.language_for(context.interaction.guild_locale)
+    )
     game_id, begin = context.interaction.id, context.services.engine.start
     await context.commit(
         game_id, partial(begin, game_id, context.account, start, home=context.home)

@@ -1,7 +1,6 @@
 """A companion at the practice table, who plays by simple rules."""
 
 import random
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -14,33 +13,38 @@ from bot.cards.nemesis.crossing_off import CollectionCard
 from bot.cards.result.card import ResultCard
 from bot.cards.table.welcome import WelcomeCard
 from bot.demo.hands import Hands
+from bot.locales import in_language_of
 from bot.lore.inspire import inspire
 from bot.ui.controls import Control, does
 from rules.actions.deaths_door import may_be_deadly
 from rules.model.base import find
+from rules.model.names import loosely
+from rules.model.phrases import N_, _
 from rules.model.quorum import awaited, is_vetoed
 from rules.model.state import Character, Conflict, Game, Result, share_of
 
-_IDEAS = ("Knows the old roads", "Hard to fool")
+_IDEAS = (N_("Knows the old roads"), N_("Hard to fool"))
 _LISTS = (
-    ("Keeps every promise", "A debt in the capital"),
-    ("A borrowed sword", "Sings to the horses"),
+    (N_("Keeps every promise"), N_("A debt in the capital")),
+    (N_("A borrowed sword"), N_("Sings to the horses")),
 )
 _INTENTIONS = (
-    ("cross the glacier before the sun clears the ridge", "being seen from the wall"),
-    ("make the gatekeeper admit who paid him", "turning the watch against us"),
-    ("keep the last lantern lit through the storm", "losing the pilgrims in the dark"),
+    (N_("cross the glacier before the sun clears the ridge"), N_("being seen from the wall")),
+    (N_("make the gatekeeper admit who paid him"), N_("turning the watch against us")),
+    (N_("keep the last lantern lit through the storm"), N_("losing the pilgrims in the dark")),
 )
 _VILLAIN, _ABOUT = (
-    "The Tallow Duke",
-    "A demon of small flames, who buys lanterns and never lights them.",
+    N_("The Tallow Duke"),
+    N_("A demon of small flames, who buys lanterns and never lights them."),
 )
-_ENTRANCE = "Every candle in the hall leans towards the door, and *he* comes through it."
-_OATH = "He gutters, and runs between the flagstones. “I will be in the next light that you trust.”"
-_RETURN = "Your own lantern clears its throat."
+_ENTRANCE = N_("Every candle in the hall leans towards the door, and *he* comes through it.")
+_OATH = N_(
+    "He gutters, and runs between the flagstones. “I will be in the next light that you trust.”"
+)
+_RETURN = N_("Your own lantern clears its throat.")
 _VICTORIES = (
-    "It goes as {name} hoped, and for one breath the stars seem as near as they used to be.",
-    "{name} prevails, quietly. Those who saw it will tell it larger than it was.",
+    N_("It goes as {name} hoped, and for one breath the stars seem as near as they used to be."),
+    N_("{name} prevails, quietly. Those who saw it will tell it larger than it was."),
 )
 
 
@@ -79,7 +83,9 @@ class Companion:
         table = await self._hands.table()
         if table is None or table.game.ended:
             return False
-        for move in self._moves(table.game, table.players.get(self._hands.actor.id, 0)):
+        with in_language_of(table.game):
+            moves = list(self._moves(table.game, table.players.get(self._hands.actor.id, 0)))
+        for move in moves:
             what = move.name if isinstance(move, Command) else move.control
             if (attempt := f"{table.id} {what} {move.occasion}") not in self._tried:
                 if isinstance(move, Command):
@@ -118,10 +124,12 @@ class Companion:
             if draft is own:
                 yield Touch("once", card, does("ready", draft.id))
             elif draft.hearing and not draft.hearing.notes_of(me):
-                listed = {"traits": "\n".join(_LISTS[self._leads])}
+                listed = {"traits": "\n".join(map(_, _LISTS[self._leads]))}
                 yield Touch(game.step, card, does("write_list", draft.id), listed)
             elif len(draft.traits) < 3:
-                yield Touch("once", card, does("suggest", draft.id), {"name": _IDEAS[self._leads]})
+                yield Touch(
+                    "once", card, does("suggest", draft.id), {"name": _(_IDEAS[self._leads])}
+                )
 
     def _answer(self, game: Game, me: int, conflict: Conflict) -> Iterator[Move]:
         if me not in awaited(game, conflict):
@@ -129,9 +137,9 @@ class Companion:
         card, this = ConflictCard(conflict.id), (conflict.id, conflict.revision)
         if me == game.gm:
             yield Touch("once", card, does("give", *this, 2))
-        elif "everything" in str(conflict.want).lower():
+        elif _says(conflict.want, _("everything")):
             if not self._leads:
-                terms = {"terms": "you get only half of it, and someone sees you"}
+                terms = {"terms": _("you get only half of it, and someone sees you")}
                 yield Touch("once", card, does("offer", *this), terms)
             yield Touch("once", card, does("vote", *this, "veto"))
         else:
@@ -154,7 +162,7 @@ class Companion:
                 "once", card, does("narrate", result.id), {"text": self._tale(game, result)}
             )
         if result.turn is None and me not in (result.roller, *result.objectors):
-            courted = re.search(r"\b(death|die|dying)\b", str(result.roll.avoid), re.IGNORECASE)
+            courted = _says(result.roll.avoid, _("death"))
             if may_be_deadly(result) and (courted or result.objectors):
                 yield Touch("once", card, does("deadly", result.id))
             elif result.objectors:
@@ -165,8 +173,8 @@ class Companion:
         if result.roll.outcome == "failure":
             return inspire(game, "complication", self._random, about=name)
         if result.roll.facts.is_death:
-            return f"{name} asks only that the lantern be carried home."
-        return self._random.choice(_VICTORIES).format(name=name)
+            return _("{name} asks only that the lantern be carried home.", name=name)
+        return _(self._random.choice(_VICTORIES), name=name)
 
     def _spend(self, game: Game, me: int) -> Iterator[Move]:
         free = game.free_dice(me)
@@ -189,21 +197,26 @@ class Companion:
         """It comes after the first roll, falls to a victory, and returns after the next roll."""
         if not (self._leads and game.has_nemeses and game.results):
             return
-        villain = next((n for n in game.nemeses if n.name.text == _VILLAIN), None)
+        name = _(_VILLAIN)
+        villain = next((n for n in game.nemeses if n.name.text == name), None)
         latest = game.results[-1]
         if villain is None:
-            yield Command("once", "nemesis add", {"name": _VILLAIN, "about": _ABOUT, "party": True})
+            yield Command("once", "nemesis add", {"name": name, "about": _(_ABOUT), "party": True})
         elif villain.encounter is not None:
             if latest.roll.outcome == "victory" and find(latest.roll.foes, villain.id):
-                yield Command(latest.id, "nemesis defeat", {"name": _VILLAIN, "text": _OATH})
+                yield Command(latest.id, "nemesis defeat", {"name": name, "text": _(_OATH)})
         elif villain.defeat is None or latest.id > villain.defeat.moment:
             entrance = _RETURN if villain.defeat else _ENTRANCE
-            yield Command(villain.defeat, "nemesis call", {"name": _VILLAIN, "text": entrance})
+            yield Command(villain.defeat, "nemesis call", {"name": name, "text": _(entrance)})
 
     def _declare(self, game: Game, me: int, character: Character) -> Iterator[Move]:
         said = self._hands.last_said() if self._leads else None
-        if said and "your turn" in said.content.lower():
-            want, avoid = self._random.choice(_INTENTIONS)
+        if said and _says(said.content, _("your turn")):
+            want, avoid = map(_, self._random.choice(_INTENTIONS))
             options = {"want": want, "avoid": avoid, "gamble": min(game.free_dice(me), 2)}
             trait = {"trait": character.traits[0].name.text} if character.traits else {}
             yield Command(said.id, "declare", options | trait)
+
+
+def _says(text: object, words: str) -> bool:
+    return loosely(words) in loosely(str(text))

@@ -16,22 +16,27 @@ from bot.demo.companion import Companion
 from bot.demo.hands import Hands
 from bot.hosting.errors import HostError
 from bot.interactions.emoji import pictures
+from bot.locales import language
+from bot.ui.card import lines
 from rules.model.dice import Dice
+from rules.model.phrases import LanguageCode, _, speaking
 
-_PEOPLE = ("You", "Sol", "Wren")
 _THINKING_SECONDS = 0.5
 _CLOCK_STEP_SECONDS = 5
 
-_GREETING = """\
-Welcome! Nothing here reaches Discord. Wren and I will join your game.
-- We veto a want with **everything** in it.
-- Avoid **death**, and failure is deadly.
-- Say **your turn**, and one of us rolls."""
+
+def _greeting() -> str:
+    return lines(
+        _("Welcome! Nothing here reaches Discord. Wren and I will join your game."),
+        "- " + _("We veto a want with **{word}** in it.", word=_("everything")),
+        "- " + _("Avoid **{word}**, and failure is deadly.", word=_("death")),
+        "- " + _("Say **{words}**, and one of us rolls.", words=_("your turn")),
+    )
 
 
-def run_practice_table(port: int | None, *, open_browser: bool) -> None:
+def run_practice_table(port: int | None, code: LanguageCode = "en", *, open_browser: bool) -> None:
     async def play() -> None:
-        async with practice_table(port) as page:
+        async with practice_table(port, code=code) as page:
             print(f"The practice table is at {page.url}\nPress Ctrl+C to leave it.", flush=True)
             if open_browser:
                 await asyncio.to_thread(webbrowser.open, page.url)
@@ -46,20 +51,24 @@ def run_practice_table(port: int | None, *, open_browser: bool) -> None:
 
 @asynccontextmanager
 async def practice_table(
-    port: int | None = None, dice: Dice | None = None
+    port: int | None = None, dice: Dice | None = None, code: LanguageCode = "en"
 ) -> AsyncIterator[Preview]:
     with tempfile.TemporaryDirectory() as folder:
         bot = create_bot(Path(folder, "practice.db"), dice=dice, clock=lambda: env.now())
+        bot.services.everyone_speaks = code
         env: simcord.Env = simcord.Env(bot)
         env.backend.bot_user.name = "Poolaris"
         async with AsyncExitStack() as leaving:
             leaving.push_async_callback(env.shutdown)
             leaving.push_async_callback(bot.close)
             await env.start()
-            server = env.create_guild("Practice table")
-            channel = server.create_text_channel("the-far-north")
-            you, sol, wren = (server.add_member(env.create_user(name)) for name in _PEOPLE)
-            await sol.send(channel, _GREETING)
+            with speaking(language(code)):
+                title, place, greeting = _("Practice table"), _("the-far-north"), _greeting()
+                people = (_("You"), "Sol", "Wren")
+            server = env.create_guild(str(title))
+            channel = server.create_text_channel(str(place))
+            you, sol, wren = (server.add_member(env.create_user(str(name))) for name in people)
+            await sol.send(channel, greeting)
             await you.slash(channel, "poolaris help")
             page = await leaving.enter_async_context(
                 env.preview(

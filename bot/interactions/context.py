@@ -21,6 +21,7 @@ from bot.interactions.reply import Reply
 from bot.interactions.services import Services
 from bot.interactions.terms import CardChanged, shows_other_terms
 from bot.jobs.runner import Reader
+from bot.locales import language
 from bot.storage import look_ups
 from bot.storage.journal import Topic
 from bot.storage.unreadable import UnreadableGame
@@ -37,7 +38,7 @@ from rules.model.base import NOBODY, find
 from rules.model.dice import fair_dice
 from rules.model.events import Entry
 from rules.model.memory import recalling
-from rules.model.phrases import _
+from rules.model.phrases import _, spoken
 from rules.model.refusals import NoGame, NotAllowed, OutOfDate
 from rules.model.state import Game, Moment, Result
 from rules.play import play
@@ -151,6 +152,7 @@ class Context:
         if table.home.channel not in (self.place, parent) and not self.manages_from_afar:
             raise GameMoved(table.home.channel) if table.game.removal else UnknownControl
         self.game_id = game_id
+        spoken.set(language(table.game.settings.language))
         return (
             replace(table, game=recalling(table.game, self._recalled)) if self._recalled else table
         )
@@ -217,6 +219,7 @@ class Context:
 
         audience = replace(self.audience, done=done)
         outcome = await self.services.presenter.play(game_id, committed, audience)
+        spoken.set(language(outcome.game.settings.language))
         is_unanswered = not self.reply.has_spoken or (done and not audience.is_private)
         if is_unanswered and not self.reply.has_failed:
             await self.reply_private(done or done_card())

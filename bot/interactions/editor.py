@@ -21,6 +21,7 @@ from bot.interactions.images import Images
 from bot.interactions.layout import message_fields
 from bot.interactions.reply import Reply
 from bot.jobs.runner import Jobs
+from bot.locales import in_language_of
 from bot.storage import look_ups
 from bot.storage.unreadable import UnreadableGame
 from bot.ui.card import Card
@@ -166,7 +167,14 @@ class Editor:
         """What a copy must be edited to, or None if it shows that already."""
         if not copy.is_behind:
             return None
-        table, live = await self.table(board.game_id), board.live(copy.card)
+        table = await self.table(board.game_id)
+        if (spoken_at := table or board.deleted) is None:
+            return await self._look_now(board, copy, None)
+        with in_language_of(spoken_at.game):
+            return await self._look_now(board, copy, table)
+
+    async def _look_now(self, board: Board, copy: Copy, table: Table | None) -> Card | None:
+        live = board.live(copy.card)
         is_open = table is not None and copy.card.is_open(table.game)
         removal = table.game.removal if table else None
         copy.is_left_behind = removal is not None and copy.message < removal.since

@@ -14,7 +14,7 @@ from bot.interactions.terms import CardChanged, shows_other_terms
 from bot.storage.files import StorageError
 from bot.storage.unreadable import UnreadableGame
 from bot.ui.controls import Press, UnknownControl
-from rules.model.phrases import _
+from rules.model.phrases import _, spoken
 from rules.model.refusals import AlreadyDone, NoGame, NotAllowed, Refusal
 
 log = logging.getLogger(__name__)
@@ -84,7 +84,8 @@ async def _apologise(context: Context, error: Exception) -> None:
     if context.has_played:
         cause = _("That step is saved, but I could not show it.")
     elif isinstance(error, StorageError):
-        cause = _("I could not do that. Try again in a moment. The cause: {cause}.", cause=error)
+        why = spoken.get().catalog.gettext(str(error))
+        cause = _("I could not do that. Try again in a moment. The cause: {cause}.", cause=why)
     else:
         cause = _("Something went wrong on my side.")
     await context.reply_private(apology_card(cause, reference))

@@ -15,6 +15,7 @@ from bot.interactions.channels import Channels, NotPermitted
 from bot.interactions.presenter import Presenter
 from bot.interactions.reminding import Reminding
 from bot.jobs.runner import Jobs
+from bot.locales import in_language_of
 from bot.storage import look_ups
 from bot.storage.shared_villains import SharedVillains, Unheard
 from bot.storage.store import SqliteStore
@@ -102,8 +103,10 @@ class Heralds:
         entry = await self.jobs.look_up(
             partial(look_ups.entry_at, game_id=source.id, step=rumour.step)
         )
+        with in_language_of(source.game):
+            card = entry and news_line(source.game, entry, rumour.nemesis)
         try:
-            if entry and (card := news_line(source.game, entry, rumour.nemesis)):
+            if card:
                 await outcome_of(
                     self.channels.post(source, channel, card, None, digest(rumour[:4], 8))
                 )

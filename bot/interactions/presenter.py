@@ -20,6 +20,7 @@ from bot.interactions.calls import Undelivered
 from bot.interactions.channels import Channels
 from bot.interactions.editor import Editor
 from bot.interactions.reply import Reply
+from bot.locales import in_language_of
 from bot.ui.card import Card
 from bot.ui.markup import escape
 from bot.ui.paging import page, to_send
@@ -74,10 +75,11 @@ class Presenter:
         board.saved = None
         try:
             outcome = await commit()
-            _mark_changed(board, outcome)
-            for result in _past_changed(outcome):
-                await self._boards.take_up(board, result)
-            await self._show(board, outcome, audience or Audience())
+            with in_language_of(outcome.game):
+                _mark_changed(board, outcome)
+                for result in _past_changed(outcome):
+                    await self._boards.take_up(board, result)
+                await self._show(board, outcome, audience or Audience())
         finally:
             board.steps_under_way -= 1
         return outcome

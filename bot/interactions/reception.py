@@ -9,8 +9,9 @@ from discord import app_commands
 from bot.interactions.context import Context
 from bot.interactions.failures import explain
 from bot.interactions.services import Services
+from bot.locales import language
 from bot.ui.card import Card
-from rules.model.phrases import _
+from rules.model.phrases import _, spoken
 from rules.model.refusals import NotAllowed
 
 _IDS_KEPT = 2000
@@ -29,6 +30,8 @@ class Reception:
         if task is None or self._seen.get(interaction.id):
             return None
         self._seen[interaction.id] = True
+        # The person's own language, until a game is found.
+        spoken.set(language(self._services.language_for(interaction.locale)))
         context = interaction.extras["context"] = Context(self._services, interaction)
 
         def finish(done: asyncio.Task[object]) -> None:

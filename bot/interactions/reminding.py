@@ -12,6 +12,7 @@ from bot.interactions.calls import Undelivered, outcome_of
 from bot.interactions.channels import Channels, NotPermitted
 from bot.interactions.concurrently import for_each
 from bot.interactions.presenter import Presenter
+from bot.locales import in_language_of
 from bot.storage.reminders import Reminder, Reminders
 from bot.storage.store import SqliteStore
 from bot.storage.unreadable import UnreadableGame
@@ -109,7 +110,8 @@ class Reminding:
         elif now < self._refusals.get(reminder.key, (0, now))[1]:
             self.has_some_to_send = True
         else:
-            await self._attempt(reminder, *found)
+            with in_language_of(found[0].game):
+                await self._attempt(reminder, *found)
 
     async def _ping_for(self, reminder: Reminder) -> tuple[Table, Ping] | None:
         """The reminder as it would be worded now, unless it has become moot."""

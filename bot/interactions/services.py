@@ -17,6 +17,7 @@ from bot.interactions.presenter import Presenter
 from bot.interactions.reminding import Reminding
 from bot.jobs.imports import Importer
 from bot.jobs.runner import Jobs
+from bot.locales import nearest
 from bot.storage.card_messages import CardMessages
 from bot.storage.database import Database
 from bot.storage.directory import Directory
@@ -29,6 +30,7 @@ from bot.storage.store import SqliteStore
 from rules.actions.step import Action
 from rules.engine import Clock, Engine
 from rules.model.dice import Dice
+from rules.model.phrases import LanguageCode
 from rules.store import Outcome
 
 
@@ -67,6 +69,11 @@ class Services:
             self.channels,
             clock,
         )
+        self.everyone_speaks: LanguageCode | None = None
+        """For the practice table, whose simulated Discord calls everyone American."""
+
+    def language_for(self, locale: discord.Locale | None) -> LanguageCode:
+        return self.everyone_speaks or nearest(locale)
 
     async def play_unasked(self, game_id: int, account: int | None, action: Action) -> Outcome:
         """Play a step that no interaction at its table asked for."""

@@ -12,7 +12,7 @@ import sqlite3
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterator
 from contextlib import AbstractContextManager, asynccontextmanager, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -21,13 +21,14 @@ from weakref import WeakValueDictionary
 from cachetools import LRUCache
 
 from bot.jobs.worker import TooLarge, run_in_a_process
+from bot.locales import in_language
 from bot.storage import journal
 from bot.storage.files import reading
 from bot.storage.journal import Topic
 from bot.storage.store import read_table
 from bot.storage.unreadable import loading, logging_unreadable
 from rules.model.events import Entry
-from rules.model.phrases import _
+from rules.model.phrases import _, spoken
 from rules.model.refusals import NotAllowed
 from rules.store import Table
 
@@ -101,6 +102,7 @@ class Jobs:
         return self._erasures.taken_by(member)
 
     async def run(self, member: int, job: Job[Result]) -> Result:
+        job = replace(job, work=partial(in_language, spoken.get().code, job.work))
         key = pickle.dumps((job.work, job.version))
         return await self._shared((member, key), partial(self._run, member, job, key))
 

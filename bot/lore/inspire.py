@@ -11,6 +11,7 @@ from importlib import resources
 from string import Formatter
 from typing import Literal
 
+from rules.model.phrases import _
 from rules.model.state import Game
 
 Kind = Literal["scene", "complication", "name", "nemesis"]
@@ -27,7 +28,7 @@ def inspire(game: Game | None, kind: Kind, rng: random.Random, *, about: str | N
     known = _draw_from(game, rng, about)
     usable = [prompt for prompt in prompts(kind) if prompt.needs <= known.keys()]
     # Filled in one pass, so braces in what a player wrote are never read as a placeholder.
-    return rng.choice(usable).template.format_map(known)
+    return _(rng.choice(usable).template, **known)
 
 
 @cache

@@ -4,6 +4,11 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
+from typing import Any
+
+from rules.model.phrases import _
+
+TRANSLATED = ("epithet", "story", "nemesis", "nemesis_about")
 
 
 @dataclass(frozen=True)
@@ -16,10 +21,19 @@ class Knight:
     nemesis_about: str
 
 
-@cache
 def knights() -> tuple[Knight, ...]:
-    written = (resources.files("bot.lore") / "knights.toml").read_text(encoding="utf-8")
+    """In the language that is being spoken, but for their names."""
     return tuple(
-        Knight(traits=tuple(knight.pop("traits").items()), **knight)
-        for knight in tomllib.loads(written)["knight"]
+        Knight(
+            name=knight["name"],
+            traits=tuple((_(trait), bonus) for trait, bonus in knight["traits"].items()),
+            **{field: _(knight[field]) for field in TRANSLATED},
+        )
+        for knight in as_written()
     )
+
+
+@cache
+def as_written() -> list[dict[str, Any]]:
+    written = (resources.files("bot.lore") / "knights.toml").read_text(encoding="utf-8")
+    return list(tomllib.loads(written)["knight"])

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from rules.model.phrases import N_
+
 BUSY_SECONDS = 5
 
 WRITER_PRAGMAS = """
@@ -15,14 +17,14 @@ PRAGMA journal_size_limit = 16777216;
 """
 
 _CAUSES = {
-    sqlite3.SQLITE_FULL: "the disk is full",
-    sqlite3.SQLITE_IOERR: "the disk is full or failing",
-    sqlite3.SQLITE_BUSY: "another program has locked the database",
-    sqlite3.SQLITE_LOCKED: "another program has locked the database",
-    sqlite3.SQLITE_READONLY: "the database cannot be written",
-    sqlite3.SQLITE_CANTOPEN: "the database cannot be opened",
-    sqlite3.SQLITE_CORRUPT: "the database is damaged",
-    sqlite3.SQLITE_NOTADB: "the file is damaged, or is not a database",
+    sqlite3.SQLITE_FULL: N_("the disk is full"),
+    sqlite3.SQLITE_IOERR: N_("the disk is full or failing"),
+    sqlite3.SQLITE_BUSY: N_("another program has locked the database"),
+    sqlite3.SQLITE_LOCKED: N_("another program has locked the database"),
+    sqlite3.SQLITE_READONLY: N_("the database cannot be written"),
+    sqlite3.SQLITE_CANTOPEN: N_("the database cannot be opened"),
+    sqlite3.SQLITE_CORRUPT: N_("the database is damaged"),
+    sqlite3.SQLITE_NOTADB: N_("the file is damaged, or is not a database"),
 }
 
 
@@ -32,7 +34,7 @@ class StorageError(Exception):
 
 def storage_error(error: sqlite3.Error) -> StorageError:
     primary_code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    failure = StorageError(_CAUSES.get(primary_code, "the database failed"))
+    failure = StorageError(_CAUSES.get(primary_code, N_("the database failed")))
     failure.__cause__ = error
     return failure
 

@@ -26,8 +26,9 @@ Token = tuple[str, Any]
 
 
 class BadFile(Refusal):
-    def __str__(self) -> str:
-        return joined([_("That file cannot be imported."), *self.args])
+    @property
+    def sentence(self) -> str:
+        return joined([_("That file cannot be imported."), super().sentence])
 
 
 def unpacked_size(upload: Path) -> int:

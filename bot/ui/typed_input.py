@@ -1,34 +1,72 @@
-"""Numbers and spans of time, as people type them."""
+"""Numbers and spans of time, as people type them: in the language being spoken, or in English."""
 
 import re
+from functools import cache
+
+from babel.numbers import get_decimal_symbol
+from babel.units import format_unit
 
 from rules.actions.seats import WAITS
-from rules.model.phrases import _
+from rules.model.names import loosely
+from rules.model.phrases import ENGLISH, Language, _, listed, n_dice, speaking, spoken
 from rules.model.refusals import BadText
 
-_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
-_UNIT = "seconds?|secs?|s|minutes?|mins?|m|hours?|hrs?|h|days?|d|weeks?|w"
-_PART = rf"(\d{{1,7}}(?:\.\d{{1,3}})?|an?(?= )) ?({_UNIT})"
-_WHOLE = re.compile(rf"(?:{_PART}(?:,? ?(?:and )?))+")
+_SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 7 * 86400}
+_SHORTEST = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 
 
 def read_seconds(typed: str) -> int:
-    """Read "90s", "2 minutes", "1h 30m", "a week", or the name of a pace."""
+    """Read "90s", "2 minutes", "1h 30m", "1h30", "a week", or the name of a pace."""
     text = " ".join(typed.lower().split())
-    for pace, seconds in WAITS.items():
+    for pace, wait in WAITS.items():
         if text.replace(" ", "-") == pace:
-            return seconds
-    if not _WHOLE.fullmatch(text):
-        raise BadText(_("Give the wait with its unit, such as 90 seconds, 5 minutes or 2 days."))
-    parts = re.findall(_PART, text)
-    return round(sum((1 if n[0] == "a" else float(n)) * _SECONDS[unit[0]] for n, unit in parts))
+            return wait
+    text = re.sub(r"(\d ?h) ?([0-5]\d)$", r"\1 \2m", text)
+    for language in (spoken.get(), ENGLISH):
+        with speaking(language):
+            if (seconds := _span_in(text)) is not None:
+                return seconds
+    raise BadText(_("Give the wait with its unit, such as 90 seconds, 5 minutes or 2 days."))
+
+
+def _span_in(text: str) -> int | None:
+    units, point = _units(spoken.get()), get_decimal_symbol(spoken.get().locale)
+    # Translators: every word for “one” before a unit of time, as in “an hour”, between bars.
+    ones = _("a|an|one")
+    unit = "|".join(map(re.escape, sorted(units, key=len, reverse=True)))
+    part = (
+        rf"(\d{{1,7}}(?:{re.escape(point)}\d{{1,3}}|\.\d\d?)?|(?:{ones})(?=[ '’]))[ '’]?({unit})\.?"
+    )
+    if not re.fullmatch(rf"(?:{part},? ?(?:{listed(['', '']).strip()} )?)+", text):
+        return None
+    counted = (
+        (n.replace(point, ".") if n[0].isdigit() else 1, u) for n, u in re.findall(part, text)
+    )
+    return round(sum(float(count) * units[name] for count, name in counted))
+
+
+@cache
+def _units(language: Language) -> dict[str, int]:
+    return _SHORTEST | {
+        _words_of(format_unit(count, f"duration-{unit}", length, locale=language.locale)): seconds
+        for unit, seconds in _SECONDS.items()
+        for length in ("long", "short", "narrow")
+        for count in (1, 2)
+    }
+
+
+def dice_words() -> set[str]:
+    """What may follow a number of dice."""
+    return {_words_of(n_dice(count)) for count in (1, 2)} | {"die", "dice"}
+
+
+def _words_of(counted: str) -> str:
+    return re.sub(r"[\d\s.]", "", counted.lower())
 
 
 def read_number(typed: str) -> int:
     """Read "3", "+3" or "3 dice"."""
-    found = re.fullmatch(
-        r"([+-]?) ?(\d{1,9})(?: ?(?:dice|die))?\.?", typed.strip().replace("−", "-")
-    )
-    if found is None:
+    found = re.fullmatch(r"([+-]?) ?(\d{1,9}) ?([^\W\d]*)\.?", typed.strip().replace("−", "-"))
+    if found is None or (found[3] and loosely(found[3]) not in map(loosely, dice_words())):
         raise BadText(_("“{typed}” is not a whole number, such as 2.", typed=typed))
     return int(found[1] + found[2])

@@ -8,7 +8,7 @@ from rules.actions.waits import excuse_latecomer
 from rules.model import limits
 from rules.model.base import find, put, without
 from rules.model.events import GameChanged
-from rules.model.phrases import N_, _
+from rules.model.phrases import N_, LanguageCode, _
 from rules.model.refusals import NotAllowed, OutOfRange, check_range
 from rules.model.rulesets import RuleSetName
 from rules.model.state import Activity, Game, Player, Settings
@@ -28,11 +28,13 @@ class Start(Action):
     rules: RuleSetName = "poolaris"
     pace: Pace = "live"
     session: int = 1
+    language: LanguageCode = "en"
 
     def apply(self, step: Step) -> None:
         if step.game.step > 1:
             raise NotAllowed(_("This game has already started."))
-        step.change(rules=self.rules, settings=Settings(wait=WAITS[self.pace]), host=step.by)
+        settings = Settings(wait=WAITS[self.pace], language=self.language)
+        step.change(rules=self.rules, settings=settings, host=step.by)
         refusal = N_("The session can be {least} to {most:,}, not {value}.")
         check_range(self.session, 1, limits.LAST_SESSION, refusal)
         step.change(session=self.session)

@@ -4,7 +4,7 @@ from rules.actions.seats import Housekeeping
 from rules.actions.step import Step
 from rules.model import limits
 from rules.model.events import SettingsChanged
-from rules.model.phrases import _, duration
+from rules.model.phrases import LanguageCode, _, duration
 from rules.model.refusals import NotAllowed, OutOfRange
 from rules.model.state import Game, Pings, RaiseCost
 from rules.model.text import Name
@@ -22,6 +22,7 @@ def settings_of(game: Game) -> list[str]:
         "nemeses": not ruleset.has_nemeses,
         "gallery": game.has_nemeses,
         "pings": True,
+        "language": True,
     }
     return [setting for setting, it_does in applies.items() if it_does]
 
@@ -38,6 +39,7 @@ class ChangeSettings(Housekeeping):
     gallery: bool | None = None
     pings: Pings | None = None
     nemeses: bool | None = None
+    language: LanguageCode | None = None
 
     def apply(self, step: Step) -> None:
         self.check_host(step)

@@ -53,6 +53,10 @@ def _unaccented(folded: str) -> str:
     ).translate(_STROKES)
 
 
+def loosely(word: str) -> str:
+    return _unaccented(fold(word))
+
+
 def title(thing: Named) -> str:
     """The name to type for a thing, which an erased one has too."""
     return thing.name.text or _("(erased {number})", number=thing.id)

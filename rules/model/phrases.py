@@ -1,24 +1,65 @@
-"""What players read: whole sentences with named placeholders, marked so that gettext finds them."""
+"""What players read: whole sentences with named placeholders, marked so that gettext finds them.
 
-from collections.abc import Iterable, Mapping
+They come out in the language that is being spoken, which is English unless a caller has chosen
+another. No rule depends on which it is.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import lru_cache
+from gettext import NullTranslations
+from typing import Any, Literal
+
+from babel import Locale
+from babel.lists import format_list
+from babel.numbers import format_decimal, format_percent
+from babel.units import format_unit
+
+LanguageCode = Literal["en", "de", "fr", "it", "pt-BR"]
+
+_UNITS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    code: LanguageCode
+    locale: Locale
+    catalog: NullTranslations
+
+
+ENGLISH = Language("en", Locale("en", "GB"), NullTranslations())
+
+spoken: ContextVar[Language] = ContextVar("spoken", default=ENGLISH)
+
+
+@contextmanager
+def speaking(language: Language) -> Iterator[None]:
+    earlier = spoken.set(language)
+    try:
+        yield
+    finally:
+        spoken.reset(earlier)
 
 
 class Phrase(str):
-    """A sentence in English, which remembers the template and the values that it was made of."""
+    """A sentence, which remembers how it was made, so that it can be taken apart or said again."""
 
     template: str
     values: Mapping[str, object]
+    recipe: tuple[Callable[..., "Phrase"], *tuple[Any, ...]]
 
 
 def _(template: str, /, **values: object) -> Phrase:
-    phrase = Phrase(template.format_map(values))
-    phrase.template, phrase.values = template, values
-    return phrase
+    return _made(spoken.get().catalog.gettext(template), values, (_, template))
 
 
-def ngettext(one: str, many: str, count: int, /, **values: object) -> Phrase:
-    """The form that goes with `count`, which either may name as `{count}`."""
-    return _(one if count == 1 else many, count=count, **values)
+def ngettext(one: str, many: str, number: int, /, **values: object) -> Phrase:
+    """The form that goes with a number, which either may name as `{count}`."""
+    template = spoken.get().catalog.ngettext(one, many, number)
+    return _made(template, values | {"count": number}, (ngettext, one, many, number))
 
 
 def N_(template: str) -> str:  # noqa: N802 (gettext's own name)
@@ -26,25 +67,73 @@ def N_(template: str) -> str:  # noqa: N802 (gettext's own name)
     return template
 
 
+def said_again(sentence: Any) -> Any:  # noqa: ANN401
+    """In the language that is being spoken now. Anything but a phrase comes back as it is."""
+    if not isinstance(sentence, Phrase):
+        return sentence
+    make, *arguments = sentence.recipe
+    return make(*arguments, **{name: said_again(value) for name, value in sentence.values.items()})
+
+
+def _made(template: str, values: Mapping[str, object], recipe: Any) -> Phrase:  # noqa: ANN401
+    shown = values
+    if ":," in template or ":." in template:
+        shown = {
+            name: _Number(v) if isinstance(v, int | float) else v for name, v in values.items()
+        }
+    phrase = Phrase(template.format_map(shown))
+    phrase.template, phrase.values, phrase.recipe = template, values, recipe
+    return phrase
+
+
+@dataclass(frozen=True)
+class _Number:
+    value: float
+
+    def __format__(self, spec: str) -> str:
+        return figure(self.value, spec)
+
+
+def figure(number: float, spec: str) -> str:
+    """A number as this language writes it. `spec` is Python's: `,`, `.1f` or `.0%`, say."""
+    if not spec:
+        return str(number)
+    locale, places = spoken.get().locale, int("".join(re.findall(r"\d", spec)) or 0)
+    digits = ("#,##0" if "," in spec else "0") + ("." + "0" * places if places else "")
+    if spec.endswith("%"):
+        pattern = locale.percent_formats[None].pattern.replace("#,##0", digits)
+        return format_percent(number, pattern, locale)
+    return format_decimal(number, digits, locale)
+
+
 def joined(items: Iterable[object], between: str = " ") -> Phrase:
     """Sentences or labels side by side. Those that are `None` or empty are left out."""
-    kept = (item for item in items if item not in (None, ""))
-    values = {f"item{number}": item for number, item in enumerate(kept)}
-    return _(between.join(f"{{{name}}}" for name in values), **values)
+    return _side_by_side(between, **_named(item for item in items if item not in (None, "")))
 
 
 def listed(items: Iterable[object]) -> Phrase:
-    return _list(N_("{first} and {last}"), list(items))
+    return _list("standard", **_named(items))
 
 
 def either(items: Iterable[object]) -> Phrase:
-    return _list(N_("{first} or {last}"), list(items))
+    return _list("or", **_named(items))
 
 
-def _list(template: str, items: list[object]) -> Phrase:
-    if len(items) < 2:
-        return joined(items)
-    return _(template, first=joined(items[:-1], ", "), last=items[-1])
+def _named(items: Iterable[object]) -> dict[str, object]:
+    return {f"item{number}": item for number, item in enumerate(items)}
+
+
+def _side_by_side(between: str, /, **items: object) -> Phrase:
+    return _made(between.join([f"{{{name}}}" for name in items]), items, (_side_by_side, between))
+
+
+def _list(style: Literal["standard", "or"], /, **items: object) -> Phrase:
+    return _made(_list_template(spoken.get(), style, len(items)), items, (_list, style))
+
+
+@lru_cache(maxsize=256)
+def _list_template(language: Language, style: Literal["standard", "or"], length: int) -> str:
+    return format_list([f"{{item{n}}}" for n in range(length)], style, language.locale)
 
 
 def n_dice(count: int) -> Phrase:
@@ -53,13 +142,9 @@ def n_dice(count: int) -> Phrase:
 
 def duration(seconds: int) -> Phrase:
     """Name a span exactly, such as "2 minutes", "24 hours" or "1 hour 30 minutes"."""
-    days, seconds = divmod(seconds, 86400) if seconds >= 2 * 86400 else (0, seconds)
-    hours, seconds = divmod(seconds, 3600)
-    minutes, seconds = divmod(seconds, 60)
-    parts = (
-        ngettext("{count} day", "{count} days", days),
-        ngettext("{count} hour", "{count} hours", hours),
-        ngettext("{count} minute", "{count} minutes", minutes),
-        ngettext("{count} second", "{count} seconds", seconds),
-    )
-    return joined(part for part in parts if part.values["count"])
+    parts, left = [], seconds
+    for unit, length in _UNITS.items():
+        if left >= length and (unit != "day" or seconds >= 2 * length):
+            count, left = divmod(left, length)
+            parts.append(format_unit(count, f"duration-{unit}", locale=spoken.get().locale))
+    return _made(" ".join(parts), {}, (duration, seconds))

@@ -1,10 +1,19 @@
 """Why an action may be refused. A refusal changes nothing, and its text is for the player."""
 
-from rules.model.phrases import _
+from rules.model.phrases import ENGLISH, _, joined, said_again, speaking
 
 
 class Refusal(Exception):
-    """The rules do not allow this. `str()` gives the cause and the way out, as plain text."""
+    """The rules do not allow this. `str()` gives the cause and the way out, in plain English."""
+
+    @property
+    def sentence(self) -> str:
+        """In the language that is being spoken."""
+        return joined(map(said_again, self.args))
+
+    def __str__(self) -> str:
+        with speaking(ENGLISH):
+            return str(self.sentence)
 
 
 class NoGame(Refusal):

@@ -8,7 +8,7 @@ from pydantic import AwareDatetime, Field
 from rules.model import limits
 from rules.model.base import Count, Frozen, Id, find, is_unset
 from rules.model.outcomes import OUTCOMES, OutcomeFacts, OutcomeName
-from rules.model.phrases import _
+from rules.model.phrases import LanguageCode, _
 from rules.model.rulesets import RULE_SETS, RuleSet, RuleSetName
 from rules.model.text import Line, Name, Narration, Remark, Story
 
@@ -37,6 +37,7 @@ class Settings(Frozen):
     gallery: bool = False
     pings: Pings = "auto"
     nemeses: bool = False
+    language: LanguageCode = "en"
 
 
 class Trait(Frozen):

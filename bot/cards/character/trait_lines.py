@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from bot.ui.typed_input import dice_words
 from rules.model import limits
 from rules.model.names import fold, title
 from rules.model.phrases import _
@@ -12,7 +13,7 @@ from rules.model.state import Foe, Trait
 _SIGNS = str.maketrans("＋﹢➕（）：，；−–—", "+++():,;---")
 _BULLET = re.compile(r"^(?:[•·◦▪‣]\s*|[-*–—>]\s+|-(?=[^\W\d])|\d{1,2}[.)]\s+)")
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\ufe0f]+(?=[\\s\\d+]|$)|^[\ufeff\u200b]+")
-_BONUS = r"[(\[]?\s?\+\s?(?P<bonus>\d{1,3})(?:\s?(?:d6?|dice|die)\b)?\s?[)\]]?"
+_BONUS = r"[(\[]?\s?\+\s?(?P<bonus>\d{1,3})(?:\s?d6?\b)?\s?[)\]]?"
 _FORMS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
@@ -45,7 +46,7 @@ def read_trait_lines(
         if name in names and bonus.isdecimal() and len(bonus) <= 3:
             traits.append((name, int(bonus)))
             continue
-        line = _BULLET.sub("", " ".join(_INVISIBLE.sub("", typed).split()))
+        line = _BULLET.sub("", _tidied(typed))
         if len(line) > _LONGEST_LINE:
             raise BadText(
                 _(
@@ -68,7 +69,7 @@ def read_trait_lines(
 
 def read_name_and_bonus(typed: str, bonus: int | None, default: int = 0) -> tuple[str, int]:
     """One name, which may have been typed with its Bonus, as in `Archery +2`."""
-    line = " ".join(_INVISIBLE.sub("", typed[:_LONGEST_LINE]).split())
+    line = _tidied(typed[:_LONGEST_LINE])
     if len(_split(line)) > 1:
         raise BadText(_("“{typed}” looks like a list. Give one at a time.", typed=line))
     is_plain = bonus is not None and "+" not in line.translate(_SIGNS)
@@ -85,6 +86,12 @@ def read_name_and_bonus(typed: str, bonus: int | None, default: int = 0) -> tupl
             )
         )
     return found
+
+
+def _tidied(typed: str) -> str:
+    line = " ".join(_INVISIBLE.sub("", typed).split())
+    dice = "|".join(map(re.escape, dice_words()))
+    return re.sub(rf"(?i)([+＋] ?\d{{1,3}}) ?(?:{dice})\b(?=[\s)\].,;]*$|[)\]]?[,;/])", r"\1", line)
 
 
 def _without_heading(line: str, word: str) -> str:

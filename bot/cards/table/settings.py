@@ -23,7 +23,8 @@ def settings_card(game: Game) -> Card:
         head="### " + _("Settings of {game}", game=escape(game.name)),
         body=tuple(
             lines(
-                f"`{name}`: **{setting_in_words(game.settings, name)}**", small(_(_MEANINGS[name]))
+                f"`{name}`: **{setting_in_words(game.settings, name)}**",
+                small(_(meaning)) if (meaning := _MEANINGS.get(name)) else None,
             )
             for name in settings_of(game)
         ),
