@@ -22,7 +22,7 @@ ROOT = Path(__file__).parents[1]
 LOCALES = ROOT / "bot/locales"
 
 _MARKERS = {"_": 1, "N_": 1, "ngettext": 2}
-_ROOM = {
+_ROOM: dict[str, dict[int | str | None, int]] = {
     "Button": {0: 80},
     "Form": {0: 45},
     "Field": {1: 45, 4: 100, "hint": 100, "example": 100},
@@ -87,7 +87,8 @@ def _bounded(tree: ast.AST) -> Iterator[tuple[ast.AST, int]]:
         ):
             yield node.value, most
         elif isinstance(node, ast.Call):
-            arguments = {**dict(enumerate(node.args)), **{k.arg: k.value for k in node.keywords}}
+            arguments: dict[int | str | None, ast.expr] = dict(enumerate(node.args))
+            arguments |= {keyword.arg: keyword.value for keyword in node.keywords}
             room = (
                 dict.fromkeys(arguments, 100)
                 if _name_of(node) == "command"
@@ -103,7 +104,7 @@ def _name_of(call: ast.Call) -> str:
 
 
 def path_of(code: str, folder: Path = LOCALES) -> Path:
-    return folder / str(Locale.parse(code, sep="-")) / "LC_MESSAGES" / f"{DOMAIN}.po"
+    return folder / code.replace("-", "_") / "LC_MESSAGES" / f"{DOMAIN}.po"
 
 
 def read(code: str) -> Catalog:

@@ -7,6 +7,8 @@ from hypothesis import settings
 from bot.hosting.serve import calm_the_collector
 from tests.evening import Evening
 
+pytest.register_assert_rewrite("tests.truth")
+
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 

@@ -33,6 +33,18 @@ class ScriptedDice:
         return [*faces, *[3] * count][:count]
 
 
+class Tongue:
+    """What the people at an evening speak. The tests stay in English, whatever is on the screen."""
+
+    code = None
+
+    def read(self, shown):
+        return shown
+
+    def type(self, english):
+        return english
+
+
 class Message:
     """A message as it stands now."""
 
@@ -40,17 +52,18 @@ class Message:
         self.handle = simcord.ResponseMessage(evening.env, stored)
         self.stored = stored
         self._backend = evening.env.backend
+        self._read = evening.tongue.read
         self.id = stored.id
         self.private = self.handle.ephemeral
 
     @property
     def parts(self):
-        return list(walk(self.stored.components))
+        return list(walk(self._read(self.stored.components)))
 
     @property
     def raw(self):
         blocks = (part["content"] for part in self.parts if "content" in part)
-        return self.stored.content or "\n".join(blocks)
+        return self._read(self.stored.content) or "\n".join(blocks)
 
     @property
     def text(self):
@@ -151,6 +164,7 @@ class Person:
 
     async def run(self, command, **options):
         options = {k: v.actor if isinstance(v, Person) else v for k, v in options.items()}
+        options = self.evening.tongue.type(options)
         slash = self.actor.slash(self.channel, f"poolaris {command}", **options)
         return await self.observe(slash)
 
@@ -160,7 +174,9 @@ class Person:
     async def press(self, label, on=None):
         """Press a button on a message, by default the latest that has it."""
         message = on or self._latest(lambda m: label in m.buttons, label)
-        return await self.observe(self.actor.click(message.handle, label=label))
+        assert message.buttons.count(label) == 1, (label, message.buttons)
+        click = self.actor.click(message.handle, custom_id=message.custom_id(label))
+        return await self.observe(click)
 
     async def more(self, card):
         """What is behind a card's More."""
@@ -217,7 +233,7 @@ class Person:
         values = {}
         for name, field in opened.form.items():
             if "options" not in field:
-                values[name] = typed.pop(name, field.get("value") or "")
+                values[name] = self.evening.tongue.type(typed.pop(name, field.get("value") or ""))
             elif name in typed:
                 label = typed.pop(name)
                 values[name] = [
@@ -240,7 +256,7 @@ class Person:
         return made.card
 
     async def say(self, text):
-        return await self.actor.send(self.channel, text)
+        return await self.actor.send(self.channel, self.evening.tongue.type(text))
 
     async def use_post(self, menu, post):
         return await self.observe(self.actor.context_menu(self.channel, menu, post))
@@ -284,7 +300,8 @@ class Person:
     async def observe(self, interaction):
         answer = await self.evening.observe(interaction)
         if answer.result.modal:
-            answer.shown_form = self._phone.form_as_shown(answer.result.modal)
+            shown = self._phone.form_as_shown(answer.result.modal)
+            answer.shown_form = self.evening.tongue.read(shown)
         return answer
 
     def _latest(self, has, wanted):
@@ -295,8 +312,9 @@ class Person:
 
 
 class Evening:
-    def __init__(self, database):
+    def __init__(self, database, tongue=None):
         self.database = database
+        self.tongue = tongue or Tongue()
         self.dice = ScriptedDice()
         self.people = {}
         self.phones = defaultdict(Phone)
@@ -319,7 +337,9 @@ class Evening:
             self.env.raise_errors()
 
     def _new_bot(self):
-        return create_bot(self.database, dice=self.dice, clock=self.now)
+        bot = create_bot(self.database, dice=self.dice, clock=self.now)
+        bot.services.everyone_speaks = self.tongue.code
+        return bot
 
     def now(self):
         return self.env.now() + self._skipped
@@ -347,7 +367,9 @@ class Evening:
         parent = parent or self.channel
         backend = self.env.backend
         kind = 12 if private else 11
-        thread = backend.create_thread(parent.id, name, backend.bot_user.id, type=kind)
+        thread = backend.create_thread(
+            parent.id, self.tongue.type(name), backend.bot_user.id, type=kind
+        )
         for person in self.people.values() if private else ():
             backend.add_thread_member(thread.id, person.id)
         await self.env.settle()

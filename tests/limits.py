@@ -47,10 +47,18 @@ def check_request(method, path, body):
 
 
 def tree_size(command):
-    """The characters of a command that count towards its 8,000: names, descriptions and choices."""
-    own = sum(len(str(command.get(key, ""))) for key in ("name", "description", "value"))
+    """The characters of a command that count towards its 8,000: names, descriptions and choices.
+
+    Of a description's translations, only the longest counts.
+    """
+    descriptions = [command.get("description", ""), *_translations(command)]
+    own = max(map(len, descriptions)) + sum(len(str(command.get(k, ""))) for k in ("name", "value"))
     children = [*(command.get("options") or ()), *(command.get("choices") or ())]
     return own + sum(map(tree_size, children))
+
+
+def _translations(entry):
+    return (entry.get("description_localizations") or {}).values()
 
 
 def walk(components):
@@ -268,7 +276,8 @@ def _check_entry(entry, kind):
     name, options = entry["name"], entry.get("options") or ()
     is_valid = re.fullmatch(r"[-\w]{1,32}", name) and name == name.lower()
     _require(is_valid, f"{name!r} is not a valid command or option name")
-    _length(f"the description of {name!r}", entry.get("description"), 100, least=1)
+    for description in (entry.get("description"), *_translations(entry)):
+        _length(f"the description of {name!r}", description, 100, least=1)
     _count(f"entries under {name!r}", options, 25)
     _unique(f"entry under {name!r}", [option["name"] for option in options])
     _check_choices(entry)

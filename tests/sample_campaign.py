@@ -127,9 +127,8 @@ async def a_night_on_voice(evening, ann, bo, cy):
     evening.dice.will_show(6, 3, 4, 4, 2, 5)
     death = (await bo.press("Final roll", door)).card
     webhook = evening.server.create_webhook(evening.channel)
-    post = await webhook.send(
-        "“Go on up,” he says. “I am expected. It would be *rude* to keep them.”", username="Torhal"
-    )
+    last_words = "“Go on up,” he says. “I am expected. It would be *rude* to keep them.”"
+    post = await webhook.send(evening.tongue.type(last_words), username="Torhal")
     await bo.use_post("Use as narration", post)
     await bo.press("Keep it")
     assert "Told by Bo" in death.text

@@ -5,11 +5,12 @@ from collections import Counter
 
 from bot.cards.subjects import card_at
 from bot.interactions.layout import message_fields
+from bot.locales import in_language_of
 from bot.ui.controls import Press
 from bot.ui.paging import page
 from tests.limits import walk
 
-_LINK = re.compile(r" \[Go\]\(.+?\)")
+_LINK = re.compile(r" \[[^\]]+\]\(https://discord\.com/.+?\)")
 
 ALWAYS_RIGHT = {
     *("declare", "create", "ready_made", "table", "page", "inspire"),
@@ -52,8 +53,7 @@ def check_true(table, messages, emoji=None):
 
 
 async def check_channel(evening):
-    check_true(
-        await evening.table(),
-        [m.stored.components for m in evening.messages()],
-        evening.env.bot.services.emoji,
-    )
+    table = await evening.table()
+    with in_language_of(table.game):
+        messages = [m.stored.components for m in evening.messages()]
+        check_true(table, messages, evening.env.bot.services.emoji)

@@ -26,9 +26,9 @@ def language(code: LanguageCode) -> Language:
 
 def load(code: LanguageCode, folder: Traversable) -> Language:
     """From now on, speak this language from the compiled catalog under this folder."""
-    locale = Locale.parse(code, sep="-")
-    with (folder / str(locale) / "LC_MESSAGES" / f"{DOMAIN}.mo").open("rb") as compiled:
-        _loaded[code] = Language(code, locale, GNUTranslations(compiled))
+    with (folder / code.replace("-", "_") / "LC_MESSAGES" / f"{DOMAIN}.mo").open("rb") as compiled:
+        catalog = GNUTranslations(compiled)
+    _loaded[code] = Language(code, Locale.parse(catalog.info()["language"]), catalog)
     return _loaded[code]
 
 

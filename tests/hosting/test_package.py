@@ -14,6 +14,7 @@ DATA = (
     "lore/*.toml",
     "lore/tables/*",
     "ui/pictures/*",
+    "locales/*/LC_MESSAGES/*.mo",
 )
 
 
@@ -29,11 +30,11 @@ def unpacked_wheel(folder):
 async def test_the_wheel_holds_the_data_files_and_runs_elsewhere(discord, ada, tmp_path):
     site = unpacked_wheel(tmp_path / "site")
     for data in DATA:
-        wanted = {path.name for path in (CHECKOUT / "bot").glob(data)}
-        assert {path.name for path in (site / "bot").glob(data)} == wanted != set()
+        wanted = {path.relative_to(CHECKOUT) for path in (CHECKOUT / "bot").glob(data)}
+        assert {path.relative_to(site) for path in (site / "bot").glob(data)} == wanted != set()
 
     program = "import bot.cli, rules; print(bot.__file__, rules.__file__); bot.cli.main()"
     command = [sys.executable, "-c", program, "run"]
     async with BotProcess(discord, tmp_path / "home", command, env={"PYTHONPATH": site}) as bot:
-        assert "Join" in (await ada.run("start").reply()).labels
+        assert "Rejoindre" in (await ada.run("start", language="fr").reply()).labels
     assert bot.stdout.startswith(f"{site}/bot/__init__.py {site}/rules/__init__.py")

@@ -20,11 +20,11 @@ def syncs(discord):
 
 def as_discord_returns_it(node):
     """With its own defaults added, and what is empty or false left out."""
-    kept = {key: value for key, value in node.items() if value not in (False, [], None)}
+    kept = {key: value for key, value in node.items() if value not in (False, [], {}, None)}
     kept |= {key: node[key] for key in ("min_value", "min_length", "value") if key in node}
     for key in {"options", "choices"} & kept.keys():
         kept[key] = [as_discord_returns_it(child) for child in kept[key]]
-    return kept | {"name_localizations": None, "description_localizations": None}
+    return {"name_localizations": None, "description_localizations": None} | kept
 
 
 async def test_the_first_start_prepares_everything_and_commands_are_synced_only_when_changed(
@@ -53,6 +53,11 @@ async def test_the_first_start_prepares_everything_and_commands_are_synced_only_
     root["options"].pop()
     async with host.bot:
         assert syncs(discord) == 2
+
+    root = next(command for command in discord.commands if command["name"] == "poolaris")
+    root["options"][0]["description_localizations"]["fr"] = "Une ancienne traduction"
+    async with host.bot:
+        assert syncs(discord) == 3
 
 
 async def test_the_entry_point_of_an_activity_is_kept_and_is_no_cause_for_a_sync(discord, host):

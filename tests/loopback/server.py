@@ -37,6 +37,7 @@ class Loopback:
         self.check_limits = check_limits
         self.answer_deadline = answer_deadline
         self.clock_ahead = 0
+        self.servers_locale = "en-US"
         self.violations = []
         self.requests = deque(maxlen=remember)
         self.commands = []
@@ -117,8 +118,8 @@ class Loopback:
     def let_in(self, thread):
         self.gateway.send(thread.guild, "THREAD_CREATE", thread.payload())
 
-    def add_user(self, name, channel, *, manager=False, user_id=None):
-        user = User(self, user_id or new_id(), name, channel, manager)
+    def add_user(self, name, channel, *, manager=False, user_id=None, locale="en-US"):
+        user = User(self, user_id or new_id(), name, channel, manager, locale)
         self.users[user.id] = user
         return user
 

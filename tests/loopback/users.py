@@ -38,6 +38,7 @@ class User:
     name: str
     channel: Channel = field(repr=False)
     manager: bool = False
+    locale: str = "en-US"
     phone: Phone = field(default_factory=Phone, repr=False, compare=False)
 
     def at(self, channel):

@@ -68,7 +68,7 @@ def typed_into(form, rng):
 
 
 def dice_on(text):
-    return re.search(r"\*\*(\d+) di(e|ce)\*\*", text)[1]
+    return re.search(r"\*\*(\d+) (di(e|ce)|Würfel|dés?|dad[oi]s?)\*\*", text)[1]
 
 
 async def do_anything(evening, player, rng):
@@ -116,14 +116,14 @@ async def settle(evening):
     await check_channel(evening)
 
 
-@pytest.mark.parametrize(("seed", "rules"), [(1, "poolaris"), (2, "poolaris"), (3, "pool")])
-async def test_every_press_is_answered_and_every_card_comes_true(evening, seed, rules):
+async def play_at_random(evening, seed, rules, title="Sir"):
+    """Returns how many steps were accepted."""
     rng = random.Random(seed)
     players = [evening.person(name) for name in ("Ann", "Bo", "Cy")]
     await players[0].run("start", rules=rules)
     await players[0].run("game settings", wait="30s", pings="always" if seed % 2 else "auto")
     for player in players[1:]:
-        await player.create(f"Sir {player.actor.name}", "One +1\nTwo\nThree")
+        await player.create(f"{title} {player.actor.name}", "One +1\nTwo\nThree")
     accepted = 0
     for turn in range(1, 176):
         player = rng.choice(players)
@@ -135,4 +135,9 @@ async def test_every_press_is_answered_and_every_card_comes_true(evening, seed, 
         assert not answer.result.deferred or answer.messages
         accepted += answer.changed_a_game
         await (upset(evening, rng) if turn % 25 else settle(evening))
-    assert accepted > 30
+    return accepted
+
+
+@pytest.mark.parametrize(("seed", "rules"), [(1, "poolaris"), (2, "poolaris"), (3, "pool")])
+async def test_every_press_is_answered_and_every_card_comes_true(evening, seed, rules):
+    assert await play_at_random(evening, seed, rules) > 30

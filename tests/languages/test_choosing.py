@@ -1,0 +1,130 @@
+"""Which language is spoken to whom."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from bot.locales import language
+from rules.model.phrases import _, speaking
+from rules.model.refusals import BadText
+from tests.evening import Evening, Tongue
+from tests.loopback import BotProcess, Loopback
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+
+
+def said(code, english):
+    translated = language(code).catalog.gettext(english)
+    assert code == "en" or translated != english
+    return translated
+
+
+@pytest.fixture
+async def discord(tmp_path):
+    async with Loopback(answer_deadline=None) as discord, BotProcess(discord, tmp_path):
+        yield discord
+
+
+async def test_a_new_game_takes_the_servers_language_where_there_is_a_catalog(discord):
+    for locale, code in [("pt-BR", "pt-BR"), ("it", "it"), ("en-GB", "en"), ("ja", "en")]:
+        discord.servers_locale = locale
+        ada = discord.add_user("Ada", discord.add_channel(), locale="de")
+        assert said(code, "Join") in (await ada.run("start").reply()).labels
+
+
+async def test_a_person_is_answered_in_their_own_language_until_there_is_a_game(discord):
+    ada = discord.add_user("Ada", discord.add_channel(), locale="de")
+    assert said("de", "Start a game") in (await ada.run("sheet").reply()).labels
+    await ada.run("start", language="fr").reply()
+    assert said("fr", "Create a character") in (await ada.run("sheet").reply()).labels
+
+
+async def test_two_tables_at_once_keep_their_own_languages(discord):
+    codes = ["de", "fr", "en", "it"] * 3
+    people = [discord.add_user("Ada", discord.add_channel()) for _ in codes]
+    starts = [ada.run("start", language=code) for ada, code in zip(people, codes, strict=True)]
+    for start, code in zip(starts, codes, strict=True):
+        assert said(code, "Join") in (await start.reply()).labels
+
+
+async def test_changing_the_language_redraws_the_open_cards_and_outlives_a_restart(evening, table):
+    ann, bo, _cy = table
+    card = (await ann.run("declare", want="cross")).card
+    await ann.run("game settings", language="it")
+    await evening.wait(10)
+    assert said("it", "Lend") in card.buttons
+    await evening.restart()
+    assert (await bo.press(said("it", "Lend"), card)).changed_a_game
+    assert said("it", "Lend") in card.buttons
+
+
+async def test_a_stored_game_stays_english(tmp_path):
+    german = Tongue()
+    german.code = "de"
+    shutil.copy(SAMPLES / "format-3.db", tmp_path / "old.db")
+    async with Evening(tmp_path / "old.db", german) as evening:
+        games = [game for (game,) in evening.query("SELECT game FROM snapshots")]
+        tables = [await evening.env.bot.services.engine.table(game) for game in games]
+    assert {table.game.settings.language for table in tables} == {"en"}
+
+
+async def test_an_export_carries_its_language(evening, table):
+    ann = table[0]
+    await ann.run("game settings", language="fr")
+    (file,) = (await ann.run("game export")).card.files.items()
+    elsewhere = await evening.new_channel("elsewhere")
+    await ann.at(elsewhere).run("game import", file=file)
+    assert (await evening.table(elsewhere)).game.settings.language == "fr"
+
+
+def test_a_refusal_is_english_as_a_string():
+    with speaking(language("de")):
+        refusal = BadText(_("“{typed}” is not a whole number, such as 2.", typed="x"))
+        assert str(refusal) == "“x” is not a whole number, such as 2."
+    assert "whole number" not in refusal.sentence
+
+
+@pytest.mark.parametrize(
+    ("code", "typed", "seconds"),
+    [
+        ("de", "90 Sekunden", 90),
+        ("de", "eine Stunde und 30 Minuten", 5400),
+        ("de", "1,5 Std.", 5400),
+        ("de", "2 Tage", 172800),
+        ("fr", "1h30", 5400),
+        ("fr", "une heure", 3600),
+        ("fr", "2 j", 172800),
+        ("fr", "3\N{NO-BREAK SPACE}jours", 259200),
+        ("it", "un’ora", 3600),
+        ("it", "un'ora e 5 minuti", 3900),
+        ("it", "2 giorni", 172800),
+        ("pt-BR", "uma semana", 604800),
+        ("pt-BR", "2 dias", 172800),
+        ("pt-BR", "5 minutes", 300),
+    ],
+)
+async def test_a_wait_is_read_in_the_games_language(evening, code, typed, seconds):
+    ann = evening.person("Ann")
+    await ann.run("start", language=code)
+    await ann.run("game settings", wait=typed)
+    assert (await evening.table()).game.settings.wait == seconds
+
+
+async def test_a_point_between_thousands_is_not_taken_for_a_decimal_one(evening):
+    ann = evening.person("Ann")
+    await ann.run("start", language="de")
+    assert "90 Sekunden" in (await ann.run("game settings", wait="1.500 Minuten")).refusal
+
+
+@pytest.mark.parametrize(
+    ("code", "typed"), [("de", "2 Würfel"), ("fr", "2 des"), ("it", "2 dadi"), ("pt-BR", "2 dados")]
+)
+async def test_a_number_of_dice_is_read_in_the_games_language(evening, table, code, typed):
+    ann = table[0]
+    await ann.run("nemesis add", name="Hrim", bonus=3)
+    await ann.run("game settings", language=code)
+    card = (await ann.run("nemesis cross-off", name="Hrim", dice=1)).card
+    pledge = next(control for control in card.controls if ":pledge" in control)
+    await ann.submit(await ann.observe(ann.actor.click(card.handle, custom_id=pledge)), dice=typed)
+    assert (await evening.table()).game.nemeses[-1].collection.total == 2
