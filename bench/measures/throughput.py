@@ -29,7 +29,7 @@ async def votes(lab: Lab) -> list[Row]:
         f"{runs.ratio('durable rate', 'floor rate'):.2f} of it"
     )
     subject = f"votes a second, {TABLES} tables pressing without pause"
-    return [Row(subject, figures, "at least 0.35 of the floor", share >= 0.35)]
+    return [Row(subject, figures, "at least 0.7 of the floor", share >= 0.7)]
 
 
 async def _votes(lab: Lab) -> Figures:

@@ -26,8 +26,8 @@ def knights() -> tuple[Knight, ...]:
     return tuple(
         Knight(
             name=knight["name"],
-            traits=tuple((_(trait), bonus) for trait, bonus in knight["traits"].items()),
-            **{field: _(knight[field]) for field in TRANSLATED},
+            traits=tuple((str(_(trait)), bonus) for trait, bonus in knight["traits"].items()),
+            **{field: str(_(knight[field])) for field in TRANSLATED},
         )
         for knight in as_written()
     )

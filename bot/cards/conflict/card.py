@@ -1,5 +1,7 @@
 """The conflict card: the intention, the votes, the odds, and who is waited for."""
 
+from functools import lru_cache
+
 from bot.cards.buttons import call_nemesis_button, mark_away_button, more_button
 from bot.cards.conflict.intention import facing, gathered, intention_of, odds_of
 from bot.cards.live import LiveCardOf, Terms, agreeing_to
@@ -28,7 +30,7 @@ from rules.actions.casting import named_trait, pool_change
 from rules.actions.waits import is_stalled, still_awaited
 from rules.model import limits
 from rules.model.base import find
-from rules.model.phrases import N_, _, joined, ngettext
+from rules.model.phrases import N_, Language, _, joined, ngettext, spoken
 from rules.model.quorum import awaited, enough, is_vetoed, voters
 from rules.model.state import Choice, Conflict, Game, Offer
 from rules.store import Table
@@ -227,7 +229,14 @@ def _gamble_menu(game: Game, conflict: Conflict) -> Menu | None:
     if not (free := game.free_dice(conflict.player) + conflict.gamble):
         return None
     others = sum(gathered(game, conflict).values()) - conflict.gamble
-    options = (
+    options = _gambles(spoken.get(), free, others, conflict.gamble)
+    return menu(_("Gamble"), does("gamble", conflict.id, conflict.revision), options)
+
+
+@lru_cache(maxsize=512)
+def _gambles(_language: Language, free: int, others: int, chosen: int) -> tuple[Option, ...]:
+    """Kept, since they are a third of the work of drawing the card, and every vote draws it."""
+    return tuple(
         Option(
             _(
                 "Gamble {dice} of {free} · {chance}",
@@ -237,8 +246,7 @@ def _gamble_menu(game: Game, conflict: Conflict) -> Menu | None:
             ),
             dice,
             ngettext("{count} die in all", "{count} dice in all", others + dice),
-            chosen=dice == conflict.gamble,
+            chosen=dice == chosen,
         )
         for dice in range(min(free, limits.GAMBLE) + 1)
     )
-    return menu(_("Gamble"), does("gamble", conflict.id, conflict.revision), options)
