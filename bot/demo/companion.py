@@ -1,6 +1,7 @@
 """A companion at the practice table, who plays by simple rules."""
 
 import random
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -219,4 +220,4 @@ class Companion:
 
 
 def _says(text: object, words: str) -> bool:
-    return loosely(words) in loosely(str(text))
+    return bool(re.search(rf"\b{re.escape(loosely(words))}", loosely(str(text))))

@@ -136,7 +136,9 @@ def excerpt(prose: object, length: int) -> str:
 
 def _inline(blocks: list[Token]) -> Iterator[Token]:
     for block in blocks:
-        if block.content:
+        if block.type == "list_item_open" and block.info:
+            yield Token("text", "", 0, content=f"{block.info}{block.markup} ")
+        elif block.content:
             yield from block.children or [block]
             yield Token("softbreak", "br", 0)
 

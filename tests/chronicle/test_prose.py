@@ -244,3 +244,9 @@ def test_no_prose_becomes_script_style_or_a_request_in_a_book(plain, prose):
 def test_nothing_in_a_spoiler_lets_its_words_out(prose):
     shown = as_html(f"||SECRET {prose} SECRET||", lambda _hidden: Markup(""))
     assert "SECRET" not in shown
+
+
+def test_an_excerpt_keeps_a_number_that_begins_a_line():
+    assert (
+        excerpt("1492. A year\n7) and a day", 80).replace("\\", "") == "1492. A year 7) and a day"
+    )
