@@ -6,16 +6,19 @@ import shutil
 from pathlib import Path
 
 from PIL import Image
+from playwright.async_api import expect
 
 from bot.demo.table import practice_table
 from tests.evening import ScriptedDice
-from tests.visitor import PHONE, visiting
+from tests.visitor import PATIENCE_MS, PHONE, visiting
 
 FOLDER = Path(__file__).parents[1] / "docs" / "pictures"
 
 
 async def picture(name, shown):
-    await shown.page.wait_for_timeout(700)  # For the dice to load.
+    await shown.page.wait_for_timeout(1000)
+    await expect(shown.locator("img:not([src])")).to_have_count(0, timeout=PATIENCE_MS)
+    await shown.page.mouse.move(0, 0)
     taken = Image.open(io.BytesIO(await shown.screenshot()))
     taken.convert("RGB").quantize(128).save(FOLDER / f"{name}.png", optimize=True)
 

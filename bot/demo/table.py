@@ -64,7 +64,7 @@ async def practice_table(
             await env.start()
             with speaking(language(code)):
                 title, place, greeting = _("Practice table"), _("the-far-north"), _greeting()
-                people = (_("You"), "Sol", "Wren")
+                people = (_("Guest"), "Sol", "Wren")
             server = env.create_guild(str(title))
             channel = server.create_text_channel(str(place))
             you, sol, wren = (server.add_member(env.create_user(str(name))) for name in people)

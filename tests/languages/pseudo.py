@@ -27,7 +27,7 @@ _NAMES = (
     *(knight.name for knight in knights()),
 )
 _NO_LANGUAGE = re.compile(
-    rf"(\{{[^{{}}]*\}}|`\w+`: \*\*[a-zA-Z-]+\*\*|`[^`]*`|<[^<>]*>|&\w+;|(?:https?|attachment)://[^\s)]+"
+    rf"(\{{[^{{}}]*\}}|`\w+`: \*\*[a-zA-Z-]+\*\*|`\w+`: [a-z]+ → [a-z]+|`[^`]*`|<[^<>]*>|&\w+;|(?:https?|attachment)://[^\s)]+"
     rf"|(?<![A-Za-z])(?:{'|'.join(_NAMES)})(?![A-Za-z]))"
 )
 """Placeholders, settings, commands, tags and mentions, addresses, and names."""

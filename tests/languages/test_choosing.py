@@ -82,7 +82,7 @@ def test_a_refusal_is_english_as_a_string():
     with speaking(language("de")):
         refusal = BadText(_("“{typed}” is not a whole number, such as 2.", typed="x"))
         assert str(refusal) == "“x” is not a whole number, such as 2."
-    assert "whole number" not in refusal.sentence
+        assert "ganze Zahl" in refusal.sentence
 
 
 @pytest.mark.parametrize(
