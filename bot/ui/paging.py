@@ -1,4 +1,4 @@
-"""Fitting a card into Discord's limits on characters and bytes, and dropping no text."""
+"""Fitting a card into Discord's limits on characters and bytes, and dropping none of its body."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -31,6 +31,8 @@ _MESSAGE = _Room(4000, 10_000)
 _PAGE_NUMBER = "#" * 50  # With the marks that close at a cut, and open again after it.
 _EMOJI = "#" * 40
 _LINES_ON_A_PHONE = 16
+_SMALLEST_PAGE = 400
+_LONGEST_LINE = 800
 
 
 def body_text(card: Card) -> str:
@@ -39,13 +41,37 @@ def body_text(card: Card) -> str:
 
 def pages(card: Card) -> list[Card]:
     """The card itself if it fits, or else its pages. With a pager, they link to each other."""
+    whole, text = card, _END_OF_BLOCK.join(card.body)
+    longest = _LONGEST_LINE
+    while min((room := _room_in(card)).less(text)) < 0:
+        if min(room) >= _SMALLEST_PAGE or longest < 1:
+            bodies = list(_mended(_cut(text, room.less(_PAGE_NUMBER))))
+            return [_page(card, body, n, len(bodies)) for n, body in enumerate(bodies, start=1)]
+        card, longest = _abridged(whole, longest), longest * 3 // 4
+    return [card]
+
+
+def _room_in(card: Card) -> _Room:
     besides = (control.text for control in card.controls if isinstance(control, Beside))
-    fixed = "".join((card.head, card.foot, _room_for(card.pictures), *besides))
-    room, text = _MESSAGE.less(fixed), _END_OF_BLOCK.join(card.body)
-    if min(room.less(text)) >= 0:
-        return [card]
-    bodies = list(_mended(_cut(text, room.less(_PAGE_NUMBER))))
-    return [_page(card, body, number, len(bodies)) for number, body in enumerate(bodies, start=1)]
+    return _MESSAGE.less("".join((card.head, card.foot, _room_for(card.pictures), *besides)))
+
+
+def _abridged(card: Card, longest: int) -> Card:
+    """What is on every page cannot page, so where it leaves no room its longest lines give way."""
+
+    def short(text: str) -> str:
+        if len(text) <= longest:
+            return text
+        kept = _whole_escapes(text[:longest]).rstrip()
+        return kept + "…" + "".join(reversed(left_open(kept)))
+
+    shown = (c._replace(text=short(c.text)) if isinstance(c, Beside) else c for c in card.controls)
+    return replace(card, head=lines(*map(short, card.head.split("\n"))), controls=tuple(shown))
+
+
+def _whole_escapes(piece: str) -> str:
+    """An escape stays with the character that it escapes."""
+    return piece[:-1] if (len(piece) - len(piece.rstrip("\\"))) % 2 else piece
 
 
 def page(card: Card, number: int) -> Card:
@@ -122,8 +148,7 @@ def _cut(text: str, room: _Room) -> Iterator[str]:
     ):
         breaks = (piece.rfind(gap, len(piece) // 2) for gap in (_END_OF_BLOCK, _BETWEEN, "\n", " "))
         piece = piece[: next((place for place in breaks if place > 0), None)].rstrip("\0")
-        if (len(piece) - len(piece.rstrip("\\"))) % 2:
-            piece = piece[:-1]  # An escape stays with the character that it escapes.
+        piece = _whole_escapes(piece)
         start += len(piece)
         if piece.strip():
             yield piece.strip("\n")

@@ -151,3 +151,37 @@ async def test_a_crossed_off_name_is_completed(table):
     assert [choice["value"] for choice in await ann.complete("nemesis show", "name", "hr")] == [
         "Hrim"
     ]
+
+
+async def test_call_a_nemesis_shows_who_would_be_paid_what(table):
+    ann, bo, _ = table
+    await ann.run("nemesis add", name="Hrim", bonus=3)
+    card = (await bo.run("declare", gamble=1)).card
+    menu = (await bo.press_behind("Call a Nemesis", card)).card.menus["Choose a Nemesis"]
+    assert [option["description"] for option in menu["options"]] == ["Pays Vega +3"]
+
+
+async def test_the_fullest_conflict_against_two_nemeses_is_shown_and_cast(evening):
+    def full(text, length=80):
+        return text.ljust(length, "*")
+
+    ann, *friends = [evening.person(f"P{seat}") for seat in range(8)]
+    await ann.run("start")
+    await ann.run("game settings", seats=8)
+    await ann.create(full("Vega"), full("Sword") + " +9\nLove\nOath")
+    for name in ("Hrim", "Frost"):
+        await ann.run("nemesis add", name=full(name), bonus=9)
+        await ann.run("nemesis call", name=name)
+    for friend in friends:
+        await friend.run("join")
+    intention = {"want": full("all", 300), "avoid": full("loss", 300), "trait": "Sword"}
+    card = (await ann.run("declare", gamble=9, **intention)).card
+    for friend in friends:
+        await friend.fill("Bargain", card, terms=full("less", 100))
+    assert card.buttons.count("Take offer") == len(friends)
+    for _ in friends:
+        take = card.custom_id("Take offer")
+        await ann.press_as_it_was(take, card)
+    assert "**25 dice**" in card.text
+
+    assert "**25 dice**" in (await ann.press("Cast", card)).text
