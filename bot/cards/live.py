@@ -75,6 +75,10 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
 
     def left_behind(self, table: Table, look: Card) -> Card:
         """How a copy that would have this `look` is left in the place that its game moved from."""
+        return self.forwarded(table)
+
+    @final
+    def forwarded(self, table: Table) -> Card:
         return line(
             small(f"{_(self.label)} · " + _("Now in {channel}", channel=f"<#{table.home.channel}>"))
         )

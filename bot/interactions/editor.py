@@ -178,7 +178,9 @@ class Editor:
         is_open = table is not None and copy.card.is_open(table.game)
         removal = table.game.removal if table else None
         copy.is_left_behind = removal is not None and copy.message < removal.since
-        if table and copy.is_left_behind and live is copy:
+        if table and copy.is_left_behind and await self._has_changed_since(table, copy.card):
+            look = copy.card.forwarded(table)
+        elif table and copy.is_left_behind and live is copy:
             look = page(copy.card.left_behind(table, await self.look(board, copy.card)), 1)
         elif table and is_open and live and live is not copy:
             onward = link(_("This card has moved"), table.home.server, live.channel, live.message)
@@ -188,6 +190,11 @@ class Editor:
         copy.is_closed = not is_open or live is not copy or copy.is_left_behind
         copy.is_behind = look.fingerprint != copy.shown
         return look if copy.is_behind else None
+
+    async def _has_changed_since(self, table: Table, card: LiveCard) -> bool:
+        """What is told after a move is not for those who see only the old place."""
+        ask = partial(look_ups.has_changed_since_a_move, game_id=table.id, roll=card.number)
+        return card.is_lasting and await self._jobs.look_up(ask)
 
     def _note_failure(self, board: Board, copy: Copy, failure: Undelivered) -> None:
         now = self._clock()

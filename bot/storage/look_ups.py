@@ -41,6 +41,12 @@ def about_roll(db: sqlite3.Connection, game_id: int, roll: int) -> list[Entry]:
     return sorted([*cast, *undone, *changes, *told, *notes], key=lambda entry: entry.step)
 
 
+def has_changed_since_a_move(db: sqlite3.Connection, game_id: int, roll: int) -> bool:
+    latest = max((entry.step for entry in about_roll(db, game_id, roll)), default=0)
+    query = "SELECT 1 FROM journal WHERE game = ? AND step > ? AND instr(body, ?)"
+    return db.execute(query, (game_id, latest, '"change":"moved"')).fetchone() is None
+
+
 def recent_rolls(db: sqlite3.Connection, game_id: int) -> list[Entry]:
     kinds = (f'"kind":"{kind}"' for kind in ("rolled", "narrated", "result_changed", "undone"))
     return _latest(db, game_id, *kinds, '"moment":', room=_A_FEW_ROLLS)

@@ -142,7 +142,7 @@ async def test_one_command_moves_a_game_whole(evening, table, lobby):
     assert "Only the host" in (await bo.run("game move", channel=lobby)).refusal
     await ann.run("game move", channel=lobby)
 
-    assert f"has moved to <#{lobby.id}>" in evening.messages()[-1].text
+    assert f"game has moved · Now in <#{lobby.id}>" in evening.messages()[-1].text
     assert [
         message.text
         for message in evening.messages()
@@ -197,5 +197,85 @@ async def test_the_forwarding_line_and_the_table_arrive_after_an_outage_and_a_re
     await evening.restart()
     evening.recover()
     await evening.wait(60)
-    assert sum("has moved to" in message.text for message in evening.messages()) == 1
+    assert sum("game has moved" in message.text for message in evening.messages()) == 1
     assert ["The Last Winter" in message.text for message in evening.messages(lobby)] == [True]
+
+
+@pytest.mark.parametrize("is_past", [False, True])
+async def test_nothing_written_after_a_move_shows_in_the_place_that_it_left(
+    evening, table, is_past
+):
+    ann, bo, cy = table
+    await ann.run("nemesis add", name="Hrim")
+    await ann.run("nemesis call", name="Hrim", text="It comes")
+    await bo.roll(1, gamble=1)
+    untouched = (await bo.fill("Narrate", text="It stands")).card
+    await ann.roll(1, gamble=1)
+    await ann.fill("Narrate", text="It holds")
+    if is_past:
+        await ann.end_session()
+    hidden = await evening.hidden_channel("hidden", ann, bo, cy)
+    await ann.run("game move", channel=hidden)
+    await evening.wait(60)
+    await evening.restart()
+
+    ann = ann.at(hidden)
+    await ann.run("game settings", name="Secret name")
+    for which in (0, -1):
+        question = (await ann.run("narrate", text="Secret telling")).card
+        ((menu, _),) = question.menus.items()
+        await ann.choose(menu, question.options(menu)[which], question)
+        await ann.press("Replace")
+    await ann.run("session note", text="Secret note")
+    await evening.wait(60)
+
+    assert (await ann.book()).count("Secret telling") >= 2
+    edits = evening.requests(to=f"/channels/{evening.channel.id}/")
+    assert [edit.json for edit in edits if "Secret" in str(edit.json)] == []
+    assert any("Secret telling" in message.text for message in evening.messages(hidden))
+    assert "It stands" in untouched.text
+
+
+async def test_a_game_that_moves_out_of_sight_is_listed_only_for_its_players(
+    evening, table, lobby, mo
+):
+    ann, bo, _ = table
+    card = await managed(mo, "The Last")
+    await ann.run("game move", channel=await evening.hidden_channel("hidden", ann))
+
+    assert "Winter" in (await bo.at(lobby).run("game list")).text
+    assert "Winter" not in (await mo.run("game list")).text
+    for label in ("Export", "Move here", "Delete"):
+        assert "Only its host" in (await mo.press(label, card)).refusal
+
+
+async def test_the_export_of_a_moved_game_names_no_channel(evening, table, lobby):
+    ann, _, _ = table
+    await ann.run("nemesis add", name="Hrim")
+    await ann.run("nemesis call", name="Hrim")
+    await ann.run("declare", gamble=1)
+    await ann.run("game move", channel=lobby)
+    (export,) = (await ann.at(lobby).run("game export")).card.files.values()
+    assert [c for c in (lobby, evening.channel) if str(c.id).encode() in export] == []
+
+
+async def test_an_unreadable_game_is_deleted_from_the_list(evening, table, lobby):
+    evening.query("UPDATE snapshots SET body = body || '!'")
+    await evening.restart()
+    ann = table[0].at(lobby)
+    card = await managed(ann, "A game that cannot be read")
+    assert card.buttons == ["Delete", "Back to the list"]
+    await ann.press("Delete", card)
+    await ann.press("Delete game")
+    assert evening.query("SELECT count(*) FROM games") == [(0,)]
+
+
+async def test_a_game_moves_into_a_private_thread_from_the_list_and_out_of_it_by_command(
+    evening, table, lobby
+):
+    thread = await evening.thread("Whisper", private=True)
+    ann = table[0].at(thread)
+    assert (await ann.press("Move here", await managed(ann, "The Last"))).changed_a_game
+    assert "more people" in (await ann.run("game move", channel=lobby)).refusal
+    await ann.press("Move it")
+    assert await ann.at(lobby).pool() == 4

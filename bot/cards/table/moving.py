@@ -18,10 +18,12 @@ class ForwardingCard(LiveCardOf[Removal]):
         return game.removal if game.removal and game.removal.id == self.number else None
 
     def _draw(self, table: Table, removal: Removal) -> Card:
-        return moved_line(table)
+        """With no name, since a later one is not for those who see only the old place."""
+        onward = _("Now in {channel}", channel=f"<#{table.home.channel}>")
+        return line(f"📦 {_(self.label)} · {onward}")
 
     def _close(self, table: Table, removal: Removal, after: Game) -> Card:
-        return moved_line(table)
+        return self._draw(table, removal)
 
 
 def moved_line(table: Table) -> Card:
