@@ -46,7 +46,7 @@ class _Listing(NamedTuple):
     @classmethod
     def of(cls, game: Game) -> "_Listing":
         due = next_reminder(game)
-        shown = game.settings.gallery and not game.ended
+        shown = game.settings.gallery and game.has_nemeses and not game.ended
         return cls(game.ended, shown, due.timestamp() if due else None)
 
 

@@ -202,3 +202,83 @@ async def test_a_games_name_leaves_other_tables_with_its_author(north, east):
     await north.press("Forget me")
     await north.press("Forget me")
     assert "North" not in await east.book()
+
+
+async def test_a_game_that_turns_its_nemeses_off_leaves_the_gallery(evening, north):
+    channel = await evening.new_channel("west")
+    gil, cy = (evening.person(name, channel=channel) for name in ("Gil", "Cy"))
+    await gil.run("start", name="West", rules="pool")
+    await gil.run("game settings", nemeses=True, gallery=True)
+    await cy.create("Vega", "Sword +1")
+    await gil.run("nemesis adopt", name="Hrim")
+    await defeat(gil, "A western oath")
+
+    async def saga():
+        return await north.every_page((await north.run("nemesis show", name="Hrim")).public[0])
+
+    assert "western oath" in await saga()
+    await gil.run("game settings", nemeses=False)
+    assert "western oath" not in await saga()
+
+
+async def test_a_game_that_leaves_the_gallery_takes_its_part_of_the_saga_along(north, east):
+    await defeat(east, "An eastern oath")
+    await east.run("game settings", gallery=False)
+    saga = await north.every_page((await north.run("nemesis show", name="Hrim")).public[0])
+    assert "eastern oath" not in saga
+
+
+def on_disk(evening, *words):
+    files = evening.database.parent.glob(f"{evening.database.name}*")
+    stored = b"".join(file.read_bytes() for file in files if file.is_file())
+    return [word for word in words if word.encode() in stored]
+
+
+async def test_forget_me_erases_every_text_of_a_shared_campaign(evening):
+    ann, al = await seated(evening, "Norrland", "Annika", "Al")
+    (bo,) = await seated(evening, "East", "Bo")
+    await ann.run("nemesis add", name="Hrim", bonus=2, about="Rimebeard")
+    await bo.run("nemesis adopt", name="Hrim")
+    await ann.run("nemesis call", name="Hrim", text="Doorfrost")
+    await ann.run("nemesis defeat", name="Hrim", text="Oathword")
+    await cross_off(ann, 3)
+    await ann.run("nemesis split", name="Hrim", first="Sleet", first_bonus=2, second="Slush")
+    await bo.press("Adopt an heir")
+    await bo.choose("Choose an heir", "Sleet")
+    await ann.run("declare", player=al, want="Icewalk", avoid="Soaking")
+    there = ann.at(bo.channel)
+    await there.submit(await there.run("character bring"), name="Mira", pool="5", nemeses="Gloom")
+    words = "Norrland Annika Hrim Rimebeard Doorfrost Oathword Sleet Icewalk Soaking Mira Gloom"
+    assert on_disk(evening, *words.split()) == words.split()
+
+    await ann.run("privacy")
+    await ann.press("Forget me")
+    await ann.press("Forget me")
+    await evening.wait(60)
+
+    assert on_disk(evening, *words.split()) == []
+
+
+async def test_deleting_a_game_leaves_no_row_of_it_and_no_word_of_its_saga(evening, north, east):
+    await evening.person("Mo", manager=True).run("nemesis news", on=True)
+    await east.roll()
+    await east.end_session()
+    await evening.wait(60)
+    evening.fail("POST", f"/channels/{evening.channel.id}/*", status=503)
+    await defeat(east, "Oathword")
+    game = (await evening.table(east.channel)).id
+
+    def tables_that_hold_it():
+        owned = (
+            "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE c.name = 'game'"
+        )
+        rows = "SELECT 1 FROM {} WHERE game = ?"
+        return {name for (name,) in evening.query(owned) if evening.query(rows.format(name), game)}
+
+    assert {"adoptions", "rumours", "past_cards"} <= tables_that_hold_it()
+    await east.run("game delete")
+    await east.press("Delete game")
+    evening.recover()
+    await evening.wait(60)
+
+    assert (tables_that_hold_it(), on_disk(evening, "Oathword", "Sir Bo")) == (set(), [])
