@@ -68,3 +68,30 @@ async def test_the_companions_play_their_parts(chromium):
         await you.sees("You to vote")
         await you.press("Lend")
         assert "Failure" in await (await you.sees("You narrates")).inner_text()
+
+
+async def test_a_visitor_sees_a_nemesis_enter_fall_and_return(chromium):
+    dice = ScriptedDice()
+    async with practice_table(dice=dice) as table, visiting(table.url, chromium) as you:
+
+        async def roll(want, face):
+            dice.will_show(face)
+            await you.press("New conflict")
+            await you.send_form({"What do you want?": want})
+            await you.sees(re.compile(f"{want}.*can cast now", re.DOTALL))
+            await you.press("Cast")
+
+        await you.press("Start a game")
+        await you.sees("Nobody is waited for")
+        await you.press("Create a character")
+        await you.send_form({"Name": "Vega", "Traits": "Love +1\nSword +1\nOath +1"})
+        await you.press("Ready")
+
+        await roll("hold the bridge", 3)
+        await you.sees(re.compile("The Tallow Duke appears.*Every candle", re.DOTALL))
+        await roll("snuff him out", 1)
+        await you.sees(re.compile("The Tallow Duke is defeated by Vega.*He gutters", re.DOTALL))
+        await roll("light the way home", 3)
+        await you.sees("Your own lantern clears its throat")
+        card = await you.sees("Beaten by Vega in session 1")
+        assert "the next light that you trust" in await card.inner_text()
