@@ -114,6 +114,7 @@ async def test_an_unreadable_game_behind_a_later_one_is_deleted_from_the_console
     ended = await host.poolaris("doctor")
     assert f"FAIL Game {game}," in ended.stdout
     assert "game delete would erase instead" in ended.stdout
+    assert "/poolaris game list" in ended.stdout
     assert f"`poolaris delete {game}`" in ended.stdout
 
     history = f"SELECT step FROM journal WHERE game = {game}"

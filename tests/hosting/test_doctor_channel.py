@@ -17,6 +17,7 @@ from tests.loopback import Message
 MESSAGES = r"/channels/\d+/messages"
 BEHIND_MORE = [f"{kind}’s More" for kind in ("character", "conflict", "result", "table")]
 ASKED_FOR = ["another’s sheet", "help", "stats", "gallery", "recap", "conflict with a GM"]
+ASKED_FOR += ["saga", "game list", "listed game"]
 OF_ONE_SIZE = ["help page", "privacy", "odds", "settings", "refusal", "question", "prompt"]
 
 

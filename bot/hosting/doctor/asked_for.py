@@ -6,6 +6,7 @@ from bot.cards.help.card import help_card
 from bot.cards.live import LiveCard
 from bot.cards.nemesis.calling import CallMenu
 from bot.cards.nemesis.gallery import gallery_card, nemesis_list_card
+from bot.cards.nemesis.saga import saga_card
 from bot.cards.nemesis.villains import villains
 from bot.cards.odds import odds_card
 from bot.cards.privacy import forget_question, privacy_card
@@ -15,6 +16,8 @@ from bot.cards.session.ending import EndingQuestion
 from bot.cards.story.chronicle import chronicle_cards, stats_card
 from bot.cards.story.recap import recap_card
 from bot.cards.table.card import TableCard
+from bot.cards.table.directory import ON_A_PAGE, Listing, directory_card, manage_card
+from bot.cards.table.moving import ForwardingCard
 from bot.cards.table.settings import settings_card
 from bot.cards.table.welcome import latecomers_welcome
 from bot.lore.knights import knights
@@ -29,16 +32,22 @@ _ROOM_FOR_A_FILE = 8_000_000
 
 def unannounced(game: Game) -> list[LiveCard]:
     sheets = (OwnSheet(character.id) for character in game.characters[:1])
-    return [TableCard(), CallMenu(), EndingQuestion(), *sheets]
+    forwarding = [ForwardingCard(game.removal.id)] if game.removal else []
+    return [TableCard(), CallMenu(), EndingQuestion(), *sheets, *forwarding]
 
 
 def asked_for(table: Table, entries: list[Entry]) -> dict[str, Card]:
     game, host = table.game, table.game.players[0].id
+    listing = Listing(table.id, game, table.home.channel, entries[-1].at, may_manage=True)
+    others = [listing._replace(id=table.id + n) for n in range(ON_A_PAGE)]
     return {
         "another’s sheet": sheet_card(table, host, game.characters[0]),
         "help": help_card(game, host, "now"),
         "nemesis list": nemesis_list_card(game),
         "gallery": gallery_card(villains([table])),
+        "saga": saga_card(game.nemeses[0].id, 1, (), table, entries),
+        "game list": directory_card(others, 2, 3),
+        "listed game": manage_card(listing),
         "recap": recap_card(1, 1, host, table, entries),
         "stats": stats_card(table, entries),
         "file": chronicle_cards("html", None, _ROOM_FOR_A_FILE, table, entries)[0],

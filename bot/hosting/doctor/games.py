@@ -46,11 +46,12 @@ def _how_to_delete(game_id: int, *, is_hidden: bool) -> str:
     if is_hidden:
         return (
             "That channel has a later game, which /poolaris game delete would erase instead. "
-            f"To delete this one, {here}."
+            "To delete this one, its host or a manager chooses it in /poolaris game list. "
+            f"Or {here}."
         )
     return (
-        "To delete it, its host or a manager of that channel uses /poolaris game delete there. "
-        f"Or {here}."
+        "To delete it, its host or a manager of that channel uses /poolaris game delete there, "
+        f"or /poolaris game list anywhere in that server. Or {here}."
     )
 
 

@@ -3,18 +3,22 @@
 from typing import NamedTuple
 
 from rules.actions.casting import Cast
-from rules.actions.characters import CreateCharacter, EditCharacter, Ready
+from rules.actions.characters import CreateCharacter, EditCharacter, Ready, Retire
 from rules.actions.crossing_off import Pledge
 from rules.actions.deaths_door import FinalRoll, HoldDeadly, Stake
 from rules.actions.intentions import Declare, Nudge
 from rules.actions.mistakes import Adjust
+from rules.actions.moving import Move
 from rules.actions.narration import Narrate
-from rules.actions.nemeses import AddNemesis, CallNemesis
+from rules.actions.nemeses import AddNemesis, CallNemesis, DefeatNemesis
+from rules.actions.papers import Bring
 from rules.actions.seats import Join, Start
-from rules.actions.sessions import EndSession
+from rules.actions.sessions import CallTheRoll, EndSession
 from rules.actions.settings import ChangeSettings
 from rules.actions.step import Action
 from rules.actions.suggestions import SuggestTrait, TellIt, WriteList
+from rules.actions.summonses import CallOn
+from rules.actions.tidings import HearOf
 from rules.actions.traits import AddTrait
 from rules.actions.votes import Give, MakeOffer, TakeOffer, Vote
 from rules.engine import Engine
@@ -45,7 +49,10 @@ async def play_sample(size: Size, game_id: int, bot: int, portrait: str) -> list
     await script.lose_a_conflict()
     await script.survive_deaths_door()
     await script.cross_off_a_nemesis()
+    await script.hear_from_another_table()
     await script.act(bot, EndSession())
+    await script.open_a_game_night()
+    await script.act(bot, Move(origin=game_id, to=game_id))
     return script.outcomes
 
 
@@ -64,7 +71,7 @@ class _Script:
         self._players = range(host, host + self._many(3, limits.SEATS))
         self._host, self._friends = host, self._players[1:]
 
-    async def act(self, account: int, action: Action) -> None:
+    async def act(self, account: int | None, action: Action) -> None:
         self.outcomes.append(await self._engine.act(self._game_id, account, action))
 
     async def _start(self, rules: RuleSetName) -> None:
@@ -110,7 +117,8 @@ class _Script:
         for name in self._numbered("Nemesis", 2, limits.NEMESES):
             await self.act(self._host, AddNemesis(name=name, about=about, bonus=bonus, party=True))
         first, second, *_ = self._game.nemeses
-        await self.act(self._host, CallNemesis(nemesis=first.id, second=second.id))
+        entrance = self._text("They come.", limits.NARRATION)
+        await self.act(self._host, CallNemesis(nemesis=first.id, second=second.id, text=entrance))
 
     async def lose_a_conflict(self) -> None:
         await self._declare(self._host)
@@ -156,6 +164,27 @@ class _Script:
             await self.act(friend, Pledge(nemesis=nemesis.id, dice=each))
         rest = nemesis.bonus - each * len(self._friends)
         await self.act(self._host, Pledge(nemesis=nemesis.id, dice=rest))
+
+    async def hear_from_another_table(self) -> None:
+        nemesis = self._game.nemeses[0].id
+        oath = self._text("I shall return.", limits.NARRATION)
+        await self.act(self._host, DefeatNemesis(nemesis=nemesis, text=oath))
+        await self.act(None, HearOf(nemesis=nemesis, change="crossed_off", table=self._game.name))
+
+    async def open_a_game_night(self) -> None:
+        await self.act(self._host, CallTheRoll())
+        want = self._text("cross the ice", limits.LINE)
+        avoid = self._text("a soaking", limits.LINE)
+        await self.act(self._host, CallOn(player=self._game.players[1].id, want=want, avoid=avoid))
+        await self.act(self._friends[-1], Retire())
+        papers = Bring(
+            name=self._text("Knight from paper"),
+            story=self._text("A knight.", limits.STORY),
+            pool=self._many(5, limits.POOL),
+            traits=tuple((name, 1) for name in self._numbered("Trait", 3, limits.TRAITS)),
+            nemeses=tuple((name, 1) for name in self._numbered("Foe", 1, limits.BROUGHT_NEMESES)),
+        )
+        await self.act(self._friends[-1], papers)
 
     @property
     def _game(self) -> Game:
