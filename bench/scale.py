@@ -13,6 +13,7 @@ class Scale:
     restarts: int
     campaign: int
     stored_games: int
+    listed_games: int
     games_in_turn: int
     memory_seconds: float
     abuse_seconds: float
@@ -29,6 +30,7 @@ FULL = Scale(
     restarts=3,
     campaign=10_000,
     stored_games=100_000,
+    listed_games=500,
     games_in_turn=10_000,
     memory_seconds=900,
     abuse_seconds=6,
@@ -44,6 +46,7 @@ QUICK = Scale(
     restarts=1,
     campaign=500,
     stored_games=1000,
+    listed_games=50,
     games_in_turn=100,
     memory_seconds=10,
     abuse_seconds=1,

@@ -1,6 +1,7 @@
 """Every measure, by the name that selects it."""
 
 from bench.measures.abuse import abuse
+from bench.measures.directory import directory
 from bench.measures.jobs import jobs, size
 from bench.measures.latency import age, quiet, stored
 from bench.measures.memory import memory
@@ -8,5 +9,5 @@ from bench.measures.throughput import conflicts, votes
 
 MEASURES = {
     measure.__name__: measure
-    for measure in (votes, conflicts, quiet, age, stored, memory, jobs, size, abuse)
+    for measure in (votes, conflicts, quiet, age, stored, directory, memory, jobs, size, abuse)
 }
