@@ -75,7 +75,8 @@ class Resume(Action):
         )
         step.emit(GameChanged(change="imported"))
         take_seat(step, self.player_name)
-        for player in game.unclaimed[: -limits.UNCLAIMED]:
+        empty_seats_first = sorted(game.unclaimed, key=lambda seat: seat.character is not None)
+        for player in empty_seats_first[: -limits.UNCLAIMED]:
             if player.character:
                 end_character(step, player.id, "faded")
             step.change(unclaimed=without(step.game.unclaimed, player.id))
