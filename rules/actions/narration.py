@@ -25,13 +25,13 @@ def why_not_narrate(game: Game, result: Result | Moment, player: int) -> str | N
     me = game.selves(player)
     named = next((p for p in game.players if result.narrator in game.selves(p.id)), None)
     name = named.name if named else _("a former player")
+    if isinstance(result, Moment) and result.is_undone:
+        return _("That step was undone.")
     if result.narration and result.narration.text:
         return (
             None if result.narration.by in me else _("{name} has already narrated this.", name=name)
         )
-    if isinstance(result, Moment):
-        return _("That step was undone.") if result.is_undone else None
-    if named is None or named.id == player:
+    if isinstance(result, Moment) or named is None or named.id == player:
         return None
     if result.roll.is_monologue(result.turn) or is_own_defeat(game, result):
         return _("This Monologue belongs to {name}, who can pass it on.", name=name)

@@ -107,8 +107,10 @@ async def test_a_defeat_told_later_is_remembered_and_outlives_an_undo_of_somethi
 async def test_a_moment_that_is_undone_says_so_and_leaves_the_book(table, hrim):
     ann, _, _ = table
     defeat = (await ann.run("nemesis defeat", name="Hrim", text=OATH)).public[0]
+    form = await ann.press("Edit", defeat)
     await ann.run("undo")
     assert ("undone" in defeat.text, defeat.buttons) == (True, [])
+    assert "was undone" in (await ann.submit(form, text="It rises.")).refusal
     assert "next light" not in await ann.book()
 
 
