@@ -6,18 +6,28 @@ It shares no code with `rules.invariants`, and takes its numbers from the rules 
 from collections import Counter
 
 from rules.actions.erasure import Forget
+from rules.actions.intentions import Declare
+from rules.actions.moving import Move
+from rules.actions.papers import Approve, Bring
+from rules.actions.tidings import AdoptHeir, LiveOn
 from rules.model.events import (
     Called,
     CharacterChanged,
     ConflictChanged,
     DoorChanged,
     GameChanged,
+    Narrated,
     NemesisChanged,
+    PapersChanged,
     PoolChanged,
     ResultChanged,
+    RollCalled,
     Rolled,
     SeatChanged,
+    SettingsChanged,
+    Summoned,
     Undone,
+    WordCame,
 )
 
 FULL_POOL = 999
@@ -32,13 +42,21 @@ class Audit:
         self.calls = set()
         self.games_before = {}
         self.went_away = {}
+        self.papers = {}
+        self.answered = set()
 
     def step(self, action, outcome):
         before, game, entry = outcome.before.game, outcome.game, outcome.entry
         assert entry.step == game.step == before.step + 1
         self.games_before[entry.step] = before
         self._check_undo(before, game, entry)
+        self._check_papers(action, before, game, entry)
+        self._check_roll_call(before, game, entry)
         for event in entry.events:
+            _check_moment(event, before, game, entry)
+            _check_summons(event, action, before, game, entry)
+            _check_word(event, action, before, game)
+            _check_shelf(event, before, game)
             self._follow_dice(event, game)
             self._follow_rolls(event)
             self._follow_doors(event, action, before)
@@ -46,6 +64,12 @@ class Audit:
         self._check_ids(game, entry)
         self._check_doors(game)
         assert {character.id: character.pool for character in game.characters} == self.pools
+        _check_who_was_marked_away(before, entry)
+        if isinstance(action, Move):
+            _check_moved_whole(action, outcome)
+        if isinstance(action, Declare):
+            assert entry.by not in [summons.player for summons in game.summonses]
+        assert all(game.seated(waiting.player) for waiting in game.summonses + game.papers)
         _check_set_aside(game)
         _check_payments(before, game, entry.events)
 
@@ -68,12 +92,65 @@ class Audit:
                 case Undone(step=step):
                     then = self.games_before[step]
                     away = {player for player, when in self.went_away.items() if when > step}
-                    assert _books(game) == _books(then, away)
+                    moved = then.removal != game.removal
+                    assert _books(game, moved=moved) == _books(then, away, moved=moved)
+                    assert all(m.is_undone for m in game.moments if m.id > then.last_id)
                     assert _prose(game) == _prose(before)
                     if before.session == game.session:
                         assert game.results == before.results
                     else:
                         _check_results_are_back(then, before, game)
+
+    def _check_papers(self, action, before, game, entry):
+        """A brought character enters once, as it was written down, and only on the host's word."""
+        entered = [
+            event
+            for event in entry.events
+            if isinstance(event, CharacterChanged)
+            and event.change == "entered"
+            and event.character.is_brought
+        ]
+        assert len(entered) == isinstance(action, Approve)
+        for event in entry.events:
+            match event:
+                case PapersChanged(change="brought", papers=papers):
+                    assert isinstance(action, Bring)
+                    assert [p.id for p in game.papers if p.player == entry.by] == [papers]
+                    self.papers[papers] = entry.by, action
+                case PapersChanged(change="declined", papers=papers):
+                    player, _ = self.papers.pop(papers)
+                    assert entry.by in (player, before.host, game.host) or action.as_manager
+        for event in entered:
+            assert entry.by == game.host or action.as_manager
+            player, brought = self.papers.pop(action.papers)
+            character = game.character_of(player)
+            assert (event.player, character.draft) == (player, False)
+            assert [t.bonus for t in character.traits] == [bonus for _, bonus in brought.traits]
+            assert sum(character.id in n.holders for n in game.nemeses) == len(brought.nemeses)
+            assert {(n.id, n.bonus) for n in before.nemeses} <= {
+                (n.id, n.bonus) for n in game.nemeses
+            }
+            self.pools[character.id] = brought.pool
+        assert {papers.id for papers in game.papers} <= set(self.papers)
+
+    def _check_roll_call(self, before, game, entry):
+        """Whoever acts has answered, and Begin leaves only them at the table."""
+        if before.roll_call is None:
+            self.answered.clear()
+        if game.seated(entry.by):
+            self.answered.add(entry.by)
+        if game.roll_call:
+            assert set(game.roll_call.answered) == self.answered
+        for event in entry.events:
+            match event:
+                case RollCalled(change="opened", roll_call=call):
+                    assert game.roll_call.id == call
+                case RollCalled(change="begun", roll_call=call):
+                    assert (before.roll_call.id, game.roll_call) == (call, None)
+                    were_here = {entry.by, *(player.id for player in before.present)}
+                    assert {player.id for player in game.present} == were_here & self.answered
+                case Rolled():
+                    assert game.roll_call is None
 
     def _follow_rolls(self, event):
         match event:
@@ -110,7 +187,8 @@ class Audit:
             assert door.player not in [conflict.player for conflict in game.conflicts]
 
     def _check_calls(self, entry, game):
-        """A wait has one reminder and one nudge, and whoever owes a telling has one reminder.
+        """A wait has one nudge, and one reminder each for its voters and its roller. So has
+        whoever owes a telling.
 
         A roller is called again only after acting.
         """
@@ -125,11 +203,10 @@ class Audit:
                     self.calls = {call for call in self.calls if call[0] != subject}
                 case ResultChanged(change="passed" | "traded", result=subject):
                     self.calls.discard((subject, "untold"))
+                case Called(reason="notice", players=players):
+                    assert not players
                 case Called(reason=reason, subject=subject, players=players):
-                    call = (
-                        subject,
-                        reason if reason in ("reminder", "nudge", "untold") else "roller",
-                    )
+                    call = subject, "roller" if reason in ("ready", "vetoed") else reason
                     assert players
                     assert call not in self.calls, "a reminder repeats"
                     self.calls.add(call)
@@ -156,18 +233,136 @@ def _things(game):
         yield conflict.id, f"conflict of {conflict.player}"
         yield from ((offer.id, f"offer on {conflict.id}") for offer in conflict.offers)
     yield from ((door.id, "door") for door in game.doors)
-    for nemesis in game.nemeses + game.fallen:
+    for kind in ("summonses", "papers"):
+        yield from ((thing.id, kind) for thing in getattr(game, kind))
+    yield from ((thing.id, type(thing)) for thing in (game.roll_call, game.removal) if thing)
+    yield from ((tidings.id, f"word of {tidings.nemesis}") for tidings in game.tidings)
+    yield from ((moment.id, moment.change) for moment in game.moments)
+    for nemesis in game.nemeses + game.fallen + game.shelved:
         yield nemesis.id, "Nemesis"
         if nemesis.collection:
             yield nemesis.collection.id, f"collection against {nemesis.id}"
 
 
-def _books(game, away=()):
+def _check_moment(event, before, game, entry):
+    """Each turn in a Nemesis's story can be told, and it remembers its last defeat."""
+    moments = {moment.id: moment for moment in game.moments}
+    match event:
+        case NemesisChanged(change="called" | "defeated" | "escaped" | "crossed_off" | "inherited"):
+            moment = moments[event.moment]
+            assert (moment.change, moment.is_undone) == (event.change, False)
+            assert (event.nemesis, event.bonus) in [(foe.id, foe.bonus) for foe in moment.foes]
+            if event.change in ("defeated", "escaped"):
+                was, now = _nemesis(before, event.nemesis), _nemesis(game, event.nemesis)
+                assert (was.encounter is None, now.encounter) == (False, None)
+                assert now.bonus == min(99, was.bonus + (event.change == "defeated"))
+            if event.change == "defeated":
+                assert (now.defeat.moment, now.defeat.session) == (moment.id, game.session)
+                assert now.defeat.victor == event.victor
+        case Narrated(of_nemesis=True, result=told, narration=narration):
+            assert (moments[told].narration, moments[told].is_undone) == (narration, False)
+            assert narration is None or narration.by == entry.by
+            for defeat in (n.defeat for n in game.nemeses if n.defeat and n.defeat.moment == told):
+                words = defeat.last_words
+                assert narration.text.endswith(words.text.lstrip("…|")) if narration else not words
+        case Rolled(roll=roll) if roll.outcome in ("victory", "failure"):
+            (place,) = (conflict.place for conflict in before.conflicts if conflict.id == roll.id)
+            in_the_scene = [(n.id, n.bonus) for n in before.nemeses if n.encounter == place]
+            assert [(foe.id, foe.bonus) for foe in roll.foes] == in_the_scene
+
+
+def _check_summons(event, action, before, game, entry):
+    """A call on a player declares nothing for them, and only those two can dismiss it."""
+    match event:
+        case Summoned(change="called_on", summons=number):
+            (summons,) = (each for each in game.summonses if each.player == action.player)
+            assert (summons.id, summons.by) == (number, entry.by)
+            assert game.conflict_of(action.player) is None
+        case Summoned(change="dismissed", summons=number):
+            (summons,) = (each for each in before.summonses if each.id == number)
+            assert entry.by in (summons.player, summons.by)
+            assert summons not in game.summonses
+
+
+def _check_word(event, action, before, game):
+    """Word from another table changes nothing here, until this table has chosen."""
+    match event:
+        case WordCame(nemesis=nemesis, change=change):
+            assert game.nemeses == before.nemeses
+            assert [t.change for t in game.tidings if t.nemesis == nemesis] == [change]
+        case NemesisChanged(change="lives_on" | "fell_elsewhere", nemesis=nemesis):
+            assert isinstance(action, LiveOn if event.change == "lives_on" else AdoptHeir)
+            (word,) = (tidings for tidings in before.tidings if tidings.id == action.tidings)
+            assert (word.nemesis, word.change) == (nemesis, "crossed_off")
+            assert word not in game.tidings
+            if event.change == "lives_on":
+                assert game.nemeses == before.nemeses
+            else:
+                *others, heir = game.nemeses
+                assert others == [n for n in before.nemeses if n.id != nemesis]
+                assert (heir.forebear, heir.bonus) == (nemesis, action.bonus)
+                assert heir.holders == _nemesis(before, nemesis).holders
+
+
+def _check_shelf(event, before, game):
+    """Turning Nemeses off and on again loses none."""
+    if isinstance(event, SettingsChanged):
+        then, now = ([(n.id, n.bonus) for n in g.nemeses + g.shelved] for g in (before, game))
+        assert now == then
+        in_play = game.rules == "poolaris" or event.after.nemeses
+        assert not (game.shelved if in_play else game.nemeses)
+
+
+def _check_who_was_marked_away(before, entry):
+    """By themselves, the host or Begin, or else after a wait for them has run out."""
+    if any(isinstance(event, RollCalled) for event in entry.events):
+        return
+    waits = [subject.wait for subject in before.conflicts + before.doors if subject.wait]
+    has_run_out = any(not wait.run_out and wait.deadline <= entry.at for wait in waits)
+    for event in entry.events:
+        if isinstance(event, SeatChanged) and event.change == "away":
+            lapsed = before.seated(event.player).lapsed or has_run_out
+            assert lapsed or entry.by in (event.player, before.host)
+
+
+def _check_moved_whole(action, outcome):
+    before, game = outcome.before.game, outcome.game
+    assert outcome.entry.by == before.host or action.as_manager
+    assert outcome.table.home.channel == action.to
+    assert outcome.table.players.items() >= outcome.before.players.items()
+    assert (_books(game, moved=True), _prose(game)) == (_books(before, moved=True), _prose(before))
+    assert [u.step for u in game.undoable] == [u.step for u in before.undoable]
+    for kind in ("conflicts", "doors", "results"):
+        assert [(s.id, s.place) for s in getattr(game, kind)] == [
+            (s.id, action.to) for s in getattr(before, kind)
+        ]
+    assert [(c.ballots, c.offers, c.gamble) for c in game.conflicts] == [
+        (c.ballots, c.offers, c.gamble) for c in before.conflicts
+    ]
+    encounters = [n.encounter for n in game.nemeses if n.encounter is not None]
+    assert encounters.count(action.to) == min(2, len(encounters))
+
+
+def _nemesis(game, number):
+    (nemesis,) = (nemesis for nemesis in game.nemeses if nemesis.id == number)
+    return nemesis
+
+
+def _in_the_books(nemesis, moved):
+    """Last words are prose, and an encounter goes where its game does."""
+    return nemesis.but(
+        collection=None,
+        defeat=nemesis.defeat and nemesis.defeat.but(last_words=None),
+        encounter=0 if moved and nemesis.encounter is not None else nemesis.encounter,
+    )
+
+
+def _books(game, away=(), *, moved=False):
     sheets = [
         (c.id, c.draft, c.pool, c.traits, c.suggestions, c.story_words) for c in game.characters
     ]
     nemeses = [
-        (n.but(collection=None), c and (c.id, [p for p in c.pledges if p.player not in away]))
+        (_in_the_books(n, moved), c and (c.id, [p for p in c.pledges if p.player not in away]))
         for n in game.nemeses
         for c in [n.collection]
     ]
@@ -181,7 +376,10 @@ def _prose(game):
 def _check_results_are_back(then, before, game):
     """After a session's end is undone they stand in their old order, as they were last told."""
     latest = {result.id: result for result in then.results + before.results}
-    back = [latest[r.id].but(has_expired=r.has_expired) for r in then.results]
+    moved_to = before.undoable[-1].moved_to
+    back = [
+        latest[r.id].but(has_expired=r.has_expired, place=moved_to or r.place) for r in then.results
+    ]
     recalled = [r for r in before.results if r.id not in {old.id for old in then.results}]
     assert list(game.results) == recalled + back
 

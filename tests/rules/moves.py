@@ -1,7 +1,7 @@
 """Random moves, mostly sensible ones, so that a game of them reaches its rare corners."""
 
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from pydantic import ValidationError
 
@@ -40,6 +40,7 @@ from rules.actions.votes import Give, MakeOffer, TakeOffer, Vote
 from rules.actions.waits import Remind, next_reminder
 from rules.model import limits
 from rules.model.base import NOBODY
+from rules.model.phrases import LanguageCode
 from rules.model.quorum import awaited
 from rules.model.text import Line, Name, Narration
 from tests.rules.sitting import DAWN
@@ -220,6 +221,10 @@ class Mover:
         lapsed = self.pick(p.id for p in self.game.players if p.lapsed)
         return self.anyone(but=lapsed), MarkAway(player=lapsed)
 
+    @move(0.4)
+    def mark_away_as_the_host(self):
+        return self.host(), MarkAway(player=self.anyone())
+
     @move(1.5)
     def set_host(self):
         heir = self.anyone()
@@ -237,11 +242,17 @@ class Mover:
             "wait": [30, 120, 600, 86_400],
             "raise_cost": ["full", "difference"],
             "pings": ["auto", "always", "never"],
+            "language": get_args(LanguageCode),
             "name": [self.text()],
         }
         settings = self.rng.sample(["name", *settings_of(self.game)], 2)
         changes = {name: self.pick(choices.get(name, [True, True, False])) for name in settings}
         return self.host(), ChangeSettings(**changes)
+
+    @move(1.5)
+    def turn_nemeses_on_or_off(self):
+        self.only_if(self.game.ruleset.has_gm and (self.chance(0.3) or not self.game.has_nemeses))
+        return self.host(), ChangeSettings(nemeses=not self.game.has_nemeses)
 
     @move(0.05)
     def end_game(self):
@@ -532,12 +543,15 @@ class Mover:
     def call_nemesis(self):
         first, second = (self.nemesis(lambda nemesis: nemesis.encounter is None) for _ in "12")
         second = self.pick([None, None, second])
-        return self.anyone(), CallNemesis(nemesis=first, second=second, place=self.place())
+        text = self.maybe_text(limits.NARRATION)
+        call = CallNemesis(nemesis=first, second=second, place=self.place(), text=text)
+        return self.anyone(), call
 
     @move(4)
     def end_encounter(self):
         nemesis = self.nemesis(lambda nemesis: nemesis.encounter is not None)
-        return self.anyone(), self.pick([DefeatNemesis, DefeatNemesis, LetEscape])(nemesis=nemesis)
+        ending = self.pick([DefeatNemesis, DefeatNemesis, LetEscape])
+        return self.anyone(), ending(nemesis=nemesis, text=self.maybe_text(limits.NARRATION))
 
     @move(5)
     def pledge(self):

@@ -42,10 +42,13 @@ def test_undo_takes_back_each_kind_of_bookkeeping_but_no_counter():
         befores.append(table.game)
         table.do(ANN, action)
         assert table.last.can_be_undone
-    last_id = table.game.last_id
+    last_id, moments = table.game.last_id, befores[-1].moments
+    assert [moment.change for moment in moments] == ["called", "crossed_off", "inherited"]
     for before in reversed(befores):
         table.do(ANN, Undo())
-        assert table.game == before.but(step=table.game.step, last_id=last_id)
+        undone = tuple(moment.but(is_undone=True) for moment in moments[len(before.moments) :])
+        as_it_was = before.but(moments=before.moments + undone)
+        assert table.game == as_it_was.but(step=table.game.step, last_id=last_id)
         assert not table.last.can_be_undone
     table.refuses(ANN, Undo(), NotAllowed, "nothing to undo")
 

@@ -26,7 +26,7 @@ from rules.actions.seats import EndGame
 from rules.actions.step import Action
 from rules.actions.waits import Remind, next_reminder
 from rules.model.base import NOBODY
-from rules.model.events import Entry, NemesisChanged, Rolled
+from rules.model.events import Called, Entry, Narrated, NemesisChanged, Rolled
 from rules.model.state import Game
 from rules.play import play
 from tests.rules.audit import Audit
@@ -136,6 +136,11 @@ class Games(RuleBasedStateMachine):
         self.reached[type(action)] += 1
         self.reached.update(e.roll.outcome for e in entry.events if isinstance(e, Rolled))
         self.reached.update(e.change for e in entry.events if isinstance(e, NemesisChanged))
+        self.reached.update(e.reason for e in entry.events if isinstance(e, Called))
+        self.reached["told a moment"] += any(
+            isinstance(e, Narrated) and e.of_nemesis for e in entry.events
+        )
+        self.reached["shelved"] += bool(game.shelved)
 
 
 def check_way_to_a_new_cast(game, player, now):
@@ -166,7 +171,7 @@ def check_way_to_a_new_cast(game, player, now):
 def actions(base=Action):
     """Every action that has a rule of its own."""
     for action in base.__subclasses__():
-        if "apply" in vars(action) and action.__module__.startswith("rules."):
+        if {"apply", "adopted"} & set(vars(action)) and action.__module__.startswith("rules."):
             yield action
         yield from actions(action)
 
@@ -186,4 +191,5 @@ def test_random_play_keeps_every_rule_and_reaches_every_action():
             ),
         )
     deep_states = ["victory", "failure", "survives", "dies", "accepts", "crossed_off", "inherited"]
+    deep_states += ["fell_elsewhere", "lives_on", "stalled", "told a moment", "shelved"]
     assert [wanted for wanted in [*actions(), *deep_states] if not reached[wanted]] == []

@@ -81,14 +81,20 @@ def test_another_can_be_marked_away_only_after_letting_a_wait_run_out():
     table.do(ANN, Declare())
     table.do(DI, Vote(choice="accept"), MarkAway())
     table.wait(119)
-    table.refuses(ANN, MarkAway(player=BO), NotAllowed, "Only Bo")
+    table.refuses(CY, MarkAway(player=BO), NotAllowed, "Only Bo or the host")
     table.wait(1)
     table.do(CY, Here())
-    table.refuses(ANN, MarkAway(player=CY), NotAllowed, "Only Cy")
+    table.refuses(DI, MarkAway(player=CY), NotAllowed, "Only Cy or the host")
     table.refuses(ANN, MarkAway(player=FAY), NotAllowed, "no seat")
     table.do(DI, MarkAway(player=BO))
     assert seats(table) == [("back", DI), ("away", BO)]
     assert not table.game.seated(BO).lapsed
+
+
+def test_the_host_marks_anyone_away_at_any_time():
+    table = Sitting()
+    table.do(ANN, MarkAway(player=BO))
+    assert seats(table) == [("away", BO)]
 
 
 def test_a_player_who_joins_again_gets_their_character_back():

@@ -32,7 +32,7 @@ def calls_after(table, seconds):
     return calls(table)
 
 
-def test_one_reminder_half_way_and_one_call_at_the_end():
+def test_one_reminder_half_way_one_call_at_the_end_and_one_reminder_for_the_roller():
     table = by_post()
     table.do(BO, ACCEPT)
     assert next_reminder(table.game) == DAWN + timedelta(hours=12)
@@ -41,7 +41,12 @@ def test_one_reminder_half_way_and_one_call_at_the_end():
     assert next_reminder(table.game) == DAWN + timedelta(hours=24)
     assert calls_after(table, 12 * HOUR - 1) == []
     assert calls_after(table, 1) == [("ready", ANN)]
-    assert calls_after(table, HOUR) == []
+    assert next_reminder(table.game) == DAWN + timedelta(hours=48)
+    assert calls_after(table, 24 * HOUR - 1) == []
+    assert not table.game.seated(ANN).lapsed
+    assert calls_after(table, 1) == [("stalled", ANN)]
+    assert table.game.seated(ANN).lapsed
+    assert calls_after(table, 100 * HOUR) == []
     assert next_reminder(table.game) is None
 
 
@@ -78,9 +83,11 @@ def test_a_roller_who_bargains_past_a_veto_is_called_again_when_the_last_vote_is
     assert calls(table) == [("ready", ANN)]
 
 
-def test_a_roller_who_is_alone_is_not_called():
+def test_a_roller_who_is_alone_is_not_called_until_they_vanish():
     table = by_post(1)
-    assert (calls(table), next_reminder(table.game)) == ([], None)
+    assert (calls(table), next_reminder(table.game)) == ([], DAWN + timedelta(hours=24))
+    assert calls_after(table, 24 * HOUR) == [("stalled", ANN)]
+    assert next_reminder(table.game) is None
 
 
 def test_a_door_has_reminders_too():
