@@ -1,5 +1,7 @@
 """A server's games from any channel: the list, and moving one."""
 
+import math
+
 import pytest
 
 from bot.cards.table.directory import ON_A_PAGE
@@ -122,7 +124,7 @@ async def test_five_hundred_games_page_and_only_a_page_of_them_is_read(evening, 
 
     card = (await mo.run("game list")).card
 
-    assert f"Page 1 of {500 // ON_A_PAGE}" in card.text
+    assert f"Page 1 of {math.ceil(500 / ON_A_PAGE)}" in card.text
     assert len(evening.requests(asked)) < ON_A_PAGE
     assert "Page 2 of" in (await mo.press("Next", card)).text
 

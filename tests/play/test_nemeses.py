@@ -16,7 +16,11 @@ async def test_the_published_payout(table):
     history, card = (await bo.press("Call")).messages
 
     assert await pools(table) == [6, 4, 10]
-    assert "Vega’s Pool: 4 → 6\nAltair’s Pool: 2 → 4\nDeneb’s Pool: 9 → 10" in history.text
+    assert history.text.split("\n-# ")[1:] == [
+        "Vega’s Pool: 4 → 6",
+        "Altair’s Pool: 2 → 4",
+        "Deneb’s Pool: 9 → 10",
+    ]
     assert "Called once this session" in card.text
 
 
@@ -32,7 +36,7 @@ async def test_shared_called_defeated_and_back_stronger(evening, table):
     assert "not in an encounter" in (await ann.run("nemesis defeat", name="hrim")).refusal
 
     history, called = (await ann.press("Call", card)).messages
-    assert "+1 → +2" in (await ann.press("Defeated", called)).text
+    assert "back at +2" in (await ann.press("Defeated", called)).text
     assert "Deneb’s Pool: 4 → 5" in history.text
     assert "Defeated" not in called.buttons
     assert "Called 2 times" in (await ann.run("nemesis call", name="hrim")).text
@@ -52,7 +56,7 @@ async def test_an_encounter_holds_two_and_each_thread_has_its_own(evening, table
     for name in ("One", "Two", "Three"):
         await ann.run("nemesis add", name=name)
     pair = await bo.run("nemesis call", name="one", second="two")
-    assert [m.text.count("Vega’s Pool") for m in pair.public] == [1, 0, 1, 0]
+    assert [m.text.count("Vega’s Pool") for m in pair.public] == [2, 0, 0]
     assert "grand scene" in pair.text
     assert "2 Nemeses at most" in (await bo.run("nemesis call", name="three")).refusal
 
@@ -79,12 +83,14 @@ async def test_a_plus_seven_crossed_off_leaves_heirs_of_four_and_three(table):
     assert await pools(table) == [4, 4, 4]
     assert collection.buttons == []
     heirs = await bo.fill("Name heirs", first="Noon", first_bonus="4", second="Dusk")
-    assert ["+4" in heirs.public[0].text, "+3" in heirs.public[1].text] == [True, True]
+    rise, noon, dusk = heirs.public
+    assert "**Two heirs rise:** Noon and Dusk" in rise.text
+    assert ["+4" in noon.text, "+3" in dusk.text] == [True, True]
     assert "Name heirs" not in paid.buttons
     assert "**Forebear:** The Sun +7" in (await cy.run("nemesis show", name="dusk")).text
     story = (await cy.run("nemesis show", name="the sun")).text
     assert "**Heirs:** Noon +4 and Dusk +3" in story
-    assert "Session 1: once" in story
+    assert "Appeared once, in session 1" in story
     again = await bo.run("nemesis split", name="the sun", first="A", first_bonus=1, second="B")
     assert "Heirs are named once" in again.refusal
 
@@ -145,7 +151,7 @@ async def test_an_adopted_villain_stays_the_same_villain(table, neighbour):
 
     (choice,) = await neighbour.complete("nemesis adopt", "name")
     adopted = (await neighbour.run("nemesis adopt", name=choice["name"])).card
-    assert "**Bonus: +3**\nHeld by Mira" in adopted.text
+    assert "**Bonus: +3**\n-# Held by Mira" in adopted.text
     assert "already at this table" in (await neighbour.run("nemesis adopt", name="hrim")).refusal
     await neighbour.press("Call")
     await neighbour.press("Defeated")
@@ -153,8 +159,11 @@ async def test_an_adopted_villain_stays_the_same_villain(table, neighbour):
 
     await neighbour.run("game settings", gallery=True)
     story = (await ann.run("nemesis show", name="hrim")).text
-    assert "The Last Winter: +3, yet to appear" in story
+    assert "It has yet to appear" in story
+    assert "**Bonus: +3**\n-# Held by Vega" in story
     assert "The Other Winter: +4, last seen in session 1" in story
+    theirs = (await neighbour.run("nemesis show", name="hrim")).text
+    assert "The Last Winter: +3, yet to appear" in theirs
 
 
 async def test_two_villains_of_one_name_are_told_apart(evening, table, neighbour):

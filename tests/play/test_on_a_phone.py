@@ -7,13 +7,20 @@ import pytest
 from playwright.async_api import expect
 
 from bot.cards.help.topics import TOPICS
+from bot.cards.table.directory import ON_A_PAGE
 from bot.demo.table import dice_pictures
 from bot.lore.knights import knights
 from rules.model.rulesets import RULE_SETS
 from tests import sample_campaign
+from tests.evening import VEGA
 from tests.visitor import PATIENCE_MS, PHONE, visiting
 
 WANT, AVOID = "hold the bridge until the pilgrims cross", "the lantern goes out"
+ABOUT = "Voices in the ice, who sing the names of those that we left behind."
+TELLING = (
+    "The lantern coughs, and the bridge begins to hum. One by one the pilgrims turn to listen. "
+    "*We will be in the next light you trust,* it sings, and the snow closes over the sound."
+)
 CONFLICT, ANY_CARD = 400, 560
 EXPORT = Path(__file__).parents[1] / "samples" / "export-2.json"
 
@@ -39,7 +46,10 @@ async def heights(person, chromium):
         await you.page.evaluate(
             "Promise.allSettled([...document.images].map(image => image.decode()))"
         )
-        assert (await you.messages.first.bounding_box())["width"] <= PHONE["width"]
+        await you.page.wait_for_function(  # The page is laid out wide at first.
+            "([message, width]) => message.getBoundingClientRect().width <= width",
+            arg=[await you.messages.first.element_handle(), PHONE["width"]],
+        )
         measured = await you.messages.evaluate_all(
             "all => all.map(m => [Math.round(m.getBoundingClientRect().height), m.innerText])"
         )
@@ -126,6 +136,88 @@ async def test_the_cards_of_an_evening_fit(evening, chromium, rules):
     for command in ("sheet", "game settings", "session end", "help", "privacy", "odds", "table"):
         await bo.run(command)
     await check_all_fit(bo, chromium)
+
+
+async def check_shown_and_fit(person, chromium, *texts):
+    shown = "\n".join(message.text for message in person.evening.messages(person.channel, person))
+    assert [text for text in texts if text not in shown] == []
+    await check_all_fit(person, chromium)
+
+
+async def test_the_cards_of_a_nemesis_fit(evening, table, chromium):
+    ann, bo, _ = table
+    await evening.person("Di").create("Mira")
+    for name, bonus in (("The Pale Choir", 5), ("Hrim the Oathless", 3)):
+        await ann.run("nemesis add", name=name, bonus=bonus, about=ABOUT, party=True)
+    await ann.run("nemesis call", name="the pale", text=TELLING)
+    await bo.roll(1, gamble=2, want=WANT, avoid=AVOID)
+    await ann.run("nemesis defeat", name="the pale", text=TELLING)
+    await ann.end_session()
+    await ann.run("session start")
+    await bo.press("Call a Nemesis", (await bo.run("sheet")).card)
+    await bo.run("nemesis call", name="the pale", second="hrim", text=TELLING)
+    await bo.run("declare", want=WANT, avoid=AVOID, trait="driven", gamble=2)
+    await check_shown_and_fit(
+        bo,
+        chromium,
+        *("Choir appears", "is defeated", "**At large:**", "who is here?", "Call a Nemesis"),
+        *("Oathless, together", "Beaten by"),
+    )
+
+
+async def test_a_result_against_two_nemeses_and_every_page_of_a_saga_fit(table, chromium):
+    ann, bo, _ = table
+    for name in ("The Pale Choir", "Hrim the Oathless"):
+        await ann.run("nemesis add", name=name, about=ABOUT, party=True)
+    await ann.run("nemesis call", name="hrim")
+    for _ in range(2):
+        await ann.run("nemesis call", name="the pale", text=TELLING)
+        await ann.run("nemesis defeat", name="the pale", text=TELLING)
+    await ann.run("nemesis call", name="the pale")
+    await bo.roll(1, gamble=2, want=WANT, avoid=AVOID, trait="driven")
+    saga = (await bo.run("nemesis show", name="the pale")).public[0]
+    while "Next" in saga.buttons:
+        await check_all_fit(bo, chromium)
+        saga = (await bo.press("Next", saga)).card
+    await check_shown_and_fit(bo, chromium, "Choir, as of session 1")
+
+
+async def test_a_full_page_of_the_game_list_fits(evening, chromium):
+    mo = evening.person("Mo", manager=True)
+    for number in range(ON_A_PAGE + 1):
+        channel = await evening.new_channel(f"the-long-night-{number}")
+        host, *others = (
+            evening.person(f"{name}{number}", channel=channel) for name in ("Annika", "Boris", "Cy")
+        )
+        await host.run("start", name=f"The Last Winter {number}")
+        for player in others:
+            await player.run("join")
+        await host.create("Vega")
+        await host.run("declare", gamble=1)
+    await mo.run("game list")
+    await mo.choose("Export, move", "The Last Winter")
+    await mo.run("game list")
+    await check_shown_and_fit(mo, chromium, "Page 1 of 2", "waits for")
+
+
+async def test_the_cards_of_a_brought_character_fit(evening, chromium):
+    ann, bo, cy = (evening.person(name) for name in ("Ann", "Bo", "Cy"))
+    await ann.run("start", session=12)
+    longest = sorted(knights(), key=lambda k: len(k.story) + len(str(k.traits)), reverse=True)
+    papers = [
+        await player.submit(
+            await player.run("character bring"),
+            name=knight.name,
+            story=knight.story,
+            traits=f"{VEGA}\nKeeps every promise +1",
+            pool="12",
+            nemeses="The Pale Choir +5",
+        )
+        for player, knight in zip((bo, cy), longest, strict=False)
+    ]
+    await ann.press("Approve", papers[0].card)
+    await bo.run("sheet")
+    await check_shown_and_fit(bo, chromium, "once the host approves", "is approved")
 
 
 async def test_the_cards_of_an_import_fit(evening, chromium):

@@ -35,7 +35,7 @@ async def test_a_sheet_has_only_what_its_reader_may_do(table):
     assert (await bo.run("sheet", player=ann)).card.controls == []
     assert "Undo" not in (await bo.run("sheet")).card.buttons
     await ann.go_to_the_door(await ann.roll())
-    assert (await ann.run("sheet")).card.buttons == ["Edit", "Name a Nemesis"]
+    assert (await ann.run("sheet")).card.buttons == ["Name a Nemesis", "Edit"]
 
 
 async def test_a_nemesis_is_called_only_for_the_payout_that_was_shown(table):

@@ -26,8 +26,19 @@ class OwnSheet(PrivateCardOf[Played]):
         game, (player, character) = table.game, subject
         this, traits = character.id, character.traits
         may_change = not game.door_of(player)
-        undo = [u.step for u in game.undoable[-1:] if player in (u.by, game.host)]
-        name_nemesis = Button(_("Name a Nemesis"), does("name_nemesis", this))
+        undoable = [u.step for u in game.undoable[-1:] if player in (u.by, game.host)]
+        mend = [Button(_("Edit"), does("edit", this))]
+        mend += [Button(_("Undo"), does("undo", step)) for step in undoable]
+        rename = when(may_change and traits, Button(_("Rename"), does("rename_trait", this)))
+        # The two buttons for Nemeses are too wide to share a row on a phone.
+        others = (
+            [
+                row(rename, Button(_("Name a Nemesis"), does("name_nemesis", this))),
+                row(when(may_call_a_nemesis(game), call_nemesis_button()), *mend),
+            ]
+            if game.has_nemeses
+            else [row(rename, *mend)]
+        )
         return Card(
             head=f"**{escape(character.name)}** · {_pool(game, player, character)}",
             body=paragraphs(*story_of(character, is_aside=True), _listing(game, character)),
@@ -41,15 +52,7 @@ class OwnSheet(PrivateCardOf[Played]):
                         Button(_("Lower"), does("lower_trait", this)),
                     ),
                 ),
-                row(
-                    when(may_change and traits, Button(_("Rename"), does("rename_trait", this))),
-                    Button(_("Edit"), does("edit", this)),
-                    *(Button(_("Undo"), does("undo", step)) for step in undo),
-                ),
-                row(
-                    when(game.has_nemeses, name_nemesis),
-                    when(may_call_a_nemesis(game), call_nemesis_button()),
-                ),
+                *others,
             ),
             portrait=portrait_of(table, player, character),
         )

@@ -60,24 +60,20 @@ class NemesisCard(LiveCardOf[Nemesis]):
 
 
 def describe_nemesis(game: Game, nemesis: Nemesis) -> Card:
-    place = nemesis.encounter
+    place, calls = nemesis.encounter, nemesis.calls
+    standing = lines(
+        holders_line(game, nemesis),
+        None if place is None else "⚔️ " + _("In an encounter in {channel}", channel=f"<#{place}>"),
+        ngettext("Called once this session", "Called {count:,} times this session", calls)
+        if calls
+        else None,
+    )
     return Card(
         head=lines(f"### 👁️ {nemesis_name(nemesis)}", _origin(nemesis)),
         body=paragraphs(
             escape(nemesis.about) if nemesis.about else None,
             _remembered(nemesis.defeat) if nemesis.defeat else None,
-            lines(
-                _("**Bonus: +{bonus}**", bonus=nemesis.bonus),
-                holders_line(game, nemesis),
-                None
-                if place is None
-                else "⚔️ " + _("In an encounter in {channel}", channel=f"<#{place}>"),
-                ngettext(
-                    "Called once this session", "Called {count:,} times this session", nemesis.calls
-                )
-                if nemesis.calls
-                else None,
-            ),
+            lines(_("**Bonus: +{bonus}**", bonus=nemesis.bonus), small(standing)),
         ),
         tone=Tone.DUSK,
     )

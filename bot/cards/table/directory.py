@@ -14,7 +14,7 @@ from rules.model.memory import is_owed
 from rules.model.phrases import _, joined, ngettext
 from rules.model.state import Game
 
-ON_A_PAGE = 4
+ON_A_PAGE = 3
 
 
 class Listing(NamedTuple):
