@@ -130,9 +130,9 @@ def test_sentences_for_nemeses():
     table.do(ANA, SplitNemesis(nemesis="Rot", first="Mould", first_bonus=1, second="Damp"))
     assert [(aside.sentence, moved(aside)) for aside in since_entering(table)[2:-1]] == [
         ("Rust appears, at +1.", [("Ilvane", 8, 9)]),
-        ("Moth appears, at +1.", [("Torhal", 10, 11)]),
+        ("Moth appears, at +1, in league with Rust.", [("Torhal", 10, 11)]),
         ("Moth escapes.", []),
-        ("Rust is defeated, and will return at +2.", []),
+        ("Rust is defeated by Ilvane, and will return at +2.", []),
         ("Rust is now known as Rot.", []),
         (
             "Rot is crossed off for good, at a cost of 2 dice.",

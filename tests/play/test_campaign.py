@@ -69,4 +69,4 @@ async def test_a_three_session_campaign(evening):
     assert "0 victories, 1 failure and 1 death" in standing
     assert "👁️ Noon +3\n👁️ Dusk +2\n👁️ Hrim +1" in standing
     assert "The stars were very close." in (await di.run("session recap", session=3)).text
-    assert "Session 1: once" in (await di.run("nemesis show", name="the sun")).text
+    assert "Appeared once, in session 1" in (await di.run("nemesis show", name="the sun")).text

@@ -111,7 +111,8 @@ async def test_where_the_bot_may_not_post_it_asks_nothing_and_gives_up_after_a_w
 ):
     muted = await evening.muted_channel()
     ann, bo = evening.person("Ann", channel=muted), evening.person("Bo", channel=muted)
-    assert "may not send messages here" in (await ann.run("start", pace="by-post")).card.text
+    warning = (await ann.run("start", pace="by-post")).messages[-1]
+    assert "may not send messages here" in warning.text
     await bo.run("join")
     await ann.create("Vega")
     await ann.run("declare", want="cross")

@@ -12,7 +12,7 @@ async def test_ones_own_post_becomes_the_telling_and_is_not_posted_again(evening
     result = await ann.roll(1, gamble=1)
     answer = await ann.use_post("Use as narration", await ann.say("She *holds* it."))
     assert not answer.public
-    assert "now tells Vega’s roll" in answer.text
+    assert "now tells this: ⭐ Victory · Vega" in answer.text
     assert "Told by Ann" in result.text
     assert "She *holds* it." in await ann.book()
 

@@ -107,20 +107,28 @@ async def test_by_post_one_reminder_half_way_then_the_roller_is_called(evening, 
     await evening.wait(2 * HOUR)
     await evening.wait(10 * HOUR)
     await evening.restart()
-    await evening.wait(100 * HOUR)
+    await evening.wait(22 * HOUR)
     assert bells(evening) == [{"Cy"}, {"Ann"}]
+    for _ in range(2):
+        await evening.wait(100 * HOUR)
+        assert bells(evening) == [{"Cy"}, {"Ann"}, {"Ann"}]
+        await evening.restart()
     assert "Cast" in (await ann.run("table")).card.buttons
 
 
-async def test_by_post_the_last_vote_calls_the_roller_once(evening, table):
+async def test_by_post_the_last_vote_calls_the_roller_once_and_one_reminder_follows(evening, table):
     ann, bo, cy = table
     await ann.run("game settings", wait="24 hours")
     await ann.run("declare", want="cross")
     await bo.press("Lend")
     assert (await cy.press("Accept")).pinged == {"Ann"}
     await cy.press("Lend")
-    await evening.wait(48 * HOUR)
+    await evening.wait(23 * HOUR)
     assert bells(evening) == [{"Ann"}]
+    for _ in range(2):
+        await evening.wait(48 * HOUR)
+        assert bells(evening) == [{"Ann"}, {"Ann"}]
+    assert "reminder" in evening.messages()[-1].text
 
 
 async def test_a_live_table_gets_no_reminders(evening, table):

@@ -22,6 +22,7 @@ async def exported(player):
 def without_later_fields(exported):
     """The fields that came after the samples were made, where they hold their defaults."""
     later = [("hearing", None), ("lessons_left", 0), ("pings", "auto")]
+    later += [("defeat", None), ("ancestors", [])]
 
     def without(pairs):
         return dict(pair for pair in pairs if pair not in later)
@@ -53,7 +54,8 @@ async def test_export_then_import_gives_the_same_game(evening, table, di):
     assert "Nobody is waited for" in (await di.run("table")).text
     recap = (await di.run("session recap")).text
     assert "> It holds. Barely.\n-# ⭐ Victory · Vega · hold the *bridge* · told by Ann" in recap
-    assert "Claim your character" in (await ann.at(di.channel).run("join")).messages[-1].menus
+    joined = await ann.at(di.channel).run("join")
+    assert "Claim your character or seat" in joined.messages[-1].menus
     assert "Claim yours" in (await ann.at(di.channel).run("help")).refusal
     await ann.at(di.channel).claim("Vega")
     assert (await ann.at(di.channel).run("sheet")).text == (await ann.run("sheet")).text
@@ -71,8 +73,10 @@ async def test_the_sample_of_each_version_imports_whole(di, version):
     assert "The bridge holds." in (await di.run("session recap", session=1)).text
     again, sample = json.loads(await exported(di)), json.loads(file)
     assert without_later_fields(again["history"][:-1]) == sample["history"]
-    assert without_later_fields(again["game"]["unclaimed"]) == sample["game"]["unclaimed"]
-    assert again["game"]["nemeses"] == sample["game"]["nemeses"]
+    *unclaimed, importer = without_later_fields(again["game"]["unclaimed"])
+    assert unclaimed == sample["game"]["unclaimed"]
+    assert (importer["name"]["text"], importer["character"]) == ("Di", None)
+    assert without_later_fields(again["game"]["nemeses"]) == sample["game"]["nemeses"]
 
 
 async def test_a_gzipped_export_is_read(di):

@@ -123,9 +123,9 @@ async def test_a_nemesis_has_one_live_card(evening, table):
     (card,) = showing(evening, "Call")
     assert "**Bonus: +4**" in card.text
     assert showing(evening, "Defeated") == []
-    history = [message for message in evening.messages() if "is defeated" in message.text]
-    assert [(message.controls, message.text[-8:]) for message in history] == [
-        ([], f"+{bonus} → +{bonus + 1}.") for bonus in (1, 2, 3)
+    history = [message for message in evening.messages() if "**Hrim is defeated**" in message.text]
+    assert [(message.buttons, message.text[-11:]) for message in history] == [
+        (["Narrate"], f"back at +{bonus}.") for bonus in (2, 3, 4)
     ]
 
 
@@ -140,8 +140,10 @@ async def test_table_leaves_one_copy_of_every_card(evening, table):
     for _ in range(2):
         await bo.run("table")
     assert sum("• **Vega** · Pool" in message.text for message in evening.messages()) == 1
-    for label in ("Ready", "Defeated", "Pledge", "Final roll", "Cast", "Narrate"):
+    for label in ("Ready", "Defeated", "Pledge", "Final roll", "Cast"):
         assert len(showing(evening, label)) == 1
+    entrance, result = showing(evening, "Narrate")
+    assert ("Hrim appears" in entrance.text, "Failure" in result.text) == (True, True)
     await check_channel(evening)
 
 

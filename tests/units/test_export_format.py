@@ -18,11 +18,12 @@ from bot.chronicle.book import publish
 from bot.transfer.export import LARGEST_UNPACKED, VERSION, export_json, packed, schema
 from bot.transfer.json_stream import BadFile, unpacked_size
 from bot.transfer.parse import parse_export
-from rules.actions.importing import Resume
-from rules.model import invariants
+from rules.actions.importing import Resume, portable
+from rules.model import invariants, limits
 from rules.model.dice import fair_dice
+from rules.model.events import SeatChanged
 from rules.model.refusals import OutOfRange
-from rules.model.state import Game
+from rules.model.state import Game, Player
 from rules.play import play
 from rules.store import Table
 from tests.rules.games import random_game
@@ -47,6 +48,17 @@ def parsed(file):
         return parse_export(upload, entries.append), entries
 
 
+def without_seats_from_the_journal(imported, game, entries):
+    """An import also offers the seats of those who had left with no character."""
+    kept = portable(game).unclaimed
+    added = imported.unclaimed[: len(imported.unclaimed) - len(kept)]
+    names = {e.player: e.name for entry in entries for e in entry.events if type(e) is SeatChanged}
+    gone = names.keys() - {seat.id for seat in kept} - {s.former for s in game.successions}
+    seats = tuple(Player(id=each, name=names[each]) for each in sorted(gone) if names[each].text)
+    assert added == seats[max(0, len(seats) + len(kept) - limits.UNCLAIMED) :]
+    return imported.but(unclaimed=imported.unclaimed[len(added) :])
+
+
 def test_the_published_schema_is_the_real_one():
     assert json.loads(PUBLISHED) == json.loads(schema())
     Draft202012Validator(json.loads(PUBLISHED)).validate(json.loads(SAMPLE))
@@ -55,8 +67,10 @@ def test_the_published_schema_is_the_real_one():
 @settings(max_examples=25)
 @given(st.integers(0, 10**6), st.sampled_from(["poolaris", "pool", "anti-pool"]))
 def test_export_import_and_export_again_agree(seed, rules):
-    first = export(*random_game(seed, rules=rules, steps=150, nasty_text=True))
-    assert export(*parsed(first)) == first
+    game, journal = random_game(seed, rules=rules, steps=150, nasty_text=True)
+    imported, entries = parsed(first := export(game, journal))
+    assert export(without_seats_from_the_journal(imported, game, journal), entries) == first
+    assert parsed(export(imported, entries)) == (imported, entries)
 
 
 def resaved(**options):

@@ -24,7 +24,13 @@ from rules.model.events import Entry
 from rules.model.refusals import Refusal
 from rules.model.state import Game
 from tests.rules.games import _Playing
-from tests.units.test_export_format import export, parsed, places, tamper
+from tests.units.test_export_format import (
+    export,
+    parsed,
+    places,
+    tamper,
+    without_seats_from_the_journal,
+)
 
 BOUNDS = (limits.TRAIT_BONUS, limits.NEMESIS_BONUS, limits.POOL, 10**5, 10**6, 10**8, 10**9)
 
@@ -57,10 +63,12 @@ class Checked(_Playing):
     def claim_all(self):
         for player in self.game.unclaimed:
             with suppress(Refusal):
-                self.newcomer(Claim(character=player.character.id, player_name="Heir"))
+                self.newcomer(Claim(former=player.id, player_name="Heir"))
 
     def check_it_imports(self):
-        assert parsed(export(self.game, self.journal)) == (portable(self.game), self.journal)
+        game, journal = parsed(export(self.game, self.journal))
+        assert journal == self.journal
+        assert without_seats_from_the_journal(game, self.game, journal) == portable(self.game)
 
 
 @pytest.mark.parametrize("rules", ["poolaris", "pool", "anti-pool"])
