@@ -65,9 +65,9 @@ async def test_the_companions_play_their_parts(chromium):
         await you.press("Final roll")
         await you.sees("Dies")
         await you.say("Your turn, Sol")
-        await you.sees("You to vote")
+        await you.sees("Guest to vote")
         await you.press("Lend")
-        assert "Failure" in await (await you.sees("You narrates")).inner_text()
+        assert "Failure" in await (await you.sees("Guest narrates")).inner_text()
 
 
 async def test_a_visitor_sees_a_nemesis_enter_fall_and_return(chromium):

@@ -124,3 +124,12 @@ async def test_a_game_whose_session_end_was_undone_still_imports(table, di):
     await ann.run("undo")
     await di.run("game import", file=("game.json", await exported(ann)))
     assert "session 1" in (await di.run("table")).text
+
+
+async def test_the_sample_with_a_story_imports_with_its_language_and_its_tellings(evening):
+    ann = evening.person("Ann")
+    await ann.run("game import", file=("game.json", (SAMPLES / "export-2-story.json").read_bytes()))
+    assert (await evening.table()).game.settings.language == "de"
+    book = await ann.book()
+    for kept in ("Thin ice", "The toll house", "Ossery coin", "I am expected", "Silt", "Sitzung"):
+        assert kept in book
