@@ -45,7 +45,8 @@ def check_true(table, messages, emoji=None):
         presses = [Press.decode(p["custom_id"]) for p in walk(components) if "custom_id" in p]
         card = card_at(presses[0].address) if presses else None
         if card and card.is_open(table.game):
-            assert essence(components) == drawn(card, table, emoji)
+            shown, true = essence(components), drawn(card, table, emoji)
+            assert shown == true, (card, set(map(str, shown)) ^ set(map(str, true)))
             copies[card] += 1
         else:
             assert {press.control.verb for press in presses} <= ALWAYS_RIGHT, essence(components)

@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from tests.truth import check_channel
+from bot.ui.controls import Press
+from tests.truth import check_true
 
 COMMANDS = [
     *[("table", {})] * 3,
@@ -42,6 +43,13 @@ COMMANDS = [
     ("help", {}),
     ("sheet", {}),
 ]
+CAMPAIGN = [
+    *[("table", {}), ("undo", {}), ("sheet", {}), ("session start", {}), ("game list", {})],
+    *[("character bring", {}), ("character retire", {}), ("session end", {})],
+    *[("declare", {"player": name, "want": "jump"}) for name in ("Ann", "Bo")],
+    *[(f"nemesis {verb}", {"name": "Hrim"}) for verb in ("call", "defeat", "escape", "show")],
+    ("nemesis call", {"name": "Hrim", "text": "It *comes*"}),
+]
 TYPED = ["", "1", "2", "Hrim", "*odd*", "Three\nfine +1\ntraits"]
 OUTAGES = [
     {"path": "*"},
@@ -71,10 +79,10 @@ def dice_on(text):
     return re.search(r"\*\*(\d+) (di(e|ce)|Würfel|dés?|dad[oi]s?)\*\*", text)[1]
 
 
-async def do_anything(evening, player, rng):
-    visible = [m for m in evening.messages(viewer=player)[-60:] if m.controls]
+async def do_anything(evening, player, rng, commands=COMMANDS):
+    visible = [m for m in evening.messages(player.channel, player)[-60:] if m.controls]
     if rng.random() < 0.3 or not visible:
-        command, options = rng.choice(COMMANDS)
+        command, options = rng.choice(commands)
         called = {"player": evening.people[options["player"]]} if "player" in options else {}
         return await player.run(command, **options | called)
     return await use_anything_on(
@@ -110,10 +118,26 @@ async def upset(evening, rng):
         await evening.wait(30)
 
 
-async def settle(evening):
+async def settle(evening, *channels):
+    """The game is in the last of the channels, and has been in the others."""
     evening.recover()
     await evening.wait(3600)
-    await check_channel(evening)
+    *left, here = channels or [evening.channel]
+    table = await evening.table(here)
+    # Another game may have begun in a channel that this one left.
+    ours = [m for old in left for m in evening.messages(old) if f":{table.id}:" in str(m.controls)]
+    shown = [message.stored.components for message in ours + evening.messages(here)]
+    check_true(table, shown, evening.env.bot.services.emoji)
+
+
+async def take_a_turn(evening, player, rng, commands=COMMANDS):
+    evening.dice.will_show(rng.choice((1, 2)))
+    answer = await do_anything(evening, player, rng, commands)
+    if answer.result.modal:
+        answer = await player.submit(answer, **typed_into(answer.form, rng))
+    assert answer.result.acknowledged
+    assert not answer.result.deferred or answer.messages
+    return answer
 
 
 async def play_at_random(evening, seed, rules, title="Sir"):
@@ -126,13 +150,7 @@ async def play_at_random(evening, seed, rules, title="Sir"):
         await player.create(f"{title} {player.actor.name}", "One +1\nTwo\nThree")
     accepted = 0
     for turn in range(1, 176):
-        player = rng.choice(players)
-        evening.dice.will_show(rng.choice((1, 2)))
-        answer = await do_anything(evening, player, rng)
-        if answer.result.modal:
-            answer = await player.submit(answer, **typed_into(answer.form, rng))
-        assert answer.result.acknowledged
-        assert not answer.result.deferred or answer.messages
+        answer = await take_a_turn(evening, rng.choice(players), rng)
         accepted += answer.changed_a_game
         await (upset(evening, rng) if turn % 25 else settle(evening))
     return accepted
@@ -141,3 +159,59 @@ async def play_at_random(evening, seed, rules, title="Sir"):
 @pytest.mark.parametrize(("seed", "rules"), [(1, "poolaris"), (2, "poolaris"), (3, "pool")])
 async def test_every_press_is_answered_and_every_card_comes_true(evening, seed, rules):
     assert await play_at_random(evening, seed, rules) > 30
+
+
+async def meanwhile(neighbour, host, name):
+    """A villain that both tables share is defeated at the other, and then leaves heirs there."""
+    await neighbour.run("nemesis add", name=name, bonus=2)
+    await host.run("nemesis adopt", name=name)
+    await neighbour.run("nemesis call", name=name)
+    await neighbour.run("nemesis defeat", name=name)
+    await neighbour.run("nemesis cross-off", name=name, dice=3)
+    heirs = {"first": f"Son of {name}", "first_bonus": 1, "second": f"Daughter of {name}"}
+    await neighbour.run("nemesis split", name=name, **heirs)
+    await neighbour.set_pool(4)
+
+
+def kinds_with_controls(messages):
+    addresses = (Press.decode(control).address for m in messages for control in m.controls)
+    return {address.partition("-")[0] for address in addresses}
+
+
+@pytest.mark.parametrize(("seed", "rules"), [(4, "poolaris"), (5, "pool")])
+async def test_so_it_is_in_a_campaign_that_shares_villains_and_moves(evening, seed, rules):
+    rng = random.Random(seed)
+    neighbour = evening.person("Zed", channel=await evening.new_channel("south"))
+    await neighbour.run("start")
+    await neighbour.run("game settings", gallery=True)
+    await neighbour.create("Sir Zed")
+    players = ann, bo, cy = [evening.person(name) for name in ("Ann", "Bo", "Cy")]
+    await ann.run("start", rules=rules)
+    await ann.run("game settings", wait="30s", pings="always")
+    if rules == "pool":
+        await ann.run("game settings", nemeses=True)
+    else:
+        await ann.create("Sir Ann")
+    await ann.run("game settings", gallery=True)
+    await bo.create("Sir Bo", "One +1\nTwo\nThree")
+    await ann.run("nemesis add", name="Hrim", bonus=2, party=True)
+    await cy.submit(await cy.run("character bring"), name="Sir Cy", pool="3", nemeses="Hrim")
+    await ann.run("declare", player=bo, want="jump")
+    channels, seen = [evening.channel], set()
+    for turn in range(1, 121):
+        here = channels[-1]
+        if turn % 20 == 5:
+            await meanwhile(neighbour, rng.choice((ann, bo)).at(here), f"Frost {turn}")
+        seen |= kinds_with_controls(evening.messages(here))
+        # Now and then someone presses what the game has left behind.
+        place = rng.choice(channels) if rng.random() < 0.1 else here
+        await take_a_turn(evening, rng.choice(players).at(place), rng, CAMPAIGN)
+        if turn % 50 == 0:
+            mover = evening.person(f"Mo{turn}", manager=True, channel=here)
+            channels.append(await evening.new_channel(f"camp-{turn}"))
+            assert (await mover.run("game move", channel=channels[-1])).changed_a_game
+        await (upset(evening, rng) if turn % 10 else settle(evening, *channels))
+    assert seen >= {"moment", "papers", "rollcall", "herecall", "summons", "tidings"}
+    for left in channels[:-1]:
+        (line,) = (m for m in evening.messages(left) if re.search("has moved (to|·)", m.text))
+        assert f"<#{channels[-1].id}>" in line.text
