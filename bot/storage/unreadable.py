@@ -19,7 +19,8 @@ class UnreadableGame(Refusal):
         super().__init__(game_id)
         self.game_id = game_id
 
-    def __str__(self) -> str:
+    @property
+    def sentence(self) -> str:
         return _(
             "I cannot read this game’s record. Whoever runs the bot may have a backup of it. Its "
             "host or a manager of this channel can erase it with /poolaris game delete."
