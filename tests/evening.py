@@ -203,6 +203,8 @@ class Person:
 
     async def press_as_it_was(self, custom_id, on):
         """Press a button that an edit has replaced, as a client that has yet to see the edit."""
+        if custom_id in on.controls:
+            return await self.observe(self.actor.click(on.handle, custom_id=custom_id))
         button = {"type": 2, "style": 1, "label": "Stale", "custom_id": custom_id}
         on.stored.components = [*on.stored.components, stale := {"type": 1, "components": [button]}]
         answer = await self.press("Stale", on)
