@@ -86,7 +86,7 @@ class _Allowance:
 class Jobs:
     def __init__(self, database: Path) -> None:
         self._database = database
-        self._lanes = (_Lane(1_500_000, 90), _Lane(math.inf, 240))
+        self._lanes = (_Lane(1_000_000, 90), _Lane(math.inf, 240))
         self._running: dict[Hashable, asyncio.Future[Any]] = {}
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._rested_at: LRUCache[int, float] = LRUCache(1000)

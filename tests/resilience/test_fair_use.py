@@ -120,10 +120,10 @@ async def test_an_accepted_file_too_large_to_read_stops_at_the_limit(bot, mal):
 
 
 async def test_the_densest_work_of_middling_size_fits_its_lane(bot, mal):
-    await import_file(mal, hostile_files.crowded_entries(330, 100))
+    await import_file(mal, hostile_files.crowded_entries(220, 100))
     for form in ("html", "markdown", "epub"):
         assert (await when_free(chronicle, mal, format=form))[0].files
-    assert 1_450_000 < long_jobs(bot)[-1] <= 1_500_000
+    assert 950_000 < long_jobs(bot)[-1] <= 1_000_000
 
 
 async def test_all_the_work_of_a_long_campaign_fits(ann, bot):
