@@ -5,12 +5,14 @@ import re
 from bench.answers import PATIENCE, new_messages
 from tests.loopback import Interaction, Message, Upload, User
 
+_STAND_INS = ("Done.", "-# Answered in private.")
+
 
 async def outcome(asked: Interaction) -> Message:
     """The first message that is not a placeholder: the result, or else the refusal."""
 
     def first() -> Message | None:
-        return next((m for m in new_messages(asked) if m.text != "Done."), None)
+        return next((m for m in new_messages(asked) if m.text not in _STAND_INS), None)
 
     return await asked.channel.until(first, 2 * PATIENCE)
 

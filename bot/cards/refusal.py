@@ -37,6 +37,10 @@ def done_card() -> Card:
     return line(_("Done."))
 
 
+def answered_in_private_card() -> Card:
+    return line(small(_("Answered in private.")))
+
+
 def refusal_card(refusal: Refusal, saved_form: int | None = None) -> Card:
     hint, buttons = _way_out(refusal)
     reopen = Button(_("Back to the form"), does("reopen", saved_form or 0), "primary")

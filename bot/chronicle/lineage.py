@@ -23,6 +23,7 @@ class History:
     """How often it was called in each session, in order."""
     defeats: int = 0
     first_bonus: int | None = None
+    fell_elsewhere: bool = False
 
     @property
     def crossed_off(self) -> bool:
@@ -64,6 +65,7 @@ def _after(was: History | None, event: NemesisChanged, session: int) -> History:
         crossed_off_in=session
         if event.change in ("crossed_off", "fell_elsewhere")
         else was.crossed_off_in,
+        fell_elsewhere=event.change == "fell_elsewhere",
         forebear=event.forebear,
         first_bonus=was.first_bonus or event.bonus,
         defeats=was.defeats + (event.change == "defeated"),

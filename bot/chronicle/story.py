@@ -40,6 +40,7 @@ class _Telling:
         self._rolls: dict[int | None, Happening] = {}
         self._notes: dict[str, Happening] = {}
         self._nemeses: dict[int, Name] = {}
+        self._telling_posts: dict[int, str | None] = {}
 
     def read(self, entry: Entry) -> None:
         if entry.session not in self._sittings:
@@ -55,6 +56,10 @@ class _Telling:
             self._read(entry, event, moves)
 
     def sessions(self) -> list[Session]:
+        """A post that tells a result stands there alone, even if it was added as well."""
+        told = {id(self._notes[key]) for key in self._telling_posts.values() if key in self._notes}
+        for sitting in self._sittings.values():
+            sitting.happenings = [each for each in sitting.happenings if id(each) not in told]
         return [
             Session(
                 number, s.first_at, s.last_at, s.ended, scenes_of(s.happenings), s.title, s.summary
@@ -79,6 +84,8 @@ class _Telling:
             case events.Narrated() | events.ResultChanged() | events.Noted():
                 if told := self._rolls.get(event.result):
                     told.what = _amended(told.what, event, moves)
+                    if isinstance(event, events.Narrated):
+                        self._telling_posts[event.result] = event.key
             case events.SceneOpened():
                 self._add(entry, event.title)
             case events.WrittenUp():

@@ -1,5 +1,6 @@
 """One cog for each phase or topic: options in, one action out."""
 
+from bot.cogs.absence import AbsenceCog
 from bot.cogs.base import Cog
 from bot.cogs.cast import CastCog
 from bot.cogs.character import CharacterCog
@@ -35,6 +36,7 @@ from bot.cogs.vote import VoteCog
 def all_cogs() -> list[Cog]:
     return [
         SeatsCog(),
+        AbsenceCog(),
         InfoCog(),
         CharacterCog(),
         SuggestionsCog(),

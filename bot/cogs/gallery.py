@@ -139,8 +139,8 @@ async def _heirs(context: Context, tidings: int) -> tuple[Nemesis, list[Villain]
     if not (elsewhere := [heir for heir in heirs if heir.lineage not in _lineages(table)]):
         raise NotFound(
             _(
-                "{name} has no heir in the gallery. The table that crossed it off can name two "
-                "until its session ends, so ask again later.",
+                "{name} has no heir in the gallery. If the table that crossed it off names any "
+                "before its session ends, ask again. If not, it lives on here.",
                 name=fallen.name,
             )
         )

@@ -5,12 +5,13 @@ from discord import app_commands
 
 from bot.cards.table.settings import settings_card
 from bot.cards.table.welcome import end_question
+from bot.cogs.absence import mark_away
 from bot.cogs.base import GAME_GROUP, Cog, command
 from bot.cogs.completion import Choices, choices
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.ui.typed_input import read_seconds
-from rules.actions.seats import EndGame, MarkAway, Remove, SetHost
+from rules.actions.seats import EndGame, Remove, SetHost
 from rules.actions.settings import ChangeSettings
 from rules.model import limits
 from rules.model.names import fold
@@ -84,7 +85,7 @@ class GameCog(Cog):
         player=_("Someone else: anyone for the host, or one who let a wait run out"),
     )
     async def away(self, context: Context, player: discord.User | None = None) -> None:
-        await context.play(MarkAway(player=await context.named_player(player)))
+        await mark_away(context, await context.named_player(player))
 
     @command(_("Hand over as host or GM, or take over"), player=_("The new host; you by default"))
     async def host(self, context: Context, player: discord.User | None = None) -> None:

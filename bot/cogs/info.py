@@ -104,7 +104,7 @@ class InfoCog(Cog):
     async def own_sheet(self, context: Context) -> None:
         game, player = (await context.table()).game, await context.player()
         if game.character_of(player) is None:
-            (await context.step()).check_not_gm()
+            (await context.step()).check_may_play()
             raise NoCharacter(_("You have no character in this game."))
         await self.sheet_page(context, player, 1)
 

@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from bot.cards.session.undoing import undo_question
+from bot.cards.session.undoing import tellers_undone, undo_question
 from bot.cogs.base import GAME_GROUP, Cog, command
 from bot.cogs.completion import living_nemeses
 from bot.interactions.context import Context
@@ -22,12 +22,12 @@ class UndoCog(Cog):
         table, player = await context.table(), await context.player()
         await context.dry_run(Undo(step=step))
         latest = table.game.undoable[-1]
-        if latest.by == player:
-            await context.play(Undo(step=latest.step))
-            return
         before = await context.services.store.before_step(table.id, latest.step)
-        undone = await context.dry_run(Undo(step=latest.step, before=before))
-        await context.show_page(undo_question(table.game, *undone))
+        undone, undoing = await context.dry_run(Undo(step=latest.step, before=before))
+        if latest.by == player and set(tellers_undone(table.game, undone)) <= {player}:
+            await context.play(Undo(step=latest.step))
+        else:
+            await context.show_page(undo_question(table.game, undone, undoing))
 
     @on_press("undo_theirs")
     async def confirmed(self, context: Context, step: int) -> None:

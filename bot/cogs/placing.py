@@ -12,7 +12,7 @@ from rules.model.state import Moment, Result
 from rules.model.text import Narration
 
 Words = Mapping[str, str]
-"""The `text`. That of an ordinary post comes with a `persona`, which may be empty."""
+"""The `text`. That of an ordinary post has a `key`, and a `persona` that may be empty."""
 
 
 async def readings(context: Context) -> tuple[list[Result | Moment], Result | Moment | None]:
@@ -50,7 +50,8 @@ async def place(context: Context, words: Words) -> None:
 async def tell(context: Context, words: Words, result: Result | Moment) -> None:
     context.expect(lambda game: mark_of(game.tellable(result.id) or result) == mark_of(result))
     if "persona" in words:
-        use = UsePost(result=result.id, text=words["text"], persona=words["persona"])
+        post = {name: words[name] for name in ("text", "persona", "key")}
+        use = UsePost(result=result.id, **post)
         await context.play(use, done=post_used_card(result))
     else:
         await context.play(Narrate(result=result.id, text=words["text"]))

@@ -56,7 +56,9 @@ async def _saga(context: Context, nemesis: int, number: int) -> Card:
     lineage = await services.villains.lineage(table.id, nemesis)
     listings = await services.villains.listings(table.home.server, lineage)
     elsewhere = []
-    for game_id, there in [each for each in listings if each[0] != table.id][:_OTHER_TABLES]:
+    for game_id, there in [each for each in listings if each != (table.id, nemesis)][
+        :_OTHER_TABLES
+    ]:
         with suppress(NoGame, UnreadableGame):
             about = partial(look_ups.about_nemesis, game_id=game_id, nemesis=there)
             other = await services.engine.table(game_id)

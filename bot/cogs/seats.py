@@ -5,7 +5,7 @@ from functools import partial
 from bot.cogs.base import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
-from rules.actions.seats import WAITS, Here, Join, Leave, MarkAway, Pace, Start
+from rules.actions.seats import WAITS, Join, Leave, Pace, Start
 from rules.model.phrases import LanguageCode, _, duration
 from rules.model.rulesets import RuleSetName
 
@@ -59,18 +59,6 @@ class SeatsCog(Cog):
     @command(_("Give up your seat; your character is kept"))
     async def leave(self, context: Context) -> None:
         await context.play(Leave())
-
-    @on_press("here")
-    async def here(self, context: Context) -> None:
-        await context.play(Here())
-
-    @on_press("away")
-    async def away(self, context: Context) -> None:
-        await context.play(MarkAway())
-
-    @on_press("mark_away")
-    async def mark_away(self, context: Context, player: int) -> None:
-        await context.play(MarkAway(player=player))
 
 
 async def _start(context: Context, start: Start, language: LanguageCode | None = None) -> None:

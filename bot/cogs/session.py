@@ -5,7 +5,7 @@ from bot.cogs.base import SESSION_GROUP, Cog, command
 from bot.cogs.recap import recap
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
-from rules.actions.sessions import Begin, CallTheRoll, EndSession
+from rules.actions.sessions import CallTheRoll, EndSession
 from rules.model.phrases import _
 from rules.model.rulesets import TOP_UP
 
@@ -23,10 +23,6 @@ class SessionCog(Cog):
         if game.tally.rolls or game.last_tally:
             await context.reply_public(await recap(context, game.session - (not game.tally.rolls)))
         await context.play(CallTheRoll())
-
-    @on_press("begin")
-    async def begin(self, context: Context, roll_call: int) -> None:
-        await context.play(Begin(roll_call=roll_call))
 
     @command(_("End the session; low Pools rise to {pool}", pool=TOP_UP))
     async def end(self, context: Context) -> None:

@@ -88,7 +88,10 @@ class Heralds:
         if rumour.change == "inherited" or game_id == source.id or not find(game.nemeses, nemesis):
             return
         table = await self.carried(source.game.name, source, game_id)
-        hearing = HearOf(nemesis=nemesis, change=rumour.change, table=table)
+        if rumour.change == "restored":
+            hearing = HearOf(nemesis=nemesis, change="undone", table=table, is_restored=True)
+        else:
+            hearing = HearOf(nemesis=nemesis, change=rumour.change, table=table)
         # Interactions' ids are the other keys, and are never negative.
         key = -int(hashlib.sha256(f"{rumour[:4]} {game_id}".encode()).hexdigest()[:15], 16)
         await self.presenter.play(

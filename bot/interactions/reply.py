@@ -8,7 +8,7 @@ from typing import Any
 
 import discord
 
-from bot.cards.refusal import done_card
+from bot.cards.refusal import answered_in_private_card, done_card
 from bot.interactions.calls import (
     PATIENCE,
     UPLOAD_PATIENCE,
@@ -165,9 +165,10 @@ class Reply:
         if self._thinking_privately is not None:
             # A deferred reply keeps its privacy and never pings, so it may not fit this card.
             fits = self._thinking_privately == private and not card.pings
+            stand_in = answered_in_private_card() if private else done_card()
             edit = interaction.edit_original_response(
                 attachments=files if fits else [],
-                **(fields if fits else message_fields(done_card(), game_id)),
+                **(fields if fits else message_fields(stand_in, game_id)),
             )
             original = await deliver(edit, Route.EDIT_ANSWER, card.kind, patience)
             self._thinking_privately = None

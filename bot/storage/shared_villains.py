@@ -11,7 +11,7 @@ from rules.model.lineage import lineage_of, origin_of
 from rules.model.state import Nemesis, Rumour
 from rules.store import Outcome
 
-Change = Rumour | Literal["inherited"]
+Change = Rumour | Literal["inherited", "restored"]
 
 
 class Unheard(NamedTuple):
@@ -53,7 +53,8 @@ def _rumours(outcome: Outcome) -> Iterator[tuple[Nemesis, Change]]:
             case Undone():
                 undone = (m for m in after.moments if m.is_undone and m not in before.moments)
                 for moment in (m for m in undone if m.change in ("defeated", "crossed_off")):
-                    yield from ((n, "undone") for n in after.nemeses if find(moment.foes, n.id))
+                    back: Change = "undone" if moment.change == "defeated" else "restored"
+                    yield from ((n, back) for n in after.nemeses if find(moment.foes, n.id))
             case NemesisChanged(change="inherited") if event.nemesis == after.nemeses[-1].id:
                 yield from ((n, "inherited") for n in before.fallen if n.id == event.forebear)
 

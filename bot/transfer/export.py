@@ -79,7 +79,7 @@ def packed(name: str, content: Iterable[bytes], room: int) -> tuple[Attachment, 
                 break
     if zipped.tell() > room:
         raise OutOfRange(
-            _("Even gzipped, the file is too large for Discord. Ask the bot’s host for it.")
+            _("Even gzipped, the file is too large for this server. A boosted one takes more.")
         )
     return Attachment(f"{name}.gz", zipped.getvalue()), size
 

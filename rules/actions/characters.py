@@ -142,7 +142,7 @@ class Retire(OwnCharacter):
 
 
 def check_may_take_character(step: Step) -> None:
-    step.check_not_gm()
+    step.check_may_play()
     if held := step.game.character_of(step.by):
         raise NotAllowed(_("You already play {name}. Edit or retire them first.", name=held.name))
 

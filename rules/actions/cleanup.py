@@ -39,6 +39,14 @@ def withdraw_votes(step: Step, player: int) -> None:
             step.save(result.but(objectors=tuple(p for p in result.objectors if p != player)))
 
 
+def withdraw_papers(step: Step, player: int) -> None:
+    papers, declined = (
+        tuple(each for each in listing if each.player != player)
+        for listing in (step.game.papers, step.game.declined)
+    )
+    step.change(papers=papers, declined=declined)
+
+
 def end_character(step: Step, player: int, fate: Literal["retired", "died", "faded"]) -> None:
     character = step.sheet(player)
     free_dice(step, player)

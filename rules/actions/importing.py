@@ -43,6 +43,7 @@ def portable(game: Game) -> Game:
         tidings=(),
         summonses=(),
         papers=(),
+        declined=(),
         roll_call=None,
         removal=None,
         ended=False,

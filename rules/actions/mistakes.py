@@ -51,7 +51,10 @@ class Undo(Action):
                 books = {name: getattr(character, name) for name in _BOOKS}
                 step.save_character(player.id, step.sheet(player.id).but(**books))
         nemeses = tuple(_as_it_was(game, nemesis, latest) for nemesis in before.nemeses)
-        answered = (t for t in before.tidings if all(t.nemesis != u.nemesis for u in game.tidings))
+        overtaken = {t.nemesis for t in game.tidings if t.change != "defeated"}
+        answered = (
+            t for t in before.tidings if t.change == "crossed_off" and t.nemesis not in overtaken
+        )
         step.change(
             nemeses=nemeses if latest.moved_to is None else gathered_at(latest.moved_to, nemeses),
             fallen=before.fallen,

@@ -11,7 +11,7 @@ from rules.model.events import Narrated, ResultChanged
 from rules.model.phrases import _
 from rules.model.quorum import judges
 from rules.model.refusals import NotAllowed, NotFound, OutOfDate
-from rules.model.state import Game, Moment, Result
+from rules.model.state import Game, Key, Moment, Result
 from rules.model.text import Name, Narration
 
 Telling = TypeVar("Telling", bound=Result | Moment)
@@ -119,12 +119,13 @@ class UsePost(Narrate):
     """Make one's ordinary post the telling. A `persona` is the name that it was posted under."""
 
     persona: str = ""
+    key: Key | None = None
 
     def apply(self, step: Step) -> None:
         result = result_to_narrate(step.game, step.by, self.result)
         narration, persona = Narration.write(self.text, step.by), Name.maybe(self.persona, step.by)
         told = Narrated(result=result.id, narration=narration, persona=persona, from_post=True)
-        _tell(step, result, told)
+        _tell(step, result, told.but(key=self.key))
 
 
 class RemoveTelling(Action):

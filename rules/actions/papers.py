@@ -9,6 +9,7 @@ from rules.actions.characters import (
     check_trait_count,
     words_used,
 )
+from rules.actions.cleanup import withdraw_papers
 from rules.actions.nemeses import check_has_nemeses, check_nemesis_bonus, enlist, report
 from rules.actions.seats import Housekeeping, take_seat
 from rules.actions.step import Action, Step
@@ -37,6 +38,7 @@ class Bring(Action):
 
     def apply(self, step: Step) -> None:
         take_seat(step, self.player_name)
+        withdraw_papers(step, step.by)
         check_may_take_character(step)
         name = Name.write(self.name, step.by)
         check_unique(name, step.game.characters, NAME_TAKEN)
@@ -56,7 +58,7 @@ class Bring(Action):
         papers = Papers(
             id=step.new_id(), player=step.by, character=character, nemeses=self._foes(step)
         )
-        step.change(papers=(*(p for p in step.game.papers if p.player != step.by), papers))
+        step.change(papers=(*step.game.papers, papers))
         step.emit(PapersChanged(change="brought", papers=papers.id))
 
     def _traits(self, step: Step) -> tuple[Trait, ...]:
@@ -101,8 +103,8 @@ class Approve(OnPapers):
         self.check_host(step)
         papers = self.taken(step)
         game, player = step.game, papers.player
-        if game.character_of(player) or player == game.gm:
-            raise NotAllowed(_("{player} can take no character now.", player=game.name_of(player)))
+        if player == game.gm:
+            raise NotAllowed(_("The GM holds no character. Hand the game over first to play one."))
         check_unique(papers.character.name, game.characters, NAME_TAKEN)
         character = papers.character
         step.save_character(player, character)
@@ -123,6 +125,7 @@ class Decline(OnPapers):
     undo = "leaves"
 
     def apply(self, step: Step) -> None:
-        if self.taken(step).player != step.by:
+        if (papers := self.taken(step)).player != step.by:
             self.check_host(step)
+        step.change(declined=(*step.game.declined, papers))
         step.emit(PapersChanged(change="declined", papers=self.papers))

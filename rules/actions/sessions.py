@@ -8,7 +8,7 @@ from rules.model.memory import expiring
 from rules.model.phrases import _
 from rules.model.refusals import NotAllowed, OutOfDate
 from rules.model.rulesets import TOP_UP, WORDS_EACH_SESSION, WORDS_SAVED
-from rules.model.state import Character, RollCall, Tally
+from rules.model.state import Character, Game, RollCall, Tally
 
 
 class CallTheRoll(Action):
@@ -33,11 +33,16 @@ class Begin(Action):
         call = step.game.roll_call
         if call is None or call.id != self.roll_call:
             raise OutOfDate(_("That roll call is over."))
-        for player in step.game.present:
-            if player.id not in (step.by, *call.answered):
-                mark_away(step, player)
+        for player in unanswered(step.game, step.by):
+            mark_away(step, step.seated(player))
         step.change(roll_call=None)
         step.emit(RollCalled(change="begun", roll_call=call.id))
+
+
+def unanswered(game: Game, by: int) -> list[int]:
+    """Those whom this player's `Begin` would mark away."""
+    answered = game.roll_call.answered if game.roll_call else ()
+    return [player.id for player in game.present if player.id not in (by, *answered)]
 
 
 class EndSession(Bookkeeping):

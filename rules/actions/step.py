@@ -99,14 +99,22 @@ class Step:
 
     @property
     def character(self) -> Character:
-        self.check_not_gm()
+        self.check_may_play()
         if (character := self.me.character) is None:
             raise NoCharacter(_("You need a character for that. Create one, or pick a ready-made."))
         return character
 
-    def check_not_gm(self) -> None:
+    def check_may_play(self) -> None:
         if self.by == self.game.gm:
             raise NotAllowed(_("The GM holds no character. Hand the game over first to play one."))
+        if papers := self.game.papers_of(self.by):
+            raise NotAllowed(
+                _(
+                    "{name} waits for the host’s approval. To take another character instead, "
+                    "press Decline on that card.",
+                    name=papers.character.name,
+                )
+            )
 
     def character_clear_of_door(self) -> Character:
         if self.game.door_of(self.by):

@@ -13,7 +13,7 @@ from rules.model.text import Name
 
 
 class HearOf(Action):
-    """Played by nobody. It replaces earlier word of the same Nemesis."""
+    """Played by nobody. It replaces earlier word of the same Nemesis, but for an open choice."""
 
     needs_seat = False
     undo = "leaves"
@@ -21,15 +21,23 @@ class HearOf(Action):
     nemesis: int
     change: Rumour
     table: Name
+    is_restored: bool = False
+    """Whether it is a crossing-off that was undone."""
 
     def apply(self, step: Step) -> None:
         game = step.game
         if (nemesis := find(game.nemeses, self.nemesis)) is None:
             raise OutOfDate(_("That Nemesis is no longer there."))
-        tidings = Tidings(id=step.new_id(), **dict(self))
-        others = (each for each in game.tidings if each.nemesis != nemesis.id)
+        word = self.model_dump(exclude={"is_restored"})
+        tidings = Tidings(id=step.new_id(), **word)
+        ends_a_choice = self.is_restored or self.change == "crossed_off"
+        others = (
+            each
+            for each in game.tidings
+            if each.nemesis != nemesis.id or (each.change == "crossed_off" and not ends_a_choice)
+        )
         step.change(tidings=(*others, tidings)[-limits.TIDINGS :])
-        step.emit(WordCame(name=nemesis.name, **dict(self)))
+        step.emit(WordCame(name=nemesis.name, **word))
         step.emit(Called(reason="notice", subject=tidings.id, players=()))
 
 

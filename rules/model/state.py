@@ -406,6 +406,7 @@ class Game(Frozen):
     tidings: tuple[Tidings, ...] = ()
     summonses: tuple[Summons, ...] = ()
     papers: tuple[Papers, ...] = ()
+    declined: tuple[Papers, ...] = Field(default=(), description="Kept to fill in the next form.")
     roll_call: RollCall | None = None
     removal: Removal | None = None
     session: int = Field(default=1, ge=1, le=10**6)
@@ -462,7 +463,8 @@ class Game(Frozen):
         return kept.character if kept else None
 
     def name_of(self, player: int) -> str:
-        kept = find(self.everyone, player)
+        successors = (each for each in self.players if player in self.selves(each.id))
+        kept = find(self.everyone, player) or next(successors, None)
         return str(kept.name) if kept else _("a former player")
 
     def selves(self, player: int) -> set[int]:
@@ -484,6 +486,9 @@ class Game(Frozen):
 
     def door_of(self, player: int) -> Door | None:
         return next((door for door in self.doors if door.player == player), None)
+
+    def papers_of(self, player: int) -> Papers | None:
+        return next((papers for papers in self.papers if papers.player == player), None)
 
     def promises(self) -> Iterator[tuple[int, int]]:
         """Each gamble, stake and pledge, as its player and its dice."""

@@ -172,3 +172,61 @@ async def test_after_an_import_a_gm_claims_their_seat_and_can_be_forgotten(eveni
         await player.press("Forget me")
     book = await bo.book()
     assert [words for words in ("own words", "Di was") if words in book] == []
+
+
+async def test_begin_asks_first_if_it_would_take_open_play_off_the_table(table):
+    ann, bo, cy = table
+    await ann.run("nemesis add", name="Hrim", bonus=3)
+    await cy.set_pool(4)
+    assert (await cy.run("nemesis cross-off", name="Hrim", dice=2)).changed_a_game
+    conflict = (await cy.run("declare", want="cross")).card
+    roll_call = (await bo.run("session start")).card
+
+    asked = await bo.press("Begin", roll_call)
+
+    assert "Mark Ann and Cy away?\nThe open conflict of Cy is withdrawn" in asked.refusal
+    assert "pledges of Cy are handed back" in asked.refusal
+    await ann.press("Lend", conflict)
+    await bo.press("Begin", asked.card)
+    assert "withdrawn" in conflict.text
+    assert "begins, with Ann and Bo" in roll_call.text
+
+
+async def test_so_does_the_host_who_marks_a_roller_away(table):
+    ann, bo, _ = table
+    conflict = (await bo.run("declare", want="cross")).card
+    asked = await ann.run("game away", player=bo)
+    assert "conflict of Bo is withdrawn" in asked.refusal
+    await ann.press("Mark away", asked.card)
+    assert "withdrawn" in conflict.text
+
+
+async def test_a_call_for_a_roll_that_is_shown_again_is_not_said_to_be_over(table):
+    ann, bo, _ = table
+    (call,) = (await ann.run("declare", player=bo)).public
+    await ann.run("table")
+    assert "This card has moved" in call.text
+
+
+async def test_whoever_waits_for_approval_is_told_so_and_offered_no_other(evening, table):
+    di = evening.person("Di")
+    brought = await di.submit(await di.run("character bring"), name="Mira", pool="3")
+    assert not any("Ready-made" in message.buttons for message in brought.messages)
+    for command in ("help", "sheet", "character pick", "declare"):
+        assert "Mira waits for the host’s approval" in (await di.run(command)).refusal
+    assert "waits for Ann" in (await di.run("game list")).text
+
+
+async def test_a_declined_character_is_in_its_players_next_form(evening, table):
+    di, typed = evening.person("Di"), {"name": "Mira", "story": "She fell.", "pool": "30"}
+    card = (await di.submit(await di.run("character bring"), **typed)).card
+    await table[0].press("Decline", card)
+    assert "character bring" in card.text
+    form = (await di.run("character bring")).form
+    assert {name: form[name]["value"] for name in typed} == typed
+
+
+async def test_someone_with_no_character_leaves_under_their_name(evening, table):
+    di = evening.person("Di")
+    await di.run("join")
+    assert (await di.run("leave")).text == "Di leaves the game."

@@ -91,3 +91,12 @@ async def test_a_servers_emoji_is_kept_on_cards_and_its_id_leaves_in_no_file(tab
     assert ":lantern: for Bo" in json.dumps(json.loads(export))
     for file in (export.decode(), await ann.book(), await ann.book("html")):
         assert "1234567890" not in file
+
+
+async def test_a_post_that_was_added_and_then_used_as_narration_stands_once(table):
+    ann, _, _ = table
+    await ann.roll(1, gamble=1)
+    post = await ann.say("She holds it.")
+    await ann.use_post("Add to chronicle", post)
+    await ann.use_post("Use as narration", post)
+    assert (await ann.book()).count("She holds it.") == 1

@@ -282,3 +282,29 @@ async def test_deleting_a_game_leaves_no_row_of_it_and_no_word_of_its_saga(eveni
     await evening.wait(60)
 
     assert (tables_that_hold_it(), on_disk(evening, "Oathword", "Sir Bo")) == (set(), [])
+
+
+async def test_the_choice_outlasts_later_word_until_the_crossing_off_is_undone(
+    evening, north, east
+):
+    (west,) = await seated(evening, "West", "Cy")
+    await west.run("nemesis adopt", name="Hrim")
+    await cross_off(north, 2)
+    tidings = latest(east)
+    await defeat(west)
+    await west.run("undo")
+    assert tidings.buttons == ["Adopt an heir", "It lives on here"]
+    await north.run("undo")
+    assert tidings.buttons == []
+
+
+async def test_a_shared_saga_says_which_of_it_was_at_this_table(north, east):
+    await defeat(north)
+    assert (
+        "yet to appear at this table"
+        in (await east.run("nemesis show", name="Hrim")).public[0].text
+    )
+    assert "At this table" in (await north.run("nemesis show", name="Hrim")).public[0].text
+    await cross_off(north, 3)
+    await north.run("nemesis adopt", name="Hrim")
+    assert "is defeated" in (await north.run("nemesis show", name="Hrim")).public[0].text

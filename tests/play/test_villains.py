@@ -187,3 +187,20 @@ async def test_the_fullest_conflict_against_two_nemeses_is_shown_and_cast(evenin
     assert "**25 dice**" in card.text
 
     assert "**25 dice**" in (await ann.press("Cast", card)).text
+
+
+async def test_undoing_ones_own_step_asks_first_if_another_has_told_it(table, hrim):
+    ann, bo, _ = table
+    await ann.run("nemesis call", name="Hrim")
+    await bo.fill("Narrate", text="Frost on the door.")
+    asked = await ann.run("undo")
+    assert "What Bo told of it leaves the story" in asked.refusal
+    assert (await ann.press("Undo", asked.card)).changed_a_game
+
+
+async def test_a_player_whom_no_nemesis_would_pay_is_offered_to_name_one(table):
+    ann, bo, _ = table
+    await ann.run("nemesis add", name="Hrim")
+    await bo.set_pool(1)
+    (hint,) = (m for m in (await bo.run("declare", want="cross")).messages if m.private)
+    assert hint.buttons == ["Name a Nemesis"]

@@ -289,7 +289,12 @@ def _check_word(event, action, before, game):
     match event:
         case WordCame(nemesis=nemesis, change=change):
             assert game.nemeses == before.nemeses
-            assert [t.change for t in game.tidings if t.nemesis == nemesis] == [change]
+            *kept, latest = (t for t in game.tidings if t.nemesis == nemesis)
+            choices = [
+                t for t in before.tidings if (t.nemesis, t.change) == (nemesis, "crossed_off")
+            ]
+            assert latest.change == change
+            assert kept == ([] if action.is_restored or change == "crossed_off" else choices)
         case NemesisChanged(change="lives_on" | "fell_elsewhere", nemesis=nemesis):
             assert isinstance(action, LiveOn if event.change == "lives_on" else AdoptHeir)
             (word,) = (tidings for tidings in before.tidings if tidings.id == action.tidings)

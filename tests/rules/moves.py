@@ -309,7 +309,8 @@ class Mover:
     def hear_of(self):
         change = self.pick(["defeated", "crossed_off", "crossed_off", "undone"])
         table = Name(text="Elsewhere", by=NOBODY)
-        return NOBODY, HearOf(nemesis=self.pick(self.game.nemeses).id, change=change, table=table)
+        word = HearOf(nemesis=self.pick(self.game.nemeses).id, change=change, table=table)
+        return NOBODY, word.but(is_restored=change == "undone" and self.pick([True, False]))
 
     @move(3)
     def answer_word(self):

@@ -22,6 +22,7 @@ from rules.actions.deaths_door import FinalRoll, Stake
 from rules.actions.erasure import Forget, texts_in
 from rules.actions.importing import Resume, portable
 from rules.actions.intentions import Revise
+from rules.actions.papers import Decline
 from rules.actions.seats import EndGame
 from rules.actions.step import Action
 from rules.actions.waits import Remind, next_reminder
@@ -158,6 +159,8 @@ def check_way_to_a_new_cast(game, player, now):
         do(Stake(door=door.id, dice=0), FinalRoll(door=door.id))
     if game.conflict_of(player):
         do(Revise(), Cast())
+    if papers := game.papers_of(player):
+        do(Decline(papers=papers.id))
     draft = {"name": "Unstuck", "traits": (("One", 0), ("Two", 0), ("Three", 0))}
     if game.character_of(player) is None:
         do(CreateCharacter(**draft))

@@ -20,7 +20,7 @@ _NUMBER_LENGTH = 10
 
 
 def bring_form(game: Game, player: int) -> Form:
-    was = next((papers for papers in game.papers if papers.player == player), None)
+    was = next((papers for papers in game.papers + game.declined if papers.player == player), None)
     sheet = was.character if was else None
     traits = write_trait_lines(sheet.traits) if sheet else ""
     foes = write_trait_lines(was.nemeses) if was else ""
@@ -103,6 +103,8 @@ class PapersCard(LiveCardOf[Papers]):
         template = (
             N_("{name} is approved.")
             if is_approved
+            else N_("{name} is declined. `/poolaris character bring` opens the form as it was.")
+            if find(after.declined, papers.id)
             else N_("{name} is not brought in as it stood.")
         )
         return line(small(_(template, name=escape(papers.character.name))))

@@ -1,5 +1,7 @@
 """One player's call on another for a roll."""
 
+from dataclasses import replace
+
 from bot.cards.calls import BELL, call_is_over
 from bot.cards.conflict.intention import intention_lines
 from bot.cards.live import LiveCardOf, Terms, agreeing_to
@@ -42,10 +44,10 @@ class SummonsCard(LiveCardOf[Summons]):
         return call_is_over()
 
     def moved(self, table: Table, onward: str) -> Card:
-        return call_is_over()
+        return replace(super().moved(table, onward), is_plain=True)
 
     def left_behind(self, table: Table, look: Card) -> Card:
-        return call_is_over()
+        return replace(self.forwarded(table), is_plain=True)
 
 
 def _calling(game: Game, summons: Summons) -> str:

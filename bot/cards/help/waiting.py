@@ -79,6 +79,9 @@ def _requests(game: Game, player: int) -> Iterator[Waiting]:
     for papers in game.papers if player == game.host else ():
         name = escape(papers.character.name)
         yield "📄 " + _("Approve or decline {name}.", name=name), PapersCard(papers.id)
+    if player != game.host and (own := game.papers_of(player)):
+        name = escape(own.character.name)
+        yield "📄 " + _("{name} waits for the host’s approval.", name=name), PapersCard(own.id)
 
 
 def _drafts(game: Game, player: int) -> Iterator[Waiting]:

@@ -2,7 +2,6 @@
 
 from bot.cards.buttons import call_nemesis_button
 from bot.cards.live import PrivateCardOf, Terms, agreeing_to
-from bot.cards.more import may_call_a_nemesis
 from bot.ui.card import MOST_OPTIONS, Button, Card, Option, Tone, controls, lines, menu, row
 from bot.ui.controls import does
 from bot.ui.markup import small
@@ -62,9 +61,10 @@ def is_low_on_dice(game: Game, player: int) -> bool:
 def way_to_more_dice(game: Game, player: int) -> Card:
     character = game.character_of(player)
     name_one = Button(_("Name a Nemesis"), does("name_nemesis", character.id if character else 0))
+    is_paid = any(player in payout(game, n) for n in game.nemeses if n.encounter is None)
     return Card(
         low_on_dice(game.pool_of(player)),
-        controls=controls(row(call_nemesis_button() if may_call_a_nemesis(game) else name_one)),
+        controls=controls(row(call_nemesis_button() if is_paid else name_one)),
         tone=Tone.DUSK,
     )
 

@@ -30,7 +30,7 @@ _EXCERPT = 200
 
 
 class Elsewhere(NamedTuple):
-    """The same villain in another game of the gallery."""
+    """The same villain in another game of the gallery, or at another time in this one."""
 
     table: Table
     nemesis: int
@@ -53,7 +53,7 @@ def saga_card(
     card = _opening(game, found)
     body = (
         *card.body,
-        _record(history),
+        _record(history, is_shared=bool(elsewhere)),
         _family(history, past),
         lines(_("**In the gallery**"), *sightings) if sightings else "",
         *_deeds([Elsewhere(table, found.id, entries), *elsewhere]),
@@ -68,11 +68,12 @@ def _known(game: Game, past: dict[int, History]) -> list[History | Nemesis]:
 def _opening(game: Game, found: History | Nemesis) -> Card:
     name = nemesis_name(found)
     if isinstance(found, History):
-        ending = _(
-            "Crossed off at +{bonus} in session {session}.",
-            bonus=found.bonus,
-            session=found.crossed_off_in,
+        template = (
+            N_("Crossed off at another table, and gone from this one since session {session}.")
+            if found.fell_elsewhere
+            else N_("Crossed off at +{bonus} in session {session}.")
         )
+        ending = _(template, bonus=found.bonus, session=found.crossed_off_in)
         about = escape(found.about) if found.about else None
         return Card(
             f"### ⚰️ {name}", paragraphs(about, ending if found.crossed_off else None), tone=Tone.ASH
@@ -83,20 +84,23 @@ def _opening(game: Game, found: History | Nemesis) -> Card:
     return Card(f"### 📜 {heading}", tone=Tone.DUSK)
 
 
-def _record(history: History) -> str:
+def _record(history: History, *, is_shared: bool) -> str:
     if not history.appearances:
-        return _("It has yet to appear.")
+        unseen = (
+            _("It has yet to appear at this table.") if is_shared else _("It has yet to appear.")
+        )
+        return "" if history.crossed_off else unseen
     defeats = ngettext("Defeated once", "Defeated {count:,} times", history.defeats)
-    return joined([captions.appearances(history), defeats if history.defeats else None], " · ")
+    record = joined([captions.appearances(history), defeats if history.defeats else None], " · ")
+    return _("**At this table:** {record}", record=record) if is_shared else record
 
 
 def _deeds(tables: Sequence[Elsewhere]) -> Iterator[str]:
     """In the order of time, each run of them under its table and session."""
     deeds: list[tuple[datetime, str, Aside]] = []
     for table, nemesis, entries in tables:
-        where = (
-            N_("Session {session}") if table is tables[0].table else N_("{game}, session {session}")
-        )
+        is_here = table.id == tables[0].table.id
+        where = N_("Session {session}") if is_here else N_("{game}, session {session}")
         heading = ""
         for turning in sagas(retell(entries)).get(nemesis, ()):
             if turning.session:

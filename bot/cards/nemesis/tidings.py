@@ -35,7 +35,7 @@ class TidingsCard(LiveCardOf[Word]):
         adopt = Button(_("Adopt an heir"), does("choose_heir", self.number), "primary")
         return Card(
             head=_word(word),
-            foot=small(_("It can fall here too and leave you an heir, or stay as it is.")),
+            foot=small(_("It can stay as it is, or fall here too if that table names its heirs.")),
             controls=controls(
                 row(adopt, Button(_("It lives on here"), does("live_on", self.number)))
             ),

@@ -18,11 +18,20 @@ from rules.model.state import Game, PoolMove
 def undo_question(now: Game, undone: Game, undoing: Entry) -> Card:
     latest = now.undoable[-1]
     moves = [move for _event, moved in undoing.with_moves() for move in moved]
+    tellings = (
+        "📖 " + _("What {player} told of it leaves the story.", player=player_name(now, teller))
+        for teller in tellers_undone(now, undone)
+    )
     return question_card(
         _("Undo {player}’s last step?", player=player_name(now, latest.by)),
-        what_undo_changes(now, undone, moves) or _("That step changed nothing."),
+        lines(what_undo_changes(now, undone, moves), *tellings) or _("That step changed nothing."),
         Button(_("Undo"), does("undo_theirs", latest.step), "danger"),
     )
+
+
+def tellers_undone(before: Game, after: Game) -> list[int]:
+    undone = (m for m in after.moments if m.is_undone and m not in before.moments)
+    return [moment.narration.by for moment in undone if moment.narration]
 
 
 def what_undo_changes(before: Game, after: Game, moves: Sequence[PoolMove]) -> str:

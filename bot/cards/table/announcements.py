@@ -46,7 +46,8 @@ def _settings_changed(actor: str, event: events.SettingsChanged) -> str:
 
 
 def _seat_changed(news: Announcement, event: events.SeatChanged) -> None:
-    game, player = news.game, player_name(news.game, event.player)
+    game = news.game
+    player = escape(event.name) if event.name.text else player_name(game, event.player)
     character = game.character_of(event.player)
     kept = _("Their character is kept, should they join again.") if character else None
     match event.change:
@@ -98,6 +99,8 @@ def _joined(news: Announcement, player: str) -> None:
     if news.before.players and is_late:
         news.update(WelcomeCard(), joins)
         news.for_the_actor = latecomers_welcome(game, news.outcome.entry.by)
+    elif game.papers_of(news.outcome.entry.by):
+        news.update(WelcomeCard(), joins)
     else:
         ways_in = controls(row(ready_made_button(), create_button()))
         news.update(WelcomeCard(), Card(joins, controls=ways_in))

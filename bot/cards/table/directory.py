@@ -89,4 +89,5 @@ def _awaited(game: Game) -> list[int]:
     ]
     players += [result.narrator for result in game.results if is_owed(game, result)]
     players += [summons.player for summons in game.summonses]
+    players += [game.host] if game.papers and game.host else []
     return [] if game.ended else list(dict.fromkeys(players))

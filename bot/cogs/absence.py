@@ -1,0 +1,62 @@
+"""Who is here. Marking others away asks first, if it would cost them something."""
+
+from collections.abc import Callable
+
+from bot.cards.session.absence import absence_question, costs_of_absence
+from bot.cogs.base import Cog
+from bot.interactions.context import Context
+from bot.interactions.router import on_press
+from bot.ui.card import Button
+from bot.ui.controls import digest, does
+from rules.actions.seats import Here, MarkAway
+from rules.actions.sessions import Begin, unanswered
+from rules.actions.step import Action
+from rules.model.phrases import _
+from rules.model.state import Game
+
+
+class AbsenceCog(Cog):
+    @on_press("here")
+    async def here(self, context: Context) -> None:
+        await context.play(Here())
+
+    @on_press("away")
+    async def away(self, context: Context) -> None:
+        await context.play(MarkAway())
+
+    @on_press("mark_away")
+    async def pressed(self, context: Context, player: int) -> None:
+        await mark_away(context, player)
+
+    @on_press("surely_away")
+    async def confirmed(self, context: Context, player: int, agreed: str) -> None:
+        await mark_away(context, player, agreed)
+
+    @on_press("begin")
+    async def begin(self, context: Context, roll_call: int, agreed: str = "") -> None:
+        by, yes = await context.player(), Button(_("Begin"), does("begin", roll_call))
+        action = Begin(roll_call=roll_call)
+        await _play_or_ask(context, action, lambda game: unanswered(game, by), yes, agreed)
+
+
+async def mark_away(context: Context, player: int | None, agreed: str = "") -> None:
+    """Nothing is asked about oneself, or about someone who has let a wait run out."""
+    by, yes = await context.player(), Button(_("Mark away"), does("surely_away", player or 0))
+
+    def absent(game: Game) -> list[int]:
+        return [p.id for p in game.present if p.id == player != by and not p.lapsed]
+
+    await _play_or_ask(context, MarkAway(player=player), absent, yes, agreed)
+
+
+async def _play_or_ask(
+    context: Context, action: Action, absent: Callable[[Game], list[int]], yes: Button, agreed: str
+) -> None:
+    await context.dry_run(action)
+    game = (await context.table()).game
+    costs = costs_of_absence(game, absent(game))
+    if costs and digest(costs) != agreed:
+        await context.show_page(absence_question(game, absent(game), yes))
+    else:
+        context.expect(lambda now: costs_of_absence(now, absent(now)) == costs)
+        await context.play(action)
