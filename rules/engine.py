@@ -129,11 +129,13 @@ class Engine:
         known = renamed(table.game, by, attempt.player_name)
         thread = thread_named(*attempt.thread, by) if attempt.thread else None
         game, entry = play(known, action, by=by, now=self._clock(), dice=self._dice, thread=thread)
-        invariants.check(game)
         home = table.home._replace(channel=action.to) if isinstance(action, Move) else table.home
         if isinstance(action, Forget):
             players = {other: player for other, player in players.items() if player != by}
-        return Outcome(table, Table(table.id, game, players, home), entry)
+        outcome = Outcome(table, Table(table.id, game, players, home), entry)
+        is_an_answer = outcome.changes_only_conflicts and game.last_id == table.game.last_id
+        (invariants.check_conflicts if is_an_answer else invariants.check)(game)
+        return outcome
 
     async def _commit(self, outcome: Outcome, key: int | None) -> Outcome:
         try:

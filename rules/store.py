@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from rules.model.events import Entry
@@ -46,7 +47,7 @@ class Outcome:
     def game(self) -> Game:
         return self.table.game
 
-    @property
+    @cached_property
     def changes_only_conflicts(self) -> bool:
         """As a vote or a gamble does, which most steps are."""
         was = vars(self.before.game)

@@ -93,8 +93,9 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
         if (subject := self._subject(table.game)) is None:
             return None
         with in_language_of(table.game):
-            card = self._stamped(self._draw(table, subject), table.game, subject)
-        return replace(card, address=self, pager=does("page", self))
+            card = self._draw(table, subject)
+            terms = self._terms_on(card, table.game, subject)
+        return replace(card, terms=terms, address=self, pager=does("page", self))
 
     @final
     def more(self, table: Table, player: int) -> Card | None:
@@ -107,11 +108,12 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
         """One person's menu or question about this card, whose controls carry its terms."""
         if (subject := self._subject(game)) is None:
             return card
-        return replace(self._stamped(card, game, subject), address=Panel(self.number, self.kind))
+        terms = self._terms_on(card, game, subject)
+        return replace(card, terms=terms, address=Panel(self.number, self.kind))
 
-    def _stamped(self, card: Card, game: Game, subject: Subject) -> Card:
+    def _terms_on(self, card: Card, game: Game, subject: Subject) -> Terms:
         terms = self._terms(game, subject)
-        return replace(card, terms={verb: terms[verb] for verb in card.verbs if verb in terms})
+        return {verb: terms[verb] for verb in card.verbs if verb in terms}
 
     @final
     def terms(self, game: Game) -> Terms:

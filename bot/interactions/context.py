@@ -217,7 +217,7 @@ class Context:
             self.game_id, self.has_played = game_id, True
             return outcome
 
-        audience = replace(self.audience, done=done)
+        audience = self.audience._replace(done=done)
         outcome = await self.services.presenter.play(game_id, committed, audience)
         spoken.set(language(outcome.game.settings.language))
         is_unanswered = not self.reply.has_spoken or (done and not audience.is_private)

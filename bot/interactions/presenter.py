@@ -4,8 +4,8 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import timedelta
+from typing import NamedTuple
 
 import discord
 
@@ -34,8 +34,7 @@ log = logging.getLogger(__name__)
 _TOKEN_LIFE = timedelta(minutes=14)
 
 
-@dataclass(frozen=True)
-class Audience:
+class Audience(NamedTuple):
     """Where a step is shown: in answer to an interaction, or through a channel alone."""
 
     channel: int | None = None

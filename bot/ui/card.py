@@ -56,8 +56,7 @@ class Attachment(NamedTuple):
     content: bytes
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(NamedTuple):
     buttons: tuple[Button, ...]
 
 

@@ -10,7 +10,7 @@ import base64
 import hashlib
 import re
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from rules.model.phrases import _
 from rules.model.refusals import OutOfDate
@@ -45,8 +45,7 @@ class Address:
         return f"{self.kind}-{self.number}" if self.number else self.kind
 
 
-@dataclass(frozen=True)
-class Control:
+class Control(NamedTuple):
     """What a control does: the verb of its handler, and that handler's arguments."""
 
     verb: str
@@ -57,8 +56,7 @@ def does(verb: str, *arguments: int | str | Address) -> Control:
     return Control(verb, tuple(map(str, arguments)))
 
 
-@dataclass(frozen=True)
-class Press:
+class Press(NamedTuple):
     """A control, with the game and the card that it was made for. Either may be missing."""
 
     game: int

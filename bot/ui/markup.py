@@ -14,13 +14,16 @@ _MARKUP = re.compile(
     r"|^[>+=-]",  # a quote, list or rule
     re.MULTILINE,
 )
+_ONLY_WORDS = re.compile("[A-Za-zÀ-ÿ ,.’]*")
 _LIST_NUMBER = re.compile(r"^\d{1,9}(?=[.)])", re.MULTILINE)
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff]")
 
 
 def escape(text: object) -> str:
     """Show a text as it was typed, and keep it from formatting or reordering what is around it."""
-    escaped = _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", str(text)))
+    if _ONLY_WORDS.fullmatch(typed := str(text)):
+        return typed
+    escaped = _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", typed))
     if "\n" not in escaped and _RIGHT_TO_LEFT.search(escaped):
         return f"\u2068{escaped}\u2069"
     return escaped

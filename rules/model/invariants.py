@@ -20,12 +20,10 @@ def check(game: Game) -> None:
     _check_names(game.nemeses, "Nemeses")
     for character in characters:
         _check_character(game, character)
-    for conflict in game.conflicts:
-        _check_conflict(game, conflict)
     for door in game.doors:
         _check_door(game, door)
+    check_conflicts(game)
     _check_nemeses(game, {character.id for character in characters})
-    _check_promises(game)
     _check_names(game.shelved, "Nemeses")
     _require(not (game.has_nemeses and game.shelved), "Nemeses are shelved while in play")
     ids = [
@@ -36,6 +34,13 @@ def check(game: Game) -> None:
         *(item.id for item in game.doors),
     ]
     _require(_distinct(ids) and max(ids, default=0) <= game.last_id, "an id is used twice")
+
+
+def check_conflicts(game: Game) -> None:
+    """All that a vote or a gamble could break."""
+    for conflict in game.conflicts:
+        _check_conflict(game, conflict)
+    _check_promises(game)
 
 
 def _check_seats(game: Game) -> None:

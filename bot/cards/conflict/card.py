@@ -52,19 +52,20 @@ class ConflictCard(LiveCardOf[Conflict]):
         game, vetoed = table.game, is_vetoed(table.game, conflict)
         has_voters = not game.ruleset.has_gm and len(game.players) > 1
         bargain = Button(_("Bargain"), does("offer", conflict.id, conflict.revision))
+        dice = sum(gathered(game, conflict).values())
         return Card(
             head=lines(
                 intention_of(game, conflict),
                 facing(game.encounter_at(conflict.place)),
                 odds_of(game, conflict),
                 _gift(game, conflict) if game.ruleset.has_gm else _votes(game, conflict),
-                _next(game, conflict, vetoed),
+                _next(game, conflict, dice, vetoed),
             ),
             foot=small(_tip(game, conflict)) if game.has_newcomers and not vetoed else "",
             controls=controls(
                 *(offer_beside(game, conflict, offer) for offer in conflict.offers),
                 answer_buttons(game, conflict),
-                _gamble_menu(game, conflict),
+                _gamble_menu(game, conflict, others=dice - conflict.gamble),
                 row(rollers_button(game, conflict), when(has_voters, bargain), more_button(self)),
             ),
             tone=Tone.BLOOD if vetoed else Tone.NIGHT,
@@ -176,7 +177,7 @@ def _names(game: Game, players: list[int]) -> str:
     return ", ".join(player_name(game, p.id) for p in game.players if p.id in players)
 
 
-def _next(game: Game, conflict: Conflict, vetoed: bool) -> str:
+def _next(game: Game, conflict: Conflict, dice: int, vetoed: bool) -> str:
     roller = player_name(game, conflict.player)
     if vetoed:
         template = (
@@ -192,7 +193,7 @@ def _next(game: Game, conflict: Conflict, vetoed: bool) -> str:
             else N_("The wait ends {time}.")
         )
         return small(_(template, time=countdown(conflict.wait.deadline)))
-    if any(gathered(game, conflict).values()) or not game.free_dice(conflict.player):
+    if dice or not game.free_dice(conflict.player):
         return _("**{player} can cast now.**", player=roller)
     return _("**{player} can cast now,** but with no dice it fails. Gamble some.", player=roller)
 
@@ -225,10 +226,9 @@ def _pool_after(game: Game, conflict: Conflict) -> str:
     )
 
 
-def _gamble_menu(game: Game, conflict: Conflict) -> Menu | None:
+def _gamble_menu(game: Game, conflict: Conflict, others: int) -> Menu | None:
     if not (free := game.free_dice(conflict.player) + conflict.gamble):
         return None
-    others = sum(gathered(game, conflict).values()) - conflict.gamble
     options = _gambles(spoken.get(), free, others, conflict.gamble)
     return menu(_("Gamble"), does("gamble", conflict.id, conflict.revision), options)
 
