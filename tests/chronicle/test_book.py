@@ -104,6 +104,7 @@ def test_file_names_are_safe(title, session, name):
 
 
 @each_format
+@pytest.mark.slow
 def test_five_thousand_conflicts_arrive_in_parts_with_none_lost(war, kind):
     parts = files(war.game, war.entries, kind, size_limit=60_000)
     names = [name for name, _ in parts]
@@ -150,6 +151,7 @@ def test_one_great_hoard_does_not_flatten_the_other_strips():
     assert [strip.ceiling for strip in strips(table.entries, {})] == [1000, 10, 10]
 
 
+@pytest.mark.slow
 def test_a_line_deeper_than_the_recursion_limit_has_a_tree():
     tree = family_tree(histories(dynasty(1100).entries))
     assert len({branch.history.id for branch in tree}) == len(tree) == 2201

@@ -1,12 +1,9 @@
-import shutil
-
 import pytest
 from playwright.sync_api import sync_playwright
 
 from bot.chronicle.book import publish
 from tests.chronicle.campaigns import HOSTILE, dynasty, hostile, winter
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 PLAIN = "Placeholder"
 PHONE = {"width": 390, "height": 844}
 
@@ -21,13 +18,11 @@ OVERFLOWING = """() => [...document.querySelectorAll("html, h1, main *:not(svg *
         || element.scrollWidth > innerWidth)
     .map(element => element.outerHTML.slice(0, 80))"""
 
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not on PATH")
-
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(chromium):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

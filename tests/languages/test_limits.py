@@ -26,6 +26,7 @@ def test_the_tree_with_its_longest_translations(evening):
     assert tree_size(root) <= 8000
 
 
+@pytest.mark.slow
 async def test_anything_that_people_press_with_the_longest_names(evening):
     assert await play_at_random(evening, 6, "poolaris", title="W" * (limits.NAME - 4)) > 30
 

@@ -64,6 +64,7 @@ async def test_every_page_of_help(evening, rules):
 
 
 @pytest.mark.parametrize(("seed", "rules"), [(4, "poolaris"), (5, "pool")])
+@pytest.mark.slow
 async def test_anything_that_people_press(evening, seed, rules):
     await play_at_random(evening, seed, rules)
     assert english_sent(evening) == set()

@@ -22,6 +22,7 @@ async def upload(member, content):
     return await member.run("game import", file=("game.json.gz", content))
 
 
+@pytest.mark.slow
 async def test_the_most_successions_survive_a_claim_and_a_restart(evening, mal):
     assert "1,000 times" in (await upload(mal, hostile_files.successions(1001))).refusal
     assert (await upload(mal, hostile_files.successions(limits.SUCCESSIONS))).changed_a_game
@@ -37,6 +38,7 @@ async def test_an_entry_may_have_only_as_many_events_as_a_step(mal):
     assert (await upload(mal, most)).changed_a_game
 
 
+@pytest.mark.slow
 async def test_the_quota_refuses_imports_and_never_play(evening, table, mal):
     ann, _, _ = table
     importer = evening.env.bot.services.importer

@@ -76,6 +76,7 @@ async def test_right_to_left_text_cannot_reorder_the_card(evening):
     assert "\u2068כוכב\u2069’s Pool: 4 → 5" in (await ann.roll()).text
 
 
+@pytest.mark.slow
 async def test_every_text_at_its_limit_at_a_full_table_still_fits(evening):
     def stars(length, number=0):
         return f"{number:b}".translate(str.maketrans("01", "*_")).rjust(length, "*")

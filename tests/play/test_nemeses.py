@@ -112,6 +112,7 @@ async def test_a_nemesis_is_edited_in_a_form(table):
     assert "Once a friend." in card.text
 
 
+@pytest.mark.slow
 async def test_a_hundred_nemeses_at_the_text_limits_list_page_and_complete(table):
     ann, _, _ = table
     names = [f"{number:03}".ljust(80, "*") for number in range(100)]

@@ -62,6 +62,7 @@ async def zed(evening, table):
     return zed
 
 
+@pytest.mark.slow
 async def test_the_download_holds_ones_own_texts_and_nobody_elses(zed):
     assert "**2 games**" in (await zed.run("privacy")).refusal
     answer = await zed.press("Download")
@@ -74,6 +75,7 @@ async def test_the_download_holds_ones_own_texts_and_nobody_elses(zed):
     assert b"own words" not in content
 
 
+@pytest.mark.slow
 async def test_after_forget_me_the_files_hold_none_of_their_text(evening, table, zed):
     ann, bo, cy = table
     assert b"SECRET" in stored_bytes(evening)

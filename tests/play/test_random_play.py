@@ -157,6 +157,7 @@ async def play_at_random(evening, seed, rules, title="Sir"):
 
 
 @pytest.mark.parametrize(("seed", "rules"), [(1, "poolaris"), (2, "poolaris"), (3, "pool")])
+@pytest.mark.slow
 async def test_every_press_is_answered_and_every_card_comes_true(evening, seed, rules):
     assert await play_at_random(evening, seed, rules) > 30
 
@@ -179,6 +180,7 @@ def kinds_with_controls(messages):
 
 
 @pytest.mark.parametrize(("seed", "rules"), [(4, "poolaris"), (5, "pool")])
+@pytest.mark.slow
 async def test_so_it_is_in_a_campaign_that_shares_villains_and_moves(evening, seed, rules):
     rng = random.Random(seed)
     neighbour = evening.person("Zed", channel=await evening.new_channel("south"))

@@ -124,6 +124,7 @@ async def end_the_night(evening, *hosts):
     await evening.restart()
 
 
+@pytest.mark.slow
 async def test_three_tables_play_five_sessions(evening):
     ann, al = await seated(evening, "North", "Ann", "Al")
     (bo,), (cy,) = await seated(evening, "East", "Bo"), await seated(evening, "West", "Cy")

@@ -1,3 +1,5 @@
+import pytest
+
 from rules import Cast, CreateCharacter, Declare, Narrate, Vote
 from rules.actions.crossing_off import Pledge
 from rules.actions.importing import Claim
@@ -42,6 +44,7 @@ def test_intentions_and_pledges_carry_over_but_results_and_encounters_do_not():
     assert (table.game.results, wolf.encounter, wolf.calls, wolf.last_session) == ((), None, 0, 1)
 
 
+@pytest.mark.slow
 def test_the_snapshot_does_not_grow_with_a_campaigns_age():
     table = Sitting(2)
     table.do(ANN, AddNemesis(name="Wolf", party=True))

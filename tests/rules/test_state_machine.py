@@ -5,6 +5,7 @@ from collections import Counter
 from datetime import timedelta
 from functools import partial
 
+import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -179,6 +180,7 @@ def actions(base=Action):
         yield from actions(action)
 
 
+@pytest.mark.slow
 def test_random_play_keeps_every_rule_and_reaches_every_action():
     reached = Counter()
     for rules, examples in (("poolaris", 18), ("pool", 5), ("anti-pool", 5)):

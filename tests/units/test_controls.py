@@ -26,6 +26,7 @@ def test_any_custom_id_is_decoded_or_cleanly_refused(custom_id):
 
 
 @pytest.mark.parametrize("arguments", [(), ("x",), (-1,), (2**63 - 1,) * 2, (2**70,), (0, 0, 0)])
+@pytest.mark.slow
 async def test_any_arguments_to_any_verb_are_played_or_cleanly_refused(evening, table, arguments):
     ann, _, _ = table
     await ann.run("declare", want="cross")
