@@ -1,6 +1,6 @@
 """How every card names a player, a character and a Pool's change."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from bot.ui.card import lines
 from bot.ui.markup import escape
@@ -22,8 +22,11 @@ def character_name(game: Game, player: int) -> str:
     return escape(character.name) if character else player_name(game, player)
 
 
-def pool_lines(moves: Iterable[PoolMove]) -> str:
-    return lines(*map(_pool_line, moves))
+def pool_lines(moves: Sequence[PoolMove]) -> str:
+    """A Pool is said to stay only if it does so throughout."""
+    moved = {move.who.character for move in moves if move.before != move.after}
+    shown = (m for m in moves if m.before != m.after or m.who.character not in moved)
+    return lines(*map(_pool_line, shown))
 
 
 def _pool_line(move: PoolMove) -> str:

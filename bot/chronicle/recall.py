@@ -11,7 +11,8 @@ from rules.model.state import Moment, Result
 
 def tellables_in(entries: list[Entry]) -> list[Result | Moment]:
     every: list[Result | Moment] = [*results_in(entries), *_moments_in(entries)]
-    return sorted(every, key=lambda tellable: tellable.id)
+    by_id = {tellable.id: tellable for tellable in every}  # An import may use one twice.
+    return [by_id[number] for number in sorted(by_id)]
 
 
 def results_in(entries: list[Entry]) -> list[Result]:

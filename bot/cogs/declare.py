@@ -5,7 +5,7 @@ from contextlib import suppress
 import discord
 from discord import app_commands
 
-from bot.cards.conflict.forms import declare_form, revise_form
+from bot.cards.conflict.forms import call_on_form, declare_form, revise_form
 from bot.cogs.base import Cog, command
 from bot.cogs.completion import own_traits
 from bot.interactions.context import Context
@@ -61,8 +61,10 @@ class DeclareCog(Cog):
 
     @opens_form("declare")
     async def declare_form(self, context: Context) -> Form:
+        step = await context.step()
+        if step.by == step.game.gm:
+            return await self.call_on_form(context)
         await context.dry_run(Declare())
-        step = await context.seated_step()
         return declare_form(step.character, step.game.free_dice(step.by))
 
     @on_submit("declare")
@@ -76,6 +78,14 @@ class DeclareCog(Cog):
                 place=context.place,
             )
         )
+
+    @opens_form("call_on")
+    async def call_on_form(self, context: Context) -> Form:
+        return call_on_form((await context.seated_step()).game)
+
+    @on_submit("call_on")
+    async def called_on(self, context: Context) -> None:
+        await context.play(CallOn(player=context.chosen("player"), want=context.field("want")))
 
     @opens_form("answer_call")
     async def summoned_form(self, context: Context, summons: int) -> Form:

@@ -22,7 +22,6 @@ _COMMON_WAITS = (30, 2 * 60, 5 * 60, 3600, 12 * 3600, 24 * 3600, limits.LONGEST_
 
 
 async def common_waits(interaction: discord.Interaction, typed: str) -> Choices:
-    await Context.of(interaction).table_if_any()  # For its language.
     matching = (wait for wait in map(duration, _COMMON_WAITS) if fold(wait).startswith(fold(typed)))
     return choices([(wait, wait) for wait in matching])
 
@@ -62,7 +61,6 @@ class GameCog(Cog):
         nemeses: bool | None = None,
         language: LanguageCode | None = None,
     ) -> None:
-        game = (await context.table()).game  # Before the wait is read, in its language.
         changes = ChangeSettings(
             name=name,
             seats=seats,
@@ -78,7 +76,7 @@ class GameCog(Cog):
         if changes.model_dump(exclude_defaults=True):
             await context.play(changes.but(as_manager=context.is_manager))
         else:
-            await context.reply_private(settings_card(game))
+            await context.reply_private(settings_card((await context.table()).game))
 
     @command(
         _("Step away, so that nobody waits for you"),

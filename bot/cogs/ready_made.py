@@ -83,7 +83,6 @@ class ReadyMadeCog(Cog):
 
     @on_press("pick")
     async def picked(self, context: Context, number: int) -> None:
-        await context.table()  # For its language.
         knight = _knight(number)
         await context.play(
             CreateCharacter(

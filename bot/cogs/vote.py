@@ -35,7 +35,8 @@ class VoteCog(Cog):
 
     @opens_form("offer")
     async def offer_form(self, context: Context, conflict: int, revision: int) -> Form:
-        offer = MakeOffer(conflict=conflict, revision=revision, terms=context.placeholder)
+        """For the intention as it is now, so that a refused offer can be made again."""
+        offer = MakeOffer(conflict=conflict, terms=context.placeholder)
         await context.dry_run(offer)
         step = await context.seated_step()
         return offer_form(offer.votable(step), step.by)

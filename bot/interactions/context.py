@@ -23,6 +23,7 @@ from bot.interactions.terms import CardChanged, shows_other_terms
 from bot.jobs.runner import Reader
 from bot.locales import language
 from bot.storage import look_ups
+from bot.storage.files import StorageError
 from bot.storage.journal import Topic
 from bot.storage.unreadable import UnreadableGame
 from bot.ui.card import Card
@@ -39,7 +40,7 @@ from rules.model.dice import fair_dice
 from rules.model.events import Entry
 from rules.model.memory import recalling
 from rules.model.phrases import _, spoken
-from rules.model.refusals import NoGame, NotAllowed, OutOfDate
+from rules.model.refusals import NoGame, NotAllowed, OutOfDate, Refusal
 from rules.model.state import Game, Moment, Result
 from rules.play import play
 from rules.store import Home, Outcome, Table
@@ -156,6 +157,13 @@ class Context:
         return (
             replace(table, game=recalling(table.game, self._recalled)) if self._recalled else table
         )
+
+    async def take_up_language(self) -> None:
+        """Speak as the game does that this is about, from the first word on."""
+        with suppress(Refusal, StorageError):
+            if game_id := (self.press and self.press.game) or await self.game_here():
+                table = await self.services.engine.table(game_id)
+                spoken.set(language(table.game.settings.language))
 
     async def recall(self, result: int) -> None:
         """From here on the game holds this result or moment, however long ago it was."""

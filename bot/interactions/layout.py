@@ -5,7 +5,7 @@ is a large part of what a press costs.
 """
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import discord
@@ -17,7 +17,7 @@ from bot.ui.paging import body_text
 
 Component = dict[str, Any]
 
-NO_MENTIONS = discord.AllowedMentions.none()
+_NO_MENTIONS = discord.AllowedMentions.none()
 
 _LONGEST_OPTION = 100
 
@@ -31,15 +31,16 @@ def message_fields(card: Card, game_id: int) -> dict[str, Any]:
         parts = list(_contents(card, game_id))
         if card.tone is not None:
             parts = [_part(ComponentType.container, accent_color=card.tone.value, components=parts)]
-        return {"view": _View(parts, is_v2=True), "allowed_mentions": NO_MENTIONS}
-    users = [discord.Object(account) for account in card.pings]
+        return {"view": _View(parts, is_v2=True), "allowed_mentions": _NO_MENTIONS}
     return {
         "content": str(card.head),
         "view": _View(list(_controls(card, game_id)), is_v2=False),
-        "allowed_mentions": discord.AllowedMentions(
-            everyone=False, roles=False, replied_user=False, users=users
-        ),
+        "allowed_mentions": only_mentioning([discord.Object(account) for account in card.pings]),
     }
+
+
+def only_mentioning(users: Sequence[discord.abc.Snowflake]) -> discord.AllowedMentions:
+    return discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users)
 
 
 def files_of(card: Card) -> list[discord.File]:

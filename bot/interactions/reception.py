@@ -67,7 +67,9 @@ class Tree(app_commands.CommandTree[discord.Client]):
     reception: Reception
 
     async def interaction_check(self, interaction: discord.Interaction, /) -> bool:
-        return await self.reception.admit(interaction) is not None
+        if context := await self.reception.admit(interaction):
+            await context.take_up_language()
+        return context is not None
 
     async def on_error(
         self, interaction: discord.Interaction, error: app_commands.AppCommandError, /

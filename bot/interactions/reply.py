@@ -20,7 +20,7 @@ from bot.interactions.calls import (
 )
 from bot.interactions.images import Images
 from bot.interactions.lateness import Lateness
-from bot.interactions.layout import NO_MENTIONS, files_of, message_fields
+from bot.interactions.layout import files_of, message_fields, only_mentioning
 from bot.interactions.modals import modal_of
 from bot.ui.card import Card
 from bot.ui.controls import Press
@@ -99,7 +99,9 @@ class Reply:
         """
         async with self._speaking:
             if self._shows_a_choice or not self._response.is_done():
-                await self._edit({"allowed_mentions": NO_MENTIONS}, "")
+                message = self._interaction.message
+                kept = only_mentioning(message.mentions if message else [])
+                await self._edit({"allowed_mentions": kept}, "")
             self.has_spoken = True
 
     async def open(self, form: Form, press: Press) -> bool:

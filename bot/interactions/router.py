@@ -89,6 +89,7 @@ class Router:
     async def route(self, context: Context) -> None:
         data: Any = context.interaction.data
         press = context.press = Press.decode(data["custom_id"])
+        await context.take_up_language()
         sent = {
             name: await context.without_ids(name, typed) for name, typed in context.fields.items()
         }

@@ -195,6 +195,10 @@ def enter_play(step: Step) -> None:
                 number=len(draft.traits),
             )
         )
+    if draft.hearing and draft.hearing.noted:
+        raise NotAllowed(
+            _("Lists for {name} are still hidden. Reveal them first, under More.", name=draft.name)
+        )
     character = draft.but(draft=False, suggestions=(), hearing=None)
     step.save_character(step.by, character)
     step.emit(CharacterChanged(change="entered", player=step.by, character=character))

@@ -89,16 +89,18 @@ class OnConflict(Action):
 
 
 class Revise(Intention, OnConflict):
-    """Restate the intention. The votes are cleared, and so are deals that it outdates."""
+    """Restate the intention. Deals that it outdates go, and every vote that none has bought."""
 
     def apply(self, step: Step) -> None:
         was = self.own(step)
         conflict = self.stated_in(step, was)
         if (conflict.want, conflict.avoid) != (was.want, was.avoid):
             conflict = conflict.but(offers=(), bargains=())
+        lenders = {bargain.by for bargain in conflict.bargains}
+        bought = tuple(ballot for ballot in conflict.ballots if ballot.player in lenders)
         step.save(
             conflict.but(
-                revision=conflict.revision + 1, ballots=(), gift=None, wait=begin_wait(step)
+                revision=conflict.revision + 1, ballots=bought, gift=None, wait=begin_wait(step)
             )
         )
         step.emit(ConflictChanged(change="revised", conflict=conflict.id))

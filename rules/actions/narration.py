@@ -141,6 +141,8 @@ class RemoveTelling(Action):
 
 
 def _tell(step: Step, result: Result | Moment, told: Narrated) -> None:
+    if isinstance(result, Result) and result.is_withheld and told.narration == result.narration:
+        raise NotAllowed(_("This Monologue was cut short, so it needs rewriting."))
     telling = {name: getattr(told, name) for name in ("narration", "persona", "from_post")}
     result = result.but(**telling, narrator=step.by)
     step.about_session = result.session

@@ -128,3 +128,11 @@ async def test_a_number_of_dice_is_read_in_the_games_language(evening, table, co
     pledge = next(control for control in card.controls if ":pledge" in control)
     await ann.submit(await ann.observe(ann.actor.click(card.handle, custom_id=pledge)), dice=typed)
     assert (await evening.table()).game.nemeses[-1].collection.total == 2
+
+
+async def test_in_a_games_channel_even_what_needs_no_game_is_in_its_language(evening):
+    ann = evening.person("Ann")
+    await ann.run("start", language="it")
+    assert said("it", "The chance to win") in (await ann.run("odds")).text
+    assert "already has a game" not in (await ann.run("start")).refusal
+    assert said("it", "It is in the chronicle.") in (await ann.run("session note", text="z")).text

@@ -230,3 +230,21 @@ async def test_someone_with_no_character_leaves_under_their_name(evening, table)
     di = evening.person("Di")
     await di.run("join")
     assert (await di.run("leave")).text == "Di leaves the game."
+
+
+async def test_new_conflict_asks_a_gm_whom_to_call_on(evening):
+    gil, bo = evening.person("Gil"), evening.person("Bo")
+    await gil.run("start", rules="pool")
+    table = (await gil.run("table")).public[0]
+    assert "nobody to call on" in (await gil.press("New conflict", table)).refusal
+    await bo.create("Vega", "Sword +1")
+    (call,) = (await gil.fill("New conflict", table, player="Vega", want="dodge")).public
+    assert "Gil calls on **Vega** for a roll.\n**Want:** dodge" in call.text
+
+
+async def test_an_answer_on_a_ping_leaves_its_mentions(evening, table):
+    ann, bo, _ = table
+    await evening.wait(3600)
+    ping = (await ann.run("session start")).public[-1]
+    await bo.press("I'm here", ping)
+    assert ping.pinged == {"Bo", "Cy"}

@@ -192,3 +192,67 @@ async def test_a_monologue_of_defeat_has_its_own_words(evening):
     assert "Bo has a **Monologue of Defeat**" in result.text
     assert "your own to tell" in result.text
     assert "did not intend" not in result.text
+
+
+async def test_a_bargain_keeps_its_die_when_only_the_trait_is_revised(evening, table):
+    ann, bo, cy = table
+    card = (await ann.run("declare", want="cross")).card
+    await bo.fill("Bargain", card, terms="the mare dies")
+    await ann.press("Take offer", card)
+    await cy.press("Lend", card)
+    trait = (await evening.table()).game.characters[0].traits[0].name.text
+    await ann.fill_behind("Revise", card, trait=trait)
+    assert "the mare dies" in card.text
+    assert "Bo lends · ⏳ Cy to vote" in card.text
+
+
+async def test_an_offer_that_a_revision_overtook_is_reopened_with_its_text(table):
+    ann, bo, _ = table
+    card = (await ann.run("declare", want="cross")).card
+    form = await bo.press("Bargain", card)
+    await ann.fill_behind("Revise", card, want="swim")
+    assert "revised" in (await bo.submit(form, terms="the mare dies")).refusal
+    await bo.fill("Back to the form")
+    assert "Bo offers: the mare dies" in card.text
+
+
+async def test_by_post_the_rollers_ping_has_the_gamble(table):
+    ann, bo, cy = table
+    await ann.run("game settings", wait="24h")
+    card = (await ann.run("declare", want="cross")).card
+    await bo.press("Accept", card)
+    (ping,) = (await cy.press("Accept", card)).public
+    await ann.choose("Gamble", "Gamble 2", ping)
+    assert "**2 dice**" in (await ann.press("Cast", ping)).card.text
+
+
+async def test_a_draft_does_not_enter_play_over_lists_that_are_still_hidden(evening, table):
+    _, bo, _ = table
+    di = evening.person("Di")
+    draft = (await di.submit(await di.run("character create"), name="Mira", traits="A\nB\nC")).card
+    draft = (await di.press_behind("Tell it", draft)).card
+    await bo.fill("Write a list", draft, traits="Brave")
+    assert "still hidden" in (await di.press("Ready", draft)).refusal
+    await di.press_behind("Reveal the lists", draft)
+    assert "Brave" in draft.text
+
+
+async def test_a_monologue_that_was_cut_short_does_not_come_back_unchanged(table):
+    ann, bo, cy = table
+    result = await ann.roll(1, gamble=1)
+    told = (await ann.run("narrate", text="She slays them all.")).card
+    form = await ann.press("Edit", told)
+    await bo.press_behind("End Monologue", result)
+    await cy.press("End Monologue", result)
+    assert "needs rewriting" in (await ann.submit(form)).refusal
+    assert "slays" not in told.text
+
+
+async def test_a_die_that_is_taken_shows_as_one_change_of_the_pool(evening):
+    gil, bo = evening.person("Gil"), evening.person("Bo")
+    await gil.run("start", rules="pool")
+    await bo.create("Vega", "Sword +1")
+    result = await bo.roll(1)
+    await bo.press("Take a die", result)
+    assert result.text.count("Vega’s Pool") == 1
+    assert "14 → 15" in result.text

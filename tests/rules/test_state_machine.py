@@ -26,6 +26,7 @@ from rules.actions.intentions import Revise
 from rules.actions.papers import Decline
 from rules.actions.seats import EndGame
 from rules.actions.step import Action
+from rules.actions.suggestions import RevealLists
 from rules.actions.waits import Remind, next_reminder
 from rules.model.base import NOBODY
 from rules.model.events import Called, Entry, Narrated, NemesisChanged, Rolled
@@ -167,6 +168,8 @@ def check_way_to_a_new_cast(game, player, now):
         do(CreateCharacter(**draft))
     elif game.character_of(player).draft:
         do(EditCharacter(**draft))
+    if game.character_of(player).hearing:
+        do(RevealLists())
     rolls = game.tally.rolls
     do(Declare(), Cast())
     assert game.tally.rolls == rolls + 1

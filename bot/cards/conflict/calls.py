@@ -2,8 +2,14 @@
 
 from bot.cards.buttons import mark_away_button
 from bot.cards.calls import CallTo
-from bot.cards.conflict.card import ConflictCard, answer_buttons, offer_beside, rollers_button
-from bot.cards.conflict.intention import intention_lines, odds_of, trait_of
+from bot.cards.conflict.card import (
+    ConflictCard,
+    answer_buttons,
+    gamble_menu,
+    offer_beside,
+    rollers_button,
+)
+from bot.cards.conflict.intention import gathered, intention_lines, odds_of, trait_of
 from bot.cards.live import LiveCard
 from bot.cards.names import character_name
 from bot.ui.card import Card, controls, row, when
@@ -68,7 +74,8 @@ class CastCall(CallTo[Conflict]):
             else N_("{name}’s conflict is ready to cast."),
             name=name,
         )
-        return Card(ready, (terms, odds_of(game, conflict)), controls=next_step)
+        gamble = gamble_menu(game, conflict, sum(gathered(game, conflict).values()))
+        return Card(ready, (terms, odds_of(game, conflict)), controls=controls(gamble, *next_step))
 
 
 class OfferCall(CallTo[tuple[Conflict, Offer]]):

@@ -65,7 +65,7 @@ class ConflictCard(LiveCardOf[Conflict]):
             controls=controls(
                 *(offer_beside(game, conflict, offer) for offer in conflict.offers),
                 answer_buttons(game, conflict),
-                _gamble_menu(game, conflict, others=dice - conflict.gamble),
+                gamble_menu(game, conflict, dice),
                 row(rollers_button(game, conflict), when(has_voters, bargain), more_button(self)),
             ),
             tone=Tone.BLOOD if vetoed else Tone.NIGHT,
@@ -226,10 +226,10 @@ def _pool_after(game: Game, conflict: Conflict) -> str:
     )
 
 
-def _gamble_menu(game: Game, conflict: Conflict, others: int) -> Menu | None:
+def gamble_menu(game: Game, conflict: Conflict, in_all: int) -> Menu | None:
     if not (free := game.free_dice(conflict.player) + conflict.gamble):
         return None
-    options = _gambles(spoken.get(), free, others, conflict.gamble)
+    options = _gambles(spoken.get(), free, in_all - conflict.gamble, conflict.gamble)
     return menu(_("Gamble"), does("gamble", conflict.id, conflict.revision), options)
 
 

@@ -7,7 +7,8 @@ from rules.model import limits
 from rules.model.base import find
 from rules.model.names import label
 from rules.model.phrases import _, ngettext
-from rules.model.state import Character, Conflict, Summons
+from rules.model.refusals import NotAllowed
+from rules.model.state import Character, Conflict, Game, Summons
 
 _NO_TRAIT = "0"
 
@@ -24,6 +25,22 @@ def declare_form(character: Character, free_dice: int, summons: Summons | None =
     return Form(
         _("New conflict"), does("answer_call", summons.id) if summons else does("declare"), fields
     )
+
+
+def call_on_form(game: Game) -> Form:
+    """What New conflict opens for a GM, who has no roll of their own."""
+    rollers = tuple(
+        Option(str(player.character.name), player.id, str(player.name))
+        for player in game.players
+        if player.character
+    )
+    if not rollers:
+        raise NotAllowed(_("Nobody has a character yet, so there is nobody to call on."))
+    fields = (
+        Field("player", _("Who rolls?"), options=rollers, required=True),
+        Field("want", _("What is at stake?"), limits.LINE, example=_("Or just say it aloud")),
+    )
+    return Form(_("A call for a roll"), does("call_on"), fields)
 
 
 def revise_form(character: Character, conflict: Conflict) -> Form:
