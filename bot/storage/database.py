@@ -64,6 +64,13 @@ class Database:
             self._committing = asyncio.create_task(self._commit_queue())
         return await done
 
+    async def write_a_piece(self, work: Work[Result]) -> Result:
+        """Write part of some long work, then leave the writer to play for as long as that took."""
+        began = time.monotonic()
+        result = await self.write(work)
+        await asyncio.sleep(time.monotonic() - began)
+        return result
+
     @property
     def has_writes_waiting(self) -> bool:
         return self._committing is not None

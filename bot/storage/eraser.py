@@ -29,6 +29,7 @@ _OWNED_BY_A_GAME = (
     "saved_forms",
     "reminders",
 )
+_OF_A_DELETED_GAME = "FROM journal WHERE game = ?1 AND ?1 NOT IN (SELECT id FROM games)"
 
 
 def promise_erasure(db: sqlite3.Connection, game_id: int, authors: Collection[int] | None) -> None:
@@ -116,8 +117,7 @@ class Eraser:
         owed = [row for row in await self._database.read(query) if row[1] not in self._arriving]
         for erasure, game_id, authors in owed:
             if authors is None:
-                while await self._database.write(partial(_delete_a_piece, game_id)):
-                    pass
+                await self._delete_journal(game_id)
             elif selves := set(json.loads(authors)):
                 await self._blank(game_id, selves)
             await self._database.write(partial(_owe_a_vacuum, erasure, self._clock().timestamp()))
@@ -132,6 +132,15 @@ class Eraser:
             await self._database.execute("DELETE FROM erasures WHERE journal_done")
         return is_clean
 
+    async def _delete_journal(self, game_id: int) -> None:
+        while doomed := await asyncio.to_thread(self._first_piece, game_id):
+            await self._database.write_a_piece(partial(_delete_up_to, game_id, doomed[-1][0]))
+
+    def _first_piece(self, game_id: int) -> list[Row]:
+        query = f"SELECT step, CAST(body AS BLOB) {_OF_A_DELETED_GAME} ORDER BY step"
+        with reading(self._database.path) as db, closing(db.execute(query, (game_id,))) as rows:
+            return journal.piece(rows)
+
     async def _blank(self, game_id: int, authors: set[int]) -> None:
         after = -1
         while rows := await asyncio.to_thread(self._next_piece, game_id, authors, after):
@@ -142,7 +151,7 @@ class Eraser:
                 if (blank := blanked(body, authors)) != body
             ]
             if changed:
-                await self._database.write(partial(_rewrite, changed))
+                await self._database.write_a_piece(partial(_rewrite, changed))
 
     def _next_piece(self, game_id: int, authors: set[int], after: int) -> list[tuple[int, str]]:
         with reading(self._database.path) as db:
@@ -159,16 +168,8 @@ def _owe_a_vacuum(erasure: int, now: float, db: sqlite3.Connection) -> None:
     )
 
 
-def _delete_a_piece(game_id: int, db: sqlite3.Connection) -> bool:
-    query = (
-        "SELECT step, CAST(body AS BLOB) FROM journal"
-        " WHERE game = ?1 AND ?1 NOT IN (SELECT id FROM games) ORDER BY step"
-    )
-    with closing(db.execute(query, (game_id,))) as rows:
-        doomed = journal.piece(rows)
-    if doomed:
-        db.execute("DELETE FROM journal WHERE game = ? AND step <= ?", (game_id, doomed[-1][0]))
-    return bool(doomed)
+def _delete_up_to(game_id: int, step: int, db: sqlite3.Connection) -> None:
+    db.execute(f"DELETE {_OF_A_DELETED_GAME} AND step <= ?2", (game_id, step))
 
 
 def _rewrite(rows: list[Row], db: sqlite3.Connection) -> None:

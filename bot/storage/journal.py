@@ -1,5 +1,6 @@
 """The journal's rows: writing an entry, and reading a game's history back."""
 
+import json
 import sqlite3
 from collections.abc import Collection, Generator, Iterable, Iterator
 from contextlib import closing
@@ -11,7 +12,8 @@ from rules.model import events
 from rules.model.events import Entry
 from rules.model.state import FORMAT
 
-INSERT = "INSERT INTO journal (game, step, session, topic, format, body) VALUES (?, ?, ?, ?, ?, ?)"
+_INTO = "INSERT INTO journal (game, step, session, topic, format, body)"
+INSERT = f"{_INTO} VALUES (?, ?, ?, ?, ?, ?)"
 
 _PIECE = 100_000
 
@@ -51,6 +53,14 @@ def row_of(game_id: int, entry: Entry) -> JournalRow:
     else:
         topic = Topic.STORY
     return game_id, entry.step, entry.session, topic.value, FORMAT, entry.model_dump_json()
+
+
+def insert_all(rows: list[JournalRow], db: sqlite3.Connection) -> None:
+    """In one statement, since after each the writer's thread waits for the interpreter's lock."""
+    columns = ", ".join(f"json_extract(value, '$[{column}]')" for column in range(len(rows[0])))
+    db.execute(
+        f"{_INTO} SELECT {columns} FROM json_each(?)", (json.dumps(rows, ensure_ascii=False),)
+    )
 
 
 # A session is read with all that lasts, such as the names that Nemeses had before it.

@@ -4,6 +4,7 @@ import json
 import math
 import sqlite3
 from datetime import datetime
+from functools import partial
 from typing import NamedTuple
 
 from bot.storage import journal
@@ -118,7 +119,7 @@ class SqliteStore:
         return int(rows[0][0]) if rows else None
 
     async def add_history(self, rows: list[journal.JournalRow]) -> None:
-        await self._database.write(lambda db: db.executemany(journal.INSERT, rows))
+        await self._database.write_a_piece(partial(journal.insert_all, rows))
 
     async def host_of(self, game_id: int) -> int | None:
         """The host's account, as far as an unreadable game still says."""
