@@ -9,6 +9,8 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from multiprocessing.process import BaseProcess
 from typing import TypeVar
 
 from rules.model.phrases import _
@@ -29,12 +31,23 @@ async def run_in_a_process(work: Callable[[], Result], megabytes: int) -> Result
     context = multiprocessing.get_context("spawn")
     worker = ProcessPoolExecutor(1, context, initializer=_serve_parent, initargs=(megabytes,))
     try:
-        return await asyncio.get_running_loop().run_in_executor(worker, _do, work)
+        others = set(multiprocessing.active_children())
+        result = asyncio.get_running_loop().run_in_executor(worker, _do, work)
+        for started in set(multiprocessing.active_children()) - others:
+            _run_only_when_idle(started)
+        return await result
     except (MemoryError, BrokenProcessPool):
         raise TooLarge from None
     finally:
         # Waited for, so that its memory is free before the next job of its size begins.
         await asyncio.to_thread(worker.shutdown, cancel_futures=True)
+
+
+def _run_only_when_idle(process: BaseProcess) -> None:
+    """From outside, to cover its imports too. With niceness alone, presses wait."""
+    if sys.platform == "linux" and process.pid:
+        with suppress(OSError):
+            os.sched_setscheduler(process.pid, os.SCHED_IDLE, os.sched_param(0))
 
 
 def _do(work: Callable[[], Result]) -> Result:

@@ -3,8 +3,10 @@
 import asyncio
 import io
 import json
+import os
 import shutil
 import sqlite3
+import sys
 import zipfile
 from contextlib import asynccontextmanager, closing, suppress
 
@@ -147,6 +149,8 @@ async def test_twenty_chronicles_are_one_job_and_small_work_passes_it(discord, a
     worker = await until(lambda: worker_of(bot))
     worker.suspend()
     try:
+        if sys.platform == "linux":
+            await until(lambda: os.sched_getscheduler(worker.pid) == os.SCHED_IDLE)
         same = asyncio.create_task(chronicle(friend, format="markdown"))
         await until(lambda: sum(asked.done() for asked in flood) == 19)
         assert "still working" in (await outcome(onlooker.run("game stats"))).text
