@@ -28,8 +28,8 @@ from rules.store import NOWHERE, Home, Outcome, Store, Table
 
 Clock = Callable[[], datetime]
 
-CACHED_GAMES = 512
-"""A cached game takes about 40 KB. Any other is read again, which adds about 2 ms to a press."""
+CACHED_GAMES = 256
+"""A cached game takes about 90 KB. Any other is read again, which adds about 2 ms to a press."""
 
 
 def system_clock() -> datetime:
