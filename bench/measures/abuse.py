@@ -41,7 +41,10 @@ async def abuse(lab: Lab) -> list[Row]:
     async with lab.bot(1 + OTHER_TABLES) as stage:
         await at_each(stage.tables[1:], Party.take_step)
         flood = partial(_join_and_forget, stage, seconds)
-        rows = [await _row(stage, "Join and Forget me, without pause, on a small file", flood)]
+        rows = [
+            await _row(stage, "nothing", partial(asyncio.sleep, seconds, "for comparison")),
+            await _row(stage, "Join and Forget me, without pause, on a small file", flood),
+        ]
     async with lab.bot(1 + OTHER_TABLES, lab.scale.campaign) as stage:
         await at_each(stage.tables[1:], Party.take_step)
         abuses = {
