@@ -3,7 +3,7 @@
 import re
 
 from tests.limits import BUTTON, COMPONENTS_V2, TEXT_DISPLAY, walk
-from tests.loopback.identities import APPLICATION, BOT_ACCOUNT, LONG_AGO, member, new_id
+from tests.loopback.identities import APPLICATION, BOT_ACCOUNT, LONG_AGO, account, member, new_id
 from tests.loopback.waiting import TIMEOUT, Changes
 
 EPHEMERAL, LOADING = 1 << 6, 1 << 7
@@ -103,8 +103,7 @@ class Message:
         self.deleted = False
         self.writes = 0
         self.write(body, files)
-        allowed = map(int, (self.allowed_mentions or {}).get("users") or ())
-        self.pinged = {each for each in allowed if re.search(f"<@!?{each}>", self.text)}
+        self.pinged = self.mentioned
 
     def __repr__(self):
         privacy = "private" if self.ephemeral else "public"
@@ -123,6 +122,12 @@ class Message:
     def text(self):
         displays = [each["content"] for each in self.find(TEXT_DISPLAY)]
         return "\n".join(filter(None, [self.content, *displays]))
+
+    @property
+    def mentioned(self):
+        """The ids of the users for whom it is highlighted. Each edit decides that anew."""
+        allowed = map(int, (self.allowed_mentions or {}).get("users") or ())
+        return {each for each in allowed if re.search(f"<@!?{each}>", self.text)}
 
     @property
     def labels(self):
@@ -152,6 +157,7 @@ class Message:
             "timestamp": LONG_AGO,
             "flags": self.flags,
             "content": self.content,
+            "mentions": [account(each, "someone") for each in self.mentioned],
             "components": self.components,
             "attachments": [
                 {"id": str(self.id + n), "filename": name, "size": len(data)}
