@@ -3,6 +3,7 @@
 import re
 from contextlib import asynccontextmanager
 
+from playwright.async_api import TimeoutError as NothingHappened
 from playwright.async_api import async_playwright, expect
 
 PHONE = {"width": 390, "height": 844}
@@ -33,7 +34,11 @@ class Visitor:
         return message
 
     async def press(self, label):
-        await self._acting(self.messages.get_by_role("button", name=label, exact=True).last.click())
+        button = self.messages.get_by_role("button", name=label, exact=True).last
+        try:
+            await self._acting(button.click())
+        except NothingHappened:  # A refresh of the page can swallow a click.
+            await self._acting(button.click())
 
     async def choose(self, menu, option):
         await self.messages.get_by_role("combobox", name=menu).last.click()
