@@ -8,14 +8,13 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
-from cachetools import LRUCache
-
 from rules.actions.erasure import Forget
 from rules.actions.mistakes import Undo
 from rules.actions.moving import Move
 from rules.actions.seats import renamed
 from rules.actions.step import Action
 from rules.actions.story import thread_named
+from rules.game_cache import GameCache
 from rules.model import invariants
 from rules.model.base import NOBODY
 from rules.model.dice import Dice, fair_dice
@@ -28,8 +27,8 @@ from rules.store import NOWHERE, Home, Outcome, Store, Table
 
 Clock = Callable[[], datetime]
 
-CACHED_GAMES = 256
-"""A cached game takes about 90 KB. Any other is read again, which adds about 2 ms to a press."""
+CACHED_GAMES = 512
+"""The most. Half as many are kept, until more than that play at once."""
 
 
 def system_clock() -> datetime:
@@ -60,7 +59,7 @@ class Engine:
         self._store = store
         self._dice = dice or fair_dice
         self._clock = clock or system_clock
-        self._cache: LRUCache[int, Table] = LRUCache(CACHED_GAMES)
+        self._cache = GameCache(CACHED_GAMES // 2, CACHED_GAMES)
         # A lock lives exactly as long as somebody holds it or waits for it.
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
@@ -100,7 +99,7 @@ class Engine:
             try:
                 yield
             finally:
-                self._cache.pop(game_id, None)
+                self._cache.drop(game_id)
 
     async def _start(self, table: Table, account: int, action: Action) -> Outcome:
         async with self._lock(table.id):
@@ -141,16 +140,16 @@ class Engine:
         try:
             await self._store.commit(outcome, key)
         except BaseException:
-            self._cache.pop(outcome.table.id, None)  # Only the store knows what it kept.
+            self._cache.drop(outcome.table.id)  # Only the store knows what it kept.
             raise
-        self._cache[outcome.table.id] = outcome.table
+        self._cache.keep(outcome.table)
         return outcome
 
     async def _load(self, game_id: int) -> Table:
         table = self._cache.get(game_id) or await self._store.load(game_id)
         if table is None:
             raise no_such_game()
-        self._cache[game_id] = table
+        self._cache.keep(table)
         return table
 
     def _lock(self, game_id: int) -> asyncio.Lock:

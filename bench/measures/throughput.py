@@ -4,6 +4,7 @@ import asyncio
 from functools import partial
 
 from bench.figures import Figures, ms, percentile
+from bench.footprint import mebibytes
 from bench.lab import Lab
 from bench.load import at_each, cpu_shares, flat_out, on_schedule
 from bench.report import Row, progress
@@ -65,7 +66,7 @@ async def conflicts(lab: Lab) -> list[Row]:
         f"slowest of all runs **{ms(slowest)}**; p50 {ms(runs['p50'])}, p99 {ms(runs['p99'])}, "
         f"at {rate:,.0f} interactions a second (CPU {runs['cpu']:.0%}, driver "
         f"{runs['driver']:.0%}); {sum(runs.of('deferred')):,.0f} of {sum(runs.of('count')):,.0f} "
-        "deferred"
+        f"deferred; {runs['memory']:.0f} MiB"
     )
     subject = f"whole conflicts at {lab.scale.conflict_tables} tables, at half the top rate"
     return [Row(subject, figures, "no answer later than 3 s", slowest <= 3)]
@@ -84,11 +85,13 @@ async def _conflicts(rate: float, lab: Lab) -> Figures:
         with cpu_shares(stage) as shares:
             end = asyncio.sleep(lab.scale.conflict_seconds)
             samples = await on_schedule(list(moves.values()), rate, end)
+        memory = mebibytes(stage.process)
     waits = [sample.wait for sample in samples]
     return shares | {
         "p50": percentile(waits, 50),
         "p99": percentile(waits, 99),
         "slowest": max(waits),
+        "memory": memory,
         "count": len(samples),
         "deferred": sum(sample.deferred for sample in samples),
     }
