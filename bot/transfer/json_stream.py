@@ -20,6 +20,7 @@ from rules.model.refusals import Refusal
 _GZIP_MAGIC = b"\x1f\x8b"
 _CHUNK = 2**16
 _LONGEST_SILENCE = 2**20
+_MOST_UNPACKED_IN_THE_BOT = 2**20
 _DEEPEST = 12
 
 Token = tuple[str, Any]
@@ -32,15 +33,14 @@ class BadFile(Refusal):
 
 
 def unpacked_size(upload: Path) -> int:
-    """Roughly. This runs in the bot, where `gzip` could be made to loop over every byte."""
-    rest = upload.read_bytes()
-    if not rest.startswith(_GZIP_MAGIC):
-        return len(rest)
-    size, unpacker = len(rest), zlib.decompressobj(wbits=31)
+    """Roughly. This runs in the bot, so a file that would take long counts as the largest."""
+    file = upload.read_bytes()
+    if not file.startswith(_GZIP_MAGIC):
+        return len(file)
+    unpacker = zlib.decompressobj(wbits=31)
     with _naming_damage():
-        while size <= LARGEST_UNPACKED and (chunk := unpacker.decompress(rest, 16 * _CHUNK)):
-            size, rest = size + len(chunk), unpacker.unconsumed_tail
-    return LARGEST_UNPACKED if unpacker.unused_data else size
+        size = len(file) + len(unpacker.decompress(file, _MOST_UNPACKED_IN_THE_BOT))
+    return LARGEST_UNPACKED if unpacker.unconsumed_tail or unpacker.unused_data else size
 
 
 @contextmanager

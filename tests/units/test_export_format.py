@@ -146,6 +146,13 @@ def test_a_gzip_of_many_members_is_read_whole_and_sized_as_the_largest(tmp_path)
     assert unpacked_size(upload) == LARGEST_UNPACKED
 
 
+def test_a_gzip_is_sized_by_its_first_megabyte_only(tmp_path):
+    (upload := tmp_path / "upload").write_bytes(file := gzip.compress(SAMPLE))
+    assert unpacked_size(upload) == len(file) + len(SAMPLE)
+    upload.write_bytes(gzip.compress(SAMPLE + b" " * 2**21))
+    assert unpacked_size(upload) == LARGEST_UNPACKED
+
+
 def test_a_file_cut_anywhere_is_refused():
     for length in range(1, len(SAMPLE) - 1, 37):
         with pytest.raises(BadFile, match="cannot be read as an export’s JSON"):
