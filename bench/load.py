@@ -1,6 +1,7 @@
 """The three ways of pressing: without pause, on a schedule, and by turns."""
 
 import asyncio
+import gc
 import itertools
 import random
 import time
@@ -63,16 +64,27 @@ async def on_schedule(moves: Sequence[Move], rate: float, end: Awaitable[object]
             interaction = await move()
         return Sample(interaction.answered_at - due, is_deferred(interaction))
 
-    ended, due = asyncio.ensure_future(end), time.perf_counter()
-    for move, lock in itertools.cycle(zip(moves, locks, strict=True)):
-        if (early := due - time.perf_counter()) > 0:
-            await asyncio.sleep(early)
-        if ended.done():
-            break
-        started.append(asyncio.create_task(make(move, lock, due)))
-        due += chance.expovariate(rate)
-    _, *samples = await asyncio.gather(ended, *started)
+    with _without_collecting_garbage():
+        ended, due = asyncio.ensure_future(end), time.perf_counter()
+        for move, lock in itertools.cycle(zip(moves, locks, strict=True)):
+            if (early := due - time.perf_counter()) > 0:
+                await asyncio.sleep(early)
+            if ended.done():
+                break
+            started.append(asyncio.create_task(make(move, lock, due)))
+            due += chance.expovariate(rate)
+        _, *samples = await asyncio.gather(ended, *started)
     return samples
+
+
+@contextmanager
+def _without_collecting_garbage() -> Iterator[None]:
+    """A full collection stops the driver for 100 ms or more, which would count against the bot."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 async def by_turns(sides: Mapping[str, Sequence[Party]], samples: int) -> Figures:
