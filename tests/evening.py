@@ -434,14 +434,16 @@ class Evening:
         def every_message():
             return {i: m for kept in self.env.backend.messages.values() for i, m in kept.items()}
 
-        games = "SELECT game, body FROM snapshots"
-        before, games_before = set(every_message()), self.query(games)
+        def every_game():
+            return self.env.bot.services.database.read("SELECT game, body FROM snapshots")
+
+        before, games_before = set(every_message()), await every_game()
         result = await interaction
         self._check_payloads()
         new = [Message(self, m) for i, m in sorted(every_message().items()) if i not in before]
         if not new and result.response and result.response.ephemeral:
             new = [Message(self, every_message()[result.response.id])]
-        return Answer(result, new, self.query(games) != games_before)
+        return Answer(result, new, await every_game() != games_before)
 
     def _check_payloads(self):
         requests = self.env.backend.http_requests

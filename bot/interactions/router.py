@@ -7,7 +7,7 @@ import inspect
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Annotated, Any, Literal, TypeVar, get_type_hints
 
 import discord
@@ -54,23 +54,23 @@ def _adapter(annotation: Any) -> TypeAdapter[Any]:  # noqa: ANN401
 @dataclass(frozen=True)
 class _Handler:
     method: Callable[..., Awaitable[Any]]
-    parameters: list[TypeAdapter[Any]]
-    required: int
 
-    @classmethod
-    def of(cls, method: Callable[..., Awaitable[Any]]) -> "_Handler":
-        hints = get_type_hints(method)
-        parameters = list(inspect.signature(method).parameters.values())[1:]
-        types = [_Number if hints[p.name] is int else hints[p.name] for p in parameters]
-        required = sum(parameter.default is parameter.empty for parameter in parameters)
-        return cls(method, list(map(_adapter, types)), required)
+    @cached_property
+    def _parameters(self) -> list[tuple[TypeAdapter[Any], bool]]:
+        """Each one's type, and whether it is required."""
+        hints = get_type_hints(self.method)
+        return [
+            (_adapter(_Number if hints[p.name] is int else hints[p.name]), p.default is p.empty)
+            for p in list(inspect.signature(self.method).parameters.values())[1:]
+        ]
 
     def __call__(self, context: Context, arguments: tuple[str, ...]) -> Awaitable[Any]:
-        if not self.required <= len(arguments) <= len(self.parameters):
+        parameters = self._parameters
+        if not sum(required for _, required in parameters) <= len(arguments) <= len(parameters):
             raise UnknownControl
         try:
             values = [
-                p.validate_python(a) for p, a in zip(self.parameters, arguments, strict=False)
+                p.validate_python(a) for (p, _), a in zip(parameters, arguments, strict=False)
             ]
         except ValidationError:
             raise UnknownControl from None
@@ -80,7 +80,7 @@ class _Handler:
 class Router:
     def __init__(self, cogs: Iterable[object]) -> None:
         self.handlers: dict[tuple[Role, str], _Handler] = {
-            method.route: _Handler.of(method)
+            method.route: _Handler(method)
             for owner in (self, *cogs)
             for name, _ in inspect.getmembers(type(owner), lambda member: hasattr(member, "route"))
             if (method := getattr(owner, name))

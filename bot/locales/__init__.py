@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from functools import cache
 from gettext import GNUTranslations
 from importlib import resources
 from importlib.resources.abc import Traversable
@@ -32,6 +33,7 @@ def load(code: LanguageCode, folder: Traversable) -> Language:
     return _loaded[code]
 
 
+@cache
 def nearest(discord_locale: object) -> LanguageCode:
     return next((code for code in CODES if code == str(discord_locale)), "en")
 

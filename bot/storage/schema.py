@@ -42,10 +42,12 @@ def migrate(path: Path) -> None:
     else:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(mode=0o600)
-    if 0 < version < len(migrations()):
+    if version == len(migrations()):
+        return
+    if version:
         copy_database(path, dated_backup(path, f"before-format-{len(migrations())}"))
-    for number, script in enumerate(migrations()[version:], start=version + 1):
-        with writing(path) as connection:
+    with writing(path) as connection:
+        for number, script in enumerate(migrations()[version:], start=version + 1):
             connection.executescript(
                 f"BEGIN IMMEDIATE; {script}; PRAGMA application_id = {APPLICATION_ID};"
                 f"PRAGMA user_version = {number}; COMMIT;"

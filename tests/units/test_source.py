@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cache
 from pathlib import Path
 from string import Formatter
 
@@ -10,15 +11,19 @@ from babel.messages.extract import extract_from_dir
 from bot.app import create_bot
 
 ROOT = Path(__file__).parents[2]
-TREES = {
-    path.relative_to(ROOT): ast.parse(path.read_text())
-    for package in ("bot", "rules")
-    for path in (ROOT / package).rglob("*.py")
-}
+
+
+@cache
+def trees():
+    return {
+        path.relative_to(ROOT): ast.parse(path.read_text())
+        for package in ("bot", "rules")
+        for path in (ROOT / package).rglob("*.py")
+    }
 
 
 def calls(*names):
-    for path, tree in TREES.items():
+    for path, tree in trees().items():
         for node in ast.walk(tree):
             if isinstance(node, ast.Call) and getattr(node.func, "id", None) in names:
                 yield f"{path}:{node.lineno}", node
@@ -59,7 +64,7 @@ def test_no_sentence_for_a_player_is_left_unmarked():
     marked = {id(a) for _, call in calls("_", "N_", "ngettext") for a in call.args}
     for_players = ("bot/cards", "bot/cogs", "bot/ui", "rules/actions", "bot/chronicle/captions")
     unmarked = []
-    for path, tree in TREES.items():
+    for path, tree in trees().items():
         docstrings = {id(node.value) for node in ast.walk(tree) if isinstance(node, ast.Expr)}
         unmarked += [
             f"{path}: {node.value}"
