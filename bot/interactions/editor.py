@@ -36,6 +36,8 @@ log = logging.getLogger(__name__)
 
 _GONE = (10003, 10008)  # Unknown Channel, Unknown Message
 _MOST_LATE_EDITS = 2
+_TIME_TO_CAST = timedelta(minutes=1)
+"""An edit that has waited for a deadline also waits for the cast that usually follows."""
 _LONGEST_BACKOFF = timedelta(hours=1)
 _GIVEN_UP_AFTER = timedelta(days=7)
 
@@ -128,7 +130,10 @@ class Editor:
         if copy.shown == UNKNOWN or board.deleted or board.live(copy.card) is not copy:
             return False
         until = copy.card.may_wait_until(table.game)
-        return until is not None and self._clock() < until
+        if until and copy.is_put_off:
+            until += _TIME_TO_CAST
+        copy.is_put_off = until is not None and self._clock() < until
+        return copy.is_put_off
 
     async def _in_turn(self, board: Board, copy: Copy, write: Write, *, paced: bool) -> None:
         """An edit that is already waiting will show this change too, so no second one joins it."""
@@ -162,6 +167,7 @@ class Editor:
                 copy.shown = shown
             raise
         copy.shown, copy.failing_since, copy.retry_at = look.fingerprint, None, None
+        copy.is_put_off = False
 
     async def _next_look(self, board: Board, copy: Copy) -> Card | None:
         """What a copy must be edited to, or None if it shows that already."""
@@ -189,6 +195,7 @@ class Editor:
             look = page(await self.look(board, copy.card, copy.last_look), 1)
         copy.is_closed = not is_open or live is not copy or copy.is_left_behind
         copy.is_behind = look.fingerprint != copy.shown
+        copy.is_put_off &= copy.is_behind
         return look if copy.is_behind else None
 
     async def _has_changed_since(self, table: Table, card: LiveCard) -> bool:

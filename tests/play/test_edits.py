@@ -34,6 +34,31 @@ async def test_a_conflict_costs_at_most_two_channel_requests(evening, table, age
         await check_channel(evening)
 
 
+async def test_so_does_one_that_is_cast_once_its_wait_has_run_out(evening, table):
+    ann, bo, _ = table
+    await ann.run("table")
+    await ann.roll(1, gamble=1)
+    await evening.wait(HOUR)
+    before = len(evening.env.http_requests)
+    await ann.fill("New conflict", want="hold the bridge", trait="Driven")
+    await bo.press("Lend")
+    await evening.wait(120)
+    await evening.wait(30)
+    assert "Cy let the wait run out" in (await ann.press("Cast")).text
+    await evening.wait(60)
+    assert len(evening.requests(before)) == 2
+    await check_channel(evening)
+
+
+async def test_an_old_table_card_says_so_when_a_roller_does_not_cast(evening, table):
+    ann, _, _ = table
+    standing = (await ann.run("table")).card
+    await evening.wait(HOUR)
+    await ann.fill("New conflict", want="hold the bridge", trait="Driven")
+    await evening.wait(120 + 60 + 15)
+    assert "Ann can cast Vega’s conflict now" in standing.text
+
+
 async def test_no_edit_repeats_what_is_shown(evening, table, monkeypatch):
     ann, bo, cy = table
     backend, repeats = evening.env.backend, []
