@@ -19,7 +19,7 @@ from rules.model.refusals import Refusal
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _CHUNK = 2**16
-_LONGEST_SILENCE = 2**20
+_LONGEST_TOKEN = 2**20
 _MOST_UNPACKED_IN_THE_BOT = 2**20
 _DEEPEST = 12
 
@@ -99,6 +99,7 @@ class _Tokens:
     def __init__(self, read: Callable[[int], bytes]) -> None:
         self._read = read
         self._since_a_token = 0
+        self._is_in_a_gap = False
 
     def __iter__(self) -> Iterator[Token]:
         for token in ijson.basic_parse(self, buf_size=_CHUNK, use_float=True):
@@ -107,9 +108,14 @@ class _Tokens:
 
     def read(self, size: int) -> bytes:
         self._since_a_token += size
-        if self._since_a_token > _LONGEST_SILENCE:
-            raise BadFile(_("It holds a text or a gap that is far too long."))
-        return self._read(size) if size else b""
+        if self._since_a_token > _LONGEST_TOKEN:
+            raise BadFile(_("It holds a text that is far too long."))
+        chunk = self._read(size) if size else b""
+        # One blank chunk is as good as many: it is a gap, or else already too much for a text.
+        while self._is_in_a_gap and chunk.isspace():
+            chunk = self._read(size)
+        self._is_in_a_gap = chunk.isspace()
+        return chunk
 
 
 @contextmanager

@@ -33,6 +33,7 @@ pytestmark = pytest.mark.filterwarnings("error::pytest.PytestUnraisableException
 
 ROOT = Path(__file__).parents[2]
 SAMPLE = (ROOT / "tests/samples/export-1.json").read_bytes()
+GAP = b" \t\r\n" * 2**19
 PUBLISHED = (ROOT / "docs/export.schema.json").read_text()
 
 
@@ -87,8 +88,9 @@ def resaved(**options):
         resaved(indent=8, sort_keys=True).encode(),
         resaved(indent="\t", ensure_ascii=False).encode(),
         gzip.compress(resaved(indent=2).encode("utf-16")),
+        GAP + SAMPLE.replace(b":", GAP + b":" + GAP, 2) + GAP,
     ],
-    ids=["BOM", "CRLF", "UTF-16", "UTF-16 BE", "sorted keys", "tabs", "gzipped UTF-16"],
+    ids=["BOM", "CRLF", "UTF-16", "UTF-16 BE", "sorted keys", "tabs", "gzipped UTF-16", "gaps"],
 )
 def test_a_file_saved_again_by_an_editor_imports_the_same(file):
     assert parsed(file) == parsed(SAMPLE)
@@ -120,6 +122,7 @@ BAD_FILES = {
     "out of order": edited(b'{"step":2,', b'{"step":1,'),
     "integer overflow": edited(b'"version":1', b'"version":' + b"1" * 5000),
     "far too long": edited(b"Vega", b"V" * 2_000_000),
+    "name.text is not valid": edited(b"Vega", b"Ve" + b" " * 2_000_000 + b"ga"),
     "larger than the limits allow": edited(b'"history":[', b'"history":[[' + b"0," * 400_000),
     "not a Poolaris export": b"[" + b"0," * 400_000 + b"0]",
     "nested too deeply": edited(
