@@ -112,7 +112,8 @@ def read(code: str) -> Catalog:
     if not path_of(code).exists():
         return Catalog(locale, project="Poolaris", fuzzy=False)
     with path_of(code).open("rb") as written:
-        return read_po(written, locale)
+        # Babel would keep a sentence's former English for good, as a translator's comment.
+        return read_po((line for line in written if not line.startswith(b"#|")), locale)
 
 
 def write(catalog: Catalog, path: Path) -> None:
