@@ -83,3 +83,15 @@ async def test_the_teller_need_not_wait_for_a_silent_listener(friends):
     await bo.fill("Write a list", draft, traits="Never sleeps")
     await ann.press_behind("Reveal the lists", draft)
     assert "**Bo suggests:** Never sleeps" in draft.text
+
+
+async def test_long_lists_begin_on_the_card_and_are_whole_behind_more(friends):
+    ann, bo, cy = friends
+    draft = (await tell(ann)).card
+    long = [f"{number}: knows every road that the ice has taken from us" for number in range(8)]
+    await bo.fill("Write a list", draft, traits="\n".join(long))
+    await cy.fill("Write a list", draft, traits="Hard to fool\nNever sleeps")
+    assert f"{long[5]} · 2 more\n" in draft.text
+    assert "**Cy suggests:** Hard to fool · Never sleeps" in draft.text
+    assert " · ".join(long) in (await cy.more(draft)).text
+    assert len((await ann.more(draft)).options("Take a suggestion")) == 10

@@ -2,8 +2,8 @@
 
 from bot.cards.calls import CallTo
 from bot.cards.character.card import CharacterCard
-from bot.cards.character.draft import write_list_button
 from bot.cards.character.parts import Played, played
+from bot.cards.character.suggestions import write_list_button
 from bot.cards.live import LiveCard
 from bot.ui.card import Button, Card, controls, row
 from bot.ui.controls import does

@@ -1,11 +1,25 @@
 """A draft: what the table sees of it, and the menus in which its owner works on it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from bot.cards.buttons import more_button, new_conflict_button
-from bot.cards.character.parts import heading, low_pool_warning, portrait_of, story_of, traits_of
+from bot.cards.character.parts import (
+    heading,
+    low_pool_warning,
+    portrait_of,
+    story_of,
+    trait_with_bonus,
+    traits_of,
+)
+from bot.cards.character.suggestions import (
+    hearing_lines,
+    suggested,
+    suggestion_menus,
+    write_list_button,
+)
 from bot.cards.more import more_card
-from bot.cards.names import player_name, player_names
+from bot.cards.names import player_name
 from bot.ui.card import (
     MOST_OPTIONS,
     Button,
@@ -21,8 +35,8 @@ from bot.ui.card import (
     when,
 )
 from bot.ui.controls import Address, does
-from bot.ui.markup import countdown, escape, small
-from rules.actions.suggestions import still_listening
+from bot.ui.markdown import excerpt
+from bot.ui.markup import escape, small
 from rules.model import limits
 from rules.model.names import title
 from rules.model.phrases import N_, _, either, joined, ngettext
@@ -32,7 +46,11 @@ from rules.model.state import Character, Game, Trait
 from rules.store import Table
 
 _BONUS_MENUS = 6
-_SUGGESTION_MENUS = limits.SUGGESTIONS // MOST_OPTIONS
+_FEW_SUGGESTIONS, _THEIR_LENGTH = 2, 40
+_STORYS_OPENING = 80
+_ROOM_FOR_LISTS = 450
+"""Characters, for the Traits and the lists together, that keep a draft on a phone's screen."""
+_ROOM_BEHIND_MORE = 1500
 _DROP = "drop"
 
 
@@ -41,12 +59,7 @@ def draft_card(table: Table, player: int, draft: Character, address: Address) ->
     suggest = Button(_("Suggest a Trait"), does("suggest", draft.id))
     return Card(
         head=heading(game, player, draft, _("A draft")),
-        body=paragraphs(
-            *story_of(draft, is_aside=bool(draft.suggestions or draft.hearing)),
-            lines(traits_of(draft), _pool_left(game.ruleset, draft)),
-            _suggested(game, draft),
-            _hearing(game, player, draft),
-        ),
+        body=_body(game, player, draft),
         foot="" if draft.hearing else small(_next_step(game, player, draft)),
         controls=controls(
             row(
@@ -65,7 +78,10 @@ def draft_menus(game: Game, owner: int, draft: Character, player: int) -> Card:
     ruleset, name = game.ruleset, escape(draft.name)
     if player != owner:
         invitation = _("List what you like in {name}’s Story. Traits come from that.", name=name)
-        return more_card(game, player, invitation, write_list_button(draft))
+        more = more_card(game, player, invitation, write_list_button(draft))
+        if not _has_lists(draft):
+            return more
+        return replace(more, body=(small(suggested(game, draft, _ROOM_BEHIND_MORE)),))
     may_tell = not draft.hearing and listeners(game, owner)
     hints = [
         _(ruleset.price_rule),
@@ -75,7 +91,7 @@ def draft_menus(game: Game, owner: int, draft: Character, player: int) -> Card:
     return Card(
         head=lines(f"**{name}**", _pool_left(ruleset, draft), small(joined(hints))),
         controls=controls(
-            *_suggestion_menus(game, draft),
+            *suggestion_menus(game, draft),
             *(_bonus_menu(ruleset, draft, trait) for trait in draft.traits[:_BONUS_MENUS]),
             row(
                 when(may_tell, Button(_("Tell it"), does("tell_it", draft.id))),
@@ -87,8 +103,28 @@ def draft_menus(game: Game, owner: int, draft: Character, player: int) -> Card:
     )
 
 
-def write_list_button(draft: Character) -> Button:
-    return Button(_("Write a list"), does("write_list", draft.id), "primary")
+def _body(game: Game, owner: int, draft: Character) -> tuple[str, ...]:
+    """The more that the others write, the less room the Story and the Traits take."""
+    pool, hearing = _pool_left(game.ruleset, draft), hearing_lines(game, owner, draft)
+    in_a_line = joined(map(trait_with_bonus, draft.traits), " · ")
+    if _has_lists(draft):
+        room = _ROOM_FOR_LISTS - len(in_a_line) - len(hearing or "")
+        opening = small(excerpt(draft.story, _STORYS_OPENING)) if draft.story else None
+        lists = small(suggested(game, draft, room))
+        return paragraphs(opening, lines(in_a_line, pool), lists, hearing)
+    few = suggested(game, draft)
+    has_enough = draft.traits and _is_complete(game.ruleset, draft)
+    return paragraphs(
+        *story_of(draft, is_aside=bool(few or hearing)),
+        lines(small(in_a_line) if hearing and draft.traits else traits_of(draft), pool),
+        small(few) if few and has_enough else few,
+        hearing,
+    )
+
+
+def _has_lists(draft: Character) -> bool:
+    length = sum(len(title(trait)) for trait in draft.suggestions)
+    return len(draft.suggestions) > _FEW_SUGGESTIONS or length > _THEIR_LENGTH
 
 
 def _is_complete(ruleset: RuleSet, draft: Character) -> bool:
@@ -99,43 +135,6 @@ def _pool_left(ruleset: RuleSet, draft: Character) -> str:
     return lines(
         _("**Pool: {pool}** left of {start}", pool=draft.pool, start=ruleset.starting_pool),
         low_pool_warning(draft),
-    )
-
-
-def _suggested(game: Game, draft: Character) -> str:
-    lists: dict[int, list[str]] = {}
-    for trait in draft.suggestions:
-        lists.setdefault(trait.name.by, []).append(escape(_with_any_bonus(trait)))
-    suggested = lines(
-        *(
-            _("**{player} suggests:** {traits}", player=player_name(game, by), traits=" · ".join(t))
-            for by, t in lists.items()
-        )
-    )
-    has_enough = draft.traits and _is_complete(game.ruleset, draft)
-    return small(suggested) if suggested and has_enough else suggested
-
-
-def _with_any_bonus(trait: Trait) -> str:
-    return f"{title(trait)} +{trait.bonus}" if trait.bonus else title(trait)
-
-
-def _hearing(game: Game, teller: int, draft: Character) -> str | None:
-    if draft.hearing is None:
-        return None
-    deadline, waiting = draft.hearing.deadline, still_listening(game, teller)
-    return lines(
-        "🎙️ "
-        + _(
-            "**{player} tells it.** List the Traits that you like.",
-            player=player_name(game, teller),
-        ),
-        "⏳ " + _("{players} to write", players=player_names(game, waiting)),
-        small(
-            _("The lists are revealed {time}, or when all are in.", time=countdown(deadline))
-            if deadline
-            else _("The lists are revealed when all are in.")
-        ),
     )
 
 
@@ -150,16 +149,6 @@ def _next_step(game: Game, owner: int, draft: Character) -> str:
         template = N_("{player} can change it freely, behind Edit and More, until Ready.")
     needed = either(game.ruleset.starting_traits or ())
     return _(template, player=player_name(game, owner), needed=needed)
-
-
-def _suggestion_menus(game: Game, draft: Character) -> Iterator[Menu | None]:
-    options = [
-        Option(_with_any_bonus(s), s.id, _("From {player}", player=game.name_of(s.name.by)))
-        for s in draft.suggestions
-    ]
-    for part in range(_SUGGESTION_MENUS):
-        control = does("take_listed", draft.id, part) if part else does("take_suggestion", draft.id)
-        yield menu(_("Take a suggestion"), control, options[part * MOST_OPTIONS :])
 
 
 def _bonus_menu(ruleset: RuleSet, draft: Character, trait: Trait) -> Menu | None:

@@ -43,7 +43,11 @@ def traits_of(character: Character) -> str:
 
 
 def trait_line(trait: Trait) -> str:
-    return f"• {escape(title(trait))} **+{trait.bonus}**"
+    return f"• {trait_with_bonus(trait)}"
+
+
+def trait_with_bonus(trait: Trait) -> str:
+    return f"{escape(title(trait))} **+{trait.bonus}**"
 
 
 def low_pool_warning(character: Character) -> str | None:
