@@ -5,12 +5,15 @@ from discord import app_commands
 from bot.cards.character.trait_lines import read_name_and_bonus
 from bot.cards.nemesis.calling import CallMenu
 from bot.cards.nemesis.forms import editing_form, naming_form
+from bot.cards.result.card import ResultCard
+from bot.cards.result.foes import Exit, which_foe
 from bot.cogs.base import NEMESIS_GROUP, Cog, command
 from bot.cogs.completion import encountered_nemeses, living_nemeses
 from bot.interactions.context import Context
 from bot.interactions.router import on_press, on_submit, opens_form
 from bot.ui.form import Form
 from rules.actions.characters import OwnCharacter
+from rules.actions.narration import known_result
 from rules.actions.nemeses import (
     AddNemesis,
     CallNemesis,
@@ -89,6 +92,11 @@ class NemesisCog(Cog):
     async def defeat(self, context: Context, name: str, text: str = "") -> None:
         context.hand_back(text)
         await context.play(DefeatNemesis(nemesis=name, text=text))
+
+    @on_press("which_foe")
+    async def ask_which_foe(self, context: Context, result: int, how: Exit) -> None:
+        game = (await context.seated_step()).game
+        await context.ask(which_foe(game, known_result(game, result), how), ResultCard(result))
 
     @on_press("beat")
     async def beaten(

@@ -56,7 +56,8 @@ async def test_an_encounter_holds_two_and_each_thread_has_its_own(evening, table
     for name in ("One", "Two", "Three"):
         await ann.run("nemesis add", name=name)
     pair = await bo.run("nemesis call", name="one", second="two")
-    assert [m.text.count("Vega’s Pool") for m in pair.public] == [2, 0, 0]
+    assert [m.text.count("Vega’s Pool") for m in pair.public] == [1, 0, 0]
+    assert "Vega’s Pool: 4 → 6" in pair.text
     assert "grand scene" in pair.text
     assert "2 Nemeses at most" in (await bo.run("nemesis call", name="three")).refusal
 

@@ -144,6 +144,24 @@ async def check_shown_and_fit(person, chromium, *texts):
     await check_all_fit(person, chromium)
 
 
+async def test_a_draft_fits_while_it_is_told_and_with_three_lists(evening, table, chromium):
+    longest = sorted(knights(), key=lambda k: len(k.story) + len(str(k.traits)), reverse=True)
+    await table[0].run("game settings", seats=6)
+    di, ed, fay = (evening.person(name) for name in ("Di", "Ed", "Fay"))
+    own = await ed.create("Mira", "", longest[0].story, ready=False)
+    ready_made = (await di.run("character pick", name=longest[0].name)).card
+    for teller, draft in ((ed, own), (di, ready_made)):
+        draft = (await teller.press_behind("Tell it", draft)).card
+        for listener, first, second in zip(table, longest[1::2], longest[2::2], strict=False):
+            traits = [name for name, _bonus in (*first.traits, *second.traits)][:6]
+            await listener.fill("Write a list", draft, traits="\n".join(traits))
+        await evening.wait(61)
+    await fay.run("join")
+    await fay.more(draft)
+    await fay.press_behind("Tell it", (await fay.run("character pick", name=longest[1].name)).card)
+    await check_shown_and_fit(fay, chromium, "Cy suggests", "Fay tells it")
+
+
 async def test_the_cards_of_a_nemesis_fit(evening, table, chromium):
     ann, bo, _ = table
     await evening.person("Di").create("Mira")
@@ -180,6 +198,18 @@ async def test_a_result_against_two_nemeses_and_every_page_of_a_saga_fit(table, 
         await check_all_fit(bo, chromium)
         saga = (await bo.press("Next", saga)).card
     await check_shown_and_fit(bo, chromium, "Choir, as of session 1")
+
+
+async def test_a_result_that_offers_a_die_against_two_nemeses_fits(evening, chromium):
+    ann, bo = evening.person("Ann"), evening.person("Bo")
+    await ann.run("start", rules="pool")
+    await ann.run("game settings", nemeses=True)
+    await bo.create("Altair", "Driven by love +2")
+    for name in ("The Pale Choir", "Hrim the Oathless"):
+        await ann.run("nemesis add", name=name, party=True)
+    await ann.run("nemesis call", name="the pale", second="hrim")
+    assert "Take a die" in (await bo.roll(1, gamble=2, want=WANT, avoid=AVOID)).buttons
+    await check_all_fit(bo, chromium)
 
 
 async def test_a_full_page_of_the_game_list_fits(evening, chromium):

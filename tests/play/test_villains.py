@@ -17,7 +17,7 @@ async def test_a_nemesis_in_the_scene_is_on_the_cards_and_is_defeated_from_the_r
     ann, bo, _ = table
     failure = await ann.roll()
     assert ("⚔️ Hrim +2" in failure.text, "Defeated" in failure.buttons) == (True, False)
-    assert "Escaped" in (await bo.more(failure)).buttons
+    assert "Escaped" in failure.buttons
     assert "⚔️ Hrim +2" in (await bo.run("declare", gamble=1)).card.text
     await bo.evening.wait(120)
     bo.evening.dice.will_show(1)
@@ -29,11 +29,21 @@ async def test_a_nemesis_in_the_scene_is_on_the_cards_and_is_defeated_from_the_r
     assert "Defeated" not in victory.buttons
 
 
-async def test_two_at_once_are_a_set_piece_and_each_has_its_button(table, hrim):
-    ann, _, _ = table
+async def test_two_at_once_are_a_set_piece_and_the_result_asks_which_one(table, hrim):
+    ann, bo, _ = table
     await ann.run("nemesis add", name="Frost")
     assert "Hrim and Frost, together" in (await ann.run("nemesis call", name="Frost")).text
-    assert (await ann.roll(1, gamble=1)).buttons[-2:] == ["Defeated: Hrim", "Defeated: Frost"]
+    victory = await ann.roll(1, gamble=1)
+    question = (await bo.press("Escaped", victory)).card
+    assert question.private
+    assert question.buttons == ["Escaped: Hrim", "Escaped: Frost", "Cancel"]
+
+    await ann.press("Defeated", victory)
+    assert "**Frost is defeated** by Vega" in (await ann.press("Defeated: Frost")).text
+    assert (await bo.press("Escaped: Frost", question)).refusal
+    assert "**Hrim escapes.**" in (await bo.press("Escaped", victory)).text
+
+    assert victory.buttons == ["Narrate", "New conflict", "More"]
     assert "Frost appears, at +1, in league with Hrim" in await ann.book()
 
 

@@ -28,7 +28,7 @@ class NemesisCard(LiveCardOf[Nemesis]):
         appearance = (nemesis.id, game.session, nemesis.calls)
         unshared = any(character.id not in nemesis.holders for character in game.characters)
         tip = (
-            _("Defeated, it comes back stronger. It does nothing to a roll.")
+            _("It does not change your rolls. Defeat it, and it comes back stronger.")
             if fighting
             else _("Anyone may narrate it in, and it pays its Bonus in dice to its holders.")
         )

@@ -12,7 +12,7 @@ from bot.ui.markup import escape, small
 from bot.ui.prose import as_prose
 from rules.model.base import find
 from rules.model.phrases import N_, _, listed
-from rules.model.state import Game, Moment, MomentName
+from rules.model.state import Game, Moment, MomentName, PoolMove
 from rules.store import Table
 
 MOMENTS: dict[MomentName, str] = {
@@ -33,7 +33,7 @@ class MomentCard(LastingCard[Moment]):
 
     def _draw(self, table: Table, moment: Moment) -> Card:
         told = moment.narration
-        head = lines(_headline(moment), small(pool_lines(moment.moves)))
+        head = lines(_headline(moment), small(pool_lines(_in_all(moment.moves))))
         teller = (
             small(_("told by {player}", player=player_name(table.game, told.by))) if told else None
         )
@@ -47,6 +47,14 @@ class MomentCard(LastingCard[Moment]):
 
     def _terms(self, game: Game, moment: Moment) -> Terms:
         return agreeing_to((moment.change, *(foe.id for foe in moment.foes)), "narrate")
+
+
+def _in_all(moves: tuple[PoolMove, ...]) -> list[PoolMove]:
+    """A team-up may pay one character twice."""
+    totals: dict[int, PoolMove] = {}
+    for move in moves:
+        totals[move.who.character] = totals.get(move.who.character, move).but(after=move.after)
+    return list(totals.values())
 
 
 def _headline(moment: Moment) -> str:

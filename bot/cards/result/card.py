@@ -16,9 +16,9 @@ from bot.cards.live import Terms, agreeing_to
 from bot.cards.more import may_call_a_nemesis, more_card
 from bot.cards.names import player_name, player_names, pool_lines
 from bot.cards.result.dice import dice_of
+from bot.cards.result.foes import exit_button, foes_of
 from bot.chronicle import captions
 from bot.ui.card import (
-    LONGEST_LABEL,
     Beside,
     Button,
     Card,
@@ -43,11 +43,10 @@ from rules.actions.narration import is_own_defeat, why_not_narrate
 from rules.model import limits
 from rules.model.base import find
 from rules.model.memory import is_owed
-from rules.model.names import title
 from rules.model.outcomes import OutcomeName
 from rules.model.phrases import N_, _, joined, ngettext
 from rules.model.quorum import judges
-from rules.model.state import Game, Nemesis, Player, Result, Roll
+from rules.model.state import Game, Player, Result, Roll
 from rules.model.text import Narration
 from rules.store import Table
 
@@ -101,14 +100,14 @@ class ResultCard(LastingCard[Result]):
             ),
             when(may_end, _end_monologue(result)),
             when(may_doom and _may_die(game, result), _deadly(result)),
-            *_for_each_foe(game, result, N_("Escaped"), N_("Escaped: {name}"), "escape"),
+            exit_button(game, result, "escape"),
             when(may_call_a_nemesis(game), call_nemesis_button()),
             menus=controls(_mark_away([p for p in _lapsed(game, result) if p.id != player])),
         )
 
     def _terms(self, game: Game, result: Result) -> Terms:
-        foes = tuple((n.id, n.name.text, n.bonus) for n in _foes(game, result))
-        return {**terms_of(result), **agreeing_to(foes, "beat", "escape")}
+        foes = tuple((n.id, n.name.text, n.bonus) for n in foes_of(game, result))
+        return {**terms_of(result), **agreeing_to(foes, "beat", "escape", "which_foe")}
 
     def moved(self, table: Table, onward: str) -> Card:
         if (result := self._find(table.game)) is None:
@@ -257,33 +256,12 @@ def _controls(card: ResultCard, game: Game, result: Result) -> Controls:
     return controls(
         trade if may_trade(game, result) else None,
         row(narrate, new_conflict_button(), more_button(card)),
-        row(*_for_each_foe(game, result, N_("Defeated"), N_("Defeated: {name}"), "beat", result.id))
-        if result.roll.outcome == "victory"
-        else None,
+        row(exit_button(game, result, "defeat"), exit_button(game, result, "escape")),
         row(
             when(is_asked and is_standing_victory(result), _end_monologue(result)),
             when(is_asked and _may_die(game, result), _deadly(result)),
         ),
     )
-
-
-def _foes(game: Game, result: Result) -> list[Nemesis]:
-    """Those in its scene now, but for one that has been defeated since and has come back."""
-    here = [] if result.has_expired else game.encounter_at(result.place)
-    return [n for n in here if n.defeat is None or n.defeat.moment < result.id]
-
-
-def _for_each_foe(
-    game: Game, result: Result, alone: str, named: str, verb: str, *more: int
-) -> list[Button]:
-    foes = _foes(game, result)
-    return [
-        Button(
-            _(named if foes[1:] else alone, name=title(foe))[:LONGEST_LABEL],
-            does(verb, foe.id, game.session, foe.calls, *more),
-        )
-        for foe in foes
-    ]
 
 
 def narrate_button(result: Result) -> Button:

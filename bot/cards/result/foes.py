@@ -1,0 +1,44 @@
+"""Recording, from a result, that a Nemesis in its scene is defeated or has escaped."""
+
+from typing import Literal
+
+from bot.ui.card import LONGEST_LABEL, Button, Card, controls, row
+from bot.ui.controls import Control, does
+from rules.model.names import title
+from rules.model.phrases import N_, _
+from rules.model.state import Game, Nemesis, Result
+
+Exit = Literal["defeat", "escape"]
+
+_ALONE: dict[Exit, str] = {"defeat": N_("Defeated"), "escape": N_("Escaped")}
+_NAMED: dict[Exit, str] = {"defeat": N_("Defeated: {name}"), "escape": N_("Escaped: {name}")}
+
+
+def foes_of(game: Game, result: Result) -> list[Nemesis]:
+    """Those in its scene now, but for one that has been defeated since and has come back."""
+    here = [] if result.has_expired else game.encounter_at(result.place)
+    return [n for n in here if n.defeat is None or n.defeat.moment < result.id]
+
+
+def exit_button(game: Game, result: Result, how: Exit) -> Button | None:
+    """Against a team-up it asks which one, since a button for each would fill a phone."""
+    foes = foes_of(game, result)
+    if not foes or (how == "defeat" and result.roll.outcome != "victory"):
+        return None
+    control = does("which_foe", result.id, how) if foes[1:] else _exit(game, result, foes[0], how)
+    return Button(_(_ALONE[how]), control)
+
+
+def which_foe(game: Game, result: Result, how: Exit) -> Card:
+    buttons = (
+        Button(_(_NAMED[how], name=title(foe))[:LONGEST_LABEL], _exit(game, result, foe, how))
+        for foe in foes_of(game, result)
+    )
+    return Card(
+        _("Which Nemesis?"), controls=controls(row(*buttons, Button(_("Cancel"), does("cancel"))))
+    )
+
+
+def _exit(game: Game, result: Result, foe: Nemesis, how: Exit) -> Control:
+    appearance = (foe.id, game.session, foe.calls)
+    return does("beat", *appearance, result.id) if how == "defeat" else does("escape", *appearance)
