@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from bot.storage.file_lock import beside
+from bot.storage.files import beside
 
 PULSE_SECONDS = 20
 _MISSED_PULSES = 4

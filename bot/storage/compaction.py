@@ -12,10 +12,10 @@ import sqlite3
 import time
 from datetime import timedelta
 from functools import partial
-from pathlib import Path
 
 from bot.storage.database import Database
-from bot.storage.files import BUSY_SECONDS, reading, writing
+from bot.storage.files import WRITER_PRAGMAS, beside, reading
+from bot.storage.shrinking import delete_gradually, empty_the_log
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +27,6 @@ _COOLDOWN_SECONDS = 10 * 60
 _LULL_SECONDS = 10
 _STEPS_BETWEEN_LOOKS = 5000
 _PAGES_BETWEEN_LOOKS = 256
-_CHECKPOINT_TRIES = 5
 
 
 class _GaveWay(Exception):
@@ -37,7 +36,7 @@ class _GaveWay(Exception):
 class Compaction:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._copy = Path(f"{database.path}-compacted")
+        self._copy = beside(database.path, "-compacted")
         self._not_before = -math.inf
 
     async def attempt(self, *, overdue: bool) -> bool:
@@ -55,21 +54,18 @@ class Compaction:
             if overdue:
                 log.warning("play waits for a VACUUM, as an erasure found no lull in time")
         await self._drop_the_copy()  # A crash may have left one.
-        await self._run("PRAGMA wal_autocheckpoint = 0")
+        await self._run("PRAGMA wal_autocheckpoint = 0; PRAGMA journal_size_limit = -1")
         try:
             await (self._run("VACUUM") if overdue or is_trivial else self._vacuum_giving_way())
-            await asyncio.to_thread(self._checkpoint)
         except _GaveWay:
             log.info("a VACUUM gave way to play")
+            await empty_the_log(database)
             return False
+        else:
+            return await empty_the_log(database)
         finally:
-            await self._run("PRAGMA wal_autocheckpoint = 1000")
+            await self._run(WRITER_PRAGMAS)
             await self._drop_the_copy()
-        for _try in range(_CHECKPOINT_TRIES):
-            if await database.between_transactions(_empty_the_log):
-                return True
-            await asyncio.sleep(0.2)
-        return False
 
     async def _vacuum_giving_way(self) -> None:
         """VACUUM makes a copy and writes it back, and nothing can interrupt its second half."""
@@ -96,7 +92,10 @@ class Compaction:
         """In one transaction, and only if the copy lacks nothing."""
         if db.total_changes != changes:
             raise _GaveWay
-        with reading(self._copy) as copy, Path(f"{self._database.path}-wal").open("rb+") as wal:
+        with (
+            reading(self._copy) as copy,
+            beside(self._database.path, "-wal").open("rb+") as wal,
+        ):
 
             def after_a_step(_status: int, pages_left: int, _pages: int) -> None:
                 os.fsync(wal.fileno())  # Or the next commit would wait for all of it.
@@ -106,22 +105,7 @@ class Compaction:
             copy.backup(db, pages=_PAGES_BETWEEN_LOOKS, progress=after_a_step)
 
     async def _drop_the_copy(self) -> None:
-        await asyncio.to_thread(self._copy.unlink, missing_ok=True)
+        await asyncio.to_thread(delete_gradually, self._copy)
 
     async def _run(self, statement: str) -> None:
         await self._database.between_transactions(lambda db: db.executescript(statement))
-
-    def _checkpoint(self) -> None:
-        """VACUUM leaves the whole database in the log. This copies it back while games commit."""
-        with writing(self._database.path) as db:
-            db.execute("PRAGMA wal_checkpoint(PASSIVE)")
-
-
-def _empty_the_log(db: sqlite3.Connection) -> bool:
-    """Without waiting for readers, since every game would wait too."""
-    db.execute("PRAGMA busy_timeout = 0")
-    try:
-        busy, _, _ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-    finally:
-        db.execute(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
-    return not busy

@@ -21,7 +21,7 @@ class Database:
     """Writes that arrive during a commit share the next one, and so share its wait for the disk."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path = path.resolve()  # SQLite keeps its log beside the real file.
         self._writer = aiosqlite.connect(path, isolation_level=None, timeout=BUSY_SECONDS)
         self._reader = aiosqlite.connect(path, isolation_level=None, timeout=BUSY_SECONDS)
         self._queue: list[tuple[Work[Any], asyncio.Future[Any]]] = []

@@ -13,6 +13,7 @@ WRITER_PRAGMAS = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
 PRAGMA secure_delete = ON;
+PRAGMA wal_autocheckpoint = 1000;
 PRAGMA journal_size_limit = 16777216;
 """
 
@@ -30,6 +31,10 @@ _CAUSES = {
 
 class StorageError(Exception):
     """The database failed. The message is a plain cause that holds no player's text."""
+
+
+def beside(database: Path, ending: str) -> Path:
+    return database.with_name(database.name + ending)
 
 
 def storage_error(error: sqlite3.Error) -> StorageError:

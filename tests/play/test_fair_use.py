@@ -6,7 +6,9 @@ import pytest
 
 from bench import hostile_files
 from bot.storage.compaction import DEADLINE
+from bot.storage.files import reading
 from rules.model import limits
+from tests.evening import Evening
 from tests.play.test_privacy import forget, stored_bytes
 from tests.play.test_transfer import SAMPLE
 
@@ -102,6 +104,39 @@ async def test_a_flood_of_forget_me_shares_one_vacuum_and_the_next_waits(evening
     assert await evening.people["Ann"].pool() == 4
     assert evening.query("PRAGMA integrity_check") == [("ok",)]
     assert evening.query("PRAGMA journal_mode") == [("wal",)]
+
+
+@pytest.mark.slow
+async def test_a_large_vacuum_outwaits_a_reader_and_gives_its_room_back(evening, table):
+    evening.query("CREATE TABLE ballast AS SELECT zeroblob(30000000)")
+    await join_and_forget(evening)
+    log = evening.database.with_name("poolaris.db-wal")
+    with reading(evening.database) as backup:
+        backup.executescript("BEGIN; SELECT count(*) FROM games")
+        await evening.wait(16)
+        assert log.stat().st_size > 30_000_000
+        await table[0].set_pool(7)
+        assert evening.query("SELECT count(*) FROM erasures") == [(1,)]
+    await evening.wait(10)
+
+    assert evening.query("SELECT count(*) FROM erasures") == [(0,)]
+    assert b"SECRET" not in (stored := stored_bytes(evening))
+    assert len(stored) < 31_000_000
+    await evening.restart()
+    assert await table[0].pool() == 7
+    assert evening.query("PRAGMA integrity_check") == [("ok",)]
+
+
+async def test_a_database_behind_a_symbolic_link_is_cleaned_too(tmp_path):
+    (tmp_path / "disk").mkdir()
+    (real := tmp_path / "disk/games.db").touch()
+    (link := tmp_path / "poolaris.db").symlink_to(real)
+    async with Evening(link) as evening:
+        await evening.person("Ann").run("start")
+        evening.query("CREATE TABLE ballast AS SELECT zeroblob(2000000)")
+        await join_and_forget(evening)
+        await evening.wait(60)
+        assert not any(b"SECRET" in file.read_bytes() for file in real.parent.iterdir())
 
 
 async def test_with_no_lull_only_the_deadline_forces_a_vacuum(evening, table, vacuums, caplog):
