@@ -38,9 +38,21 @@ class Compaction:
         self._database = database
         self._copy = beside(database.path, "-compacted")
         self._not_before = -math.inf
+        self._is_rewritten = False
+        self._is_log_owed = False
+
+    def note_erasure(self) -> None:
+        self._is_rewritten = False
 
     async def attempt(self, *, overdue: bool) -> bool:
-        """Return whether the files now hold nothing that was deleted before the call."""
+        """Return whether the files now hold nothing of any erasure that has been noted."""
+        if not await self._clear_the_log():
+            return False
+        if not self._is_rewritten:
+            await self._rewrite_if_due(overdue=overdue)
+        return await self._clear_the_log() and self._is_rewritten
+
+    async def _rewrite_if_due(self, *, overdue: bool) -> None:
         database, now = self._database, time.monotonic()
         ((pages, page_size),) = await database.read(
             "SELECT * FROM pragma_page_count, pragma_page_size"
@@ -49,23 +61,27 @@ class Compaction:
         if not is_trivial:
             in_a_lull = now - database.last_write >= _LULL_SECONDS
             if now < self._not_before or not (overdue or in_a_lull):
-                return False
+                return
             self._not_before = now + _COOLDOWN_SECONDS
             if overdue:
                 log.warning("play waits for a VACUUM, as an erasure found no lull in time")
         await self._drop_the_copy()  # A crash may have left one.
+        self._is_log_owed = True
         await self._run("PRAGMA wal_autocheckpoint = 0; PRAGMA journal_size_limit = -1")
         try:
             await (self._run("VACUUM") if overdue or is_trivial else self._vacuum_giving_way())
+            self._is_rewritten = True
         except _GaveWay:
             log.info("a VACUUM gave way to play")
-            await empty_the_log(database)
-            return False
-        else:
-            return await empty_the_log(database)
         finally:
-            await self._run(WRITER_PRAGMAS)
             await self._drop_the_copy()
+
+    async def _clear_the_log(self) -> bool:
+        """A long reader can hold it up, and then the next attempt goes on with it."""
+        if self._is_log_owed and await empty_the_log(self._database):
+            await self._run(WRITER_PRAGMAS)
+            self._is_log_owed = False
+        return not self._is_log_owed
 
     async def _vacuum_giving_way(self) -> None:
         """VACUUM makes a copy and writes it back, and nothing can interrupt its second half."""

@@ -120,6 +120,7 @@ class Eraser:
                 await self._delete_journal(game_id)
             elif selves := set(json.loads(authors)):
                 await self._blank(game_id, selves)
+            self._compaction.note_erasure()
             await self._database.write(partial(_owe_a_vacuum, erasure, self._clock().timestamp()))
 
     async def _compact(self) -> bool:

@@ -21,8 +21,7 @@ _STEP_BYTES = 8 * 2**20
 _FEW_PAGES = 2000
 _REST_SECONDS = 0.02
 _WAIT_FOR_READERS = 0.2
-_MOST_WAITS = 100
-_TRIES_TO_EMPTY = 5
+_MOST_WAITS = 5
 _EMPTY_WRITE = f"PRAGMA application_id = {APPLICATION_ID}"
 
 
@@ -40,7 +39,7 @@ async def empty_the_log(database: Database) -> bool:
     """Return whether it is empty. Meanwhile the writer must not checkpoint or cut it by itself."""
     if _log_bytes(database) > _STEP_BYTES and not await _shrink_the_log(database):
         return False
-    for _try in range(_TRIES_TO_EMPTY):
+    for _try in range(_MOST_WAITS):
         if await database.between_transactions(_cut_the_rest):
             return True
         await asyncio.sleep(_WAIT_FOR_READERS)

@@ -109,21 +109,25 @@ async def test_a_flood_of_forget_me_shares_one_vacuum_and_the_next_waits(evening
 @pytest.mark.slow
 async def test_a_large_vacuum_outwaits_a_reader_and_gives_its_room_back(evening, table):
     evening.query("CREATE TABLE ballast AS SELECT zeroblob(30000000)")
+    ((before,),) = evening.query("PRAGMA schema_version")
     await join_and_forget(evening)
     log = evening.database.with_name("poolaris.db-wal")
     with reading(evening.database) as backup:
         backup.executescript("BEGIN; SELECT count(*) FROM games")
-        await evening.wait(16)
+        await evening.wait(45)
         assert log.stat().st_size > 30_000_000
         await table[0].set_pool(7)
         assert evening.query("SELECT count(*) FROM erasures") == [(1,)]
-    await evening.wait(10)
+    await table[0].set_pool(8)
+    assert log.stat().st_size > 30_000_000, "a step paid for the whole log"
+    await evening.wait(20)
 
+    assert evening.query("PRAGMA schema_version") == [(before + 1,)]
     assert evening.query("SELECT count(*) FROM erasures") == [(0,)]
     assert b"SECRET" not in (stored := stored_bytes(evening))
     assert len(stored) < 31_000_000
     await evening.restart()
-    assert await table[0].pool() == 7
+    assert await table[0].pool() == 8
     assert evening.query("PRAGMA integrity_check") == [("ok",)]
 
 
