@@ -43,7 +43,7 @@ class Copy:
     """The players whom it pinged."""
     is_closed: bool = False
     is_left_behind: bool = False
-    is_put_off: bool = False
+    put_off_until: datetime | None = None
     last_look: Card | None = None
     token: tuple[discord.Webhook, datetime] | None = None
     """That of the interaction that posted it, and when it expires. Edits through it are free."""

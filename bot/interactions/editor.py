@@ -129,11 +129,10 @@ class Editor:
         """A copy that is only a little behind can merge its edit with a later one."""
         if copy.shown == UNKNOWN or board.deleted or board.live(copy.card) is not copy:
             return False
-        until = copy.card.may_wait_until(table.game)
-        if until and copy.is_put_off:
-            until += _TIME_TO_CAST
-        copy.is_put_off = until is not None and self._clock() < until
-        return copy.is_put_off
+        until, now = copy.card.may_wait_until(table.game), self._clock()
+        if until and now < until and copy.put_off_until is None:
+            copy.put_off_until = until + _TIME_TO_CAST
+        return until is not None and now < (copy.put_off_until or now)
 
     async def _in_turn(self, board: Board, copy: Copy, write: Write, *, paced: bool) -> None:
         """An edit that is already waiting will show this change too, so no second one joins it."""
@@ -167,7 +166,7 @@ class Editor:
                 copy.shown = shown
             raise
         copy.shown, copy.failing_since, copy.retry_at = look.fingerprint, None, None
-        copy.is_put_off = False
+        copy.put_off_until = None
 
     async def _next_look(self, board: Board, copy: Copy) -> Card | None:
         """What a copy must be edited to, or None if it shows that already."""
@@ -195,7 +194,7 @@ class Editor:
             look = page(await self.look(board, copy.card, copy.last_look), 1)
         copy.is_closed = not is_open or live is not copy or copy.is_left_behind
         copy.is_behind = look.fingerprint != copy.shown
-        copy.is_put_off &= copy.is_behind
+        copy.put_off_until = copy.put_off_until if copy.is_behind else None
         return look if copy.is_behind else None
 
     async def _has_changed_since(self, table: Table, card: LiveCard) -> bool:

@@ -26,7 +26,7 @@ from bot.ui.markup import escape
 from bot.ui.paging import page, to_send
 from rules.engine import Clock
 from rules.model.base import NOBODY
-from rules.model.events import Rolled
+from rules.model.events import PoolChanged, Rolled
 from rules.store import Outcome, Table
 
 log = logging.getLogger(__name__)
@@ -117,8 +117,10 @@ class Presenter:
     async def close_all(self, board: Board, table: Table, audience: Audience) -> None:
         """Close the cards of a game that has just been deleted."""
         board.deleted, ended = table, table.game.but(ended=True)
-        for copy in board.copies.values():
-            copy.last_look, copy.is_behind = copy.card.last_look(table, ended), not copy.is_closed
+        with in_language_of(ended):
+            for copy in board.copies.values():
+                copy.last_look = copy.card.last_look(table, ended)
+                copy.is_behind = not copy.is_closed
         await self._refresh(board, audience)
 
     async def _show(self, board: Board, outcome: Outcome, audience: Audience) -> None:
@@ -236,6 +238,7 @@ def _mark_changed(board: Board, outcome: Outcome) -> None:
     """Mark the copies that a step may have changed. Each is compared when its turn comes."""
     before, after = outcome.before, outcome.game
     only_conflicts = outcome.changes_only_conflicts
+    moves_dice = any(isinstance(event, Rolled | PoolChanged) for event in outcome.entry.events)
     for copy in (*board.copies.values(), *board.arriving):
         if only_conflicts and not copy.card.follows_conflicts:
             continue
@@ -246,6 +249,8 @@ def _mark_changed(board: Board, outcome: Outcome) -> None:
             copy.shown = page(drawn, 1).fingerprint if drawn else UNKNOWN
         copy.last_look = copy.card.last_look(before, after) or copy.last_look
         copy.is_behind = True
+        if moves_dice:
+            copy.put_off_until = outcome.entry.at
 
 
 def _is_open_again(board: Board, copy: Copy, outcome: Outcome) -> bool:

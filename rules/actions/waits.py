@@ -88,10 +88,10 @@ def is_stalled(game: Game, subject: Conflict | Door) -> bool:
 
 
 def live_waits_end(game: Game) -> datetime | None:
-    """The last deadline of the rolls that are being played at a live pace."""
-    return max(
-        (wait.deadline for _subject, wait in _waits(game) if not _is_by_post(wait)), default=None
-    )
+    """The next deadline of the rolls that are being played at a live pace, or else the last."""
+    live = [wait for _subject, wait in _waits(game) if not _is_by_post(wait)]
+    last = max((wait.deadline for wait in live), default=None)
+    return min((wait.deadline for wait in live if not wait.run_out), default=last)
 
 
 def next_reminder(game: Game) -> datetime | None:

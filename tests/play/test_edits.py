@@ -59,6 +59,20 @@ async def test_an_old_table_card_says_so_when_a_roller_does_not_cast(evening, ta
     assert "Ann can cast Vega’s conflict now" in standing.text
 
 
+async def test_an_old_table_card_shows_each_cast_while_conflicts_overlap(evening, table):
+    ann, bo, cy = table
+    standing = (await ann.run("table")).card
+    await evening.wait(HOUR)
+    await cy.run("declare", gamble=1)
+    await ann.roll(gamble=1)
+    assert "**Vega** · Pool **5**" in standing.text
+    await evening.wait(100)
+    await bo.run("declare", gamble=1)
+    await evening.wait(50)
+    await evening.wait(50)
+    assert "Cy can cast" in standing.text
+
+
 async def test_no_edit_repeats_what_is_shown(evening, table, monkeypatch):
     ann, bo, cy = table
     backend, repeats = evening.env.backend, []
