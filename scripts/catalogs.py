@@ -166,7 +166,7 @@ def _fault_of(message: Message) -> str | None:
     # The form for one may name what the form for many does: French uses it for none too.
     allowed, needed = _placeholders(" ".join(english)), _placeholders(english[-1])
     if not _placeholders(english[0]) - {"{count}"} <= _placeholders(translated[0]) <= allowed or (
-        not needed <= _placeholders(translated[-1]) <= allowed
+        not all(needed <= _placeholders(form) <= allowed for form in translated[1:] or translated)
     ):
         return "other placeholders"
     if any(_commands(english[0]) != _commands(form) for form in translated):

@@ -5,7 +5,7 @@ from functools import lru_cache
 from bot.ui.card import Card, lines
 from bot.ui.markup import small
 from rules.model.dice import chance
-from rules.model.phrases import Language, _, figure, n_dice, ngettext, spoken
+from rules.model.phrases import Language, _, figure, labelled, n_dice, ngettext, spoken
 
 MOST_DICE = 100
 _IN_THE_TABLE = (*range(1, 13), 15, 20)
@@ -34,5 +34,5 @@ def odds_card(dice: int | None) -> Card:
             chance=percent(dice, 2),
         )
         return Card(odds, foot=rule)
-    rows = (f"{n_dice(count)}: **{percent(count, 2)}**" for count in _IN_THE_TABLE)
+    rows = (labelled(n_dice(count), f"**{percent(count, 2)}**") for count in _IN_THE_TABLE)
     return Card("### " + _("The chance to win"), (lines(*rows),), rule)

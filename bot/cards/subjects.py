@@ -116,6 +116,9 @@ def card_at(address: str) -> LiveCard | None:
     return known(int(number) if number.isdecimal() else 0) if known else None
 
 
+MOST_POSTED_AT_ONCE = 12
+
+
 class OpenCard(NamedTuple):
     card: LiveCard
     place: int | None = None

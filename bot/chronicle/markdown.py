@@ -12,6 +12,7 @@ from bot.chronicle.loose_ends import LooseEnd
 from bot.chronicle.outline import Book, Chapter, Heading, Item, Summary
 from bot.chronicle.phrases import pieces
 from bot.chronicle.story_items import Aside, Beat, Note
+from rules.model.phrases import _, labelled
 from rules.model.text import Text
 
 
@@ -71,9 +72,12 @@ class Markdown:
 
     def _beat(self, beat: Beat) -> str:
         roll = beat.roll
-        stakes = (f"- **{label}:** {escaped(text)}" for label, text in captions.stakes(roll))
+        stakes = (
+            "- " + _("**{label}:** {value}", label=label, value=escaped(text))
+            for label, text in captions.stakes(roll)
+        )
         handfuls = (
-            f"{_said(captions.source(handful, self._players))}: {_faces(handful.faces)}"
+            labelled(_said(captions.source(handful, self._players)), _faces(handful.faces))
             for handful in roll.handfuls
         )
         dice = " · ".join((f"**{captions.dice_cast(roll)}**", *handfuls))

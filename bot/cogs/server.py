@@ -5,7 +5,7 @@ from functools import partial
 
 import discord
 
-from bot.cards.subjects import open_cards
+from bot.cards.subjects import MOST_POSTED_AT_ONCE, open_cards
 from bot.cards.table.directory import ON_A_PAGE, Listing, directory_card, manage_card
 from bot.cards.table.moving import moved_line, widening_question
 from bot.cards.table.welcome import ended_card
@@ -15,14 +15,13 @@ from bot.interactions.context import Context
 from bot.interactions.places import Place, Places, shows_to_more
 from bot.interactions.presenter import Audience
 from bot.interactions.router import on_press
+from bot.locales import language
 from bot.storage import look_ups
 from bot.storage.directory import Listed
 from rules.actions.moving import Move
-from rules.model.phrases import _
+from rules.model.phrases import _, spoken
 from rules.model.refusals import NotAllowed, no_such_game
 from rules.store import Table
-
-_MOST_CARDS_MOVED = 12
 
 
 class ServerCog(Cog):
@@ -76,6 +75,8 @@ async def reach(context: Context, game: int) -> Listing:
     if listing is None or not listing.may_manage:
         raise NotAllowed(_("Only its host, or a manager of its channel, can do that."))
     context.game_id, context.manages_from_afar = game, True
+    if await context.game_here() is None:
+        spoken.set(language(context.services.language_for(context.interaction.locale)))
     return listing
 
 
@@ -131,7 +132,7 @@ async def _move(context: Context, to: Place | None, *, is_sure: bool) -> None:
     if isinstance(to, discord.Thread) and not to.is_private():
         await services.directory.note_parent(table.id, to.id, to.parent_id)
     await services.reminding.send_for(table.id)
-    cards = [each.card for each in open_cards(table.game)][:_MOST_CARDS_MOVED]
+    cards = [each.card for each in open_cards(table.game)][:MOST_POSTED_AT_ONCE]
     for card in [ended_card(table.game)] if table.game.ended else reversed(cards):
         await services.presenter.post(table, card, Audience(to.id))
 

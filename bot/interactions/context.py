@@ -153,7 +153,8 @@ class Context:
         if table.home.channel not in (self.place, parent) and not self.manages_from_afar:
             raise GameMoved(table.home.channel) if table.game.removal else UnknownControl
         self.game_id = game_id
-        spoken.set(language(table.game.settings.language))
+        if not self.manages_from_afar:
+            spoken.set(language(table.game.settings.language))
         return (
             replace(table, game=recalling(table.game, self._recalled)) if self._recalled else table
         )

@@ -13,6 +13,7 @@ from rules.model.refusals import BadText
 
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 7 * 86400}
 _SHORTEST = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
+_OF_EACH_PLURAL = (0, 1, 2, 3, 5, 11, 100)
 
 
 def read_seconds(typed: str) -> int:
@@ -21,7 +22,6 @@ def read_seconds(typed: str) -> int:
     for pace, wait in WAITS.items():
         if text.replace(" ", "-") == pace:
             return wait
-    text = re.sub(r"(\d ?h) ?([0-5]\d)$", r"\1 \2m", text)
     for language in (spoken.get(), ENGLISH):
         with speaking(language):
             if (seconds := _span_in(text)) is not None:
@@ -31,6 +31,8 @@ def read_seconds(typed: str) -> int:
 
 def _span_in(text: str) -> int | None:
     units, point = _units(spoken.get()), get_decimal_symbol(spoken.get().locale)
+    hours = "|".join(re.escape(word) for word in units if units[word] == _SECONDS["hour"])
+    text = re.sub(rf"(\d ?(?:{hours})\.?) ?([0-5]\d)$", r"\1 \2m", text)
     # Translators: every word for “one” before a unit of time, as in “an hour”, between bars.
     ones = _("a|an|one")
     unit = "|".join(map(re.escape, sorted(units, key=len, reverse=True)))
@@ -47,17 +49,18 @@ def _span_in(text: str) -> int | None:
 
 @cache
 def _units(language: Language) -> dict[str, int]:
-    return _SHORTEST | {
+    named = {
         _words_of(format_unit(count, f"duration-{unit}", length, locale=language.locale)): seconds
         for unit, seconds in _SECONDS.items()
         for length in ("long", "short", "narrow")
-        for count in (1, 2)
+        for count in _OF_EACH_PLURAL
     }
+    return _SHORTEST | {word[:3]: seconds for word, seconds in named.items()} | named
 
 
 def dice_words() -> set[str]:
     """What may follow a number of dice."""
-    return {_words_of(n_dice(count)) for count in (1, 2)} | {"die", "dice"}
+    return {_words_of(n_dice(count)) for count in _OF_EACH_PLURAL} | {"die", "dice"}
 
 
 def _words_of(counted: str) -> str:

@@ -52,7 +52,7 @@ class ChangeSettings(Housekeeping):
                     _(
                         "{rules} has no use for the setting {setting}.",
                         rules=game.ruleset.title,
-                        setting=setting,
+                        setting=f"`{setting}`",
                     )
                 )
         fewest = max(1, game.seats_taken)

@@ -115,6 +115,10 @@ def listed(items: Iterable[object]) -> Phrase:
     return _list("standard", **_named(items))
 
 
+def labelled(label: object, value: object) -> Phrase:
+    return _("{label}: {value}", label=label, value=value)
+
+
 def either(items: Iterable[object]) -> Phrase:
     return _list("or", **_named(items))
 

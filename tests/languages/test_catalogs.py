@@ -52,3 +52,10 @@ def test_a_fault_is_named(translation, flags, fault):
     english, catalog = "{name}: `/poolaris cast`", Catalog("fr")
     catalog.add(english, translation, flags=flags, auto_comments=["At most 20 characters."])
     assert catalogs.faults(catalog) == [f"{fault}: {english}"]
+
+
+def test_every_plural_form_keeps_its_placeholders():
+    catalog = Catalog("fr")
+    forms = ("{count} dé pour {name}", "{count} de dés pour {nom}", "{count} dés pour {name}")
+    catalog.add(("{count} die for {name}", "{count} dice for {name}"), forms)
+    assert catalogs.faults(catalog) == ["other placeholders: {count} die for {name}"]

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from bot.locales import language
-from rules.model.phrases import _, speaking
+from bot.locales import CODES, language
+from bot.ui.typed_input import read_seconds
+from rules.model.phrases import _, duration, speaking
 from rules.model.refusals import BadText
 from tests.evening import Evening, Tongue
 from tests.loopback import BotProcess, Loopback
@@ -85,6 +86,22 @@ def test_a_refusal_is_english_as_a_string():
         assert "ganze Zahl" in refusal.sentence
 
 
+@pytest.mark.parametrize("code", CODES)
+def test_every_wait_that_the_bot_writes_is_read_back(code):
+    with speaking(language(code)):
+        for seconds in (30, 61, 300, 5400, 12 * 3600, 21 * 3600, 5 * 86400):
+            assert read_seconds(duration(seconds)) == seconds
+
+
+async def test_the_list_of_games_asks_in_the_persons_own_language(evening):
+    ann = evening.person("Ann")
+    await ann.run("start", language="fr", name="Hiver")
+    afar = ann.at(await evening.new_channel("lobby"))
+    await afar.run("game list")
+    await afar.choose("Export, move", "Hiver")
+    assert "Cancel" in (await afar.press("Delete")).card.buttons
+
+
 @pytest.mark.parametrize(
     ("code", "typed", "seconds"),
     [
@@ -92,7 +109,10 @@ def test_a_refusal_is_english_as_a_string():
         ("de", "eine Stunde und 30 Minuten", 5400),
         ("de", "1,5 Std.", 5400),
         ("de", "2 Tage", 172800),
+        ("de", "1 Std 30", 5400),
         ("fr", "1h30", 5400),
+        ("fr", "1 heure 30", 5400),
+        ("pt-BR", "90 seg", 90),
         ("fr", "une heure", 3600),
         ("fr", "2 j", 172800),
         ("fr", "3\N{NO-BREAK SPACE}jours", 259200),

@@ -4,7 +4,7 @@ from bot.cards.names import player_name
 from bot.ui.card import Pictures, lines
 from bot.ui.markup import escape
 from rules.model.base import NOBODY
-from rules.model.phrases import _
+from rules.model.phrases import _, labelled
 from rules.model.state import Game, Roll
 
 MOST_PICTURES = 30
@@ -25,7 +25,7 @@ def dice_of(game: Game, roll: Roll) -> Pictures | None:
         for (source, _staker), faces in groups.items()
     )
     as_text = (
-        f"{_source(game, roll, *source)}: {' '.join(map(_face, faces))}"
+        labelled(_source(game, roll, *source), " ".join(map(_face, faces)))
         for source, faces in groups.items()
     )
     is_drawn = len(roll.faces) <= MOST_PICTURES

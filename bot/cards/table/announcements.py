@@ -11,7 +11,7 @@ from bot.cards.table.welcome import WelcomeCard, ended_card, latecomers_welcome
 from bot.ui.card import Card, controls, lines, row
 from bot.ui.markup import escape
 from rules.model import events
-from rules.model.phrases import N_, _, joined
+from rules.model.phrases import N_, _, joined, labelled
 from rules.model.state import Settings
 
 
@@ -34,7 +34,10 @@ def announce(
 
 def _settings_changed(actor: str, event: events.SettingsChanged) -> str:
     changes = [
-        f"`{name}`: {setting_in_words(event.before, name)} → {setting_in_words(event.after, name)}"
+        labelled(
+            f"`{name}`",
+            " → ".join(setting_in_words(each, name) for each in (event.before, event.after)),
+        )
         for name in Settings.model_fields
         if getattr(event.before, name) != getattr(event.after, name)
     ]

@@ -3,7 +3,7 @@
 from bot.ui.card import Card, lines
 from bot.ui.markup import escape, small
 from rules.actions.settings import settings_of
-from rules.model.phrases import N_, _, duration
+from rules.model.phrases import N_, _, duration, labelled
 from rules.model.state import Game, Settings
 
 _MEANINGS = {
@@ -23,7 +23,7 @@ def settings_card(game: Game) -> Card:
         head="### " + _("Settings of {game}", game=escape(game.name)),
         body=tuple(
             lines(
-                f"`{name}`: **{setting_in_words(game.settings, name)}**",
+                labelled(f"`{name}`", f"**{setting_in_words(game.settings, name)}**"),
                 small(_(meaning)) if (meaning := _MEANINGS.get(name)) else None,
             )
             for name in settings_of(game)
