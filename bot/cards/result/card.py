@@ -16,7 +16,7 @@ from bot.cards.live import Terms, agreeing_to
 from bot.cards.more import may_call_a_nemesis, more_card
 from bot.cards.names import player_name, player_names, pool_lines
 from bot.cards.result.dice import dice_of
-from bot.cards.result.foes import exit_button, foes_of
+from bot.cards.result.foes import exit_button, foes_of, foes_shown
 from bot.chronicle import captions
 from bot.ui.card import (
     Beside,
@@ -106,7 +106,7 @@ class ResultCard(LastingCard[Result]):
         )
 
     def _terms(self, game: Game, result: Result) -> Terms:
-        foes = tuple((n.id, n.name.text, n.bonus) for n in foes_of(game, result))
+        foes = foes_shown(game, result)
         return {**terms_of(result), **agreeing_to(foes, "beat", "escape", "which_foe")}
 
     def moved(self, table: Table, onward: str) -> Card:
@@ -138,7 +138,7 @@ def _roll_card(game: Game, result: Result, *news: str | None) -> Card:
             _heading(roll),
             escape(roll.want) if roll.want else None,
             small(avoid) if roll.facts.is_win else avoid,
-            facing(roll.foes or (() if result.has_expired else game.encounter_at(result.place))),
+            facing(roll.foes or foes_of(game, result)),
         ),
         pictures=dice_of(game, roll),
         body=paragraphs(lines(small(books), *news), lines(*notes)),

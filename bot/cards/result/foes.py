@@ -4,6 +4,7 @@ from typing import Literal
 
 from bot.ui.card import LONGEST_LABEL, Button, Card, controls, row
 from bot.ui.controls import Control, does
+from rules.model.base import find
 from rules.model.names import title
 from rules.model.phrases import N_, _
 from rules.model.state import Game, Nemesis, Result
@@ -15,9 +16,23 @@ _NAMED: dict[Exit, str] = {"defeat": N_("Defeated: {name}"), "escape": N_("Escap
 
 
 def foes_of(game: Game, result: Result) -> list[Nemesis]:
-    """Those in its scene now, but for one that has been defeated since and has come back."""
-    here = [] if result.has_expired else game.encounter_at(result.place)
-    return [n for n in here if n.defeat is None or n.defeat.moment < result.id]
+    """Those that it faced and are still in its scene. The latest there also meets newcomers."""
+    if result.has_expired:
+        return []
+    here = [r for r in game.results if r.place == result.place and not r.has_expired]
+    is_latest = not here or here[-1].id == result.id
+    return [
+        nemesis
+        for nemesis in game.encounter_at(result.place)
+        if is_latest or find(result.roll.foes, nemesis.id)
+        if nemesis.defeat is None or nemesis.defeat.moment < result.id
+    ]
+
+
+def foes_shown(game: Game, result: Result) -> tuple[tuple[int, str, int], ...]:
+    """What its buttons are about. That one of a team-up has gone changes nothing for the other."""
+    named = result.roll.foes if result.roll.foes[1:] else foes_of(game, result)
+    return tuple((foe.id, foe.name.text, foe.bonus) for foe in named)
 
 
 def exit_button(game: Game, result: Result, how: Exit) -> Button | None:
@@ -25,7 +40,8 @@ def exit_button(game: Game, result: Result, how: Exit) -> Button | None:
     foes = foes_of(game, result)
     if not foes or (how == "defeat" and result.roll.outcome != "victory"):
         return None
-    control = does("which_foe", result.id, how) if foes[1:] else _exit(game, result, foes[0], how)
+    is_team_up = foes[1:] or result.roll.foes[1:]
+    control = does("which_foe", result.id, how) if is_team_up else _exit(game, result, foes[0], how)
     return Button(_(_ALONE[how]), control)
 
 
