@@ -1,6 +1,7 @@
 """Starting a game night, and ending it."""
 
 from bot.cards.session.ending import EndingQuestion
+from bot.cards.story.recap import WHERE_IT_STOPPED
 from bot.cogs.base import SESSION_GROUP, Cog, command
 from bot.cogs.recap import recap
 from bot.interactions.context import Context
@@ -21,7 +22,8 @@ class SessionCog(Cog):
     async def start_session(self, context: Context) -> None:
         game = (await context.seated_step()).game
         if game.tally.rolls or game.last_tally:
-            await context.reply_public(await recap(context, game.session - (not game.tally.rolls)))
+            last_played = game.session - (not game.tally.rolls)
+            await context.reply_public(await recap(context, last_played, WHERE_IT_STOPPED))
         await context.play(CallTheRoll())
 
     @command(_("End the session; low Pools rise to {pool}", pool=TOP_UP))

@@ -248,3 +248,19 @@ async def test_an_answer_on_a_ping_leaves_its_mentions(evening, table):
     ping = (await ann.run("session start")).public[-1]
     await bo.press("I'm here", ping)
     assert ping.pinged == {"Bo", "Cy"}
+
+
+async def test_previously_shows_where_the_story_stopped(evening, table):
+    ann = table[0]
+    for number, roller in enumerate(table * 3):
+        result = await roller.roll(1, gamble=1, want=f"win roll {number} of the night")
+        await roller.fill("Narrate", result, text="The snow closes over the sound. " * 4)
+    await ann.run("session note", text="Who lit the lantern?", loose_end=True)
+    await ann.end_session()
+
+    previously = (await ann.run("session start")).public[0]
+
+    assert "win roll 8" in previously.text
+    assert "**Loose ends**" in previously.text
+    assert "win roll 0" not in previously.text
+    assert "win roll 0" in (await ann.press("From the start", previously)).text

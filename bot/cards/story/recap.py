@@ -11,16 +11,19 @@ from bot.chronicle.loose_ends import LooseEnd, loose_ends
 from bot.chronicle.players import Players
 from bot.chronicle.story import retell
 from bot.chronicle.story_items import Aside, AsideKind, Beat, Note, Session
-from bot.ui.card import Card, controls, lines, row, when
+from bot.ui.card import Button, Card, controls, lines, row, when
 from bot.ui.controls import does
 from bot.ui.markdown import excerpt
 from bot.ui.markup import escape, small
 from bot.ui.paging import screenfuls, turning
 from bot.ui.prose import ending_quotes
 from rules.model.events import Entry
-from rules.model.phrases import N_, _, joined, ngettext
+from rules.model.phrases import N_, _, joined, labelled, ngettext
 from rules.model.state import Game, Turn
 from rules.store import Table
+
+WHERE_IT_STOPPED = 0
+"""In place of a page's number: the summary if there is one, or else the story's last lines."""
 
 _TURNS: dict[Turn, str] = {
     "traded": N_("took a die"),
@@ -54,19 +57,25 @@ def recap_card(
         _loose(ends),
     ]
     pages = screenfuls(filter(None, blocks)) or [[]]
-    number = min(max(number, 1), len(pages))
     heading = (
         N_("So far, in session {session}")
         if session == game.session
         else N_("Previously, in session {session}")
     )
+    head = lines(
+        "### 📜 " + _(heading, session=session),
+        f"**{escape(told.title)}**" if told and told.title else None,
+    )
+    if number == WHERE_IT_STOPPED and pages[1:] and told and not told.summary:
+        ending = [*_scenes(Players(game, entries), told), _loose(ends)]
+        last = (screenfuls(filter(None, reversed(ending))) or [[]])[0]
+        whole = Button(_("From the start"), does("recap", session, 1))
+        return Card(head, ending_quotes(lines(*reversed(last))), controls=controls(row(whole)))
+    number = min(max(number, 1), len(pages))
     turner = turning(does("previously" if reader else "recap", session), number, len(pages))
     is_last = number == len(pages) and not game.ended
     return Card(
-        head=lines(
-            "### 📜 " + _(heading, session=session),
-            f"**{escape(told.title)}**" if told and told.title else None,
-        ),
+        head=head,
         body=ending_quotes(lines(*pages[number - 1])),
         foot=small(_("Page {number} of {pages}", number=number, pages=len(pages)))
         if pages[1:]
@@ -120,12 +129,16 @@ def _story(players: Players, told: Session) -> Iterator[str]:
         yield lines(
             _quoted(told.summary, _SUMMARY), _byline(captions.summary_byline(told.summary, players))
         )
+    yield from _scenes(players, told)
+    yield _folded([i for i in told.items if isinstance(i, Aside) and i.kind in _BOOKKEEPING])
+
+
+def _scenes(players: Players, told: Session) -> Iterator[str]:
     for index, scene in enumerate(told.scenes):
         title = captions.scene_title(scene, is_first=index == 0)
         heading = f"🎬 **{escape(title)}**" if title else ""
         blocks = [block for item in scene.items if (block := _retold(players, item))]
         yield from [lines(heading, *blocks[:1]), *blocks[1:]] if blocks or scene.title else []
-    yield _folded([i for i in told.items if isinstance(i, Aside) and i.kind in _BOOKKEEPING])
 
 
 def _retold(players: Players, item: Beat | Note | Aside) -> str:
@@ -155,7 +168,8 @@ def _retold(players: Players, item: Beat | Note | Aside) -> str:
             told_by = _("told by {player}", player=escape(teller)) if teller else None
             if prose:
                 return lines(*prose, small(joined([*facts, want, told_by], " · ")), *notes)
-            return lines(joined([f"**{joined(facts, ' · ')}**", want], ": "), *notes)
+            outcome = f"**{joined(facts, ' · ')}**"
+            return lines(labelled(outcome, want) if want else outcome, *notes)
 
 
 def _quoted(prose: object, length: int) -> str:
