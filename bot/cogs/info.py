@@ -8,7 +8,7 @@ from bot.cards.help.topics import Topic
 from bot.cards.live import LiveCard
 from bot.cards.odds import MOST_DICE, odds_card
 from bot.cards.result.card import ResultCard
-from bot.cards.subjects import card_at, open_cards
+from bot.cards.subjects import MOST_POSTED_AT_ONCE, card_at, open_cards
 from bot.cards.table.card import TableCard
 from bot.cards.table.welcome import ended_card
 from bot.cogs.base import Cog, command
@@ -20,9 +20,8 @@ from bot.ui.markup import link, small
 from rules.model.base import NOBODY, find
 from rules.model.phrases import N_, _
 from rules.model.refusals import NoCharacter, NotFound, OutOfDate, check_range
+from rules.model.state import Character
 from rules.store import Table
-
-_MOST_CARDS_AT_ONCE = 12
 
 
 class InfoCog(Cog):
@@ -54,7 +53,7 @@ class InfoCog(Cog):
         table = await context.table()
         await context.reply_public(ended_card(table.game) if table.game.ended else TableCard())
         here, links = await self._open_cards(context, table)
-        for card in reversed(here[:_MOST_CARDS_AT_ONCE]):
+        for card in reversed(here[:MOST_POSTED_AT_ONCE]):
             await context.reply_public(card)
         if links:
             await context.reply_public(Card(_("**Open elsewhere**"), (lines(*links),)))
@@ -111,11 +110,15 @@ class InfoCog(Cog):
     @on_press("sheet")
     async def sheet_page(self, context: Context, player: int, number: int) -> None:
         table = await context.table()
-        if (character := table.game.character_of(player)) is None:
-            raise NotFound(_("That person has no character in this game."))
+        character = _character_of(table, player)
         is_own = player == await context.player() and table.game.seated(player)
         own = OwnSheet(character.id).more(table, player) if is_own else None
         await context.show_page(own or sheet_card(table, player, character), number)
+
+    @on_press("whole_sheet")
+    async def whole_sheet(self, context: Context, player: int, number: int) -> None:
+        table = await context.table()
+        await context.show_page(sheet_card(table, player, _character_of(table, player)), number)
 
     @command(_("The exact chance to win"), dice=_("How many dice; leave out for the table"))
     async def odds(self, context: Context, dice: int | None = None) -> None:
@@ -134,3 +137,9 @@ def _card(address: str) -> LiveCard:
     if (card := card_at(address)) is None:
         raise UnknownControl
     return card
+
+
+def _character_of(table: Table, player: int) -> Character:
+    if (character := table.game.character_of(player)) is None:
+        raise NotFound(_("That person has no character in this game."))
+    return character

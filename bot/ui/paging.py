@@ -93,15 +93,15 @@ def turning(pager: Control, number: int, of: int) -> Row | None:
     )
 
 
-def screenfuls(blocks: Iterable[str]) -> list[list[str]]:
+def screenfuls(blocks: Iterable[str], foot: str = "") -> list[list[str]]:
     """Blocks in pages that are about as tall as a phone's screen."""
     filled: list[list[str]] = []
     room = 0.0
     for block in blocks:
-        height = sum(map(_height, block.splitlines()))
+        height = height_of(block)
         if height > room:
             filled.append([])
-            room = _LINES_ON_A_PHONE
+            room = _LINES_ON_A_PHONE - height_of(foot)
         filled[-1].append(block)
         room -= height
     return filled
@@ -109,7 +109,7 @@ def screenfuls(blocks: Iterable[str]) -> list[list[str]]:
 
 def on_a_phone(card: Card, number: int) -> Card:
     """One screenful of a card with a pager, whose blocks are lines that may run together."""
-    every = screenfuls(filter(None, card.body)) or [[]]
+    every = screenfuls(filter(None, card.body), card.foot) or [[]]
     number = min(max(number, 1), len(every))
     shown = replace(card, body=ending_quotes(lines(*every[number - 1])))
     if len(every) == 1 or card.pager is None:
@@ -117,6 +117,11 @@ def on_a_phone(card: Card, number: int) -> Card:
     counted = small(_("Page {number} of {pages}", number=number, pages=len(every)))
     turner = turning(card.pager, number, len(every))
     return replace(shown, foot=lines(card.foot, counted), controls=controls(turner), pager=None)
+
+
+def height_of(*blocks: str) -> float:
+    """About how many lines they take on a phone."""
+    return sum(_height(line) for block in blocks for line in block.splitlines())
 
 
 def _height(line: str) -> float:

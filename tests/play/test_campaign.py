@@ -67,6 +67,6 @@ async def test_a_three_session_campaign(evening):
     standing = (await di.run("table")).text
     assert "session 4" in standing
     assert "0 victories, 1 failure and 1 death" in standing
-    assert "👁️ Noon +3\n👁️ Dusk +2\n👁️ Hrim +1" in standing
+    assert "👁️ Noon +3 · Dusk +2 · Hrim +1" in standing
     assert "The stars were very close." in (await di.run("session recap", session=3)).text
     assert "Appeared once, in session 1" in (await di.run("nemesis show", name="the sun")).text

@@ -143,8 +143,8 @@ async def test_each_offer_has_its_own_button(table):
     card = await declare(ann)
     await bo.fill("Bargain", terms="only until dawn")
     await cy.fill("Bargain", terms="you are seen")
-    _first, second = (p["custom_id"] for p in card.parts if p.get("label") == "Take offer")
-    await ann.observe(ann.actor.click(card.handle, custom_id=second))
+    assert "**2** · Cy offers: you are seen" in card.text
+    await ann.press("Take offer 2", card)
     assert "🤝 you are seen" in card.text
     assert "offers: only until dawn" in card.text
 

@@ -212,6 +212,63 @@ async def test_a_result_that_offers_a_die_against_two_nemeses_fits(evening, chro
     await check_all_fit(bo, chromium)
 
 
+FOES = ("The Pale Choir", "Hrim the Oathless", "The Glass Widow", "Brother Ash", "The Salt King")
+
+
+async def knights_of(evening, count, **options):
+    names = ("Annika", "Boris", "Cyrus", "Dilys", "Edmund")
+    players = [evening.person(name) for name in names[:count]]
+    await players[0].run("start", name="The Last Winter", **options)
+    for player, knight in zip(players, knights(), strict=False):
+        await player.press("Ready", (await player.run("character pick", name=knight.name)).card)
+    return players
+
+
+@pytest.mark.parametrize("offers", [1, 2])
+async def test_a_conflict_with_offers_and_a_nemesis_fits(evening, chromium, offers):
+    ann, *others = await knights_of(evening, 4)
+    await ann.run("nemesis add", name=FOES[0], party=True)
+    await ann.run("nemesis call", name=FOES[0])
+    trait = knights()[0].traits[0][0]
+    card = (await ann.run("declare", want=WANT, avoid=AVOID, trait=trait, gamble=2)).card
+    await others[0].press("Veto", card)
+    for other in others[:offers]:
+        await other.fill("Bargain", card, terms="if you leave the grey mare behind")
+    await check_shown_and_fit(ann, chromium, "Boris offers")
+
+
+@pytest.mark.parametrize("count", [4, 5])
+async def test_the_cards_of_a_busy_table_fit(evening, chromium, count):
+    ann, bo, cy, *_ = await knights_of(evening, count, pace="by-post")
+    await ann.run("game settings", gallery=True)
+    for foe in FOES:
+        await ann.run("nemesis add", name=foe, about=ABOUT, party=True)
+    await ann.run("session scene", title="The bridge at Karn")
+    await ann.run("nemesis call", name=FOES[0])
+    await bo.fill("Narrate", await bo.roll(1, gamble=1), text=TELLING)
+    await ann.run("nemesis defeat", name=FOES[0], text=f"{TELLING} {TELLING}")
+    await ann.run("nemesis call", name=FOES[0])
+    await cy.roll(1, gamble=1, want=WANT)
+    for player in (ann, bo):
+        await player.run("declare", want=WANT, gamble=1)
+    for trait in ("Keeps every promise", "Scarred by the Choir", "Knows the old roads"):
+        await bo.run("trait add", name=trait)
+    await bo.run("table")
+    await bo.run("sheet")
+    await bo.run("nemesis list", scope="server")
+    await check_shown_and_fit(bo, chromium, "Beaten by", "is to narrate", "server’s gallery")
+
+
+async def test_the_stats_and_the_recaps_of_five_players_fit(evening, chromium):
+    players = await knights_of(evening, 5)
+    for player in players:
+        await player.fill("Narrate", await player.roll(1, gamble=1, want=WANT), text=TELLING)
+    await players[0].end_session()
+    for command in ("game stats", "session start"):
+        await players[0].run(command)
+    await check_shown_and_fit(players[0], chromium, "Faces rolled", "Previously")
+
+
 async def test_a_full_page_of_the_game_list_fits(evening, chromium):
     mo = evening.person("Mo", manager=True)
     for number in range(ON_A_PAGE + 1):

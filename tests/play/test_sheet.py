@@ -53,3 +53,13 @@ async def test_a_nemesis_is_called_only_for_the_payout_that_was_shown(table):
     assert pays() == ["Pays Vega +2, Altair +1"]
     await ann.choose("Choose a Nemesis", "Hrim", menu)
     assert [await ann.pool(), await bo.pool()] == [6, 5]
+
+
+async def test_a_long_sheet_is_shortened_and_whole_at_a_press(evening):
+    ann = evening.person("Ann")
+    await ann.run("start")
+    await ann.create("Vega", story=" ".join(["Unforgettably"] * 45) + " onward")
+    sheet = (await ann.run("sheet")).card
+    assert "onward" not in sheet.text
+    assert "• The grey mare **+2**" in sheet.text
+    assert "onward" in (await ann.press("Whole sheet", sheet)).card.text

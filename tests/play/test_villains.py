@@ -40,11 +40,22 @@ async def test_two_at_once_are_a_set_piece_and_the_result_asks_which_one(table, 
 
     await ann.press("Defeated", victory)
     assert "**Frost is defeated** by Vega" in (await ann.press("Defeated: Frost")).text
-    assert (await bo.press("Escaped: Frost", question)).refusal
-    assert "**Hrim escapes.**" in (await bo.press("Escaped", victory)).text
+    again = (await ann.press("Defeated", victory)).card
+    assert again.buttons == ["Defeated: Hrim", "Cancel"]
+    assert "**Hrim escapes.**" in (await bo.press("Escaped: Hrim", question)).text
+    assert (await ann.press("Defeated: Hrim", again)).refusal
 
     assert victory.buttons == ["Narrate", "New conflict", "More"]
     assert "Frost appears, at +1, in league with Hrim" in await ann.book()
+
+
+async def test_a_nemesis_that_comes_later_joins_only_the_latest_result(table):
+    ann, bo, _ = table
+    await ann.run("nemesis add", name="Hrim", party=True)
+    earlier, latest = await bo.roll(1, gamble=1), await ann.roll(1, gamble=1)
+    await ann.run("nemesis call", name="Hrim")
+    assert ("Hrim" in earlier.text, "Defeated" in earlier.buttons) == (False, False)
+    assert ("Hrim" in latest.text, "Defeated" in latest.buttons) == (True, True)
 
 
 async def test_it_returns_with_its_last_words_who_beat_it_and_when(table, hrim):
@@ -190,10 +201,10 @@ async def test_the_fullest_conflict_against_two_nemeses_is_shown_and_cast(evenin
     card = (await ann.run("declare", gamble=9, **intention)).card
     for friend in friends:
         await friend.fill("Bargain", card, terms=full("less", 100))
-    assert card.buttons.count("Take offer") == len(friends)
-    for _ in friends:
-        take = card.custom_id("Take offer")
-        await ann.press_as_it_was(take, card)
+    assert f"Take offer {len(friends)}" in card.buttons
+    for _ in friends[1:]:
+        await ann.press("Take offer 1", card)
+    await ann.press("Take offer", card)
     assert "**25 dice**" in card.text
 
     assert "**25 dice**" in (await ann.press("Cast", card)).text

@@ -2,15 +2,26 @@
 
 from bot.cards.buttons import new_conflict_button, sheet_button
 from bot.cards.character.draft import draft_card, draft_menus
-from bot.cards.character.parts import Played, heading, played, portrait_of, story_of, traits_of
+from bot.cards.character.parts import (
+    Played,
+    heading,
+    in_short,
+    played,
+    portrait_of,
+    story_of,
+    traits_of,
+)
 from bot.cards.live import LiveCardOf, Terms, agreeing_to
 from bot.cards.refusal import question_card
 from bot.ui.card import Button, Card, Tone, controls, paragraphs, row, when
 from bot.ui.controls import does
 from bot.ui.markup import escape
+from bot.ui.paging import height_of
 from rules.model.phrases import N_, _
 from rules.model.state import Character, Game
 from rules.store import Table
+
+_MOST_LINES = 15
 
 
 class CharacterCard(LiveCardOf[Played]):
@@ -28,6 +39,7 @@ class CharacterCard(LiveCardOf[Played]):
         if character.draft:
             return draft_card(table, player, character, self)
         name_nemesis = Button(_("Name a Nemesis"), does("name_nemesis", character.id))
+        whole = paragraphs(*story_of(character), traits_of(character))
         return Card(
             head=heading(
                 game,
@@ -35,7 +47,7 @@ class CharacterCard(LiveCardOf[Played]):
                 character,
                 _("Brought in from paper") if character.is_brought else _("Enters play"),
             ),
-            body=paragraphs(*story_of(character), traits_of(character)),
+            body=whole if height_of(*whole) <= _MOST_LINES else in_short(character, _MOST_LINES),
             controls=controls(
                 row(
                     new_conflict_button(),

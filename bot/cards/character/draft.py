@@ -7,9 +7,10 @@ from bot.cards.buttons import more_button, new_conflict_button
 from bot.cards.character.parts import (
     heading,
     low_pool_warning,
+    opening_of,
     portrait_of,
     story_of,
-    trait_with_bonus,
+    traits_in_a_line,
     traits_of,
 )
 from bot.cards.character.suggestions import (
@@ -35,8 +36,8 @@ from bot.ui.card import (
     when,
 )
 from bot.ui.controls import Address, does
-from bot.ui.markdown import excerpt
 from bot.ui.markup import escape, small
+from bot.ui.paging import height_of
 from rules.model import limits
 from rules.model.names import title
 from rules.model.phrases import N_, _, either, joined, ngettext
@@ -46,11 +47,10 @@ from rules.model.state import Character, Game, Trait
 from rules.store import Table
 
 _BONUS_MENUS = 6
-_FEW_SUGGESTIONS, _THEIR_LENGTH = 2, 40
-_STORYS_OPENING = 80
+_LINES_FOR_THE_BODY = 14
 _ROOM_FOR_LISTS = 450
 """Characters, for the Traits and the lists together, that keep a draft on a phone's screen."""
-_ROOM_BEHIND_MORE = 1500
+_ROOM_BEHIND_MORE = 640
 _DROP = "drop"
 
 
@@ -79,9 +79,7 @@ def draft_menus(game: Game, owner: int, draft: Character, player: int) -> Card:
     if player != owner:
         invitation = _("List what you like in {name}’s Story. Traits come from that.", name=name)
         more = more_card(game, player, invitation, write_list_button(draft))
-        if not _has_lists(draft):
-            return more
-        return replace(more, body=(small(suggested(game, draft, _ROOM_BEHIND_MORE)),))
+        return replace(more, body=paragraphs(small(suggested(game, draft, _ROOM_BEHIND_MORE))))
     may_tell = not draft.hearing and listeners(game, owner)
     hints = [
         _(ruleset.price_rule),
@@ -106,25 +104,19 @@ def draft_menus(game: Game, owner: int, draft: Character, player: int) -> Card:
 def _body(game: Game, owner: int, draft: Character) -> tuple[str, ...]:
     """The more that the others write, the less room the Story and the Traits take."""
     pool, hearing = _pool_left(game.ruleset, draft), hearing_lines(game, owner, draft)
-    in_a_line = joined(map(trait_with_bonus, draft.traits), " · ")
-    if _has_lists(draft):
-        room = _ROOM_FOR_LISTS - len(in_a_line) - len(hearing or "")
-        opening = small(excerpt(draft.story, _STORYS_OPENING)) if draft.story else None
-        lists = small(suggested(game, draft, room))
-        return paragraphs(opening, lines(in_a_line, pool), lists, hearing)
-    few = suggested(game, draft)
+    every, in_a_line = suggested(game, draft), traits_in_a_line(draft)
     has_enough = draft.traits and _is_complete(game.ruleset, draft)
-    return paragraphs(
-        *story_of(draft, is_aside=bool(few or hearing)),
-        lines(small(in_a_line) if hearing and draft.traits else traits_of(draft), pool),
-        small(few) if few and has_enough else few,
+    whole = paragraphs(
+        *story_of(draft, is_aside=bool(every or hearing)),
+        lines(small(in_a_line) if hearing and in_a_line else traits_of(draft), pool),
+        small(every) if has_enough else every,
         hearing,
     )
-
-
-def _has_lists(draft: Character) -> bool:
-    length = sum(len(title(trait)) for trait in draft.suggestions)
-    return len(draft.suggestions) > _FEW_SUGGESTIONS or length > _THEIR_LENGTH
+    if not (every or hearing) or height_of(*whole) <= _LINES_FOR_THE_BODY:
+        return whole
+    room = _ROOM_FOR_LISTS - len(in_a_line) - len(hearing or "")
+    lists = small(suggested(game, draft, room))
+    return paragraphs(opening_of(draft), lines(in_a_line, pool), lists, hearing)
 
 
 def _is_complete(ruleset: RuleSet, draft: Character) -> bool:

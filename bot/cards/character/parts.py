@@ -3,7 +3,9 @@
 from bot.cards.names import player_name
 from bot.ui.card import Portrait, lines, paragraphs
 from bot.ui.form import as_typed
+from bot.ui.markdown import excerpt
 from bot.ui.markup import escape, small
+from bot.ui.paging import height_of
 from bot.ui.prose import as_prose, quoted
 from rules.actions.characters import is_https, words_used
 from rules.model.names import title
@@ -13,6 +15,8 @@ from rules.model.state import Character, Game, Trait
 from rules.store import Table
 
 Played = tuple[int, Character]
+
+_STORYS_OPENING = 70
 
 
 def played(game: Game, character: int) -> Played | None:
@@ -38,15 +42,31 @@ def story_of(character: Character, *, is_aside: bool = False) -> tuple[str, ...]
     )
 
 
+def in_short(character: Character, room: float) -> tuple[str, ...]:
+    """As much of the Story as leaves the Traits their place, in this many of a phone's lines."""
+    opening, traits = opening_of(character), traits_of(character)
+    longer = ((*story_of(character, is_aside=True), traits), (opening, traits))
+    shortest = (opening, small(traits_in_a_line(character)))
+    return paragraphs(*next((body for body in longer if height_of(*body) <= room), shortest))
+
+
+def opening_of(character: Character) -> str:
+    return small(excerpt(character.story, _STORYS_OPENING)) if character.story else ""
+
+
+def traits_in_a_line(character: Character) -> str:
+    return joined(map(_with_bonus, character.traits), " · ")
+
+
 def traits_of(character: Character) -> str:
     return lines(*map(trait_line, character.traits)) or _("No Traits yet.")
 
 
 def trait_line(trait: Trait) -> str:
-    return f"• {trait_with_bonus(trait)}"
+    return f"• {_with_bonus(trait)}"
 
 
-def trait_with_bonus(trait: Trait) -> str:
+def _with_bonus(trait: Trait) -> str:
     return f"{escape(title(trait))} **+{trait.bonus}**"
 
 

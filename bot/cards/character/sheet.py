@@ -1,17 +1,29 @@
 """The private sheet. One's own has the buttons for all that changes between rolls."""
 
 from bot.cards.buttons import call_nemesis_button
-from bot.cards.character.parts import Played, heading, played, portrait_of, story_of, traits_of
+from bot.cards.character.parts import (
+    Played,
+    heading,
+    in_short,
+    played,
+    portrait_of,
+    story_of,
+    traits_of,
+)
 from bot.cards.live import PrivateCardOf
 from bot.cards.more import may_call_a_nemesis
+from bot.cards.nemesis.card import in_a_line
 from bot.ui.card import Button, Card, controls, lines, paragraphs, row, when
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
+from bot.ui.paging import height_of
 from rules.actions.traits import lowerable
-from rules.model.names import title
 from rules.model.phrases import N_, _
 from rules.model.state import Character, Game
 from rules.store import Table
+
+_LINES_ABOVE_THE_BUTTONS = 12.5
+_LINES_FOR_A_BUTTON = 1.5
 
 
 class OwnSheet(PrivateCardOf[Played]):
@@ -39,9 +51,11 @@ class OwnSheet(PrivateCardOf[Played]):
             if game.has_nemeses
             else [row(rename, *mend)]
         )
+        whole = paragraphs(*story_of(character, is_aside=True), _listing(game, character))
+        fits = height_of(*whole) <= _LINES_ABOVE_THE_BUTTONS
         return Card(
             head=f"**{escape(character.name)}** · {_pool(game, player, character)}",
-            body=paragraphs(*story_of(character, is_aside=True), _listing(game, character)),
+            body=whole if fits else _in_short(game, character),
             foot=small(_state(game, player, character)),
             controls=controls(
                 row(
@@ -53,6 +67,7 @@ class OwnSheet(PrivateCardOf[Played]):
                     ),
                 ),
                 *others,
+                row(when(not fits, Button(_("Whole sheet"), does("whole_sheet", player, 1)))),
             ),
             portrait=portrait_of(table, player, character),
         )
@@ -64,7 +79,7 @@ def sheet_card(table: Table, player: int, character: Character) -> Card:
     return Card(
         head=lines(heading(game, player, character, state), _pool(game, player, character)),
         body=paragraphs(*story_of(character), _listing(game, character)),
-        pager=does("sheet", player),
+        pager=does("whole_sheet", player),
         portrait=portrait_of(table, player, character),
     )
 
@@ -88,5 +103,14 @@ def _pool(game: Game, player: int, character: Character) -> str:
 
 
 def _listing(game: Game, character: Character) -> str:
-    held = (f"👁️ {escape(title(n))} +{n.bonus}" for n in game.nemeses if character.id in n.holders)
-    return lines(traits_of(character), *held)
+    return lines(traits_of(character), _held(game, character))
+
+
+def _held(game: Game, character: Character) -> str:
+    return in_a_line([nemesis for nemesis in game.nemeses if character.id in nemesis.holders])
+
+
+def _in_short(game: Game, character: Character) -> tuple[str, ...]:
+    held = _held(game, character)
+    room = _LINES_ABOVE_THE_BUTTONS - _LINES_FOR_A_BUTTON - height_of(held)
+    return paragraphs(*in_short(character, room), held)

@@ -1,5 +1,6 @@
 """The conflict card: the intention, the votes, the odds, and who is waited for."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from bot.cards.buttons import call_nemesis_button, mark_away_button, more_button
@@ -21,6 +22,7 @@ from bot.ui.card import (
     lines,
     menu,
     row,
+    rows,
     when,
 )
 from bot.ui.controls import does
@@ -53,6 +55,7 @@ class ConflictCard(LiveCardOf[Conflict]):
         has_voters = not game.ruleset.has_gm and len(game.players) > 1
         bargain = Button(_("Bargain"), does("offer", conflict.id, conflict.revision))
         dice = sum(gathered(game, conflict).values())
+        teaches = game.has_newcomers and not vetoed and not conflict.offers
         return Card(
             head=lines(
                 intention_of(game, conflict),
@@ -60,10 +63,11 @@ class ConflictCard(LiveCardOf[Conflict]):
                 odds_of(game, conflict),
                 _gift(game, conflict) if game.ruleset.has_gm else _votes(game, conflict),
                 _next(game, conflict, dice, vetoed),
+                _several_offers(game, conflict),
             ),
-            foot=small(_tip(game, conflict)) if game.has_newcomers and not vetoed else "",
+            foot=small(_tip(game, conflict)) if teaches else "",
             controls=controls(
-                *(offer_beside(game, conflict, offer) for offer in conflict.offers),
+                *_taking_offers(game, conflict),
                 answer_buttons(game, conflict),
                 gamble_menu(game, conflict, dice),
                 row(rollers_button(game, conflict), when(has_voters, bargain), more_button(self)),
@@ -134,11 +138,31 @@ def rollers_button(game: Game, conflict: Conflict) -> Button:
 
 
 def offer_beside(game: Game, conflict: Conflict, offer: Offer) -> Beside:
-    author = player_name(game, offer.terms.by)
-    return Beside(
-        "💬 " + _("{player} offers: {terms}", player=author, terms=escape(offer.terms)),
-        Button(_("Take offer"), does("take_offer", conflict.id, conflict.revision, offer.id)),
+    return Beside(f"💬 {_offered(game, offer)}", _take(conflict, offer, _("Take offer")))
+
+
+def _several_offers(game: Game, conflict: Conflict) -> str:
+    """On a phone a button beside each would take a line of its own, so they are numbered."""
+    numbered = enumerate(conflict.offers if conflict.offers[1:] else (), start=1)
+    return lines(*(f"💬 **{number}** · {_offered(game, offer)}" for number, offer in numbered))
+
+
+def _taking_offers(game: Game, conflict: Conflict) -> Sequence[Beside | Row]:
+    if len(conflict.offers) == 1:
+        return [offer_beside(game, conflict, conflict.offers[0])]
+    numbered = enumerate(conflict.offers, start=1)
+    return rows(
+        *(_take(conflict, offer, _("Take offer {number}", number=n)) for n, offer in numbered)
     )
+
+
+def _offered(game: Game, offer: Offer) -> str:
+    author = player_name(game, offer.terms.by)
+    return _("{player} offers: {terms}", player=author, terms=escape(offer.terms))
+
+
+def _take(conflict: Conflict, offer: Offer, label: str) -> Button:
+    return Button(label, does("take_offer", conflict.id, conflict.revision, offer.id))
 
 
 def _gift(game: Game, conflict: Conflict) -> str | None:

@@ -1,5 +1,6 @@
 """A living Nemesis's card."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.cards.live import LiveCardOf, Terms, agreeing_to, closed_line
@@ -10,7 +11,7 @@ from bot.ui.markup import escape, small
 from rules.model import limits
 from rules.model.base import find
 from rules.model.names import Named, title
-from rules.model.phrases import N_, _, listed, ngettext
+from rules.model.phrases import N_, _, joined, listed, ngettext
 from rules.model.state import Defeat, Game, Nemesis
 from rules.store import Table
 
@@ -32,9 +33,11 @@ class NemesisCard(LiveCardOf[Nemesis]):
             if fighting
             else _("Anyone may narrate it in, and it pays its Bonus in dice to its holders.")
         )
+        words = nemesis.defeat and nemesis.defeat.last_words
+        is_crowded = words and len(f"{words}{nemesis.about or ''}") > limits.LINE
         return replace(
-            describe_nemesis(game, nemesis),
-            foot=small(tip) if game.has_newcomers or not nemesis.defeat else "",
+            describe_nemesis(game, nemesis.but(about=None) if is_crowded else nemesis),
+            foot=small(tip) if not words and (game.has_newcomers or not nemesis.defeat) else "",
             controls=controls(
                 row(
                     when(not fighting, Button(_("Call"), does("call", nemesis.id), "primary")),
@@ -100,6 +103,11 @@ def _origin(nemesis: Nemesis) -> str | None:
 def nemesis_name(nemesis: Named) -> str:
     """The name that commands take, which tells erased ones apart too."""
     return escape(title(nemesis))
+
+
+def in_a_line(nemeses: Sequence[Nemesis], rest: str | None = None) -> str:
+    named = [f"{nemesis_name(nemesis)} +{nemesis.bonus}" for nemesis in nemeses]
+    return small("👁️ " + joined([*named, rest], " · ")) if named else ""
 
 
 def holders_line(game: Game, nemesis: Nemesis) -> str:

@@ -14,6 +14,7 @@ _HINTS: dict[Format, str] = {
     "markdown": N_("It is Markdown."),
 }
 _BAR = 12
+_FEW_PLAYERS = 3
 
 
 def chronicle_cards(
@@ -38,14 +39,17 @@ def chronicle_cards(
 
 def stats_card(table: Table, entries: list[Entry]) -> Card:
     record = stats(table.game, entries)
+    sized = small if record.players[_FEW_PLAYERS:] else str
     players = (
         lines(
-            _(
-                "**{player}** won {wins} of {rolls}, with {expected:.1f} expected",
-                player=escape(p.name),
-                wins=p.wins,
-                rolls=p.rolls,
-                expected=p.expected_wins,
+            sized(
+                _(
+                    "**{player}** won {wins} of {rolls}, with {expected:.1f} expected",
+                    player=escape(p.name),
+                    wins=p.wins,
+                    rolls=p.rolls,
+                    expected=p.expected_wins,
+                )
             ),
             small(
                 ngettext(
@@ -74,7 +78,7 @@ def stats_card(table: Table, entries: list[Entry]) -> Card:
                 ),
                 *faces,
             ),
-            escape(record.verdict),
+            sized(escape(record.verdict)),
         ),
         foot=small(_("Includes imported history, which this bot did not roll."))
         if table.game.imported

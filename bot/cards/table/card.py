@@ -19,7 +19,7 @@ from bot.cards.door.card import DoorCard
 from bot.cards.live import LiveCardOf
 from bot.cards.more import may_call_a_nemesis, more_card
 from bot.cards.names import character_name, player_name, player_names
-from bot.cards.nemesis.card import nemesis_name
+from bot.cards.nemesis.card import in_a_line, nemesis_name
 from bot.cards.result.card import ResultCard
 from bot.cards.result.questions import result_option
 from bot.ui.card import Button, Card, Menu, Option, controls, lines, menu, paragraphs, row, when
@@ -34,6 +34,7 @@ from rules.model.state import Conflict, Door, Game, Nemesis, Papers, Player, Res
 from rules.store import Table
 
 _NEMESES_SHOWN = 4
+_FEW_WAITS = 2
 
 
 class TableCard(LiveCardOf[Game]):
@@ -53,6 +54,8 @@ class TableCard(LiveCardOf[Game]):
             *((_summoned(game, s), SummonsCard(s.id)) for s in game.summonses),
             *((_unapproved(papers), PapersCard(papers.id)) for papers in game.papers),
         ]
+        if waits[_FEW_WAITS:]:
+            waits = [(small(text), card) for text, card in waits]
         facts = [
             game.ruleset.title,
             _("session {session}", session=game.session),
@@ -69,7 +72,7 @@ class TableCard(LiveCardOf[Game]):
                 _("**Last session:** {tally}.", tally=tally_in_words(last)) if last else None,
                 lines(*(_seat(table, player) for player in game.players))
                 or _("Every seat is empty."),
-                _nemeses(game),
+                _nemeses(table),
                 lines(*(text for text, _card in waits)) or small(_("Nobody is waited for.")),
                 small(_("Played here before the import? Claim your seat."))
                 if game.unclaimed
@@ -167,23 +170,27 @@ def _seat(table: Table, player: Player) -> str:
     return f"• **{escape(character.name)}** · {pool} · {who}"
 
 
-def _nemeses(game: Game) -> str | None:
-    if not game.nemeses:
-        return None
-    ranked = sorted(game.nemeses, key=lambda nemesis: (nemesis.encounter is None, -nemesis.bonus))
-    shown = max(_NEMESES_SHOWN, sum(nemesis.encounter is not None for nemesis in ranked))
-    more = _("And {number} more: `/poolaris nemesis list`", number=len(ranked) - shown)
-    return lines(*map(_nemesis, ranked[:shown]), small(more) if ranked[shown:] else "")
+def _nemeses(table: Table) -> str:
+    ranked = sorted(table.game.nemeses, key=lambda nemesis: -nemesis.bonus)
+    in_play = [n for n in ranked if n.encounter is not None or n.collection]
+    at_large = [nemesis for nemesis in ranked if nemesis not in in_play]
+    unlisted = len(at_large) - _NEMESES_SHOWN
+    more = _("And {number} more: `/poolaris nemesis list`", number=unlisted)
+    return lines(
+        *(_in_play(table, nemesis) for nemesis in in_play),
+        in_a_line(at_large[:_NEMESES_SHOWN], more if unlisted > 0 else None),
+    )
 
 
-def _nemesis(nemesis: Nemesis) -> str:
+def _in_play(table: Table, nemesis: Nemesis) -> str:
     place = nemesis.encounter
+    is_aside = place not in (None, table.home.channel)
     facts = [
         f"{nemesis_name(nemesis)} +{nemesis.bonus}",
-        None if place is None else "⚔️ " + _("in {channel}", channel=f"<#{place}>"),
+        _("in {channel}", channel=f"<#{place}>") if is_aside else None,
         _("{dice} pledged", dice=nemesis.collection.total) if nemesis.collection else None,
     ]
-    return "👁️ " + joined(facts, " · ")
+    return ("👁️ " if place is None else "⚔️ ") + joined(facts, " · ")
 
 
 def _summoned(game: Game, summons: Summons) -> str:
