@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from bot.ui.card import lines
-from bot.ui.markup import escape
-from rules.model.phrases import N_, _, listed
-from rules.model.state import Game, PoolMove
+from bot.ui.markup import escape, small
+from rules.model.names import title
+from rules.model.phrases import N_, _, joined, listed
+from rules.model.state import Game, Nemesis, PoolMove
 
 
 def player_name(game: Game, player: int) -> str:
@@ -20,6 +21,11 @@ def player_names(game: Game, players: Iterable[int]) -> str:
 def character_name(game: Game, player: int) -> str:
     character = game.character_of(player)
     return escape(character.name) if character else player_name(game, player)
+
+
+def nemeses_in_a_line(nemeses: Sequence[Nemesis], rest: str | None = None) -> str:
+    named = [f"{escape(title(nemesis))} +{nemesis.bonus}" for nemesis in nemeses]
+    return small("👁️ " + joined([*named, rest], " · ")) if named else ""
 
 
 def pool_lines(moves: Sequence[PoolMove]) -> str:

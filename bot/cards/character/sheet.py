@@ -12,7 +12,7 @@ from bot.cards.character.parts import (
 )
 from bot.cards.live import PrivateCardOf
 from bot.cards.more import may_call_a_nemesis
-from bot.cards.nemesis.card import in_a_line
+from bot.cards.names import nemeses_in_a_line
 from bot.ui.card import Button, Card, controls, lines, paragraphs, row, when
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
@@ -107,7 +107,9 @@ def _listing(game: Game, character: Character) -> str:
 
 
 def _held(game: Game, character: Character) -> str:
-    return in_a_line([nemesis for nemesis in game.nemeses if character.id in nemesis.holders])
+    return nemeses_in_a_line(
+        [nemesis for nemesis in game.nemeses if character.id in nemesis.holders]
+    )
 
 
 def _in_short(game: Game, character: Character) -> tuple[str, ...]:

@@ -1,6 +1,5 @@
 """A living Nemesis's card."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.cards.live import LiveCardOf, Terms, agreeing_to, closed_line
@@ -11,7 +10,7 @@ from bot.ui.markup import escape, small
 from rules.model import limits
 from rules.model.base import find
 from rules.model.names import Named, title
-from rules.model.phrases import N_, _, joined, listed, ngettext
+from rules.model.phrases import N_, _, listed, ngettext
 from rules.model.state import Defeat, Game, Nemesis
 from rules.store import Table
 
@@ -103,11 +102,6 @@ def _origin(nemesis: Nemesis) -> str | None:
 def nemesis_name(nemesis: Named) -> str:
     """The name that commands take, which tells erased ones apart too."""
     return escape(title(nemesis))
-
-
-def in_a_line(nemeses: Sequence[Nemesis], rest: str | None = None) -> str:
-    named = [f"{nemesis_name(nemesis)} +{nemesis.bonus}" for nemesis in nemeses]
-    return small("👁️ " + joined([*named, rest], " · ")) if named else ""
 
 
 def holders_line(game: Game, nemesis: Nemesis) -> str:

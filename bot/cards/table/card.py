@@ -18,8 +18,8 @@ from bot.cards.conflict.summons import SummonsCard
 from bot.cards.door.card import DoorCard
 from bot.cards.live import LiveCardOf
 from bot.cards.more import may_call_a_nemesis, more_card
-from bot.cards.names import character_name, player_name, player_names
-from bot.cards.nemesis.card import in_a_line, nemesis_name
+from bot.cards.names import character_name, nemeses_in_a_line, player_name, player_names
+from bot.cards.nemesis.card import nemesis_name
 from bot.cards.result.card import ResultCard
 from bot.cards.result.questions import result_option
 from bot.ui.card import Button, Card, Menu, Option, controls, lines, menu, paragraphs, row, when
@@ -178,7 +178,7 @@ def _nemeses(table: Table) -> str:
     more = _("And {number} more: `/poolaris nemesis list`", number=unlisted)
     return lines(
         *(_in_play(table, nemesis) for nemesis in in_play),
-        in_a_line(at_large[:_NEMESES_SHOWN], more if unlisted > 0 else None),
+        nemeses_in_a_line(at_large[:_NEMESES_SHOWN], more if unlisted > 0 else None),
     )
 
 
