@@ -93,7 +93,8 @@ async def test_every_text_at_its_limit_at_a_full_table_still_fits(evening):
         await roller.fill_behind("Write a list", draft, traits=listed)
     assert "75 open suggestions" in (await roller.press("Suggest a Trait", draft)).refusal
     assert len((await others[-1].more(draft)).controls) > 3
-    assert (await roller.press("Next", draft)).card.private
+    assert "74 more" in draft.text
+    assert stars(1500) in (await roller.run("sheet", player=others[-1])).text
     await others[-1].press("Ready", draft)
     for number in range(3, 25):
         await roller.run("trait add", name=stars(80, number))
@@ -107,7 +108,7 @@ async def test_every_text_at_its_limit_at_a_full_table_still_fits(evening):
         await player.press("Veto")
     assert "Next" not in declared.card.buttons
     for _ in others:
-        offer = declared.card.custom_id("Take offer")
+        offer = next(control for control in declared.card.controls if ":take_offer:" in control)
         await evening.observe(roller.actor.click(declared.card.handle, custom_id=offer))
     assert "Next" not in declared.card.buttons
     result = (await roller.press("Cast")).card
