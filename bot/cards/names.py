@@ -1,12 +1,12 @@
-"""How every card names a player, a character and a Pool's change."""
+"""How every card names a player, a character, a Nemesis and a Pool's change."""
 
 from collections.abc import Iterable, Sequence
 
 from bot.ui.card import lines
 from bot.ui.markup import escape, small
-from rules.model.names import title
+from rules.model.names import Named, title
 from rules.model.phrases import N_, _, joined, listed
-from rules.model.state import Game, Nemesis, PoolMove
+from rules.model.state import Foe, Game, Nemesis, PoolMove
 
 
 def player_name(game: Game, player: int) -> str:
@@ -23,9 +23,17 @@ def character_name(game: Game, player: int) -> str:
     return escape(character.name) if character else player_name(game, player)
 
 
+def nemesis_name(nemesis: Named) -> str:
+    """The name that commands take, which tells erased ones apart too."""
+    return escape(title(nemesis))
+
+
+def name_and_bonus(nemesis: Nemesis | Foe) -> str:
+    return f"{nemesis_name(nemesis)} +{nemesis.bonus}"
+
+
 def nemeses_in_a_line(nemeses: Sequence[Nemesis], rest: str | None = None) -> str:
-    named = [f"{escape(title(nemesis))} +{nemesis.bonus}" for nemesis in nemeses]
-    return small("👁️ " + joined([*named, rest], " · ")) if named else ""
+    return small("👁️ " + joined([*map(name_and_bonus, nemeses), rest], " · ")) if nemeses else ""
 
 
 def pool_lines(moves: Sequence[PoolMove]) -> str:

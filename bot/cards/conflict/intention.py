@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.cards.names import character_name
-from bot.cards.nemesis.card import nemesis_name
+from bot.cards.names import character_name, name_and_bonus
 from bot.cards.odds import percent
 from bot.ui.card import lines
 from bot.ui.markup import escape, small
@@ -65,4 +64,4 @@ def odds_of(game: Game, conflict: Conflict) -> str:
 
 
 def facing(foes: Sequence[Nemesis | Foe]) -> str | None:
-    return "⚔️ " + listed(f"{nemesis_name(foe)} +{foe.bonus}" for foe in foes) if foes else None
+    return "⚔️ " + listed(map(name_and_bonus, foes)) if foes else None

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import assert_never
 
 from bot.cards.announcement import Announcement
-from bot.cards.names import character_name
-from bot.cards.nemesis.card import NemesisCard, nemesis_name
+from bot.cards.names import character_name, nemesis_name
+from bot.cards.nemesis.card import NemesisCard
 from bot.cards.nemesis.crossing_off import CollectionCard, FallenCard
 from bot.cards.nemesis.moment import MomentCard
 from bot.ui.markup import escape

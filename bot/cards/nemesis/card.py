@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from bot.cards.live import LiveCardOf, Terms, agreeing_to, closed_line
+from bot.cards.names import nemesis_name
 from bot.ui.card import Button, Card, Tone, controls, lines, paragraphs, row, when
 from bot.ui.controls import does
 from bot.ui.markdown import excerpt
 from bot.ui.markup import escape, small
 from rules.model import limits
 from rules.model.base import find
-from rules.model.names import Named, title
 from rules.model.phrases import N_, _, listed, ngettext
 from rules.model.state import Defeat, Game, Nemesis
 from rules.store import Table
@@ -97,11 +97,6 @@ def _origin(nemesis: Nemesis) -> str | None:
     if nemesis.lineage:
         return small(_("A villain from another table"))
     return None if nemesis.forebear is None else small(_("An heir"))
-
-
-def nemesis_name(nemesis: Named) -> str:
-    """The name that commands take, which tells erased ones apart too."""
-    return escape(title(nemesis))
 
 
 def holders_line(game: Game, nemesis: Nemesis) -> str:

@@ -1,8 +1,7 @@
 """The cards of a Nemesis's end: the collection against it, and the wait for its heirs."""
 
 from bot.cards.live import LiveCardOf, Terms, agreeing_to, closed_line
-from bot.cards.names import character_name
-from bot.cards.nemesis.card import nemesis_name
+from bot.cards.names import character_name, nemesis_name
 from bot.ui.card import Button, Card, Tone, controls, lines, row
 from bot.ui.controls import does
 from bot.ui.markup import small

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.cards.nemesis.card import holders_line, nemesis_name
+from bot.cards.names import nemesis_name
+from bot.cards.nemesis.card import holders_line
 from bot.cards.nemesis.villains import Branch, Sighting, Villain, family_tree
 from bot.ui.card import Card, Tone, lines
 from bot.ui.controls import does

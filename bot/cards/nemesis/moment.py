@@ -4,8 +4,7 @@ from typing import assert_never
 
 from bot.cards.lasting import LastingCard
 from bot.cards.live import Terms, agreeing_to
-from bot.cards.names import player_name, pool_lines
-from bot.cards.nemesis.card import nemesis_name
+from bot.cards.names import nemesis_name, player_name, pool_lines
 from bot.ui.card import Button, Card, Tone, controls, lines, paragraphs, row, when
 from bot.ui.controls import does
 from bot.ui.markup import escape, small

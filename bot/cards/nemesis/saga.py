@@ -5,7 +5,8 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from bot.cards.nemesis.card import describe_nemesis, nemesis_name
+from bot.cards.names import nemesis_name
+from bot.cards.nemesis.card import describe_nemesis
 from bot.cards.nemesis.gallery import sighting_line
 from bot.cards.nemesis.villains import Sighting
 from bot.chronicle import captions

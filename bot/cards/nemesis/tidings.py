@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.cards.live import LiveCardOf, Terms, agreeing_to
-from bot.cards.nemesis.card import nemesis_name
+from bot.cards.names import nemesis_name
 from bot.cards.nemesis.villains import Villain
 from bot.chronicle.event_sentences import WORD_OF
 from bot.chronicle.nemesis_sentences import of_nemesis

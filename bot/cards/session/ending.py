@@ -2,8 +2,7 @@
 
 from bot.cards.buttons import write_up_button
 from bot.cards.live import PrivateCardOf, Terms, agreeing_to
-from bot.cards.names import character_name
-from bot.cards.nemesis.card import nemesis_name
+from bot.cards.names import character_name, nemesis_name
 from bot.cards.refusal import question_card
 from bot.ui.card import Button, Card, lines
 from bot.ui.controls import does

@@ -2,9 +2,8 @@
 
 from bot.cards.calls import CallTo
 from bot.cards.live import LiveCard, LiveCardOf, Terms, agreeing_to
-from bot.cards.names import player_names
+from bot.cards.names import name_and_bonus, player_names
 from bot.cards.nemesis.calling import likeliest_first
-from bot.cards.nemesis.card import nemesis_name
 from bot.ui.card import Button, Card, controls, line, lines, paragraphs, row
 from bot.ui.controls import does
 from bot.ui.markup import small
@@ -83,7 +82,7 @@ def _here_button() -> Button:
 
 def _at_large(game: Game) -> str | None:
     ranked = sorted(game.nemeses, key=likeliest_first)
-    names = [f"{nemesis_name(nemesis)} +{nemesis.bonus}" for nemesis in ranked[:_NEMESES_SHOWN]]
+    names = [name_and_bonus(nemesis) for nemesis in ranked[:_NEMESES_SHOWN]]
     if more := len(ranked[_NEMESES_SHOWN:]):
         names.append(ngettext("{count} more", "{count} more", more))
     return "👁️ " + _("**At large:** {names}", names=listed(names)) if names else None

@@ -18,8 +18,13 @@ from bot.cards.conflict.summons import SummonsCard
 from bot.cards.door.card import DoorCard
 from bot.cards.live import LiveCardOf
 from bot.cards.more import may_call_a_nemesis, more_card
-from bot.cards.names import character_name, nemeses_in_a_line, player_name, player_names
-from bot.cards.nemesis.card import nemesis_name
+from bot.cards.names import (
+    character_name,
+    name_and_bonus,
+    nemeses_in_a_line,
+    player_name,
+    player_names,
+)
 from bot.cards.result.card import ResultCard
 from bot.cards.result.questions import result_option
 from bot.ui.card import Button, Card, Menu, Option, controls, lines, menu, paragraphs, row, when
@@ -186,7 +191,7 @@ def _in_play(table: Table, nemesis: Nemesis) -> str:
     place = nemesis.encounter
     is_aside = place not in (None, table.home.channel)
     facts = [
-        f"{nemesis_name(nemesis)} +{nemesis.bonus}",
+        name_and_bonus(nemesis),
         _("in {channel}", channel=f"<#{place}>") if is_aside else None,
         _("{dice} pledged", dice=nemesis.collection.total) if nemesis.collection else None,
     ]
