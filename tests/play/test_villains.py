@@ -18,6 +18,7 @@ async def test_a_nemesis_in_the_scene_is_on_the_cards_and_is_defeated_from_the_r
     failure = await ann.roll()
     assert ("⚔️ Hrim +2" in failure.text, "Defeated" in failure.buttons) == (True, False)
     assert "Escaped" in failure.buttons
+    assert "Escaped" in (await bo.more(failure)).buttons
     assert "⚔️ Hrim +2" in (await bo.run("declare", gamble=1)).card.text
     await bo.evening.wait(120)
     bo.evening.dice.will_show(1)
@@ -201,7 +202,7 @@ async def test_the_fullest_conflict_against_two_nemeses_is_shown_and_cast(evenin
     card = (await ann.run("declare", gamble=9, **intention)).card
     for friend in friends:
         await friend.fill("Bargain", card, terms=full("less", 100))
-    assert f"Take offer {len(friends)}" in card.buttons
+    assert sum(label.startswith("Take offer") for label in card.buttons) == len(friends)
     for _ in friends[1:]:
         await ann.press("Take offer 1", card)
     await ann.press("Take offer", card)
