@@ -3,8 +3,9 @@
 import gzip
 import io
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 from typing import Literal
 
@@ -16,6 +17,7 @@ from bot.storage.store import read_table
 from bot.ui.card import Attachment
 from bot.ui.prose import EMOJI
 from rules.actions.importing import portable
+from rules.model import invariants
 from rules.model.base import Frozen
 from rules.model.events import Entry
 from rules.model.phrases import _
@@ -39,15 +41,22 @@ class Export(Frozen):
 
 def export_json(game: Game, history: Iterable[str]) -> Iterator[bytes]:
     """One entry a line. The journal's rows are already JSON, so they are not parsed."""
-    opening = f'{{"format":"{KIND}","version":{VERSION},\n"game":{portable(game).model_dump_json()}'
-    yield _without_ids(f'{opening},\n"history":[\n')
+    present = _without_ids(portable(game).model_dump_json())
+    yield f'{{"format":"{KIND}","version":{VERSION},\n"game":{present},\n"history":[\n'.encode()
     for number, entry in enumerate(history):
-        yield b",\n" * (number > 0) + _without_ids(entry)
+        yield b",\n" * (number > 0) + EMOJI.sub(r"\1", entry).encode()
     yield b"\n]}\n"
 
 
-def _without_ids(stored: str) -> bytes:
-    return EMOJI.sub(r"\1", stored).encode()
+def _without_ids(game: str) -> str:
+    """Emoji by name. Where only their ids told two names apart, they are numbered instead."""
+    by_name = EMOJI.sub(r"\1", game)
+    try:
+        invariants.check(Game.model_validate_json(by_name))
+    except invariants.BrokenGame:
+        numbers: defaultdict[str, int] = defaultdict(count(1).__next__)
+        return EMOJI.sub(lambda emoji: f"{emoji[1][:-1]}~{numbers[emoji[0]]}:", game)
+    return by_name
 
 
 def export_game(database: Path, game_id: int, room: int) -> tuple[Attachment, bool]:

@@ -142,6 +142,22 @@ def test_the_first_half_of_an_emoji_is_read_as_a_question_mark():
     assert parsed(edited(b"Vega", b"Ve\\ud800ga")) == parsed(edited(b"Vega", b"Ve?ga"))
 
 
+@pytest.mark.parametrize(
+    ("other", "names"),
+    [
+        ("<:axe:223456789012345678>", [":sword:", ":axe:"]),
+        ("<:sword:223456789012345678>", [":sword~1:", ":sword~2:"]),
+        (":sword:", [":sword~1:", ":sword:"]),
+    ],
+)
+def test_names_stay_apart_without_the_ids_of_their_emoji(other, names):
+    document = json.loads(SAMPLE)
+    first, second, *_ = document["game"]["unclaimed"][0]["character"]["traits"]
+    first["name"]["text"], second["name"]["text"] = "<:sword:123456789012345678>", other
+    game, _ = parsed(export(*parsed(json.dumps(document).encode())))
+    assert [trait.name.text for trait in game.characters[0].traits[:2]] == names
+
+
 def test_a_gzip_of_many_members_is_read_whole_and_sized_as_the_largest(tmp_path):
     file = gzip.compress(SAMPLE[:100]) + gzip.compress(SAMPLE[100:])
     (upload := tmp_path / "upload").write_bytes(file)
