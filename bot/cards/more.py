@@ -15,9 +15,7 @@ def more_card(
     for_anyone: Button | None = None,
 ) -> Card:
     if not game.seated(player):
-        way_in = row(
-            when(game.seats_taken < game.settings.seats, join_button()), for_anyone, help_button()
-        )
+        way_in = row(when(game.has_free_seat, join_button()), for_anyone, help_button())
         return Card(_("You are watching this game."), controls=controls(way_in))
     always = row(when(game.character_of(player), sheet_button()), for_anyone, help_button())
     return Card(text, controls=controls(*rows(*buttons), *menus, always))

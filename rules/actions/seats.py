@@ -209,7 +209,7 @@ def take_seat(step: Step, player_name: str) -> None:
     game = step.game
     if game.seated(step.by):
         return
-    if game.seats_taken >= game.settings.seats:
+    if not game.has_free_seat:
         raise OutOfRange(
             _(
                 "Every seat is taken. The host can remove a player, or set up to {limit} seats.",

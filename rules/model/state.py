@@ -455,6 +455,10 @@ class Game(Frozen):
     def seats_taken(self) -> int:
         return sum(player.id != self.gm for player in self.players)
 
+    @property
+    def has_free_seat(self) -> bool:
+        return self.seats_taken < self.settings.seats
+
     def seated(self, player: int | None) -> Player | None:
         return find(self.players, player)
 

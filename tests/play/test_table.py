@@ -26,6 +26,19 @@ async def test_seats_are_limited_by_a_setting(evening, table):
     assert "`seats`: **3**" in (await bo.run("game settings")).text
 
 
+async def test_join_is_offered_only_while_a_seat_is_free(evening):
+    ann, bo, cy = (evening.person(name) for name in ("Ann", "Bo", "Cy"))
+    welcome = (await ann.run("start")).card
+    await ann.run("game settings", seats=2)
+    await bo.press("Join")
+    assert "Join" not in welcome.buttons
+    assert "Join" not in (await cy.run("help")).card.buttons
+
+    await ann.run("game settings", seats=3)
+    assert "Join" in welcome.buttons
+    assert "Join" in (await cy.run("help")).card.buttons
+
+
 @pytest.mark.parametrize(
     ("typed", "shown"),
     [

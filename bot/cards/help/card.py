@@ -63,6 +63,8 @@ def _what_to_do(game: Game | None, player: int) -> tuple[str, tuple[Button, ...]
     if game is None:
         advice = _("**There is no game here yet.** Start one, and your friends can join.")
         return advice, (start_button(),)
+    if not (game.seated(player) or game.has_free_seat):
+        return _("You are watching this game."), ()
     if not game.seated(player):
         advice = _("**You are watching.** Join, or take a knight and a seat at once.")
         return advice, (join_button(), ready_made_button())

@@ -66,7 +66,6 @@ class TableCard(LiveCardOf[Game]):
             _("session {session}", session=game.session),
             _("imported") if game.imported else None,
         ]
-        has_room = game.seats_taken < game.settings.seats
         return Card(
             head=lines(
                 f"### {escape(game.name)}",
@@ -90,7 +89,7 @@ class TableCard(LiveCardOf[Game]):
                     new_conflict_button(),
                     sheet_button(),
                     more_button(self),
-                    when(has_room, join_button()),
+                    when(game.has_free_seat, join_button()),
                 ),
             ),
         )

@@ -61,7 +61,7 @@ class WelcomeCard(LiveCardOf[Game]):
             foot=small(joined(advice)),
             controls=controls(
                 claim_menu(game),
-                row(join_button(), ready_made_button()),
+                row(when(game.has_free_seat, join_button()), ready_made_button()),
                 row(create_button(), help_button()),
             ),
         )
