@@ -6,13 +6,13 @@ from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 from bot.ui.markdown import is_underline, tokens_of
-from bot.ui.prose import EMOJI
+from bot.ui.prose import emoji_by_name
 
 Hide = Callable[[Markup], Markup]
 
 
 def for_a_book(prose: object) -> list[Token]:
-    return tokens_of(EMOJI.sub(r"\1", str(prose)))
+    return tokens_of(emoji_by_name(str(prose)))
 
 
 def as_html(prose: object, hide: Hide) -> Markup:

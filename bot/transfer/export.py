@@ -15,7 +15,7 @@ from bot.storage.journal import Topic
 from bot.storage.raw_texts import text_of
 from bot.storage.store import read_table
 from bot.ui.card import Attachment
-from bot.ui.prose import EMOJI
+from bot.ui.prose import EMOJI, emoji_by_name
 from rules.actions.importing import portable
 from rules.model import invariants
 from rules.model.base import Frozen
@@ -44,13 +44,13 @@ def export_json(game: Game, history: Iterable[str]) -> Iterator[bytes]:
     present = _without_ids(portable(game).model_dump_json())
     yield f'{{"format":"{KIND}","version":{VERSION},\n"game":{present},\n"history":[\n'.encode()
     for number, entry in enumerate(history):
-        yield b",\n" * (number > 0) + EMOJI.sub(r"\1", entry).encode()
+        yield b",\n" * (number > 0) + emoji_by_name(entry).encode()
     yield b"\n]}\n"
 
 
 def _without_ids(game: str) -> str:
     """Emoji by name. Where only their ids told two names apart, they are numbered instead."""
-    by_name = EMOJI.sub(r"\1", game)
+    by_name = emoji_by_name(game)
     try:
         invariants.check(Game.model_validate_json(by_name))
     except invariants.BrokenGame:

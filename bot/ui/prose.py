@@ -23,6 +23,10 @@ def as_prose(text: object) -> str:
     )
 
 
+def emoji_by_name(text: str) -> str:
+    return EMOJI.sub(r"\1", text)
+
+
 def quoted(prose: str, *, is_small: bool = False) -> str:
     """For prose that the bot's own words follow."""
     return ">>> " + (small(prose) if is_small and FENCE not in prose else prose)
