@@ -202,6 +202,7 @@ async def test_the_fullest_conflict_against_two_nemeses_is_shown_and_cast(evenin
     card = (await ann.run("declare", gamble=9, **intention)).card
     for friend in friends:
         await friend.fill("Bargain", card, terms=full("less", 100))
+    assert f"Take offer {len(friends)}" in card.buttons
     assert sum(label.startswith("Take offer") for label in card.buttons) == len(friends)
     for _ in friends[1:]:
         await ann.press("Take offer 1", card)
