@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 from bot.hosting.serve import calm_the_collector
-from tests.evening import Evening
+from tests.evening import Evening, Tongue
 
 pytest.register_assert_rewrite("tests.truth")
 
@@ -14,9 +14,14 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture
-async def evening(tmp_path, caplog):
+def tongue():
+    return Tongue()
+
+
+@pytest.fixture
+async def evening(tmp_path, tongue, caplog):
     """A server with the bot in it. An error in the log fails the test, unless it clears the log."""
-    async with Evening(tmp_path / "poolaris.db") as evening:
+    async with Evening(tmp_path / "poolaris.db", tongue) as evening:
         yield evening
     errors = [r for r in caplog.get_records("call") if r.levelno >= logging.ERROR]
     assert not errors

@@ -44,6 +44,10 @@ class Tongue:
     def type(self, english):
         return english
 
+    def shows(self, english):
+        """One whole message of the catalog, as it is on the screen."""
+        return english
+
 
 class Message:
     """A message as it stands now."""
@@ -274,6 +278,13 @@ class Person:
             card = (await self.press("Next", card)).card
             texts.append(card.text)
         return "\n".join(texts)
+
+    async def last_page(self):
+        """Of the latest message."""
+        page = self.evening.messages(self.channel, self)[-1]
+        while "Next" in page.buttons:
+            page = (await self.press("Next", page)).card
+        return page
 
     async def end_session(self):
         await self.run("session end")

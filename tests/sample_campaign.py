@@ -11,9 +11,11 @@ SUFFIXES = {"html": "html", "markdown": "md", "epub": "epub"}
 WEEK = 7 * 24 * 3600
 
 
-async def conflict(roller, faces, *, bargain=None, **intention):
+async def conflict(roller, faces, *, bargain=None, trait=None, **intention):
     """The others lend, one of them for a `bargain`. Returns the result card."""
     others = [p.at(roller.channel) for p in roller.evening.people.values() if p.id != roller.id]
+    if trait:
+        intention["trait"] = roller.evening.tongue.shows(trait)
     card = (await roller.run("declare", **intention)).card
     if bargain:
         await others.pop().fill("Bargain", card, terms=bargain)
@@ -58,7 +60,7 @@ async def a_night_in_writing(evening, ann, bo, cy):
         (4, 1, 3, 6, 5, 2),
         want="lead the sledges across before dark",
         avoid="waking what lives in the belfry",
-        trait="Knows",
+        trait="Knows rotten ice by the sound",
         gamble=2,
         bargain="the last sledge hears its own name called",
     )
@@ -75,7 +77,11 @@ async def a_night_in_writing(evening, ann, bo, cy):
     ann, bo, cy = (player.at(belfry) for player in (ann, bo, cy))
     await bo.run("nemesis call", name="The Alderman")
     await conflict(
-        bo, (3, 5, 6, 4, 2), want="refuse the Alderman’s summons, politely", trait="Ruin", gamble=1
+        bo,
+        (3, 5, 6, 4, 2),
+        want="refuse the Alderman’s summons, politely",
+        trait="Ruinously good manners",
+        gamble=1,
     )
     telling = (
         "He bows, beautifully, to an empty chair, and the chair enters him in the rolls. ||He is "
@@ -102,7 +108,11 @@ async def a_night_in_writing(evening, ann, bo, cy):
 async def a_night_on_voice(evening, ann, bo, cy):
     await bo.run("session scene", title="The toll house")
     result = await conflict(
-        cy, (2, 6, 1, 4), want="learn who paid the ferryman", trait="Walks", gamble=1
+        cy,
+        (2, 6, 1, 4),
+        want="learn who paid the ferryman",
+        trait="Walks roads that are gone",
+        gamble=1,
     )
     await ann.fill_behind("Note", result, text="It was paid in Ossery coin, still wet.")
     await cy.run(
@@ -131,7 +141,7 @@ async def a_night_on_voice(evening, ann, bo, cy):
     post = await webhook.send(evening.tongue.type(last_words), username="Torhal")
     await bo.use_post("Use as narration", post)
     await bo.press("Keep it")
-    assert "Told by Bo" in death.text
+    assert evening.tongue.shows("Told by {player}").format(player="Bo") in death.text
     await ann.run("nemesis escape", name="The Alderman")
     await write_up(cy, "A seat on the council", "The summons came due, and Torhal answered it.")
 
@@ -144,7 +154,7 @@ async def a_last_night(evening, ann, bo, cy):
         (1, 1, 4, 2, 6, 3, 5),
         want="ring Ossery awake at last",
         avoid="being right, and alone",
-        trait="The clapper",
+        trait="The clapper of the flood bell",
         gamble=3,
     )
     await ann.press_behind("Pass it on", result)
@@ -158,7 +168,7 @@ async def a_last_night(evening, ann, bo, cy):
         ),
     )
     await cy.run("session recap", private=True)
-    ends = (await cy.press("Loose ends", await last_page(cy))).card
+    ends = (await cy.press("Loose ends", await cy.last_page())).card
     await cy.observe(cy.actor.click(ends.handle, custom_id=ends.controls[0]))
     for player, dice in ((ann, 2), (cy, 1)):
         await player.run("nemesis cross-off", name="The Alderman", dice=dice)
@@ -170,13 +180,6 @@ async def a_last_night(evening, ann, bo, cy):
         second="Silt",
     )
     await write_up(bo, "Morning", "Ilvane rang the bell again, and this time they believed her.")
-
-
-async def last_page(player):
-    page = player.evening.messages(player.channel, player)[-1]
-    while "Next" in page.buttons:
-        await player.press("Next", page)
-    return page
 
 
 async def play(evening):

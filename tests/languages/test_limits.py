@@ -7,16 +7,14 @@ from bot.locales import CODES, language
 from bot.lore.knights import knights
 from rules.model import limits
 from rules.model.phrases import speaking
-from tests.evening import Evening
 from tests.languages.tongues import Translated
 from tests.limits import tree_size
 from tests.play.test_random_play import play_at_random
 
 
 @pytest.fixture(params=CODES[1:])
-async def evening(tmp_path, request):
-    async with Evening(tmp_path / "poolaris.db", Translated(request.param)) as evening:
-        yield evening
+def tongue(request):
+    return Translated(request.param)
 
 
 def test_the_tree_with_its_longest_translations(evening):

@@ -1,14 +1,21 @@
-"""An evening in a real language, at which the tests still find a button by its English label."""
+"""An evening in a real language, at which the tests still find a control by its English label."""
 
+import re
 from functools import cache
 
+from bot.locales import language
 from scripts import catalogs
 from tests.evening import Tongue
+
+_TO_VOTE = "⏳ {players} to vote"
 
 
 class Translated(Tongue):
     def __init__(self, code):
         self.code = code
+
+    def shows(self, english):
+        return language(self.code).catalog.gettext(english)
 
     def read(self, shown):
         if isinstance(shown, list):
@@ -16,12 +23,33 @@ class Translated(Tongue):
         if not isinstance(shown, dict):
             return shown
         part = {key: self.read(inner) for key, inner in shown.items()}
-        if part.get("type") == 2:
-            part["label"] = _english(self.code).get(part["label"], part["label"])
+        for key in filter(part.get, ("label", "placeholder")):
+            part[key] = _label_in_english(self.code, part[key], is_button=part.get("type") == 2)
+        if "content" in part:
+            part["content"] = re.sub(
+                _pattern(self.shows(_TO_VOTE)),
+                lambda found: _TO_VOTE.format_map(found),
+                part["content"],
+            )
         return part
 
 
 @cache
-def _english(code):
-    buttons = (m for m in catalogs.read(code) if "At most 80 characters." in m.auto_comments)
-    return {message.string: message.id for message in buttons}
+def _label_in_english(code, label, *, is_button):
+    for english, pattern in _labels(code, is_button):
+        if found := pattern.fullmatch(label):
+            return english.format_map(found)
+    return label
+
+
+@cache
+def _labels(code, is_button):
+    """Those with no placeholder first, since one with a placeholder may match them too."""
+    rooms = {f"At most {most} characters." for most in ([80] if is_button else [100, 150])}
+    labels = (m for m in catalogs.read(code) if rooms & {*m.auto_comments} and not m.pluralizable)
+    ranked = sorted(labels, key=lambda message: message.id.count("{"))
+    return [(message.id, re.compile(_pattern(message.string))) for message in ranked]
+
+
+def _pattern(template):
+    return re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>.+)", re.escape(template))

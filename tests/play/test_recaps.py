@@ -163,7 +163,7 @@ async def write_one_of_each(evening, player):
     await player.run("session end")
     await player.fill("Write it up", title="A title", summary="A summary")
     await player.run("session recap")
-    await player.press("Loose ends")
+    await player.press("Loose ends", await player.last_page())
     await player.press("Tie off")
 
 
