@@ -155,7 +155,7 @@ def _checked_game(game: Game) -> Game:
     try:
         invariants.check(game)
     except invariants.BrokenGame as fault:
-        raise BadFile(_("Its game breaks the rules ({cause}).", cause=fault)) from None
+        raise BadFile(_("Its game breaks the rules ({cause}).", cause=_(str(fault)))) from None
     counters = [game.step, game.last_id, game.last_player, *vars(game.tally).values()]
     counters += [nemesis.calls for nemesis in game.nemeses]
     if max(counters) > _LARGEST_COUNTER or game.session > _LARGEST_SESSION:

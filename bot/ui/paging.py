@@ -1,6 +1,7 @@
 """Fitting a card into Discord's limits on characters and bytes, and dropping none of its body."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -31,6 +32,7 @@ _MESSAGE = _Room(4000, 10_000)
 _PAGE_NUMBER = "#" * 50  # With the marks that close at a cut, and open again after it.
 _EMOJI = "#" * 40
 _LINES_ON_A_PHONE = 16
+_LINES_FOR_A_BUTTON = 1.5
 _SMALLEST_PAGE = 400
 _LONGEST_LINE = 800
 
@@ -93,15 +95,15 @@ def turning(pager: Control, number: int, of: int) -> Row | None:
     )
 
 
-def screenfuls(blocks: Iterable[str], foot: str = "") -> list[list[str]]:
-    """Blocks in pages that are about as tall as a phone's screen."""
+def screenfuls(blocks: Iterable[str], on_each: str) -> list[list[str]]:
+    """Blocks in pages that are about as tall as a phone's screen, with a text that is on each."""
     filled: list[list[str]] = []
     room = 0.0
     for block in blocks:
         height = height_of(block)
         if height > room:
             filled.append([])
-            room = _LINES_ON_A_PHONE - height_of(foot)
+            room = _LINES_ON_A_PHONE - height_of(on_each)
         filled[-1].append(block)
         room -= height
     return filled
@@ -119,14 +121,27 @@ def on_a_phone(card: Card, number: int) -> Card:
     return replace(shown, foot=lines(card.foot, counted), controls=controls(turner), pager=None)
 
 
+def first_that_fits(room: float, *bodies: tuple[str, ...]) -> tuple[str, ...]:
+    """In this many of a phone's lines. If none does, the last."""
+    return next((body for body in bodies if height_of(*body) <= room), bodies[-1])
+
+
 def height_of(*blocks: str) -> float:
     """About how many lines they take on a phone."""
     return sum(_height(line) for block in blocks for line in block.splitlines())
 
 
+def height_of_buttons(rows: Iterable[Row]) -> float:
+    """A row that is too wide for a phone wraps, and a button is its label with a margin."""
+    drawn = (" ".join("#" * (len(b.label) + 4) for b in shown.buttons) for shown in rows)
+    return sum(len(textwrap.wrap(text, 37)) for text in drawn) * _LINES_FOR_A_BUTTON
+
+
 def _height(line: str) -> float:
-    seen = len(re.sub(r"[*\\|]|-# ", "", line))
-    return -(-seen // 38) * 0.8 if line.startswith("-# ") else -(-seen // 30)
+    text = re.sub(r"^>+ ", "", line)
+    width, height = (36, 0.85) if text.startswith("-# ") else (31, 1)
+    indent, margin = (0, 0) if text == line else (3, 0.35)
+    return len(textwrap.wrap(re.sub(r"[*\\|]|-# ", "", text), width - indent)) * height + margin
 
 
 def _room_for(pictures: Pictures | None) -> str:

@@ -32,19 +32,21 @@ def read_seconds(typed: str) -> int:
 def _span_in(text: str) -> int | None:
     units, point = _units(spoken.get()), get_decimal_symbol(spoken.get().locale)
     hours = "|".join(re.escape(word) for word in units if units[word] == _SECONDS["hour"])
-    text = re.sub(rf"(\d ?(?:{hours})\.?) ?([0-5]\d)$", r"\1 \2m", text)
-    # Translators: every word for “one” before a unit of time, as in “an hour”, between bars.
-    ones = _("a|an|one")
+    text = re.sub(rf"(\d ?(?:{hours})\.?) ?([0-5]\d)$", r"\1 \2m", _in_digits(text))
     unit = "|".join(map(re.escape, sorted(units, key=len, reverse=True)))
-    part = (
-        rf"(\d{{1,7}}(?:{re.escape(point)}\d{{1,3}}|\.\d\d?)?|(?:{ones})(?=[ '’]))[ '’]?({unit})\.?"
-    )
+    part = rf"(\d{{1,7}}(?:{re.escape(point)}\d{{1,3}}|\.\d\d?)?) ?({unit})\.?"
     if not re.fullmatch(rf"(?:{part},? ?(?:{listed(['', '']).strip()} )?)+", text):
         return None
-    counted = (
-        (n.replace(point, ".") if n[0].isdigit() else 1, u) for n, u in re.findall(part, text)
-    )
-    return round(sum(float(count) * units[name] for count, name in counted))
+    counted = re.findall(part, text)
+    return round(sum(float(count.replace(point, ".")) * units[name] for count, name in counted))
+
+
+def _in_digits(text: str) -> str:
+    # Translators: 1 to 12 before a unit of time, as in “an hour”. Bars part the forms of a number.
+    numbers = _("a|an|one two three four five six seven eight nine ten eleven twelve")
+    for number, forms in enumerate(numbers.split(), start=1):
+        text = re.sub(rf"(?<!\S)(?:{forms})(?:[ '’]|$)", f"{number} ", text)
+    return text.rstrip()
 
 
 @cache
@@ -55,6 +57,8 @@ def _units(language: Language) -> dict[str, int]:
         for length in ("long", "short", "narrow")
         for count in _OF_EACH_PLURAL
     }
+    # Translators: what else people type for a minute, between bars.
+    named |= dict.fromkeys(_("min|mins").split("|"), _SECONDS["minute"])
     return _SHORTEST | {word[:3]: seconds for word, seconds in named.items()} | named
 
 

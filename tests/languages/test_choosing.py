@@ -10,6 +10,7 @@ from bot.ui.typed_input import read_seconds
 from rules.model.phrases import _, duration, speaking
 from rules.model.refusals import BadText
 from tests.evening import Evening, Tongue
+from tests.languages.tongues import Translated
 from tests.loopback import BotProcess, Loopback
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -79,6 +80,15 @@ async def test_an_export_carries_its_language(evening, table):
     assert (await evening.table(elsewhere)).game.settings.language == "fr"
 
 
+@pytest.mark.parametrize("tongue", [Translated("fr")])
+async def test_a_refused_import_names_the_broken_rule_in_the_persons_language(evening, table):
+    ann = table[0]
+    ((name, export),) = (await ann.run("game export")).card.files.items()
+    afar = ann.at(await evening.new_channel("elsewhere"))
+    answer = await afar.run("game import", file=(name, export.replace(b"Vega", b"Altair")))
+    assert "(deux personnages ont le même nom)" in answer.refusal
+
+
 def test_a_refusal_is_english_as_a_string():
     with speaking(language("de")):
         refusal = BadText(_("“{typed}” is not a whole number, such as 2.", typed="x"))
@@ -122,6 +132,12 @@ async def test_the_list_of_games_asks_in_the_persons_own_language(evening):
         ("pt-BR", "uma semana", 604800),
         ("pt-BR", "2 dias", 172800),
         ("pt-BR", "5 minutes", 300),
+        ("en", "two hours and a minute", 7260),
+        ("de", "Zwölf Stunden", 43200),
+        ("fr", "5 mn", 300),
+        ("fr", "deux heures dix", 7800),
+        ("it", "due ore", 7200),
+        ("pt-BR", "duas horas e três minutos", 7380),
     ],
 )
 async def test_a_wait_is_read_in_the_games_language(evening, code, typed, seconds):
@@ -129,6 +145,16 @@ async def test_a_wait_is_read_in_the_games_language(evening, code, typed, second
     await ann.run("start", language=code)
     await ann.run("game settings", wait=typed)
     assert (await evening.table()).game.settings.wait == seconds
+
+
+@pytest.mark.parametrize(
+    ("code", "typed"),
+    [("en", "twenty one minutes"), ("fr", "dix-sept minutes"), ("pt-BR", "vinte e dois minutos")],
+)
+async def test_a_number_in_several_words_is_not_taken_for_its_last(evening, code, typed):
+    ann = evening.person("Ann")
+    await ann.run("start", language=code)
+    assert "90" in (await ann.run("game settings", wait=typed)).refusal
 
 
 async def test_a_point_between_thousands_is_not_taken_for_a_decimal_one(evening):

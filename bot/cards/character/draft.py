@@ -37,7 +37,7 @@ from bot.ui.card import (
 )
 from bot.ui.controls import Address, does
 from bot.ui.markup import escape, small
-from bot.ui.paging import height_of
+from bot.ui.paging import first_that_fits, height_of
 from rules.model import limits
 from rules.model.names import title
 from rules.model.phrases import N_, _, either, joined, ngettext
@@ -47,10 +47,10 @@ from rules.model.state import Character, Game, Trait
 from rules.store import Table
 
 _BONUS_MENUS = 6
-_LINES_FOR_THE_BODY = 14
+_LINES_FOR_THE_BODY = 13.5
 _ROOM_FOR_LISTS = 450
 """Characters, for the Traits and the lists together, that keep a draft on a phone's screen."""
-_ROOM_BEHIND_MORE = 640
+_ROOM_BEHIND_MORE = 600
 _DROP = "drop"
 
 
@@ -105,18 +105,31 @@ def _body(game: Game, owner: int, draft: Character) -> tuple[str, ...]:
     """The more that the others write, the less room the Story and the Traits take."""
     pool, hearing = _pool_left(game.ruleset, draft), hearing_lines(game, owner, draft)
     every, in_a_line = suggested(game, draft), traits_in_a_line(draft)
+    if not (every or hearing):
+        return _with_the_whole_story(draft, pool)
     has_enough = draft.traits and _is_complete(game.ruleset, draft)
     whole = paragraphs(
-        *story_of(draft, is_aside=bool(every or hearing)),
+        *story_of(draft, is_aside=True),
         lines(small(in_a_line) if hearing and in_a_line else traits_of(draft), pool),
         small(every) if has_enough else every,
         hearing,
     )
-    if not (every or hearing) or height_of(*whole) <= _LINES_FOR_THE_BODY:
+    if height_of(*whole) <= _LINES_FOR_THE_BODY:
         return whole
     room = _ROOM_FOR_LISTS - len(in_a_line) - len(hearing or "")
     lists = small(suggested(game, draft, room))
     return paragraphs(opening_of(draft), lines(in_a_line, pool), lists, hearing)
+
+
+def _with_the_whole_story(draft: Character, pool: str) -> tuple[str, ...]:
+    """The others have yet to read it, so its print may shrink, but it is never cut."""
+    traits, aside = lines(traits_of(draft), pool), story_of(draft, is_aside=True)
+    return first_that_fits(
+        _LINES_FOR_THE_BODY,
+        (*story_of(draft), traits),
+        (*aside, traits),
+        (*aside, lines(small(traits_in_a_line(draft)), pool)),
+    )
 
 
 def _is_complete(ruleset: RuleSet, draft: Character) -> bool:

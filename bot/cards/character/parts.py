@@ -5,7 +5,7 @@ from bot.ui.card import Portrait, lines, paragraphs
 from bot.ui.form import as_typed
 from bot.ui.markdown import excerpt
 from bot.ui.markup import escape, small
-from bot.ui.paging import height_of
+from bot.ui.paging import first_that_fits
 from bot.ui.prose import as_prose, quoted
 from rules.actions.characters import is_https, words_used
 from rules.model.names import title
@@ -45,9 +45,12 @@ def story_of(character: Character, *, is_aside: bool = False) -> tuple[str, ...]
 def in_short(character: Character, room: float) -> tuple[str, ...]:
     """As much of the Story as leaves the Traits their place, in this many of a phone's lines."""
     opening, traits = opening_of(character), traits_of(character)
-    longer = ((*story_of(character, is_aside=True), traits), (opening, traits))
-    shortest = (opening, small(traits_in_a_line(character)))
-    return paragraphs(*next((body for body in longer if height_of(*body) <= room), shortest))
+    return first_that_fits(
+        room,
+        paragraphs(*story_of(character, is_aside=True), traits),
+        paragraphs(opening, traits),
+        paragraphs(opening, small(traits_in_a_line(character))),
+    )
 
 
 def opening_of(character: Character) -> str:

@@ -7,9 +7,12 @@ from bot.lore.knights import Knight, knights
 from bot.ui.card import Button, Card, Option, Tone, controls, lines, menu, row
 from bot.ui.controls import does
 from bot.ui.markup import small
+from bot.ui.paging import first_that_fits
 from rules.model.names import fold
 from rules.model.phrases import _
 from rules.model.state import Character, Game
+
+_LINES_FOR_A_KNIGHT = 14
 
 
 def ready_made_card(free: Iterable[Knight], shown: Knight | None = None) -> Card:
@@ -24,9 +27,15 @@ def ready_made_card(free: Iterable[Knight], shown: Knight | None = None) -> Card
     play = Button(
         _("Play {name}", name=shown.name), does("pick", knights().index(shown)), "success"
     )
+    traits = lines(*(f"• {name} **+{bonus}**" for name, bonus in shown.traits))
     return Card(
         head=lines(f"### {shown.name}", small(shown.epithet)),
-        body=(shown.story, lines(*(f"• {name} **+{bonus}**" for name, bonus in shown.traits))),
+        body=first_that_fits(
+            _LINES_FOR_A_KNIGHT,
+            (shown.story, traits),
+            (small(shown.story), traits),
+            (small(shown.story), small(traits)),
+        ),
         controls=controls(row(play), choice),
         tone=Tone.DUSK,
     )

@@ -13,17 +13,16 @@ from bot.cards.character.parts import (
 from bot.cards.live import PrivateCardOf
 from bot.cards.more import may_call_a_nemesis
 from bot.cards.names import nemeses_in_a_line
-from bot.ui.card import Button, Card, controls, lines, paragraphs, row, when
+from bot.ui.card import Button, Card, controls, lines, paragraphs, rows, when
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
-from bot.ui.paging import height_of
+from bot.ui.paging import height_of, height_of_buttons
 from rules.actions.traits import lowerable
 from rules.model.phrases import N_, _
 from rules.model.state import Character, Game
 from rules.store import Table
 
-_LINES_ABOVE_THE_BUTTONS = 12.5
-_LINES_FOR_A_BUTTON = 1.5
+_LINES_ON_A_SHEET = 17
 
 
 class OwnSheet(PrivateCardOf[Played]):
@@ -36,41 +35,41 @@ class OwnSheet(PrivateCardOf[Played]):
 
     def _draw(self, table: Table, subject: Played) -> Card:
         game, (player, character) = table.game, subject
-        this, traits = character.id, character.traits
-        may_change = not game.door_of(player)
-        undoable = [u.step for u in game.undoable[-1:] if player in (u.by, game.host)]
-        mend = [Button(_("Edit"), does("edit", this))]
-        mend += [Button(_("Undo"), does("undo", step)) for step in undoable]
-        rename = when(may_change and traits, Button(_("Rename"), does("rename_trait", this)))
-        # The two buttons for Nemeses are too wide to share a row on a phone.
-        others = (
-            [
-                row(rename, Button(_("Name a Nemesis"), does("name_nemesis", this))),
-                row(when(may_call_a_nemesis(game), call_nemesis_button()), *mend),
-            ]
-            if game.has_nemeses
-            else [row(rename, *mend)]
-        )
-        whole = paragraphs(*story_of(character, is_aside=True), _listing(game, character))
-        fits = height_of(*whole) <= _LINES_ABOVE_THE_BUTTONS
+        buttons = _own_buttons(game, player, character)
+        body = paragraphs(*story_of(character, is_aside=True), _listing(game, character))
+        if height_of(*body) > _room_above(buttons):
+            buttons.append(Button(_("Whole sheet"), does("whole_sheet", player, 1)))
+            held = _held(game, character)
+            body = paragraphs(*in_short(character, _room_above(buttons) - height_of(held)), held)
         return Card(
             head=f"**{escape(character.name)}** · {_pool(game, player, character)}",
-            body=whole if fits else _in_short(game, character),
+            body=body,
             foot=small(_state(game, player, character)),
-            controls=controls(
-                row(
-                    when(may_change, Button(_("Add a Trait"), does("add_trait", this))),
-                    when(may_change and traits, Button(_("Raise"), does("raise_trait", this))),
-                    when(
-                        may_change and lowerable(game, character),
-                        Button(_("Lower"), does("lower_trait", this)),
-                    ),
-                ),
-                *others,
-                row(when(not fits, Button(_("Whole sheet"), does("whole_sheet", player, 1)))),
-            ),
+            controls=controls(*rows(*buttons)),
             portrait=portrait_of(table, player, character),
         )
+
+
+def _own_buttons(game: Game, player: int, character: Character) -> list[Button | None]:
+    this, traits = character.id, character.traits
+    may_change = not game.door_of(player)
+    undoable = [u.step for u in game.undoable[-1:] if player in (u.by, game.host)]
+    return [
+        when(may_change, Button(_("Add a Trait"), does("add_trait", this))),
+        when(may_change and traits, Button(_("Raise"), does("raise_trait", this))),
+        when(
+            may_change and lowerable(game, character), Button(_("Lower"), does("lower_trait", this))
+        ),
+        when(may_change and traits, Button(_("Rename"), does("rename_trait", this))),
+        when(game.has_nemeses, Button(_("Name a Nemesis"), does("name_nemesis", this))),
+        when(may_call_a_nemesis(game), call_nemesis_button()),
+        Button(_("Edit"), does("edit", this)),
+        *(Button(_("Undo"), does("undo", step)) for step in undoable),
+    ]
+
+
+def _room_above(buttons: list[Button | None]) -> float:
+    return _LINES_ON_A_SHEET - height_of_buttons(rows(*buttons))
 
 
 def sheet_card(table: Table, player: int, character: Character) -> Card:
@@ -110,9 +109,3 @@ def _held(game: Game, character: Character) -> str:
     return nemeses_in_a_line(
         [nemesis for nemesis in game.nemeses if character.id in nemesis.holders]
     )
-
-
-def _in_short(game: Game, character: Character) -> tuple[str, ...]:
-    held = _held(game, character)
-    room = _LINES_ABOVE_THE_BUTTONS - _LINES_FOR_A_BUTTON - height_of(held)
-    return paragraphs(*in_short(character, room), held)

@@ -25,7 +25,7 @@ from bot.ui.card import (
     rows,
     when,
 )
-from bot.ui.controls import does
+from bot.ui.controls import Control, does
 from bot.ui.form import as_typed
 from bot.ui.markup import countdown, escape, small
 from rules.actions.casting import named_trait, pool_change
@@ -138,7 +138,7 @@ def rollers_button(game: Game, conflict: Conflict) -> Button:
 
 
 def offer_beside(game: Game, conflict: Conflict, offer: Offer) -> Beside:
-    return Beside(f"💬 {_offered(game, offer)}", _take(conflict, offer, _("Take offer")))
+    return Beside(f"💬 {_offered(game, offer)}", Button(_("Take offer"), _taking(conflict, offer)))
 
 
 def _several_offers(game: Game, conflict: Conflict) -> str:
@@ -152,7 +152,10 @@ def _taking_offers(game: Game, conflict: Conflict) -> Sequence[Beside | Row]:
         return [offer_beside(game, conflict, conflict.offers[0])]
     numbered = enumerate(conflict.offers, start=1)
     return rows(
-        *(_take(conflict, offer, _("Take offer {number}", number=n)) for n, offer in numbered)
+        *(
+            Button(_("Take offer {number}", number=n), _taking(conflict, offer))
+            for n, offer in numbered
+        )
     )
 
 
@@ -161,8 +164,8 @@ def _offered(game: Game, offer: Offer) -> str:
     return _("{player} offers: {terms}", player=author, terms=escape(offer.terms))
 
 
-def _take(conflict: Conflict, offer: Offer, label: str) -> Button:
-    return Button(label, does("take_offer", conflict.id, conflict.revision, offer.id))
+def _taking(conflict: Conflict, offer: Offer) -> Control:
+    return does("take_offer", conflict.id, conflict.revision, offer.id)
 
 
 def _gift(game: Game, conflict: Conflict) -> str | None:

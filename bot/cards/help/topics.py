@@ -258,7 +258,6 @@ def _nemeses(ruleset: RuleSet) -> list[Page]:
             "Pay its Bonus together to **Cross off** a Nemesis for good. Two heirs may then divide "
             "that Bonus."
         ),
-        _("With the `gallery` setting on, other tables in this server can list and adopt yours."),
         _ruling(
             _(
                 "It may also escape, unchanged. Heirs are named once, in the same session, and "
@@ -266,7 +265,10 @@ def _nemeses(ruleset: RuleSet) -> list[Page]:
             )
         ),
     )
-    return [calling, ending]
+    gallery = (
+        _("With the `gallery` setting on, other tables in this server can list and adopt yours."),
+    )
+    return [calling, ending, gallery]
 
 
 def _sessions(ruleset: RuleSet) -> list[Page]:
@@ -301,8 +303,13 @@ def _sessions(ruleset: RuleSet) -> list[Page]:
 
 
 def _table(ruleset: RuleSet) -> list[Page]:
-    seats = (
+    away = (
         _("Mark yourself **Away** and nobody waits for you. Your next press brings you back."),
+        _ruling(
+            _("The host may mark anyone away, and anyone may mark a player who let a wait run out.")
+        ),
+    )
+    seats = (
         _("If you leave and join again, you get your character back."),
         _ruling(
             _("The host is the GM, holds no character, and must hand over to leave.")
@@ -310,10 +317,6 @@ def _table(ruleset: RuleSet) -> list[Page]:
             else _(
                 "The game is for three to five, but fewer may play. Whoever starts it is the "
                 "host, with a say in settings and seats only."
-            ),
-            _(
-                "The host may mark anyone away, and anyone may mark a player who let a wait run "
-                "out."
             ),
             _("Whoever joins in mid-vote may vote, but is not waited for."),
         ),
@@ -338,7 +341,7 @@ def _table(ruleset: RuleSet) -> list[Page]:
         ),
         _("`/poolaris pause` asks the table, without your name, to stop and change direction."),
     )
-    return [seats, pace, tools]
+    return [seats, away, pace, tools]
 
 
 def _story(_ruleset: RuleSet) -> list[Page]:

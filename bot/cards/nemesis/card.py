@@ -43,8 +43,6 @@ class NemesisCard(LiveCardOf[Nemesis]):
                     when(fighting, Button(_("Defeated"), does("defeat", *appearance), "success")),
                     when(fighting, Button(_("Escaped"), does("escape", *appearance))),
                     Button(_("Cross off"), does("cross_off", nemesis.id), "danger"),
-                ),
-                row(
                     when(unshared, Button(_("Share"), does("share", nemesis.id))),
                     when(nemesis.holders, Button(_("Drop share"), does("drop_share", nemesis.id))),
                 ),

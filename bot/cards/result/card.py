@@ -252,11 +252,11 @@ def _controls(card: ResultCard, game: Game, result: Result) -> Controls:
         small(_("Or gain a die, and let another tell it.")),
         Button(_("Take a die"), does("take_die", result.id)),
     )
+    exits = (exit_button(game, result, "defeat"), exit_button(game, result, "escape"))
     is_asked = result.objectors and result.turn is None
     return controls(
         trade if may_trade(game, result) else None,
-        row(narrate, new_conflict_button(), more_button(card)),
-        row(exit_button(game, result, "defeat"), exit_button(game, result, "escape")),
+        row(narrate, new_conflict_button(), more_button(card), *exits),
         row(
             when(is_asked and is_standing_victory(result), _end_monologue(result)),
             when(is_asked and _may_die(game, result), _deadly(result)),

@@ -56,19 +56,17 @@ def recap_card(
         *(_story(Players(game, entries), told) if told else [_("Nothing has happened yet.")]),
         _loose(ends),
     ]
-    pages = screenfuls(filter(None, blocks)) or [[]]
+    title = f"**{escape(told.title)}**" if told and told.title else ""
+    pages = screenfuls(filter(None, blocks), title) or [[]]
     heading = (
         N_("So far, in session {session}")
         if session == game.session
         else N_("Previously, in session {session}")
     )
-    head = lines(
-        "### 📜 " + _(heading, session=session),
-        f"**{escape(told.title)}**" if told and told.title else None,
-    )
+    head = lines("### 📜 " + _(heading, session=session), title)
     if number == WHERE_IT_STOPPED and pages[1:] and told and not told.summary:
         ending = [*_scenes(Players(game, entries), told), _loose(ends)]
-        last = (screenfuls(filter(None, reversed(ending))) or [[]])[0]
+        last = (screenfuls(filter(None, reversed(ending)), title) or [[]])[0]
         whole = Button(_("From the start"), does("recap", session, 1))
         return Card(head, ending_quotes(lines(*reversed(last))), controls=controls(row(whole)))
     number = min(max(number, 1), len(pages))
