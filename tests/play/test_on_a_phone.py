@@ -1,4 +1,4 @@
-"""How much of a phone's screen the cards take, in Chromium at 390 px. `-rP` shows the heights."""
+"""How tall the cards are in each language, in Chromium at 390 px. `-rP` shows the heights."""
 
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -9,10 +9,13 @@ from playwright.async_api import expect
 from bot.cards.help.topics import TOPICS
 from bot.cards.table.directory import ON_A_PAGE
 from bot.demo.table import dice_pictures
+from bot.locales import CODES, in_language
 from bot.lore.knights import knights
+from rules.model.phrases import n_dice
 from rules.model.rulesets import RULE_SETS
 from tests import sample_campaign
 from tests.evening import VEGA
+from tests.languages.tongues import Translated
 from tests.visitor import PATIENCE_MS, PHONE, visiting
 
 WANT, AVOID = "hold the bridge until the pilgrims cross", "the lantern goes out"
@@ -23,6 +26,19 @@ TELLING = (
 )
 CONFLICT, ANY_CARD = 400, 560
 EXPORT = Path(__file__).parents[1] / "samples" / "export-2.json"
+
+
+@pytest.fixture(params=CODES)
+def tongue(request):
+    return Translated(request.param)
+
+
+def knights_at(evening):
+    return in_language(evening.tongue.code, knights)
+
+
+def longest_first(evening):
+    return sorted(knights_at(evening), key=lambda k: -len(k.story) - len(str(k.traits)))
 
 
 @asynccontextmanager
@@ -87,15 +103,15 @@ async def test_the_fifth_conflict_of_four_players(evening, table, chromium):
     left = evening.messages()[before:]
     height = sum(height for height, _text in (await heights(ann, chromium))[-len(left) :])
     print(f"finished: {height} px")
-    assert "**6 dice**" in left[-1].text
+    assert f"**{in_language(evening.tongue.code, lambda: n_dice(6))}**" in left[-1].text
     assert height <= CONFLICT
     assert not any(message.pinged for message in evening.messages())
 
 
-async def test_the_form_has_the_trait_and_the_gamble_in_view(table, chromium):
+async def test_the_form_has_the_trait_and_the_gamble_in_view(table, tongue, chromium):
     async with phone_of(table[0], chromium) as you:
-        await you.press("New conflict")
-        for menu in ("Trait", "Gamble"):
+        await you.press(tongue.shows("New conflict"))
+        for menu in map(tongue.shows, ("Trait", "Gamble")):
             await expect(you.form.get_by_role("combobox", name=menu)).to_be_in_viewport(ratio=1)
 
 
@@ -116,7 +132,7 @@ async def test_every_help_page_fits(evening, chromium, rules):
 async def test_the_cards_of_an_evening_fit(evening, chromium, rules):
     ann, bo, cy, di = (evening.person(name) for name in ("Ann", "Bo", "Cy", "Di"))
     await ann.run("start", name="The Last Winter", rules=rules)
-    longest = sorted(knights(), key=lambda k: len(k.story) + len(str(k.traits)), reverse=True)
+    longest = longest_first(evening)
     await bo.press("Ready-made")
     await bo.choose("Choose a knight", longest[1].name)
     drafts = [
@@ -139,13 +155,26 @@ async def test_the_cards_of_an_evening_fit(evening, chromium, rules):
 
 
 async def check_shown_and_fit(person, chromium, *texts):
-    shown = "\n".join(message.text for message in person.evening.messages(person.channel, person))
-    assert [text for text in texts if text not in shown] == []
+    """The texts prove the scene, which is the same in every language."""
+    if person.evening.tongue.code == "en":
+        shown = "\n".join(m.text for m in person.evening.messages(person.channel, person))
+        assert [text for text in texts if text not in shown] == []
     await check_all_fit(person, chromium)
 
 
+@pytest.mark.parametrize("half", [0, 1])
+async def test_every_knight_fits_in_the_picker_and_as_a_draft(evening, chromium, half):
+    ann = evening.person("Ann")
+    await ann.run("start")
+    await ann.run("game settings", seats=6)
+    for number, knight in enumerate(knights_at(evening)[half::2]):
+        await ann.choose("Choose a knight", knight.name, (await ann.press("Ready-made")).card)
+        await evening.person(f"Annika{number}").run("character pick", name=knight.name)
+    await check_shown_and_fit(ann, chromium, *(knight.epithet for knight in knights()[half::2]))
+
+
 async def test_a_draft_fits_while_it_is_told_and_with_three_lists(evening, table, chromium):
-    longest = sorted(knights(), key=lambda k: len(k.story) + len(str(k.traits)), reverse=True)
+    longest = longest_first(evening)
     await table[0].run("game settings", seats=6)
     di, ed, fay = (evening.person(name) for name in ("Di", "Ed", "Fay"))
     own = await ed.create("Mira", "", longest[0].story, ready=False)
@@ -219,7 +248,7 @@ async def knights_of(evening, count, **options):
     names = ("Annika", "Boris", "Cyrus", "Dilys", "Edmund")
     players = [evening.person(name) for name in names[:count]]
     await players[0].run("start", name="The Last Winter", **options)
-    for player, knight in zip(players, knights(), strict=False):
+    for player, knight in zip(players, knights_at(evening), strict=False):
         await player.press("Ready", (await player.run("character pick", name=knight.name)).card)
     return players
 
@@ -229,7 +258,7 @@ async def test_a_conflict_with_offers_and_a_nemesis_fits(evening, chromium, offe
     ann, *others = await knights_of(evening, 4)
     await ann.run("nemesis add", name=FOES[0], party=True)
     await ann.run("nemesis call", name=FOES[0])
-    trait = knights()[0].traits[0][0]
+    trait = knights_at(evening)[0].traits[0][0]
     card = (await ann.run("declare", want=WANT, avoid=AVOID, trait=trait, gamble=2)).card
     await others[0].press("Veto", card)
     for other in others[:offers]:
@@ -290,7 +319,7 @@ async def test_a_full_page_of_the_game_list_fits(evening, chromium):
 async def test_the_cards_of_a_brought_character_fit(evening, chromium):
     ann, bo, cy = (evening.person(name) for name in ("Ann", "Bo", "Cy"))
     await ann.run("start", session=12)
-    longest = sorted(knights(), key=lambda k: len(k.story) + len(str(k.traits)), reverse=True)
+    longest = longest_first(evening)
     papers = [
         await player.submit(
             await player.run("character bring"),
@@ -310,6 +339,8 @@ async def test_the_cards_of_a_brought_character_fit(evening, chromium):
 async def test_the_cards_of_an_import_fit(evening, chromium):
     ann, bo = evening.person("Ann"), evening.person("Bo")
     await ann.run("game import", file=("game.json", EXPORT.read_bytes()))
+    if evening.tongue.code != "en":
+        await ann.run("game settings", language=evening.tongue.code)
     await bo.run("join")
     await bo.choose("Claim", "")
     await bo.run("table")
