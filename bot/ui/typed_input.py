@@ -45,7 +45,7 @@ def _in_digits(text: str) -> str:
     # Translators: 1 to 12 before a unit of time, as in “an hour”. Bars part the forms of a number.
     numbers = _("a|an|one two three four five six seven eight nine ten eleven twelve")
     for number, forms in enumerate(numbers.split(), start=1):
-        text = re.sub(rf"(?<!\S)(?:{forms})(?:[ '’]|$)", f"{number} ", text)
+        text = re.sub(rf"(^| |\D,)(?:{forms})(?:[ '’]|$)", rf"\g<1>{number} ", text)
     return text.rstrip()
 
 

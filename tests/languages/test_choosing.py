@@ -133,6 +133,7 @@ async def test_the_list_of_games_asks_in_the_persons_own_language(evening):
         ("pt-BR", "2 dias", 172800),
         ("pt-BR", "5 minutes", 300),
         ("en", "two hours and a minute", 7260),
+        ("de", "1 Tag,eine Stunde", 90000),
         ("de", "Zwölf Stunden", 43200),
         ("fr", "5 mn", 300),
         ("fr", "deux heures dix", 7800),

@@ -162,10 +162,11 @@ async def check_shown_and_fit(person, chromium, *texts):
     await check_all_fit(person, chromium)
 
 
+@pytest.mark.parametrize("rules", ["poolaris", "pool"])
 @pytest.mark.parametrize("half", [0, 1])
-async def test_every_knight_fits_in_the_picker_and_as_a_draft(evening, chromium, half):
+async def test_every_knight_fits_in_the_picker_and_as_a_draft(evening, chromium, half, rules):
     ann = evening.person("Ann")
-    await ann.run("start")
+    await ann.run("start", rules=rules)
     await ann.run("game settings", seats=6)
     for number, knight in enumerate(knights_at(evening)[half::2]):
         await ann.choose("Choose a knight", knight.name, (await ann.press("Ready-made")).card)

@@ -116,3 +116,15 @@ async def test_what_these_rule_sets_lack_is_refused_by_name(evening):
     assert "The GM gives" in help_page.text
     assert "veto" not in help_page.text
     assert "Nemeses" not in help_page.options("Topics")
+
+
+@pytest.mark.parametrize("words", [5, 50])
+@pytest.mark.parametrize("traits", ["", "Driven by love +2\nStarlight sword +1\nThe grey mare +1"])
+async def test_a_new_draft_shows_its_whole_story_and_counts_the_words(evening, words, traits):
+    ann, bo = evening.person("Ann"), evening.person("Bo")
+    await ann.run("start", rules="pool")
+    story = " ".join(["everlasting"] * words)
+    draft = await bo.create("Altair", traits, story, ready=False)
+    assert story in draft.text
+    assert f"{words} of 50 words" in draft.text
+    assert ("Starlight sword" if traits else "No Traits yet.") in draft.text

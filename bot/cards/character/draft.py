@@ -128,7 +128,7 @@ def _with_the_whole_story(draft: Character, pool: str) -> tuple[str, ...]:
         _LINES_FOR_THE_BODY,
         (*story_of(draft), traits),
         (*aside, traits),
-        (*aside, lines(small(traits_in_a_line(draft)), pool)),
+        (*aside, lines(small(traits_in_a_line(draft)) or traits_of(draft), pool)),
     )
 
 

@@ -32,7 +32,7 @@ def heading(game: Game, player: int, character: Character, state: str) -> str:
 
 
 def story_of(character: Character, *, is_aside: bool = False) -> tuple[str, ...]:
-    room = None if is_aside and character.draft else character.story_words
+    room = character.story_words
     words = _("{used} of {limit} words", used=words_used(character), limit=room)
     return paragraphs(
         quoted(as_prose(character.story), is_small=is_aside)

@@ -7,12 +7,13 @@ from bot.lore.knights import Knight, knights
 from bot.ui.card import Button, Card, Option, Tone, controls, lines, menu, row
 from bot.ui.controls import does
 from bot.ui.markup import small
-from bot.ui.paging import first_that_fits
+from bot.ui.paging import first_that_fits, height_of
+from bot.ui.prose import quoted
 from rules.model.names import fold
 from rules.model.phrases import _
 from rules.model.state import Character, Game
 
-_LINES_FOR_A_KNIGHT = 14
+_LINES_FOR_A_KNIGHT = 17
 
 
 def ready_made_card(free: Iterable[Knight], shown: Knight | None = None) -> Card:
@@ -28,14 +29,12 @@ def ready_made_card(free: Iterable[Knight], shown: Knight | None = None) -> Card
         _("Play {name}", name=shown.name), does("pick", knights().index(shown)), "success"
     )
     traits = lines(*(f"• {name} **+{bonus}**" for name, bonus in shown.traits))
+    head = lines(f"### {shown.name}", small(shown.epithet))
+    aside = quoted(shown.story, is_small=True)
+    room = _LINES_FOR_A_KNIGHT - height_of(head)
     return Card(
-        head=lines(f"### {shown.name}", small(shown.epithet)),
-        body=first_that_fits(
-            _LINES_FOR_A_KNIGHT,
-            (shown.story, traits),
-            (small(shown.story), traits),
-            (small(shown.story), small(traits)),
-        ),
+        head=head,
+        body=first_that_fits(room, (shown.story, traits), (aside, traits), (aside, small(traits))),
         controls=controls(row(play), choice),
         tone=Tone.DUSK,
     )
