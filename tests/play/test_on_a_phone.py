@@ -165,13 +165,13 @@ async def check_shown_and_fit(person, chromium, *texts):
 @pytest.mark.parametrize("rules", ["poolaris", "pool"])
 @pytest.mark.parametrize("half", [0, 1])
 async def test_every_knight_fits_in_the_picker_and_as_a_draft(evening, chromium, half, rules):
-    ann = evening.person("Ann")
+    ann, bo = evening.person("Ann"), evening.person("Bo")
     await ann.run("start", rules=rules)
     await ann.run("game settings", seats=6)
     for number, knight in enumerate(knights_at(evening)[half::2]):
-        await ann.choose("Choose a knight", knight.name, (await ann.press("Ready-made")).card)
+        await bo.choose("Choose a knight", knight.name, (await bo.press("Ready-made")).card)
         await evening.person(f"Annika{number}").run("character pick", name=knight.name)
-    await check_shown_and_fit(ann, chromium, *(knight.epithet for knight in knights()[half::2]))
+    await check_shown_and_fit(bo, chromium, *(knight.epithet for knight in knights()[half::2]))
 
 
 async def test_a_draft_fits_while_it_is_told_and_with_three_lists(evening, table, chromium):
