@@ -14,6 +14,7 @@ from rules.store import Table
 
 @dataclass(frozen=True)
 class Hands:
+    env: simcord.Env
     services: Services
     actor: simcord.MemberActor
     channel: simcord.ChannelHandle
@@ -38,6 +39,7 @@ class Hands:
         value: str | Mapping[str, str] | None,
     ) -> None:
         """Use a control of a card, or one behind its More. `value` is for a menu or a form."""
+        await self.env.settle()  # A step is committed before its card is shown.
         posted = await self.services.presenter.where(game_id, address)
         card = discord.utils.get(self.channel.history(), id=posted.message) if posted else None
         if card is None:

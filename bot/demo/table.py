@@ -16,13 +16,13 @@ from bot.demo.companion import Companion
 from bot.demo.hands import Hands
 from bot.hosting.errors import HostError
 from bot.interactions.emoji import pictures
+from bot.interactions.services import Services
 from bot.locales import language
 from bot.ui.card import lines
 from rules.model.dice import Dice
 from rules.model.phrases import LanguageCode, _, speaking
 
 _THINKING_SECONDS = 0.5
-_CLOCK_STEP_SECONDS = 5
 
 
 def _greeting() -> str:
@@ -80,10 +80,10 @@ async def practice_table(
                 )
             )
             companions = [
-                Companion(Hands(bot.services, actor, channel), leads=actor is sol)
+                Companion(Hands(env, bot.services, actor, channel), leads=actor is sol)
                 for actor in (sol, wren)
             ]
-            company = asyncio.create_task(_keep_company(env, page, companions))
+            company = asyncio.create_task(_keep_company(env, bot.services, page, companions))
             leaving.push_async_callback(asyncio.wait, [company])
             leaving.callback(company.cancel)
             yield page
@@ -98,15 +98,23 @@ def dice_pictures(bot: Poolaris) -> dict[str, tuple[str, bytes]]:
     }
 
 
-async def _keep_company(env: simcord.Env, page: Preview, companions: list[Companion]) -> None:
-    """The page is refreshed only after a change, since a refresh can swallow a person's click."""
+async def _keep_company(
+    env: simcord.Env, services: Services, page: Preview, companions: list[Companion]
+) -> None:
+    """Wakes the simulation only when there is something to do.
+
+    The page loses a click that comes while the simulation is busy or has just been refreshed.
+    """
     clock_set, changed = time.monotonic(), False
     while True:
         await asyncio.sleep(_THINKING_SECONDS)
+        before, clock_set = clock_set, time.monotonic()
+        env.backend.advance_clock(clock_set - before)
         with suppress(simcord.SetupError):  # The person is acting, so try again in a moment.
-            if (behind := time.monotonic() - clock_set) > _CLOCK_STEP_SECONDS:
-                await env.advance_time(min(behind, 600))
-                clock_set += behind
+            if services.store.next_reminder_at <= env.now().timestamp():
+                requests = len(env.http_requests)
+                await env.settle()
+                changed |= len(env.http_requests) > requests
             while any([await companion.act() for companion in companions]):
                 changed = True
             if changed:

@@ -4,11 +4,17 @@ import asyncio
 import re
 import signal
 import sys
+from datetime import timedelta
 
+import pytest
+import simcord
 from playwright.async_api import expect
 
+from bot.cards.conflict.card import ConflictCard
+from bot.demo.hands import Hands
 from bot.demo.table import practice_table
 from bot.lore.knights import knights
+from bot.ui.controls import does
 from tests.evening import ScriptedDice
 from tests.visitor import visiting
 
@@ -33,7 +39,7 @@ async def test_a_newcomer_plays_a_conflict_in_poolaris_demo(chromium):
             await you.send_form({"What do you want?": "hold the bridge", "Gamble": "Gamble 2"})
             await you.sees("can cast now")
             await you.press("Cast")
-            card = await you.sees(re.compile("Victory|Failure"))
+            card = await you.sees(re.compile(f"(Victory|Failure) · {knights()[0].name}"))
             await expect(card.get_by_role("img", name=re.compile(r"_die_\d"))).to_have_count(3)
             result = await card.inner_text()
     finally:
@@ -95,3 +101,51 @@ async def test_a_visitor_sees_a_nemesis_enter_fall_and_return(chromium):
         await you.sees("Your own lantern clears its throat")
         card = await you.sees("Beaten by Vega in session 1")
         assert "the next light that you trust" in await card.inner_text()
+
+
+@pytest.mark.slow
+async def test_a_quiet_table_keeps_time_and_is_never_too_busy_for_a_click():
+    """simcord does one thing at a time, and its page freezes on a click that comes second."""
+    async with practice_table() as table, asyncio.timeout(60):
+        a_moment_later, refusals = table.env.now() + timedelta(seconds=1), []
+        while table.env.now() < a_moment_later:
+            try:
+                table.env.create_user("Passer-by")
+            except simcord.SetupError as busy:
+                refusals.append(str(busy))
+            await asyncio.sleep(0)
+
+    assert refusals == []
+
+
+async def test_what_the_clock_brings_is_shown_without_a_click(chromium):
+    async with practice_table() as table:
+        guest = table.viewers[0]
+        await guest.slash(table.channel, "poolaris start")
+        await guest.slash(table.channel, "poolaris game settings", wait="1 hour")
+        async with visiting(table.url, chromium) as you:
+            await you.sees("Nobody is waited for")
+            await you.say("Your turn, Sol")
+            await you.sees("Guest to vote")
+            table.env.backend.advance_clock(31 * 60)
+            assert "@Guest" in await (await you.sees("A reminder that")).inner_text()
+
+
+async def test_a_companion_who_reaches_for_a_card_before_it_is_posted_tries_again(evening, table):
+    ann, bo, _cy = table
+    services, game_id = evening.env.bot.services, (await evening.table()).id
+    hands = Hands(evening.env, services, bo.actor, bo.channel)
+
+    declaring = asyncio.create_task(ann.run("declare", want="hold the bridge"))
+    conflicts = ()
+    while not conflicts and not declaring.done():
+        await asyncio.sleep(0)
+        conflicts = (await services.engine.table(game_id)).game.conflicts
+    [conflict] = conflicts
+    lend = does("vote", conflict.id, conflict.revision, "lend")
+    with pytest.raises(simcord.SetupError, match="overlaps"):
+        await hands.use(game_id, ConflictCard(conflict.id), lend, None)
+    card = (await declaring).card
+    await hands.use(game_id, ConflictCard(conflict.id), lend, None)
+
+    assert "Bo lends" in card.text
