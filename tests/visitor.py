@@ -41,14 +41,14 @@ class Visitor:
             await self._acting(button.click())
 
     async def choose(self, menu, option):
-        await self.messages.get_by_role("combobox", name=menu).last.click()
-        await self._acting(self._option(option).click())
+        opener = self.messages.get_by_role("combobox", name=menu).last
+        await self._acting((await self._opened_at(opener, option)).click())
 
     async def send_form(self, answers=()):
         for label, answer in dict(answers).items():
             if await self.form.get_by_role("combobox", name=label).count():
-                await self.form.get_by_role("combobox", name=label).click()
-                await self._option(answer).click()
+                opener = self.form.get_by_role("combobox", name=label)
+                await (await self._opened_at(opener, answer)).click()
             else:
                 await self.form.get_by_role("textbox", name=label).fill(answer)
         await self._acting(self.form.get_by_role("button", name="Submit").click())
@@ -65,10 +65,29 @@ class Visitor:
         await self.page.get_by_role("option", name=f"poolaris {command}").first.click()
         await self._acting(self.page.get_by_role("button", name="Send", exact=True).click())
 
-    def _option(self, beginning):
-        return self.page.get_by_role("option", name=re.compile(f"^{re.escape(beginning)}")).last
+    async def _opened_at(self, opener, beginning):
+        """Open a menu, and return the option that begins so."""
+        option = self.page.get_by_role("option", name=re.compile(f"^{re.escape(beginning)}")).last
+        await opener.click()
+        try:
+            await option.wait_for()
+        except NothingHappened:  # As in `press`.
+            await opener.click()
+        return option
 
     async def _acting(self, gesture):
-        async with self.page.expect_response("**/api/action"):
+        await self._until_ready()
+        async with self.page.expect_response(_answers_a_gesture) as answer:
             await gesture
-        await expect(self.page.locator("#preview-app")).not_to_have_attribute("aria-busy", "true")
+        receipt = await (await answer.value).json()
+        assert receipt.get("settlement") == "settled", f"The page lost a gesture: {receipt}"
+        await self._until_ready()
+
+    async def _until_ready(self):
+        await self.page.wait_for_function("() => window.simcordPreview?.ready")
+
+
+def _answers_a_gesture(response):
+    """The page also sends an action of its own, to report its size."""
+    sent = response.request.post_data or ""
+    return response.url.endswith("/api/action") and "configure_presentation" not in sent
