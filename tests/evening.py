@@ -304,7 +304,8 @@ class Person:
         """Declare, let the others accept, and cast. Returns the result card."""
         card = (await self.run("declare", gamble=gamble, **intention)).card
         for name in re.findall(r"\w+", "".join(re.findall(r"⏳ (.+) to vote", card.text))):
-            await self.evening.people[name].at(self.channel).press("Accept", card)
+            if name[0].isupper():  # Not the list's "and", in whichever language.
+                await self.evening.people[name].at(self.channel).press("Accept", card)
         if "Give 1" in card.buttons:
             await self.evening.wait(120)
         self.evening.dice.will_show(*faces)

@@ -59,7 +59,7 @@ async def test_one_card_is_edited_in_place_and_pings_the_voters_once(table):
     await ann.run("game settings", pings="always")
     card = await declare(ann)
     assert card.called == {"Bo", "Cy"}
-    assert "Bo, Cy to vote" in card.text
+    assert "Bo and Cy to vote" in card.text
     assert "<t:" in card.text
     assert card.options("Gamble")[0] == "Gamble 0 of 4 · 31%"
     assert len(card.options("Gamble")) == 5

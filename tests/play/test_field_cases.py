@@ -171,7 +171,7 @@ async def test_lend_on_a_card_from_before_a_revision(table):
     await ann.fill_behind("Revise", old, want="cross unseen")
     assert "has been revised" in (await bo.press_as_it_was(lend, old)).refusal
     assert "cross unseen" in old.text
-    assert "Bo, Cy to vote" in old.text
+    assert "Bo and Cy to vote" in old.text
 
 
 async def test_lend_on_a_card_from_an_earlier_game(table):

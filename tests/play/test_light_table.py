@@ -64,7 +64,7 @@ async def test_a_vetoer_never_lends_to_what_they_did_not_see(table, revised):
     assert "dawn" not in card.text
     assert "mare" not in card.text
     assert "revised" in (await ann.press_as_it_was(take, card)).refusal
-    assert "Bo, Cy to vote" in card.text
+    assert "Bo and Cy to vote" in card.text
 
 
 @pytest.mark.parametrize("vote", ["Accept", "Veto"])
@@ -120,7 +120,7 @@ async def test_someone_who_joins_in_mid_vote_may_vote_and_is_not_waited_for(even
     assert "Di" not in card.text
     await di.press("Lend", card)
     assert "**1 die**" in (await ann.press("Cast", card)).text
-    assert "Bo, Cy, Di to vote" in (await ann.run("declare", want="go on")).text
+    assert "Bo, Cy and Di to vote" in (await ann.run("declare", want="go on")).text
 
 
 async def test_a_bonus_typed_with_a_traits_name_is_its_bonus(evening, table):

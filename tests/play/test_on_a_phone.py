@@ -90,7 +90,8 @@ async def test_the_fifth_conflict_of_four_players(evening, table, chromium):
 
     card = (await ann.run("declare", want=WANT, avoid=AVOID, trait="driven", gamble=2)).card
     await bo.press("Lend", card)
-    assert "Cy, Di to vote" in card.text
+    word = {"en": "and", "de": "und", "fr": "et", "it": "e", "pt-BR": "e"}[evening.tongue.code]
+    assert f"Cy {word} Di to vote" in card.text
     assert len(card.buttons) == 6
     height, text = (await heights(ann, chromium))[-1]
     print(f"open: {height} px")

@@ -50,7 +50,7 @@ async def test_a_nemesis_is_called_only_for_the_payout_that_was_shown(table):
     assert pays() == ["Pays Vega +3"]
     await bo.press("Share")
     assert "out of date" in (await ann.choose("Choose a Nemesis", "Hrim", menu)).refusal
-    assert pays() == ["Pays Vega +2, Altair +1"]
+    assert pays() == ["Pays Vega +2 and Altair +1"]
     await ann.choose("Choose a Nemesis", "Hrim", menu)
     assert [await ann.pool(), await bo.pool()] == [6, 5]
 

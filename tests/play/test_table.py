@@ -12,7 +12,7 @@ async def test_the_welcome_card_follows_who_has_joined(evening):
     assert {"Join", "Create a character", "Ready-made"} <= set(welcome.buttons)
     await bo.press("Join")
     assert "Cy joins" in (await cy.run("join")).public[0].text
-    assert "Ann (host), Bo, Cy" in welcome.text
+    assert "Ann (host), Bo and Cy" in welcome.text
     assert "already have a seat" in (await bo.press("Join")).refusal
     assert "already has a game" in (await bo.run("start")).refusal
 

@@ -26,7 +26,7 @@ async def test_a_conflict_is_finished_on_the_old_card(discord, bot):
     await bot.start()
 
     await party.take_step()
-    assert "🎲 Bo, Cy lend" in card.text
+    assert "🎲 Bo and Cy lend" in card.text
     await party.finish_conflict()
     assert card.labels == []
     assert sum("’s conflict" in message.text for message in party.channel.messages) == 1

@@ -201,7 +201,8 @@ def _voted(choice: Choice, count: int, players: str) -> str:
 
 
 def _names(game: Game, players: list[int]) -> str:
-    return ", ".join(player_name(game, p.id) for p in game.players if p.id in players)
+    """In the order of the seats, so that names keep their places as votes come in."""
+    return player_names(game, (p.id for p in game.players if p.id in players))
 
 
 def _next(game: Game, conflict: Conflict, dice: int, vetoed: bool) -> str:

@@ -7,7 +7,7 @@ from bot.ui.controls import does
 from bot.ui.markup import small
 from rules.actions.nemeses import payout
 from rules.model.names import label
-from rules.model.phrases import N_, _, joined, ngettext
+from rules.model.phrases import N_, _, listed, ngettext
 from rules.model.rulesets import ADVISED_POOL
 from rules.model.state import Game, Nemesis
 from rules.store import Table
@@ -48,7 +48,7 @@ def likeliest_first(nemesis: Nemesis) -> tuple[int, ...]:
 def _pays(game: Game, nemesis: Nemesis) -> str:
     characters = ((game.character_of(p), dice) for p, dice in payout(game, nemesis).items())
     paid = [f"{character.name} +{dice}" for character, dice in characters if character]
-    return _("Pays {dice}", dice=joined(paid, ", ")) if paid else _("Nobody is here to be paid")
+    return _("Pays {dice}", dice=listed(paid)) if paid else _("Nobody is here to be paid")
 
 
 def is_low_on_dice(game: Game, player: int) -> bool:

@@ -15,7 +15,7 @@ from bot.ui.card import Button, Card, Tone, controls, lines, paragraphs, row, wh
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
 from rules.model import limits
-from rules.model.phrases import N_, _, duration, joined
+from rules.model.phrases import N_, _, duration, joined, listed
 from rules.model.rulesets import ADVISED_PLAYERS, RuleSet
 from rules.model.state import Game
 from rules.store import Table
@@ -56,7 +56,7 @@ class WelcomeCard(LiveCardOf[Game]):
             ),
             body=paragraphs(
                 None if game.imported else _setting(game.ruleset),
-                lines(seats, ", ".join(name_and_roles(table, player) for player in game.players)),
+                lines(seats, listed(name_and_roles(table, player) for player in game.players)),
             ),
             foot=small(joined(advice)),
             controls=controls(
