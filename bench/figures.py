@@ -32,3 +32,7 @@ def percentile(samples: Iterable[float], percent: int) -> float:
 
 def ms(seconds: float) -> str:
     return f"{seconds * 1000:,.{2 if seconds < 0.01 else 0}f} ms"
+
+
+def against(runs: Runs, name: str, other: str) -> str:
+    return f"**{runs.ratio(name, other):.2f}** times: {ms(runs[name])} against {ms(runs[other])}"

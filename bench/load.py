@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from statistics import median
 from typing import NamedTuple
 
+import psutil
+
 from bench.answers import is_deferred
 from bench.figures import Figures
 from bench.stage import Stage
@@ -99,13 +101,17 @@ async def by_turns(sides: Mapping[str, Sequence[Party]], samples: int) -> Figure
     return {name: median(each) for name, each in waits.items()}
 
 
+def cpu_seconds(process: psutil.Process) -> float:
+    return sum(process.cpu_times()[:2])
+
+
 @contextmanager
 def cpu_shares(stage: Stage) -> Iterator[Figures]:
     """Filled in on leaving: the share of one core that the driver and the bot each used."""
     process, shares = stage.process, {}
 
     def clocks() -> tuple[float, float, float]:
-        return time.perf_counter(), time.process_time(), sum(process.cpu_times()[:2])
+        return time.perf_counter(), time.process_time(), cpu_seconds(process)
 
     before = clocks()
     yield shares

@@ -17,7 +17,7 @@ class Row(NamedTuple):
     subject: str
     figures: str
     target: str
-    met: bool
+    met: bool | None
 
 
 def progress(line: str) -> None:
@@ -27,7 +27,7 @@ def progress(line: str) -> None:
 def report(rows: list[tuple[str, Row]], scale: Scale, scratch: Path, *, profiled: bool) -> str:
     lines = ["| name | measure | figures | target | result |", "| --- " * 5 + "|"]
     for name, (subject, figures, target, met) in rows:
-        verdict = "met" if met else "**missed**"
+        verdict = {True: "met", False: "**missed**", None: ""}[met]
         lines.append(f"| `{name}` | {subject} | {figures} | {target} | {verdict} |")
     runs = f"Medians of {scale.runs} runs." if scale.runs > 1 else "One run."
     lines += ["", f"{runs} CPU is in shares of one core.", _hardware(scratch), _versions()]

@@ -9,6 +9,7 @@ class Scale:
     vote_seconds: float
     conflict_tables: int
     conflict_seconds: float
+    voting_rounds: int
     samples: int
     restarts: int
     campaign: int
@@ -26,6 +27,7 @@ FULL = Scale(
     vote_seconds=4,
     conflict_tables=500,
     conflict_seconds=15,
+    voting_rounds=8,
     samples=400,
     restarts=3,
     campaign=10_000,
@@ -42,6 +44,7 @@ QUICK = Scale(
     vote_seconds=1,
     conflict_tables=50,
     conflict_seconds=2,
+    voting_rounds=1,
     samples=40,
     restarts=1,
     campaign=500,

@@ -6,8 +6,21 @@ from bench.measures.jobs import jobs, size
 from bench.measures.latency import age, quiet, stored
 from bench.measures.memory import memory
 from bench.measures.throughput import conflicts, votes
+from bench.measures.uncached import uncached
 
 MEASURES = {
     measure.__name__: measure
-    for measure in (votes, conflicts, quiet, age, stored, directory, memory, jobs, size, abuse)
+    for measure in (
+        votes,
+        conflicts,
+        uncached,
+        quiet,
+        age,
+        stored,
+        directory,
+        memory,
+        jobs,
+        size,
+        abuse,
+    )
 }

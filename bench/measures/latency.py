@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping
 from statistics import median
 
-from bench.figures import Figures, Runs, ms
+from bench.figures import Figures, against, ms
 from bench.lab import YOUNG, Lab
 from bench.load import at_each, by_turns
 from bench.report import Row
@@ -18,7 +18,7 @@ _WARM_UP = 20
 async def quiet(lab: Lab) -> list[Row]:
     runs = await lab.repeat(_quiet)
     ratio = runs.ratio("bot", "floor")
-    figures = f"{_against(runs, 'bot', 'floor')}; floor with a commit {ms(runs['durable'])}"
+    figures = f"{against(runs, 'bot', 'floor')}; floor with a commit {ms(runs['durable'])}"
     return [
         Row("a press at a quiet table, p50", figures, "at most 3 times the floor’s", ratio <= 3)
     ]
@@ -33,7 +33,7 @@ async def age(lab: Lab) -> list[Row]:
     runs = await lab.repeat(_age)
     subject = f"a press in a campaign of {lab.scale.campaign:,} conflicts, against one of {YOUNG}"
     met = runs.ratio("old", "young") <= 1.2
-    return [Row(subject, _against(runs, "old", "young"), "at most 1.2 times", met)]
+    return [Row(subject, against(runs, "old", "young"), "at most 1.2 times", met)]
 
 
 async def _age(lab: Lab) -> Figures:
@@ -54,7 +54,7 @@ async def stored(lab: Lab) -> list[Row]:
     among = f"with {lab.scale.stored_games:,} stored games, against {FEW_GAMES}"
 
     def told(what: str) -> str:
-        return _against(runs, f"many {what}", f"few {what}")
+        return against(runs, f"many {what}", f"few {what}")
 
     def is_flat(what: str) -> bool:
         return runs.ratio(f"many {what}", f"few {what}") <= 1.2
@@ -99,7 +99,3 @@ async def _start_ups(stages: Mapping[str, Stage], times: int, *, crash: bool) ->
             await stage.bot.start()
             seconds[name].append((await stage.tables[0].change_a_vote()).answered_at - spawned)
     return {name: median(each) for name, each in seconds.items()}
-
-
-def _against(runs: Runs, name: str, other: str) -> str:
-    return f"**{runs.ratio(name, other):.2f}** times: {ms(runs[name])} against {ms(runs[other])}"
