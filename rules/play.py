@@ -4,7 +4,7 @@ from datetime import datetime
 
 from rules.actions.seats import arrive, note_activity
 from rules.actions.step import Action, Step, check_seated
-from rules.actions.suggestions import tend_hearings
+from rules.actions.suggestions import end_tell_it_rounds
 from rules.actions.waits import note_lapses, tend_waits
 from rules.model import limits
 from rules.model.base import NOBODY
@@ -38,7 +38,7 @@ def play(
     action.apply(step)
     note_activity(step)
     tend_waits(step)
-    tend_hearings(step)
+    end_tell_it_rounds(step)
     if action.undo == "extends":
         undoable = (*step.game.undoable, Undoable(step=step.game.step, by=by))
         step.change(undoable=undoable[-limits.UNDO_STEPS :])

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from bot.cards.subjects import card_at
-from bot.interactions.layout import message_fields
+from bot.discord_api.components import message_fields
 from bot.locales import in_language_of
 from bot.ui.controls import Press
 from bot.ui.paging import page

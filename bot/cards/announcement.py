@@ -16,7 +16,7 @@ from rules.store import Outcome, Table
 class Ping(NamedTuple):
     """`place` is where to post it when there is no interaction to answer."""
 
-    call: LiveCard
+    card: LiveCard
     players: tuple[int, ...]
     place: int
     is_only_there: bool = False
@@ -65,12 +65,12 @@ class Announcement:
         if self.outcome.entry.by == NOBODY:
             self.posts.append(Ping(card, (), place, is_only_there=True))
 
-    def fetch(
-        self, players: Iterable[int], call: LiveCard, place: int = 0, *, insist: bool = False
+    def ping(
+        self, players: Iterable[int], card: LiveCard, place: int = 0, *, insist: bool = False
     ) -> None:
-        """Ping those of these players who are not watching. The clock calls even with no ping."""
+        """Ping those of these players who are not watching. A reminder is posted regardless."""
         entry = self.outcome.entry
         needed = [player for player in players if player != entry.by]
         pinged = needed if insist else worth_a_ping(self.game, needed, entry.at)
         if pinged or (needed and entry.by == NOBODY):
-            self.posts.append(Ping(call, tuple(pinged), place))
+            self.posts.append(Ping(card, tuple(pinged), place))

@@ -5,17 +5,17 @@ from typing import NamedTuple, assert_never
 
 from bot.cards.announcement import Announcement
 from bot.cards.character import announcements as character
-from bot.cards.character.calls import ListenCall, ListsCall
+from bot.cards.character.brought import ApprovalPing, BroughtCard
 from bot.cards.character.card import CharacterCard
-from bot.cards.character.papers import ApprovalCall, PapersCard
+from bot.cards.character.pings import ListenPing, ListsPing
 from bot.cards.character.sheet import OwnSheet
 from bot.cards.conflict import announcements as conflict
-from bot.cards.conflict.calls import CastCall, OfferCall, VoteCall
 from bot.cards.conflict.card import ConflictCard
-from bot.cards.conflict.summons import SummonsCard
+from bot.cards.conflict.pings import CastPing, OfferPing, VotePing
+from bot.cards.conflict.roll_request import RollRequestCard
 from bot.cards.door import announcements as door
-from bot.cards.door.calls import FinalRollCall, StakeCall
 from bot.cards.door.card import DoorCard
+from bot.cards.door.pings import FinalRollPing, StakePing
 from bot.cards.live import LiveCard, Panel
 from bot.cards.nemesis import announcements as nemesis
 from bot.cards.nemesis.calling import CallMenu, is_low_on_dice, way_to_more_dice
@@ -24,9 +24,9 @@ from bot.cards.nemesis.crossing_off import CollectionCard, FallenCard
 from bot.cards.nemesis.moment import MomentCard
 from bot.cards.nemesis.tidings import TidingsCard
 from bot.cards.result import announcements as result
-from bot.cards.result.calls import TellCall
 from bot.cards.result.card import ResultCard
 from bot.cards.result.narration import NarrationCard
+from bot.cards.result.pings import TellPing
 from bot.cards.session import announcements as session
 from bot.cards.session.ending import EndingQuestion
 from bot.cards.session.roll_call import RollCallCard, RollCallPing
@@ -42,9 +42,9 @@ from rules.store import Outcome
 _KINDS: dict[str, type[LiveCard]] = {
     kind.kind: kind
     for kind in (
-        *(CastCall, FinalRollCall, ListenCall, ListsCall, OfferCall, StakeCall, TellCall, VoteCall),
-        *(ApprovalCall, RollCallPing),
-        *(ForwardingCard, MomentCard, PapersCard, RollCallCard, SummonsCard, TidingsCard),
+        *(CastPing, FinalRollPing, ListenPing, ListsPing, OfferPing, StakePing, TellPing, VotePing),
+        *(ApprovalPing, RollCallPing),
+        *(ForwardingCard, MomentCard, BroughtCard, RollCallCard, RollRequestCard, TidingsCard),
         *(CallMenu, EndingQuestion, OwnSheet),
         CharacterCard,
         CollectionCard,
@@ -68,7 +68,7 @@ def announce(outcome: Outcome, actor: str) -> Announcement:
                 table.announce(announcement, event)
             case events.CharacterEvent():
                 character.announce(announcement, event, moves)
-            case events.Called(reason="untold" | "notice"):
+            case events.Reminded(reason="untold" | "notice"):
                 _called(announcement, event)
             case events.ConflictEvent():
                 conflict.announce(announcement, event)
@@ -90,12 +90,12 @@ def announce(outcome: Outcome, actor: str) -> Announcement:
     return announcement
 
 
-def _called(news: Announcement, event: events.Called) -> None:
-    removal = news.game.removal
+def _called(news: Announcement, event: events.Reminded) -> None:
+    last_move = news.game.removal
     if event.reason == "untold":
         result.remind(news, event)
-    elif removal and removal.id == event.subject:
-        news.notice(ForwardingCard(removal.id), removal.former_place)
+    elif last_move and last_move.id == event.subject:
+        news.notice(ForwardingCard(last_move.id), last_move.former_place)
     else:
         news.notice(TidingsCard(event.subject) if event.subject else TableCard())
 
@@ -132,8 +132,8 @@ def open_cards(game: Game) -> Iterator[OpenCard]:
         yield OpenCard(ConflictCard(intention.id), intention.place)
     for latest in [each for each in game.results if not each.has_expired][-1:]:
         yield OpenCard(ResultCard(latest.id), latest.place)
-    yield from (OpenCard(SummonsCard(summons.id)) for summons in game.summonses)
-    yield from (OpenCard(PapersCard(papers.id)) for papers in game.papers)
+    yield from (OpenCard(RollRequestCard(request.id)) for request in game.summonses)
+    yield from (OpenCard(BroughtCard(brought.id)) for brought in game.papers)
     yield from (OpenCard(RollCallCard(call.id)) for call in [game.roll_call] if call)
     yield from (OpenCard(TidingsCard(t.id)) for t in game.tidings if t.change == "crossed_off")
     for player in game.players:

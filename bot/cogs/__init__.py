@@ -2,6 +2,7 @@
 
 from bot.cogs.absence import AbsenceCog
 from bot.cogs.base import Cog
+from bot.cogs.bringing import BringingCog
 from bot.cogs.cast import CastCog
 from bot.cogs.character import CharacterCog
 from bot.cogs.chronicle import ChronicleCog, StatsCog
@@ -16,7 +17,6 @@ from bot.cogs.inspire import InspireCog
 from bot.cogs.mistakes import AdjustCog, UndoCog
 from bot.cogs.narrate import NarrateCog
 from bot.cogs.nemesis import NemesisCog
-from bot.cogs.papers import PapersCog
 from bot.cogs.pause import PauseCog
 from bot.cogs.posts import PostsCog
 from bot.cogs.privacy import PrivacyCog
@@ -41,7 +41,7 @@ def all_cogs() -> list[Cog]:
         CharacterCog(),
         SuggestionsCog(),
         ReadyMadeCog(),
-        PapersCog(),
+        BringingCog(),
         TraitCog(),
         DeclareCog(),
         VoteCog(),

@@ -15,7 +15,7 @@ from bot.ui.controls import does
 from bot.ui.form import Form
 from rules.actions.characters import OWN_TRAIT
 from rules.actions.intentions import Declare, OnConflict, Revise, Withdraw
-from rules.actions.summonses import CallOn, Dismiss, not_for_you, open_summons
+from rules.actions.roll_requests import Dismiss, RequestRoll, not_for_you, open_request
 from rules.model import limits
 from rules.model.names import match
 from rules.model.phrases import _
@@ -47,7 +47,9 @@ class DeclareCog(Cog):
                 raise NotAllowed(
                     _("The Trait and the gamble are theirs to choose, so leave them out.")
                 )
-            await context.play(CallOn(player=await context.player(player), want=want, avoid=avoid))
+            await context.play(
+                RequestRoll(player=await context.player(player), want=want, avoid=avoid)
+            )
         elif want or avoid or trait or gamble is not None:
             chosen = {"trait": await _trait_id(context, trait), "gamble": str(gamble or "")}
             context.keep_for(does("declare"), want=want, avoid=avoid, **chosen)
@@ -85,23 +87,23 @@ class DeclareCog(Cog):
 
     @on_submit("call_on")
     async def called_on(self, context: Context) -> None:
-        await context.play(CallOn(player=context.chosen("player"), want=context.field("want")))
+        await context.play(RequestRoll(player=context.chosen("player"), want=context.field("want")))
 
     @opens_form("answer_call")
-    async def summoned_form(self, context: Context, summons: int) -> Form:
+    async def requested_form(self, context: Context, request: int) -> Form:
         step = await context.seated_step()
-        if (call := open_summons(step.game, summons)).player != step.by:
+        if (call := open_request(step.game, request)).player != step.by:
             raise not_for_you(step.game, call)
         await context.dry_run(Declare())
         return declare_form(step.character, step.game.free_dice(step.by), call)
 
     @on_submit("answer_call")
-    async def answered(self, context: Context, summons: int) -> None:
+    async def answered(self, context: Context, request: int) -> None:
         await self.declared(context)
 
     @on_press("dismiss")
-    async def dismiss(self, context: Context, summons: int) -> None:
-        await context.play(Dismiss(summons=summons))
+    async def dismiss(self, context: Context, request: int) -> None:
+        await context.play(Dismiss(summons=request))
 
     @opens_form("revise")
     async def revise_form(self, context: Context, conflict: int, revision: int) -> Form:

@@ -13,8 +13,8 @@ from bot.cards.nemesis.villains import Villain, choose, heirs_of, villains
 from bot.cards.table.access import access_card
 from bot.cogs.base import NEMESIS_GROUP, Cog, command
 from bot.cogs.completion import Choices, choices
-from bot.interactions.calls import Undelivered
-from bot.interactions.channels import obstacle_in
+from bot.discord_api.channels import obstacle_in
+from bot.discord_api.requests import RequestFailed
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.storage.unreadable import UnreadableGame
@@ -109,7 +109,7 @@ class GalleryCog(Cog):
         await context.services.villains.set_news_channel(
             context.home.server, context.place if on else None
         )
-        with suppress(Undelivered):
+        with suppress(RequestFailed):
             await context.reply.send(news_channel_card(is_on=on), 0, private=False)
 
 

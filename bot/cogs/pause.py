@@ -2,7 +2,7 @@
 
 from bot.cards.prompts import pause_card, pause_receipt
 from bot.cogs.base import Cog, command
-from bot.interactions.calls import Undelivered
+from bot.discord_api.requests import RequestFailed
 from bot.interactions.context import Context
 from rules.actions.step import check_seated
 from rules.model.phrases import _
@@ -20,7 +20,7 @@ class PauseCog(Cog):
             await context.services.channels.post(
                 table, context.place, pause_card(), context.interaction
             )
-        except Undelivered:
+        except RequestFailed:
             await context.reply_private(pause_receipt(posted=False))
         else:
             await context.reply_private(pause_receipt(posted=True))

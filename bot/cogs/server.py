@@ -10,9 +10,9 @@ from bot.cards.table.directory import ON_A_PAGE, Listing, directory_card, manage
 from bot.cards.table.moving import moved_line, widening_question
 from bot.cards.table.welcome import ended_card
 from bot.cogs.base import GAME_GROUP, Cog, command
-from bot.interactions.calls import Undelivered
+from bot.discord_api.places import Place, Places, shows_to_more
+from bot.discord_api.requests import RequestFailed
 from bot.interactions.context import Context
-from bot.interactions.places import Place, Places, shows_to_more
 from bot.interactions.presenter import Audience
 from bot.interactions.router import on_press
 from bot.locales import language
@@ -146,7 +146,7 @@ async def _check_is_free(context: Context, table: Table, to: Place) -> None:
             raise NotAllowed(_("That channel already has a game. Choose an empty one."))
     try:
         context.services.channels.reach(table.home, to.id, context.interaction)
-    except Undelivered:
+    except RequestFailed:
         raise NotAllowed(
             _("I may not post there. Give me View Channel and Send Messages in it first.")
         ) from None

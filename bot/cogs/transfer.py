@@ -8,7 +8,7 @@ from bot.cards.privacy import claim_question, delete_question, erased_card, expo
 from bot.cards.refusal import done_card
 from bot.cogs.base import GAME_GROUP, Cog, command
 from bot.cogs.server import reach
-from bot.interactions.calls import UPLOAD_PATIENCE, Route, Undelivered, deliver
+from bot.discord_api.requests import UPLOAD_PATIENCE, RequestFailed, Route, request
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.jobs.runner import Job, journal_size
@@ -150,6 +150,6 @@ async def _ask_to_claim(context: Context, claim: Claim) -> None:
 
 async def _read(file: discord.Attachment) -> bytes:
     try:
-        return await deliver(file.read(), Route.ATTACHMENT, "import", UPLOAD_PATIENCE)
-    except Undelivered:
+        return await request(file.read(), Route.ATTACHMENT, "import", UPLOAD_PATIENCE)
+    except RequestFailed:
         raise BadFile(_("Discord would not hand it over, so attach it again.")) from None

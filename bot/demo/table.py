@@ -14,8 +14,8 @@ from simcord.preview import Preview
 from bot.app import Poolaris, create_bot
 from bot.demo.companion import Companion
 from bot.demo.hands import Hands
+from bot.discord_api.emoji import pictures
 from bot.hosting.errors import HostError
-from bot.interactions.emoji import pictures
 from bot.interactions.services import Services
 from bot.locales import language
 from bot.ui.card import lines

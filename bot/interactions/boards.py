@@ -13,7 +13,7 @@ from cachetools import LRUCache
 from bot.cards.live import LiveCard
 from bot.cards.subjects import card_at
 from bot.cards.table.card import TableCard
-from bot.interactions.calls import TimedOut
+from bot.discord_api.requests import TimedOut
 from bot.storage.card_messages import CardMessage, CardMessages
 from bot.storage.files import StorageError
 from bot.ui.card import Card

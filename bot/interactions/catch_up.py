@@ -2,8 +2,8 @@
 
 import asyncio
 
+from bot.delivery.concurrently import for_each
 from bot.interactions.boards import UNKNOWN, Board, Boards, Copy
-from bot.interactions.concurrently import for_each
 from bot.interactions.editor import Editor
 from bot.storage.card_messages import CardMessages
 from rules.engine import Clock

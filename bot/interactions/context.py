@@ -12,10 +12,10 @@ from bot.cards.refusal import GameMoved, done_card
 from bot.cards.subjects import card_at
 from bot.cards.table.access import access_card
 from bot.chronicle.recall import tellables_in
-from bot.interactions.calls import Answer, Undelivered
-from bot.interactions.channels import obstacle_in
+from bot.discord_api.channels import obstacle_in
+from bot.discord_api.modals import submitted
+from bot.discord_api.requests import Answer, RequestFailed
 from bot.interactions.mentions import Mentions
-from bot.interactions.modals import submitted
 from bot.interactions.presenter import Audience
 from bot.interactions.reply import Reply
 from bot.interactions.services import Services
@@ -275,7 +275,7 @@ class Context:
 
     async def reply_private(self, card: Card) -> None:
         """Answer in private."""
-        with suppress(Undelivered):
+        with suppress(RequestFailed):
             for part in to_send(card):
                 await self.reply.send(part, self.game_id, private=True)
 
@@ -288,7 +288,7 @@ class Context:
     async def take_time(self, *, private: bool) -> None:
         """Show that the bot is working, before something slow."""
         await self.confirm_in_time(private=private)
-        with suppress(Undelivered):
+        with suppress(RequestFailed):
             await self.reply.defer(private=private)
 
     async def confirm_in_time(self, *, private: bool) -> None:
@@ -296,7 +296,7 @@ class Context:
         if self.reply.may_be_late:
             try:
                 await self.reply.defer(private=private)
-            except Undelivered:
+            except RequestFailed:
                 raise GivenUp from None
 
     async def read_journal(
@@ -315,7 +315,7 @@ class Context:
     async def send_file(self, card: Card, *, private: bool) -> None:
         try:
             await self.reply.send(card, self.game_id, private=private)
-        except Undelivered:
+        except RequestFailed:
             raise NotAllowed(
                 _(
                     "Discord did not take the file. Check that I may attach files here, and try "
@@ -328,7 +328,7 @@ class Context:
         message = self.interaction.message
         if card.links:
             card = (await self.services.boards.of(self.game_id)).linked(card, await self.table())
-        with suppress(Undelivered):
+        with suppress(RequestFailed):
             if message and message.flags.ephemeral:
                 await self.reply.update(page(card, number), self.game_id)
             else:
@@ -352,7 +352,7 @@ class Context:
         form = form.opened(self.interaction.id).filled(typed or {})
         address, terms = (self.press.address, self.press.terms) if self.press else ("", "")
         press = Press(self.game_id, address, form.control, terms, form.opening)
-        with suppress(Undelivered):
+        with suppress(RequestFailed):
             if not await self.reply.open(form, press):
                 raise NotAllowed(_("I was too slow to open that form. Please ask for it again."))
 

@@ -12,13 +12,13 @@ from functools import partial
 
 import discord
 
-from bot.cards.calls import addressed
 from bot.cards.live import LiveCard
+from bot.cards.pings import with_mentions
+from bot.discord_api.channels import Channels
+from bot.discord_api.components import message_fields
+from bot.discord_api.images import Images
+from bot.discord_api.requests import RequestFailed, Route, TimedOut, request, request_or_abandon
 from bot.interactions.boards import UNKNOWN, Board, Copy
-from bot.interactions.calls import Route, TimedOut, Undelivered, deliver, deliver_or_abandon
-from bot.interactions.channels import Channels
-from bot.interactions.images import Images
-from bot.interactions.layout import message_fields
 from bot.interactions.reply import Reply
 from bot.jobs.runner import Jobs
 from bot.locales import in_language_of
@@ -71,7 +71,7 @@ class Editor:
 
     async def answer_with(self, board: Board, copy: Copy, reply: Reply) -> None:
         """Edit the copy that was pressed, as that interaction's own answer."""
-        with suppress(Undelivered):
+        with suppress(RequestFailed):
             async with copy.lock:
                 await self._write(board, copy, partial(reply.update, game_id=board.game_id))
 
@@ -79,13 +79,13 @@ class Editor:
         """Edit a copy if it is behind. Return False if that failed, and is left for later."""
         if copy.token and self._clock() < copy.token[1]:
             through_token = partial(self._through_token, board.game_id, copy.token[0], copy.message)
-            with suppress(Undelivered):
+            with suppress(RequestFailed):
                 await self._in_turn(board, copy, through_token, paced=False)
                 return True
         copy.token = None
         try:
             await self._through_channel(board, copy, via)
-        except Undelivered as failure:
+        except RequestFailed as failure:
             self._note_failure(board, copy, failure)
             return False
         return True
@@ -95,7 +95,7 @@ class Editor:
     ) -> None:
         await self._images.send(
             card,
-            lambda shown: deliver(
+            lambda shown: request(
                 webhook.edit_message(message, **message_fields(shown, game_id)),
                 Route.EDIT_ANSWER,
                 card.kind,
@@ -113,13 +113,13 @@ class Editor:
         if self._may_wait(board, copy, table):
             return
         if len(copy.late_edits) >= _MOST_LATE_EDITS:
-            raise Undelivered
+            raise RequestFailed
         message = self._channels.reach(table.home, copy.channel, via).get_partial_message(
             copy.message
         )
 
         def send(shown: Card) -> Awaitable[object]:
-            return deliver_or_abandon(
+            return request_or_abandon(
                 message.edit(**message_fields(shown, table.id)), Route.EDIT, copy.card.kind
             )
 
@@ -157,12 +157,12 @@ class Editor:
         copy.is_behind, shown, copy.shown = False, copy.shown, UNKNOWN
         try:
             table = await self.table(board.game_id) if copy.called else None
-            await write(addressed(look, table, copy.called))
+            await write(with_mentions(look, table, copy.called))
         except BaseException as failure:
             copy.is_behind = True
             if isinstance(failure, TimedOut):
                 copy.late_edits += (failure,)
-            elif isinstance(failure, Undelivered) and failure.is_refusal:
+            elif isinstance(failure, RequestFailed) and failure.is_refusal:
                 copy.shown = shown
             raise
         copy.shown, copy.failing_since, copy.retry_at = look.fingerprint, None, None
@@ -181,8 +181,8 @@ class Editor:
     async def _look_now(self, board: Board, copy: Copy, table: Table | None) -> Card | None:
         live = board.live(copy.card)
         is_open = table is not None and copy.card.is_open(table.game)
-        removal = table.game.removal if table else None
-        copy.is_left_behind = removal is not None and copy.message < removal.since
+        last_move = table.game.removal if table else None
+        copy.is_left_behind = last_move is not None and copy.message < last_move.since
         if table and copy.is_left_behind and await self._has_changed_since(table, copy.card):
             look = copy.card.forwarded(table)
         elif table and copy.is_left_behind and live is copy:
@@ -202,7 +202,7 @@ class Editor:
         ask = partial(look_ups.has_changed_since_a_move, game_id=table.id, roll=card.number)
         return card.is_lasting and await self._jobs.look_up(ask)
 
-    def _note_failure(self, board: Board, copy: Copy, failure: Undelivered) -> None:
+    def _note_failure(self, board: Board, copy: Copy, failure: RequestFailed) -> None:
         now = self._clock()
         failing_for = now - (copy.failing_since or now)
         copy.failing_since = now - failing_for

@@ -10,8 +10,8 @@ from functools import partial
 from typing import TypeVar
 
 from bot.cards.nemesis.tidings import news_line
-from bot.interactions.calls import Undelivered, outcome_of
-from bot.interactions.channels import Channels, NotPermitted
+from bot.discord_api.channels import Channels, NotPermitted
+from bot.discord_api.requests import RequestFailed, outcome_of
 from bot.interactions.presenter import Presenter
 from bot.interactions.reminding import Reminding
 from bot.jobs.runner import Jobs
@@ -113,7 +113,7 @@ class Heralds:
                 await outcome_of(
                     self.channels.post(source, channel, card, None, digest(rumour[:4], 8))
                 )
-        except Undelivered as failure:
+        except RequestFailed as failure:
             is_hopeless = (
                 failure.is_refusal or failure.may_have_landed or isinstance(failure, NotPermitted)
             )

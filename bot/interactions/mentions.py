@@ -6,8 +6,8 @@ from typing import Any
 
 import discord
 
-from bot.interactions.calls import Route, Undelivered, deliver_or_abandon
-from bot.interactions.channels import Channels
+from bot.discord_api.channels import Channels
+from bot.discord_api.requests import RequestFailed, Route, request_or_abandon
 from bot.ui.prose import EMOJI
 from rules.model.base import find
 from rules.model.phrases import _
@@ -62,8 +62,8 @@ class Mentions:
         if server and account not in self._people and self._fetched < _MOST_FETCHED:
             self._fetched += 1
             await self._channels.take_turn()
-            with suppress(Undelivered):
-                member = await deliver_or_abandon(server.fetch_member(account), Route.MEMBER, "")
+            with suppress(RequestFailed):
+                member = await request_or_abandon(server.fetch_member(account), Route.MEMBER, "")
                 self._people[account] = member.display_name
 
     def _name(self, found: re.Match[str]) -> str:

@@ -10,14 +10,14 @@ from typing import NamedTuple
 import discord
 
 from bot.cards.announcement import Ping
-from bot.cards.calls import addressed
 from bot.cards.live import LiveCard
 from bot.cards.names import player_name
+from bot.cards.pings import with_mentions
 from bot.cards.refusal import done_card
 from bot.cards.subjects import announce
+from bot.discord_api.channels import Channels
+from bot.discord_api.requests import RequestFailed
 from bot.interactions.boards import UNKNOWN, Board, Boards, Copy
-from bot.interactions.calls import Undelivered
-from bot.interactions.channels import Channels
 from bot.interactions.editor import Editor
 from bot.interactions.reply import Reply
 from bot.locales import in_language_of
@@ -134,17 +134,17 @@ class Presenter:
             posts = []  # The clock's reminders are committed with their step, and sent from there.
         await self._answer_pressed(board, audience, is_done=True)
         if not posts and audience.reply and audience.message:
-            with suppress(Undelivered):
+            with suppress(RequestFailed):
                 await audience.reply.acknowledge()
         for card in posts:
             if isinstance(card, Card):
                 await self.post(table, card, audience)
             elif isinstance(card, Ping):
-                await self._post_live(board, card.call, audience, card.players)
+                await self._post_live(board, card.card, audience, card.players)
             else:
                 await self._post_live(board, card, audience)
         if news.for_the_actor and audience.reply:
-            with suppress(Undelivered):
+            with suppress(RequestFailed):
                 await audience.reply.send(news.for_the_actor, table.id, private=True)
         failed = await self._refresh(board, audience)
         if (subject := news.subject) and subject.is_essential and subject not in posts:
@@ -158,7 +158,7 @@ class Presenter:
             return
         if audience.is_private:
             if look := await self._private_look(board, audience, is_done=is_done):
-                with suppress(Undelivered):
+                with suppress(RequestFailed):
                     await reply.update(page(look, 1), board.game_id)
         elif card:
             copy = board.add(Copy(card, message.channel.id, message.id, is_behind=True))
@@ -202,7 +202,7 @@ class Presenter:
             look = page(drawn, 1)
             board.arriving.append(copy := Copy(card, 0, 0, look.fingerprint, called=called))
             try:
-                sent = await self._send(table, addressed(look, table, called), audience)
+                sent = await self._send(table, with_mentions(look, table, called), audience)
             finally:
                 board.arriving.remove(copy)
             if sent is None:
@@ -222,11 +222,11 @@ class Presenter:
             audience.interaction,
         )
         if audience.reply and interaction:
-            with suppress(Undelivered):
+            with suppress(RequestFailed):
                 message = await audience.reply.send(card, table.id, private=False)
                 return channel, message, interaction.followup
         if card.file is None:
-            with suppress(Undelivered):
+            with suppress(RequestFailed):
                 posted = await self._channels.post(table, channel, card, interaction)
                 return channel, posted.id, None
         if audience.reply:

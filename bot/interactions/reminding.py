@@ -5,12 +5,12 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 
 from bot.cards.announcement import Ping
-from bot.cards.calls import addressed
+from bot.cards.pings import with_mentions
 from bot.cards.subjects import announce
+from bot.delivery.concurrently import for_each
+from bot.discord_api.channels import Channels, NotPermitted
+from bot.discord_api.requests import RequestFailed, outcome_of
 from bot.interactions.boards import Copy
-from bot.interactions.calls import Undelivered, outcome_of
-from bot.interactions.channels import Channels, NotPermitted
-from bot.interactions.concurrently import for_each
 from bot.interactions.presenter import Presenter
 from bot.locales import in_language_of
 from bot.storage.reminders import Reminder, Reminders
@@ -18,7 +18,7 @@ from bot.storage.store import SqliteStore
 from bot.storage.unreadable import UnreadableGame
 from bot.ui.controls import digest
 from bot.ui.paging import page
-from rules.actions.waits import Remind, still_called
+from rules.actions.waits import Remind, still_reminded
 from rules.engine import Clock, Engine
 from rules.model.base import NOBODY
 from rules.model.events import Entry
@@ -117,7 +117,7 @@ class Reminding:
         """The reminder as it would be worded now, unless it has become moot."""
         with suppress(NoGame):
             table = await self._engine.table(reminder.game)
-            if call := still_called(table.game, reminder.call, reminder.due_at):
+            if call := still_reminded(table.game, reminder.call, reminder.due_at):
                 entry = Entry(
                     step=reminder.step, session=1, at=reminder.due_at, by=NOBODY, events=(call,)
                 )
@@ -146,25 +146,25 @@ class Reminding:
 
     async def _post(
         self, reminder: Reminder, table: Table, place: int, ping: Ping
-    ) -> Undelivered | None:
+    ) -> RequestFailed | None:
         try:
             self._channels.reach(table.home, place, None)
-        except Undelivered as failure:
+        except RequestFailed as failure:
             return failure
-        if (drawn := ping.call.draw(table)) is None:
+        if (drawn := ping.card.draw(table)) is None:
             return None
         look = page(drawn, 1)
-        card, earlier = addressed(look, table, ping.players), reminder.in_doubt_since
+        card, earlier = with_mentions(look, table, ping.players), reminder.in_doubt_since
         if not await self._reminders.mark_in_doubt(reminder, earlier or self._clock().timestamp()):
             return None
         try:
             posting = self._channels.post(table, place, card, None, digest(reminder.key, 8))
             message = await outcome_of(posting)
-        except Undelivered as failure:
+        except RequestFailed as failure:
             if not failure.may_have_landed:
                 await self._reminders.mark_in_doubt(reminder, earlier)
             return failure
-        copy = Copy(ping.call, place, message.id, look.fingerprint, called=ping.players)
+        copy = Copy(ping.card, place, message.id, look.fingerprint, called=ping.players)
         await self._presenter.take_over(table.id, copy)
         return None
 
@@ -177,5 +177,5 @@ class Reminding:
         await self._reminders.remove(reminder)
 
 
-def _is_shut_out(failure: Undelivered) -> bool:
+def _is_shut_out(failure: RequestFailed) -> bool:
     return failure.is_refusal or isinstance(failure, NotPermitted)

@@ -9,19 +9,19 @@ from typing import Any
 import discord
 
 from bot.cards.refusal import answered_in_private_card, done_card
-from bot.interactions.calls import (
+from bot.discord_api.components import files_of, message_fields, only_mentioning
+from bot.discord_api.images import Images
+from bot.discord_api.modals import modal_of
+from bot.discord_api.requests import (
     PATIENCE,
     UPLOAD_PATIENCE,
     Answer,
+    RequestFailed,
     Route,
     TimedOut,
-    Undelivered,
-    deliver,
+    request,
 )
-from bot.interactions.images import Images
 from bot.interactions.lateness import Lateness
-from bot.interactions.layout import files_of, message_fields, only_mentioning
-from bot.interactions.modals import modal_of
 from bot.ui.card import Card
 from bot.ui.controls import Press
 from bot.ui.form import Form
@@ -76,7 +76,7 @@ class Reply:
     async def send(self, card: Card, game_id: int, *, private: bool) -> int:
         """Send a new message, and return its id."""
         if self._shows_a_choice:
-            with suppress(Undelivered):
+            with suppress(RequestFailed):
                 await self.acknowledge()
         if card.file:
             await self.defer(private=private)  # An upload may outlast the three seconds.
@@ -133,10 +133,10 @@ class Reply:
     async def _answer_first(self, call: Callable[[], Awaitable[Answer]], kind: str = "") -> Answer:
         """Once it is too late for a first answer, fail at once, since other cards may wait."""
         if self._is_out_of_reach:
-            raise Undelivered
+            raise RequestFailed
         try:
-            answer = await deliver(call(), Route.ANSWER, kind)
-        except Undelivered as failure:
+            answer = await request(call(), Route.ANSWER, kind)
+        except RequestFailed as failure:
             if isinstance(failure, TimedOut) or failure.code in (_EXPIRED, _ALREADY_ANSWERED):
                 self._is_out_of_reach = True
             raise
@@ -147,7 +147,7 @@ class Reply:
         self._shows_a_choice = False
         if self._response.is_done():
             await self._speak(
-                deliver(self._interaction.edit_original_response(**fields), Route.EDIT_ANSWER, kind)
+                request(self._interaction.edit_original_response(**fields), Route.EDIT_ANSWER, kind)
             )
         else:
             await self._speak(
@@ -172,19 +172,19 @@ class Reply:
                 attachments=files if fits else [],
                 **(fields if fits else message_fields(stand_in, game_id)),
             )
-            original = await deliver(edit, Route.EDIT_ANSWER, card.kind, patience)
+            original = await request(edit, Route.EDIT_ANSWER, card.kind, patience)
             self._thinking_privately = None
             if fits:
                 return original.id
         follow_up = interaction.followup.send(files=files, ephemeral=private, wait=True, **fields)
-        sent: discord.WebhookMessage = await deliver(
+        sent: discord.WebhookMessage = await request(
             follow_up, Route.FOLLOW_UP, card.kind, patience
         )
         return sent.id
 
     def _defer_soon(self) -> None:
         async def defer_quietly() -> None:
-            with suppress(Undelivered):
+            with suppress(RequestFailed):
                 await self.defer()
 
         if not self._response.is_done():

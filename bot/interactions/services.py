@@ -5,13 +5,13 @@ from pathlib import Path
 
 import discord
 
+from bot.discord_api.channels import Channels
+from bot.discord_api.emoji import Emoji
+from bot.discord_api.images import Images
 from bot.interactions.boards import Boards
 from bot.interactions.catch_up import CatchUp
-from bot.interactions.channels import Channels
 from bot.interactions.editor import Editor
-from bot.interactions.emoji import Emoji
 from bot.interactions.heralds import Heralds
-from bot.interactions.images import Images
 from bot.interactions.lateness import Lateness
 from bot.interactions.presenter import Presenter
 from bot.interactions.reminding import Reminding

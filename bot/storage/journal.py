@@ -30,7 +30,7 @@ class Topic(IntEnum):
     """What outlasts its session: Nemeses, and loose ends."""
 
 
-_TABLE_TALK = (events.Voted, events.ConflictChanged, events.Called, events.Summoned)
+_TABLE_TALK = (events.Voted, events.ConflictChanged, events.Reminded, events.RollRequestChanged)
 _LASTING = (events.NemesisChanged, events.Adjusted, events.Undone, events.TiedOff, events.WordCame)
 
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from bot.storage.database import Database
-from rules.model.events import Called, Entry
+from rules.model.events import Entry, Reminded
 
 _ONE = "WHERE game = ? AND step = ? AND subject = ?"
 
@@ -14,7 +14,7 @@ _ONE = "WHERE game = ? AND step = ? AND subject = ?"
 class Reminder(NamedTuple):
     game: int
     step: int
-    call: Called
+    call: Reminded
     due_at: datetime
     in_doubt_since: float | None
     """When an attempt began that may have reached Discord."""
@@ -26,7 +26,7 @@ class Reminder(NamedTuple):
 
 def owe_reminders(db: sqlite3.Connection, game_id: int, entry: Entry) -> None:
     for call in entry.events:
-        if isinstance(call, Called):
+        if isinstance(call, Reminded):
             db.execute(
                 "INSERT INTO reminders VALUES (?, ?, ?, ?, ?, ?, NULL)",
                 (
@@ -50,7 +50,7 @@ class Reminders:
             Reminder(
                 game,
                 step,
-                Called(subject=subject, reason=reason, players=json.loads(players)),
+                Reminded(subject=subject, reason=reason, players=json.loads(players)),
                 datetime.fromtimestamp(due_at, UTC),
                 in_doubt_since,
             )

@@ -39,12 +39,12 @@ def withdraw_votes(step: Step, player: int) -> None:
             step.save(result.but(objectors=tuple(p for p in result.objectors if p != player)))
 
 
-def withdraw_papers(step: Step, player: int) -> None:
-    papers, declined = (
+def withdraw_brought(step: Step, player: int) -> None:
+    brought, declined = (
         tuple(each for each in listing if each.player != player)
         for listing in (step.game.papers, step.game.declined)
     )
-    step.change(papers=papers, declined=declined)
+    step.change(papers=brought, declined=declined)
 
 
 def end_character(step: Step, player: int, fate: Literal["retired", "died", "faded"]) -> None:

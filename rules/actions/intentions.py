@@ -6,7 +6,7 @@ from rules.actions.step import Action, Step
 from rules.actions.waits import begin_wait, still_awaited
 from rules.model import limits
 from rules.model.base import find
-from rules.model.events import Called, ConflictChanged
+from rules.model.events import ConflictChanged, Reminded
 from rules.model.names import match
 from rules.model.phrases import N_, _
 from rules.model.quorum import is_vetoed
@@ -126,7 +126,7 @@ class Withdraw(OnConflict):
 
 
 class Nudge(OnConflict):
-    """Call those who have yet to vote, once for each wait."""
+    """Ping those who have yet to vote, once for each wait."""
 
     undo = "leaves"
 
@@ -137,4 +137,4 @@ class Nudge(OnConflict):
         if conflict.wait.nudged:
             raise NotAllowed(_("You have nudged them once already. Cast when the wait is over."))
         step.save(conflict.but(wait=conflict.wait.but(nudged=True)))
-        step.emit(Called(reason="nudge", subject=conflict.id, players=tuple(waiting)))
+        step.emit(Reminded(reason="nudge", subject=conflict.id, players=tuple(waiting)))

@@ -3,8 +3,8 @@
 from rules.actions.seats import Housekeeping
 from rules.actions.step import Step
 from rules.model import limits
-from rules.model.events import Called, GameChanged
-from rules.model.state import Nemesis, Removal
+from rules.model.events import GameChanged, Reminded
+from rules.model.state import LastMove, Nemesis
 
 
 class Move(Housekeeping):
@@ -20,12 +20,12 @@ class Move(Housekeeping):
 
     def apply(self, step: Step) -> None:
         self.check_host(step)
-        game, removal = (
+        game, last_move = (
             step.game,
-            Removal(id=step.new_id(), former_place=self.origin, since=self.since),
+            LastMove(id=step.new_id(), former_place=self.origin, since=self.since),
         )
         step.change(
-            removal=removal,
+            removal=last_move,
             conflicts=tuple(conflict.but(place=self.to) for conflict in game.conflicts),
             doors=tuple(door.but(place=self.to) for door in game.doors),
             results=tuple(result.but(place=self.to) for result in game.results),
@@ -33,8 +33,8 @@ class Move(Housekeeping):
             undoable=tuple(undoable.but(moved_to=self.to) for undoable in game.undoable),
         )
         step.emit(GameChanged(change="moved"))
-        for notice in (removal.id, 0):
-            step.emit(Called(reason="notice", subject=notice, players=()))
+        for notice in (last_move.id, 0):
+            step.emit(Reminded(reason="notice", subject=notice, players=()))
 
 
 def gathered_at(place: int, nemeses: tuple[Nemesis, ...]) -> tuple[Nemesis, ...]:

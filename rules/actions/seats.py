@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from rules.actions.cleanup import end_character, free_dice, withdraw_papers, withdraw_votes
+from rules.actions.cleanup import end_character, free_dice, withdraw_brought, withdraw_votes
 from rules.actions.step import Action, Step
 from rules.actions.waits import excuse_latecomer
 from rules.model import limits
@@ -247,7 +247,7 @@ def _nickname(player_name: str, player: int) -> Name | None:
 def unseat(step: Step, player: Player, how: Literal["left", "removed"]) -> None:
     free_dice(step, player.id)
     withdraw_votes(step, player.id)
-    withdraw_papers(step, player.id)
+    withdraw_brought(step, player.id)
     step.seat_changed(player, how)
     kept = (step.player(player.id),) if player.character else ()
     step.change(players=without(step.game.players, player.id), departed=step.game.departed + kept)

@@ -107,12 +107,12 @@ class Step:
     def check_may_play(self) -> None:
         if self.by == self.game.gm:
             raise NotAllowed(_("The GM holds no character. Hand the game over first to play one."))
-        if papers := self.game.papers_of(self.by):
+        if brought := self.game.brought_by(self.by):
             raise NotAllowed(
                 _(
                     "{name} waits for the host’s approval. To take another character instead, "
                     "press Decline on that card.",
-                    name=papers.character.name,
+                    name=brought.character.name,
                 )
             )
 

@@ -19,7 +19,7 @@ from rules.model.names import IfMissing, check_unique, fold, match
 from rules.model.phrases import N_, _
 from rules.model.quorum import listeners
 from rules.model.refusals import NotAllowed, OutOfDate, OutOfRange, check_range
-from rules.model.state import Character, Game, Hearing, Trait
+from rules.model.state import Character, Game, TellItRound, Trait
 from rules.model.text import Name
 
 MINUTE = timedelta(minutes=1)
@@ -79,7 +79,7 @@ class TellIt(OwnCharacter):
             raise NotAllowed(_("You are telling it already."))
         if not listeners(step.game, step.by):
             raise NotAllowed(_("Nobody else is here to listen."))
-        hearing = Hearing(deadline=None if is_by_post(step.game) else step.now + MINUTE)
+        hearing = TellItRound(deadline=None if is_by_post(step.game) else step.now + MINUTE)
         step.save_character(step.by, draft.but(hearing=hearing))
         step.emit(Heard(change="began", who=step.who(step.by)))
 
@@ -119,7 +119,7 @@ def still_listening(game: Game, teller: int) -> list[int]:
     return [player for player in listeners(game, teller) if not hearing.notes_of(player)]
 
 
-def tend_hearings(step: Step) -> None:
+def end_tell_it_rounds(step: Step) -> None:
     """After an action: reveal the lists where the minute is over, or all are in."""
     for player in step.game.everyone:
         if player.character and (hearing := player.character.hearing):

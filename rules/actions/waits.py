@@ -7,7 +7,7 @@ from typing import Literal
 from rules.actions.step import Action, Step
 from rules.model.attention import BY_POST
 from rules.model.base import find
-from rules.model.events import Called, DoorChanged
+from rules.model.events import DoorChanged, Reminded
 from rules.model.memory import is_owed
 from rules.model.phrases import _, duration, listed
 from rules.model.quorum import awaited, is_vetoed
@@ -43,7 +43,7 @@ def note_lapses(step: Step) -> None:
 
 
 def tend_waits(step: Step) -> None:
-    """After an action: reopen the door of a player who is back, and call a roller who can go on."""
+    """After an action: reopen the door of a player who is back, and ping a roller who can go on."""
     for door in step.game.doors:
         player = step.game.seated(door.player)
         if door.wait is None and player and not player.away:
@@ -51,23 +51,23 @@ def tend_waits(step: Step) -> None:
             step.emit(DoorChanged(change="reopened", door=door.id, who=step.who(door.player)))
     for subject, wait in _waits(step.game):
         if _is_by_post(wait):
-            _call_roller(step, subject, wait)
+            _remind_roller(step, subject, wait)
 
 
-def _call_roller(step: Step, subject: Conflict | Door, wait: Wait) -> None:
+def _remind_roller(step: Step, subject: Conflict | Door, wait: Wait) -> None:
     vetoed = isinstance(subject, Conflict) and is_vetoed(step.game, subject)
     up_to_roller = vetoed or wait.run_out or not awaited(step.game, subject)
     is_due = up_to_roller and not wait.roller_reminded
     due = step.now + (wait.deadline - wait.began) if is_due else None
     if step.by == subject.player:
-        # A roller who acts needs no call. One who is left waiting again will need another.
+        # A roller who acts needs no ping. One who is left waiting again will need another.
         step.save(subject.but(wait=wait.but(roller_called=up_to_roller, roller_due=due)))
     elif wait.roller_called or not up_to_roller:
         step.save(subject.but(wait=wait.but(roller_due=due and (wait.roller_due or due))))
     else:
         step.save(subject.but(wait=wait.but(roller_called=True, roller_due=due)))
         reason: Literal["vetoed", "ready"] = "vetoed" if vetoed else "ready"
-        step.emit(Called(reason=reason, subject=subject.id, players=(subject.player,)))
+        step.emit(Reminded(reason=reason, subject=subject.id, players=(subject.player,)))
 
 
 def excuse_latecomer(step: Step) -> None:
@@ -120,17 +120,17 @@ class Remind(Action):
             if _is_by_post(wait) and silent and _half_way(wait) <= step.now < wait.deadline:
                 step.save(subject.but(wait=wait.but(reminded=True)))
                 waiting = tuple(awaited(step.game, subject))
-                step.emit(Called(reason="reminder", subject=subject.id, players=waiting))
+                step.emit(Reminded(reason="reminder", subject=subject.id, players=waiting))
             elif wait.roller_due and wait.roller_due <= step.now:
                 step.save(subject.but(wait=wait.but(roller_due=None, roller_reminded=True)))
                 step.save(step.player(subject.player).but(lapsed=True))
-                step.emit(Called(reason="stalled", subject=subject.id, players=(subject.player,)))
+                step.emit(Reminded(reason="stalled", subject=subject.id, players=(subject.player,)))
         for result in step.game.results:
             if result.remind_at and result.remind_at <= step.now:
                 step.save(result.but(remind_at=None))
                 if is_owed(step.game, result):
                     step.emit(
-                        Called(reason="untold", subject=result.id, players=(result.narrator,))
+                        Reminded(reason="untold", subject=result.id, players=(result.narrator,))
                     )
 
 
@@ -147,7 +147,7 @@ def _half_way(wait: Wait) -> datetime:
     return wait.began + (wait.deadline - wait.began) / 2
 
 
-def still_called(game: Game, call: Called, at: datetime) -> Called | None:
+def still_reminded(game: Game, call: Reminded, at: datetime) -> Reminded | None:
     """A call that was made `at` some earlier time, for those whom it still concerns."""
     if call.reason == "notice":
         return call

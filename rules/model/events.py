@@ -156,7 +156,7 @@ class Voted(ConflictEvent):
     choice: Choice
 
 
-class Called(ConflictEvent):
+class Reminded(ConflictEvent):
     """Players are asked to act on what has this id. A `notice` is a card that must be posted."""
 
     kind: Literal["called"] = "called"
@@ -261,13 +261,13 @@ class WordCame(NemesisEvent):
     table: Name
 
 
-class Summoned(ConflictEvent):
+class RollRequestChanged(ConflictEvent):
     kind: Literal["summoned"] = "summoned"
     change: Literal["called_on", "dismissed"]
     summons: Id
 
 
-class PapersChanged(CharacterEvent):
+class BroughtChanged(CharacterEvent):
     """Their approval is the character's entrance."""
 
     kind: Literal["papers_changed"] = "papers_changed"
@@ -315,7 +315,7 @@ Event = Annotated[
     | TraitChanged
     | ConflictChanged
     | Voted
-    | Called
+    | Reminded
     | Rolled
     | Narrated
     | ResultChanged
@@ -326,8 +326,8 @@ Event = Annotated[
     | DoorChanged
     | NemesisChanged
     | WordCame
-    | Summoned
-    | PapersChanged
+    | RollRequestChanged
+    | BroughtChanged
     | RollCalled
     | Adjusted
     | SessionEnded

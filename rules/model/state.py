@@ -46,7 +46,7 @@ class Trait(Frozen):
     bonus: TraitBonus = 0
 
 
-class Hearing(Frozen):
+class TellItRound(Frozen):
     """A draft's Story is being told. What the listeners note stays hidden until it is over."""
 
     deadline: AwareDatetime | None = Field(description="By post there is none.")
@@ -66,7 +66,7 @@ class Character(Frozen):
     draft: bool = True
     traits: tuple[Trait, ...] = Field(default=(), max_length=limits.TRAITS)
     suggestions: tuple[Trait, ...] = Field(default=(), max_length=limits.SUGGESTIONS)
-    hearing: Hearing | None = None
+    hearing: TellItRound | None = None
     is_brought: bool = Field(default=False, exclude_if=is_unset, description="Begun on paper.")
 
 
@@ -330,8 +330,8 @@ class Tidings(Frozen):
     table: Name
 
 
-class Summons(Frozen):
-    """A call on a player for a roll."""
+class RollRequest(Frozen):
+    """One player's request that another roll."""
 
     id: Id
     player: Id
@@ -345,7 +345,7 @@ class RollCall(Frozen):
     answered: tuple[Id, ...] = ()
 
 
-class Papers(Frozen):
+class BroughtCharacter(Frozen):
     """A character from a campaign on paper, which waits for the host's word."""
 
     id: Id
@@ -354,7 +354,7 @@ class Papers(Frozen):
     nemeses: tuple[Foe, ...] = ()
 
 
-class Removal(Frozen):
+class LastMove(Frozen):
     """The game's latest move. Messages up to the id `since` are in the place that it left."""
 
     id: Id
@@ -404,11 +404,13 @@ class Game(Frozen):
     )
     moments: tuple[Moment, ...] = ()
     tidings: tuple[Tidings, ...] = ()
-    summonses: tuple[Summons, ...] = ()
-    papers: tuple[Papers, ...] = ()
-    declined: tuple[Papers, ...] = Field(default=(), description="Kept to fill in the next form.")
+    summonses: tuple[RollRequest, ...] = ()
+    papers: tuple[BroughtCharacter, ...] = ()
+    declined: tuple[BroughtCharacter, ...] = Field(
+        default=(), description="Kept to fill in the next form."
+    )
     roll_call: RollCall | None = None
-    removal: Removal | None = None
+    removal: LastMove | None = None
     session: int = Field(default=1, ge=1, le=10**6)
     scene: Name | None = Field(default=None, description="The one open in the game's own place.")
     tally: Tally = Tally()
@@ -491,8 +493,8 @@ class Game(Frozen):
     def door_of(self, player: int) -> Door | None:
         return next((door for door in self.doors if door.player == player), None)
 
-    def papers_of(self, player: int) -> Papers | None:
-        return next((papers for papers in self.papers if papers.player == player), None)
+    def brought_by(self, player: int) -> BroughtCharacter | None:
+        return next((brought for brought in self.papers if brought.player == player), None)
 
     def promises(self) -> Iterator[tuple[int, int]]:
         """Each gamble, stake and pledge, as its player and its dice."""

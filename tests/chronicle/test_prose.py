@@ -17,7 +17,7 @@ from bot.cards.story.recap import recap_card
 from bot.chronicle.book import publish
 from bot.chronicle.commonmark import as_commonmark
 from bot.chronicle.prose import as_html
-from bot.interactions.layout import message_fields
+from bot.discord_api.components import message_fields
 from bot.ui.markdown import excerpt
 from bot.ui.markup import SPANS
 from bot.ui.paging import pages

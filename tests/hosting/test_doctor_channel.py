@@ -9,8 +9,8 @@ from contextlib import closing
 import pytest
 
 from bot.cards.live import LiveCardOf
+from bot.discord_api.emoji import pictures
 from bot.hosting.doctor.sample_game import SIZES
-from bot.interactions.emoji import pictures
 from tests.limits import BUTTON, MENU, TEXT_DISPLAY, walk
 from tests.loopback import Message
 

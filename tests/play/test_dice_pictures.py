@@ -4,7 +4,7 @@ import io
 
 from PIL import Image
 
-from bot.interactions.emoji import pictures
+from bot.discord_api.emoji import pictures
 from tests.evening import Evening
 
 

@@ -5,27 +5,27 @@ It shares no code with `rules.invariants`, and takes its numbers from the rules 
 
 from collections import Counter
 
+from rules.actions.bringing import Approve, Bring
 from rules.actions.erasure import Forget
 from rules.actions.intentions import Declare
 from rules.actions.moving import Move
-from rules.actions.papers import Approve, Bring
 from rules.actions.tidings import AdoptHeir, LiveOn
 from rules.model.events import (
-    Called,
+    BroughtChanged,
     CharacterChanged,
     ConflictChanged,
     DoorChanged,
     GameChanged,
     Narrated,
     NemesisChanged,
-    PapersChanged,
     PoolChanged,
+    Reminded,
     ResultChanged,
     RollCalled,
     Rolled,
+    RollRequestChanged,
     SeatChanged,
     SettingsChanged,
-    Summoned,
     Undone,
     WordCame,
 )
@@ -50,11 +50,11 @@ class Audit:
         assert entry.step == game.step == before.step + 1
         self.games_before[entry.step] = before
         self._check_undo(before, game, entry)
-        self._check_papers(action, before, game, entry)
+        self._check_brought(action, before, game, entry)
         self._check_roll_call(before, game, entry)
         for event in entry.events:
             _check_moment(event, before, game, entry)
-            _check_summons(event, action, before, game, entry)
+            _check_request(event, action, before, game, entry)
             _check_word(event, action, before, game)
             _check_shelf(event, before, game)
             self._follow_dice(event, game)
@@ -101,7 +101,7 @@ class Audit:
                     else:
                         _check_results_are_back(then, before, game)
 
-    def _check_papers(self, action, before, game, entry):
+    def _check_brought(self, action, before, game, entry):
         """A brought character enters once, as it was written down, and only on the host's word."""
         entered = [
             event
@@ -113,11 +113,11 @@ class Audit:
         assert len(entered) == isinstance(action, Approve)
         for event in entry.events:
             match event:
-                case PapersChanged(change="brought", papers=papers):
+                case BroughtChanged(change="brought", papers=papers):
                     assert isinstance(action, Bring)
                     assert [p.id for p in game.papers if p.player == entry.by] == [papers]
                     self.papers[papers] = entry.by, action
-                case PapersChanged(change="declined", papers=papers):
+                case BroughtChanged(change="declined", papers=papers):
                     player, _ = self.papers.pop(papers)
                     assert entry.by in (player, before.host, game.host) or action.as_manager
         for event in entered:
@@ -203,9 +203,9 @@ class Audit:
                     self.calls = {call for call in self.calls if call[0] != subject}
                 case ResultChanged(change="passed" | "traded", result=subject):
                     self.calls.discard((subject, "untold"))
-                case Called(reason="notice", players=players):
+                case Reminded(reason="notice", players=players):
                     assert not players
-                case Called(reason=reason, subject=subject, players=players):
+                case Reminded(reason=reason, subject=subject, players=players):
                     call = subject, "roller" if reason in ("ready", "vetoed") else reason
                     assert players
                     assert call not in self.calls, "a reminder repeats"
@@ -271,14 +271,14 @@ def _check_moment(event, before, game, entry):
             assert [(foe.id, foe.bonus) for foe in roll.foes] == in_the_scene
 
 
-def _check_summons(event, action, before, game, entry):
+def _check_request(event, action, before, game, entry):
     """A call on a player declares nothing for them, and only those two can dismiss it."""
     match event:
-        case Summoned(change="called_on", summons=number):
+        case RollRequestChanged(change="called_on", summons=number):
             (summons,) = (each for each in game.summonses if each.player == action.player)
             assert (summons.id, summons.by) == (number, entry.by)
             assert game.conflict_of(action.player) is None
-        case Summoned(change="dismissed", summons=number):
+        case RollRequestChanged(change="dismissed", summons=number):
             (summons,) = (each for each in before.summonses if each.id == number)
             assert entry.by in (summons.player, summons.by)
             assert summons not in game.summonses

@@ -6,6 +6,7 @@ from typing import NamedTuple, get_args
 from pydantic import ValidationError
 
 from rules.actions import moving
+from rules.actions.bringing import Approve, Bring, Decline
 from rules.actions.casting import Cast
 from rules.actions.characters import CreateCharacter, EditCharacter, Ready, Retire, SetDraftBonus
 from rules.actions.crossing_off import CallOff, Pledge, SplitNemesis
@@ -26,14 +27,13 @@ from rules.actions.nemeses import (
     LetEscape,
     ShareNemesis,
 )
-from rules.actions.papers import Approve, Bring, Decline
+from rules.actions.roll_requests import Dismiss, RequestRoll
 from rules.actions.seats import EndGame, Here, Join, Leave, MarkAway, Remove, SetHost
 from rules.actions.sessions import Begin, CallTheRoll, EndSession
 from rules.actions.settings import ChangeSettings, settings_of
 from rules.actions.step import Action
 from rules.actions.story import AddNote, AddPost, OpenScene, TieOff, WriteUp
 from rules.actions.suggestions import RevealLists, SuggestTrait, TakeSuggestion, TellIt, WriteList
-from rules.actions.summonses import CallOn, Dismiss
 from rules.actions.tidings import AdoptHeir, HearOf, LiveOn
 from rules.actions.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait
 from rules.actions.votes import Give, MakeOffer, TakeOffer, Vote
@@ -284,7 +284,7 @@ class Mover:
         return self.without_character(), Bring(**sheet, nemeses=foes, player_name=self.text())
 
     @move(12)
-    def judge_papers(self):
+    def judge_brought(self):
         verdict = self.pick([Approve, Approve, Decline])
         return self.host(), verdict(papers=self.pick(self.game.papers).id)
 
@@ -294,7 +294,9 @@ class Mover:
             summons = self.pick(self.game.summonses)
             return summons.player, Dismiss(summons=summons.id)
         called, _ = self.owner()
-        return self.anyone(but=called), CallOn(player=called, want=self.maybe_text(limits.LINE))
+        return self.anyone(but=called), RequestRoll(
+            player=called, want=self.maybe_text(limits.LINE)
+        )
 
     @move(0.8)
     def call_the_roll(self):

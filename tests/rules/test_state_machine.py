@@ -18,18 +18,18 @@ from hypothesis.stateful import (
 )
 
 from rules import Cast, CreateCharacter, Declare, Engine, MemoryStore, Refusal, Start
+from rules.actions.bringing import Decline
 from rules.actions.characters import EditCharacter
 from rules.actions.deaths_door import FinalRoll, Stake
 from rules.actions.erasure import Forget, texts_in
 from rules.actions.importing import Resume, portable
 from rules.actions.intentions import Revise
-from rules.actions.papers import Decline
 from rules.actions.seats import EndGame
 from rules.actions.step import Action
 from rules.actions.suggestions import RevealLists
 from rules.actions.waits import Remind, next_reminder
 from rules.model.base import NOBODY
-from rules.model.events import Called, Entry, Narrated, NemesisChanged, Rolled
+from rules.model.events import Entry, Narrated, NemesisChanged, Reminded, Rolled
 from rules.model.state import Game
 from rules.play import play
 from tests.rules.audit import Audit
@@ -139,7 +139,7 @@ class Games(RuleBasedStateMachine):
         self.reached[type(action)] += 1
         self.reached.update(e.roll.outcome for e in entry.events if isinstance(e, Rolled))
         self.reached.update(e.change for e in entry.events if isinstance(e, NemesisChanged))
-        self.reached.update(e.reason for e in entry.events if isinstance(e, Called))
+        self.reached.update(e.reason for e in entry.events if isinstance(e, Reminded))
         self.reached["told a moment"] += any(
             isinstance(e, Narrated) and e.of_nemesis for e in entry.events
         )
@@ -161,7 +161,7 @@ def check_way_to_a_new_cast(game, player, now):
         do(Stake(door=door.id, dice=0), FinalRoll(door=door.id))
     if game.conflict_of(player):
         do(Revise(), Cast())
-    if papers := game.papers_of(player):
+    if papers := game.brought_by(player):
         do(Decline(papers=papers.id))
     draft = {"name": "Unstuck", "traits": (("One", 0), ("Two", 0), ("Three", 0))}
     if game.character_of(player) is None:

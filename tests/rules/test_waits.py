@@ -8,7 +8,7 @@ from rules.actions.intentions import Nudge, Revise
 from rules.actions.settings import ChangeSettings
 from rules.actions.votes import MakeOffer, TakeOffer
 from rules.actions.waits import Remind, next_reminder
-from rules.model.events import Called
+from rules.model.events import Reminded
 from rules.model.refusals import NotAllowed, StillWaiting
 from tests.rules.sitting import ANN, BO, CLOCK, CY, DAWN, DI, Sitting
 
@@ -23,7 +23,7 @@ def by_post(players=3):
 
 
 def calls(table):
-    return [(event.reason, *event.players) for event in table.events(Called)]
+    return [(event.reason, *event.players) for event in table.events(Reminded)]
 
 
 def calls_after(table, seconds):
@@ -95,7 +95,7 @@ def test_a_door_has_reminders_too():
     door = table.door(ANN)
     assert calls_after(table, 12 * HOUR) == [("reminder", BO)]
     table.do(BO, Stake(door=door, dice=0))
-    assert table.events(Called) == [Called(reason="ready", subject=door, players=(ANN,))]
+    assert table.events(Reminded) == [Reminded(reason="ready", subject=door, players=(ANN,))]
 
 
 def test_one_nudge_for_each_wait():

@@ -5,10 +5,10 @@ from typing import assert_never
 
 from bot.cards.announcement import Announcement
 from bot.cards.buttons import create_button, ready_made_button
-from bot.cards.character.calls import ListenCall, ListsCall
+from bot.cards.character.brought import ApprovalPing, BroughtCard
 from bot.cards.character.card import CharacterCard
-from bot.cards.character.papers import ApprovalCall, PapersCard
 from bot.cards.character.parts import low_pool_warning
+from bot.cards.character.pings import ListenPing, ListsPing
 from bot.cards.names import pool_lines
 from bot.ui.card import Card, controls, lines, paragraphs, row
 from bot.ui.markup import escape
@@ -25,7 +25,7 @@ def announce(
     | events.Claimed
     | events.DraftChanged
     | events.Heard
-    | events.PapersChanged
+    | events.BroughtChanged
     | events.TraitChanged,
     moves: Sequence[PoolMove],
 ) -> None:
@@ -38,8 +38,8 @@ def announce(
             )
         case events.DraftChanged():
             news.update(CharacterCard(event.who.character), _redrafted(news, event.who))
-        case events.PapersChanged():
-            _papers(news, event)
+        case events.BroughtChanged():
+            _brought(news, event)
         case events.Heard():
             _heard(news, event)
         case events.TraitChanged():
@@ -78,13 +78,13 @@ def _changed(news: Announcement, event: events.CharacterChanged) -> None:
             assert_never(event.change)
 
 
-def _papers(news: Announcement, event: events.PapersChanged) -> None:
-    card = PapersCard(event.papers)
+def _brought(news: Announcement, event: events.BroughtChanged) -> None:
+    card = BroughtCard(event.papers)
     if event.change == "declined":
         news.update(card, _("{player} declines a character from paper.", player=news.actor))
         return
     news.post(card)
-    news.fetch([news.game.host] if news.game.host else [], ApprovalCall(event.papers))
+    news.ping([news.game.host] if news.game.host else [], ApprovalPing(event.papers))
 
 
 def _heard(news: Announcement, event: events.Heard) -> None:
@@ -92,14 +92,14 @@ def _heard(news: Announcement, event: events.Heard) -> None:
     match event.change:
         case "began":
             news.post(card)
-            news.fetch(still_listening(news.game, who.player), ListenCall(who.character))
+            news.ping(still_listening(news.game, who.player), ListenPing(who.character))
         case "listed":
             news.update(
                 card,
                 _("{player} writes a list for {name}.", player=news.actor, name=escape(who.name)),
             )
         case "revealed":
-            news.fetch([who.player], ListsCall(who.character))
+            news.ping([who.player], ListsPing(who.character))
         case _:
             assert_never(event.change)
 

@@ -14,9 +14,9 @@ from bot.cards.character.parts import (
     traits_of,
 )
 from bot.cards.character.suggestions import (
-    hearing_lines,
     suggested,
     suggestion_menus,
+    tell_it_lines,
     write_list_button,
 )
 from bot.cards.more import more_card
@@ -103,7 +103,7 @@ def draft_menus(game: Game, owner: int, draft: Character, player: int) -> Card:
 
 def _body(game: Game, owner: int, draft: Character) -> tuple[str, ...]:
     """The more that the others write, the less room the Story and the Traits take."""
-    pool, hearing = _pool_left(game.ruleset, draft), hearing_lines(game, owner, draft)
+    pool, hearing = _pool_left(game.ruleset, draft), tell_it_lines(game, owner, draft)
     every, in_a_line = suggested(game, draft), traits_in_a_line(draft)
     if not (every or hearing):
         return _with_the_whole_story(draft, pool)

@@ -55,7 +55,7 @@ def _with_any_bonus(trait: Trait) -> str:
     return f"{title(trait)} +{trait.bonus}" if trait.bonus else title(trait)
 
 
-def hearing_lines(game: Game, teller: int, draft: Character) -> str | None:
+def tell_it_lines(game: Game, teller: int, draft: Character) -> str | None:
     if draft.hearing is None:
         return None
     deadline, waiting = draft.hearing.deadline, still_listening(game, teller)

@@ -1,12 +1,12 @@
-"""What the channel is told about a conflict, and the calls to those whom a roll waits for."""
+"""What the channel is told about a conflict, and the pings to those whom a roll waits for."""
 
 from typing import assert_never
 
 from bot.cards.announcement import Announcement, Ping
-from bot.cards.conflict.calls import CastCall, OfferCall, VoteCall
 from bot.cards.conflict.card import VOTE_MARKS, ConflictCard
-from bot.cards.conflict.summons import SummonsCard
-from bot.cards.door.calls import FinalRollCall, StakeCall
+from bot.cards.conflict.pings import CastPing, OfferPing, VotePing
+from bot.cards.conflict.roll_request import RollRequestCard
+from bot.cards.door.pings import FinalRollPing, StakePing
 from bot.cards.names import player_name
 from rules.model import events
 from rules.model.attention import worth_a_ping
@@ -24,16 +24,16 @@ _VOTED: dict[Choice, str] = {
 
 def announce(
     news: Announcement,
-    event: events.ConflictChanged | events.Voted | events.Called | events.Summoned,
+    event: events.ConflictChanged | events.Voted | events.Reminded | events.RollRequestChanged,
 ) -> None:
     match event:
         case events.ConflictChanged():
             _changed(news, event)
         case events.Voted():
             _voted(news, event)
-        case events.Summoned():
-            _summoned(news, event)
-        case events.Called():
+        case events.RollRequestChanged():
+            _roll_requested(news, event)
+        case events.Reminded():
             _called(news, event)
         case _:
             assert_never(event)
@@ -48,13 +48,13 @@ def _changed(news: Announcement, event: events.ConflictChanged) -> None:
     match event.change:
         case "declared":
             news.post(card)
-            news.fetch(awaited(news.game, conflict), VoteCall(conflict.id))
+            news.ping(awaited(news.game, conflict), VotePing(conflict.id))
         case "revised":
             news.update(card, _("{player} revises their intention.", player=actor))
-            news.fetch(awaited(news.game, conflict), VoteCall(conflict.id))
+            news.ping(awaited(news.game, conflict), VotePing(conflict.id))
         case "offered":
             news.update(card, _("{player} makes an offer.", player=actor))
-            news.fetch([conflict.player], OfferCall(conflict.offers[-1].id))
+            news.ping([conflict.player], OfferPing(conflict.offers[-1].id))
         case "bargained":
             news.update(card, _("{player} takes an offer.", player=actor))
         case "gambled":
@@ -88,20 +88,20 @@ def _voted(news: Announcement, event: events.Voted) -> None:
         news.update(ConflictCard(conflict.id), f"{VOTE_MARKS[event.choice]} {receipt}")
 
 
-def _summoned(news: Announcement, event: events.Summoned) -> None:
-    card = SummonsCard(event.summons)
-    if summons := find(news.game.summonses, event.summons):
-        pinged = worth_a_ping(news.game, [summons.player], news.outcome.entry.at)
+def _roll_requested(news: Announcement, event: events.RollRequestChanged) -> None:
+    card = RollRequestCard(event.summons)
+    if request := find(news.game.summonses, event.summons):
+        pinged = worth_a_ping(news.game, [request.player], news.outcome.entry.at)
         news.posts.append(Ping(card, tuple(pinged), 0))
     else:
         news.update(card, _("{player} lets a call for a roll pass.", player=news.actor))
 
 
-def _called(news: Announcement, event: events.Called) -> None:
+def _called(news: Announcement, event: events.Reminded) -> None:
     for_the_roller = event.reason in ("ready", "vetoed", "stalled")
     if conflict := find(news.game.conflicts, event.subject):
-        call = CastCall(conflict.id) if for_the_roller else VoteCall(conflict.id)
-        news.fetch(event.players, call, conflict.place, insist=event.reason == "nudge")
+        call = CastPing(conflict.id) if for_the_roller else VotePing(conflict.id)
+        news.ping(event.players, call, conflict.place, insist=event.reason == "nudge")
     elif door := find(news.game.doors, event.subject):
-        to_the_door = FinalRollCall(door.id) if for_the_roller else StakeCall(door.id)
-        news.fetch(event.players, to_the_door, door.place)
+        to_the_door = FinalRollPing(door.id) if for_the_roller else StakePing(door.id)
+        news.ping(event.players, to_the_door, door.place)

@@ -8,12 +8,12 @@ from rules.model.base import find
 from rules.model.names import label
 from rules.model.phrases import _, ngettext
 from rules.model.refusals import NotAllowed
-from rules.model.state import Character, Conflict, Game, Summons
+from rules.model.state import Character, Conflict, Game, RollRequest
 
 _NO_TRAIT = "0"
 
 
-def declare_form(character: Character, free_dice: int, summons: Summons | None = None) -> Form:
+def declare_form(character: Character, free_dice: int, request: RollRequest | None = None) -> Form:
     most = min(free_dice, limits.GAMBLE)
     gamble = Field(
         "gamble",
@@ -21,9 +21,9 @@ def declare_form(character: Character, free_dice: int, summons: Summons | None =
         options=tuple(Option(_("Gamble {dice}", dice=dice), dice) for dice in range(most + 1)),
         example=_("More dice, a better chance"),
     )
-    fields = (*_intention_fields(character, summons), *([gamble] if most else []))
+    fields = (*_intention_fields(character, request), *([gamble] if most else []))
     return Form(
-        _("New conflict"), does("answer_call", summons.id) if summons else does("declare"), fields
+        _("New conflict"), does("answer_call", request.id) if request else does("declare"), fields
     )
 
 
@@ -56,7 +56,7 @@ def offer_form(conflict: Conflict, player: int) -> Form:
 
 
 def _intention_fields(
-    character: Character, conflict: Conflict | Summons | None
+    character: Character, conflict: Conflict | RollRequest | None
 ) -> tuple[Field, ...]:
     want, avoid = (conflict.want, conflict.avoid) if conflict else (None, None)
     named = find(character.traits, conflict.trait) if isinstance(conflict, Conflict) else None

@@ -3,8 +3,8 @@
 from typing import assert_never
 
 from bot.cards.announcement import Announcement
-from bot.cards.door.calls import StakeCall
 from bot.cards.door.card import DoorCard
+from bot.cards.door.pings import StakePing
 from bot.ui.markup import escape
 from rules.model import events
 from rules.model.base import find
@@ -21,6 +21,6 @@ def announce(news: Announcement, event: events.DoorChanged) -> None:
             if door := find(news.game.doors, event.door):
                 news.post(card)
                 stakers = [door.player, *awaited(news.game, door)] if door.wait else []
-                news.fetch(stakers, StakeCall(door.id))
+                news.ping(stakers, StakePing(door.id))
         case _:
             assert_never(event.change)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from bot.cards.character.brought import BroughtCard
 from bot.cards.character.card import CharacterCard
-from bot.cards.character.papers import PapersCard
 from bot.cards.conflict.card import ConflictCard
-from bot.cards.conflict.summons import SummonsCard
+from bot.cards.conflict.roll_request import RollRequestCard
 from bot.cards.door.card import DoorCard
 from bot.cards.live import LiveCard
 from bot.cards.names import character_name, player_name
@@ -73,15 +73,18 @@ def _tellings(game: Game, player: int) -> Iterator[Waiting]:
 
 
 def _requests(game: Game, player: int) -> Iterator[Waiting]:
-    for summons in (each for each in game.summonses if each.player == player):
-        caller = player_name(game, summons.by)
-        yield "🔔 " + _("{player} calls on you for a roll.", player=caller), SummonsCard(summons.id)
-    for papers in game.papers if player == game.host else ():
-        name = escape(papers.character.name)
-        yield "📄 " + _("Approve or decline {name}.", name=name), PapersCard(papers.id)
-    if player != game.host and (own := game.papers_of(player)):
+    for request in (each for each in game.summonses if each.player == player):
+        caller = player_name(game, request.by)
+        yield (
+            "🔔 " + _("{player} calls on you for a roll.", player=caller),
+            RollRequestCard(request.id),
+        )
+    for brought in game.papers if player == game.host else ():
+        name = escape(brought.character.name)
+        yield "📄 " + _("Approve or decline {name}.", name=name), BroughtCard(brought.id)
+    if player != game.host and (own := game.brought_by(player)):
         name = escape(own.character.name)
-        yield "📄 " + _("{name} waits for the host’s approval.", name=name), PapersCard(own.id)
+        yield "📄 " + _("{name} waits for the host’s approval.", name=name), BroughtCard(own.id)
 
 
 def _drafts(game: Game, player: int) -> Iterator[Waiting]:

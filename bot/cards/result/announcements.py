@@ -6,9 +6,9 @@ from typing import assert_never
 from bot.cards.announcement import Announcement
 from bot.cards.names import pool_lines
 from bot.cards.nemesis.moment import MomentCard
-from bot.cards.result.calls import TellCall
 from bot.cards.result.card import ResultCard, who_speaks
 from bot.cards.result.narration import NarrationCard
+from bot.cards.result.pings import TellPing
 from bot.ui.card import lines
 from rules.model import events
 from rules.model.base import find
@@ -33,9 +33,9 @@ def announce(
             assert_never(event)
 
 
-def remind(news: Announcement, event: events.Called) -> None:
+def remind(news: Announcement, event: events.Reminded) -> None:
     if result := find(news.game.results, event.subject):
-        news.fetch(event.players, TellCall(result.id), result.place)
+        news.ping(event.players, TellPing(result.id), result.place)
 
 
 def _narrated(news: Announcement, event: events.Narrated) -> None:
@@ -62,4 +62,4 @@ def _changed(news: Announcement, event: events.ResultChanged, moves: Sequence[Po
 
 def _fetch_narrator(news: Announcement, result_id: int) -> None:
     if result := find(news.game.results, result_id):
-        news.fetch([result.narrator], TellCall(result.id))
+        news.ping([result.narrator], TellPing(result.id))

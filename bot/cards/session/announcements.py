@@ -41,7 +41,7 @@ def _roll_called(news: Announcement, event: events.RollCalled) -> None:
     if call := news.game.roll_call:
         news.post(card)
         silent = (player.id for player in news.game.players if player.id not in call.answered)
-        news.fetch(silent, RollCallPing(call.id))
+        news.ping(silent, RollCallPing(call.id))
     else:
         news.update(card, _("{player} begins the session.", player=news.actor))
 

@@ -1,9 +1,9 @@
 """A game night's roll call."""
 
-from bot.cards.calls import CallTo
 from bot.cards.live import LiveCard, LiveCardOf, Terms, agreeing_to
 from bot.cards.names import name_and_bonus, player_names
 from bot.cards.nemesis.calling import likeliest_first
+from bot.cards.pings import PingCard
 from bot.ui.card import Button, Card, controls, line, lines, paragraphs, row
 from bot.ui.controls import does
 from bot.ui.markup import small
@@ -60,7 +60,7 @@ class RollCallCard(LiveCardOf[RollCall]):
         )
 
 
-class RollCallPing(CallTo[RollCall]):
+class RollCallPing(PingCard[RollCall]):
     kind = "herecall"
     follows_conflicts = False
 
@@ -71,7 +71,7 @@ class RollCallPing(CallTo[RollCall]):
     def _card(self, call: RollCall) -> LiveCard:
         return RollCallCard(call.id)
 
-    def _call(self, game: Game, call: RollCall) -> Card:
+    def _ping(self, game: Game, call: RollCall) -> Card:
         why = _("Session {session} is about to begin.", session=game.session)
         return Card(why, controls=controls(row(_here_button())))
 

@@ -102,7 +102,7 @@ def _joined(news: Announcement, player: str) -> None:
     if news.before.players and is_late:
         news.update(WelcomeCard(), joins)
         news.for_the_actor = latecomers_welcome(game, news.outcome.entry.by)
-    elif game.papers_of(news.outcome.entry.by):
+    elif game.brought_by(news.outcome.entry.by):
         news.update(WelcomeCard(), joins)
     else:
         ways_in = controls(row(ready_made_button(), create_button()))

@@ -12,9 +12,9 @@ from bot.cards.buttons import (
     ready_made_button,
     sheet_button,
 )
-from bot.cards.character.papers import PapersCard
+from bot.cards.character.brought import BroughtCard
 from bot.cards.conflict.card import ConflictCard
-from bot.cards.conflict.summons import SummonsCard
+from bot.cards.conflict.roll_request import RollRequestCard
 from bot.cards.door.card import DoorCard
 from bot.cards.live import LiveCardOf
 from bot.cards.more import may_call_a_nemesis, more_card
@@ -35,7 +35,17 @@ from rules.model.memory import is_owed
 from rules.model.names import title
 from rules.model.phrases import N_, _, joined, listed, ngettext
 from rules.model.quorum import is_vetoed
-from rules.model.state import Conflict, Door, Game, Nemesis, Papers, Player, Result, Summons, Tally
+from rules.model.state import (
+    BroughtCharacter,
+    Conflict,
+    Door,
+    Game,
+    Nemesis,
+    Player,
+    Result,
+    RollRequest,
+    Tally,
+)
 from rules.store import Table
 
 _NEMESES_SHOWN = 4
@@ -56,8 +66,8 @@ class TableCard(LiveCardOf[Game]):
             *((_waiting(table, door), DoorCard(door.id)) for door in game.doors),
             *((_waiting(table, c), ConflictCard(c.id)) for c in game.conflicts),
             *((_owed(game, r), ResultCard(r.id)) for r in game.results if is_owed(game, r)),
-            *((_summoned(game, s), SummonsCard(s.id)) for s in game.summonses),
-            *((_unapproved(papers), PapersCard(papers.id)) for papers in game.papers),
+            *((_roll_requested(game, s), RollRequestCard(s.id)) for s in game.summonses),
+            *((_unapproved(brought), BroughtCard(brought.id)) for brought in game.papers),
         ]
         if waits[_FEW_WAITS:]:
             waits = [(small(text), card) for text, card in waits]
@@ -197,12 +207,12 @@ def _in_play(table: Table, nemesis: Nemesis) -> str:
     return ("👁️ " if place is None else "⚔️ ") + joined(facts, " · ")
 
 
-def _summoned(game: Game, summons: Summons) -> str:
-    return "🔔 " + _("{name} is called on for a roll.", name=character_name(game, summons.player))
+def _roll_requested(game: Game, request: RollRequest) -> str:
+    return "🔔 " + _("{name} is called on for a roll.", name=character_name(game, request.player))
 
 
-def _unapproved(papers: Papers) -> str:
-    return "📄 " + _("{name} waits for the host’s approval.", name=escape(papers.character.name))
+def _unapproved(brought: BroughtCharacter) -> str:
+    return "📄 " + _("{name} waits for the host’s approval.", name=escape(brought.character.name))
 
 
 def _owed(game: Game, result: Result) -> str:

@@ -88,6 +88,6 @@ def _awaited(game: Game) -> list[int]:
         for p in still_awaited(game, roll) or [roll.player]
     ]
     players += [result.narrator for result in game.results if is_owed(game, result)]
-    players += [summons.player for summons in game.summonses]
+    players += [request.player for request in game.summonses]
     players += [game.host] if game.papers and game.host else []
     return [] if game.ended else list(dict.fromkeys(players))

@@ -6,24 +6,24 @@ from bot.ui.card import Button, Card, line
 from bot.ui.controls import does
 from bot.ui.markup import escape
 from rules.model.phrases import N_, _
-from rules.model.state import Game, Removal
+from rules.model.state import Game, LastMove
 from rules.store import Table
 
 
-class ForwardingCard(LiveCardOf[Removal]):
+class ForwardingCard(LiveCardOf[LastMove]):
     kind = "forwarding"
     label = N_("This game has moved")
 
-    def _find(self, game: Game) -> Removal | None:
+    def _find(self, game: Game) -> LastMove | None:
         return game.removal if game.removal and game.removal.id == self.number else None
 
-    def _draw(self, table: Table, removal: Removal) -> Card:
+    def _draw(self, table: Table, last_move: LastMove) -> Card:
         """With no name, since a later one is not for those who see only the old place."""
         onward = _("Now in {channel}", channel=f"<#{table.home.channel}>")
         return line(f"📦 {_(self.label)} · {onward}")
 
-    def _close(self, table: Table, removal: Removal, after: Game) -> Card:
-        return self._draw(table, removal)
+    def _close(self, table: Table, last_move: LastMove, after: Game) -> Card:
+        return self._draw(table, last_move)
 
 
 def moved_line(table: Table) -> Card:

@@ -69,7 +69,7 @@ class WelcomeCard(LiveCardOf[Game]):
 
 def latecomers_welcome(game: Game, player: int) -> Card:
     """In private, since the others have heard it, and since its claims go stale."""
-    is_new = not (game.character_of(player) or game.papers_of(player))
+    is_new = not (game.character_of(player) or game.brought_by(player))
     claims = claim_menu(game) if is_new else None
     return Card(
         head="### " + _("Welcome to {game}", game=escape(game.name)),

@@ -8,13 +8,13 @@ from typing import TypeVar
 import aiohttp
 import discord
 
+from bot.discord_api.components import files_of, message_fields
+from bot.discord_api.emoji import Emoji, pictures
 from bot.hosting.doctor.finding import Finding
 from bot.hosting.doctor.sample_cards import NO_GAME, Sample, sample_cards
 from bot.hosting.doctor.signals import deferring_signals
 from bot.hosting.errors import HostError
 from bot.hosting.logins import reaching_discord
-from bot.interactions.emoji import Emoji, pictures
-from bot.interactions.layout import files_of, message_fields
 
 Answer = TypeVar("Answer")
 

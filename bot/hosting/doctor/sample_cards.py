@@ -6,13 +6,13 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from bot.cards.announcement import Ping
-from bot.cards.calls import addressed
 from bot.cards.conflict.card import ConflictCard
 from bot.cards.live import LiveCard, PrivateCardOf
+from bot.cards.pings import with_mentions
 from bot.cards.subjects import announce, open_cards
+from bot.discord_api.emoji import Emoji
 from bot.hosting.doctor.asked_for import asked_for, of_one_size, unannounced
 from bot.hosting.doctor.sample_game import SIZES, Size, play_sample, play_with_a_gm
-from bot.interactions.emoji import Emoji
 from bot.ui.card import Card, Menu, Row
 from bot.ui.controls import LARGEST_NUMBER
 from bot.ui.markup import escape
@@ -70,7 +70,7 @@ def _played(outcomes: list[Outcome]) -> Iterator[tuple[str, Card]]:
             if isinstance(card, Card):
                 yield card.kind, card
             else:
-                live = card.call if isinstance(card, Ping) else card
+                live = card.card if isinstance(card, Ping) else card
                 followed.setdefault(live.kind, live)
         if not (following and _adds_one_more(outcome, following)):
             for live in followed.values():
@@ -87,7 +87,7 @@ def _looks(live: LiveCard, outcome: Outcome) -> Iterator[tuple[str, Card]]:
     table, players = outcome.table, [player.id for player in outcome.game.players]
     is_private = isinstance(live, PrivateCardOf)
     if not is_private and (look := live.draw(table) or live.last_look(outcome.before, table.game)):
-        yield live.kind, addressed(look, table, players[1:]) if look.is_plain else look
+        yield live.kind, with_mentions(look, table, players[1:]) if look.is_plain else look
     for player in players[: 1 if is_private else 2]:
         if more := live.more(table, player):
             yield live.kind if is_private else f"{live.kind}’s More", more

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from rules.actions.bringing import Bring
 from rules.actions.casting import Cast
 from rules.actions.characters import CreateCharacter, EditCharacter, Ready, Retire
 from rules.actions.crossing_off import Pledge
@@ -11,13 +12,12 @@ from rules.actions.mistakes import Adjust
 from rules.actions.moving import Move
 from rules.actions.narration import Narrate
 from rules.actions.nemeses import AddNemesis, CallNemesis, DefeatNemesis
-from rules.actions.papers import Bring
+from rules.actions.roll_requests import RequestRoll
 from rules.actions.seats import Join, Start
 from rules.actions.sessions import CallTheRoll, EndSession
 from rules.actions.settings import ChangeSettings
 from rules.actions.step import Action
 from rules.actions.suggestions import SuggestTrait, TellIt, WriteList
-from rules.actions.summonses import CallOn
 from rules.actions.tidings import HearOf
 from rules.actions.traits import AddTrait
 from rules.actions.votes import Give, MakeOffer, TakeOffer, Vote
@@ -175,16 +175,18 @@ class _Script:
         await self.act(self._host, CallTheRoll())
         want = self._text("cross the ice", limits.LINE)
         avoid = self._text("a soaking", limits.LINE)
-        await self.act(self._host, CallOn(player=self._game.players[1].id, want=want, avoid=avoid))
+        await self.act(
+            self._host, RequestRoll(player=self._game.players[1].id, want=want, avoid=avoid)
+        )
         await self.act(self._friends[-1], Retire())
-        papers = Bring(
+        brought = Bring(
             name=self._text("Knight from paper"),
             story=self._text("A knight.", limits.STORY),
             pool=self._many(5, limits.POOL),
             traits=tuple((name, 1) for name in self._numbered("Trait", 3, limits.TRAITS)),
             nemeses=tuple((name, 1) for name in self._numbered("Foe", 1, limits.BROUGHT_NEMESES)),
         )
-        await self.act(self._friends[-1], papers)
+        await self.act(self._friends[-1], brought)
 
     @property
     def _game(self) -> Game:

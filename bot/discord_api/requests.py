@@ -1,4 +1,4 @@
-"""Calls to Discord may fail or hang, and a step that is committed stands either way."""
+"""Requests to Discord may fail or hang, and a step that is committed stands either way."""
 
 import asyncio
 import logging
@@ -41,8 +41,8 @@ class Route(Enum):
     ATTACHMENT = "GET /attachments/*"
 
 
-class Undelivered(Exception):
-    """Discord refused a call, or did not answer in time."""
+class RequestFailed(Exception):
+    """Discord refused a request, or did not answer in time."""
 
     @property
     def status(self) -> int:
@@ -67,10 +67,10 @@ class Undelivered(Exception):
 
 
 @dataclass(eq=False)
-class TimedOut(Undelivered):
+class TimedOut(RequestFailed):
     may_still_land: Callable[[], bool]
-    call: asyncio.Future[Any] | None = None
-    """The call itself, if it was left running."""
+    running: asyncio.Future[Any] | None = None
+    """The request itself, if it was left running."""
 
 
 def facts_of(error: BaseException) -> dict[str, object]:
@@ -81,54 +81,54 @@ def facts_of(error: BaseException) -> dict[str, object]:
     return {"status": error.status, "code": error.code, "fields": fields}
 
 
-async def deliver(
-    call: Awaitable[Answer], route: Route, kind: str, patience: float = PATIENCE
+async def request(
+    pending: Awaitable[Answer], route: Route, kind: str, patience: float = PATIENCE
 ) -> Answer:
-    """Make a call about a `kind` of card, and cancel it if it takes too long."""
+    """Make a request about a `kind` of card, and cancel it if it takes too long."""
     lost_for_good = time.monotonic() + patience + _LATEST_LANDING
-    return await _deliver(call, route, kind, patience, lambda: time.monotonic() < lost_for_good)
+    return await _request(pending, route, kind, patience, lambda: time.monotonic() < lost_for_good)
 
 
-async def deliver_or_abandon(call: Awaitable[Answer], route: Route, kind: str) -> Answer:
-    """Make a call that is never cancelled, only no longer waited for.
+async def request_or_abandon(pending: Awaitable[Answer], route: Route, kind: str) -> Answer:
+    """Make a request that is never cancelled, only no longer waited for.
 
-    discord.py holds every call while one waits out a global rate limit, and only that one lets
+    discord.py holds every request while one waits out a global rate limit, and only that one lets
     them go again.
     """
-    running = asyncio.ensure_future(call)
+    running = asyncio.ensure_future(pending)
     _RUNNING.add(running)
     running.add_done_callback(_forget)
     try:
-        return await _deliver(
+        return await _request(
             asyncio.shield(running), route, kind, PATIENCE, lambda: not running.done()
         )
     except TimedOut as timeout:
-        timeout.call = running
+        timeout.running = running
         raise
 
 
 async def outcome_of(delivery: Awaitable[Answer]) -> Answer:
-    """Wait for a call even if it is abandoned, to learn what became of it."""
+    """Wait for a request even if it is abandoned, to learn what became of it."""
     try:
         return await delivery
     except TimedOut as timeout:
-        if timeout.call is None:
+        if timeout.running is None:
             raise
         try:
-            late: Answer = await asyncio.shield(timeout.call)
+            late: Answer = await asyncio.shield(timeout.running)
         except _FAILURES as error:
-            raise Undelivered from error
+            raise RequestFailed from error
         return late
 
 
-def _forget(call: asyncio.Future[Any]) -> None:
-    _RUNNING.discard(call)
-    if not call.cancelled():
-        call.exception()  # Or asyncio would log it as never retrieved.
+def _forget(running: asyncio.Future[Any]) -> None:
+    _RUNNING.discard(running)
+    if not running.cancelled():
+        running.exception()  # Or asyncio would log it as never retrieved.
 
 
-async def _deliver(
-    call: Awaitable[Answer],
+async def _request(
+    pending: Awaitable[Answer],
     route: Route,
     kind: str,
     patience: float,
@@ -136,10 +136,10 @@ async def _deliver(
 ) -> Answer:
     try:
         async with asyncio.timeout(patience):
-            return await call
+            return await pending
     except _FAILURES as error:
         facts = {"route": route.value, "card": kind, **facts_of(error)}
         log.warning("a call to Discord failed", extra={"facts": facts})
         if isinstance(error, TimeoutError):
             raise TimedOut(may_still_land) from error
-        raise Undelivered from error
+        raise RequestFailed from error

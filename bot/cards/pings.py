@@ -1,4 +1,4 @@
-"""A call fetches someone to a card. It is an ordinary message, with the control that they need."""
+"""A ping fetches someone to a card. It is an ordinary message, with the control that they need."""
 
 from abc import abstractmethod
 from collections.abc import Collection
@@ -18,7 +18,7 @@ _LONGEST = 1500
 """Of Discord's 2,000 characters, since the mentions are yet to come."""
 
 
-class CallTo(LiveCardOf[Subject]):
+class PingCard(LiveCardOf[Subject]):
     """It is open for as long as someone is needed, and then stays as a small line."""
 
     label = N_("A call")
@@ -28,16 +28,16 @@ class CallTo(LiveCardOf[Subject]):
     def _card(self, subject: Subject) -> LiveCard: ...
 
     @abstractmethod
-    def _call(self, game: Game, subject: Subject) -> Card:
+    def _ping(self, game: Game, subject: Subject) -> Card:
         """Why they are called, as its head; what they would agree to, as its body."""
 
     def _draw(self, table: Table, subject: Subject) -> Card:
-        call = self._call(table.game, subject)
+        ping = self._ping(table.game, subject)
         show = Button(_("Show the card"), does("page", self._card(subject), 1))
-        if len(text := lines(f"{BELL} {call.head}", *call.body)) > _LONGEST:
-            return Card(f"{BELL} {call.head}", controls=controls(row(show)), is_plain=True)
-        menus = (shown for shown in call.controls if isinstance(shown, Menu))
-        buttons = (b for shown in call.controls if isinstance(shown, Row) for b in shown.buttons)
+        if len(text := lines(f"{BELL} {ping.head}", *ping.body)) > _LONGEST:
+            return Card(f"{BELL} {ping.head}", controls=controls(row(show)), is_plain=True)
+        menus = (shown for shown in ping.controls if isinstance(shown, Menu))
+        buttons = (b for shown in ping.controls if isinstance(shown, Row) for b in shown.buttons)
         return Card(text, controls=controls(*menus, row(*buttons, show)), is_plain=True)
 
     def _terms(self, game: Game, subject: Subject) -> Terms:
@@ -47,7 +47,7 @@ class CallTo(LiveCardOf[Subject]):
         return self.closed(table, [])
 
     def closed(self, table: Table | None, history: list[Entry]) -> Card:
-        return call_is_over()
+        return ping_is_over()
 
     def left_behind(self, table: Table, look: Card) -> Card:
         return self.closed(table, [])
@@ -56,14 +56,14 @@ class CallTo(LiveCardOf[Subject]):
         return Card(small(f"{BELL} " + _("This call is repeated below.")), is_plain=True)
 
 
-def call_is_over() -> Card:
+def ping_is_over() -> Card:
     return Card(small(f"{BELL} " + _("This call is over.")), is_plain=True)
 
 
-def addressed(call: Card, table: Table | None, players: Collection[int]) -> Card:
-    """A call with its mentions. Every edit must carry them, or it would take them away."""
+def with_mentions(ping: Card, table: Table | None, players: Collection[int]) -> Card:
+    """A ping with its mentions. Every edit must carry them, or it would take them away."""
     if not players or table is None:
-        return call
+        return ping
     accounts = tuple(account for account, player in table.players.items() if player in players)
     bell = " ".join([BELL, *(f"<@{account}>" for account in accounts)])
-    return replace(call, head=call.head.replace(BELL, bell, 1), pings=accounts)
+    return replace(ping, head=ping.head.replace(BELL, bell, 1), pings=accounts)

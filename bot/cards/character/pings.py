@@ -1,10 +1,10 @@
-"""The calls to those who are to hear a Story, and to its teller once they have."""
+"""The pings to those who are to hear a Story, and to its teller once they have."""
 
-from bot.cards.calls import CallTo
 from bot.cards.character.card import CharacterCard
 from bot.cards.character.parts import Played, played
 from bot.cards.character.suggestions import write_list_button
 from bot.cards.live import LiveCard
+from bot.cards.pings import PingCard
 from bot.ui.card import Button, Card, controls, row
 from bot.ui.controls import does
 from bot.ui.markup import escape
@@ -12,34 +12,34 @@ from rules.model.phrases import _
 from rules.model.state import Game
 
 
-class _DraftCall(CallTo[Played]):
+class _DraftPing(PingCard[Played]):
     follows_conflicts = False
 
     def _card(self, subject: Played) -> LiveCard:
         return CharacterCard(self.number)
 
 
-class ListenCall(_DraftCall):
+class ListenPing(_DraftPing):
     kind = "listencall"
 
     def _find(self, game: Game) -> Played | None:
         found = played(game, self.number)
         return found if found and found[1].hearing else None
 
-    def _call(self, game: Game, subject: Played) -> Card:
+    def _ping(self, game: Game, subject: Played) -> Card:
         draft = subject[1]
         why = _("{name}’s Story is told. List the Traits that you like.", name=escape(draft.name))
         return Card(why, controls=controls(row(write_list_button(draft))))
 
 
-class ListsCall(_DraftCall):
+class ListsPing(_DraftPing):
     kind = "listscall"
 
     def _find(self, game: Game) -> Played | None:
         found = played(game, self.number)
         return found if found and found[1].suggestions and not found[1].hearing else None
 
-    def _call(self, game: Game, subject: Played) -> Card:
+    def _ping(self, game: Game, subject: Played) -> Card:
         choose = Button(_("Choose Traits"), does("more", self._card(subject)), "primary")
         why = _("The lists for {name} are revealed.", name=escape(subject[1].name))
         return Card(why, controls=controls(row(choose)))

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import discord
 
-from bot.interactions.calls import Route, Undelivered, deliver_or_abandon
-from bot.interactions.channels import Channels
+from bot.discord_api.channels import Channels
+from bot.discord_api.requests import RequestFailed, Route, request_or_abandon
 
 Place = discord.abc.GuildChannel | discord.Thread
 
@@ -44,10 +44,10 @@ class Places:
         if (place := self.cached(channel)) is None:
             await self._channels.take_turn()
             try:
-                place = await deliver_or_abandon(
+                place = await request_or_abandon(
                     self._server.fetch_channel(channel), Route.CHANNEL, ""
                 )
-            except Undelivered as failure:
+            except RequestFailed as failure:
                 is_gone, theirs = failure.code == _UNKNOWN_CHANNEL, self._member.guild_permissions
                 may = theirs.manage_channels if is_gone else theirs.administrator
                 return Access(None, may, may, is_gone)

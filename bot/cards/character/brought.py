@@ -1,26 +1,28 @@
 """A character that is brought in from paper: its form, and the card on which the host approves."""
 
-from bot.cards.calls import CallTo
 from bot.cards.character.parts import heading, story_of, traits_of
 from bot.cards.character.trait_lines import write_trait_lines
 from bot.cards.live import LiveCard, LiveCardOf, Terms, agreeing_to
 from bot.cards.names import player_name
+from bot.cards.pings import PingCard
 from bot.ui.card import Button, Card, Tone, controls, line, lines, paragraphs, row
 from bot.ui.controls import does
 from bot.ui.form import LONGEST_FIELD, Field, Form, as_typed
 from bot.ui.markup import escape, small
-from rules.actions.papers import already_listed
+from rules.actions.bringing import already_listed
 from rules.model import limits
 from rules.model.base import find
 from rules.model.phrases import N_, _, joined
-from rules.model.state import Foe, Game, Papers
+from rules.model.state import BroughtCharacter, Foe, Game
 from rules.store import Table
 
 _NUMBER_LENGTH = 10
 
 
 def bring_form(game: Game, player: int) -> Form:
-    was = next((papers for papers in game.papers + game.declined if papers.player == player), None)
+    was = next(
+        (brought for brought in game.papers + game.declined if brought.player == player), None
+    )
     sheet = was.character if was else None
     traits = write_trait_lines(sheet.traits) if sheet else ""
     foes = write_trait_lines(was.nemeses) if was else ""
@@ -64,19 +66,19 @@ def bring_form(game: Game, player: int) -> Form:
     )
 
 
-class PapersCard(LiveCardOf[Papers]):
+class BroughtCard(LiveCardOf[BroughtCharacter]):
     kind = "papers"
     label = N_("A character from paper")
     is_linked_to = True
 
-    def _find(self, game: Game) -> Papers | None:
+    def _find(self, game: Game) -> BroughtCharacter | None:
         return find(game.papers, self.number)
 
-    def _draw(self, table: Table, papers: Papers) -> Card:
-        game, character = table.game, papers.character
-        foes = (_foe(game, foe) for foe in papers.nemeses)
+    def _draw(self, table: Table, brought: BroughtCharacter) -> Card:
+        game, character = table.game, brought.character
+        foes = (_foe(game, foe) for foe in brought.nemeses)
         return Card(
-            head=heading(game, papers.player, character, _("Brought in from paper")),
+            head=heading(game, brought.player, character, _("Brought in from paper")),
             body=paragraphs(
                 *story_of(character, is_aside=True),
                 lines(traits_of(character), *foes, _("**Pool: {pool}**", pool=character.pool)),
@@ -84,44 +86,44 @@ class PapersCard(LiveCardOf[Papers]):
             foot=small(_("It enters play as it stands, once the host approves.")),
             controls=controls(
                 row(
-                    Button(_("Approve"), does("approve", papers.id), "success"),
-                    Button(_("Decline"), does("decline", papers.id)),
+                    Button(_("Approve"), does("approve", brought.id), "success"),
+                    Button(_("Decline"), does("decline", brought.id)),
                 )
             ),
             tone=Tone.DUSK,
         )
 
-    def _terms(self, game: Game, papers: Papers) -> Terms:
-        sheet = papers.character
-        listed = (write_trait_lines(sheet.traits), write_trait_lines(papers.nemeses))
+    def _terms(self, game: Game, brought: BroughtCharacter) -> Terms:
+        sheet = brought.character
+        listed = (write_trait_lines(sheet.traits), write_trait_lines(brought.nemeses))
         return agreeing_to(
-            (papers.player, sheet.name.text, sheet.pool, listed), "approve", "decline"
+            (brought.player, sheet.name.text, sheet.pool, listed), "approve", "decline"
         )
 
-    def _close(self, table: Table, papers: Papers, after: Game) -> Card:
-        is_approved = find(after.characters, papers.character.id)
+    def _close(self, table: Table, brought: BroughtCharacter, after: Game) -> Card:
+        is_approved = find(after.characters, brought.character.id)
         template = (
             N_("{name} is approved.")
             if is_approved
             else N_("{name} is declined. `/poolaris character bring` opens the form as it was.")
-            if find(after.declined, papers.id)
+            if find(after.declined, brought.id)
             else N_("{name} is not brought in as it stood.")
         )
-        return line(small(_(template, name=escape(papers.character.name))))
+        return line(small(_(template, name=escape(brought.character.name))))
 
 
-class ApprovalCall(CallTo[Papers]):
+class ApprovalPing(PingCard[BroughtCharacter]):
     kind = "paperscall"
     follows_conflicts = False
 
-    def _find(self, game: Game) -> Papers | None:
+    def _find(self, game: Game) -> BroughtCharacter | None:
         return find(game.papers, self.number)
 
-    def _card(self, papers: Papers) -> LiveCard:
-        return PapersCard(papers.id)
+    def _card(self, brought: BroughtCharacter) -> LiveCard:
+        return BroughtCard(brought.id)
 
-    def _call(self, game: Game, papers: Papers) -> Card:
-        player = player_name(game, papers.player)
+    def _ping(self, game: Game, brought: BroughtCharacter) -> Card:
+        player = player_name(game, brought.player)
         return Card(_("{player} brings a character for you to approve.", player=player))
 
 

@@ -9,23 +9,23 @@ from rules.actions.characters import (
     check_trait_count,
     words_used,
 )
-from rules.actions.cleanup import withdraw_papers
+from rules.actions.cleanup import withdraw_brought
 from rules.actions.nemeses import check_has_nemeses, check_nemesis_bonus, enlist, report
 from rules.actions.seats import Housekeeping, take_seat
 from rules.actions.step import Action, Step
 from rules.model import limits
 from rules.model.base import find, without
-from rules.model.events import CharacterChanged, PapersChanged
+from rules.model.events import BroughtChanged, CharacterChanged
 from rules.model.names import check_unique, fold
 from rules.model.phrases import N_, _
 from rules.model.refusals import NotAllowed, OutOfDate, check_range
 from rules.model.rulesets import WORDS_EACH_SESSION
-from rules.model.state import Character, Foe, Game, Nemesis, Papers, Trait
+from rules.model.state import BroughtCharacter, Character, Foe, Game, Nemesis, Trait
 from rules.model.text import Name, Story
 
 
 class Bring(Action):
-    """Put a character before the host, in place of one's earlier papers."""
+    """Put a character before the host, in place of the one that they brought earlier."""
 
     needs_seat = False
 
@@ -38,7 +38,7 @@ class Bring(Action):
 
     def apply(self, step: Step) -> None:
         take_seat(step, self.player_name)
-        withdraw_papers(step, step.by)
+        withdraw_brought(step, step.by)
         check_may_take_character(step)
         name = Name.write(self.name, step.by)
         check_unique(name, step.game.characters, NAME_TAKEN)
@@ -55,11 +55,11 @@ class Bring(Action):
         if words := step.game.ruleset.story_words:
             grown = words + WORDS_EACH_SESSION * (step.game.session > 1)
             character = character.but(story_words=max(grown, words_used(character)))
-        papers = Papers(
+        brought = BroughtCharacter(
             id=step.new_id(), player=step.by, character=character, nemeses=self._foes(step)
         )
-        step.change(papers=(*step.game.papers, papers))
-        step.emit(PapersChanged(change="brought", papers=papers.id))
+        step.change(papers=(*step.game.papers, brought))
+        step.emit(BroughtChanged(change="brought", papers=brought.id))
 
     def _traits(self, step: Step) -> tuple[Trait, ...]:
         check_trait_count(len(self.traits))
@@ -86,30 +86,30 @@ def already_listed(game: Game, foe: Foe) -> Nemesis | None:
     return next((n for n in game.nemeses if fold(n.name.text) == fold(foe.name.text)), None)
 
 
-class OnPapers(Housekeeping):
+class OnBrought(Housekeeping):
     papers: int
 
-    def taken(self, step: Step) -> Papers:
-        if (papers := find(step.game.papers, self.papers)) is None:
+    def taken(self, step: Step) -> BroughtCharacter:
+        if (brought := find(step.game.papers, self.papers)) is None:
             raise OutOfDate(_("That character no longer waits for approval."))
-        step.change(papers=without(step.game.papers, papers.id))
-        return papers
+        step.change(papers=without(step.game.papers, brought.id))
+        return brought
 
 
-class Approve(OnPapers):
+class Approve(OnBrought):
     """The character enters play. A Nemesis that is listed already is shared, as it stands."""
 
     def apply(self, step: Step) -> None:
         self.check_host(step)
-        papers = self.taken(step)
-        game, player = step.game, papers.player
+        brought = self.taken(step)
+        game, player = step.game, brought.player
         if player == game.gm:
             raise NotAllowed(_("The GM holds no character. Hand the game over first to play one."))
-        check_unique(papers.character.name, game.characters, NAME_TAKEN)
-        character = papers.character
+        check_unique(brought.character.name, game.characters, NAME_TAKEN)
+        character = brought.character
         step.save_character(player, character)
         step.emit(CharacterChanged(change="entered", player=player, character=character))
-        for foe in papers.nemeses:
+        for foe in brought.nemeses:
             if shared := already_listed(step.game, foe):
                 report(step, shared.but(holders=(*shared.holders, character.id)), "shared")
             else:
@@ -119,13 +119,13 @@ class Approve(OnPapers):
                 enlist(step, own, "added")
 
 
-class Decline(OnPapers):
+class Decline(OnBrought):
     """For the host, or for the player who brought them."""
 
     undo = "leaves"
 
     def apply(self, step: Step) -> None:
-        if (papers := self.taken(step)).player != step.by:
+        if (brought := self.taken(step)).player != step.by:
             self.check_host(step)
-        step.change(declined=(*step.game.declined, papers))
-        step.emit(PapersChanged(change="declined", papers=self.papers))
+        step.change(declined=(*step.game.declined, brought))
+        step.emit(BroughtChanged(change="declined", papers=self.papers))

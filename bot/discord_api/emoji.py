@@ -6,7 +6,7 @@ from importlib import resources
 
 import discord
 
-from bot.interactions.calls import Route, Undelivered, deliver_or_abandon
+from bot.discord_api.requests import RequestFailed, Route, request_or_abandon
 from bot.ui.card import Card, lines
 
 _BETWEEN_GROUPS = "\N{EN SPACE}"
@@ -26,13 +26,13 @@ class Emoji:
 
     async def upload_missing(self) -> None:
         client = self._client
-        with suppress(Undelivered):
-            theirs = await deliver_or_abandon(client.fetch_application_emojis(), Route.EMOJI, "")
+        with suppress(RequestFailed):
+            theirs = await request_or_abandon(client.fetch_application_emojis(), Route.EMOJI, "")
             self.known = {emoji.name: emoji for emoji in theirs}
             for name, image in sorted(pictures().items()):
                 if name not in self.known:
                     upload = client.create_application_emoji(name=name, image=image)
-                    self.known[name] = await deliver_or_abandon(upload, Route.ADD_EMOJI, "")
+                    self.known[name] = await request_or_abandon(upload, Route.ADD_EMOJI, "")
             self.is_complete = True
 
     def shown_in(self, card: Card) -> Card:

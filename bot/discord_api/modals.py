@@ -6,7 +6,7 @@ from typing import Any
 import discord
 from discord import ui
 
-from bot.interactions.layout import option_of
+from bot.discord_api.components import option_of
 from bot.ui.controls import Press
 from bot.ui.form import LONGEST_FIELD, Field, Form
 

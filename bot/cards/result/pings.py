@@ -1,7 +1,7 @@
-"""The call to whoever is to tell a result."""
+"""The ping to whoever is to tell a result."""
 
-from bot.cards.calls import CallTo
 from bot.cards.live import LiveCard
+from bot.cards.pings import PingCard
 from bot.cards.result.card import ResultCard, narrate_button, outcome_label
 from bot.ui.card import Card, controls, row
 from bot.ui.markup import escape
@@ -12,7 +12,7 @@ from rules.model.phrases import N_, _, joined
 from rules.model.state import Game, Result
 
 
-class TellCall(CallTo[Result]):
+class TellPing(PingCard[Result]):
     kind = "tellcall"
     follows_conflicts = False
 
@@ -23,7 +23,7 @@ class TellCall(CallTo[Result]):
     def _card(self, result: Result) -> LiveCard:
         return ResultCard(result.id)
 
-    def _call(self, game: Game, result: Result) -> Card:
+    def _ping(self, game: Game, result: Result) -> Card:
         roll = result.roll
         template = (
             N_("A reminder that {name}’s roll is yours to narrate, or to pass on.")

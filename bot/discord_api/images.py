@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from cachetools import TTLCache
 
-from bot.interactions.calls import Answer, Undelivered
-from bot.interactions.emoji import Emoji
+from bot.discord_api.emoji import Emoji
+from bot.discord_api.requests import Answer, RequestFailed
 from bot.ui.card import Card, Portrait
 
 _KEPT = 1000
@@ -29,7 +29,7 @@ class Images:
         illustrated = self._emoji.shown_in(card)
         try:
             return await send(illustrated)
-        except Undelivered as failure:
+        except RequestFailed as failure:
             has_images = illustrated is not card or card.portrait
             if not has_images or (failure.status != 400 and failure.code != _BLOCKED_LINK):
                 raise

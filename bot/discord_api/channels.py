@@ -8,9 +8,9 @@ from collections.abc import Awaitable
 import discord
 
 from bot.cards.table.access import Obstacle
-from bot.interactions.calls import Route, Undelivered, deliver_or_abandon
-from bot.interactions.images import Images
-from bot.interactions.layout import message_fields
+from bot.discord_api.components import message_fields
+from bot.discord_api.images import Images
+from bot.discord_api.requests import RequestFailed, Route, request_or_abandon
 from bot.ui.card import Card
 from rules.store import Home, Table
 
@@ -18,7 +18,7 @@ from rules.store import Home, Table
 _BURST, _A_SECOND = 8, 36
 
 
-class NotPermitted(Undelivered):
+class NotPermitted(RequestFailed):
     """The bot knows that it may not write there, and so has not tried."""
 
 
@@ -53,7 +53,7 @@ class Channels:
             fields = message_fields(shown, table.id)
             if nonce:
                 fields["nonce"] = nonce
-            return deliver_or_abandon(place.send(**fields), Route.POST, card.kind)
+            return request_or_abandon(place.send(**fields), Route.POST, card.kind)
 
         return await self._images.send(card, send)
 
@@ -73,7 +73,7 @@ class Channels:
     def _may_write(self, home: Home, channel: int) -> bool:
         server = self._client.get_guild(home.server)
         if server is None or server.unavailable or server.me is None:
-            raise Undelivered
+            raise RequestFailed
         place = server.get_channel_or_thread(channel)
         in_thread = place is None or isinstance(place, discord.Thread)
         parent = place.parent_id if isinstance(place, discord.Thread) else home.channel

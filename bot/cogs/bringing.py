@@ -1,19 +1,19 @@
 """Bringing a character over from a campaign on paper."""
 
-from bot.cards.character.papers import bring_form
+from bot.cards.character.brought import bring_form
 from bot.cards.character.trait_lines import read_trait_lines
 from bot.cogs.base import CHARACTER_GROUP, Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press, on_submit, opens_form
 from bot.ui.form import Form
 from bot.ui.typed_input import read_number
+from rules.actions.bringing import Approve, Bring, Decline
 from rules.actions.characters import TraitList
-from rules.actions.papers import Approve, Bring, Decline
 from rules.model.phrases import _
 from rules.model.refusals import BadText
 
 
-class PapersCog(Cog):
+class BringingCog(Cog):
     group = CHARACTER_GROUP
 
     @command(_("Bring a character as it stands on paper"))
@@ -41,12 +41,12 @@ class PapersCog(Cog):
         )
 
     @on_press("approve")
-    async def approve(self, context: Context, papers: int) -> None:
-        await context.play(Approve(papers=papers, as_manager=context.is_manager))
+    async def approve(self, context: Context, brought: int) -> None:
+        await context.play(Approve(papers=brought, as_manager=context.is_manager))
 
     @on_press("decline")
-    async def decline(self, context: Context, papers: int) -> None:
-        await context.play(Decline(papers=papers, as_manager=context.is_manager))
+    async def decline(self, context: Context, brought: int) -> None:
+        await context.play(Decline(papers=brought, as_manager=context.is_manager))
 
 
 def _nemeses(typed: str) -> TraitList:

@@ -1,7 +1,6 @@
-"""The calls to those whom a conflict waits for."""
+"""The pings to those whom a conflict waits for."""
 
 from bot.cards.buttons import mark_away_button
-from bot.cards.calls import CallTo
 from bot.cards.conflict.card import (
     ConflictCard,
     answer_buttons,
@@ -12,6 +11,7 @@ from bot.cards.conflict.card import (
 from bot.cards.conflict.intention import gathered, intention_lines, odds_of, trait_of
 from bot.cards.live import LiveCard
 from bot.cards.names import character_name
+from bot.cards.pings import PingCard
 from bot.ui.card import Card, controls, row, when
 from bot.ui.markup import countdown, small
 from rules.actions.waits import is_stalled, still_awaited
@@ -21,7 +21,7 @@ from rules.model.quorum import is_vetoed
 from rules.model.state import Conflict, Game, Offer
 
 
-class VoteCall(CallTo[Conflict]):
+class VotePing(PingCard[Conflict]):
     kind = "votecall"
 
     def _find(self, game: Game) -> Conflict | None:
@@ -32,7 +32,7 @@ class VoteCall(CallTo[Conflict]):
     def _card(self, conflict: Conflict) -> LiveCard:
         return ConflictCard(conflict.id)
 
-    def _call(self, game: Game, conflict: Conflict) -> Card:
+    def _ping(self, game: Game, conflict: Conflict) -> Card:
         if conflict.wait.reminded:
             why = N_("A reminder that {name}’s conflict waits for you. The wait ends {time}.")
         elif conflict.revision:
@@ -48,7 +48,7 @@ class VoteCall(CallTo[Conflict]):
         )
 
 
-class CastCall(CallTo[Conflict]):
+class CastPing(PingCard[Conflict]):
     kind = "castcall"
 
     def _find(self, game: Game) -> Conflict | None:
@@ -59,7 +59,7 @@ class CastCall(CallTo[Conflict]):
     def _card(self, conflict: Conflict) -> LiveCard:
         return ConflictCard(conflict.id)
 
-    def _call(self, game: Game, conflict: Conflict) -> Card:
+    def _ping(self, game: Game, conflict: Conflict) -> Card:
         name = character_name(game, conflict.player)
         is_late = is_stalled(game, conflict)
         next_step = controls(
@@ -78,7 +78,7 @@ class CastCall(CallTo[Conflict]):
         return Card(ready, (terms, odds_of(game, conflict)), controls=controls(gamble, *next_step))
 
 
-class OfferCall(CallTo[tuple[Conflict, Offer]]):
+class OfferPing(PingCard[tuple[Conflict, Offer]]):
     kind = "offercall"
 
     def _find(self, game: Game) -> tuple[Conflict, Offer] | None:
@@ -88,6 +88,6 @@ class OfferCall(CallTo[tuple[Conflict, Offer]]):
     def _card(self, offered: tuple[Conflict, Offer]) -> LiveCard:
         return ConflictCard(offered[0].id)
 
-    def _call(self, game: Game, offered: tuple[Conflict, Offer]) -> Card:
+    def _ping(self, game: Game, offered: tuple[Conflict, Offer]) -> Card:
         text, take = offer_beside(game, *offered)
         return Card(text, controls=controls(row(take)))

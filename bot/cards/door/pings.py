@@ -1,9 +1,9 @@
-"""The calls to those whom a final roll waits for."""
+"""The pings to those whom a final roll waits for."""
 
-from bot.cards.calls import CallTo
 from bot.cards.door.card import DoorCard, chance_to_live, final_roll_button, stake_menu
 from bot.cards.live import LiveCard
 from bot.cards.names import character_name
+from bot.cards.pings import PingCard
 from bot.ui.card import Card, controls, row
 from bot.ui.markup import countdown, small
 from rules.actions.waits import still_awaited
@@ -12,7 +12,7 @@ from rules.model.phrases import N_, _
 from rules.model.state import Door, Game
 
 
-class StakeCall(CallTo[Door]):
+class StakePing(PingCard[Door]):
     kind = "stakecall"
 
     def _find(self, game: Game) -> Door | None:
@@ -25,7 +25,7 @@ class StakeCall(CallTo[Door]):
     def _card(self, door: Door) -> LiveCard:
         return DoorCard(door.id)
 
-    def _call(self, game: Game, door: Door) -> Card:
+    def _ping(self, game: Game, door: Door) -> Card:
         assert door.wait
         why = (
             N_("A reminder that {name}’s final roll waits for your stake. The wait ends {time}.")
@@ -39,7 +39,7 @@ class StakeCall(CallTo[Door]):
         )
 
 
-class FinalRollCall(CallTo[Door]):
+class FinalRollPing(PingCard[Door]):
     kind = "finalcall"
 
     def _find(self, game: Game) -> Door | None:
@@ -49,7 +49,7 @@ class FinalRollCall(CallTo[Door]):
     def _card(self, door: Door) -> LiveCard:
         return DoorCard(door.id)
 
-    def _call(self, game: Game, door: Door) -> Card:
+    def _ping(self, game: Game, door: Door) -> Card:
         return Card(
             _("{name}’s final roll is ready to cast.", name=character_name(game, door.player)),
             (chance_to_live(sum(stake.dice for stake in door.stakes)),),
