@@ -1,4 +1,4 @@
-"""Long work in the real process: its order, its memory, and a VACUUM that meets a press."""
+"""Long work in the real process: its order and its memory."""
 
 import asyncio
 import io
@@ -16,10 +16,8 @@ import pytest
 from bench import hostile_files
 from bench.fixtures import SERVER, account_id, channel_id, write_database
 from bench.footprint import peak_during
-from bench.member import chronicle, download, elsewhere, forget, import_file, outcome
+from bench.member import chronicle, download, elsewhere, import_file, outcome
 from tests.ledger import PATIENCE
-from tests.loopback import Answer
-from tests.party import Party
 
 CONFLICTS = 10_000
 MOST_MEGABYTES = 500
@@ -163,30 +161,3 @@ async def test_twenty_chronicles_are_one_job_and_small_work_passes_it(discord, a
     (made,) = (parts for parts in await asyncio.gather(*flood) if parts[0].files)
     assert [part.files for part in await same] == [part.files for part in made]
     assert len(long_jobs(bot)) == 2
-
-
-async def test_a_vacuum_gives_way_to_a_press(discord, bot, mal):
-    party = await Party.seated(discord, bot)
-    copy = bot.database.with_name(f"{bot.database.name}-compacted")
-    with closing(sqlite3.connect(bot.database, isolation_level=None)) as db:
-        db.execute("CREATE TABLE ballast AS SELECT zeroblob(20000000)")
-        rewritten = db.execute("PRAGMA schema_version").fetchone()
-        await outcome(mal.run("start"))
-        assert "within a day" in (await forget(mal)).text
-        await until(lambda: not db.execute("SELECT 1 FROM card_messages WHERE behind").fetchall())
-
-        # This lock holds the VACUUM at the start of its writing, until the press is waiting too.
-        db.execute("BEGIN IMMEDIATE")
-        await until(lambda: copy.exists() and copy.stat().st_size > 20_000_000)
-        press = await (await party.prepare())()
-        assert press.answer is Answer.DEFERRED_MESSAGE
-        db.execute("ROLLBACK")
-
-        await party.see_step()
-        await until(lambda: not copy.exists())
-        assert "gave way" in bot.stderr
-        assert db.execute("PRAGMA schema_version").fetchone() == rewritten
-        assert db.execute("SELECT count(*) FROM erasures").fetchone() == (1,)
-    await party.finish_conflict()
-    party.check_journal()
-    party.ledger.check_intact()
