@@ -32,7 +32,7 @@ class ChronicleCog(Cog):
         table = await context.table()
         if session is not None:
             check_session(table.game, session)
-        with context.services.jobs.one_file_at_a_time(context.account):
+        with context.services.jobs.one_at_a_time(context.account):
             await context.take_time(private=False)
             reader = partial(chronicle_cards, form, session, context.room_for_a_file)
             for card in await context.read_journal(reader, Topic.STORY):

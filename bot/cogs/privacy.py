@@ -27,7 +27,7 @@ class PrivacyCog(Cog):
     @on_press("download")
     async def download(self, context: Context) -> None:
         services, account = context.services, context.account
-        with services.jobs.one_file_at_a_time(account):
+        with services.jobs.one_at_a_time(account):
             await context.take_time(private=True)
             wanted = (services.database.path, account)
             forms = await services.saved_forms.of(account)
@@ -42,7 +42,7 @@ class PrivacyCog(Cog):
     @on_press("forget")
     async def forget(self, context: Context) -> None:
         services = context.services
-        with services.jobs.one_erasure_at_a_time(context.account):
+        with services.jobs.one_at_a_time(context.account):
             await context.take_time(private=True)
             await services.saved_forms.erase(context.account)
             for game_id in await services.store.games_of(context.account):

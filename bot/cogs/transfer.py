@@ -47,7 +47,7 @@ class TransferCog(Cog):
         wanted = (services.database.path, table.id)
         work = partial(export_game, *wanted, context.room_for_a_file)
         job = Job(work, partial(journal_size, *wanted, Topic.TABLE_TALK), table.game.step)
-        with services.jobs.one_file_at_a_time(context.account):
+        with services.jobs.one_at_a_time(context.account):
             await context.take_time(private=True)
             file, importable = await services.jobs.run(context.account, job)
             limit = None if importable else LARGEST_UNPACKED // 2**20
@@ -63,7 +63,7 @@ class TransferCog(Cog):
         if taken and taken.home == context.home and not taken.game.ended:
             raise ChannelTaken
         resume = Resume(player_name=context.player_name, place=context.place)
-        with services.jobs.one_file_at_a_time(context.account):
+        with services.jobs.one_at_a_time(context.account):
             await context.take_time(private=True)
             await context.commit(
                 game_id,

@@ -91,15 +91,11 @@ class Jobs:
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._rested_at: LRUCache[int, float] = LRUCache(1000)
         self._requests = _Allowance(_MOST_REQUESTS)
-        self._long_jobs, self._files, self._erasures = _Allowance(1), _Allowance(1), _Allowance(1)
+        self._long_jobs, self._exclusive = _Allowance(1), _Allowance(1)
 
-    def one_file_at_a_time(self, member: int) -> AbstractContextManager[None]:
-        """Sending or fetching a file is work too, even if its job is shared."""
-        return self._files.taken_by(member)
-
-    def one_erasure_at_a_time(self, member: int) -> AbstractContextManager[None]:
-        """Erasures are finished in order, so nobody may fill that queue."""
-        return self._erasures.taken_by(member)
+    def one_at_a_time(self, member: int) -> AbstractContextManager[None]:
+        """Refuse a member's second file or erasure while their first is under way."""
+        return self._exclusive.taken_by(member)
 
     async def run(self, member: int, job: Job[Result]) -> Result:
         job = replace(job, work=partial(in_language, spoken.get().code, job.work))
