@@ -1,7 +1,7 @@
 """Discord's limits on what a bot sends, as one check for every request of the test suite.
 
-The limits written out here always apply. Discord's OpenAPI spec is checked too, where it is found:
-at $POOLARIS_DISCORD_SPEC, or at ../shared/discord-spec/openapi.json from the checkout.
+The limits written out here always apply. Discord's OpenAPI spec is checked too if
+$POOLARIS_DISCORD_SPEC names a copy. Without one, `test_limits.py` reports a skip.
 """
 
 import json
@@ -14,11 +14,9 @@ from pathlib import Path
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
-SPEC_PATH = Path(
-    os.environ.get("POOLARIS_DISCORD_SPEC")
-    or Path(__file__).resolve().parents[2] / "shared/discord-spec/openapi.json"
-)
-SPEC_AVAILABLE = SPEC_PATH.is_file()
+SPEC_PATH = os.environ.get("POOLARIS_DISCORD_SPEC")
+if SPEC_PATH and not Path(SPEC_PATH).is_file():
+    raise FileNotFoundError(f"POOLARIS_DISCORD_SPEC names {SPEC_PATH}, which is not a file")
 
 COMPONENTS_V2 = 1 << 15
 ROW, BUTTON, MENU, TEXT_INPUT, USER_MENU = 1, 2, 3, 4, 5
@@ -309,7 +307,7 @@ _ROUTES = [
 
 def check_schema(name, body):
     """Raise AssertionError if `body` breaks the named schema. Does nothing without the spec."""
-    if not SPEC_AVAILABLE or spec_predicate(name)(body):
+    if not SPEC_PATH or spec_predicate(name)(body):
         return
     if error := best_match(spec_validator(name).iter_errors(body)):
         raise AssertionError(f"breaks the spec's {name} at {error.json_path}: {error.message:.300}")
@@ -329,7 +327,7 @@ def spec_predicate(name):
 
 @cache
 def _schemas():
-    schemas = json.loads(SPEC_PATH.read_bytes())["components"]["schemas"]
+    schemas = json.loads(Path(SPEC_PATH).read_bytes())["components"]["schemas"]
     # discord.py sends some ids as numbers, which Discord accepts.
     schemas["SnowflakeType"]["type"] = ["string", "integer"]
     return schemas

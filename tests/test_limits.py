@@ -3,7 +3,7 @@
 import pytest
 
 from tests import limits
-from tests.limits import COMPONENTS_V2, SPEC_AVAILABLE, check_request, tree_size
+from tests.limits import COMPONENTS_V2, SPEC_PATH, check_request, tree_size
 
 CALLBACK = ("POST", "/interactions/1/token/callback")
 MESSAGE_ROUTES = [
@@ -16,7 +16,9 @@ UPLOAD = [{"id": 0, "filename": "game.json"}]
 FILE = {"type": 13, "file": {"url": "attachment://game.json"}}
 
 needs_spec = pytest.mark.skipif(
-    not SPEC_AVAILABLE, reason="Discord's OpenAPI spec is absent: set POOLARIS_DISCORD_SPEC"
+    not SPEC_PATH,
+    reason="no request of any test is checked against Discord's OpenAPI spec: "
+    "set POOLARIS_DISCORD_SPEC to a copy of it",
 )
 
 
@@ -177,7 +179,7 @@ def test_a_request_at_the_limit_passes(case):
 
 @pytest.mark.parametrize("cause", BEYOND_LIMITS)
 def test_a_broken_limit_is_named_even_without_the_spec(cause, monkeypatch):
-    monkeypatch.setattr(limits, "SPEC_AVAILABLE", False)
+    monkeypatch.setattr(limits, "SPEC_PATH", None)
     with pytest.raises(AssertionError, match=cause):
         check_request(*BEYOND_LIMITS[cause])
 
