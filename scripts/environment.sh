@@ -45,3 +45,11 @@ set_up() {
         fail "Cannot install the dependencies: mend what pip reports above, and try again."
     echo "$wanted" >"$stamp"
 }
+
+run_pytest() {
+    # Without bytecode, every worker and every bot that a test starts would compile it all again.
+    unset PYTHONDONTWRITEBYTECODE
+    # Two for each core, since many tests wait for a process or for the disk.
+    workers=$("$python" -c 'import os; print(min(16, 2 * (os.cpu_count() or 1)))')
+    "$python" -m pytest -n "$workers" --dist worksteal "$@"
+}

@@ -325,6 +325,12 @@ class Person:
         raise AssertionError(f"no message has {wanted}")
 
 
+class Simulation(simcord.Env):
+    async def _settle_internal(self, *, idle=None, **options):
+        """simcord looks every 50 ms whether the bot is idle, and its actors have no setting."""
+        await super()._settle_internal(idle=0.003, **options)
+
+
 class Evening:
     def __init__(self, database, tongue=None):
         self.database = database
@@ -334,7 +340,7 @@ class Evening:
         self.phones = defaultdict(Phone)
         self._skipped = timedelta()
         self._checked = 0
-        self.env = simcord.Env(self._new_bot(), settle_timeout=15)
+        self.env = Simulation(self._new_bot(), settle_timeout=15)
 
     async def __aenter__(self):
         await self.env.start()
