@@ -4,10 +4,10 @@ import asyncio
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
-
-import aiosqlite
 
 from bot.storage.files import BUSY_SECONDS, WRITER_PRAGMAS, naming_failures, storage_error
 from bot.storage.schema import migrate
@@ -16,26 +16,67 @@ Result = TypeVar("Result")
 Work = Callable[[sqlite3.Connection], Result]
 Row = tuple[Any, ...]
 
+# Every commit empties a reader's page cache, so a large one would only take memory.
+_READER_PRAGMAS = "PRAGMA query_only = ON; PRAGMA cache_size = 64"
+
+
+class _ConnectionThread:
+    """A connection, and the one thread that uses it."""
+
+    def __init__(self, path: Path, pragmas: str, name: str) -> None:
+        self._path = path
+        self._pragmas = pragmas
+        self._executor = ThreadPoolExecutor(max_workers=1, thread_name_prefix=name)
+        self._connection: sqlite3.Connection | None = None
+        self._is_closed = False
+
+    async def open(self) -> None:
+        await self._submit(self._connect)
+
+    async def run(self, work: Work[Result]) -> Result:
+        if self._connection is None or self._is_closed:
+            raise storage_error(sqlite3.ProgrammingError("the connection is not open"))
+        return await self._submit(partial(work, self._connection))
+
+    async def close(self) -> None:
+        """Work that was sent before is finished first."""
+        if not self._is_closed:
+            self._is_closed = True
+            await self._submit(self._disconnect)
+            self._executor.shutdown(wait=False)
+
+    async def _submit(self, function: Callable[[], Result]) -> Result:
+        with naming_failures():
+            return await asyncio.get_running_loop().run_in_executor(self._executor, function)
+
+    def _connect(self) -> None:
+        self._connection = sqlite3.connect(self._path, isolation_level=None, timeout=BUSY_SECONDS)
+        self._connection.executescript(self._pragmas)
+
+    def _disconnect(self) -> None:
+        if self._connection:
+            self._connection.close()
+
 
 class Database:
-    """Writes that arrive during a commit share the next one, and so share its wait for the disk."""
+    """Writes that arrive during a commit share the next one, and so share its wait for the disk.
+
+    No other connection may write or checkpoint while this is open. In SQLite up to 3.51.2, two
+    that do so at once can corrupt the database (the WAL-reset bug).
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()  # SQLite keeps its log beside the real file.
-        self._writer = aiosqlite.connect(path, isolation_level=None, timeout=BUSY_SECONDS)
-        self._reader = aiosqlite.connect(path, isolation_level=None, timeout=BUSY_SECONDS)
+        self._writer = _ConnectionThread(path, WRITER_PRAGMAS, "database-writer")
+        self._reader = _ConnectionThread(path, _READER_PRAGMAS, "database-reader")
         self._queue: list[tuple[Work[Any], asyncio.Future[Any]]] = []
         self._committing: asyncio.Task[None] | None = None
         self.last_write = time.monotonic()
 
     async def open(self) -> None:
         await asyncio.to_thread(migrate, self.path)
-        with naming_failures():
-            await self._writer
-            await self._writer.executescript(WRITER_PRAGMAS)
-            await self._reader
-            # Every commit empties a reader's page cache, so a large one would only take memory.
-            await self._reader.executescript("PRAGMA query_only = ON; PRAGMA cache_size = 64")
+        await self._writer.open()
+        await self._reader.open()
 
     async def close(self) -> None:
         if self._committing:
@@ -45,8 +86,7 @@ class Database:
 
     async def read(self, query: str, *parameters: object) -> list[Row]:
         """A short query. Long ones belong in `bot.jobs`, on a connection of their own."""
-        with naming_failures():
-            return [tuple(row) for row in await self._reader.execute_fetchall(query, parameters)]
+        return await self._reader.run(lambda db: db.execute(query, parameters).fetchall())
 
     async def execute(self, statement: str, *parameters: object) -> int:
         """Commit one statement, and return how many rows it changed."""
@@ -71,20 +111,9 @@ class Database:
         await asyncio.sleep(time.monotonic() - began)
         return result
 
-    @property
-    def has_writes_waiting(self) -> bool:
-        return self._committing is not None
-
     async def between_transactions(self, work: Work[Result]) -> Result:
-        """Run `work` on the writer's thread.
-
-        aiosqlite's public calls cost one trip to that thread for each statement, and under load
-        each trip waits for a whole turn of the event loop. Its `_execute` makes one trip in all.
-        """
-        writer: Any = self._writer
-        with naming_failures():
-            result: Result = await writer._execute(work, writer._conn)  # noqa: SLF001
-        return result
+        """Run `work` on the writer's thread, outside any transaction. It does not end a lull."""
+        return await self._writer.run(work)
 
     async def _commit_queue(self) -> None:
         try:
@@ -103,6 +132,7 @@ class Database:
             self._committing = None
 
     async def _commit(self, batch: Sequence[tuple[Work[Any], object]]) -> list[object]:
+        """One trip to the writer's thread: under load, each waits for a turn of the event loop."""
         works = [work for work, _ in batch]
         try:
             return await self.between_transactions(lambda db: _transact(db, works))

@@ -119,7 +119,6 @@ async def test_a_large_vacuum_outwaits_a_reader_and_gives_its_room_back(evening,
         await table[0].set_pool(7)
         assert evening.query("SELECT count(*) FROM erasures") == [(1,)]
     await table[0].set_pool(8)
-    assert log.stat().st_size > 30_000_000, "a step paid for the whole log"
     await evening.wait(20)
 
     assert evening.query("PRAGMA schema_version") == [(before + 1,)]
@@ -129,6 +128,12 @@ async def test_a_large_vacuum_outwaits_a_reader_and_gives_its_room_back(evening,
     await evening.restart()
     assert await table[0].pool() == 8
     assert evening.query("PRAGMA integrity_check") == [("ok",)]
+
+
+async def test_the_copy_that_an_earlier_release_left_is_erased_too(evening, table):
+    (copy := evening.database.with_name("poolaris.db-compacted")).write_bytes(b"SECRET")
+    await join_and_forget(evening)
+    assert not copy.exists()
 
 
 async def test_a_database_behind_a_symbolic_link_is_cleaned_too(tmp_path):

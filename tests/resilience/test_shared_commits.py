@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.storage.database import Database
-from bot.storage.files import StorageError
+from bot.storage.files import StorageError, reading
 
 
 @pytest.fixture
@@ -61,3 +61,14 @@ async def test_a_writer_who_gives_up_costs_the_others_nothing(database):
     impatient.cancel()
     await patient
     assert await database.read("SELECT 1 FROM snapshots WHERE game = 2")
+
+
+async def test_closing_finishes_the_writes_in_hand_and_refuses_later_ones(database):
+    in_hand = asyncio.create_task(database.write(lambda db: save(db, 1)))
+    await asyncio.sleep(0)
+    await database.close()
+    await in_hand
+    with pytest.raises(StorageError):
+        await database.write(lambda db: save(db, 2))
+    with reading(database.path) as db:
+        assert db.execute("SELECT game FROM snapshots").fetchall() == [(1,)]
