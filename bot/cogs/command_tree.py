@@ -1,6 +1,6 @@
 """Gathering the cogs' commands under `/poolaris`, and telling Discord only when they change."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import discord
@@ -12,22 +12,30 @@ from bot.cogs.base import Cog, translatable
 from bot.locales import language, nearest
 from rules.model.phrases import _, said_again, speaking
 
+_Node = Mapping[str, Any]
+
 _ENTRY_POINT = 4
-_DECLARED = (
-    "name",
+_DECLARABLE = {
+    "autocomplete",
+    "channel_types",
+    "choices",
+    "contexts",
+    "default_member_permissions",
     "description",
     "description_localizations",
-    "type",
-    "value",
-    "required",
-    "autocomplete",
-    "contexts",
     "integration_types",
-    "min_value",
+    "max_length",
     "max_value",
     "min_length",
-    "max_length",
-)
+    "min_value",
+    "name_localizations",
+    "nsfw",
+    "options",
+    "required",
+}
+"""Compared even where this version leaves them out, since an earlier one may have set them."""
+_SUPERSEDED = {"dm_permission"}
+"""discord.py still sends it, but Discord goes by `contexts`."""
 
 
 class _Descriptions(app_commands.Translator):
@@ -79,15 +87,34 @@ async def sync_if_changed(bot: commands.AutoShardedBot) -> None:
     ours = [
         await c.get_translated_payload(bot.tree, _Descriptions()) for c in bot.tree.get_commands()
     ]
-    if _by_name(ours) != _by_name(theirs):
+    if not _all_match(sorted(ours, key=_identity), sorted(theirs, key=_identity)):
         await bot.http.bulk_upsert_global_commands(bot.application_id, [*ours, *entry_points])
 
 
-def _by_name(declared: Iterable[Mapping[str, Any]]) -> dict[str, object]:
-    return {command["name"]: _essence(command) for command in declared}
+def _identity(command: _Node) -> tuple[int, str]:
+    return command["type"], command["name"]
 
 
-def _essence(node: Mapping[str, Any]) -> object:
-    """What this bot declares about a command, without the ids and defaults that Discord adds."""
-    own = {key: node[key] for key in _DECLARED if node.get(key)}
-    return own, [_essence(child) for child in node.get("options") or node.get("choices") or ()]
+def _all_match(ours: Sequence[_Node], theirs: Sequence[_Node]) -> bool:
+    return len(ours) == len(theirs) and all(map(_matches, ours, theirs))
+
+
+def _matches(ours: _Node, theirs: _Node) -> bool:
+    """Compare a command, option or choice, ignoring the ids and fields that Discord adds."""
+    for field in (ours.keys() | _DECLARABLE) - _SUPERSEDED:
+        if field in ("options", "choices"):
+            if not _all_match(ours.get(field) or (), theirs.get(field) or ()):
+                return False
+        elif _normalised(ours, field) != _normalised(theirs, field):
+            return False
+    return True
+
+
+def _normalised(node: _Node, field: str) -> object:
+    """Absent, null, false and empty all mean the default. Zero is a value like any other."""
+    value = node.get(field)
+    if value is False or value in (None, "", [], {}):
+        return None
+    if field == "default_member_permissions":
+        return int(node[field])  # It is sent as a number, and returned as a string.
+    return sorted(value) if isinstance(value, list) else value

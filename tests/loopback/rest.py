@@ -9,8 +9,9 @@ from aiohttp import web
 from tests.clients import thumbnails
 from tests.limits import COMPONENTS_V2, check_request
 from tests.loopback.channels import LOADING, Message
+from tests.loopback.commands import registered, untranslated
 from tests.loopback.faults import ApiError
-from tests.loopback.identities import APPLICATION, APPLICATION_ID, BOT_ACCOUNT, new_id
+from tests.loopback.identities import APPLICATION, BOT_ACCOUNT, new_id
 from tests.loopback.interactions import Answer
 
 PREFIX = "/api/v10"
@@ -76,7 +77,7 @@ class Rest:
             return web.Response(status=error.status, body=_encode(error.body), headers=_HEADERS)
         is_listing = method == "GET" and path.endswith("/commands")
         if is_listing and request.query.get("with_localizations") not in _YES:
-            result = [_untranslated(command) for command in result]
+            result = [untranslated(command) for command in result]
         unwanted = path.endswith("/callback") and request.query.get("with_response") not in _YES
         if result is None or unwanted:
             return web.Response(status=204)
@@ -120,10 +121,7 @@ class Rest:
         for old in self._discord.commands:
             if old.get("type") == ENTRY_POINT and (old["name"], ENTRY_POINT) not in sent:
                 raise ApiError(400, 50240, "You cannot remove this app's Entry Point command")
-        ids = {"application_id": str(APPLICATION_ID), "version": "1"}
-        self._discord.commands = [
-            {"description": ""} | each | ids | {"id": str(new_id())} for each in commands
-        ]
+        self._discord.commands = [registered(each) for each in commands]
         return self._discord.commands
 
     def _add_emoji(self, body, _):
@@ -215,10 +213,6 @@ class Rest:
         message.write(body, files)
         self._discord.show(message)
         return message
-
-
-def _untranslated(command):
-    return {key: value for key, value in command.items() if not key.endswith("_localizations")}
 
 
 def _require_existing(message):
