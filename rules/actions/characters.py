@@ -27,6 +27,11 @@ _HTTPS_ADDRESS = re.compile(
     r"https://([a-z0-9]([a-z0-9-]*[a-z0-9])?\.)+[a-z][a-z0-9-]+(:\d{1,4})?([/?#][!-~]*)?",
     re.IGNORECASE | re.ASCII,
 )
+_DISCORD_UPLOAD = re.compile(
+    r"(https://(?:cdn|media)\.discordapp\.(?:com|net)/(?:ephemeral-)?attachments/[^?#]*)\?(\S*)",
+    re.IGNORECASE | re.ASCII,
+)
+_SIGNATURE = ("ex", "is", "hm", "")  # Discord's links also have parameters with no name.
 
 
 class CreateCharacter(Action):
@@ -87,11 +92,7 @@ class EditCharacter(OwnCharacter):
         was = self.own(step)
         name = Name.write(self.name, step.by, was.name)
         check_unique(name, (c for c in step.game.characters if c.id != was.id), NAME_TAKEN)
-        portrait = Line.maybe(
-            self.portrait.strip().removeprefix("<").removesuffix(">"), step.by, was.portrait
-        )
-        if portrait and portrait.text and not is_https(portrait.text):
-            raise BadText(_("A portrait address is a link to an image, and begins with https://"))
+        portrait = _written_portrait(self.portrait, step.by, was.portrait)
         story = Story.maybe(self.story, step.by, was.story)
         character = was.but(name=name, story=story, portrait=portrait)
         _check_story_words(character)
@@ -217,6 +218,23 @@ def check_trait_bonus(bonus: int) -> None:
 
 def is_https(address: str) -> bool:
     return _HTTPS_ADDRESS.fullmatch(address) is not None
+
+
+def without_signature(address: str) -> str:
+    """A link to a Discord upload expires with its signature. Discord renews one that has none."""
+    if not (upload := _DISCORD_UPLOAD.fullmatch(address)):
+        return address
+    file, query = upload.groups()
+    kept = [part for part in query.split("&") if part.partition("=")[0] not in _SIGNATURE]
+    return f"{file}?{'&'.join(kept)}" if kept else file
+
+
+def _written_portrait(typed: str, by: int, was: Line | None) -> Line | None:
+    address = without_signature(typed.strip().removeprefix("<").removesuffix(">"))
+    portrait = Line.maybe(address, by, was)
+    if portrait and portrait.text and not is_https(portrait.text):
+        raise BadText(_("A portrait address is a link to an image, and begins with https://"))
+    return portrait
 
 
 def words_used(character: Character) -> int:

@@ -15,9 +15,9 @@ def create_form(ruleset: RuleSet) -> Form:
 
 def edit_form(ruleset: RuleSet, character: Character) -> Form:
     hint = _("A link to an image, beginning with https://")
-    portrait = Field(
-        "portrait", _("Portrait address"), limits.LINE, as_typed(character.portrait), hint
-    )
+    # A longer link must get in whole, since only what is left without its signature is limited.
+    address = as_typed(character.portrait)
+    portrait = Field("portrait", _("Portrait address"), LONGEST_FIELD, address, hint)
     fields = (*_fields(ruleset, character), portrait)
     return Form(_("Edit your character"), does("edit", character.id), fields)
 

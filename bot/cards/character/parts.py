@@ -7,7 +7,7 @@ from bot.ui.markdown import excerpt
 from bot.ui.markup import escape, small
 from bot.ui.paging import first_that_fits
 from bot.ui.prose import as_prose, quoted
-from rules.actions.characters import is_https, words_used
+from rules.actions.characters import is_https, without_signature, words_used
 from rules.model.names import title
 from rules.model.phrases import _, joined
 from rules.model.rulesets import ADVISED_POOL
@@ -80,6 +80,6 @@ def low_pool_warning(character: Character) -> str | None:
 
 
 def portrait_of(table: Table, player: int, character: Character) -> Portrait | None:
-    if not is_https(url := as_typed(character.portrait)):
+    if not is_https(url := without_signature(as_typed(character.portrait))):
         return None
     return Portrait(url, next((a for a, p in table.players.items() if p == player), None))

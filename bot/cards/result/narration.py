@@ -9,7 +9,7 @@ from bot.ui.controls import does
 from bot.ui.form import as_typed
 from bot.ui.markup import escape, small
 from bot.ui.prose import as_prose
-from rules.actions.characters import is_https
+from rules.actions.characters import is_https, without_signature
 from rules.model.base import find
 from rules.model.phrases import N_, _, joined
 from rules.model.state import Game, Result
@@ -49,6 +49,6 @@ class NarrationCard(LastingCard[Result]):
 
 def _portrait(table: Table, result: Result) -> Portrait | None:
     character = find(table.game.characters, result.roll.who.character)
-    url = as_typed(character.portrait if character else result.portrait)
+    url = without_signature(as_typed(character.portrait if character else result.portrait))
     owner = next((a for a, player in table.players.items() if player == result.roller), None)
     return Portrait(url, owner) if is_https(url) else None
