@@ -64,7 +64,7 @@ def doctor(
         ),
     ] = None,
 ) -> None:
-    """Check the settings, the database, its games and the token, and say how to mend each."""
+    """Check the settings, the database, its games and the application, and say how to mend each."""
     from bot.hosting.doctor.checks import examine
 
     all_well = True
@@ -118,10 +118,13 @@ def delete(
 
 @app.command()
 def health() -> None:
-    """Exit 0 if a bot on this database is connected and can read it."""
+    """Exit 0 if a bot on this database is connected and can write to it."""
     if not is_healthy(load_settings().poolaris_database):
-        raise HostError("The bot is not running, or is not connected to Discord.")
-    typer.echo("The bot is connected.")
+        raise HostError(
+            "The bot is not running, is not connected to Discord, or cannot write to its database "
+            "because the disk is full or failing or another program has locked it."
+        )
+    typer.echo("The bot is connected, and can write to its database.")
 
 
 def _check_is_ours(path: Path) -> None:

@@ -1,12 +1,20 @@
-"""The pulse: a file that a connected bot touches, for a container's health check."""
+"""The pulse: a file that a working bot keeps fresh, for a container's health check."""
 
+import logging
+import sqlite3
 import time
+from contextlib import suppress
 from pathlib import Path
 
-from bot.storage.files import beside
+from bot.storage.database import Database
+from bot.storage.files import StorageError, beside
+from bot.storage.schema import APPLICATION_ID
+
+log = logging.getLogger(__name__)
 
 PULSE_SECONDS = 20
 _MISSED_PULSES = 4
+_PULSE_BYTES = 8192
 
 
 def pulse_file(database: Path) -> Path:
@@ -18,3 +26,27 @@ def is_healthy(database: Path) -> bool:
         return time.time() - pulse_file(database).stat().st_mtime < _MISSED_PULSES * PULSE_SECONDS
     except OSError:
         return False
+
+
+async def send_pulse(database: Database) -> None:
+    """Renew the pulse file if the database can be written, and otherwise remove it."""
+    try:
+        await database.between_transactions(_rewrite_the_header)
+        _write_afresh(pulse_file(database.path))
+    except (StorageError, OSError) as error:
+        cause = error.strerror if isinstance(error, OSError) else str(error)
+        log.warning("the health check cannot write", extra={"facts": {"cause": cause}})
+        with suppress(OSError):
+            pulse_file(database.path).unlink()
+
+
+def _rewrite_the_header(db: sqlite3.Connection) -> None:
+    """A real commit that changes nothing."""
+    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+
+
+def _write_afresh(file: Path) -> None:
+    """A new file needs free space, while a commit may still fit in the log's old pages."""
+    fresh = beside(file, "-new")
+    fresh.write_bytes(b"." * _PULSE_BYTES)
+    fresh.replace(file)

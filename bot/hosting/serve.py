@@ -10,13 +10,12 @@ from pathlib import Path
 
 from bot.hosting.client import HostedClient
 from bot.hosting.errors import explaining_errors
-from bot.hosting.health import PULSE_SECONDS, pulse_file
+from bot.hosting.health import PULSE_SECONDS, pulse_file, send_pulse
 from bot.hosting.logins import invite_link, reaching_discord, use_api
 from bot.hosting.logs import start_logging
 from bot.hosting.settings import Settings
 from bot.jobs.imports import DEFAULT_QUOTA_MB
 from bot.storage.file_lock import locked_and_checked
-from bot.storage.files import StorageError
 from bot.storage.schema import migrate
 
 log = logging.getLogger(__name__)
@@ -72,10 +71,7 @@ async def _connect(bot: HostedClient, settings: Settings) -> None:
 
 async def _pulse(bot: HostedClient) -> None:
     await bot.wait_until_ready()
-    database = bot.services.database
     while True:
         if not any(shard.is_closed() for shard in bot.shards.values()):
-            with suppress(StorageError, OSError):
-                await database.read("SELECT 1 FROM games LIMIT 1")
-                pulse_file(database.path).touch()
+            await send_pulse(bot.services.database)
         await asyncio.sleep(PULSE_SECONDS)

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from bot.hosting.logins import PERMISSIONS
 from tests.hosting.host import OLD_DATABASE, eventually, query
 from tests.loopback.identities import APPLICATION
 
@@ -16,7 +17,8 @@ def verdicts(ended):
 async def test_all_is_well_beside_a_running_bot_and_no_login_is_spent(discord, host):
     async with host.bot:
         ended = await host.poolaris("doctor")
-    assert verdicts(ended) == ["ok   Settings", "ok   Database", "ok   Games", "ok   Token"]
+    checks = ("Settings", "Database", "Games", "Token", "Install")
+    assert verdicts(ended) == [f"ok   {check}" for check in checks]
     assert f"{host.database} is intact" in ended.stdout
     assert discord.token not in ended.stdout
     assert (ended.code, discord.gateway.logins) == (0, 1)
@@ -36,6 +38,32 @@ async def test_an_application_whose_presses_go_elsewhere(discord, host, monkeypa
     ended = await host.poolaris("doctor")
     assert "clear the Interactions Endpoint URL" in ended.stdout
     assert ended.code == 1
+
+
+def installs(*scopes, permissions=0):
+    return {"oauth2_install_params": {"scopes": scopes, "permissions": str(permissions)}}
+
+
+COMMANDS_ALONE = installs("applications.commands")
+
+
+@pytest.mark.parametrize(
+    ("contexts", "verdict", "words"),
+    [
+        ({"0": COMMANDS_ALONE, "1": COMMANDS_ALONE}, "FAIL", "the scope bot and the permissions"),
+        ({"0": installs("bot", permissions=PERMISSIONS - 1024)}, "FAIL", "Install View Channels."),
+        ({"0": installs("bot", permissions=8)}, "ok", "adds the bot"),
+        ({"1": COMMANDS_ALONE}, "FAIL", "tick Guild Install"),
+        ({"0": {}}, "ok", "use the invite"),
+    ],
+    ids=["commands alone", "a permission short", "administrator", "accounts only", "none"],
+)
+async def test_the_default_install_settings(host, monkeypatch, contexts, verdict, words):
+    monkeypatch.setitem(APPLICATION, "integration_types_config", contexts)
+    ended = await host.poolaris("doctor")
+    assert verdicts(ended)[-2:] == ["ok   Token", f"{verdict:4} Install"]
+    assert words in ended.stdout
+    assert ended.code == (verdict == "FAIL")
 
 
 async def test_the_settings_come_from_a_file_that_notepad_saved(discord, host):

@@ -2,10 +2,15 @@
 
 import asyncio
 import os
+import sqlite3
+from contextlib import closing
+from operator import methodcaller
 
-from bot.hosting.health import pulse_file
+from bot.hosting.health import is_healthy, pulse_file, send_pulse
+from bot.storage.database import Database
 from tests.hosting.host import OLD_DATABASE, eventually, query
 from tests.loopback import Upload
+from tests.resilience.test_storage_faults import full_disk
 
 SECRET = "Quillfeather"
 
@@ -129,3 +134,31 @@ async def test_health_follows_the_bot(host):
     pulse.touch()
     os.utime(pulse, (0, 0))  # As a bot that hangs or was killed leaves it.
     assert "not running" in (await host.poolaris("health")).complaint
+
+
+async def test_health_fails_when_the_disk_is_full(host):
+    pulse = pulse_file(host.database)
+    async with host.bot as bot:
+        await eventually(pulse.exists)
+        with full_disk(bot):
+            await eventually(lambda: not pulse.exists())
+            assert "the disk is full" in (await host.poolaris("health")).complaint
+
+
+async def test_the_pulse_is_a_real_commit_that_ends_no_lull(tmp_path):
+    database = Database(tmp_path / "poolaris.db")
+    await database.open()
+    lull_began = database.last_write
+    with closing(sqlite3.connect(database.path)) as watcher:
+        before = watcher.execute("PRAGMA data_version").fetchone()
+        await send_pulse(database)
+        assert watcher.execute("PRAGMA data_version").fetchone() != before
+    assert is_healthy(database.path)
+    assert database.last_write == lull_began
+
+    for refuses_writes in (True, False):
+        pragma = f"PRAGMA query_only = {refuses_writes}"
+        await database.between_transactions(methodcaller("executescript", pragma))
+        await send_pulse(database)
+        assert is_healthy(database.path) != refuses_writes
+    await database.close()

@@ -24,6 +24,7 @@ def member(user, **fields):
 
 
 BOT_ACCOUNT = account(APPLICATION_ID, "Poolaris", bot=True)
+INSTALL_SETTINGS = {"scopes": ["applications.commands", "bot"], "permissions": "274877959168"}
 APPLICATION = {
     "id": str(APPLICATION_ID),
     "name": "Poolaris",
@@ -33,5 +34,6 @@ APPLICATION = {
     "bot_public": True,
     "bot_require_code_grant": False,
     "verify_key": "",
+    "integration_types_config": {"0": {"oauth2_install_params": INSTALL_SETTINGS}},
     "owner": account(APPLICATION_ID + 1, "Owner"),
 }

@@ -9,6 +9,7 @@ import discord
 from bot.hosting.doctor.channel import read_channel_id, try_channel
 from bot.hosting.doctor.finding import Finding
 from bot.hosting.doctor.games import check_games
+from bot.hosting.doctor.installation import check_install_settings
 from bot.hosting.errors import HostError, explaining_errors
 from bot.hosting.logins import invite_link, reaching_discord, use_api
 from bot.hosting.settings import Settings, load_settings
@@ -32,10 +33,18 @@ def examine(channel: str | None) -> Iterator[Finding]:
     yield (database := _check("Database", _database, settings))
     if database.verdict == "ok" and settings.poolaris_database.exists():
         yield from _checks("Games", check_games(settings.poolaris_database))
-    yield (token := _check("Token", _token, settings))
+    application = None
+    try:
+        bot, application = _log_in(settings)
+    except HostError as error:
+        yield Finding("FAIL", f"Token: {error}")
+    else:
+        invite = invite_link(application.id)
+        yield Finding("ok", f"Token: Discord accepts it, for {bot}. Invite: {invite}")
+        yield check_install_settings(application)
     if channel_id is None:
         return
-    if token.verdict == "ok":
+    if application:
         yield from _checks("Channel", try_channel(settings.token, channel_id))
     else:
         yield Finding("note", "Channel: no card is tried until the token’s check passes.")
@@ -68,14 +77,15 @@ def _database(settings: Settings) -> str:
     return f"{path} is intact, in format {version}. Backups beside it: {backups}."
 
 
-def _token(settings: Settings) -> str:
+def _log_in(settings: Settings) -> tuple[str, discord.AppInfo]:
+    """The bot's name, and its application."""
     token = settings.token
     use_api(settings)
     with reaching_discord():
         return asyncio.run(asyncio.wait_for(_ask_discord(token), _PATIENCE))
 
 
-async def _ask_discord(token: str) -> str:
+async def _ask_discord(token: str) -> tuple[str, discord.AppInfo]:
     async with discord.Client(intents=discord.Intents.none()) as client:
         await client.login(token)  # This is no gateway login, so it spends none of the allowance.
         application = client.application
@@ -85,4 +95,4 @@ async def _ask_discord(token: str) -> str:
                 "Discord sends this bot’s presses elsewhere, so clear the Interactions Endpoint "
                 "URL in the developer portal."
             )
-        return f"Discord accepts it, for {client.user}. Invite: {invite_link(application.id)}"
+        return str(client.user), application

@@ -1,0 +1,44 @@
+"""The application's default install settings, which Add App on the bot's profile uses."""
+
+import discord
+
+from bot.hosting.doctor.finding import Finding
+from bot.hosting.logins import PERMISSIONS
+
+_NEEDED = discord.Permissions(PERMISSIONS)
+_PORTALS_NAMES = {"read_messages": "View Channels"}
+_WHERE = "On the developer portal’s Installation page"
+
+
+def check_install_settings(application: discord.AppInfo) -> Finding:
+    if application.custom_install_url:
+        return Finding(
+            "note",
+            "Install: Add App opens your own link, so see that it asks for what the invite does.",
+        )
+    for_servers = application.guild_integration_config
+    if application.user_integration_config and not for_servers:
+        return _fault("cannot add the bot to a server", "tick Guild Install")
+    defaults = (for_servers and for_servers.oauth2_install_params) or application.install_params
+    if defaults is None:
+        return Finding("ok", "Install: there are no default settings, so use the invite.")
+    if "bot" not in defaults.scopes:
+        return _fault(
+            "adds the commands without the bot, which can then only reply",
+            f"give Guild Install the scope bot and the permissions {_names(_NEEDED)}",
+        )
+    missing = _NEEDED & ~defaults.permissions
+    if missing.value and not defaults.permissions.administrator:
+        return _fault(
+            "leaves out permissions that the bot needs", f"give Guild Install {_names(missing)}"
+        )
+    return Finding("ok", "Install: Add App adds the bot, with the permissions that it needs.")
+
+
+def _fault(problem: str, remedy: str) -> Finding:
+    return Finding("FAIL", f"Install: Add App {problem}. {_WHERE}, {remedy}.")
+
+
+def _names(permissions: discord.Permissions) -> str:
+    granted = (name for name, is_set in permissions if is_set)
+    return ", ".join(_PORTALS_NAMES.get(name, name.replace("_", " ").title()) for name in granted)
