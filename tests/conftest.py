@@ -1,11 +1,14 @@
 import logging
 import shutil
+from contextlib import asynccontextmanager
 
 import pytest
+import pytest_asyncio
 from hypothesis import settings
 
 from bot.hosting.serve import calm_the_collector
 from tests.evening import Evening, Tongue
+from tests.visitor import launched
 
 pytest.register_assert_rewrite("tests.truth")
 
@@ -18,8 +21,8 @@ def tongue():
     return Tongue()
 
 
-@pytest.fixture
-async def evening(tmp_path, tongue, caplog):
+@asynccontextmanager
+async def an_evening(tmp_path, tongue, caplog):
     """A server with the bot in it. An error in the log fails the test, unless it clears the log."""
     async with Evening(tmp_path / "poolaris.db", tongue) as evening:
         yield evening
@@ -27,8 +30,7 @@ async def evening(tmp_path, tongue, caplog):
     assert not errors
 
 
-@pytest.fixture
-async def table(evening):
+async def a_table(evening):
     """Ann, Bo and Cy at a game of Poolaris, playing Vega, Altair and Deneb with 4 dice each."""
     players = [evening.person(name) for name in ("Ann", "Bo", "Cy")]
     await players[0].run("start", name="The Last Winter")
@@ -37,12 +39,30 @@ async def table(evening):
     return players
 
 
+@pytest.fixture
+async def evening(tmp_path, tongue, caplog):
+    async with an_evening(tmp_path, tongue, caplog) as evening:
+        yield evening
+
+
+@pytest.fixture
+async def table(evening):
+    return await a_table(evening)
+
+
 @pytest.fixture(scope="session")
 def chromium():
     found = shutil.which("chromium") or shutil.which("chromium-browser")
     if found is None:
         pytest.skip("Chromium is not installed")
     return found
+
+
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def browser(chromium):
+    """One for each worker. Its tests are marked `in_the_browsers_loop`."""
+    async with launched(chromium) as browser:
+        yield browser
 
 
 @pytest.hookimpl(tryfirst=True)

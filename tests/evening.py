@@ -6,16 +6,38 @@ from collections import defaultdict, deque
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import NamedTuple
 
 import discord
 import simcord
 
 from bot.app import create_bot
+from bot.ui.controls import Press
+from rules.model.base import find
+from rules.model.quorum import awaited
 from tests.clients import Phone
 from tests.limits import check_request, walk
 
 VEGA = "Driven by love +2\nStarlight sword +1\nWinter's oath +3\nThe grey mare +2"
 """The published example: these cost 16, and leave a Pool of 4."""
+
+
+class Verb(NamedTuple):
+    name: str
+    last_arguments: tuple[str, ...]
+
+    def is_of(self, custom_id):
+        verb, arguments = Press.decode(custom_id).control
+        last = arguments[len(arguments) - len(self.last_arguments) :]
+        return (verb, last) == self
+
+
+def verb(name, *last_arguments):
+    """Names a button or a menu in any language, wherever its English label would do."""
+    return Verb(name, tuple(map(str, last_arguments)))
+
+
+LEND, ACCEPT, VETO = (verb("vote", choice) for choice in ("lend", "accept", "veto"))
 
 
 class ScriptedDice:
@@ -56,18 +78,18 @@ class Message:
         self.handle = simcord.ResponseMessage(evening.env, stored)
         self.stored = stored
         self._backend = evening.env.backend
-        self._read = evening.tongue.read
+        self._tongue = evening.tongue
         self.id = stored.id
         self.private = self.handle.ephemeral
 
     @property
     def parts(self):
-        return list(walk(self._read(self.stored.components)))
+        return list(walk(self._tongue.read(self.stored.components)))
 
     @property
     def raw(self):
         blocks = (part["content"] for part in self.parts if "content" in part)
-        return self._read(self.stored.content) or "\n".join(blocks)
+        return self._tongue.read(self.stored.content) or "\n".join(blocks)
 
     @property
     def text(self):
@@ -108,8 +130,21 @@ class Message:
     def options(self, menu):
         return [option["label"] for option in self.menus[menu]["options"]]
 
-    def custom_id(self, label):
-        return next(p["custom_id"] for p in self.parts if p["type"] == 2 and p["label"] == label)
+    @property
+    def next_page(self):
+        """The label that turns the page, if there is one. It has no verb of its own."""
+        label = self._tongue.shows("Next")
+        return label if label in self.buttons else None
+
+    def custom_ids(self, button):
+        """Of the buttons that have this verb or label."""
+        buttons = [part for part in self.parts if part["type"] == 2 and "custom_id" in part]
+        if isinstance(button, Verb):
+            return [part["custom_id"] for part in buttons if button.is_of(part["custom_id"])]
+        return [part["custom_id"] for part in buttons if part["label"] == button]
+
+    def custom_id(self, button):
+        return self.custom_ids(button)[0]
 
     def _name(self, account):
         return self._backend.get_user(int(account)).name
@@ -175,35 +210,36 @@ class Person:
     async def complete(self, command, option, typed=""):
         return await self.actor.autocomplete(self.channel, f"poolaris {command}", option, typed)
 
-    async def press(self, label, on=None):
-        """Press a button on a message, by default the latest that has it."""
-        message = on or self._latest(lambda m: label in m.buttons, label)
-        assert message.buttons.count(label) == 1, (label, message.buttons)
-        click = self.actor.click(message.handle, custom_id=message.custom_id(label))
+    async def press(self, button, on=None):
+        """Press a button, by its verb or label, on a message: by default the latest that has it."""
+        message = on or self._latest(lambda m: m.custom_ids(button), button)
+        assert len(message.custom_ids(button)) == 1, (button, message.buttons, message.controls)
+        click = self.actor.click(message.handle, custom_id=message.custom_id(button))
         return await self.observe(click)
 
     async def more(self, card):
         """What is behind a card's More."""
-        return (await self.press("More", card)).card
+        return (await self.press(verb("more"), card)).card
 
-    async def press_behind(self, label, card):
-        return await self.press(label, await self.more(card))
+    async def press_behind(self, button, card):
+        return await self.press(button, await self.more(card))
 
     async def choose_behind(self, menu, option, card):
         return await self.choose(menu, option, await self.more(card))
 
-    async def fill_behind(self, label, card, **typed):
-        return await self.fill(label, await self.more(card), **typed)
+    async def fill_behind(self, button, card, **typed):
+        return await self.fill(button, await self.more(card), **typed)
 
-    async def confirm(self, label, on):
-        """Press a button that asks first, and say yes."""
-        question = await self.press(label, on)
-        assert "Cancel" in question.card.buttons, question.refusal
-        return await self.press(label, question.card)
+    async def confirm(self, button, on, yes=None):
+        """Press a button that asks first, and say yes, by default with the same label."""
+        question = await self.press(button, on)
+        assert question.card.custom_ids(verb("cancel")), question.refusal
+        return await self.press(yes or button, question.card)
 
     async def go_to_the_door(self, failure):
         """Hold one's own failure deadly. Returns the door's card."""
-        return (await self.confirm("Deadly", await self.more(failure))).card
+        panel = await self.more(failure)
+        return (await self.confirm(verb("deadly"), panel, yes=verb("court_death"))).card
 
     async def press_as_it_was(self, custom_id, on):
         """Press a button that an edit has replaced, as a client that has yet to see the edit."""
@@ -216,15 +252,26 @@ class Person:
         return answer
 
     async def choose(self, menu, option, on=None):
-        """Choose the option whose label begins so, in the menu whose placeholder begins so."""
+        """The menu is a verb or how its placeholder begins, and the option is a number that is
+        its value or how its label begins."""
+
+        def is_the_menu(part):
+            if isinstance(menu, Verb):
+                return menu.is_of(part["custom_id"])
+            return part["placeholder"].startswith(menu)
+
+        def is_the_option(choice):
+            if isinstance(option, int):
+                return choice["value"] == str(option)
+            return choice["label"].startswith(option)
 
         def found(message):
             return [
                 (part["custom_id"], choice["value"])
                 for part in message.parts
-                if part["type"] == 3 and part["placeholder"].startswith(menu)
+                if part["type"] == 3 and is_the_menu(part)
                 for choice in part["options"]
-                if choice["label"].startswith(option)
+                if is_the_option(choice)
             ]
 
         message = on or self._latest(found, f"{menu}: {option}")
@@ -250,15 +297,15 @@ class Person:
         assert not typed
         return await self.evening.observe(self.actor.submit_modal(opened.result, values))
 
-    async def fill(self, label, on=None, **typed):
-        return await self.submit(await self.press(label, on), **typed)
+    async def fill(self, button, on=None, **typed):
+        return await self.submit(await self.press(button, on), **typed)
 
     async def create(self, name, traits=VEGA, story="", ready=True):
         made = await self.submit(
             await self.run("character create"), name=name, story=story, traits=traits
         )
         if ready:
-            await self.press("Ready", made.card)
+            await self.press(verb("ready"), made.card)
         return made.card
 
     async def say(self, text):
@@ -274,25 +321,25 @@ class Person:
     async def every_page(self, card):
         """The text of a card and of each page after it."""
         texts = [card.text]
-        while "Next" in card.buttons:
-            card = (await self.press("Next", card)).card
+        while card.next_page:
+            card = (await self.press(card.next_page, card)).card
             texts.append(card.text)
         return "\n".join(texts)
 
     async def last_page(self):
         """Of the latest message."""
         page = self.evening.messages(self.channel, self)[-1]
-        while "Next" in page.buttons:
-            page = (await self.press("Next", page)).card
+        while page.next_page:
+            page = (await self.press(page.next_page, page)).card
         return page
 
     async def end_session(self):
         await self.run("session end")
-        return await self.press("End session")
+        return await self.press(verb("end_session"))
 
     async def claim(self, character):
-        await self.choose("Claim", character)
-        return await self.press("Claim")
+        await self.choose(verb("claim_seat"), character)
+        return await self.press(verb("claimed_seat"))
 
     async def pool(self):
         return int(re.search(r"\*\*Pool: (\d+)\*\*", (await self.run("sheet")).text)[1])
@@ -303,13 +350,12 @@ class Person:
     async def roll(self, *faces, gamble=0, **intention):
         """Declare, let the others accept, and cast. Returns the result card."""
         card = (await self.run("declare", gamble=gamble, **intention)).card
-        for name in re.findall(r"\w+", "".join(re.findall(r"⏳ (.+) to vote", card.text))):
-            if name[0].isupper():  # Not the list's "and", in whichever language.
-                await self.evening.people[name].at(self.channel).press("Accept", card)
-        if "Give 1" in card.buttons:
+        for voter in await self._yet_to_vote(card):
+            await voter.at(self.channel).press(ACCEPT, card)
+        if card.custom_ids(verb("give")):
             await self.evening.wait(120)
         self.evening.dice.will_show(*faces)
-        return (await self.press("Cast", card)).card
+        return (await self.press(verb("cast"), card)).card
 
     async def observe(self, interaction):
         answer = await self.evening.observe(interaction)
@@ -317,6 +363,15 @@ class Person:
             shown = self._phone.form_as_shown(answer.result.modal)
             answer.shown_form = self.evening.tongue.read(shown)
         return answer
+
+    async def _yet_to_vote(self, card):
+        if not card.custom_ids(ACCEPT):
+            return []
+        accept = Press.decode(card.custom_id(ACCEPT))
+        table = await self.evening.env.bot.services.engine.table(accept.game)
+        conflict = find(table.game.conflicts, int(accept.control.arguments[0]))
+        seated = {table.players.get(person.id): person for person in self.evening.people.values()}
+        return [seated[player] for player in awaited(table.game, conflict)]
 
     def _latest(self, has, wanted):
         for message in reversed(self.evening.messages(self.channel, self)):

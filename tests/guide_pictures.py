@@ -10,7 +10,7 @@ from playwright.async_api import expect
 
 from bot.demo.table import practice_table
 from tests.evening import ScriptedDice
-from tests.visitor import PATIENCE_MS, PHONE, visiting
+from tests.visitor import PATIENCE_MS, PHONE, launched, visiting
 
 FOLDER = Path(__file__).parents[1] / "docs" / "pictures"
 
@@ -50,7 +50,11 @@ async def first_evening(you, dice):
 async def main():
     FOLDER.mkdir(exist_ok=True)
     dice, chromium = ScriptedDice(), shutil.which("chromium")
-    async with practice_table(dice=dice) as table, visiting(table.url, chromium) as you:
+    async with (
+        launched(chromium) as browser,
+        practice_table(dice=dice) as table,
+        visiting(table.url, browser) as you,
+    ):
         await you.page.set_viewport_size(PHONE | {"height": 3000})
         await first_evening(you, dice)
 

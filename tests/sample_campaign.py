@@ -4,7 +4,7 @@ import asyncio
 import tempfile
 from pathlib import Path
 
-from tests.evening import Evening
+from tests.evening import LEND, Evening, verb
 
 DOCS = Path(__file__).parents[1] / "docs"
 SUFFIXES = {"html": "html", "markdown": "md", "epub": "epub"}
@@ -18,20 +18,20 @@ async def conflict(roller, faces, *, bargain=None, trait=None, **intention):
         intention["trait"] = roller.evening.tongue.shows(trait)
     card = (await roller.run("declare", **intention)).card
     if bargain:
-        await others.pop().fill("Bargain", card, terms=bargain)
-        await roller.press("Take offer", card)
+        await others.pop().fill(verb("offer"), card, terms=bargain)
+        await roller.press(verb("take_offer"), card)
     for other in others:
-        await other.press("Lend", card)
+        await other.press(LEND, card)
     await roller.evening.wait(5)
     roller.evening.dice.will_show(*faces)
-    return (await roller.press("Cast", card)).card
+    return (await roller.press(verb("cast"), card)).card
 
 
 async def write_up(player, title, summary):
     await player.run("session end")
-    await player.fill("Write it up", title=title, summary=summary)
-    await player.press("End session")
-    await player.press("End session")
+    await player.fill(verb("edit_write_up"), title=title, summary=summary)
+    await player.press(verb("ask_end"))
+    await player.press(verb("end_session"))
     await player.evening.wait(WEEK)
 
 
@@ -39,7 +39,7 @@ async def gather(evening):
     players = [evening.person(name) for name in ("Ann", "Bo", "Cy")]
     await players[0].run("start", name="The Bell of Ossery")
     for player, knight in zip(players, ("Ilvane", "Torhal", "Senneth"), strict=True):
-        await player.press("Ready", (await player.run("character pick", name=knight)).card)
+        await player.press(verb("ready"), (await player.run("character pick", name=knight)).card)
     await players[0].run(
         "nemesis add",
         name="The Alderman Below",
@@ -65,7 +65,7 @@ async def a_night_in_writing(evening, ann, bo, cy):
         bargain="the last sledge hears its own name called",
     )
     await ann.fill(
-        "Narrate",
+        verb("narrate"),
         result,
         text="She walks ahead, tapping with the clapper, and says the households as she passes "
         "over them.\n\n> Harn the cooper. The widow Tace. The twins.\n\nUnder her boots the "
@@ -92,7 +92,7 @@ async def a_night_in_writing(evening, ann, bo, cy):
         cy, (1, 2, 2, 5, 3, 6), want="cut the bell rope", avoid="one more stroke", gamble=3
     )
     await cy.fill(
-        "Narrate",
+        verb("narrate"),
         result,
         text="The rope parts without a sound. For the first time in sixty years, Ossery is *late*.",
     )
@@ -114,7 +114,7 @@ async def a_night_on_voice(evening, ann, bo, cy):
         trait="Walks roads that are gone",
         gamble=1,
     )
-    await ann.fill_behind("Note", result, text="It was paid in Ossery coin, still wet.")
+    await ann.fill_behind(verb("note"), result, text="It was paid in Ossery coin, still wet.")
     await cy.run(
         "session note", text="Who has been **ringing** a bell with no rope?", loose_end=True
     )
@@ -133,21 +133,21 @@ async def a_night_on_voice(evening, ann, bo, cy):
     )
     door = await bo.go_to_the_door(failure)
     for player, dice in ((ann, 2), (cy, 1), (bo, 3)):
-        await player.choose("Stake", f"Stake {dice}", door)
+        await player.choose(verb("stake"), dice, door)
     evening.dice.will_show(6, 3, 4, 4, 2, 5)
-    death = (await bo.press("Final roll", door)).card
+    death = (await bo.press(verb("final_roll"), door)).card
     webhook = evening.server.create_webhook(evening.channel)
     last_words = "“Go on up,” he says. “I am expected. It would be *rude* to keep them.”"
     post = await webhook.send(evening.tongue.type(last_words), username="Torhal")
     await bo.use_post("Use as narration", post)
-    await bo.press("Keep it")
+    await bo.press(verb("keep_post"))
     assert evening.tongue.shows("Told by {player}").format(player="Bo") in death.text
     await ann.run("nemesis escape", name="The Alderman")
     await write_up(cy, "A seat on the council", "The summons came due, and Torhal answered it.")
 
 
 async def a_last_night(evening, ann, bo, cy):
-    await bo.press("Ready", (await bo.run("character pick", name="Maerith")).card)
+    await bo.press(verb("ready"), (await bo.run("character pick", name="Maerith")).card)
     await ann.run("session scene", title="The flood bell")
     result = await conflict(
         ann,
@@ -157,10 +157,10 @@ async def a_last_night(evening, ann, bo, cy):
         trait="The clapper of the flood bell",
         gamble=3,
     )
-    await ann.press_behind("Pass it on", result)
-    await ann.choose("Pass it on", "Bo")
+    await ann.press_behind(verb("ask_pass_on"), result)
+    await ann.choose(verb("pass_on"), "Bo")
     await bo.fill(
-        "Narrate",
+        verb("narrate"),
         result,
         text=(
             "The clapper goes home. Doors open all over the lake bed, and the first one up the "
@@ -168,7 +168,7 @@ async def a_last_night(evening, ann, bo, cy):
         ),
     )
     await cy.run("session recap", private=True)
-    ends = (await cy.press("Loose ends", await cy.last_page())).card
+    ends = (await cy.press(verb("loose_ends"), await cy.last_page())).card
     await cy.observe(cy.actor.click(ends.handle, custom_id=ends.controls[0]))
     for player, dice in ((ann, 2), (cy, 1)):
         await player.run("nemesis cross-off", name="The Alderman", dice=dice)

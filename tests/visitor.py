@@ -1,31 +1,66 @@
-"""A person at the practice table, in Chromium, on a phone-sized screen."""
+"""A person at the practice table, in Chromium, on a phone-sized screen.
+
+The page drops a gesture while it is drawing, and its server refuses one while a companion plays.
+So each gesture waits for the page, and a test `sees` the companions' last move before it acts.
+"""
 
 import re
 from contextlib import asynccontextmanager
 
+import pytest
 from playwright.async_api import TimeoutError as NothingHappened
 from playwright.async_api import async_playwright, expect
 
+from bot.demo.table import practice_table
+
 PHONE = {"width": 390, "height": 844}
-PATIENCE_MS = 30_000
+PATIENCE_MS = 60_000
+
+in_the_browsers_loop = pytest.mark.asyncio(loop_scope="session")
+"""For each test that uses the shared `browser`, which belongs to the loop that launched it."""
+
+_IS_READY = """revision => {
+    const page = window.simcordPreview;
+    return page?.ready && page.awaitingRevision === null && page.publishedRevision >= revision
+        && page.presentation.host.width === page.geometry.host.width
+        && page.presentation.host.height === page.geometry.host.height;
+}"""
 
 
 @asynccontextmanager
-async def visiting(url, chromium):
+async def launched(chromium):
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=chromium)
-        page = await browser.new_page(viewport=PHONE)
-        page.set_default_timeout(PATIENCE_MS)
-        await page.goto(url)
-        yield Visitor(page)
-        await browser.close()
+        # With no graphics card, Chromium would spend much of its time imitating one.
+        flags = ["--disable-gpu", "--disable-software-rasterizer"]
+        async with await playwright.chromium.launch(
+            executable_path=chromium, args=flags
+        ) as browser:
+            yield browser
+
+
+def timeless_table(**options):
+    """On a slow machine a reminder would fall due, and take the table from under a gesture."""
+    return practice_table(stopwatch=lambda: 0, **options)
+
+
+@asynccontextmanager
+async def visiting(url, browser):
+    async with await browser.new_page(viewport=PHONE) as page:
+        you = Visitor(page)
+        await you.arrive(url)
+        yield you
 
 
 class Visitor:
     def __init__(self, page):
+        page.set_default_timeout(PATIENCE_MS)
         self.page = page
         self.messages = page.locator("#channel-message-list article")
         self.form = page.locator("#modal-root")
+
+    async def arrive(self, url):
+        await self.page.goto(url)
+        await self.until_ready()
 
     async def sees(self, text):
         """Wait for a message with this text, and return the latest one."""
@@ -35,56 +70,61 @@ class Visitor:
 
     async def press(self, label):
         button = self.messages.get_by_role("button", name=label, exact=True).last
-        try:
-            await self._acting(button.click())
-        except NothingHappened:  # A refresh of the page can swallow a click.
-            await self._acting(button.click())
+        await button.wait_for()
+        await self._acting(f"the press of {label}", button.click)
 
     async def choose(self, menu, option):
         opener = self.messages.get_by_role("combobox", name=menu).last
-        await self._acting((await self._opened_at(opener, option)).click())
+        await self._acting(f"the choice of {option}", (await self._opened_at(opener, option)).click)
 
     async def send_form(self, answers=()):
         for label, answer in dict(answers).items():
             if await self.form.get_by_role("combobox", name=label).count():
                 opener = self.form.get_by_role("combobox", name=label)
                 await (await self._opened_at(opener, answer)).click()
+                await self.until_ready()
             else:
                 await self.form.get_by_role("textbox", name=label).fill(answer)
-        await self._acting(self.form.get_by_role("button", name="Submit").click())
+        await self._acting("the form", self.form.get_by_role("button", name="Submit").click)
 
     async def say(self, text):
-        await self.page.locator("#channel-composer-input").fill(text)
-        await self._acting(self.page.keyboard.press("Enter"))
+        composer = self.page.locator("#channel-composer-input")
+        await composer.fill(text)
+        await self._acting(f"the post {text!r}", lambda: composer.press("Enter"))
 
-    async def run(self, command):
-        """Send a command with no options."""
-        await self.page.locator("#channel-composer-input").press_sequentially(
-            f"/poolaris {command}"
-        )
-        await self.page.get_by_role("option", name=f"poolaris {command}").first.click()
-        await self._acting(self.page.get_by_role("button", name="Send", exact=True).click())
+    async def until_ready(self, revision=0):
+        """Until the page has drawn all that it knows, at the size of the screen."""
+        await self.page.wait_for_function(_IS_READY, arg=revision)
 
     async def _opened_at(self, opener, beginning):
         """Open a menu, and return the option that begins so."""
-        option = self.page.get_by_role("option", name=re.compile(f"^{re.escape(beginning)}")).last
+        await opener.wait_for()
+        await self.until_ready()
         await opener.click()
-        try:
-            await option.wait_for()
-        except NothingHappened:  # As in `press`.
-            await opener.click()
+        await self.until_ready()
+        option = self.page.get_by_role("option", name=re.compile(f"^{re.escape(beginning)}")).last
+        assert await option.is_visible(), f"The menu did not open, or it has no {beginning}"
         return option
 
-    async def _acting(self, gesture):
-        await self._until_ready()
-        async with self.page.expect_response(_answers_a_gesture) as answer:
-            await gesture
-        receipt = await (await answer.value).json()
-        assert receipt.get("settlement") == "settled", f"The page lost a gesture: {receipt}"
-        await self._until_ready()
+    async def _acting(self, what, gesture):
+        await self.until_ready()
+        drawn = await self._revision()
+        try:
+            async with self.page.expect_response(_answers_a_gesture) as answer:
+                await gesture()
+        except NothingHappened as silence:
+            raise AssertionError(
+                f"The page got no answer to {what}. It showed revision {drawn} before, and now "
+                f"{await self._revision()}: if they differ, a companion played meanwhile."
+            ) from silence
+        response = await answer.value
+        assert response.ok, f"The table was too busy for {what}: {await response.text()}"
+        receipt = await response.json()
+        assert receipt.get("settlement") == "settled", f"The table refused {what}: {receipt}"
+        await self.until_ready(receipt["revision"])
 
-    async def _until_ready(self):
-        await self.page.wait_for_function("() => window.simcordPreview?.ready")
+    async def _revision(self):
+        return await self.page.evaluate("simcordPreview.publishedRevision")
 
 
 def _answers_a_gesture(response):

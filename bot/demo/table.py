@@ -4,7 +4,7 @@ import asyncio
 import tempfile
 import time
 import webbrowser
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 
@@ -51,7 +51,10 @@ def run_practice_table(port: int | None, code: LanguageCode = "en", *, open_brow
 
 @asynccontextmanager
 async def practice_table(
-    port: int | None = None, dice: Dice | None = None, code: LanguageCode = "en"
+    port: int | None = None,
+    dice: Dice | None = None,
+    code: LanguageCode = "en",
+    stopwatch: Callable[[], float] = time.monotonic,
 ) -> AsyncIterator[Preview]:
     with tempfile.TemporaryDirectory() as folder:
         bot = create_bot(Path(folder, "practice.db"), dice=dice, clock=lambda: env.now())
@@ -83,7 +86,9 @@ async def practice_table(
                 Companion(Hands(env, bot.services, actor, channel), leads=actor is sol)
                 for actor in (sol, wren)
             ]
-            company = asyncio.create_task(_keep_company(env, bot.services, page, companions))
+            company = asyncio.create_task(
+                _keep_company(env, bot.services, page, companions, stopwatch)
+            )
             leaving.push_async_callback(asyncio.wait, [company])
             leaving.callback(company.cancel)
             yield page
@@ -99,16 +104,20 @@ def dice_pictures(bot: Poolaris) -> dict[str, tuple[str, bytes]]:
 
 
 async def _keep_company(
-    env: simcord.Env, services: Services, page: Preview, companions: list[Companion]
+    env: simcord.Env,
+    services: Services,
+    page: Preview,
+    companions: list[Companion],
+    stopwatch: Callable[[], float],
 ) -> None:
     """Wakes the simulation only when there is something to do.
 
     The page loses a click that comes while the simulation is busy or has just been refreshed.
     """
-    clock_set, changed = time.monotonic(), False
+    clock_set, changed = stopwatch(), False
     while True:
         await asyncio.sleep(_THINKING_SECONDS)
-        before, clock_set = clock_set, time.monotonic()
+        before, clock_set = clock_set, stopwatch()
         env.backend.advance_clock(clock_set - before)
         with suppress(simcord.SetupError):  # The person is acting, so try again in a moment.
             if services.store.next_reminder_at <= env.now().timestamp():

@@ -7,6 +7,7 @@ from bot.locales import CODES, language
 from bot.lore.knights import knights
 from rules.model import limits
 from rules.model.phrases import speaking
+from tests.evening import verb
 from tests.languages.tongues import Translated
 from tests.limits import tree_size
 from tests.play.test_random_play import play_at_random
@@ -43,10 +44,10 @@ async def test_every_knight_can_be_played(evening):
     with speaking(language(evening.tongue.code)):
         translated = knights()
     for knight, english in zip(translated, knights(), strict=True):
-        await ann.press("Ready", (await ann.run("character pick", name=knight.name)).card)
+        await ann.press(verb("ready"), (await ann.run("character pick", name=knight.name)).card)
         character = (await evening.table()).game.characters[-1]
         assert (character.story.text, character.draft) == (knight.story, False)
         assert knight.story != english.story
         assert [trait.name.text for trait in character.traits] == [t for t, _ in knight.traits]
         await ann.run("character retire")
-        await ann.press("Retire")
+        await ann.press(verb("retire"))

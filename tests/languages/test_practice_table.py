@@ -3,14 +3,14 @@
 from typer.testing import CliRunner
 
 from bot.cli import app
-from bot.demo.table import practice_table
 from tests.evening import ScriptedDice
-from tests.visitor import visiting
+from tests.visitor import in_the_browsers_loop, timeless_table, visiting
 
 
-async def test_the_companions_play_in_french(chromium):
-    in_french = practice_table(dice=ScriptedDice(), code="fr")
-    async with in_french as table, visiting(table.url, chromium) as you:
+@in_the_browsers_loop
+async def test_the_companions_play_in_french(browser):
+    in_french = timeless_table(dice=ScriptedDice(), code="fr")
+    async with in_french as table, visiting(table.url, browser) as you:
         await you.press("Créer une partie")
         await you.sees("On n’attend personne.")
         await you.say("À vous, Sol")

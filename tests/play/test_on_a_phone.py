@@ -1,22 +1,25 @@
 """How tall the cards are in each language, in Chromium at 390 px. `-rP` shows the heights."""
 
-from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
+import pytest_asyncio
 from playwright.async_api import expect
 
 from bot.cards.help.topics import TOPICS
 from bot.cards.table.directory import ON_A_PAGE
-from bot.demo.table import dice_pictures
 from bot.locales import CODES, in_language
 from bot.lore.knights import knights
 from rules.model.phrases import n_dice
 from rules.model.rulesets import RULE_SETS
 from tests import sample_campaign
-from tests.evening import VEGA
+from tests.conftest import a_table, an_evening
+from tests.evening import ACCEPT, LEND, VEGA, VETO, verb
 from tests.languages.tongues import Translated
-from tests.visitor import PATIENCE_MS, PHONE, visiting
+from tests.ruler import Ruler
+from tests.visitor import PATIENCE_MS, PHONE, in_the_browsers_loop
+
+pytestmark = in_the_browsers_loop
 
 WANT, AVOID = "hold the bridge until the pilgrims cross", "the lantern goes out"
 ABOUT = "Voices in the ice, who sing the names of those that we left behind."
@@ -33,6 +36,22 @@ def tongue(request):
     return Translated(request.param)
 
 
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def ruler(browser):
+    return await Ruler.on(await browser.new_page(viewport=PHONE))
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def evening(tmp_path, tongue, caplog):
+    async with an_evening(tmp_path, tongue, caplog) as evening:
+        yield evening
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def table(evening):
+    return await a_table(evening)
+
+
 def knights_at(evening):
     return in_language(evening.tongue.code, knights)
 
@@ -41,45 +60,13 @@ def longest_first(evening):
     return sorted(knights_at(evening), key=lambda k: -len(k.story) - len(str(k.traits)))
 
 
-@asynccontextmanager
-async def phone_of(person, chromium):
-    env = person.evening.env
-    assets = dice_pictures(env.bot)
-    async with (
-        env.preview(
-            person.channel, viewers=[person.actor], layout="channel", assets=assets
-        ) as page,
-        visiting(page.url, chromium) as you,
-    ):
-        await you.messages.first.wait_for()
-        yield you
-
-
-async def heights(person, chromium):
-    """Each message that this person sees, with its height."""
-    async with phone_of(person, chromium) as you:
-        await expect(you.messages.locator("img:not([src])")).to_have_count(0, timeout=PATIENCE_MS)
-        await you.page.evaluate(
-            "Promise.allSettled([...document.images].map(image => image.decode()))"
-        )
-        await you.page.wait_for_function(  # The page is laid out wide at first.
-            "([message, width]) => message.getBoundingClientRect().width <= width",
-            arg=[await you.messages.first.element_handle(), PHONE["width"]],
-        )
-        measured = await you.messages.evaluate_all(
-            "all => all.map(m => [Math.round(m.getBoundingClientRect().height), m.innerText])"
-        )
-    return [(height, " ".join(text.split())) for height, text in measured]
-
-
-async def check_all_fit(person, chromium):
-    measured = await heights(person, chromium)
-    assert len(measured) == len(person.evening.messages(person.channel, person))
+async def check_all_fit(person, ruler):
+    measured = await ruler.heights(person)
     print(*(f"{height} px: {text[:90]}" for height, text in sorted(measured)[-6:]), sep="\n")
     assert [(height, text) for height, text in measured if height > ANY_CARD] == []
 
 
-async def test_the_fifth_conflict_of_four_players(evening, table, chromium):
+async def test_the_fifth_conflict_of_four_players(evening, table, ruler):
     ann, bo, cy = table
     di = evening.person("Di")
     await di.create("Mira")
@@ -89,35 +76,35 @@ async def test_the_fifth_conflict_of_four_players(evening, table, chromium):
     assert (len(WANT), len(AVOID)) == (40, 20)
 
     card = (await ann.run("declare", want=WANT, avoid=AVOID, trait="driven", gamble=2)).card
-    await bo.press("Lend", card)
+    await bo.press(LEND, card)
     word = {"en": "and", "de": "und", "fr": "et", "it": "e", "pt-BR": "e"}[evening.tongue.code]
-    assert f"Cy {word} Di to vote" in card.text
+    assert evening.tongue.shows("⏳ {players} to vote").format(players=f"Cy {word} Di") in card.text
     assert len(card.buttons) == 6
-    height, text = (await heights(ann, chromium))[-1]
+    height, text = (await ruler.heights(ann))[-1]
     print(f"open: {height} px")
     assert WANT in text
     assert height <= CONFLICT
 
-    await cy.press("Lend", card)
-    await di.press("Accept", card)
-    await ann.press("Cast", card)
+    await cy.press(LEND, card)
+    await di.press(ACCEPT, card)
+    await ann.press(verb("cast"), card)
     left = evening.messages()[before:]
-    height = sum(height for height, _text in (await heights(ann, chromium))[-len(left) :])
+    height = sum(height for height, _text in (await ruler.heights(ann))[-len(left) :])
     print(f"finished: {height} px")
     assert f"**{in_language(evening.tongue.code, lambda: n_dice(6))}**" in left[-1].text
     assert height <= CONFLICT
     assert not any(message.pinged for message in evening.messages())
 
 
-async def test_the_form_has_the_trait_and_the_gamble_in_view(table, tongue, chromium):
-    async with phone_of(table[0], chromium) as you:
-        await you.press(tongue.shows("New conflict"))
-        for menu in map(tongue.shows, ("Trait", "Gamble")):
-            await expect(you.form.get_by_role("combobox", name=menu)).to_be_in_viewport(ratio=1)
+async def test_the_form_has_the_trait_and_the_gamble_in_view(table, tongue, ruler):
+    form = await ruler.form(table[0], await table[0].press(verb("declare")))
+    for menu in map(tongue.shows, ("Trait", "Gamble")):
+        combobox = form.get_by_role("combobox", name=menu)
+        await expect(combobox).to_be_in_viewport(ratio=1, timeout=PATIENCE_MS)
 
 
 @pytest.mark.parametrize("rules", ["poolaris", "pool", "anti-pool"])
-async def test_every_help_page_fits(evening, chromium, rules):
+async def test_every_help_page_fits(evening, ruler, rules):
     ann = evening.person("Ann")
     await ann.run("start", rules=rules)
     await ann.run("help")
@@ -125,75 +112,77 @@ async def test_every_help_page_fits(evening, chromium, rules):
         for turns in range(len(pages(RULE_SETS[rules]))):
             page = (await ann.run("help", topic=topic)).card
             for _ in range(turns):
-                await ann.press("Next", page)
-    await check_all_fit(ann, chromium)
+                await ann.press(page.next_page, page)
+    await check_all_fit(ann, ruler)
 
 
 @pytest.mark.parametrize("rules", ["poolaris", "pool"])
-async def test_the_cards_of_an_evening_fit(evening, chromium, rules):
+async def test_the_cards_of_an_evening_fit(evening, ruler, rules):
     ann, bo, cy, di = (evening.person(name) for name in ("Ann", "Bo", "Cy", "Di"))
     await ann.run("start", name="The Last Winter", rules=rules)
     longest = longest_first(evening)
-    await bo.press("Ready-made")
-    await bo.choose("Choose a knight", longest[1].name)
+    await bo.press(verb("ready_made"))
+    await bo.choose(verb("view_knight"), longest[1].name)
     drafts = [
         (await player.run("character pick", name=knight.name)).card
         for player, knight in zip((di, bo, cy), longest, strict=False)
     ]
-    await ann.fill("Suggest a Trait", drafts[0], name="Keeps every promise")
-    await cy.fill("Suggest a Trait", drafts[0], name="Knows the old roads")
+    await ann.fill(verb("suggest"), drafts[0], name="Keeps every promise")
+    await cy.fill(verb("suggest"), drafts[0], name="Knows the old roads")
     await bo.more(drafts[1])
-    await bo.press("Ready", drafts[1])
-    await cy.press("Ready", drafts[2])
+    await bo.press(verb("ready"), drafts[1])
+    await cy.press(verb("ready"), drafts[2])
     if rules == "poolaris":
-        await bo.fill("Name a Nemesis", drafts[1])
+        await bo.fill(verb("name_nemesis"), drafts[1])
     await bo.more(await bo.roll(1, gamble=2, want=WANT, avoid=AVOID))
     await cy.go_to_the_door(await cy.roll(want=WANT, avoid=AVOID))
     await bo.more((await bo.run("declare", want=WANT, avoid=AVOID, gamble=1)).card)
     for command in ("sheet", "game settings", "session end", "help", "privacy", "odds", "table"):
         await bo.run(command)
-    await check_all_fit(bo, chromium)
+    await check_all_fit(bo, ruler)
 
 
-async def check_shown_and_fit(person, chromium, *texts):
+async def check_shown_and_fit(person, ruler, *texts):
     """The texts prove the scene, which is the same in every language."""
     if person.evening.tongue.code == "en":
         shown = "\n".join(m.text for m in person.evening.messages(person.channel, person))
         assert [text for text in texts if text not in shown] == []
-    await check_all_fit(person, chromium)
+    await check_all_fit(person, ruler)
 
 
 @pytest.mark.parametrize("rules", ["poolaris", "pool"])
 @pytest.mark.parametrize("half", [0, 1])
-async def test_every_knight_fits_in_the_picker_and_as_a_draft(evening, chromium, half, rules):
+async def test_every_knight_fits_in_the_picker_and_as_a_draft(evening, ruler, half, rules):
     ann, bo = evening.person("Ann"), evening.person("Bo")
     await ann.run("start", rules=rules)
     await ann.run("game settings", seats=6)
     for number, knight in enumerate(knights_at(evening)[half::2]):
-        await bo.choose("Choose a knight", knight.name, (await bo.press("Ready-made")).card)
+        await bo.choose(verb("view_knight"), knight.name, (await bo.press(verb("ready_made"))).card)
         await evening.person(f"Annika{number}").run("character pick", name=knight.name)
-    await check_shown_and_fit(bo, chromium, *(knight.epithet for knight in knights()[half::2]))
+    await check_shown_and_fit(bo, ruler, *(knight.epithet for knight in knights()[half::2]))
 
 
-async def test_a_draft_fits_while_it_is_told_and_with_three_lists(evening, table, chromium):
+async def test_a_draft_fits_while_it_is_told_and_with_three_lists(evening, table, ruler):
     longest = longest_first(evening)
     await table[0].run("game settings", seats=6)
     di, ed, fay = (evening.person(name) for name in ("Di", "Ed", "Fay"))
     own = await ed.create("Mira", "", longest[0].story, ready=False)
     ready_made = (await di.run("character pick", name=longest[0].name)).card
     for teller, draft in ((ed, own), (di, ready_made)):
-        draft = (await teller.press_behind("Tell it", draft)).card
+        draft = (await teller.press_behind(verb("tell_it"), draft)).card
         for listener, first, second in zip(table, longest[1::2], longest[2::2], strict=False):
             traits = [name for name, _bonus in (*first.traits, *second.traits)][:6]
-            await listener.fill("Write a list", draft, traits="\n".join(traits))
+            await listener.fill(verb("write_list"), draft, traits="\n".join(traits))
         await evening.wait(61)
     await fay.run("join")
     await fay.more(draft)
-    await fay.press_behind("Tell it", (await fay.run("character pick", name=longest[1].name)).card)
-    await check_shown_and_fit(fay, chromium, "Cy suggests", "Fay tells it")
+    await fay.press_behind(
+        verb("tell_it"), (await fay.run("character pick", name=longest[1].name)).card
+    )
+    await check_shown_and_fit(fay, ruler, "Cy suggests", "Fay tells it")
 
 
-async def test_the_cards_of_a_nemesis_fit(evening, table, chromium):
+async def test_the_cards_of_a_nemesis_fit(evening, table, ruler):
     ann, bo, _ = table
     await evening.person("Di").create("Mira")
     for name, bonus in (("The Pale Choir", 5), ("Hrim the Oathless", 3)):
@@ -203,18 +192,18 @@ async def test_the_cards_of_a_nemesis_fit(evening, table, chromium):
     await ann.run("nemesis defeat", name="the pale", text=TELLING)
     await ann.end_session()
     await ann.run("session start")
-    await bo.press("Call a Nemesis", (await bo.run("sheet")).card)
+    await bo.press(verb("choose_nemesis"), (await bo.run("sheet")).card)
     await bo.run("nemesis call", name="the pale", second="hrim", text=TELLING)
     await bo.run("declare", want=WANT, avoid=AVOID, trait="driven", gamble=2)
     await check_shown_and_fit(
         bo,
-        chromium,
+        ruler,
         *("Choir appears", "is defeated", "**At large:**", "who is here?", "Call a Nemesis"),
         *("Oathless, together", "Beaten by"),
     )
 
 
-async def test_a_result_against_two_nemeses_and_every_page_of_a_saga_fit(table, chromium):
+async def test_a_result_against_two_nemeses_and_every_page_of_a_saga_fit(table, ruler):
     ann, bo, _ = table
     for name in ("The Pale Choir", "Hrim the Oathless"):
         await ann.run("nemesis add", name=name, about=ABOUT, party=True)
@@ -225,13 +214,13 @@ async def test_a_result_against_two_nemeses_and_every_page_of_a_saga_fit(table, 
     await ann.run("nemesis call", name="the pale")
     await bo.roll(1, gamble=2, want=WANT, avoid=AVOID, trait="driven")
     saga = (await bo.run("nemesis show", name="the pale")).public[0]
-    while "Next" in saga.buttons:
-        await check_all_fit(bo, chromium)
-        saga = (await bo.press("Next", saga)).card
-    await check_shown_and_fit(bo, chromium, "Choir, as of session 1")
+    while saga.next_page:
+        await check_all_fit(bo, ruler)
+        saga = (await bo.press(saga.next_page, saga)).card
+    await check_shown_and_fit(bo, ruler, "Choir, as of session 1")
 
 
-async def test_a_result_that_offers_a_die_against_two_nemeses_fits(evening, chromium):
+async def test_a_result_that_offers_a_die_against_two_nemeses_fits(evening, ruler):
     ann, bo = evening.person("Ann"), evening.person("Bo")
     await ann.run("start", rules="pool")
     await ann.run("game settings", nemeses=True)
@@ -239,8 +228,8 @@ async def test_a_result_that_offers_a_die_against_two_nemeses_fits(evening, chro
     for name in ("The Pale Choir", "Hrim the Oathless"):
         await ann.run("nemesis add", name=name, party=True)
     await ann.run("nemesis call", name="the pale", second="hrim")
-    assert "Take a die" in (await bo.roll(1, gamble=2, want=WANT, avoid=AVOID)).buttons
-    await check_all_fit(bo, chromium)
+    assert (await bo.roll(1, gamble=2, want=WANT, avoid=AVOID)).custom_ids(verb("take_die"))
+    await check_all_fit(bo, ruler)
 
 
 FOES = ("The Pale Choir", "Hrim the Oathless", "The Glass Widow", "Brother Ash", "The Salt King")
@@ -251,32 +240,34 @@ async def knights_of(evening, count, **options):
     players = [evening.person(name) for name in names[:count]]
     await players[0].run("start", name="The Last Winter", **options)
     for player, knight in zip(players, knights_at(evening), strict=False):
-        await player.press("Ready", (await player.run("character pick", name=knight.name)).card)
+        await player.press(
+            verb("ready"), (await player.run("character pick", name=knight.name)).card
+        )
     return players
 
 
 @pytest.mark.parametrize("offers", [1, 2])
-async def test_a_conflict_with_offers_and_a_nemesis_fits(evening, chromium, offers):
+async def test_a_conflict_with_offers_and_a_nemesis_fits(evening, ruler, offers):
     ann, *others = await knights_of(evening, 4)
     await ann.run("nemesis add", name=FOES[0], party=True)
     await ann.run("nemesis call", name=FOES[0])
     trait = knights_at(evening)[0].traits[0][0]
     card = (await ann.run("declare", want=WANT, avoid=AVOID, trait=trait, gamble=2)).card
-    await others[0].press("Veto", card)
+    await others[0].press(VETO, card)
     for other in others[:offers]:
-        await other.fill("Bargain", card, terms="if you leave the grey mare behind")
-    await check_shown_and_fit(ann, chromium, "Boris offers")
+        await other.fill(verb("offer"), card, terms="if you leave the grey mare behind")
+    await check_shown_and_fit(ann, ruler, "Boris offers")
 
 
 @pytest.mark.parametrize("count", [4, 5])
-async def test_the_cards_of_a_busy_table_fit(evening, chromium, count):
+async def test_the_cards_of_a_busy_table_fit(evening, ruler, count):
     ann, bo, cy, *_ = await knights_of(evening, count, pace="by-post")
     await ann.run("game settings", gallery=True)
     for foe in FOES:
         await ann.run("nemesis add", name=foe, about=ABOUT, party=True)
     await ann.run("session scene", title="The bridge at Karn")
     await ann.run("nemesis call", name=FOES[0])
-    await bo.fill("Narrate", await bo.roll(1, gamble=1), text=TELLING)
+    await bo.fill(verb("narrate"), await bo.roll(1, gamble=1), text=TELLING)
     await ann.run("nemesis defeat", name=FOES[0], text=f"{TELLING} {TELLING}")
     await ann.run("nemesis call", name=FOES[0])
     await cy.roll(1, gamble=1, want=WANT)
@@ -287,20 +278,20 @@ async def test_the_cards_of_a_busy_table_fit(evening, chromium, count):
     await bo.run("table")
     await bo.run("sheet")
     await bo.run("nemesis list", scope="server")
-    await check_shown_and_fit(bo, chromium, "Beaten by", "is to narrate", "server’s gallery")
+    await check_shown_and_fit(bo, ruler, "Beaten by", "is to narrate", "server’s gallery")
 
 
-async def test_the_stats_and_the_recaps_of_five_players_fit(evening, chromium):
+async def test_the_stats_and_the_recaps_of_five_players_fit(evening, ruler):
     players = await knights_of(evening, 5)
     for player in players:
-        await player.fill("Narrate", await player.roll(1, gamble=1, want=WANT), text=TELLING)
+        await player.fill(verb("narrate"), await player.roll(1, gamble=1, want=WANT), text=TELLING)
     await players[0].end_session()
     for command in ("game stats", "session start"):
         await players[0].run(command)
-    await check_shown_and_fit(players[0], chromium, "Faces rolled", "Previously")
+    await check_shown_and_fit(players[0], ruler, "Faces rolled", "Previously")
 
 
-async def test_a_full_page_of_the_game_list_fits(evening, chromium):
+async def test_a_full_page_of_the_game_list_fits(evening, ruler):
     mo = evening.person("Mo", manager=True)
     for number in range(ON_A_PAGE + 1):
         channel = await evening.new_channel(f"the-long-night-{number}")
@@ -313,12 +304,12 @@ async def test_a_full_page_of_the_game_list_fits(evening, chromium):
         await host.create("Vega")
         await host.run("declare", gamble=1)
     await mo.run("game list")
-    await mo.choose("Export, move", "The Last Winter")
+    await mo.choose(verb("manage"), "The Last Winter")
     await mo.run("game list")
-    await check_shown_and_fit(mo, chromium, "Page 1 of 2", "waits for")
+    await check_shown_and_fit(mo, ruler, "Page 1 of 2", "waits for")
 
 
-async def test_the_cards_of_a_brought_character_fit(evening, chromium):
+async def test_the_cards_of_a_brought_character_fit(evening, ruler):
     ann, bo, cy = (evening.person(name) for name in ("Ann", "Bo", "Cy"))
     await ann.run("start", session=12)
     longest = longest_first(evening)
@@ -333,26 +324,26 @@ async def test_the_cards_of_a_brought_character_fit(evening, chromium):
         )
         for player, knight in zip((bo, cy), longest, strict=False)
     ]
-    await ann.press("Approve", papers[0].card)
+    await ann.press(verb("approve"), papers[0].card)
     await bo.run("sheet")
-    await check_shown_and_fit(bo, chromium, "once the host approves", "is approved")
+    await check_shown_and_fit(bo, ruler, "once the host approves", "is approved")
 
 
-async def test_the_cards_of_an_import_fit(evening, chromium):
+async def test_the_cards_of_an_import_fit(evening, ruler):
     ann, bo = evening.person("Ann"), evening.person("Bo")
     await ann.run("game import", file=("game.json", EXPORT.read_bytes()))
     if evening.tongue.code != "en":
         await ann.run("game settings", language=evening.tongue.code)
     await bo.run("join")
-    await bo.choose("Claim", "")
+    await bo.choose(verb("claim_seat"), "")
     await bo.run("table")
-    await check_all_fit(bo, chromium)
+    await check_all_fit(bo, ruler)
 
 
-async def test_the_cards_of_the_sample_campaign_fit(evening, chromium):
+async def test_the_cards_of_the_sample_campaign_fit(evening, ruler):
     ann, bo, cy = await sample_campaign.gather(evening)
     await sample_campaign.a_night_in_writing(evening, ann, bo, cy)
     await sample_campaign.a_night_on_voice(evening, ann, bo, cy)
     await cy.run("session recap", private=True)
     await cy.run("narrate", text="Late")
-    await check_all_fit(cy, chromium)
+    await check_all_fit(cy, ruler)

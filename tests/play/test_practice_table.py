@@ -16,10 +16,11 @@ from bot.demo.table import practice_table
 from bot.lore.knights import knights
 from bot.ui.controls import does
 from tests.evening import ScriptedDice
-from tests.visitor import visiting
+from tests.visitor import in_the_browsers_loop, timeless_table, visiting
 
 
-async def test_a_newcomer_plays_a_conflict_in_poolaris_demo(chromium):
+@in_the_browsers_loop
+async def test_a_newcomer_plays_a_conflict_in_poolaris_demo(browser):
     demo = await asyncio.create_subprocess_exec(
         *(sys.executable, "-m", "bot", "demo", "--no-browser"),
         stdout=asyncio.subprocess.PIPE,
@@ -27,7 +28,7 @@ async def test_a_newcomer_plays_a_conflict_in_poolaris_demo(chromium):
     )
     try:
         url = (await demo.stdout.readline()).decode().split()[-1]
-        async with visiting(url, chromium) as you:
+        async with visiting(url, browser) as you:
             await expect(await you.sees("Nothing here reaches Discord")).to_be_in_viewport(ratio=1)
             await you.press("Start a game")
             await you.sees("Nobody is waited for")
@@ -51,8 +52,9 @@ async def test_a_newcomer_plays_a_conflict_in_poolaris_demo(chromium):
     assert (demo.returncode, complaints) == (0, b"")
 
 
-async def test_the_companions_play_their_parts(chromium):
-    async with practice_table(dice=ScriptedDice()) as table, visiting(table.url, chromium) as you:
+@in_the_browsers_loop
+async def test_the_companions_play_their_parts(browser):
+    async with timeless_table(dice=ScriptedDice()) as table, visiting(table.url, browser) as you:
         await you.press("Start a game")
         await you.sees("Nobody is waited for")
         await you.press("Create a character")
@@ -76,9 +78,10 @@ async def test_the_companions_play_their_parts(chromium):
         assert "Failure" in await (await you.sees("Guest narrates")).inner_text()
 
 
-async def test_a_visitor_sees_a_nemesis_enter_fall_and_return(chromium):
+@in_the_browsers_loop
+async def test_a_visitor_sees_a_nemesis_enter_fall_and_return(browser):
     dice = ScriptedDice()
-    async with practice_table(dice=dice) as table, visiting(table.url, chromium) as you:
+    async with timeless_table(dice=dice) as table, visiting(table.url, browser) as you:
 
         async def roll(want, face):
             dice.will_show(face)
@@ -118,12 +121,13 @@ async def test_a_quiet_table_keeps_time_and_is_never_too_busy_for_a_click():
     assert refusals == []
 
 
-async def test_what_the_clock_brings_is_shown_without_a_click(chromium):
-    async with practice_table() as table:
+@in_the_browsers_loop
+async def test_what_the_clock_brings_is_shown_without_a_click(browser):
+    async with timeless_table() as table:
         guest = table.viewers[0]
         await guest.slash(table.channel, "poolaris start")
         await guest.slash(table.channel, "poolaris game settings", wait="1 hour")
-        async with visiting(table.url, chromium) as you:
+        async with visiting(table.url, browser) as you:
             await you.sees("Nobody is waited for")
             await you.say("Your turn, Sol")
             await you.sees("Guest to vote")

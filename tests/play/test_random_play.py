@@ -6,6 +6,7 @@ import re
 import pytest
 
 from bot.ui.controls import Press
+from tests.evening import verb
 from tests.truth import check_true
 
 COMMANDS = [
@@ -96,12 +97,12 @@ async def use_anything_on(message, player, rng):
         chosen = [rng.choice(part["options"])["value"]]
         select = player.actor.select(message.handle, chosen, custom_id=part["custom_id"])
         return await player.observe(select)
-    shown, label = message.text, part["label"]
+    shown, pressed = message.text, Press.decode(part["custom_id"]).control.verb
     answer = await player.observe(player.actor.click(message.handle, custom_id=part["custom_id"]))
-    if label in ("Cast", "Final roll") and answer.changed_a_game:
+    if pressed in ("cast", "final_roll") and answer.changed_a_game:
         assert dice_on(answer.text) == dice_on(shown)
     opened = [each for each in answer.messages if each.private and each.controls]
-    if opened and (label in ("More", "Sheet") or "Cancel" in opened[-1].buttons):
+    if opened and (pressed in ("more", "own_sheet") or opened[-1].custom_ids(verb("cancel"))):
         return await use_anything_on(opened[-1], player, rng)
     return answer
 
