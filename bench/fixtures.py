@@ -34,17 +34,19 @@ def write_database(path: Path, games: int, conflicts: int) -> None:
     with closing(sqlite3.connect(path)) as db:
         db.execute("PRAGMA journal_mode = OFF")
         campaign = Campaign()
-        db.executemany(journal.INSERT, _rows(campaign))
+        journal.insert_all(_rows(campaign), db)
         for _ in range(conflicts):
             campaign.play_conflict()
-            db.executemany(journal.INSERT, _rows(campaign))
+            journal.insert_all(_rows(campaign), db)
         _store(db, campaign, range(1))
 
         usual, others = Campaign(), range(1, games)
         for _ in PLAYERS:
             usual.play_conflict()
         rows = _rows(usual)
-        db.executemany(journal.INSERT, ((game_id(n), *row[1:]) for n in others for row in rows))
+        for number in others:
+            for row in rows:
+                journal.insert(db, row._replace(game=game_id(number)))
         _store(db, usual, others)
         db.commit()
         db.execute("PRAGMA journal_mode = WAL")

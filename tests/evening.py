@@ -508,7 +508,9 @@ class Evening:
             return {i: m for kept in self.env.backend.messages.values() for i, m in kept.items()}
 
         def every_game():
-            return self.env.bot.services.database.read("SELECT game, body FROM snapshots")
+            return self.env.bot.services.database.read(
+                "SELECT game, CAST(body AS BLOB) FROM snapshots"
+            )
 
         before, games_before = set(every_message()), await every_game()
         result = await interaction

@@ -8,7 +8,7 @@ from bot.chronicle.recall import tellables_in
 from bot.ui.card import Card
 from rules.model.base import find
 from rules.model.events import Entry
-from rules.model.memory import expired, recalling
+from rules.model.memory import recalling
 from rules.model.state import Game, Moment, Result
 from rules.store import Table
 
@@ -19,7 +19,7 @@ class LastingCard(LiveCardOf[Told]):
     is_lasting = True
 
     def _close(self, table: Table, subject: Told, after: Game) -> Card:
-        past = expired(table.game, subject) if isinstance(subject, Result) else subject
+        past = subject.but(has_expired=True) if isinstance(subject, Result) else subject
         return self._as_history(replace(table, game=after), past)
 
     def closed(self, table: Table | None, history: list[Entry]) -> Card:

@@ -11,8 +11,16 @@ class LooseEnd(NamedTuple):
     key: str
     text: Narration
     session: int
+    step: int
     bargainer: Name | None = None
     """The character who took it, if it is a bargain. A bargain's text is no prose."""
+
+
+class OpenEnds(NamedTuple):
+    """Some of the loose ends that are open, the latest first, and how many there are in all."""
+
+    shown: list[LooseEnd]
+    total: int
 
 
 def loose_ends(entries: list[Entry]) -> list[LooseEnd]:
@@ -24,9 +32,9 @@ def loose_ends(entries: list[Entry]) -> list[LooseEnd]:
                 case events.Rolled(roll=roll):
                     for index, bargain in enumerate(roll.bargains):
                         key, text = f"{roll.id}-{index}", Narration(**dict(bargain))
-                        found[key] = LooseEnd(key, text, entry.session, roll.who.name)
+                        found[key] = LooseEnd(key, text, entry.session, entry.step, roll.who.name)
                 case events.Noted(is_loose=True):
-                    found[event.key] = LooseEnd(event.key, event.note, entry.session)
+                    found[event.key] = LooseEnd(event.key, event.note, entry.session, entry.step)
                 case events.TiedOff():
                     found.pop(event.key, None)
     return [end for end in found.values() if end.text.text]

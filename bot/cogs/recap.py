@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.cards.story.recap import has_story, recap_card
+from bot.cards.story.recap import ENDS_IN_A_RECAP, has_story, recap_card
 from bot.cards.story.write_up import write_up_form, written_up_card
 from bot.cogs.base import SESSION_GROUP, Cog, command
 from bot.interactions.context import Context
@@ -32,7 +32,7 @@ class RecapCog(Cog):
             game = (await context.table()).game
             session, reader = game.session, partial(has_story, game.session)
             is_new = game.last_tally and not game.tally.rolls
-            if is_new and not await context.read_journal(reader, Topic.STORY, session):
+            if is_new and not await context.read_journal(reader, Topic.SESSION, session):
                 session -= 1
         if private:
             await self.previously(context, session, 1)
@@ -56,7 +56,7 @@ class RecapCog(Cog):
     async def written_up(self, context: Context, session: int) -> None:
         title, summary = context.field("title"), context.field("summary")
         was = await _write_up(context, session)
-        done = await context.read_journal(partial(written_up_card, session), Topic.STORY, session)
+        done = await context.read_journal(partial(written_up_card, session), Topic.SESSION, session)
         await context.play(
             WriteUp(session=session, title=title, summary=summary, was=was), done=done
         )
@@ -64,8 +64,10 @@ class RecapCog(Cog):
 
 async def recap(context: Context, session: int, number: int = 1, reader: int | None = None) -> Card:
     check_session((await context.table()).game, session)
+    latest = partial(look_ups.open_ends, game_id=context.game_id, on_a_page=ENDS_IN_A_RECAP)
+    ends = await context.services.jobs.look_up(latest)
     return await context.read_journal(
-        partial(recap_card, session, number, reader), Topic.STORY, session
+        partial(recap_card, session, number, reader, ends), Topic.SESSION, session
     )
 
 

@@ -8,7 +8,7 @@ from discord import app_commands
 
 from bot.cards.nemesis.calling import likeliest_first
 from bot.cards.nemesis.card import NemesisCard
-from bot.cards.nemesis.saga import Elsewhere, nemesis_named, saga_card
+from bot.cards.nemesis.saga import Elsewhere, saga_card
 from bot.cogs.base import NEMESIS_GROUP, Cog, command
 from bot.cogs.completion import Choices, choices
 from bot.interactions.context import Context
@@ -17,8 +17,8 @@ from bot.storage import look_ups
 from bot.storage.journal import Topic
 from bot.storage.unreadable import UnreadableGame
 from bot.ui.card import Card
-from rules.actions.nemeses import check_has_nemeses
-from rules.model.names import label, suggest, title
+from rules.actions.nemeses import NEMESIS, check_has_nemeses
+from rules.model.names import fold, label, match, suggest, title
 from rules.model.phrases import _
 from rules.model.refusals import NoGame
 from rules.model.state import Foe, Nemesis
@@ -41,14 +41,24 @@ class SagaCog(Cog):
     @command(_("Its saga, its family and its card"), name=_("The Nemesis"))
     @app_commands.autocomplete(name=_living_or_fallen)
     async def show(self, context: Context, name: str) -> None:
-        check_has_nemeses((await context.table()).game)
-        nemesis = await context.read_journal(partial(nemesis_named, name), Topic.LASTING)
+        nemesis = await _named(context, name)
         await context.reply_public(await _saga(context, nemesis, 1))
         await context.reply_public(NemesisCard(nemesis))
 
     @on_press("nemesis")
     async def story_page(self, context: Context, nemesis: int, number: int) -> None:
         await context.show_page(await _saga(context, nemesis, number))
+
+
+async def _named(context: Context, name: str) -> int:
+    """The Nemesis that a name means, which may be one that was crossed off."""
+    table = await context.table()
+    check_has_nemeses(table.game)
+    known: list[Nemesis | Foe] = [*table.game.nemeses]
+    if not any(fold(title(living)) == fold(name) for living in known):
+        ask = partial(look_ups.crossed_off, game_id=table.id)
+        known = [*reversed(await context.services.jobs.look_up(ask)), *known]
+    return match(known, name, NEMESIS).id
 
 
 async def _saga(context: Context, nemesis: int, number: int) -> Card:
@@ -63,4 +73,6 @@ async def _saga(context: Context, nemesis: int, number: int) -> Card:
             about = partial(look_ups.about_nemesis, game_id=game_id, nemesis=there)
             other = await services.engine.table(game_id)
             elsewhere.append(Elsewhere(other, there, await services.jobs.look_up(about)))
-    return await context.read_journal(partial(saga_card, nemesis, number, elsewhere), Topic.LASTING)
+    return await context.read_journal(
+        partial(saga_card, nemesis, number, elsewhere), Topic.SAGA, nemesis
+    )

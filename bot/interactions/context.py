@@ -300,10 +300,10 @@ class Context:
                 raise GivenUp from None
 
     async def read_journal(
-        self, reader: Reader[Answer], topic: Topic, session: int | None = None
+        self, reader: Reader[Answer], topic: Topic, subject: int | None = None
     ) -> Answer:
         table = await self.table()
-        return await self.services.jobs.read_journal(self.account, table, reader, topic, session)
+        return await self.services.jobs.read_journal(self.account, table, reader, topic, subject)
 
     async def settle_in(self) -> None:
         """Learn who can see a game's place, and say so if the bot cannot."""

@@ -108,10 +108,10 @@ class Jobs:
         table: Table,
         reader: Reader[Result],
         topic: Topic,
-        session: int | None = None,
+        subject: int | None = None,
     ) -> Result:
         """Give `reader` a game and its journal, as of one moment."""
-        wanted = (self._database, table.id, topic, session)
+        wanted = (self._database, table.id, topic, subject)
         job = Job(partial(_read, *wanted, reader), partial(journal_size, *wanted), table.game.step)
         return await self.run(member, job)
 
@@ -164,16 +164,16 @@ class Jobs:
                 self._rested_at[member] = now + min((now - began) * _REST_FOR_EACH_SECOND, 1)
 
 
-def journal_size(database: Path, game_id: int, topic: Topic, session: int | None = None) -> int:
+def journal_size(database: Path, game_id: int, topic: Topic, subject: int | None = None) -> int:
     with reading(database) as db:
-        return journal.size(db, game_id, topic, session)
+        return journal.size(db, game_id, topic, subject)
 
 
 def _read(
-    database: Path, game_id: int, topic: Topic, session: int | None, reader: Reader[Result]
+    database: Path, game_id: int, topic: Topic, subject: int | None, reader: Reader[Result]
 ) -> Result:
     with reading(database) as db, loading(game_id):
         db.execute("BEGIN")
         table = read_table(db, game_id)
-        entries = journal.entries(db, game_id, topic, session)
+        entries = journal.entries(db, game_id, topic, subject)
     return reader(table, entries)

@@ -11,7 +11,7 @@ from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager, closing
 from functools import partial
 
-from bot.storage import journal
+from bot.storage import event_index, journal
 from bot.storage.compaction import DEADLINE, Compaction
 from bot.storage.database import Database, Row
 from bot.storage.files import reading
@@ -170,8 +170,11 @@ def _owe_a_vacuum(erasure: int, now: float, db: sqlite3.Connection) -> None:
 
 
 def _delete_up_to(game_id: int, step: int, db: sqlite3.Connection) -> None:
-    db.execute(f"DELETE {_OF_A_DELETED_GAME} AND step <= ?2", (game_id, step))
+    if db.execute(f"DELETE {_OF_A_DELETED_GAME} AND step <= ?2", (game_id, step)).rowcount:
+        event_index.delete_up_to(db, game_id, step)
 
 
 def _rewrite(rows: list[Row], db: sqlite3.Connection) -> None:
     db.executemany("UPDATE journal SET body = ? WHERE game = ? AND step = ?", rows)
+    for body, game_id, step in rows:
+        event_index.drop_erased_loose_ends(db, game_id, step, body)

@@ -4,76 +4,121 @@ import json
 import sqlite3
 from collections.abc import Collection, Generator, Iterable, Iterator
 from contextlib import closing
-from enum import IntEnum
-from typing import Any, TypeVar
+from enum import Enum, auto
+from typing import Any, NamedTuple, TypeVar
 
+from bot.storage import event_index
 from bot.storage.raw_texts import text_of
 from rules.model import events
 from rules.model.events import Entry
 from rules.model.state import FORMAT
 
-_INTO = "INSERT INTO journal (game, step, session, topic, format, body)"
-INSERT = f"{_INTO} VALUES (?, ?, ?, ?, ?, ?)"
-
+_INTO = "INSERT INTO journal (format, game, step, session, is_story, body)"
 _PIECE = 100_000
+_TABLE_TALK = (events.Voted, events.ConflictChanged, events.Reminded, events.RollRequestChanged)
 
 _Row = TypeVar("_Row", bound=tuple[Any, ...])
-JournalRow = tuple[int, int, int, int, int, str]
 
 
-class Topic(IntEnum):
-    """Lets a reader skip entries unparsed. Reading one topic reads those above it too."""
-
-    TABLE_TALK = 0
-    STORY = 1
-    LASTING = 2
-    """What outlasts its session: Nemeses, and loose ends."""
-
-
-_TABLE_TALK = (events.Voted, events.ConflictChanged, events.Reminded, events.RollRequestChanged)
-_LASTING = (events.NemesisChanged, events.Adjusted, events.Undone, events.TiedOff, events.WordCame)
-
-
-def _lasts(event: events.Event) -> bool:
-    match event:
-        case events.Rolled():
-            return bool(event.roll.bargains)
-        case events.Noted():
-            return event.is_loose
-        case events.Narrated():
-            return event.of_nemesis
-    return isinstance(event, _LASTING)
+class JournalRow(NamedTuple):
+    keys: list[event_index.IndexKey]
+    game: int
+    step: int
+    session: int
+    is_story: bool
+    body: str
 
 
 def row_of(game_id: int, entry: Entry) -> JournalRow:
-    if all(isinstance(event, _TABLE_TALK) for event in entry.events):
-        topic = Topic.TABLE_TALK
-    elif any(map(_lasts, entry.events)):
-        topic = Topic.LASTING
-    else:
-        topic = Topic.STORY
-    return game_id, entry.step, entry.session, topic.value, FORMAT, entry.model_dump_json()
+    is_story = not all(isinstance(event, _TABLE_TALK) for event in entry.events)
+    keys = event_index.keys_of(entry) if is_story else []
+    return JournalRow(keys, game_id, entry.step, entry.session, is_story, entry.model_dump_json())
+
+
+def insert(db: sqlite3.Connection, row: JournalRow) -> None:
+    db.execute(f"{_INTO} VALUES ({FORMAT}, ?, ?, ?, ?, ?)", row[1:])
+    if row.keys:
+        _index(db, [row])
 
 
 def insert_all(rows: list[JournalRow], db: sqlite3.Connection) -> None:
     """In one statement, since after each the writer's thread waits for the interpreter's lock."""
-    columns = ", ".join(f"json_extract(value, '$[{column}]')" for column in range(len(rows[0])))
-    db.execute(
-        f"{_INTO} SELECT {columns} FROM json_each(?)", (json.dumps(rows, ensure_ascii=False),)
+    columns = ", ".join(f"json_extract(value, '$[{column}]')" for column in range(5))
+    listed = json.dumps([row[1:] for row in rows], ensure_ascii=False)
+    db.execute(f"{_INTO} SELECT {FORMAT}, {columns} FROM json_each(?)", (listed,))
+    _index(db, rows)
+
+
+def _index(db: sqlite3.Connection, rows: list[JournalRow]) -> None:
+    event_index.insert(
+        db, ((row.game, kind, row.step, subject) for row in rows for kind, subject in row.keys)
     )
 
 
-# A session is read with all that lasts, such as the names that Nemeses had before it.
-_WANTED = (
-    "FROM journal WHERE game = ? AND topic >= ?"
-    f" AND (session = ifnull(?, session) OR topic = {Topic.LASTING.value})"
+class Topic(Enum):
+    """Which of a journal's entries a reader needs."""
+
+    TABLE_TALK = auto()
+    """All of them, down to the votes."""
+    STORY = auto()
+    """All but the table talk."""
+    SESSION = auto()
+    """The story of the session that is the subject, and the earlier names of its Nemeses."""
+    SAGA = auto()
+    """The deeds of the Nemesis that is the subject, their tellings, its forebear and its heirs."""
+
+
+def _steps(kind: event_index.Kind, subjects: str) -> str:
+    return (
+        "SELECT step FROM event_index INDEXED BY events_by_subject"
+        f" WHERE game = :game AND kind = '{kind}' AND subject IN ({subjects})"
+    )
+
+
+def _subjects(kind: event_index.Kind, steps: str) -> str:
+    # Without the plus, SQLite would rather read every row of this kind from the other index.
+    return (
+        "SELECT +subject FROM event_index"
+        f" WHERE game = :game AND kind = '{kind}' AND step IN ({steps})"
+    )
+
+
+def _standing(*steps: str) -> str:
+    return f"step IN ({' UNION '.join(steps)}) AND {NOT_UNDONE}"
+
+
+NOT_UNDONE = f"NOT EXISTS ({_steps('undone', '+journal.step')})"
+_IN_THE_SESSION = (
+    "SELECT step FROM journal INDEXED BY story_by_session"
+    " WHERE game = :game AND session = :subject AND is_story"
 )
+_OF_THE_NEMESIS = _steps("nemesis", ":subject")
+_CONDITIONS = {
+    Topic.TABLE_TALK: "1",
+    Topic.STORY: "is_story",
+    Topic.SESSION: _standing(
+        _IN_THE_SESSION,
+        _steps("nemesis_named", _subjects("nemesis_named", _IN_THE_SESSION)),
+        _steps("crossed_off", _subjects("heir", _IN_THE_SESSION)),
+    ),
+    Topic.SAGA: _standing(
+        _OF_THE_NEMESIS,
+        _steps("narrated", _subjects("moment", _OF_THE_NEMESIS)),
+        _steps("crossed_off", _subjects("heir", _OF_THE_NEMESIS)),
+        _steps("heir", ":subject"),
+    ),
+}
 
 
-def size(db: sqlite3.Connection, game_id: int, topic: Topic, session: int | None = None) -> int:
+def rows_of(topic: Topic) -> str:
+    """The FROM and WHERE of a query, which take the parameters `game` and `subject`."""
+    return f"FROM journal WHERE game = :game AND {_CONDITIONS[topic]}"
+
+
+def size(db: sqlite3.Connection, game_id: int, topic: Topic, subject: int | None = None) -> int:
     """In bytes, since an entry may be tiny or huge."""
-    query = f"SELECT total(length(CAST(body AS BLOB))) {_WANTED}"
-    return int(db.execute(query, (game_id, topic.value, session)).fetchone()[0])
+    query = f"SELECT total(length(CAST(body AS BLOB))) {rows_of(topic)}"
+    return int(db.execute(query, {"game": game_id, "subject": subject}).fetchone()[0])
 
 
 def mentioning(
@@ -102,15 +147,15 @@ def piece(rows: Iterable[_Row], room: int = _PIECE) -> list[_Row]:
 
 
 def bodies(
-    db: sqlite3.Connection, game_id: int, topic: Topic, session: int | None = None
+    db: sqlite3.Connection, game_id: int, topic: Topic, subject: int | None = None
 ) -> Generator[bytes, None, None]:
-    query = f"SELECT CAST(body AS BLOB) {_WANTED} ORDER BY step"
-    return (body for (body,) in db.execute(query, (game_id, topic.value, session)))
+    query = f"SELECT CAST(body AS BLOB) {rows_of(topic)} ORDER BY step"
+    return (body for (body,) in db.execute(query, {"game": game_id, "subject": subject}))
 
 
 def entries(
-    db: sqlite3.Connection, game_id: int, topic: Topic, session: int | None = None
+    db: sqlite3.Connection, game_id: int, topic: Topic, subject: int | None = None
 ) -> list[Entry]:
     # A failure's traceback would keep the query open, and that keeps the log from being emptied.
-    with closing(bodies(db, game_id, topic, session)) as stored:
+    with closing(bodies(db, game_id, topic, subject)) as stored:
         return [Entry.model_validate_json(body) for body in stored]

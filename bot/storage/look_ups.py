@@ -1,76 +1,30 @@
-"""Small questions to a journal, which need no job. They find entries by their stored JSON.
-
-Inside a player's text the quotes would be escaped, so no text can match.
-"""
+"""Questions to a journal whose answers are small, so that they need no job."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from datetime import datetime
 from itertools import islice
 
-from bot.storage.journal import Topic, piece
+from bot.chronicle.loose_ends import LooseEnd, OpenEnds, loose_ends
+from bot.storage.event_index import Kind
+from bot.storage.journal import NOT_UNDONE, Topic, piece, rows_of
 from bot.storage.unreadable import UnreadableGame, loading, logging_unreadable
 from rules.model import events
 from rules.model.events import Entry
 from rules.model.state import Character, Foe
 
-_LOOK_UP = 300_000
-"""The most bytes that are loaded outside a job. An imported journal may match in every row."""
+_MOST_BYTES = 300_000
+"""The most that is loaded outside a job. An imported journal may match in every row."""
 _A_FEW_ROLLS = 60_000
+_SMALL_ENTRY = 200
 _CLOCKS_STEPS = 100
-_CHANGES = ("traded", "cut_short", "deadly", "passed")
+_OPEN_ENDS = "FROM event_index WHERE game = ? AND kind = 'loose_end'"
 
 
 def latest_first(db: sqlite3.Connection, game_id: int) -> Iterator[Entry]:
     query = "SELECT CAST(body AS BLOB) FROM journal WHERE game = ? ORDER BY step DESC"
     return _readable(game_id, db.execute(query, (game_id,)))
-
-
-def about_roll(db: sqlite3.Connection, game_id: int, roll: int) -> list[Entry]:
-    """The entry of a roll or a moment, and those that changed it, told it last or noted it."""
-    cast = _latest(db, game_id, f'"roll":{{"id":{roll},', f'"moment":{roll},', room=1)
-    if not cast:
-        return []
-    changes = _latest(
-        db, game_id, *(f'"{change}","result":{roll},' for change in _CHANGES), after=cast[0].step
-    )
-    told = _latest(db, game_id, f'"narrated","result":{roll},', room=1, after=cast[0].step)
-    notes = _latest(db, game_id, f'"result":{roll},"note"', room=_A_FEW_ROLLS, after=cast[0].step)
-    undone = _latest(db, game_id, f'"undone","step":{cast[0].step}}}', after=cast[0].step)
-    return sorted([*cast, *undone, *changes, *told, *notes], key=lambda entry: entry.step)
-
-
-def has_changed_since_a_move(db: sqlite3.Connection, game_id: int, roll: int) -> bool:
-    latest = max((entry.step for entry in about_roll(db, game_id, roll)), default=0)
-    query = "SELECT 1 FROM journal WHERE game = ? AND step > ? AND instr(body, ?)"
-    return db.execute(query, (game_id, latest, '"change":"moved"')).fetchone() is None
-
-
-def recent_rolls(db: sqlite3.Connection, game_id: int) -> list[Entry]:
-    kinds = (f'"kind":"{kind}"' for kind in ("rolled", "narrated", "result_changed", "undone"))
-    return _latest(db, game_id, *kinds, '"moment":', room=_A_FEW_ROLLS)
-
-
-def about_nemesis(db: sqlite3.Connection, game_id: int, nemesis: int) -> list[Entry]:
-    marks = (
-        f'"nemesis":{nemesis},',
-        f'"forebear":{nemesis}',
-        '"of_nemesis":true',
-        '"kind":"undone"',
-    )
-    return _latest(db, game_id, *marks, topic=Topic.LASTING)
-
-
-def crossed_off(db: sqlite3.Connection, game_id: int) -> list[Foe]:
-    marks = ('"change":"crossed_off"', '"change":"fell_elsewhere"', '"kind":"undone"')
-    entries = _latest(db, game_id, *marks, topic=Topic.LASTING, room=_A_FEW_ROLLS)
-    return [
-        Foe(id=event.nemesis, name=event.name, bonus=event.bonus)
-        for entry in reversed(events.standing(entries))
-        for event in entry.events
-        if isinstance(event, events.NemesisChanged) and event.change != "adopted"
-    ]
 
 
 def entry_at(db: sqlite3.Connection, game_id: int, step: int) -> Entry | None:
@@ -83,57 +37,121 @@ def last_play(db: sqlite3.Connection, game_id: int) -> datetime | None:
     return next(played, None)
 
 
+def about_roll(db: sqlite3.Connection, game_id: int, roll: int) -> list[Entry]:
+    """The entry of a roll or a moment, and those that changed it, told it last or noted it."""
+    casts = _latest(db, game_id, "rolled", "moment", subject=roll, room=1)
+    if not casts:
+        return []
+    later = [
+        *_latest(db, game_id, "undone", subject=casts[0].step, room=1),
+        *_latest(db, game_id, "result_changed", subject=roll),
+        *_latest(db, game_id, "narrated", subject=roll, room=1),
+        *_latest(db, game_id, "noted", subject=roll, room=_A_FEW_ROLLS),
+    ]
+    by_step = {entry.step: entry for entry in (*casts, *later) if entry.step >= casts[0].step}
+    return [by_step[step] for step in sorted(by_step)]
+
+
+def has_changed_since_a_move(db: sqlite3.Connection, game_id: int, roll: int) -> bool:
+    latest = max((entry.step for entry in about_roll(db, game_id, roll)), default=0)
+    query = "SELECT 1 FROM event_index WHERE game = ? AND kind = 'moved' AND step > ? LIMIT 1"
+    return not db.execute(query, (game_id, latest)).fetchall()
+
+
+def recent_rolls(db: sqlite3.Connection, game_id: int) -> list[Entry]:
+    kinds: tuple[Kind, ...] = ("rolled", "moment", "narrated", "result_changed", "undone")
+    return _latest(db, game_id, *kinds, room=_A_FEW_ROLLS)
+
+
+def about_nemesis(db: sqlite3.Connection, game_id: int, nemesis: int) -> list[Entry]:
+    return _last_of(db, rows_of(Topic.SAGA), game_id, nemesis, _MOST_BYTES)
+
+
+def crossed_off(db: sqlite3.Connection, game_id: int) -> list[Foe]:
+    """The last few hundred Nemeses to have fallen, the latest first."""
+    falls = f"{_rows_with('crossed_off')} AND {NOT_UNDONE}"
+    return [
+        Foe(id=event.nemesis, name=event.name, bonus=event.bonus)
+        for entry in reversed(_last_of(db, falls, game_id, None, _MOST_BYTES))
+        for event in entry.events
+        if isinstance(event, events.NemesisChanged)
+        and event.change in ("crossed_off", "fell_elsewhere")
+    ]
+
+
+def the_dead(db: sqlite3.Connection, game_id: int) -> list[Character]:
+    """The last hundred or so, the latest first."""
+    return [
+        event.character
+        for entry in reversed(_latest(db, game_id, "died"))
+        for event in entry.events
+        if isinstance(event, events.CharacterChanged) and event.change == "died"
+    ]
+
+
 def recent_loose_ends(db: sqlite3.Connection, game_id: int) -> list[Entry]:
-    marks = ('"bargains":[{', '"is_loose":true', '"kind":"tied_off"')
-    return _latest(db, game_id, *marks, topic=Topic.LASTING)
+    return _latest(db, game_id, "loose_end", "tied_off")
+
+
+def open_ends(db: sqlite3.Connection, game_id: int, on_a_page: int, page: int = 1) -> OpenEnds:
+    """One page of the open loose ends, the latest first, or the last page if there are fewer."""
+    ((count,),) = db.execute(f"SELECT count(*) {_OPEN_ENDS}", (game_id,)).fetchall()
+    skipped = max(min(page - 1, (count - 1) // on_a_page), 0) * on_a_page
+    query = f"SELECT step, subject {_OPEN_ENDS} ORDER BY step DESC, subject DESC LIMIT ? OFFSET ?"
+    keys = db.execute(query, (game_id, on_a_page, skipped)).fetchall()
+    ends = [end for step, key in keys for end in open_ends_at(db, game_id, step) if end.key == key]
+    return OpenEnds(ends, count)
+
+
+def open_ends_at(db: sqlite3.Connection, game_id: int, step: int) -> list[LooseEnd]:
+    query = f"SELECT subject {_OPEN_ENDS} AND step = ?"
+    keys = {key for (key,) in db.execute(query, (game_id, step))}
+    entry = entry_at(db, game_id, step) if keys else None
+    return [end for end in loose_ends([entry]) if end.key in keys] if entry else []
 
 
 def write_up_of(db: sqlite3.Connection, game_id: int, session: int) -> events.WrittenUp:
-    entries = _latest(db, game_id, '"kind":"written_up"', room=1, session=session)
+    entries = _latest(db, game_id, "written_up", subject=session, room=1)
     found = (e for entry in entries for e in entry.events if isinstance(e, events.WrittenUp))
     return next(found, events.WrittenUp(title=None, summary=None))
 
 
 def session_at(db: sqlite3.Connection, game_id: int, moment: datetime) -> int | None:
     """The session that was being played then, if it has ended since."""
-    ends = _latest(db, game_id, '"kind":"session_ended"', room=_A_FEW_ROLLS)
+    ends = _latest(db, game_id, "session_ended", room=_A_FEW_ROLLS)
     return min((entry.session for entry in ends if entry.at > moment), default=None)
 
 
 def _latest(
     db: sqlite3.Connection,
     game_id: int,
-    *marks: str,
-    room: int = _LOOK_UP,
-    after: int = -1,
-    topic: Topic = Topic.STORY,
-    session: int | None = None,
+    *kinds: Kind,
+    subject: int | None = None,
+    room: int = _MOST_BYTES,
 ) -> list[Entry]:
-    """The last entries that hold any of these marks, in order, until they have filled `room`."""
-    is_lasting = topic is Topic.LASTING
-    rows_of = "journal INDEXED BY lasting WHERE topic = 2" if is_lasting else "journal WHERE topic"
-    rows = db.execute(
-        f"SELECT CAST(body AS BLOB) FROM {rows_of} AND game = ? AND step > ?"
-        f" AND session = ifnull(?, session) AND ({' OR '.join(['instr(body, ?)'] * len(marks))})"
-        " ORDER BY step DESC",
-        (game_id, after, session, *marks),
-    )
-    return list(_readable(game_id, reversed(piece(rows, room))))
+    """The last entries with an event of any of these kinds, about `subject` if one is given."""
+    rows = _rows_with(*kinds, has_subject=subject is not None)
+    return _last_of(db, rows, game_id, subject, room)
 
 
-def the_dead(db: sqlite3.Connection, game_id: int) -> list[Character]:
-    """The last hundred or so."""
-    rows = db.execute(
-        "SELECT CAST(body AS BLOB) FROM journal INDEXED BY deaths"
-        """ WHERE game = ? AND instr(body, '"change":"died"') ORDER BY step DESC""",
-        (game_id,),
+def _rows_with(*kinds: Kind, has_subject: bool = False) -> str:
+    """SQLite merges the parts of a UNION in order, so it stops at the limit without sorting."""
+    about = "AND subject = :subject" if has_subject else ""
+    steps = " UNION ".join(
+        f"SELECT step FROM event_index WHERE game = :game AND kind = '{kind}' {about}"
+        for kind in kinds
     )
-    return [
-        event.character
-        for entry in _readable(game_id, piece(rows, _LOOK_UP))
-        for event in entry.events
-        if isinstance(event, events.CharacterChanged) and event.change == "died"
-    ]
+    return f"FROM journal WHERE game = :game AND step IN ({steps} ORDER BY step DESC LIMIT :most)"
+
+
+def _last_of(
+    db: sqlite3.Connection, rows: str, game_id: int, subject: int | None, room: int
+) -> list[Entry]:
+    """As many of the last of these journal rows as fill `room` bytes, oldest first."""
+    query = f"SELECT CAST(body AS BLOB) {rows} ORDER BY step DESC"
+    values = {"game": game_id, "subject": subject, "most": 1 + room // _SMALL_ENTRY}
+    with closing(db.execute(query, values)) as bodies:
+        return list(_readable(game_id, reversed(piece(bodies, room))))
 
 
 def _readable(game_id: int, rows: Iterable[tuple[bytes]]) -> Iterator[Entry]:

@@ -94,7 +94,7 @@ class SqliteStore:
             db.execute("REPLACE INTO snapshots VALUES (?, ?, ?)", (table.id, FORMAT, snapshot))
             note_step(db, table.id)
             if row:
-                db.execute(journal.INSERT, row)
+                journal.insert(db, row)
             if table.home != before.home:
                 _change_channel(db, table)
             if entry.by == NOBODY or table.home != before.home:
@@ -190,7 +190,7 @@ def _check_loads_again(snapshot: str, row: journal.JournalRow | None) -> None:
     """A model's copies are not validated, and what cannot be loaded must never be committed."""
     Game.model_validate_json(snapshot)
     if row:
-        Entry.model_validate_json(row[-1])
+        Entry.model_validate_json(row.body)
 
 
 def _is_first(outcome: Outcome) -> bool:

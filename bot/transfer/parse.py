@@ -10,6 +10,7 @@ from typing import TypeVar
 from cachetools import LRUCache
 from pydantic import ValidationError
 
+from bot.storage.old_shapes import convert_entry, convert_game
 from bot.transfer.export import KIND, LARGEST_FILE, VERSION, Export
 from bot.transfer.json_stream import BadFile, Token, items, members, tokens_of, value_from
 from rules.actions.erasure import texts_in
@@ -61,6 +62,7 @@ def parse_export(upload: Path, keep: Callable[[Entry], object]) -> Game:
                 _check_envelope(envelope, is_whole=False)
         next(tokens, None)  # The parser refuses anything after the end.
     _check_envelope(envelope, is_whole=True)
+    convert_game(envelope["game"])
     game = _checked_game(portable(_model(Game, envelope["game"], "game")))
     history.check_against(game)
     return history.with_every_seat(game)
@@ -81,6 +83,7 @@ class _History:
     seats: LRUCache[int, Name] = field(default_factory=lambda: LRUCache(4 * limits.UNCLAIMED))
 
     def read(self, value: object, where: str) -> None:
+        convert_entry(value)
         entry = self._checked(_model(Entry, value, where), where)
         self.last_step, self.last_session = entry.step, max(self.last_session, entry.session)
         self.last_player = max(self.last_player, _last_player_in(entry))

@@ -79,6 +79,7 @@ class Cast(OnConflict):
         missed = tuple(awaited(game, conflict))
         result = Result(
             roll=roll,
+            session=game.session,
             place=conflict.place,
             thread=conflict.thread,
             narrator=narrator,
@@ -150,7 +151,6 @@ def record(step: Step, result: Result, dice: Sequence[tuple[int, int]], why: Why
         result.but(
             moves=moves,
             teaches=game.has_newcomers,
-            session=game.session,
             remind_at=time_to_remind(step),
             portrait=step.character.portrait if roll.facts.is_death else None,
         )

@@ -108,7 +108,12 @@ class FinalRoll(AtDoor):
         narrator = name_narrator(step, step.by) if lives else step.by
         missed = tuple(awaited(step.game, door))
         result = Result(
-            roll=roll, place=door.place, thread=door.thread, narrator=narrator, missed=missed
+            roll=roll,
+            session=step.game.session,
+            place=door.place,
+            thread=door.thread,
+            narrator=narrator,
+            missed=missed,
         )
         record(step, result, [(stake.player, -stake.dice) for stake in stakes], "stake")
         if not lives:
@@ -121,6 +126,12 @@ class AcceptDeath(AtDoor):
     def apply(self, step: Step) -> None:
         door = self.own(step)
         roll = Roll(id=door.id, who=step.who(step.by), outcome="accepts")
-        result = Result(roll=roll, place=door.place, thread=door.thread, narrator=step.by)
+        result = Result(
+            roll=roll,
+            session=step.game.session,
+            place=door.place,
+            thread=door.thread,
+            narrator=step.by,
+        )
         record(step, result, [], "stake")
         end_character(step, step.by, "died")

@@ -349,19 +349,10 @@ class Entry(Frozen):
     def with_moves(self) -> list[tuple[Event, tuple[PoolMove, ...]]]:
         """Each event, with the dice that it moved."""
         moves: dict[int | None, tuple[PoolMove, ...]] = {}
-        for index, event in enumerate(self.events):
+        for event in self.events:
             if isinstance(event, PoolChanged):
-                cause = (
-                    self._cause_in_format_1(index, event) if event.cause is None else event.cause
-                )
-                moves[cause] = (*moves.get(cause, ()), event.move)
+                moves[event.cause] = (*moves.get(event.cause, ()), event.move)
         return [(event, moves.get(index, ())) for index, event in enumerate(self.events)]
-
-    def _cause_in_format_1(self, index: int, moved: PoolChanged) -> int | None:
-        """That format wrote these four causes just after their dice, and the others just before."""
-        follows = moved.why in ("draft", "roll", "stake", "trade")
-        nearby = range(index, len(self.events)) if follows else range(index, -1, -1)
-        return next((n for n in nearby if not isinstance(self.events[n], PoolChanged)), None)
 
 
 def moment_in(events: Sequence[Event], session: int, thread: Thread | None) -> Moment | None:

@@ -23,12 +23,8 @@ def recalling(game: Game, past: Result | Moment | None) -> Game:
     return game if past is None or game.tellable(past.id) else remembering(game, past)
 
 
-def expired(game: Game, result: Result) -> Result:
-    return result.but(has_expired=True, session=result.session or game.session)
-
-
 def expiring(game: Game, is_over: Callable[[Result], bool]) -> Game:
-    results = [expired(game, result) if is_over(result) else result for result in game.results]
+    results = [r.but(has_expired=True) if is_over(r) else r for r in game.results]
     asked_for = [r.id for r in results if r.has_expired and is_owed(game, r)][-limits.OWED :]
     kept = tuple(r for r in results if not r.has_expired or r.id in asked_for)
     return game.but(results=kept, moments=())

@@ -221,7 +221,7 @@ class Tellable(Frozen):
     narration: Narration | None = None
     persona: Name | None = Field(default=None, description="The name that it was posted under.")
     from_post: bool = False
-    session: Count = Field(default=0, description="Format 1 has 0, for the one being played.")
+    session: int = Field(ge=1, le=10**9)
     thread: Thread | None = None
     has_expired: bool = Field(default=False, description="Whether it can now only be told.")
 
@@ -359,7 +359,7 @@ class LastMove(Frozen):
 
     id: Id
     former_place: int
-    since: int
+    since: int = 0
 
 
 class Tally(Frozen):

@@ -16,6 +16,7 @@ from bot.cards.result.narration import NarrationCard
 from bot.cards.story.recap import recap_card
 from bot.chronicle.book import publish
 from bot.chronicle.commonmark import as_commonmark
+from bot.chronicle.loose_ends import OpenEnds
 from bot.chronicle.prose import as_html
 from bot.discord_api.components import message_fields
 from bot.ui.markdown import excerpt
@@ -149,7 +150,7 @@ def test_no_prose_pings_passes_for_the_bots_words_or_breaks_its_card(prose):
 
     for card in (
         *(live.draw(seated) for live in cards),
-        recap_card(1, 1, None, seated, table.entries),
+        recap_card(1, 1, None, OpenEnds([], 0), seated, table.entries),
     ):
         for page in pages(card):
             fields = message_fields(page, 1)

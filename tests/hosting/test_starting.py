@@ -1,13 +1,15 @@
 """`poolaris run` starts, or says in one sentence why it cannot."""
 
 import os
+import shutil
 import stat
+import sys
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
 from bot.storage.schema import migrations
-from tests.hosting.host import query
+from tests.hosting.host import OLD_DATABASE, query
 from tests.loopback.identities import APPLICATION_ID
 from tests.loopback.rest import ENTRY_POINT
 
@@ -161,3 +163,55 @@ async def test_damage_after_a_clean_stop_is_still_noticed(host):
         assert await bot.terminate() == 0
     bad_middle(host.database)
     assert "damaged" in (await host.poolaris("run")).complaint
+
+
+def poolaris_after(preparation):
+    """The real program, in a Python whose `sqlite3` has been tampered with first."""
+    connecting = "connect = sqlite3.connect\n"
+    script = f"import os, sqlite3\n{connecting}{preparation}\nfrom bot.cli import main\nmain()"
+    return [sys.executable, "-c", script]
+
+
+OLD_SQLITE = "sqlite3.sqlite_version, sqlite3.sqlite_version_info = '3.31.1', (3, 31, 1)"
+NO_JSON = """
+def without_json(*arguments, **options):
+    db = connect(*arguments, **options)
+    db.set_authorizer(lambda _action, _table, name, *_: (name or "").startswith("json_"))
+    return db
+sqlite3.connect = without_json
+"""
+DIES_IN_THE_FIFTH_MIGRATION = """
+def doomed(*arguments, **options):
+    db = connect(*arguments, **options)
+    db.set_trace_callback(lambda statement: "owed_since" in statement and os._exit(9))
+    return db
+sqlite3.connect = doomed
+"""
+
+
+@pytest.mark.parametrize(
+    ("sqlite", "cause"),
+    [(OLD_SQLITE, "SQLite (3.31.1) is too old"), (NO_JSON, "has no JSON functions")],
+    ids=["old", "no JSON"],
+)
+async def test_a_sqlite_that_lacks_what_is_needed_is_named(discord, host, sqlite, cause):
+    host.program = poolaris_after(sqlite)
+    assert cause in (await host.poolaris("run")).complaint
+    assert not host.database.exists()
+    assert not discord.requests
+
+
+async def test_a_killed_upgrade_leaves_one_copy_of_the_old_format(host):
+    def formats_of_the_copies():
+        copies = list(host.backups.glob("before-format-*"))
+        return [query(copy, "PRAGMA user_version")[0][0] for copy in copies]
+
+    shutil.copyfile(OLD_DATABASE, host.database)
+    host.program = poolaris_after(DIES_IN_THE_FIFTH_MIGRATION)
+    for _ in range(2):
+        assert (await host.poolaris("run")).code == 9
+        assert formats_of_the_copies() == [1]
+        assert query(host.database, "PRAGMA user_version") == [(1,)]
+    async with host.bot:
+        assert query(host.database, "PRAGMA user_version") == [(len(migrations()),)]
+    assert formats_of_the_copies() == [1]

@@ -10,9 +10,10 @@ import pytest
 import rules
 from bot.storage.schema import migrations
 from tests.evening import Evening
-from tests.limits import SPEC_AVAILABLE, check_schema, tree_size
+from tests.limits import SPEC_PATH, check_schema, tree_size
 
 SAMPLES = Path(__file__).parents[1] / "samples"
+JOURNAL = "SELECT game, step, session, json_array_length(body, '$.events') FROM journal"
 
 
 def move_in(evening, *people):
@@ -32,14 +33,14 @@ def move_in(evening, *people):
 async def test_a_database_of_each_format_opens_whole(tmp_path, version):
     database = Path(shutil.copy(SAMPLES / f"format-{version}.db", tmp_path))
     evening = Evening(database)
-    journal = evening.query("SELECT * FROM journal")
+    journal = evening.query(JOURNAL)
     assert evening.query("PRAGMA user_version") == [(version,)]
 
     async with evening:
         ann, bo, cy = (evening.person(name) for name in ("Ann", "Bo", "Cy"))
         move_in(evening, ann, bo, cy)
         await evening.restart()
-        assert evening.query("SELECT * FROM journal") == journal
+        assert evening.query(JOURNAL) == journal
         assert "She kept the lantern" in (await ann.run("sheet")).text
         assert "The bridge holds." in (await ann.run("session recap", session=1)).text
         if version > 1:
@@ -106,7 +107,7 @@ async def test_the_tree_is_within_its_budget_and_for_servers_only(evening):
     assert (root["contexts"], root["integration_types"]) == ([0], [0])
 
 
-@pytest.mark.skipif(not SPEC_AVAILABLE, reason="Discord's OpenAPI spec is not here")
+@pytest.mark.skipif(not SPEC_PATH, reason="Discord's OpenAPI spec is not here")
 async def test_the_tree_fits_discords_own_spec(evening):
     for command in registered(evening):
         check_schema("ApplicationCommandUpdateRequest", command)

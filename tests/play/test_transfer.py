@@ -72,6 +72,9 @@ async def test_the_sample_of_each_version_imports_whole(di, version):
     await di.run("game import", file=("game.json", file))
     assert "The bridge holds." in (await di.run("session recap", session=1)).text
     again, sample = json.loads(await exported(di)), json.loads(file)
+    for entry in again["history"] if version == 1 else ():
+        for event in entry["events"]:
+            event.pop("cause", None)
     assert without_later_fields(again["history"][:-1]) == sample["history"]
     *unclaimed, importer = without_later_fields(again["game"]["unclaimed"])
     assert unclaimed == sample["game"]["unclaimed"]

@@ -115,8 +115,9 @@ async def test_one_that_loads_but_breaks_the_rules_does_not_stop_forget_me(eveni
 
 async def test_play_goes_on_past_a_damaged_entry(evening, games, caplog):
     ann, _, _ = games
-    game_id = await damage(evening, "journal", """'"change":"died"'""")
-    assert await ann.complete("character pick", "name")
+    await ann.run("session note", text="Who rang the bell?", loose_end=True)
+    game_id = await damage(evening, "journal", "substr(body, 2)")
+    assert (await ann.run("inspire")).public
     assert named_in(caplog) == {game_id}
     await ann.create("Vega")
     assert await ann.pool() == 4

@@ -15,6 +15,7 @@ from bot.cards.story.chronicle import stats_card
 from bot.cards.story.recap import recap_card
 from bot.cards.table.card import TableCard
 from bot.chronicle.book import publish
+from bot.chronicle.loose_ends import OpenEnds, loose_ends
 from bot.transfer.export import LARGEST_UNPACKED, VERSION, export_json, packed, schema
 from bot.transfer.json_stream import BadFile, unpacked_size
 from bot.transfer.parse import parse_export
@@ -65,10 +66,15 @@ def test_the_published_schema_is_the_real_one():
     Draft202012Validator(json.loads(PUBLISHED)).validate(json.loads(SAMPLE))
 
 
+def without_notices(entry):
+    return entry.but(events=tuple(e for e in entry.events if getattr(e, "reason", "") != "notice"))
+
+
 @settings(max_examples=25)
 @given(st.integers(0, 10**6), st.sampled_from(["poolaris", "pool", "anti-pool"]))
 def test_export_import_and_export_again_agree(seed, rules):
     game, journal = random_game(seed, rules=rules, steps=150, nasty_text=True)
+    journal = [without_notices(entry) for entry in journal]
     imported, entries = parsed(first := export(game, journal))
     assert export(without_seats_from_the_journal(imported, game, journal), entries) == first
     assert parsed(export(imported, entries)) == (imported, entries)
@@ -233,7 +239,7 @@ def check_it_plays(file):
     assert Game.model_validate_json(game.model_dump_json()) == game
     table = Table(1, game, {})
     assert TableCard().draw(table).body
-    assert recap_card(1, 1, None, table, entries).body
+    assert recap_card(1, 1, None, OpenEnds(loose_ends(entries)[:3], 3), table, entries).body
     assert stats_card(table, entries).body
     assert publish(game, entries, format="html", session=None, size_limit=10**7)
     return True

@@ -38,11 +38,6 @@ class Elsewhere(NamedTuple):
     entries: list[Entry]
 
 
-def nemesis_named(wanted: str, table: Table, entries: list[Entry]) -> int:
-    """One that was crossed off can be looked up too."""
-    return match(_known(table.game, histories(entries)), wanted, NEMESIS).id
-
-
 def saga_card(
     nemesis: int, number: int, elsewhere: Sequence[Elsewhere], table: Table, entries: list[Entry]
 ) -> Card:

@@ -18,7 +18,6 @@ _GLIMPSE = 120
 
 
 def result_option(game: Game, result: Result | Moment) -> Option:
-    session = result.session or game.session
     state = (
         N_("Told by {player}")
         if result.narration
@@ -28,7 +27,7 @@ def result_option(game: Game, result: Result | Moment) -> Option:
     )
     facts = [
         _(state, player=game.name_of(result.narrator)),
-        _("session {session}", session=session) if session != game.session else None,
+        _("session {session}", session=result.session) if result.session != game.session else None,
         result.thread.name if result.thread else None,
     ]
     want = result.roll.want if isinstance(result, Result) else None

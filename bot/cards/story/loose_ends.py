@@ -1,32 +1,24 @@
 """The loose ends, and the button that ties one off."""
 
-from bot.chronicle.loose_ends import LooseEnd, loose_ends
+from bot.chronicle.loose_ends import LooseEnd, OpenEnds
 from bot.ui.card import Beside, Button, Card, controls
 from bot.ui.controls import digest, does
 from bot.ui.markdown import excerpt
 from bot.ui.markup import escape
 from bot.ui.paging import turning
 from rules.model import limits
-from rules.model.events import Entry
 from rules.model.phrases import _
-from rules.store import Table
 
-_ON_A_PAGE = 4
-
-
-def open_ends(_table: Table, entries: list[Entry]) -> list[LooseEnd]:
-    return loose_ends(entries)
+ENDS_ON_A_PAGE = 4
 
 
-def loose_ends_card(ends: list[LooseEnd], number: int) -> Card:
-    if not ends:
+def loose_ends_card(ends: OpenEnds, number: int) -> Card:
+    if not ends.shown:
         return Card(_("No loose ends are open."))
-    pages = -(-len(ends) // _ON_A_PAGE)
-    number = min(max(number, 1), pages)
-    shown = ends[::-1][(number - 1) * _ON_A_PAGE :][:_ON_A_PAGE]
+    pages = -(-ends.total // ENDS_ON_A_PAGE)
+    turner = turning(does("loose_ends"), min(max(number, 1), pages), pages)
     return Card(
-        head="### " + _("Loose ends"),
-        controls=controls(*map(to_tie_off, shown), turning(does("loose_ends"), number, pages)),
+        head="### " + _("Loose ends"), controls=controls(*map(to_tie_off, ends.shown), turner)
     )
 
 
@@ -38,7 +30,8 @@ def loose_end_line(end: LooseEnd, length: int = limits.LINE) -> str:
 
 def to_tie_off(end: LooseEnd) -> Beside:
     """An imported key may be anything, so a control names it by its digest."""
-    return Beside(loose_end_line(end), Button(_("Tie off"), does("tie_off", end_mark(end))))
+    button = Button(_("Tie off"), does("tie_off", end.step, end_mark(end)))
+    return Beside(loose_end_line(end), button)
 
 
 def end_mark(end: LooseEnd) -> str:

@@ -7,7 +7,7 @@ from bot.cards.help.waiting import waiting_for
 from bot.cards.result.card import note_line, outcome_label
 from bot.cards.story.loose_ends import loose_end_line, loose_ends_button
 from bot.chronicle import captions
-from bot.chronicle.loose_ends import LooseEnd, loose_ends
+from bot.chronicle.loose_ends import OpenEnds
 from bot.chronicle.players import Players
 from bot.chronicle.story import retell
 from bot.chronicle.story_items import Aside, AsideKind, Beat, Note, Session
@@ -24,6 +24,7 @@ from rules.store import Table
 
 WHERE_IT_STOPPED = 0
 """In place of a page's number: the summary if there is one, or else the story's last lines."""
+ENDS_IN_A_RECAP = 3
 
 _TURNS: dict[Turn, str] = {
     "traded": N_("took a die"),
@@ -40,14 +41,19 @@ _BOOKKEEPING: tuple[AsideKind, ...] = (
     "tied_off",
 )
 _SUMMARY, _EXCERPT, _NOTE = 400, 140, 100
-_FOLDED, _ENDS_SHOWN, _OWN_LINES, _NOTES = 3, 3, 4, 3
+_FOLDED, _OWN_LINES, _NOTES = 3, 4, 3
 
 
 def recap_card(
-    session: int, number: int, reader: int | None, table: Table, entries: list[Entry]
+    session: int,
+    number: int,
+    reader: int | None,
+    ends: OpenEnds,
+    table: Table,
+    entries: list[Entry],
 ) -> Card:
     """For a `reader`, it begins with their own character."""
-    game, ends = table.game, loose_ends(entries)
+    game = table.game
     told = next((each for each in retell(entries) if each.number == session), None)
     waiting = waiting_for(game, reader) if reader else []
     blocks = [
@@ -83,7 +89,7 @@ def recap_card(
             row(
                 *(turner.buttons if turner else ()),
                 when(not game.ended and (number == 1 or is_last), write_up_button(session)),
-                when(is_last and ends, loose_ends_button()),
+                when(is_last and ends.total, loose_ends_button()),
             )
         ),
     )
@@ -190,11 +196,10 @@ def _folded(bookkeeping: list[Aside]) -> str:
     return small(lines(*(escape(aside.sentence) for aside in shown), rest if more else None))
 
 
-def _loose(ends: list[LooseEnd]) -> str:
-    more = ngettext("And {count} older one.", "And {count} older ones.", len(ends) - _ENDS_SHOWN)
-    listed = (loose_end_line(end, _NOTE) for end in ends[-_ENDS_SHOWN:])
-    return (
-        lines(_("**Loose ends**"), *listed, small(more) if ends[_ENDS_SHOWN:] else None)
-        if ends
-        else ""
-    )
+def _loose(ends: OpenEnds) -> str:
+    if not ends.shown:
+        return ""
+    older = ends.total - len(ends.shown)
+    more = ngettext("And {count} older one.", "And {count} older ones.", older)
+    listed = (loose_end_line(end, _NOTE) for end in reversed(ends.shown))
+    return lines(_("**Loose ends**"), *listed, small(more) if older else None)

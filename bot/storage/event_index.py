@@ -1,0 +1,121 @@
+"""The index of the journal's events, by kind and subject. It holds no player's text."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from typing import Literal, get_args
+
+from pydantic import ValidationError
+
+from bot.chronicle.loose_ends import loose_ends
+from rules.model import events
+from rules.model.events import Entry
+
+Kind = Literal[
+    # The subject is a result or a moment.
+    "rolled",
+    "moment",
+    "narrated",
+    "result_changed",
+    "noted",
+    # A Nemesis. For `heir` it is the forebear.
+    "nemesis",
+    "nemesis_named",
+    "heir",
+    "crossed_off",
+    # A loose end's key.
+    "loose_end",
+    "tied_off",
+    # A session.
+    "session_ended",
+    "written_up",
+    "moved",
+    # A character.
+    "died",
+    # The step that was undone.
+    "undone",
+]
+IndexKey = tuple[Kind, int | str]
+
+_ALL_KINDS = ", ".join(f"'{kind}'" for kind in get_args(Kind))
+
+
+def keys_of(entry: Entry) -> list[IndexKey]:
+    keys = [key for event in entry.events for key in _keys_of(event, entry.session)]
+    keys += [("loose_end", end.key) for end in loose_ends([entry])]
+    return list(dict.fromkeys(keys))
+
+
+def _keys_of(event: events.Event, session: int) -> Iterator[IndexKey]:  # noqa: C901 (a case a kind)
+    match event:
+        case events.Rolled():
+            yield "rolled", event.roll.id
+        case events.Narrated():
+            yield "narrated", event.result
+        case events.ResultChanged() if event.change != "objected":
+            yield "result_changed", event.result
+        case events.Noted() if event.result is not None:
+            yield "noted", event.result
+        case events.NemesisChanged():
+            yield from _keys_of_a_nemesis(event)
+        case events.Adjusted() if event.nemesis is not None:
+            yield "nemesis", event.nemesis
+        case events.TiedOff():
+            yield "tied_off", event.key
+        case events.SessionEnded():
+            yield "session_ended", session
+        case events.WrittenUp():
+            yield "written_up", session
+        case events.GameChanged(change="moved"):
+            yield "moved", session
+        case events.CharacterChanged(change="died"):
+            yield "died", event.character.id
+        case events.Undone():
+            yield "undone", event.step
+
+
+def _keys_of_a_nemesis(event: events.NemesisChanged) -> Iterator[IndexKey]:
+    yield "nemesis", event.nemesis
+    if event.moment:
+        yield "moment", event.moment
+    if event.change in ("crossed_off", "fell_elsewhere"):
+        yield "crossed_off", event.nemesis
+    if event.change in ("added", "adopted", "inherited", "edited"):
+        yield "nemesis_named", event.nemesis
+        if event.forebear:
+            yield "heir", event.forebear
+
+
+def keys_of_stored(body: bytes) -> str:
+    """The keys of a stored entry, as JSON. A damaged entry has none."""
+    try:
+        return json.dumps(keys_of(Entry.model_validate_json(body)))
+    except ValidationError:
+        return "[]"
+
+
+def insert(db: sqlite3.Connection, rows: Iterable[tuple[int, Kind, int, int | str]]) -> None:
+    """Each row is a game, a kind, a step and a subject. Give them in the order of their steps."""
+    columns = ", ".join(f"json_extract(value, '$[{column}]')" for column in range(4))
+    db.execute(
+        f"INSERT OR IGNORE INTO event_index SELECT {columns} FROM json_each(?)",
+        (json.dumps(list(rows)),),
+    )
+
+
+def delete_up_to(db: sqlite3.Connection, game_id: int, step: int) -> None:
+    db.execute(
+        f"DELETE FROM event_index WHERE game = ? AND kind IN ({_ALL_KINDS}) AND step <= ?",
+        (game_id, step),
+    )
+
+
+def drop_erased_loose_ends(db: sqlite3.Connection, game_id: int, step: int, body: str) -> None:
+    """After an entry's texts were blanked: a loose end with no text is no longer open."""
+    of_this_entry = "FROM event_index WHERE game = ? AND kind = 'loose_end' AND step = ?"
+    if db.execute(f"SELECT 1 {of_this_entry}", (game_id, step)).fetchall():
+        db.execute(
+            f"DELETE {of_this_entry}"
+            " AND subject NOT IN (SELECT json_extract(value, '$[1]') FROM json_each(?))",
+            (game_id, step, keys_of_stored(body.encode())),
+        )
