@@ -10,6 +10,8 @@ from bot.ui.prose import emoji_by_name
 
 Hide = Callable[[Markup], Markup]
 
+_EMPHASIS = {"em", "strong", "s"}
+
 
 def for_a_book(prose: object) -> list[Token]:
     return tokens_of(emoji_by_name(str(prose)))
@@ -35,10 +37,13 @@ def _block(token: Token, hide: Hide) -> Markup:
 
 
 def _inline(tokens: list[Token], hide: Hide) -> Markup:
-    """Each mark that opens gathers what it holds, and is set when it closes."""
+    """A spoiler or a link gathers what it holds. Emphasis nests too deep to be copied so."""
     opened: list[tuple[Token | None, list[Markup]]] = [(None, [])]
     for token in tokens:
-        if token.nesting > 0:
+        if token.tag in _EMPHASIS:
+            tag = Markup("<{}>" if token.nesting > 0 else "</{}>")
+            opened[-1][1].append(tag.format("u" if is_underline(token) else token.tag))
+        elif token.nesting > 0:
             opened.append((token, []))
         elif token.nesting < 0:
             mark, held = opened.pop()
@@ -55,8 +60,6 @@ def _inline(tokens: list[Token], hide: Hide) -> Markup:
 def _marked(mark: Token, held: Markup, hide: Hide) -> Markup:
     if mark.tag == "spoiler":
         return hide(held)
-    if mark.tag != "a":
-        return Markup("<{0}>{1}</{0}>").format("u" if is_underline(mark) else mark.tag, held)
     address = mark.attrs["href"]
     link = Markup('<a href="{0}" rel="noreferrer">{0}</a>').format(address)
     return link if mark.markup == "autolink" else Markup("{} ({})").format(held, link)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
@@ -46,10 +47,16 @@ def _parser() -> MarkdownIt:
             return url.lower().startswith(("http://", "https://"))
 
     parser = Parser("zero").enable(list(_RULES))
+    parser.block.ruler.push("unquoted_line", _unquoted_line, {"alt": ["blockquote"]})
     parser.inline.ruler.before("text", "spoiler", _spoiler)
     parser.inline.add_terminator_char(_HIDE)
     parser.inline.add_terminator_char(_SHOW)  # The text rule looks past `posMax` for its end.
     return parser
+
+
+def _unquoted_line(_state: StateBlock, _start: int, _end: int, silent: bool) -> bool:
+    """A line with no `>` ends a quote, or else each quote would scan all the lines after it."""
+    return silent
 
 
 def _spoiler(state: StateInline, silent: bool) -> bool:
@@ -124,7 +131,10 @@ def excerpt(prose: object, length: int) -> str:
     for token in _inline(tokens_of(prose)):
         if mark := "__" if is_underline(token) else _DISCORD_MARKS.get(token.tag):
             shown += mark
-            open_marks = [*open_marks, mark] if token.nesting > 0 else open_marks[:-1]
+            if token.nesting > 0:
+                open_marks.append(mark)
+            else:
+                open_marks.pop()
             continue
         words = " " if token.type == "softbreak" else re.sub(r"\s+", " ", token.content)
         if (length := length - len(words)) < 0:

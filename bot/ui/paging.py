@@ -35,6 +35,7 @@ _LINES_ON_A_PHONE = 16
 _LINES_FOR_A_BUTTON = 1.5
 _SMALLEST_PAGE = 400
 _LONGEST_LINE = 800
+_STRETCH = 1000
 
 
 def body_text(card: Card) -> str:
@@ -141,7 +142,10 @@ def _height(line: str) -> float:
     text = re.sub(r"^>+ ", "", line)
     width, height = (36, 0.85) if text.startswith("-# ") else (31, 1)
     indent, margin = (0, 0) if text == line else (3, 0.35)
-    return len(textwrap.wrap(re.sub(r"[*\\|]|-# ", "", text), width - indent)) * height + margin
+    shown = re.sub(r"[*\\|]|-# ", "", text)
+    # textwrap is quadratic in a long word or gap. Each stretch is taller than any screen.
+    stretches = (shown[start : start + _STRETCH] for start in range(0, len(shown), _STRETCH))
+    return sum(len(textwrap.wrap(each, width - indent)) for each in stretches) * height + margin
 
 
 def _room_for(pictures: Pictures | None) -> str:

@@ -10,7 +10,7 @@ from bot.ui.markup import FENCE, SPANS, small
 EMOJI = re.compile(r"<a?(:\w{2,32}:)[0-9]{15,20}>")
 
 _OUR_DICE = re.compile(r"<a?(:\w+_die_\d:)[0-9]+>")
-_HEADING = re.compile(r"^(?:[>*_~|\s-]|\d+[.)])*?(?=-?#{1,3}\s)", re.MULTILINE)
+_HEADING = re.compile(r"^(?:[>*_~|-]|[^\S\n]|\d+[.)])*?(?=-?#{1,3}\s)", re.MULTILINE)
 _MENTION = re.compile(r"<(?=[@#/]|t:|id:)|@(?=everyone|here)")
 
 

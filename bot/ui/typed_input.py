@@ -35,9 +35,11 @@ def _span_in(text: str) -> int | None:
     text = re.sub(rf"(\d ?(?:{hours})\.?) ?([0-5]\d)$", r"\1 \2m", _in_digits(text))
     unit = "|".join(map(re.escape, sorted(units, key=len, reverse=True)))
     part = rf"(\d{{1,7}}(?:{re.escape(point)}\d{{1,3}}|\.\d\d?)?) ?({unit})\.?"
-    if not re.fullmatch(rf"(?:{part},? ?(?:{listed(['', '']).strip()} )?)+", text):
-        return None
     counted = re.findall(part, text)
+    # One pattern for the whole list would try every way of reading each of its parts.
+    left_over = re.sub(rf"{part},? ?(?:{listed(['', '']).strip()} )?", "", text)
+    if left_over or not counted:
+        return None
     return round(sum(float(count.replace(point, ".")) * units[name] for count, name in counted))
 
 
@@ -62,9 +64,15 @@ def _units(language: Language) -> dict[str, int]:
     return _SHORTEST | {word[:3]: seconds for word, seconds in named.items()} | named
 
 
-def dice_words() -> set[str]:
+def dice_words() -> frozenset[str]:
     """What may follow a number of dice."""
-    return {_words_of(n_dice(count)) for count in _OF_EACH_PLURAL} | {"die", "dice"}
+    return _dice_words(spoken.get())
+
+
+@cache
+def _dice_words(language: Language) -> frozenset[str]:
+    with speaking(language):
+        return frozenset({_words_of(n_dice(count)) for count in _OF_EACH_PLURAL} | {"die", "dice"})
 
 
 def _words_of(counted: str) -> str:

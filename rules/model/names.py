@@ -1,6 +1,7 @@
 """The forgiving match: names as people type them on phones."""
 
 import difflib
+import heapq
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -15,10 +16,12 @@ from rules.model.text import Name
 
 _STRAIGHTEN = str.maketrans("‘’‚‛′ʼ´`“”„‟″–—‑", "''''''''\"\"\"\"\"---")
 _IGNORED = re.compile(r"[\s\u00ad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff]")
-_LABEL_BONUS = re.compile(r"\s*\(\+\d+\)\s*$")
+_LABEL_BONUS = re.compile(r"\(\+\d+\)\s*$")
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
 _STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _NAMES_SHOWN = 5
+_LONGEST_FOLDED = 5 * limits.NAME
+_NAMES_COMPARED, _LETTERS_COMPARED = 10, 40
 
 
 class Named(Protocol):
@@ -38,9 +41,13 @@ class IfMissing(NamedTuple):
     unknown: str
 
 
-@lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """Reduce a name to what matters: not case, spacing, quote style or accent encoding."""
+    return _folded(name[:_LONGEST_FOLDED])  # Normalizing a run of accents takes quadratic time.
+
+
+@lru_cache(maxsize=4096)
+def _folded(name: str) -> str:
     plain = unicodedata.normalize("NFKC", name.translate(_STRAIGHTEN)).casefold()
     return unicodedata.normalize("NFKC", _IGNORED.sub("", plain))
 
@@ -53,8 +60,8 @@ def _unaccented(folded: str) -> str:
     ).translate(_STROKES)
 
 
-def loosely(word: str) -> str:
-    return _unaccented(fold(word))
+def loosely(text: str) -> str:
+    return "".join(_unaccented(fold(word)) for word in text.split())
 
 
 def title(thing: Named) -> str:
@@ -90,7 +97,7 @@ def match(things: Sequence[Thing], wanted: int | str, missing: IfMissing) -> Thi
         raise NotFound(
             _("“{typed}” could be {names}. Type more of the name.", typed=typed, names=_some(begun))
         )
-    near = [by_name[name] for name in difflib.get_close_matches(key, by_name)]
+    near = [by_name[name] for name in _nearest(key, by_name)]
     if near:
         hint = _("Did you mean {names}?", names=_some(near))
     elif things:
@@ -109,7 +116,21 @@ def suggest(things: Sequence[Thing], typed: str) -> list[Thing]:
         (name for name in by_name if loose in _unaccented(name)),
         key=lambda name: (name != key, not _unaccented(name).startswith(loose)),
     )
-    return [by_name[name] for name in containing or difflib.get_close_matches(key, by_name)]
+    return [by_name[name] for name in containing or _nearest(key, by_name)]
+
+
+def _nearest(typed: str, names: Iterable[str]) -> list[str]:
+    """difflib takes cubic time, so it gets the beginnings of the names that share most letters."""
+    typed = typed[:_LETTERS_COMPARED]
+    beginnings: dict[str, list[str]] = {}
+    for name in names:
+        beginnings.setdefault(name[:_LETTERS_COMPARED], []).append(name)
+    likely = heapq.nlargest(
+        _NAMES_COMPARED,
+        beginnings,
+        key=lambda each: (difflib.SequenceMatcher(None, typed, each).quick_ratio(), each),
+    )
+    return [name for each in difflib.get_close_matches(typed, likely) for name in beginnings[each]]
 
 
 def check_unique(name: Name, among: Iterable[Named], refusal: str) -> None:

@@ -72,6 +72,7 @@ def html(prose):
         ),
         ("a\nb\n\nc", "<p>a<br/>b</p><p>c</p>"),
         ("> a\nb", "<blockquote><p>a</p></blockquote><p>b</p>"),
+        ("> a\n b", "<blockquote><p>a</p></blockquote><p>b</p>"),
         (">>> a\nb", "<blockquote><p>a<br/>b</p></blockquote>"),
         (">_<", "<p>&gt;_&lt;</p>"),
         ("- a\n  - b\nc", "<ul><li>a<ul><li>b</li></ul></li></ul><p>c</p>"),
@@ -118,6 +119,10 @@ def test_they_are_kept_on_a_card_and_in_markdown(typed):
         re.findall(r"<(?!/?p>)[^>]+>", MarkdownIt("gfm-like").render(t)) for t in (written, typed)
     ]
     assert tags[0] == tags[1]
+
+
+def test_a_heading_after_a_blank_line_is_escaped_once():
+    assert as_prose("a\n\n# b") == "a\n\n\\# b"
 
 
 def test_an_excerpt_closes_what_it_cuts():

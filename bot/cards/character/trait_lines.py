@@ -12,12 +12,13 @@ from rules.model.state import Foe, Trait
 
 _SIGNS = str.maketrans("＋﹢➕（）：，；−–—", "+++():,;---")
 _BULLET = re.compile(r"^(?:[•·◦▪‣]\s*|[-*–—>]\s+|-(?=[^\W\d])|\d{1,2}[.)]\s+)")
-_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\ufe0f]+(?=[\\s\\d+]|$)|^[\ufeff\u200b]+")
+_UNSEEN = r"[\ufeff\u200b\u200e\u200f\ufe0f]"
+_INVISIBLE = re.compile(rf"(?<!{_UNSEEN}){_UNSEEN}+(?=[\s\d+]|$)|^[\ufeff\u200b]+")
 _BONUS = r"[(\[]?\s?\+\s?(?P<bonus>\d{1,3})(?:\s?d6?\b)?\s?[)\]]?"
 _FORMS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"(?P<name>.*?)[\s:,;=-]*{_BONUS}[.,;]?",
+        rf"(?P<name>.*?)(?<![\s:,;=-])[\s:,;=-]*{_BONUS}[.,;]?",
         rf"{_BONUS}(?:[\s:,;-]+|(?<=[)\]]))(?P<name>.+?)",
         r"(?P<name>.+?)\s?[(\[](?P<bonus>\d{1,3})[)\]][.,;]?",
         r"(?P<name>.+?)\s?(?:=|(?<!\d):)\s?(?P<bonus>\d{1,3})[.,;]?",
@@ -40,7 +41,7 @@ def read_trait_lines(
 ) -> tuple[tuple[str, int], ...]:
     """Read one Trait a line, such as `Driven by love +3`. The `known` names are taken as given."""
     names = {title(trait) for trait in known}
-    traits = []
+    traits, whole = [], text.strip()
     for number, typed in enumerate(text.splitlines(), start=1):
         name, _plus, bonus = typed.strip().rpartition(" +")
         if name in names and bonus.isdecimal() and len(bonus) <= 3:
@@ -62,7 +63,7 @@ def read_trait_lines(
         ]
         is_a_list = len(parts) > 1
         for part in parts:
-            _check_is_one(part, number, is_a_list=is_a_list, is_all=part == text.strip())
+            _check_is_one(part, number, is_a_list=is_a_list, is_all=part == whole)
             traits.append(_read(part, number))
     return tuple(traits)
 
