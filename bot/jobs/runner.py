@@ -1,24 +1,20 @@
-"""Long work, shared fairly. A job is sized in bytes, and runs beside those of its own size only.
+"""Running long work off the event loop, and sharing it fairly between members.
 
-A small one runs in a thread. That shares the interpreter's lock with every press, so any other
-runs in a process, which costs half a second to start.
+A job is sized in bytes. A small one runs in a thread. That shares the interpreter's lock with
+every press, so any other queues for a process, which costs half a second to start.
 """
 
 import asyncio
 import logging
-import math
 import pickle
 import sqlite3
-import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterator
-from contextlib import AbstractContextManager, asynccontextmanager, contextmanager
-from dataclasses import dataclass, field, replace
+from collections.abc import Awaitable, Callable, Hashable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 from weakref import WeakValueDictionary
-
-from cachetools import LRUCache
 
 from bot.jobs.worker import TooLarge, run_in_a_process
 from bot.locales import in_language
@@ -38,17 +34,10 @@ Result = TypeVar("Result")
 Reader = Callable[[Table, list[Entry]], Result]
 
 _BYTES_FOR_A_THREAD = 100_000
-_REST_FOR_EACH_SECOND = 4
-_MOST_REQUESTS = 5
-
-
-@dataclass(frozen=True)
-class _Lane:
-    """One process at a time. With the bot itself, the lanes together stay under 500 MB."""
-
-    most_bytes: float
-    megabytes: int
-    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+_MOST_REQUESTS_OF_A_MEMBER = 5
+_MOST_LONG_JOBS = 7
+"""Running or queued. Even at the time limit each, the last ends within its interaction's life."""
+_REST_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -65,37 +54,22 @@ class Busy(NotAllowed):
         super().__init__(_("I am still working on your last request. Ask again once it is done."))
 
 
-@dataclass(frozen=True)
-class _Allowance:
-    """How many of something each member may have under way."""
-
-    most: int
-    taken: list[int] = field(default_factory=list)
-
-    @contextmanager
-    def taken_by(self, member: int) -> Iterator[None]:
-        if self.taken.count(member) >= self.most:
-            raise Busy
-        self.taken.append(member)
-        try:
-            yield
-        finally:
-            self.taken.remove(member)
+class QueueFull(NotAllowed):
+    def __init__(self) -> None:
+        super().__init__(_("I have too much long work waiting. Ask again in a few minutes."))
 
 
 class Jobs:
     def __init__(self, database: Path) -> None:
         self._database = database
-        self._lanes = (_Lane(1_000_000, 90), _Lane(math.inf, 240))
+        self._under_way: list[Hashable] = []
         self._running: dict[Hashable, asyncio.Future[Any]] = {}
-        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._rested_at: LRUCache[int, float] = LRUCache(1000)
-        self._requests = _Allowance(_MOST_REQUESTS)
-        self._long_jobs, self._exclusive = _Allowance(1), _Allowance(1)
+        self._threads: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._process = asyncio.Lock()
 
     def one_at_a_time(self, member: int) -> AbstractContextManager[None]:
         """Refuse a member's second file or erasure while their first is under way."""
-        return self._exclusive.taken_by(member)
+        return self._at_most(1, ("file or erasure", member))
 
     async def run(self, member: int, job: Job[Result]) -> Result:
         job = replace(job, work=partial(in_language, spoken.get().code, job.work))
@@ -125,13 +99,27 @@ class Jobs:
         return await asyncio.to_thread(ask)
 
     async def _run(self, member: int, job: Job[Result], key: bytes) -> Result:
-        """Members share a job only past their own queues, so that none waits in another's."""
-        with logging_unreadable(), self._requests.taken_by(member):
-            async with self._turn_in_a_thread(member):
+        """Identical jobs are merged after each member's queue, so no backlog delays another."""
+        with logging_unreadable(), self._at_most(_MOST_REQUESTS_OF_A_MEMBER, ("request", member)):
+            thread = self._threads.setdefault(member, asyncio.Lock())
+            is_a_backlog = thread.locked()
+            async with thread:
+                if is_a_backlog:  # So that a flood leaves the interpreter time for presses.
+                    await asyncio.sleep(_REST_SECONDS)
                 if (size := await asyncio.to_thread(job.size)) <= _BYTES_FOR_A_THREAD:
                     return await self._shared(key, partial(asyncio.to_thread, job.work))
-            with self._long_jobs.taken_by(member):
-                return await self._shared(key, partial(self._in_its_lane, job.work, size))
+            with self._at_most(1, ("long job", member)):
+                return await self._shared(key, partial(self._in_a_process, job.work, size))
+
+    async def _in_a_process(self, work: Callable[[], Result], size: int) -> Result:
+        with self._at_most(_MOST_LONG_JOBS, "long job", QueueFull):
+            async with self._process:
+                log.info("a long job began", extra={"facts": {"bytes": size}})
+                try:
+                    return await run_in_a_process(work)
+                except TooLarge:
+                    log.warning("a job was stopped at its limit", extra={"facts": {"bytes": size}})
+                    raise
 
     async def _shared(self, key: Hashable, run: Callable[[], Awaitable[Result]]) -> Result:
         if key not in self._running:
@@ -140,28 +128,17 @@ class Jobs:
         running: asyncio.Future[Result] = self._running[key]
         return await asyncio.shield(running)
 
-    async def _in_its_lane(self, work: Callable[[], Result], size: int) -> Result:
-        lane = next(lane for lane in self._lanes if size <= lane.most_bytes)
-        async with lane.lock:
-            log.info("a long job began", extra={"facts": {"bytes": size}})
-            try:
-                return await run_in_a_process(work, lane.megabytes)
-            except TooLarge:
-                log.warning("a job was stopped at its limit", extra={"facts": {"bytes": size}})
-                raise
-
-    @asynccontextmanager
-    async def _turn_in_a_thread(self, member: int) -> AsyncIterator[None]:
-        """One at a time for each member, with a rest between, so that a flood leaves time over."""
-        async with self._turns.setdefault(member, asyncio.Lock()):
-            if (rest := self._rested_at.get(member, 0) - time.monotonic()) > 0:
-                await asyncio.sleep(rest)
-            began = time.monotonic()
-            try:
-                yield
-            finally:
-                now = time.monotonic()
-                self._rested_at[member] = now + min((now - began) * _REST_FOR_EACH_SECOND, 1)
+    @contextmanager
+    def _at_most(
+        self, most: int, what: Hashable, refusal: Callable[[], NotAllowed] = Busy
+    ) -> Iterator[None]:
+        if self._under_way.count(what) >= most:
+            raise refusal()
+        self._under_way.append(what)
+        try:
+            yield
+        finally:
+            self._under_way.remove(what)
 
 
 def journal_size(database: Path, game_id: int, topic: Topic, subject: int | None = None) -> int:

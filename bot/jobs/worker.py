@@ -1,4 +1,4 @@
-"""A process for one job. It delays nobody, is bounded, and gives its memory back when it ends."""
+"""A process for one job. It has a low priority and limits, and frees its memory when it ends."""
 
 import asyncio
 import multiprocessing
@@ -9,8 +9,6 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
-from multiprocessing.process import BaseProcess
 from typing import TypeVar
 
 from rules.model.phrases import _
@@ -19,6 +17,8 @@ from rules.model.refusals import Refusal
 Result = TypeVar("Result")
 
 MOST_SECONDS = 120
+_MOST_MEGABYTES = 240
+"""With the bot itself, this stays under 500 MB."""
 
 
 class TooLarge(Refusal):
@@ -26,28 +26,16 @@ class TooLarge(Refusal):
         super().__init__(_("That takes more memory or time than I can give one request."))
 
 
-async def run_in_a_process(work: Callable[[], Result], megabytes: int) -> Result:
+async def run_in_a_process(work: Callable[[], Result]) -> Result:
     """`work` must be picklable: a module's function, or a `partial` of one."""
-    context = multiprocessing.get_context("spawn")
-    worker = ProcessPoolExecutor(1, context, initializer=_serve_parent, initargs=(megabytes,))
+    worker = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _serve_parent)
     try:
-        others = set(multiprocessing.active_children())
-        result = asyncio.get_running_loop().run_in_executor(worker, _do, work)
-        for started in set(multiprocessing.active_children()) - others:
-            _run_only_when_idle(started)
-        return await result
+        return await asyncio.get_running_loop().run_in_executor(worker, _do, work)
     except (MemoryError, BrokenProcessPool):
         raise TooLarge from None
     finally:
-        # Waited for, so that its memory is free before the next job of its size begins.
+        # Waited for, so that its memory is free before the next job begins.
         await asyncio.to_thread(worker.shutdown, cancel_futures=True)
-
-
-def _run_only_when_idle(process: BaseProcess) -> None:
-    """From outside, to cover its imports too. With niceness alone, presses wait."""
-    if sys.platform == "linux" and process.pid:
-        with suppress(OSError):
-            os.sched_setscheduler(process.pid, os.SCHED_IDLE, os.sched_param(0))
 
 
 def _do(work: Callable[[], Result]) -> Result:
@@ -59,7 +47,7 @@ def _do(work: Callable[[], Result]) -> Result:
         raise MemoryError from None
 
 
-def _serve_parent(megabytes: int) -> None:
+def _serve_parent() -> None:
     """Yield the processor to the bot, finish through its shutdown, and never outlive it."""
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_IGN)
@@ -80,5 +68,5 @@ def _serve_parent(megabytes: int) -> None:
         import resource
 
         _soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
-        most = megabytes * 2**20
+        most = _MOST_MEGABYTES * 2**20
         resource.setrlimit(resource.RLIMIT_DATA, (most if hard < 0 else min(most, hard), hard))

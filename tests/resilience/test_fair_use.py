@@ -3,10 +3,8 @@
 import asyncio
 import io
 import json
-import os
 import shutil
 import sqlite3
-import sys
 import zipfile
 from contextlib import asynccontextmanager, closing, suppress
 
@@ -119,7 +117,7 @@ async def test_an_accepted_file_too_large_to_read_stops_at_the_limit(bot, mal):
     assert len(long_jobs(bot)) == 3
 
 
-async def test_the_densest_work_of_middling_size_fits_its_lane(bot, mal):
+async def test_a_megabyte_of_the_densest_entries_makes_every_book(bot, mal):
     await import_file(mal, hostile_files.crowded_entries(220, 100))
     for form in ("html", "markdown", "epub"):
         assert (await when_free(chronicle, mal, format=form))[0].files
@@ -145,14 +143,14 @@ async def test_twenty_chronicles_are_one_job_and_small_work_passes_it(discord, a
     onlooker, friend = (discord.add_user(name, ann.channel) for name in ("Ed", "Flo"))
     flood = [asyncio.create_task(chronicle(onlooker, format="markdown")) for _ in range(20)]
     worker = await until(lambda: worker_of(bot))
+    if psutil.POSIX:
+        await until(lambda: worker.nice() > psutil.Process(bot.pid).nice())
     worker.suspend()
     try:
-        if sys.platform == "linux":
-            await until(lambda: os.sched_getscheduler(worker.pid) == os.SCHED_IDLE)
         same = asyncio.create_task(chronicle(friend, format="markdown"))
         await until(lambda: sum(asked.done() for asked in flood) == 19)
         assert "still working" in (await outcome(onlooker.run("game stats"))).text
-        assert not (await import_file(mal, hostile_files.long_notes(0.2))).ephemeral
+        assert not (await import_file(mal, hostile_files.crowded_entries(20, 10))).ephemeral
         assert not (await outcome(ann.run("session recap"))).ephemeral
         assert not same.done()
     finally:
@@ -160,4 +158,20 @@ async def test_twenty_chronicles_are_one_job_and_small_work_passes_it(discord, a
 
     (made,) = (parts for parts in await asyncio.gather(*flood) if parts[0].files)
     assert [part.files for part in await same] == [part.files for part in made]
-    assert len(long_jobs(bot)) == 2
+    assert len(long_jobs(bot)) == 1
+
+
+async def test_the_queue_of_long_work_has_an_end(discord, ann, bot):
+    file = hostile_files.long_notes(0.2)
+    members = [discord.add_user(f"Member {n}", discord.add_channel()) for n in range(7)]
+    first = asyncio.create_task(outcome(ann.run("game stats")))
+    worker = await until(lambda: worker_of(bot))
+    worker.suspend()
+    try:
+        imports = [asyncio.create_task(import_file(member, file)) for member in members]
+        (refused,) = await until(lambda: [asked for asked in imports if asked.done()])
+        assert "too much long work" in refused.result().text
+    finally:
+        worker.resume()
+    answers = await asyncio.gather(first, *imports)
+    assert sum(not answer.ephemeral for answer in answers) == len(long_jobs(bot)) == 7
