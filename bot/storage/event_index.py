@@ -38,6 +38,7 @@ Kind = Literal[
 IndexKey = tuple[Kind, int | str]
 
 _ALL_KINDS = ", ".join(f"'{kind}'" for kind in get_args(Kind))
+_BYTES_A_ROW = 60
 
 
 def keys_of(entry: Entry) -> list[IndexKey]:
@@ -101,6 +102,12 @@ def insert(db: sqlite3.Connection, rows: Iterable[tuple[int, Kind, int, int | st
         f"INSERT OR IGNORE INTO event_index SELECT {columns} FROM json_each(?)",
         (json.dumps(list(rows)),),
     )
+
+
+def size_in(db: sqlite3.Connection, server: int) -> int:
+    """Roughly, in bytes. For an import of tiny events it is more than their journal takes."""
+    query = "SELECT count(*) FROM event_index WHERE game IN (SELECT id FROM games WHERE server = ?)"
+    return _BYTES_A_ROW * int(db.execute(query, (server,)).fetchone()[0])
 
 
 def delete_up_to(db: sqlite3.Connection, game_id: int, step: int) -> None:

@@ -68,7 +68,7 @@ def about_nemesis(db: sqlite3.Connection, game_id: int, nemesis: int) -> list[En
 
 
 def crossed_off(db: sqlite3.Connection, game_id: int) -> list[Foe]:
-    """The last few hundred Nemeses to have fallen, the latest first."""
+    """The last several hundred Nemeses to have fallen, the latest first."""
     falls = f"{_rows_with('crossed_off')} AND {NOT_UNDONE}"
     return [
         Foe(id=event.nemesis, name=event.name, bonus=event.bonus)

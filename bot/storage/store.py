@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
-from bot.storage import journal
+from bot.storage import event_index, journal
 from bot.storage.card_messages import note_step
 from bot.storage.database import Database, Row
 from bot.storage.eraser import unlink
@@ -246,7 +246,7 @@ def _write_accounts(db: sqlite3.Connection, outcome: Outcome) -> None:
 
 def server_bytes(db: sqlite3.Connection, server: int) -> int:
     """What a server's games take in the database."""
-    total = 0
+    total = event_index.size_in(db, server)
     for table in ("journal", "snapshots", "undo"):
         query = (
             f"SELECT total(length(CAST(body AS BLOB))) FROM {table}"
