@@ -25,7 +25,7 @@ def account_id(number: int, player: int) -> int:
     return 730_000_000_000_000_000 + 10 * number + player
 
 
-def write_database(path: Path, games: int, conflicts: int) -> None:
+def write_database(path: Path, games: int, conflicts: int, kind: type[Campaign] = Campaign) -> None:
     """Game 0 is a campaign of `conflicts`, with its whole journal.
 
     The others are alike: mid-session, with a result for each player and one conflict's journal.
@@ -33,7 +33,7 @@ def write_database(path: Path, games: int, conflicts: int) -> None:
     migrate(path)
     with closing(sqlite3.connect(path)) as db:
         db.execute("PRAGMA journal_mode = OFF")
-        campaign = Campaign()
+        campaign = kind()
         journal.insert_all(_rows(campaign), db)
         for _ in range(conflicts):
             campaign.play_conflict()

@@ -13,14 +13,14 @@ PATIENCE = 60
 
 class Ledger:
     def __init__(self, database):
-        self._database = database
+        self.database = database
 
     def table(self, game_id):
-        with reading(self._database) as db:
+        with reading(self.database) as db:
             return read_table(db, game_id)
 
     def entries(self, game_id):
-        with reading(self._database) as db:
+        with reading(self.database) as db:
             return journal.entries(db, game_id, journal.Topic.TABLE_TALK)
 
     def events(self, game_id, kind):
@@ -28,11 +28,11 @@ class Ledger:
 
     def played(self):
         """The ids of the interactions whose steps are committed."""
-        with reading(self._database) as db:
+        with reading(self.database) as db:
             return {key for (key,) in db.execute("SELECT id FROM played_interactions")}
 
     def has_played(self, interaction):
-        with reading(self._database) as db:
+        with reading(self.database) as db:
             query = "SELECT 1 FROM played_interactions WHERE id = ?"
             return db.execute(query, (interaction.id,)).fetchone() is not None
 
@@ -42,7 +42,7 @@ class Ledger:
                 await asyncio.sleep(0.03)
 
     def check_intact(self):
-        with reading(self._database) as db:
+        with reading(self.database) as db:
             assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 
     def check_pools(self, game_id):

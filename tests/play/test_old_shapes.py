@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -119,3 +121,16 @@ async def test_an_import_is_converted_as_it_is_read(evening, name):
     assert (await evening.person("Ann").run("game import", file=file)).changed_a_game
     check_every_die_has_its_cause(entries_in(evening.database))
     assert evening.query("SELECT step FROM journal WHERE instr(body, '\"notice\"')") == []
+
+
+async def test_an_upgrade_builds_the_index_that_an_import_does(evening, tmp_path):
+    file = ("game.json", (SAMPLES / "export-2-story.json").read_bytes())
+    await evening.person("Ann").run("game import", file=file)
+    old = sample(tmp_path, 6)
+    with closing(sqlite3.connect(old)) as db, db:
+        db.execute("DELETE FROM journal")
+        rows = evening.query("SELECT * FROM journal")
+        db.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?)", rows)
+    migrate(old)
+    index = "SELECT * FROM event_index"
+    assert query(old, index) == evening.query(index) != []
