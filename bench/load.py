@@ -21,12 +21,14 @@ from tests.party import Party
 Move = Callable[[], Awaitable[Interaction]]
 
 AT_ONCE = 50
-_SETTLING = 0.002
+_SETTLING = 0.01
 
 
 class Sample(NamedTuple):
     wait: float
     deferred: bool
+    latency: float
+    """From when it was sent, however long after it was due."""
 
 
 async def at_each(tables: Iterable[Party], play: Callable[[Party], Awaitable[object]]) -> None:
@@ -64,7 +66,7 @@ async def on_schedule(moves: Sequence[Move], rate: float, end: Awaitable[object]
     async def make(move: Move, lock: asyncio.Lock, due: float) -> Sample:
         async with lock:
             interaction = await move()
-        return Sample(interaction.answered_at - due, is_deferred(interaction))
+        return Sample(interaction.answered_at - due, is_deferred(interaction), interaction.latency)
 
     with _without_collecting_garbage():
         ended, due = asyncio.ensure_future(end), time.perf_counter()
@@ -97,7 +99,7 @@ async def by_turns(sides: Mapping[str, Sequence[Party]], samples: int) -> Figure
         for name in chance.sample(list(sides), len(sides)):
             tables = sides[name]
             waits[name].append((await tables[turn % len(tables)].change_a_vote()).latency)
-            await asyncio.sleep(_SETTLING)  # The last side has yet to read Discord's response.
+            await asyncio.sleep(_SETTLING)  # The last side has yet to edit its table card.
     return {name: median(each) for name, each in waits.items()}
 
 

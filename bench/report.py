@@ -29,7 +29,8 @@ def report(rows: list[tuple[str, Row]], scale: Scale, scratch: Path, *, profiled
     for name, (subject, figures, target, met) in rows:
         verdict = {True: "met", False: "**missed**", None: ""}[met]
         lines.append(f"| `{name}` | {subject} | {figures} | {target} | {verdict} |")
-    runs = f"Medians of {scale.runs} runs." if scale.runs > 1 else "One run."
+    runs = f"Medians of {scale.runs} runs" if scale.runs > 1 else "One run"
+    runs += f", or {scale.long_runs} of a long measure." if scale.long_runs != scale.runs else "."
     lines += ["", f"{runs} CPU is in shares of one core.", _hardware(scratch), _versions()]
     if scale.campaign < FULL.campaign:
         lines.append("**A quick run: it shows that the benchmark works, and nothing about speed.**")
@@ -51,6 +52,6 @@ def _hardware(scratch: Path) -> str:
 
 
 def _versions() -> str:
-    libraries = [f"{name} {version(name)}" for name in ("discord.py", "aiosqlite", "pydantic")]
+    libraries = [f"{name} {version(name)}" for name in ("discord.py", "orjson", "pydantic")]
     own = [f"Python {platform.python_version()}", f"SQLite {sqlite3.sqlite_version}"]
     return ", ".join(own + libraries) + "."

@@ -2,6 +2,7 @@
 
 from bench.measures.abuse import abuse
 from bench.measures.directory import directory
+from bench.measures.fairness import fairness
 from bench.measures.jobs import jobs, size
 from bench.measures.latency import age, quiet, stored
 from bench.measures.memory import memory
@@ -22,5 +23,6 @@ MEASURES = {
         jobs,
         size,
         abuse,
+        fairness,
     )
 }

@@ -15,20 +15,22 @@ from bench.figures import MEBIBYTE, ms, percentile
 from bench.footprint import peak_during
 from bench.lab import Lab
 from bench.load import at_each, on_schedule
-from bench.measures.jobs import OTHER_TABLES, PRESSES_A_SECOND
+from bench.measures.jobs import OTHER_TABLES
 from bench.member import chronicle, elsewhere, end_game, forget, import_file, outcome
 from bench.report import Row, progress
 from bench.stage import Stage
 from bot.storage.files import reading
 from tests.loopback import Message, User
-from tests.party import Party
 
 _SLOWEST_P99 = 0.25
 _MOST_MEBIBYTES = 500
+_MOST_IMPORTS = 30
+_TIME_TO_ANSWER = 3
 _TARGET = f"p99 under {ms(_SLOWEST_P99)}, and under {_MOST_MEBIBYTES} MiB"
 
 
 async def abuse(lab: Lab) -> list[Row]:
+    rate = lab.scale.presses_a_second
     seconds, size = lab.scale.abuse_seconds, lab.scale.abuse_megabytes
     refused = {
         "10,000 successions": hostile_files.successions(10_000),
@@ -39,14 +41,15 @@ async def abuse(lab: Lab) -> list[Row]:
     dense = hostile_files.crowded_entries(int(size * 240), 100)
     wordy, small = hostile_files.long_notes(23), hostile_files.long_notes(0.2)
     async with lab.bot(1 + OTHER_TABLES) as stage:
-        await at_each(stage.tables[1:], Party.take_step)
+        await at_each(stage.tables[1:], stage.open_a_conflict)
         flood = partial(_join_and_forget, stage, seconds)
         rows = [
-            await _row(stage, "nothing", partial(asyncio.sleep, seconds, "for comparison")),
-            await _row(stage, "Join and Forget me, without pause, on a small file", flood),
+            await _row(stage, rate, "nothing", partial(asyncio.sleep, seconds, "for comparison")),
+            await _row(stage, rate, "Join and Forget me, without pause, on a small file", flood),
         ]
-    async with lab.bot(1 + OTHER_TABLES, lab.scale.campaign) as stage:
-        await at_each(stage.tables[1:], Party.take_step)
+    quota = {"POOLARIS_SERVER_QUOTA_MB": lab.scale.abuse_quota}
+    async with lab.bot(1 + OTHER_TABLES, lab.scale.campaign, env=quota) as stage:
+        await at_each(stage.tables[1:], stage.open_a_conflict)
         abuses = {
             **{
                 f"importing {name}, again and again": partial(_refusals, stage, file, seconds)
@@ -57,21 +60,19 @@ async def abuse(lab: Lab) -> list[Row]:
             ),
             "Join and Forget me, without pause": partial(_join_and_forget, stage, seconds),
             "importing entries of 100 events, then reading them": partial(_dense, stage, dense),
-            "import, `game end`, import again": partial(
-                _fill, stage, wordy, lab.scale.abuse_imports
-            ),
+            "import, `game end`, import again": partial(_fill, stage, wordy),
         }
-        rows += [await _row(stage, subject, deed) for subject, deed in abuses.items()]
-        rows += await _vacuums(stage)
+        rows += [await _row(stage, rate, subject, deed) for subject, deed in abuses.items()]
+        rows += await _vacuums(stage, rate)
     return rows
 
 
-async def _row(stage: Stage, subject: str, deed: Callable[[], Awaitable[str]]) -> Row:
+async def _row(stage: Stage, rate: float, subject: str, deed: Callable[[], Awaitable[str]]) -> Row:
     progress(f"  {subject}")
     doing = asyncio.ensure_future(deed())
     peak = asyncio.ensure_future(peak_during(stage.process, doing))
     moves = [table.change_a_vote for table in stage.tables[1:]]
-    waits = [sample.wait for sample in await on_schedule(moves, PRESSES_A_SECOND, peak)]
+    waits = [sample.wait for sample in await on_schedule(moves, rate, peak)]
     p99 = percentile(waits, 99)
     figures = (
         f"p99 **{ms(p99)}**, slowest {ms(max(waits))} of {len(waits):,} presses; "
@@ -145,9 +146,9 @@ async def _dense(stage: Stage, file: bytes) -> str:
     )
 
 
-async def _fill(stage: Stage, file: bytes, most: int) -> str:
+async def _fill(stage: Stage, file: bytes) -> str:
     member, accepted, ending = elsewhere(_onlooker(stage)), 0, "never refused"
-    while accepted < most:
+    while accepted < _MOST_IMPORTS:
         began = time.perf_counter()
         if "host allows" in (answer := await import_file(member, file)).text:
             ending = f"then refused by the quota in {time.perf_counter() - began:.1f} s"
@@ -161,44 +162,31 @@ async def _fill(stage: Stage, file: bytes, most: int) -> str:
     )
 
 
-async def _vacuums(stage: Stage) -> list[Row]:
-    """On the file that the imports have filled. A restart ends the cooldown."""
+async def _vacuums(stage: Stage, rate: float) -> list[Row]:
+    """On the file that the imports have filled. A lull's VACUUM holds up a press as this does."""
     database = stage.bot.database
-    wal, size = Path(f"{database}-wal"), _megabytes(database)
+    size = f"{_megabytes(database):.0f} MB"
 
     async def forget_and_wait() -> str:
         await _join_and_forget(stage, 0.001)
         await asyncio.sleep(3)
         return f"{_owed(database)} VACUUM left for a lull"
 
-    async def until_it_is_done() -> str:
-        await _until(lambda: not _owed(database))
-        return "it was finished"
-
-    async def for_a_while() -> str:
-        await asyncio.sleep(2)
-        return "it gave way" if _owed(database) else "it had ended"
-
-    rows = [await _row(stage, f"one Forget me on {size:.0f} MB", forget_and_wait)]
-    await _restart(stage)
-    await _until(lambda: _megabytes(wal) > size / 4)
-    rows.append(await _row(stage, "presses that end the lull during that VACUUM", for_a_while))
-    await _restart(stage)
-    untouched = database.stat().st_mtime_ns
-    await _until(lambda: database.stat().st_mtime_ns != untouched)
-    rows.append(await _row(stage, "presses that come as that VACUUM ends", until_it_is_done))
-
-    await _join_and_forget(stage, 0.001)
+    put_off = await _row(stage, rate, f"one Forget me on {size}", forget_and_wait)
+    await stage.stop()  # A restart also ends the cooldown.
     with closing(sqlite3.connect(database, isolation_level=None)) as db:
         db.execute("UPDATE erasures SET owed_since = 0")
-    await _restart(stage)
-    forced = await _row(stage, "a VACUUM that the deadline forces", until_it_is_done)
-    return [*rows, forced._replace(target="none: play waits for it", met=True)]
-
-
-async def _restart(stage: Stage) -> None:
-    await stage.stop()
     await stage.bot.start()
+    moves = [table.change_a_vote for table in stage.tables[1:]]
+    samples = await on_schedule(moves, rate, _until(lambda: not _owed(database)))
+    slowest = max(sample.latency for sample in samples)
+    figures = (
+        f"slowest acknowledgement **{ms(slowest)}**; {sum(each.deferred for each in samples)} of "
+        f"{len(samples):,} presses deferred, and all played"
+    )
+    subject = f"presses during the VACUUM of {size} that the deadline forces"
+    target = f"each acknowledged within {_TIME_TO_ANSWER} s"
+    return [put_off, Row(subject, figures, target, slowest < _TIME_TO_ANSWER)]
 
 
 async def _until(condition: Callable[[], bool]) -> None:

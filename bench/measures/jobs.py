@@ -14,12 +14,10 @@ from bench.load import at_each, on_schedule
 from bench.report import Row
 from bench.stage import Stage
 from tests.loopback import Interaction, Upload
-from tests.party import Party
 
 JOBS = ("chronicle", "export", "import")
 SIZED = (*JOBS, "markdown chronicle", "epub chronicle")
 OTHER_TABLES = 50
-PRESSES_A_SECOND = 100
 
 
 class Errands:
@@ -48,13 +46,13 @@ def _has_every_part(asked: Interaction) -> bool:
 
 
 async def jobs(lab: Lab) -> list[Row]:
-    runs = await lab.repeat(_jobs)
+    runs = await lab.repeat_long(_jobs)
     return [
         Row(
             f"presses at other tables during a {lab.scale.campaign:,}-conflict {job}",
             f"p99 **{ms(runs[f'{job} p99'])}**, slowest of all runs "
             f"{ms(max(runs.of(f'{job} slowest')))}; {runs[f'{job} count']:,.0f} presses a run, "
-            f"{PRESSES_A_SECOND} a second",
+            f"{lab.scale.presses_a_second} a second",
             "p99 under 250 ms",
             runs[f"{job} p99"] < 0.25,
         )
@@ -66,10 +64,10 @@ async def _jobs(lab: Lab) -> Figures:
     figures, errands = {}, Errands()
     async with lab.bot(1 + OTHER_TABLES, lab.scale.campaign) as stage:
         others = stage.tables[1:]
-        await at_each(others, Party.take_step)
+        await at_each(others, stage.open_a_conflict)
         moves = [table.change_a_vote for table in others]
         for job in JOBS:
-            samples = await on_schedule(moves, PRESSES_A_SECOND, errands.run(job, stage))
+            samples = await on_schedule(moves, lab.scale.presses_a_second, errands.run(job, stage))
             waits = [sample.wait for sample in samples]
             figures[f"{job} p99"] = percentile(waits, 99)
             figures[f"{job} slowest"] = max(waits)
@@ -78,7 +76,7 @@ async def _jobs(lab: Lab) -> Figures:
 
 
 async def size(lab: Lab) -> list[Row]:
-    runs, conflicts = await lab.repeat(_size), lab.scale.campaign
+    runs, conflicts = await lab.repeat_long(_size), lab.scale.campaign
     rows = []
     for job in SIZED:
         slower, larger = (runs.ratio(f"large {job} {x}", f"small {job} {x}") for x in ("s", "MiB"))

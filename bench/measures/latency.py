@@ -1,10 +1,12 @@
 """A lone press: against the floor, in an old campaign, and among many stored games."""
 
+import itertools
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import partial
 from statistics import median
 
-from bench.figures import Figures, against, ms
+from bench.figures import Figures, against
 from bench.lab import YOUNG, Lab
 from bench.load import at_each, by_turns
 from bench.report import Row
@@ -18,15 +20,15 @@ _WARM_UP = 20
 async def quiet(lab: Lab) -> list[Row]:
     runs = await lab.repeat(_quiet)
     ratio = runs.ratio("bot", "floor")
-    figures = f"{against(runs, 'bot', 'floor')}; floor with a commit {ms(runs['durable'])}"
+    figures = against(runs, "bot", "floor")
     return [
         Row("a press at a quiet table, p50", figures, "at most 3 times the floor’s", ratio <= 3)
     ]
 
 
 async def _quiet(lab: Lab) -> Figures:
-    async with lab.floor(1) as floor, lab.floor(1, durable=True) as durable, lab.bot(1) as bot:
-        return await _lone_presses(lab, {"floor": floor, "durable": durable, "bot": bot})
+    async with lab.floor(1) as floor, lab.bot(1) as bot:
+        return await _lone_presses(lab, {"floor": floor, "bot": bot})
 
 
 async def age(lab: Lab) -> list[Row]:
@@ -43,14 +45,14 @@ async def _age(lab: Lab) -> Figures:
 
 async def _lone_presses(lab: Lab, stages: Mapping[str, Stage]) -> Figures:
     sides = {name: stage.tables for name, stage in stages.items()}
-    for tables in sides.values():
-        await at_each(tables, Party.take_step)
+    for stage in stages.values():
+        await at_each(stage.tables, stage.open_a_conflict)
     await by_turns(sides, _WARM_UP)
     return await by_turns(sides, lab.scale.samples)
 
 
 async def stored(lab: Lab) -> list[Row]:
-    runs = await lab.repeat(_stored)
+    runs = await lab.repeat_long(partial(_stored, itertools.count()))
     among = f"with {lab.scale.stored_games:,} stored games, against {FEW_GAMES}"
 
     def told(what: str) -> str:
@@ -68,15 +70,18 @@ async def stored(lab: Lab) -> list[Row]:
     ]
 
 
-async def _stored(lab: Lab) -> Figures:
+async def _stored(runs: Iterator[int], lab: Lab) -> Figures:
     games = lab.scale.stored_games
+    # Each run plays other games, since the last one's cards are gone with its Discord.
+    apart = games // FEW_GAMES
+    played = range(next(runs) % apart, games, apart)
     async with (
-        lab.bot_in_place(games, range(0, games, games // FEW_GAMES)) as many,
+        lab.bot_in_place(games, played) as many,
         lab.bot(FEW_GAMES) as few,
     ):
         stages = {"many": many, "few": few}
         for stage in stages.values():
-            await at_each(stage.tables, Party.take_step)
+            await at_each(stage.tables, stage.open_a_conflict)
         measured = {
             "crash": await _start_ups(stages, 1, crash=True),
             "clean": await _start_ups(stages, lab.scale.restarts, crash=False),

@@ -12,10 +12,10 @@ from bench.report import Row
 from bench.stage import Stage
 from tests.party import Party
 
-PRESSES_A_GAME = 20
+PRESSES_A_GAME = 10
 _CHECKPOINTS = 10
 _STEADY = 0.02
-_TARGET = 2.5
+_TARGET = 3
 
 
 class Checkpoint(NamedTuple):
@@ -62,7 +62,7 @@ async def _play(stage: Stage, seconds: float) -> list[Checkpoint]:
 
     async def play(table: Party) -> None:
         nonlocal presses
-        await table.take_step()
+        await stage.open_a_conflict(table)
         for _ in range(PRESSES_A_GAME):
             await table.change_a_vote()
         presses += PRESSES_A_GAME

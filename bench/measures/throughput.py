@@ -14,41 +14,52 @@ from tests.party import Party
 TABLES = 50
 INTERACTIONS_A_CONFLICT = 8
 _WARM_UP = 0.5
+_RELEASE, _GAIN = "94dff45", 1.25
+_TARGET = f"at least {_GAIN} times release {_RELEASE}"
 
 
 async def votes(lab: Lab) -> list[Row]:
     runs = await lab.repeat(_votes)
-    lab.top_rate, share = runs["bot rate"], runs.ratio("bot rate", "floor rate")
+    lab.top_rate = runs["bot rate"]
 
     def side(name: str) -> str:
         cpu = f"CPU {runs[f'{name} cpu']:.0%}, driver {runs[f'{name} driver']:.0%}"
-        return f"{runs[f'{name} rate']:,.0f} ({cpu})"
+        deferred = sum(runs.of(f"{name} deferred"))
+        return f"{runs[f'{name} rate']:,.0f} ({cpu}, {deferred:.0f} deferred)"
 
-    figures = (
-        f"**{share:.2f}** of the floor: {side('bot')}, {sum(runs.of('bot deferred')):.0f} "
-        f"deferred; floor {side('floor')}; floor with a commit {side('durable')}, "
-        f"{runs.ratio('durable rate', 'floor rate'):.2f} of it"
-    )
+    def on_the_floor(name: str) -> str:
+        share = runs.ratio(f"{name} rate", "floor rate")
+        return f"**{share:.2f}** of the floor: {side(name)} against {side('floor')}"
+
     subject = f"votes a second, {TABLES} tables pressing without pause"
-    return [Row(subject, figures, "at least 0.7 of the floor", share >= 0.7)]
+    if not lab.against:
+        return [Row(subject, on_the_floor("bot"), f"{_TARGET}: give it as `--against`", None)]
+    gain, other = runs.ratio("bot rate", "other rate"), lab.against.name
+    pairs = zip(runs.of("bot rate"), runs.of("other rate"), strict=True)
+    gains = f"**{gain:.2f}** times; by run {', '.join(f'{a / b:.2f}' for a, b in pairs)}"
+    met = gain >= _GAIN if other.startswith(_RELEASE) else None
+    return [
+        Row(subject, on_the_floor("bot"), "none", None),
+        Row(f"the same, at {other}", on_the_floor("other"), "none", None),
+        Row(f"this checkout against {other}", gains, _TARGET, met),
+    ]
 
 
 async def _votes(lab: Lab) -> Figures:
-    async with (
-        lab.floor(TABLES) as floor,
-        lab.floor(TABLES, durable=True) as durable,
-        lab.bot(TABLES, profiled=True) as bot,
-    ):
-        figures = {}
-        for name, stage in {"floor": floor, "bot": bot, "durable": durable}.items():
+    sides = {"floor": lab.floor(TABLES), "bot": lab.bot(TABLES, profiled=True)}
+    if lab.against:
+        sides["other"] = lab.bot_of(lab.against, TABLES)
+    figures = {}
+    for name, side in sides.items():
+        async with side as stage:
             progress(f"  pressing the {name}, process {stage.bot.pid}")
             measured = await _top_rate(stage, lab.scale.vote_seconds)
-            figures |= {f"{name} {key}": value for key, value in measured.items()}
-        return figures
+        figures |= {f"{name} {key}": value for key, value in measured.items()}
+    return figures
 
 
 async def _top_rate(stage: Stage, seconds: float) -> Figures:
-    await at_each(stage.tables, Party.take_step)
+    await at_each(stage.tables, stage.open_a_conflict)
     await flat_out(stage.tables, _WARM_UP)
     with cpu_shares(stage) as shares:
         figures = await flat_out(stage.tables, seconds)
@@ -60,7 +71,7 @@ async def conflicts(lab: Lab) -> list[Row]:
         async with lab.bot(TABLES) as stage:
             lab.top_rate = (await _top_rate(stage, lab.scale.vote_seconds))["rate"]
     rate = lab.top_rate / 2
-    runs = await lab.repeat(partial(_conflicts, rate))
+    runs = await lab.repeat_long(partial(_conflicts, rate))
     slowest = max(runs.of("slowest"))
     figures = (
         f"slowest of all runs **{ms(slowest)}**; p50 {ms(runs['p50'])}, p99 {ms(runs['p99'])}, "
@@ -78,6 +89,7 @@ async def _conflicts(rate: float, lab: Lab) -> Figures:
 
         async def get_ahead(table: Party) -> None:
             """Or every table would declare at once, and later cast at once."""
+            await stage.show_table_card(table)
             for _ in range(table.game_id % INTERACTIONS_A_CONFLICT):
                 await moves[table]()
 

@@ -12,7 +12,7 @@ FITTING, TOO_MANY = CACHED_GAMES, 2 * CACHED_GAMES
 
 
 async def uncached(lab: Lab) -> list[Row]:
-    runs = await lab.repeat(_uncached)
+    runs = await lab.repeat_long(_uncached)
     subject = f"a vote’s processor time, {TOO_MANY:,} tables voting in turn, against {FITTING}"
     return [Row(subject, against(runs, "uncached", "cached"), "none", None)]
 
@@ -21,8 +21,7 @@ async def _uncached(lab: Lab) -> Figures:
     async with lab.bot(FITTING) as fitting, lab.bot(TOO_MANY) as too_many:
         stages = {"cached": fitting, "uncached": too_many}
         for stage in stages.values():
-            await at_each(stage.tables, Party.take_step)
-            await at_each(stage.tables, Party.change_a_vote)  # The cache grows as games come back.
+            await at_each(stage.tables, stage.open_a_conflict)
         costs, rounds = dict.fromkeys(stages, 0.0), lab.scale.voting_rounds
         for _ in range(rounds):  # The sides alternate, so that noise hits both.
             for name, stage in stages.items():
