@@ -3,6 +3,7 @@
 from bench.measures.abuse import abuse
 from bench.measures.directory import directory
 from bench.measures.fairness import fairness
+from bench.measures.history import history
 from bench.measures.jobs import jobs, size
 from bench.measures.latency import age, quiet, stored
 from bench.measures.memory import memory
@@ -17,6 +18,7 @@ MEASURES = {
         uncached,
         quiet,
         age,
+        history,
         stored,
         directory,
         memory,
