@@ -76,7 +76,8 @@ class Ruler:
         ) as preview:
             if focus:
                 await preview.show(focus)
-            scene = await preview.snapshot()
+            # `snapshot()` would parse every text a second time, which is a fifth of a test.
+            scene = preview._page_payload(preview._python)  # noqa: SLF001
         # As one string, since Playwright is slow to send a large object.
         revision = await self._you.page.evaluate(
             "scene => layOut(JSON.parse(scene))", json.dumps(scene)

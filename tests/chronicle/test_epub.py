@@ -37,7 +37,8 @@ def test_epubcheck_accepts_it(table, tmp_path):
     [(name, volume)] = volumes(table())
     (tmp_path / name).write_bytes(volume)
     # Debian's command is the jar itself, which runs by name only where binfmt is set up.
-    command = ["java", "-jar", shutil.which("epubcheck"), tmp_path / name]
+    for_a_short_run = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+    command = ["java", *for_a_short_run, "-jar", shutil.which("epubcheck"), tmp_path / name]
     checked = subprocess.run(command, capture_output=True, text=True, check=False)
     assert checked.returncode == 0, checked.stderr
 
