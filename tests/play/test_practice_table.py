@@ -25,6 +25,8 @@ async def test_a_newcomer_plays_a_conflict_in_poolaris_demo(browser):
         *(sys.executable, "-m", "bot", "demo", "--no-browser"),
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.PIPE,
+        # A shell starts a background job with Ctrl+C ignored, and its children inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     try:
         url = (await demo.stdout.readline()).decode().split()[-1]
@@ -45,7 +47,11 @@ async def test_a_newcomer_plays_a_conflict_in_poolaris_demo(browser):
             result = await card.inner_text()
     finally:
         demo.send_signal(signal.SIGINT)
-        _, complaints = await demo.communicate()
+        try:
+            _, complaints = await asyncio.wait_for(demo.communicate(), 60)
+        except TimeoutError:
+            demo.kill()
+            raise
 
     assert "hold the bridge" in result
     assert "3 dice" in result
