@@ -1,6 +1,7 @@
 """The bot itself."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 import discord
@@ -8,8 +9,9 @@ import discord
 from bot.cogs import all_cogs
 from bot.cogs.command_tree import install, sync_if_changed
 from bot.hosting.client import HostedClient
-from bot.interactions.failures import answering
+from bot.interactions.answering import answer
 from bot.interactions.router import Router
+from bot.timing import Timing
 from rules.engine import Clock, system_clock
 from rules.model.dice import Dice
 
@@ -19,9 +21,9 @@ _ROUTED = (discord.InteractionType.component, discord.InteractionType.modal_subm
 
 
 class Poolaris(HostedClient):
-    def __init__(self, database: Path, dice: Dice | None, clock: Clock) -> None:
-        super().__init__(database, dice, clock)
-        self._cogs = all_cogs()
+    def __init__(self, database: Path, dice: Dice | None, clock: Clock, timing: Timing) -> None:
+        super().__init__(database, dice, clock, timing)
+        self._cogs = all_cogs(self.services)
         self.router = Router(self._cogs)
 
     async def setup_hook(self) -> None:
@@ -31,7 +33,7 @@ class Poolaris(HostedClient):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _ROUTED and (context := await self.reception.admit(interaction)):
-            await answering(context, self.router.route(context))
+            await answer(self.services, context, partial(self.router.route, context))
 
 
 def create_bot(
@@ -41,4 +43,4 @@ def create_bot(
 
     `dice(n)` returns n faces, and `clock()` an aware `datetime`. Tests script both.
     """
-    return Poolaris(Path(database), dice, clock or system_clock)
+    return Poolaris(Path(database), dice, clock or system_clock, Timing())

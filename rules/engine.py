@@ -8,13 +8,14 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
+from cachetools import LRUCache
+
 from rules.actions.erasure import Forget
 from rules.actions.mistakes import Undo
 from rules.actions.moving import Move
 from rules.actions.seats import renamed
 from rules.actions.step import Action
 from rules.actions.story import thread_named
-from rules.game_cache import GameCache
 from rules.model import invariants
 from rules.model.base import NOBODY
 from rules.model.dice import Dice, fair_dice
@@ -28,7 +29,7 @@ from rules.store import NOWHERE, Home, Outcome, Store, Table
 Clock = Callable[[], datetime]
 
 CACHED_GAMES = 512
-"""The most. Half as many are kept, until more than that play at once."""
+"""A game takes about 100 KB."""
 
 
 def system_clock() -> datetime:
@@ -42,8 +43,9 @@ class Attempt(NamedTuple):
     action: Action
     key: int | None = None
     player_name: str = ""
-    check: Callable[[Table], None] | None = None
-    """It sees the very table that the action is played on, and may raise to stop it."""
+    place: int = 0
+    precondition: Callable[[Game], None] | None = None
+    """A pure check of the very game that the action is played on, which may raise to stop it."""
     thread: tuple[str, str] | None = None
     """The key and name of the thread that it is played in."""
     recalled: Result | Moment | None = None
@@ -59,7 +61,7 @@ class Engine:
         self._store = store
         self._dice = dice or fair_dice
         self._clock = clock or system_clock
-        self._cache = GameCache(CACHED_GAMES // 2, CACHED_GAMES)
+        self._cache: LRUCache[int, Table] = LRUCache(CACHED_GAMES)
         # A lock lives exactly as long as somebody holds it or waits for it.
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
@@ -99,7 +101,7 @@ class Engine:
             try:
                 yield
             finally:
-                self._cache.drop(game_id)
+                self._cache.pop(game_id, None)
 
     async def _start(self, table: Table, account: int, action: Action) -> Outcome:
         async with self._lock(table.id):
@@ -112,8 +114,8 @@ class Engine:
             table = await self._load(game_id)
             if attempt.recalled:
                 table = replace(table, game=recalling(table.game, attempt.recalled))
-            if attempt.check:
-                attempt.check(table)
+            if attempt.precondition:
+                attempt.precondition(table.game)
             if isinstance(attempt.action, Undo) and table.game.undoable:
                 before = await self._store.before_step(game_id, table.game.undoable[-1].step)
                 attempt = attempt._replace(action=attempt.action.but(before=before))
@@ -131,7 +133,8 @@ class Engine:
         home = table.home._replace(channel=action.to) if isinstance(action, Move) else table.home
         if isinstance(action, Forget):
             players = {other: player for other, player in players.items() if player != by}
-        outcome = Outcome(table, Table(table.id, game, players, home), entry)
+        after = Table(table.id, game, players, home)
+        outcome = Outcome(table, after, entry, attempt.player_name, attempt.place)
         is_an_answer = outcome.changes_only_conflicts and game.last_id == table.game.last_id
         (invariants.check_conflicts if is_an_answer else invariants.check)(game)
         return outcome
@@ -140,16 +143,17 @@ class Engine:
         try:
             await self._store.commit(outcome, key)
         except BaseException:
-            self._cache.drop(outcome.table.id)  # Only the store knows what it kept.
+            self._cache.pop(outcome.table.id, None)  # Only the store knows what it kept.
             raise
-        self._cache.keep(outcome.table)
+        self._cache[outcome.table.id] = outcome.table
         return outcome
 
     async def _load(self, game_id: int) -> Table:
-        table = self._cache.get(game_id) or await self._store.load(game_id)
-        if table is None:
+        if table := self._cache.get(game_id):
+            return table
+        if (table := await self._store.load(game_id)) is None:
             raise no_such_game()
-        self._cache.keep(table)
+        self._cache[game_id] = table
         return table
 
     def _lock(self, game_id: int) -> asyncio.Lock:

@@ -42,6 +42,10 @@ class Outcome:
     before: Table
     table: Table
     entry: Entry
+    actor: str = ""
+    """The name of whoever took it, since a channel's manager may have none in the game."""
+    place: int = 0
+    """Where it was taken, if it was taken anywhere."""
 
     @property
     def game(self) -> Game:

@@ -1,7 +1,7 @@
 """A live card follows the game. Each kind says how its subject is found, drawn and closed."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, ClassVar, Generic, TypeVar, final
@@ -65,16 +65,24 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
         """How the card is left if nobody remembers the step that closed it."""
         return closed_line(_(self.label))
 
+    def shows_change(self, before: Game, after: Game) -> bool:
+        """Whether a step that changed nothing but conflicts may have changed this card."""
+        return self.follows_conflicts
+
+    def _awaited(self, game: Game, subject: Subject) -> Collection[int] | None:
+        """Those whom it is still worth pinging with this card, if not just anyone."""
+        return None
+
     def may_wait_until(self, game: Game) -> datetime | None:
         """How long an edit can be put off, if it would cost a request to the channel."""
         return None
 
     def moved(self, table: Table, onward: str) -> Card:
-        """How an old copy is left. `onward` links to the one that has taken over."""
+        """How an older message of it is left. `onward` links to the one that has taken over."""
         return line(small(f"{_(self.label)} · {onward}"))
 
     def left_behind(self, table: Table, look: Card) -> Card:
-        """How a copy that would have this `look` is left in the place that its game moved from."""
+        """How a message with this `look` is left in the place that its game moved from."""
         return self.forwarded(table)
 
     @final
@@ -86,6 +94,12 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
     @final
     def is_open(self, game: Game) -> bool:
         return self._subject(game) is not None
+
+    @final
+    def still_awaited(self, game: Game, players: Iterable[int]) -> tuple[int, ...]:
+        subject = self._subject(game)
+        awaited = () if subject is None else self._awaited(game, subject)
+        return tuple(player for player in players if awaited is None or player in awaited)
 
     @final
     def draw(self, table: Table) -> Card | None:

@@ -5,7 +5,8 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from bot.cards.live import LiveCard, LiveCardOf, Subject, Terms
-from bot.ui.card import Button, Card, Menu, Row, controls, lines, row
+from bot.cards.names import player_names
+from bot.ui.card import Button, Card, Menu, Row, Tone, controls, lines, row
 from bot.ui.controls import does
 from bot.ui.markup import small
 from rules.model.events import Entry
@@ -67,3 +68,12 @@ def with_mentions(ping: Card, table: Table | None, players: Collection[int]) -> 
     accounts = tuple(account for account, player in table.players.items() if player in players)
     bell = " ".join([BELL, *(f"<@{account}>" for account in accounts)])
     return replace(ping, head=ping.head.replace(BELL, bell, 1), pings=accounts)
+
+
+def pinged_enough_card(game: Game, players: Collection[int], most: int) -> Card:
+    text = _(
+        "I have not pinged {players}: one player can ping another {most} times in ten minutes.",
+        players=player_names(game, sorted(players)),
+        most=most,
+    )
+    return Card(text, tone=Tone.ASH)

@@ -1,6 +1,7 @@
 """Every subject: the events that it announces, and its kinds of live card."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple, assert_never
 
 from bot.cards.announcement import Announcement
@@ -34,9 +35,9 @@ from bot.cards.story import announcements as story
 from bot.cards.table import announcements as table
 from bot.cards.table.card import TableCard
 from bot.cards.table.moving import ForwardingCard
-from bot.cards.table.welcome import WelcomeCard
+from bot.cards.table.welcome import WelcomeCard, ended_card
 from rules.model import events
-from rules.model.state import Game
+from rules.model.state import Game, PoolMove
 from rules.store import Outcome
 
 _KINDS: dict[str, type[LiveCard]] = {
@@ -60,44 +61,53 @@ _KINDS: dict[str, type[LiveCard]] = {
 }
 
 
-def announce(outcome: Outcome, actor: str) -> Announcement:
-    announcement = Announcement(outcome, actor)
+def announce(outcome: Outcome) -> Announcement:
+    announcement = Announcement(outcome)
+    if outcome.table.home != outcome.before.home:
+        _moved(announcement)
+    if outcome.before.game.ended:
+        return announcement
     for event, moves in outcome.entry.with_moves():
-        match event:
-            case events.TableEvent():
-                table.announce(announcement, event)
-            case events.CharacterEvent():
-                character.announce(announcement, event, moves)
-            case events.Reminded(reason="untold" | "notice"):
-                _called(announcement, event)
-            case events.ConflictEvent():
-                conflict.announce(announcement, event)
-            case events.ResultEvent():
-                result.announce(announcement, event, moves)
-            case events.DoorEvent():
-                door.announce(announcement, event)
-            case events.NemesisEvent():
-                nemesis.announce(announcement, event)
-            case events.SessionEvent():
-                session.announce(announcement, event, moves)
-            case events.StoryEvent():
-                story.announce(announcement, event)
-            case events.PoolChanged():
-                pass  # It is shown with the event that caused it.
-            case _:
-                assert_never(event)
+        _add(announcement, event, moves)
     _point_to_more_dice(announcement)
     return announcement
 
 
-def _called(news: Announcement, event: events.Reminded) -> None:
-    last_move = news.game.removal
-    if event.reason == "untold":
-        result.remind(news, event)
-    elif last_move and last_move.id == event.subject:
-        news.notice(ForwardingCard(last_move.id), last_move.former_place)
-    else:
-        news.notice(TidingsCard(event.subject) if event.subject else TableCard())
+def _add(announcement: Announcement, event: events.Event, moves: Sequence[PoolMove]) -> None:
+    match event:
+        case events.TableEvent():
+            table.announce(announcement, event)
+        case events.CharacterEvent():
+            character.announce(announcement, event, moves)
+        case events.Reminded(reason="untold"):
+            result.remind(announcement, event)
+        case events.ConflictEvent():
+            conflict.announce(announcement, event)
+        case events.ResultEvent():
+            result.announce(announcement, event, moves)
+        case events.DoorEvent():
+            door.announce(announcement, event)
+        case events.NemesisEvent():
+            nemesis.announce(announcement, event)
+        case events.SessionEvent():
+            session.announce(announcement, event, moves)
+        case events.StoryEvent():
+            story.announce(announcement, event)
+        case events.PoolChanged():
+            pass  # It is shown with the event that caused it.
+        case _:
+            assert_never(event)
+
+
+def _moved(news: Announcement) -> None:
+    game = news.game
+    if game.ended:
+        news.say(ended_card(game))
+    elif game.removal:
+        news.post(ForwardingCard(game.removal.id), place=game.removal.former_place)
+        news.post(TableCard())
+        for each in reversed(list(open_cards(game))[:MOST_POSTED_AT_ONCE]):
+            news.post(each.card)
 
 
 def _point_to_more_dice(news: Announcement) -> None:
@@ -109,6 +119,7 @@ def _point_to_more_dice(news: Announcement) -> None:
         news.for_the_actor = news.for_the_actor or way_to_more_dice(game, player)
 
 
+@lru_cache(maxsize=4096)
 def card_at(address: str) -> LiveCard | None:
     """The live card that a `custom_id` or the database names."""
     kind, _dash, number = address.removeprefix(Panel.kind).partition("-")

@@ -34,14 +34,14 @@ class AbsenceCog(Cog):
 
     @on_press("begin")
     async def begin(self, context: Context, roll_call: int, agreed: str = "") -> None:
-        by, yes = await context.player(), Button(_("Begin"), does("begin", roll_call))
+        by, yes = context.player, Button(_("Begin"), does("begin", roll_call))
         action = Begin(roll_call=roll_call)
         await _play_or_ask(context, action, lambda game: unanswered(game, by), yes, agreed)
 
 
 async def mark_away(context: Context, player: int | None, agreed: str = "") -> None:
     """Nothing is asked about oneself, or about someone who has let a wait run out."""
-    by, yes = await context.player(), Button(_("Mark away"), does("surely_away", player or 0))
+    by, yes = context.player, Button(_("Mark away"), does("surely_away", player or 0))
 
     def absent(game: Game) -> list[int]:
         return [p.id for p in game.present if p.id == player != by and not p.lapsed]
@@ -52,11 +52,11 @@ async def mark_away(context: Context, player: int | None, agreed: str = "") -> N
 async def _play_or_ask(
     context: Context, action: Action, absent: Callable[[Game], list[int]], yes: Button, agreed: str
 ) -> None:
-    await context.dry_run(action)
-    game = (await context.table()).game
+    context.dry_run(action)
+    game = context.game
     costs = costs_of_absence(game, absent(game))
     if costs and digest(costs) != agreed:
         await context.show_page(absence_question(game, absent(game), yes))
     else:
-        context.expect(lambda now: costs_of_absence(now, absent(now)) == costs)
+        context.relies_on_table = True
         await context.play(action)

@@ -8,8 +8,9 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+from bot.interactions.answering import answer
 from bot.interactions.context import Context
-from bot.interactions.failures import answering
+from bot.interactions.services import Services
 from rules.model.phrases import _
 
 Handler = Callable[..., Awaitable[None]]
@@ -24,6 +25,9 @@ class Cog(commands.Cog):
     """Options in, one action out. Its commands go under `/poolaris`, in `group` if it has one."""
 
     group: ClassVar[tuple[str, str] | None] = None
+
+    def __init__(self, services: Services) -> None:
+        self.services = services
 
     def context_menus(self) -> list[app_commands.ContextMenu]:
         return []
@@ -42,7 +46,9 @@ def command(
         @functools.wraps(method)
         async def callback(cog: Cog, interaction: discord.Interaction, **given: object) -> None:
             context = Context.of(interaction)
-            await answering(context, _run(method, cog, context, given))
+            await answer(
+                cog.services, context, functools.partial(_run, method, cog, context, given)
+            )
 
         declared: app_commands.Command[Any, ..., None] = app_commands.Command(
             name=called or method.__name__, description=translatable(description), callback=callback
@@ -56,7 +62,9 @@ def command(
 
 async def _run(method: Handler, cog: Cog, context: Context, given: dict[str, object]) -> None:
     options = {
-        name: await context.without_ids(name, value) if isinstance(value, str) else value
+        name: context.mentions.named(name, value, context.table_if_any)
+        if isinstance(value, str)
+        else value
         for name, value in given.items()
     }
     await method(cog, context, **options)

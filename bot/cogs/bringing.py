@@ -22,20 +22,18 @@ class BringingCog(Cog):
 
     @opens_form("bring")
     async def bring_form(self, context: Context) -> Form:
-        await context.dry_run(
-            Bring(name=context.placeholder, pool=0, player_name=context.player_name)
-        )
-        return bring_form((await context.table()).game, await context.player())
+        context.dry_run(Bring(name=context.placeholder, pool=0, player_name=context.player_name))
+        return bring_form(context.game, context.player)
 
     @on_submit("bring")
     async def brought(self, context: Context) -> None:
         await context.play(
             Bring(
-                name=context.field("name"),
-                story=context.field("story"),
-                traits=read_trait_lines(context.field("traits")),
-                pool=read_number(context.field("pool")),
-                nemeses=_nemeses(context.field("nemeses")),
+                name=context.typed["name"],
+                story=context.typed["story"],
+                traits=read_trait_lines(context.typed["traits"]),
+                pool=read_number(context.typed["pool"]),
+                nemeses=_nemeses(context.typed["nemeses"]),
                 player_name=context.player_name,
             )
         )

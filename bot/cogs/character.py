@@ -31,7 +31,7 @@ class CharacterCog(Cog):
     )
     async def create(self, context: Context, name: str = "", story: str = "") -> None:
         if name:
-            context.keep_for(does("create"), name=name, story=story)
+            context.typed.keep_for(does("create"), name=name, story=story)
             await context.play(
                 CreateCharacter(name=name, story=story, player_name=context.player_name)
             )
@@ -40,18 +40,16 @@ class CharacterCog(Cog):
 
     @opens_form("create")
     async def create_form(self, context: Context) -> Form:
-        await context.dry_run(
-            CreateCharacter(name=context.placeholder, player_name=context.player_name)
-        )
-        return create_form((await context.table()).game.ruleset)
+        context.dry_run(CreateCharacter(name=context.placeholder, player_name=context.player_name))
+        return create_form(context.game.ruleset)
 
     @on_submit("create")
     async def created(self, context: Context) -> None:
         await context.play(
             CreateCharacter(
-                name=context.field("name"),
-                story=context.field("story"),
-                traits=read_trait_lines(context.field("traits")),
+                name=context.typed["name"],
+                story=context.typed["story"],
+                traits=read_trait_lines(context.typed["traits"]),
                 player_name=context.player_name,
             )
         )
@@ -62,19 +60,19 @@ class CharacterCog(Cog):
 
     @opens_form("edit")
     async def edit_form(self, context: Context, character: int | None = None) -> Form:
-        step = await context.seated_step()
+        step = context.seated_step()
         return edit_form(step.game.ruleset, OwnCharacter(character=character).own(step))
 
     @on_submit("edit")
     async def edited(self, context: Context, character: int) -> None:
-        known = (await context.seated_step()).character.traits
-        typed = context.fields.get("traits")
+        known = context.seated_step().character.traits
+        typed = context.typed.fields.get("traits")
         await context.play(
             EditCharacter(
                 character=character,
-                name=context.field("name"),
-                story=context.field("story"),
-                portrait=context.field("portrait"),
+                name=context.typed["name"],
+                story=context.typed["story"],
+                portrait=context.typed["portrait"],
                 traits=None if typed is None else read_trait_lines(typed, known),
             )
         )
@@ -92,9 +90,9 @@ class CharacterCog(Cog):
 
     @command(_("Let your character leave the story alive"))
     async def retire(self, context: Context) -> None:
-        await context.dry_run(Retire())
-        character = (await context.seated_step()).character
-        await context.reply_private(retire_question(character))
+        context.dry_run(Retire())
+        character = context.seated_step().character
+        await context.reply.in_private(retire_question(character))
 
     @on_press("retire")
     async def retired(self, context: Context, character: int) -> None:

@@ -27,16 +27,15 @@ class ChronicleCog(Cog):
     async def pressed(self, context: Context) -> None:
         await self._publish(context, None, "html")
 
-    @staticmethod
-    async def _publish(context: Context, session: int | None, form: Format) -> None:
-        table = await context.table()
+    async def _publish(self, context: Context, session: int | None, form: Format) -> None:
+        table = context.table
         if session is not None:
             check_session(table.game, session)
-        with context.services.jobs.one_at_a_time(context.account):
-            await context.take_time(private=False)
-            reader = partial(chronicle_cards, form, session, context.room_for_a_file)
+        with self.services.jobs.one_at_a_time(context.account):
+            await context.reply.take_time(private=False)
+            reader = partial(chronicle_cards, form, session, context.reply.room_for_a_file)
             for card in await context.read_journal(reader, Topic.STORY):
-                await context.send_file(card, private=False)
+                await context.reply.send_file(card, private=False)
 
 
 class StatsCog(Cog):
@@ -44,4 +43,4 @@ class StatsCog(Cog):
 
     @command(_("Wins and faces, against what is expected"))
     async def stats(self, context: Context) -> None:
-        await context.reply_public(await context.read_journal(stats_card, Topic.STORY))
+        await context.post(await context.read_journal(stats_card, Topic.STORY))

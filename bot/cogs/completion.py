@@ -23,7 +23,7 @@ def choices(labels_and_values: Sequence[tuple[str, str]]) -> Choices:
 
 def _completing(among: Callable[[Game, int | None], Sequence[Trait | Nemesis]]) -> Completer:
     async def complete(interaction: discord.Interaction, typed: str) -> Choices:
-        table = await Context.of(interaction).table_if_any()
+        table = Context.of(interaction).table_if_any
         things = among(table.game, table.players.get(interaction.user.id)) if table else ()
         return choices(
             [(label(thing, thing.bonus), title(thing)) for thing in suggest(things, typed)]

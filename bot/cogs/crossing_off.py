@@ -32,13 +32,13 @@ class CrossingOffCog(Cog):
 
     @opens_form("pledge")
     async def pledge_form(self, context: Context, nemesis: int, collection: int) -> Form:
-        step = await context.seated_step()
+        step = context.seated_step()
         target = Pledge(nemesis=nemesis, collection=collection).named(step)
         return pledge_form(target, step.by, step.character.pool - step.game.set_aside(step.by))
 
     @on_submit("pledge")
     async def pledged(self, context: Context, nemesis: int, collection: int) -> None:
-        dice = read_number(context.field("dice"))
+        dice = read_number(context.typed["dice"])
         await context.play(Pledge(nemesis=nemesis, collection=collection, dice=dice))
 
     @on_press("call_off")
@@ -63,15 +63,15 @@ class CrossingOffCog(Cog):
     @opens_form("heirs")
     async def heirs_form(self, context: Context, nemesis: int) -> Form:
         split = SplitNemesis(nemesis=nemesis, first="", first_bonus=1, second="")
-        return heirs_form(split.forebear(await context.seated_step()))
+        return heirs_form(split.forebear(context.seated_step()))
 
     @on_submit("heirs")
     async def heirs_named(self, context: Context, nemesis: int) -> None:
         await context.play(
             SplitNemesis(
                 nemesis=nemesis,
-                first=context.field("first"),
-                first_bonus=read_number(context.field("first_bonus")),
-                second=context.field("second"),
+                first=context.typed["first"],
+                first_bonus=read_number(context.typed["first_bonus"]),
+                second=context.typed["second"],
             )
         )

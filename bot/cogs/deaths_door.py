@@ -13,12 +13,12 @@ from rules.actions.monologues import open_result
 class DeathsDoorCog(Cog):
     @on_press("deadly")
     async def deadly(self, context: Context, result: int) -> None:
-        step = await context.seated_step()
+        step = context.seated_step()
         failure = open_result(step.game, result)
         if step.by != owner_of(step, failure.roll.who.character):
             await context.play(HoldDeadly(result=result))
             return
-        await context.dry_run(HoldDeadly(result=result))
+        context.dry_run(HoldDeadly(result=result))
         await context.ask(deadly_question(failure), ResultCard(result))
 
     @on_press("court_death")
@@ -35,7 +35,7 @@ class DeathsDoorCog(Cog):
 
     @on_press("accept_death")
     async def accept_death(self, context: Context, door: int) -> None:
-        step = await context.seated_step()
+        step = context.seated_step()
         question = death_question(step.game, AcceptDeath(door=door).own(step))
         await context.ask(question, DoorCard(door))
 

@@ -17,6 +17,7 @@ from rules.actions.characters import OWN_TRAIT
 from rules.actions.intentions import Declare, OnConflict, Revise, Withdraw
 from rules.actions.roll_requests import Dismiss, RequestRoll, not_for_you, open_request
 from rules.model import limits
+from rules.model.base import NOBODY
 from rules.model.names import match
 from rules.model.phrases import _
 from rules.model.refusals import NotAllowed, Refusal
@@ -42,17 +43,17 @@ class DeclareCog(Cog):
         player: discord.User | None = None,
     ) -> None:
         if player and player.id != context.account:
-            context.hand_back(lines(want, avoid))
+            context.typed.hand_back(lines(want, avoid))
             if trait or gamble is not None:
                 raise NotAllowed(
                     _("The Trait and the gamble are theirs to choose, so leave them out.")
                 )
             await context.play(
-                RequestRoll(player=await context.player(player), want=want, avoid=avoid)
+                RequestRoll(player=context.player_of(player) or NOBODY, want=want, avoid=avoid)
             )
         elif want or avoid or trait or gamble is not None:
-            chosen = {"trait": await _trait_id(context, trait), "gamble": str(gamble or "")}
-            context.keep_for(does("declare"), want=want, avoid=avoid, **chosen)
+            chosen = {"trait": _trait_id(context, trait), "gamble": str(gamble or "")}
+            context.typed.keep_for(does("declare"), want=want, avoid=avoid, **chosen)
             await context.play(
                 Declare(
                     want=want, avoid=avoid, trait=trait, gamble=gamble or 0, place=context.place
@@ -63,38 +64,40 @@ class DeclareCog(Cog):
 
     @opens_form("declare")
     async def declare_form(self, context: Context) -> Form:
-        step = await context.step()
+        step = context.step()
         if step.by == step.game.gm:
             return await self.call_on_form(context)
-        await context.dry_run(Declare())
+        context.dry_run(Declare())
         return declare_form(step.character, step.game.free_dice(step.by))
 
     @on_submit("declare")
     async def declared(self, context: Context) -> None:
         await context.play(
             Declare(
-                want=context.field("want"),
-                avoid=context.field("avoid"),
-                trait=context.chosen("trait"),
-                gamble=context.chosen("gamble"),
+                want=context.typed["want"],
+                avoid=context.typed["avoid"],
+                trait=context.typed.chosen("trait"),
+                gamble=context.typed.chosen("gamble"),
                 place=context.place,
             )
         )
 
     @opens_form("call_on")
     async def call_on_form(self, context: Context) -> Form:
-        return call_on_form((await context.seated_step()).game)
+        return call_on_form(context.seated_step().game)
 
     @on_submit("call_on")
     async def called_on(self, context: Context) -> None:
-        await context.play(RequestRoll(player=context.chosen("player"), want=context.field("want")))
+        await context.play(
+            RequestRoll(player=context.typed.chosen("player"), want=context.typed["want"])
+        )
 
     @opens_form("answer_call")
     async def requested_form(self, context: Context, request: int) -> Form:
-        step = await context.seated_step()
+        step = context.seated_step()
         if (call := open_request(step.game, request)).player != step.by:
             raise not_for_you(step.game, call)
-        await context.dry_run(Declare())
+        context.dry_run(Declare())
         return declare_form(step.character, step.game.free_dice(step.by), call)
 
     @on_submit("answer_call")
@@ -107,7 +110,7 @@ class DeclareCog(Cog):
 
     @opens_form("revise")
     async def revise_form(self, context: Context, conflict: int, revision: int) -> Form:
-        step = await context.seated_step()
+        step = context.seated_step()
         own = OnConflict(conflict=conflict, revision=revision).own(step)
         return revise_form(step.character, own)
 
@@ -117,9 +120,9 @@ class DeclareCog(Cog):
             Revise(
                 conflict=conflict,
                 revision=revision,
-                want=context.field("want"),
-                avoid=context.field("avoid"),
-                trait=context.chosen("trait"),
+                want=context.typed["want"],
+                avoid=context.typed["avoid"],
+                trait=context.typed.chosen("trait"),
             )
         )
 
@@ -128,8 +131,8 @@ class DeclareCog(Cog):
         await context.play(Withdraw(conflict=conflict, revision=revision))
 
 
-async def _trait_id(context: Context, typed: str) -> str:
+def _trait_id(context: Context, typed: str) -> str:
     """A typed Trait as the form's menu has it."""
     with suppress(Refusal):
-        return str(match((await context.step()).character.traits, typed, OWN_TRAIT).id)
+        return str(match(context.step().character.traits, typed, OWN_TRAIT).id)
     return ""

@@ -14,6 +14,7 @@ from bot.ui.typed_input import read_seconds
 from rules.actions.seats import EndGame, Remove, SetHost
 from rules.actions.settings import ChangeSettings
 from rules.model import limits
+from rules.model.base import NOBODY
 from rules.model.names import fold
 from rules.model.phrases import LanguageCode, _, duration
 from rules.model.state import Pings, RaiseCost
@@ -76,30 +77,30 @@ class GameCog(Cog):
         if changes.model_dump(exclude_defaults=True):
             await context.play(changes.but(as_manager=context.is_manager))
         else:
-            await context.reply_private(settings_card((await context.table()).game))
+            await context.reply.in_private(settings_card(context.game))
 
     @command(
         _("Step away, so that nobody waits for you"),
         player=_("Someone else: anyone for the host, or one who let a wait run out"),
     )
     async def away(self, context: Context, player: discord.User | None = None) -> None:
-        await mark_away(context, await context.named_player(player))
+        await mark_away(context, context.player_of(player))
 
     @command(_("Hand over as host or GM, or take over"), player=_("The new host; you by default"))
     async def host(self, context: Context, player: discord.User | None = None) -> None:
-        heir = await context.named_player(player)
+        heir = context.player_of(player)
         await context.play(SetHost(player=heir, as_manager=context.is_manager))
 
     @command(_("Free a player’s seat"), player=_("Whose; their character is kept"))
     async def remove(self, context: Context, player: discord.User) -> None:
         await context.play(
-            Remove(player=await context.player(player), as_manager=context.is_manager)
+            Remove(player=context.player_of(player) or NOBODY, as_manager=context.is_manager)
         )
 
     @command(_("End the game, and keep its chronicle"))
     async def end(self, context: Context) -> None:
-        await context.dry_run(EndGame(as_manager=context.is_manager))
-        await context.reply_private(end_question((await context.table()).game))
+        context.dry_run(EndGame(as_manager=context.is_manager))
+        await context.reply.in_private(end_question(context.game))
 
     @on_press("end_game")
     async def ended(self, context: Context) -> None:

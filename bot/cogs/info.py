@@ -35,9 +35,9 @@ class InfoCog(Cog):
 
     @on_press("help_page")
     async def help_page(self, context: Context, topic: Topic, number: int) -> None:
-        table = await context.table_if_any()
+        table = context.table_if_any
         game = table.game if table and not table.game.ended else None
-        player = await context.player() if game else NOBODY
+        player = context.player if game else NOBODY
         await context.show_page(help_card(game, player, topic, number))
 
     @on_press("more")
@@ -50,17 +50,16 @@ class InfoCog(Cog):
 
     @on_press("table")
     async def show_table(self, context: Context) -> None:
-        table = await context.table()
-        await context.reply_public(ended_card(table.game) if table.game.ended else TableCard())
+        table = context.table
+        await context.post(ended_card(table.game) if table.game.ended else TableCard())
         here, links = await self._open_cards(context, table)
         for card in reversed(here[:MOST_POSTED_AT_ONCE]):
-            await context.reply_public(card)
+            await context.post(card)
         if links:
-            await context.reply_public(Card(_("**Open elsewhere**"), (lines(*links),)))
-        await context.settle_in()
+            await context.post(Card(_("**Open elsewhere**"), (lines(*links),)))
+        await context.note_place()
 
-    @staticmethod
-    async def _open_cards(context: Context, table: Table) -> tuple[list[LiveCard], list[str]]:
+    async def _open_cards(self, context: Context, table: Table) -> tuple[list[LiveCard], list[str]]:
         """The cards to post here, and links to the others.
 
         A card elsewhere comes here if its thread is gone, so that it blocks nobody.
@@ -73,8 +72,8 @@ class InfoCog(Cog):
                 server and server.get_channel_or_thread(place or 0)
             ):
                 here.append(live)
-            elif posted := await context.services.presenter.where(table.id, live):
-                links.append("• " + link(name, table.home.server, posted.channel, posted.message))
+            elif posted := await self.services.delivery.where(table.id, live):
+                links.append("• " + link(name, table.home.server, posted.channel, posted.id))
             else:
                 links.append(
                     f"• {name}: " + _("use `/poolaris table` in {channel}", channel=f"<#{place}>")
@@ -83,41 +82,41 @@ class InfoCog(Cog):
 
     @on_press("show_result")
     async def show_result(self, context: Context, result: int) -> None:
-        if find((await context.table()).game.results, result) is None:
+        if find(context.game.results, result) is None:
             raise OutOfDate(_("That result is settled. Write it up, on its recap, still has it."))
-        await context.reply_public(ResultCard(result))
+        await context.post(ResultCard(result))
 
     @on_press("page")
     async def card_page(self, context: Context, address: str, number: int) -> None:
-        board = await context.services.boards.of((await context.table()).id)
-        await context.show_page(await context.services.editor.look(board, _card(address)), number)
+        look = await self.services.delivery.look(context.table.id, _card(address))
+        await context.show_page(look, number)
 
     @command(_("Show a character’s Story, Traits and Pool"), player=_("Whose; yours by default"))
     async def sheet(self, context: Context, player: discord.User | None = None) -> None:
         if player is None:
             await self.own_sheet(context)
         else:
-            await self.sheet_page(context, await context.player(player), 1)
+            await self._sheet(context, context.player_of(player) or NOBODY)
 
     @on_press("own_sheet")
     async def own_sheet(self, context: Context) -> None:
-        game, player = (await context.table()).game, await context.player()
+        game, player = context.game, context.player
         if game.character_of(player) is None:
-            (await context.step()).check_may_play()
+            context.step().check_may_play()
             raise NoCharacter(_("You have no character in this game."))
-        await self.sheet_page(context, player, 1)
+        await self._sheet(context, player)
 
-    @on_press("sheet")
-    async def sheet_page(self, context: Context, player: int, number: int) -> None:
-        table = await context.table()
+    @staticmethod
+    async def _sheet(context: Context, player: int) -> None:
+        table = context.table
         character = _character_of(table, player)
-        is_own = player == await context.player() and table.game.seated(player)
+        is_own = player == context.player and table.game.seated(player)
         own = OwnSheet(character.id).more(table, player) if is_own else None
-        await context.show_page(own or sheet_card(table, player, character), number)
+        await context.show_page(own or sheet_card(table, player, character))
 
     @on_press("whole_sheet")
     async def whole_sheet(self, context: Context, player: int, number: int) -> None:
-        table = await context.table()
+        table = context.table
         await context.show_page(sheet_card(table, player, _character_of(table, player)), number)
 
     @command(_("The exact chance to win"), dice=_("How many dice; leave out for the table"))
@@ -126,7 +125,7 @@ class InfoCog(Cog):
             check_range(
                 dice, 0, MOST_DICE, N_("The number of dice can be {least} to {most}, not {value}.")
             )
-        await context.reply_private(odds_card(dice))
+        await context.reply.in_private(odds_card(dice))
 
     @on_press("cancel")
     async def cancel(self, context: Context) -> None:

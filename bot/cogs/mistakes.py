@@ -19,11 +19,11 @@ class UndoCog(Cog):
 
     @on_press("undo")
     async def pressed(self, context: Context, step: int | None = None) -> None:
-        table, player = await context.table(), await context.player()
-        await context.dry_run(Undo(step=step))
+        table, player = context.table, context.player
+        context.dry_run(Undo(step=step))
         latest = table.game.undoable[-1]
-        before = await context.services.store.before_step(table.id, latest.step)
-        undone, undoing = await context.dry_run(Undo(step=latest.step, before=before))
+        before = await self.services.store.before_step(table.id, latest.step)
+        undone, undoing = context.dry_run(Undo(step=latest.step, before=before))
         if latest.by == player and set(tellers_undone(table.game, undone)) <= {player}:
             await context.play(Undo(step=latest.step))
         else:
@@ -53,5 +53,5 @@ class AdjustCog(Cog):
         player: discord.User | None = None,
         nemesis: str | None = None,
     ) -> None:
-        whose = await context.named_player(player)
+        whose = context.player_of(player)
         await context.play(Adjust(reason=reason, to=to, player=whose, nemesis=nemesis))

@@ -22,7 +22,7 @@ class NarrateCog(Cog):
     @command(_("Tell how a result came about"), text=_("Leave it out for a form"))
     async def narrate(self, context: Context, text: str = "") -> None:
         if text:
-            context.keep_for(does("narrate"), text=text)
+            context.typed.keep_for(does("narrate"), text=text)
             await place(context, {"text": text})
             return
         tellable, meant = await readings(context)
@@ -35,7 +35,7 @@ class NarrateCog(Cog):
 
     @on_submit("narrate")
     async def narrated(self, context: Context, result: int | None = None) -> None:
-        text = context.field("text")
+        text = context.typed["text"]
         if result is None:
             await place(context, {"text": text})
         elif (told := await _to_narrate(context, result)).narration and not text.strip():
@@ -65,15 +65,15 @@ class NarrateCog(Cog):
     @on_press("past_result")
     async def past_result(self, context: Context, result: int) -> None:
         await context.recall(result)
-        table = await context.table()
+        table = context.table
         moment = MomentCard(result).draw(table)
-        await context.reply_private(
+        await context.reply.in_private(
             moment or past_result_card(table.game, known_result(table.game, result))
         )
 
     @on_press("ask_pass_on")
     async def ask_pass_on(self, context: Context, result: int) -> None:
-        step = await context.seated_step()
+        step = context.seated_step()
         question = pass_on_question(step.game, known_result(step.game, result), step.by)
         await context.ask(question, ResultCard(result))
 
@@ -92,5 +92,5 @@ class NarrateCog(Cog):
 
 async def _to_narrate(context: Context, result: int) -> Result | Moment:
     await context.recall(result)
-    step = await context.seated_step()
+    step = context.seated_step()
     return result_to_narrate(step.game, step.by, result)

@@ -52,14 +52,14 @@ class NemesisCog(Cog):
 
     @opens_form("name_nemesis")
     async def naming_form(self, context: Context, character: int | None = None) -> Form:
-        await context.dry_run(AddNemesis(name=context.placeholder))
-        return naming_form(await _holder(context, character))
+        context.dry_run(AddNemesis(name=context.placeholder))
+        return naming_form(_holder(context, character))
 
     @on_submit("name_nemesis")
     async def named(self, context: Context, character: int | None = None) -> None:
-        await _holder(context, character)
-        name, bonus = read_name_and_bonus(context.field("name"), None, default=1)
-        await context.play(AddNemesis(name=name, bonus=bonus, about=context.field("about")))
+        _holder(context, character)
+        name, bonus = read_name_and_bonus(context.typed["name"], None, default=1)
+        await context.play(AddNemesis(name=name, bonus=bonus, about=context.typed["about"]))
 
     @command(
         _("Narrate it in; it pays its Bonus in dice"),
@@ -71,12 +71,12 @@ class NemesisCog(Cog):
     async def call(
         self, context: Context, name: str, second: str | None = None, text: str = ""
     ) -> None:
-        context.hand_back(text)
+        context.typed.hand_back(text)
         await context.play(CallNemesis(nemesis=name, second=second, place=context.place, text=text))
 
     @on_press("choose_nemesis")
     async def choose(self, context: Context) -> None:
-        check_has_nemeses((await context.seated_step()).game)
+        check_has_nemeses(context.seated_step().game)
         await context.show_more(CallMenu())
 
     @on_press("call")
@@ -90,12 +90,12 @@ class NemesisCog(Cog):
     )
     @app_commands.autocomplete(name=encountered_nemeses)
     async def defeat(self, context: Context, name: str, text: str = "") -> None:
-        context.hand_back(text)
+        context.typed.hand_back(text)
         await context.play(DefeatNemesis(nemesis=name, text=text))
 
     @on_press("which_foe")
     async def ask_which_foe(self, context: Context, result: int, how: Exit) -> None:
-        game = (await context.seated_step()).game
+        game = context.seated_step().game
         await context.ask(which_foe(game, known_result(game, result), how), ResultCard(result))
 
     @on_press("beat")
@@ -115,7 +115,7 @@ class NemesisCog(Cog):
     )
     @app_commands.autocomplete(name=encountered_nemeses)
     async def escape(self, context: Context, name: str, text: str = "") -> None:
-        context.hand_back(text)
+        context.typed.hand_back(text)
         await context.play(LetEscape(nemesis=name, text=text))
 
     @on_press("escape")
@@ -134,20 +134,20 @@ class NemesisCog(Cog):
     @app_commands.autocomplete(name=living_nemeses)
     async def edit(self, context: Context, name: str) -> None:
         await context.open(
-            await self.edit_form(context, living((await context.seated_step()).game, name).id)
+            await self.edit_form(context, living(context.seated_step().game, name).id)
         )
 
     @opens_form("edit_nemesis")
     async def edit_form(self, context: Context, nemesis: int) -> Form:
-        return editing_form(living((await context.seated_step()).game, nemesis))
+        return editing_form(living(context.seated_step().game, nemesis))
 
     @on_submit("edit_nemesis")
     async def edited(self, context: Context, nemesis: int) -> None:
-        bonus = living((await context.table()).game, nemesis).bonus
-        name, _bonus = read_name_and_bonus(context.field("name"), bonus)
-        await context.play(EditNemesis(nemesis=nemesis, name=name, about=context.field("about")))
+        bonus = living(context.game, nemesis).bonus
+        name, _bonus = read_name_and_bonus(context.typed["name"], bonus)
+        await context.play(EditNemesis(nemesis=nemesis, name=name, about=context.typed["about"]))
 
 
-async def _holder(context: Context, character: int | None) -> Character | None:
-    step = await context.seated_step()
+def _holder(context: Context, character: int | None) -> Character | None:
+    step = context.seated_step()
     return None if step.by == step.game.gm else OwnCharacter(character=character).own(step)

@@ -1,9 +1,8 @@
 """Finding the result that some words are meant for, and asking where that is not plain."""
 
 from collections.abc import Mapping
-from functools import partial
 
-from bot.cards.result.questions import mark_of, post_used_card, replace_or_add, which_result
+from bot.cards.result.questions import post_used_card, replace_or_add, which_result
 from bot.chronicle.recall import tellables_in
 from bot.interactions.context import Context
 from bot.storage import look_ups
@@ -17,9 +16,9 @@ Words = Mapping[str, str]
 
 async def readings(context: Context) -> tuple[list[Result | Moment], Result | Moment | None]:
     """The recent results that this player may tell, and the one that they plainly mean."""
-    step, table = await context.seated_step(), await context.table()
-    game, thread = step.game, context.thread_at(table)
-    recent = await context.services.jobs.look_up(partial(look_ups.recent_rolls, game_id=table.id))
+    step = context.seated_step()
+    game, thread = step.game, context.thread
+    recent = await context.look_up(look_ups.recent_rolls)
     past = [each for each in tellables_in(recent) if not game.tellable(each.id)]
     tellable = tellable_by(
         game, step.by, sorted([*past, *game.results, *game.moments], key=lambda r: r.id)
@@ -35,7 +34,7 @@ async def readings(context: Context) -> tuple[list[Result | Moment], Result | Mo
 
 async def place(context: Context, words: Words) -> None:
     text = words["text"]
-    Narration.write(text, await context.player())
+    Narration.write(text, context.player)
     tellable, meant = await readings(context)
     if meant:
         await context.recall(meant.id)
@@ -43,12 +42,12 @@ async def place(context: Context, words: Words) -> None:
     elif len(tellable) == 1 and tellable[0].narration:
         await context.show_page(replace_or_add(await context.keep(words), text, tellable[0]))
     else:
-        game = (await context.table()).game
+        game = context.game
         await context.show_page(which_result(game, await context.keep(words), text, tellable))
 
 
 async def tell(context: Context, words: Words, result: Result | Moment) -> None:
-    context.expect(lambda game: mark_of(game.tellable(result.id) or result) == mark_of(result))
+    context.relies_on_table = True
     if "persona" in words:
         post = {name: words[name] for name in ("text", "persona", "key")}
         use = UsePost(result=result.id, **post)

@@ -20,20 +20,20 @@ from rules.model.refusals import NoGame
 class PrivacyCog(Cog):
     @command(_("See, download or erase what is kept about you"))
     async def privacy(self, context: Context) -> None:
-        games = await context.services.store.games_of(context.account)
-        forms = await context.services.saved_forms.of(context.account)
-        await context.reply_private(privacy_card(len(games), len(forms)))
+        games = await self.services.store.games_of(context.account)
+        forms = await self.services.saved_forms.of(context.account)
+        await context.reply.in_private(privacy_card(len(games), len(forms)))
 
     @on_press("download")
     async def download(self, context: Context) -> None:
-        services, account = context.services, context.account
+        services, account = self.services, context.account
         with services.jobs.one_at_a_time(account):
-            await context.take_time(private=True)
+            await context.reply.take_time(private=True)
             wanted = (services.database.path, account)
             forms = await services.saved_forms.of(account)
-            work = partial(personal_file, *wanted, forms, context.room_for_a_file)
+            work = partial(personal_file, *wanted, forms, context.reply.room_for_a_file)
             file = await services.jobs.run(account, Job(work, partial(personal_size, *wanted)))
-            await context.send_file(download_card(file), private=True)
+            await context.reply.send_file(download_card(file), private=True)
 
     @on_press("ask_forget")
     async def ask_forget(self, context: Context) -> None:
@@ -41,9 +41,9 @@ class PrivacyCog(Cog):
 
     @on_press("forget")
     async def forget(self, context: Context) -> None:
-        services = context.services
+        services = self.services
         with services.jobs.one_at_a_time(context.account):
-            await context.take_time(private=True)
+            await context.reply.take_time(private=True)
             await services.saved_forms.erase(context.account)
             for game_id in await services.store.games_of(context.account):
                 await _forget_in(services, game_id, context.account)
@@ -54,7 +54,7 @@ class PrivacyCog(Cog):
 async def _forget_in(services: Services, game_id: int, account: int) -> None:
     try:
         with suppress(NoGame):
-            await services.play_unasked(game_id, account, Forget())
+            await services.delivery.show(await services.engine.act(game_id, account, Forget()))
     except (UnreadableGame, BrokenGame):
         async with services.engine.paused(game_id):
             await services.eraser.forget_in_unreadable(game_id, account)

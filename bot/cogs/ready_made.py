@@ -1,6 +1,5 @@
 """The quick start: a ready-made knight."""
 
-from functools import partial
 from typing import NamedTuple
 
 import discord
@@ -19,7 +18,6 @@ from rules.model.names import IfMissing, fold, match
 from rules.model.phrases import N_, _
 from rules.model.refusals import NotFound
 from rules.model.text import Name
-from rules.store import Table
 
 _KNIGHT = IfMissing(
     N_("That knight is no longer on offer."), N_("No ready-made knight is called “{typed}”.")
@@ -41,15 +39,13 @@ def _knight(number: int) -> Knight:
     return knights()[number]
 
 
-async def _free(context: Context, table: Table) -> list[Knight]:
-    dead = await context.services.jobs.look_up(partial(the_dead, game_id=table.id))
-    return free_knights(table.game, dead)
+async def _free(context: Context) -> list[Knight]:
+    return free_knights(context.game, await context.look_up(the_dead))
 
 
 async def _unplayed(interaction: discord.Interaction, typed: str) -> Choices:
     context = Context.of(interaction)
-    table = await context.table_if_any()
-    free = await _free(context, table) if table else knights()
+    free = await _free(context) if context.table_if_any else knights()
     return choices([(_label(k), k.name) for k in free if fold(typed) in fold(_label(k))])
 
 
@@ -67,10 +63,8 @@ class ReadyMadeCog(Cog):
 
     @on_press("ready_made")
     async def browse(self, context: Context) -> None:
-        await context.dry_run(
-            CreateCharacter(name=context.placeholder, player_name=context.player_name)
-        )
-        if not (free := await _free(context, await context.table())):
+        context.dry_run(CreateCharacter(name=context.placeholder, player_name=context.player_name))
+        if not (free := await _free(context)):
             raise NotFound(
                 _("Every ready-made knight is in this story. Create a character instead.")
             )
@@ -78,7 +72,7 @@ class ReadyMadeCog(Cog):
 
     @on_press("view_knight")
     async def view(self, context: Context, number: int) -> None:
-        free = await _free(context, await context.table())
+        free = await _free(context)
         await context.show_page(ready_made_card(free, _knight(number)))
 
     @on_press("pick")
@@ -91,5 +85,5 @@ class ReadyMadeCog(Cog):
                 traits=knight.traits,
                 player_name=context.player_name,
             ),
-            done=picked_card(knight) if context.audience.is_private else None,
+            done=picked_card(knight) if context.reply.is_on_private_message else None,
         )

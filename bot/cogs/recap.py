@@ -12,7 +12,6 @@ from bot.storage.journal import Topic
 from bot.ui.card import Card
 from bot.ui.form import Form
 from rules.actions.story import WriteUp, check_session
-from rules.model.events import WrittenUp
 from rules.model.phrases import _
 
 
@@ -29,7 +28,7 @@ class RecapCog(Cog):
         self, context: Context, session: int | None = None, private: bool = False
     ) -> None:
         if session is None:
-            game = (await context.table()).game
+            game = context.game
             session, reader = game.session, partial(has_story, game.session)
             is_new = game.last_tally and not game.tally.rolls
             if is_new and not await context.read_journal(reader, Topic.SESSION, session):
@@ -37,7 +36,7 @@ class RecapCog(Cog):
         if private:
             await self.previously(context, session, 1)
         else:
-            await context.reply_public(await recap(context, session))
+            await context.post(await recap(context, session))
 
     @on_press("recap")
     async def recap_page(self, context: Context, session: int, number: int) -> None:
@@ -45,17 +44,17 @@ class RecapCog(Cog):
 
     @on_press("previously")
     async def previously(self, context: Context, session: int, number: int) -> None:
-        await context.show_page(await recap(context, session, number, await context.player()))
+        await context.show_page(await recap(context, session, number, context.player))
 
     @opens_form("edit_write_up")
     async def write_up_form(self, context: Context, session: int) -> Form:
-        await context.dry_run(WriteUp(session=session))
-        return write_up_form(session, await _write_up(context, session))
+        context.dry_run(WriteUp(session=session))
+        return write_up_form(session, await context.look_up(look_ups.write_up_of, session=session))
 
     @on_submit("edit_write_up")
     async def written_up(self, context: Context, session: int) -> None:
-        title, summary = context.field("title"), context.field("summary")
-        was = await _write_up(context, session)
+        title, summary = context.typed["title"], context.typed["summary"]
+        was = await context.look_up(look_ups.write_up_of, session=session)
         done = await context.read_journal(partial(written_up_card, session), Topic.SESSION, session)
         await context.play(
             WriteUp(session=session, title=title, summary=summary, was=was), done=done
@@ -63,14 +62,8 @@ class RecapCog(Cog):
 
 
 async def recap(context: Context, session: int, number: int = 1, reader: int | None = None) -> Card:
-    check_session((await context.table()).game, session)
-    latest = partial(look_ups.open_ends, game_id=context.game_id, on_a_page=ENDS_IN_A_RECAP)
-    ends = await context.services.jobs.look_up(latest)
+    check_session(context.game, session)
+    ends = await context.look_up(look_ups.open_ends, on_a_page=ENDS_IN_A_RECAP)
     return await context.read_journal(
         partial(recap_card, session, number, reader, ends), Topic.SESSION, session
     )
-
-
-async def _write_up(context: Context, session: int) -> WrittenUp:
-    latest = partial(look_ups.write_up_of, game_id=context.game_id, session=session)
-    return await context.services.jobs.look_up(latest)

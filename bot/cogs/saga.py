@@ -28,9 +28,9 @@ _OTHER_TABLES = 8
 
 async def _living_or_fallen(interaction: discord.Interaction, typed: str) -> Choices:
     context = Context.of(interaction)
-    if (table := await context.table_if_any()) is None:
+    if (table := context.table_if_any) is None:
         return []
-    fallen = await context.services.jobs.look_up(partial(look_ups.crossed_off, game_id=table.id))
+    fallen = await context.look_up(look_ups.crossed_off)
     known: list[Nemesis | Foe] = [*sorted(table.game.nemeses, key=likeliest_first), *fallen]
     return choices([(label(each, each.bonus), title(each)) for each in suggest(known, typed)])
 
@@ -42,37 +42,35 @@ class SagaCog(Cog):
     @app_commands.autocomplete(name=_living_or_fallen)
     async def show(self, context: Context, name: str) -> None:
         nemesis = await _named(context, name)
-        await context.reply_public(await _saga(context, nemesis, 1))
-        await context.reply_public(NemesisCard(nemesis))
+        await context.post(await self._saga(context, nemesis, 1))
+        await context.post(NemesisCard(nemesis))
 
     @on_press("nemesis")
     async def story_page(self, context: Context, nemesis: int, number: int) -> None:
-        await context.show_page(await _saga(context, nemesis, number))
+        await context.show_page(await self._saga(context, nemesis, number))
+
+    async def _saga(self, context: Context, nemesis: int, number: int) -> Card:
+        table, services = context.table, self.services
+        lineage = await services.villains.lineage(table.id, nemesis)
+        listings = await services.villains.listings(table.home.server, lineage)
+        elsewhere = []
+        for game_id, there in [each for each in listings if each != (table.id, nemesis)][
+            :_OTHER_TABLES
+        ]:
+            with suppress(NoGame, UnreadableGame):
+                about = partial(look_ups.about_nemesis, game_id=game_id, nemesis=there)
+                other = await services.engine.table(game_id)
+                elsewhere.append(Elsewhere(other, there, await services.jobs.look_up(about)))
+        return await context.read_journal(
+            partial(saga_card, nemesis, number, elsewhere), Topic.SAGA, nemesis
+        )
 
 
 async def _named(context: Context, name: str) -> int:
     """The Nemesis that a name means, which may be one that was crossed off."""
-    table = await context.table()
+    table = context.table
     check_has_nemeses(table.game)
     known: list[Nemesis | Foe] = [*table.game.nemeses]
     if not any(fold(title(living)) == fold(name) for living in known):
-        ask = partial(look_ups.crossed_off, game_id=table.id)
-        known = [*reversed(await context.services.jobs.look_up(ask)), *known]
+        known = [*reversed(await context.look_up(look_ups.crossed_off)), *known]
     return match(known, name, NEMESIS).id
-
-
-async def _saga(context: Context, nemesis: int, number: int) -> Card:
-    table, services = await context.table(), context.services
-    lineage = await services.villains.lineage(table.id, nemesis)
-    listings = await services.villains.listings(table.home.server, lineage)
-    elsewhere = []
-    for game_id, there in [each for each in listings if each != (table.id, nemesis)][
-        :_OTHER_TABLES
-    ]:
-        with suppress(NoGame, UnreadableGame):
-            about = partial(look_ups.about_nemesis, game_id=game_id, nemesis=there)
-            other = await services.engine.table(game_id)
-            elsewhere.append(Elsewhere(other, there, await services.jobs.look_up(about)))
-    return await context.read_journal(
-        partial(saga_card, nemesis, number, elsewhere), Topic.SAGA, nemesis
-    )

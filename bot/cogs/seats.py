@@ -1,10 +1,9 @@
 """Starting a game, and taking or giving up a seat."""
 
-from functools import partial
-
 from bot.cogs.base import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
+from bot.storage.store import ChannelTaken
 from rules.actions.seats import WAITS, Join, Leave, Pace, Start
 from rules.model.phrases import LanguageCode, _, duration
 from rules.model.rulesets import RuleSetName
@@ -32,21 +31,24 @@ class SeatsCog(Cog):
         session: int = 1,
         language: LanguageCode | None = None,
     ) -> None:
-        await _start(
-            context,
-            Start(
-                player_name=context.player_name, name=name, rules=rules, pace=pace, session=session
-            ),
-            language,
+        start = Start(
+            player_name=context.player_name, name=name, rules=rules, pace=pace, session=session
         )
+        await self._start(context, start, language)
 
     @on_press("start")
-    async def start_game(
-        self, context: Context, name: str = "", rules: RuleSetName = "poolaris", pace: Pace = "live"
-    ) -> None:
-        await _start(
-            context, Start(player_name=context.player_name, name=name, rules=rules, pace=pace)
-        )
+    async def start_game(self, context: Context) -> None:
+        await self._start(context, Start(player_name=context.player_name), None)
+
+    async def _start(self, context: Context, start: Start, language: LanguageCode | None) -> None:
+        check_channel_is_free(context)
+        await context.mentions.look_up()
+        servers_language = self.services.language_for(context.interaction.guild_locale)
+        start = start.but(language=language or servers_language)
+        await context.reply.confirm_in_time(private=False)
+        engine, game_id = self.services.engine, context.interaction.id
+        await context.show(await engine.start(game_id, context.account, start, home=context.home))
+        await context.note_place()
 
     @command(_("Take a seat in this channel’s game"))
     async def join(self, context: Context) -> None:
@@ -61,12 +63,8 @@ class SeatsCog(Cog):
         await context.play(Leave())
 
 
-async def _start(context: Context, start: Start, language: LanguageCode | None = None) -> None:
-    start = start.but(
-        language=language or context.services.language_for(context.interaction.guild_locale)
-    )
-    game_id, begin = context.interaction.id, context.services.engine.start
-    await context.commit(
-        game_id, partial(begin, game_id, context.account, start, home=context.home)
-    )
-    await context.settle_in()
+def check_channel_is_free(context: Context) -> None:
+    table = context.table_if_any
+    is_other = table and table.id != context.interaction.id  # Or this is delivered a second time.
+    if table and is_other and table.home == context.home and not table.game.ended:
+        raise ChannelTaken

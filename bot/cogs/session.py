@@ -20,10 +20,10 @@ class SessionCog(Cog):
 
     @on_press("start_session")
     async def start_session(self, context: Context) -> None:
-        game = (await context.seated_step()).game
+        game = context.seated_step().game
         if game.tally.rolls or game.last_tally:
             last_played = game.session - (not game.tally.rolls)
-            await context.reply_public(await recap(context, last_played, WHERE_IT_STOPPED))
+            await context.post(await recap(context, last_played, WHERE_IT_STOPPED))
         await context.play(CallTheRoll())
 
     @command(_("End the session; low Pools rise to {pool}", pool=TOP_UP))
@@ -32,10 +32,10 @@ class SessionCog(Cog):
 
     @on_press("ask_end")
     async def ask_end(self, context: Context) -> None:
-        await context.dry_run(EndSession())
+        context.dry_run(EndSession())
         await context.show_more(EndingQuestion())
 
     @on_press("end_session")
     async def ended(self, context: Context, session: int) -> None:
         await context.play(EndSession(session=session))
-        await context.reply_public(await recap(context, session))
+        await context.post(await recap(context, session))

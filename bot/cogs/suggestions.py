@@ -19,12 +19,12 @@ from rules.actions.suggestions import (
 class SuggestionsCog(Cog):
     @opens_form("suggest")
     async def suggest_form(self, context: Context, character: int) -> Form:
-        await context.dry_run(SuggestTrait(character=character, name=context.placeholder))
+        context.dry_run(SuggestTrait(character=character, name=context.placeholder))
         return suggest_form(character)
 
     @on_submit("suggest")
     async def suggested(self, context: Context, character: int) -> None:
-        name, bonus = read_name_and_bonus(context.field("name"), None)
+        name, bonus = read_name_and_bonus(context.typed["name"], None)
         await context.play(SuggestTrait(character=character, name=name, bonus=bonus))
 
     @on_press("take_suggestion")
@@ -41,13 +41,13 @@ class SuggestionsCog(Cog):
 
     @opens_form("write_list")
     async def list_form(self, context: Context, character: int) -> Form:
-        step = await context.seated_step()
+        step = context.seated_step()
         _owner, draft = OnAnothersDraft(character=character).anothers(step)
         return list_form(draft, step.by)
 
     @on_submit("write_list")
     async def listed(self, context: Context, character: int) -> None:
-        traits = read_trait_lines(context.field("traits"))
+        traits = read_trait_lines(context.typed["traits"])
         await context.play(WriteList(character=character, traits=traits))
 
     @on_press("reveal")

@@ -43,13 +43,13 @@ class TraitCog(Cog):
 
     @opens_form("add_trait")
     async def add_form(self, context: Context, character: int) -> Form:
-        step, own = await _own(context, character)
+        step, own = _own(context, character)
         return add_trait_form(step.game, step.by, own)
 
     @on_submit("add_trait")
     async def added(self, context: Context, character: int) -> None:
-        bonus = context.chosen("bonus") if context.field("bonus") else None
-        await _add(context, context.field("name"), bonus, context.field("why"))
+        bonus = context.typed.chosen("bonus") if context.typed["bonus"] else None
+        await _add(context, context.typed["name"], bonus, context.typed["why"])
 
     @command(
         _("Raise a Bonus, paying from your Pool"),
@@ -64,7 +64,7 @@ class TraitCog(Cog):
 
     @opens_form("raise_trait")
     async def raise_form(self, context: Context, character: int) -> Form:
-        step, own = await _own(context, character)
+        step, own = _own(context, character)
         _check_some(own.traits)
         return raise_trait_form(step.game, step.by, own)
 
@@ -72,9 +72,9 @@ class TraitCog(Cog):
     async def raised(self, context: Context, character: int) -> None:
         await context.play(
             RaiseTrait(
-                trait=context.chosen("trait"),
-                bonus=context.chosen("bonus"),
-                why=context.field("why"),
+                trait=context.typed.chosen("trait"),
+                bonus=context.typed.chosen("bonus"),
+                why=context.typed["why"],
             )
         )
 
@@ -90,7 +90,7 @@ class TraitCog(Cog):
 
     @opens_form("lower_trait")
     async def lower_form(self, context: Context, character: int) -> Form:
-        step, own = await _own(context, character)
+        step, own = _own(context, character)
         _check_some(lowerable(step.game, own))
         return lower_trait_form(step.game, own)
 
@@ -98,9 +98,9 @@ class TraitCog(Cog):
     async def lowered(self, context: Context, character: int) -> None:
         await context.play(
             LowerTrait(
-                trait=context.chosen("trait"),
-                bonus=context.chosen("bonus"),
-                why=context.field("why"),
+                trait=context.typed.chosen("trait"),
+                bonus=context.typed.chosen("bonus"),
+                why=context.typed["why"],
             )
         )
 
@@ -111,13 +111,13 @@ class TraitCog(Cog):
 
     @opens_form("rename_trait")
     async def rename_form(self, context: Context, character: int) -> Form:
-        _step, own = await _own(context, character)
+        _step, own = _own(context, character)
         _check_some(own.traits)
         return rename_trait_form(own)
 
     @on_submit("rename_trait")
     async def renamed(self, context: Context, character: int) -> None:
-        await _rename(context, context.chosen("trait"), context.field("to"))
+        await _rename(context, context.typed.chosen("trait"), context.typed["to"])
 
 
 async def _add(context: Context, typed: str, bonus: int | None, why: str) -> None:
@@ -126,13 +126,13 @@ async def _add(context: Context, typed: str, bonus: int | None, why: str) -> Non
 
 
 async def _rename(context: Context, wanted: int | str, typed: str) -> None:
-    trait = match((await context.seated_step()).character.traits, wanted, OWN_TRAIT)
+    trait = match(context.seated_step().character.traits, wanted, OWN_TRAIT)
     name, _bonus = read_name_and_bonus(typed, trait.bonus)
     await context.play(RenameTrait(trait=trait.id, to=name))
 
 
-async def _own(context: Context, character: int) -> tuple[Step, Character]:
-    step = await context.seated_step()
+def _own(context: Context, character: int) -> tuple[Step, Character]:
+    step = context.seated_step()
     OwnCharacter(character=character).own(step)
     return step, step.character_clear_of_door()
 

@@ -22,7 +22,7 @@ class VoteCog(Cog):
     async def vote(
         self, context: Context, choice: Choice, player: discord.User | None = None
     ) -> None:
-        roller = await context.named_player(player)
+        roller = context.player_of(player)
         await context.play(Vote(choice=choice, roller=roller, place=context.place))
 
     @on_press("vote")
@@ -37,14 +37,14 @@ class VoteCog(Cog):
     async def offer_form(self, context: Context, conflict: int, revision: int) -> Form:
         """For the intention as it is now, so that a refused offer can be made again."""
         offer = MakeOffer(conflict=conflict, terms=context.placeholder)
-        await context.dry_run(offer)
-        step = await context.seated_step()
+        context.dry_run(offer)
+        step = context.seated_step()
         return offer_form(offer.votable(step), step.by)
 
     @on_submit("offer")
     async def offered(self, context: Context, conflict: int, revision: int) -> None:
         await context.play(
-            MakeOffer(conflict=conflict, revision=revision, terms=context.field("terms"))
+            MakeOffer(conflict=conflict, revision=revision, terms=context.typed["terms"])
         )
 
     @on_press("take_offer")

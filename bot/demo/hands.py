@@ -40,8 +40,8 @@ class Hands:
     ) -> None:
         """Use a control of a card, or one behind its More. `value` is for a menu or a form."""
         await self.env.settle()  # A step is committed before its card is shown.
-        posted = await self.services.presenter.where(game_id, address)
-        card = discord.utils.get(self.channel.history(), id=posted.message) if posted else None
+        posted = await self.services.delivery.where(game_id, address)
+        card = discord.utils.get(self.channel.history(), id=posted.id) if posted else None
         if card is None:
             return
         place: discord.Message | simcord.ResponseMessage = card

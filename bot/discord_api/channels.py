@@ -1,102 +1,137 @@
 """Requests on the bot's own token, which unlike replies need permission and share one limit."""
 
 import asyncio
-import math
-import time
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import timedelta
+from functools import partial
+from typing import Any
 
 import discord
 
-from bot.cards.table.access import Obstacle
 from bot.discord_api.components import message_fields
+from bot.discord_api.fair_queue import FairQueue, Priority
 from bot.discord_api.images import Images
-from bot.discord_api.requests import RequestFailed, Route, request_or_abandon
+from bot.discord_api.places import Place, cached_place
+from bot.discord_api.reply import Reply
+from bot.discord_api.requests import Answer, NotPermitted, RequestFailed, Route, TimedOut, request
+from bot.rate_limit import RateLimit
+from bot.timing import Timing
 from bot.ui.card import Card
-from rules.store import Home, Table
+from rules.engine import Clock
+from rules.model.phrases import _
+from rules.model.refusals import NotAllowed
+from rules.store import Home
 
-# Discord allows 50 a second. A burst and a second's worth together stay under that.
-_BURST, _A_SECOND = 8, 36
+MOST_LOOK_UPS = 100
 
-
-class NotPermitted(RequestFailed):
-    """The bot knows that it may not write there, and so has not tried."""
+_MOST_UNANSWERED = 4
 
 
 class Channels:
-    """Refused calls count towards a ban of the bot's address, so permission is checked first."""
-
-    def __init__(self, client: discord.Client, images: Images) -> None:
+    def __init__(
+        self, client: discord.Client, images: Images, clock: Clock, timing: Timing
+    ) -> None:
         self._client = client
         self._images = images
-        self._next_turn = -math.inf
+        self._timeout = timing.timeout
+        self._queue = FairQueue(timing.requests_a_second)
+        self._look_ups = RateLimit(MOST_LOOK_UPS, timedelta(minutes=10), clock)
+        self._unanswered: dict[asyncio.Future[Any], int] = {}
 
-    async def take_turn(self) -> None:
-        now = time.monotonic()
-        turn = max(self._next_turn, now - _BURST / _A_SECOND)
-        self._next_turn = turn + 1 / _A_SECOND
-        if turn > now:
-            await asyncio.sleep(turn - now)
+    def place(self, home: Home, channel: int, reply: Reply | None = None) -> Place:
+        """One of a game's places. An interaction that was made there knows it best."""
+        is_there = reply and reply.interaction.channel_id == channel
+        return reply.place if reply and is_there else cached_place(self._client, home, channel)
+
+    async def turn(self, place: Place, priority: Priority) -> None:
+        """Wait until one request may be made in a place."""
+        if place.is_reply_only:
+            raise NotPermitted
+        if list(self._unanswered.values()).count(place.id) >= _MOST_UNANSWERED:
+            raise RequestFailed
+        await self._queue.turn(place.server, priority)
 
     async def post(
-        self,
-        table: Table,
-        channel: int,
-        card: Card,
-        via: discord.Interaction | None,
-        nonce: str | None = None,
-    ) -> discord.Message:
-        """For a few minutes, Discord takes no second message with the same `nonce`."""
-        place = self.reach(table.home, channel, via)
-        await self.take_turn()
+        self, place: Place, game_id: int, card: Card, priority: Priority, nonce: str | None = None
+    ) -> int:
+        """Return the message's id. For a few minutes, the same `nonce` gives the same message."""
+        await self.turn(place, priority)
+        send: Any = partial(self._messageable(place).send, **{"nonce": nonce} if nonce else {})
+        posted: discord.Message = await self._write(send, Route.POST, place, game_id, card)
+        return posted.id
 
-        def send(shown: Card) -> Awaitable[discord.Message]:
-            fields = message_fields(shown, table.id)
-            if nonce:
-                fields["nonce"] = nonce
-            return request_or_abandon(place.send(**fields), Route.POST, card.kind)
+    async def edit(self, place: Place, message: int, game_id: int, card: Card) -> None:
+        """The caller waits for its `turn` first, and only then draws the card."""
+        edit = self._messageable(place).get_partial_message(message).edit
+        await self._write(edit, Route.EDIT, place, game_id, card)
+
+    async def edit_by_token(
+        self, webhook: discord.Webhook, message: int, game_id: int, card: Card
+    ) -> None:
+        def send(shown: Card) -> Awaitable[object]:
+            edit = webhook.edit_message(message, **message_fields(shown, game_id))
+            return request(edit, Route.EDIT_ANSWER, card.kind, self._timeout)
+
+        await self._images.send(card, send)
+
+    async def look_up(
+        self, interaction: discord.Interaction, route: Route, gets: Sequence[Callable[[], Any]]
+    ) -> list[Any]:
+        """Fetch things for a member, within their limit. A failure stands in for what it hit."""
+        if not self._look_ups.take(interaction.user.id, len(gets)):
+            raise NotAllowed(
+                _(
+                    "I look up at most {most} people and channels for you in ten minutes. Write "
+                    "names in place of mentions, or try again later.",
+                    most=MOST_LOOK_UPS,
+                )
+            )
+
+        async def fetch(get: Callable[[], Awaitable[object]]) -> object:
+            try:
+                await self._queue.turn(interaction.guild_id or 0, Priority.PLAY)
+                return await self._request(get(), route, "", interaction.channel_id or 0)
+            except RequestFailed as failure:
+                return failure
+
+        return await asyncio.gather(*map(fetch, gets))
+
+    def _messageable(self, place: Place) -> discord.PartialMessageable:
+        return self._client.get_partial_messageable(place.id, guild_id=place.server)
+
+    async def _write(
+        self,
+        write: Callable[..., Awaitable[Answer]],
+        route: Route,
+        place: Place,
+        game_id: int,
+        card: Card,
+    ) -> Answer:
+        def send(shown: Card) -> Awaitable[Answer]:
+            pending = write(**message_fields(shown, game_id))
+            return self._request(pending, route, card.kind, place.id)
 
         return await self._images.send(card, send)
 
-    def reach(
-        self, home: Home, channel: int, via: discord.Interaction | None
-    ) -> discord.PartialMessageable:
-        if via and via.channel_id == channel:
-            may_write = _allows(
-                via.app_permissions, in_thread=isinstance(via.channel, discord.Thread)
-            )
-        else:
-            may_write = self._may_write(home, channel)
-        if not may_write:
-            raise NotPermitted
-        return self._client.get_partial_messageable(channel, guild_id=home.server)
+    async def _request(
+        self, pending: Awaitable[Answer], route: Route, kind: str, channel: int
+    ) -> Answer:
+        """One that times out is left running.
 
-    def _may_write(self, home: Home, channel: int) -> bool:
-        server = self._client.get_guild(home.server)
-        if server is None or server.unavailable or server.me is None:
-            raise RequestFailed
-        place = server.get_channel_or_thread(channel)
-        in_thread = place is None or isinstance(place, discord.Thread)
-        parent = place.parent_id if isinstance(place, discord.Thread) else home.channel
-        # An archived thread leaves the cache. If it is the game's home, only Discord can say.
-        governing = server.get_channel(parent if in_thread else channel)
-        return governing is None or _allows(
-            governing.permissions_for(server.me), in_thread=in_thread
-        )
+        discord.py holds every request while one waits out a global rate limit, and if that one
+        were cancelled it would hold them for good.
+        """
+        running = asyncio.ensure_future(pending)
+        running.add_done_callback(self._forget)
+        try:
+            return await request(asyncio.shield(running), route, kind, self._timeout)
+        except TimedOut as timeout:
+            if not running.done():
+                self._unanswered[running] = channel
+            timeout.may_still_land = lambda: not running.done()
+            raise
 
-
-def obstacle_in(interaction: discord.Interaction) -> Obstacle | None:
-    """What keeps the bot from posting by itself where a command was used."""
-    place, permissions = interaction.channel, interaction.app_permissions
-    if not permissions.view_channel:
-        return "hidden"
-    if not _allows(permissions, in_thread=isinstance(place, discord.Thread)):
-        return "muted"
-    if isinstance(place, discord.Thread) and place.is_private() and not permissions.manage_threads:
-        # The gateway tells the bot only of the private threads that it is in.
-        return None if place.guild.get_thread(place.id) else "private_thread"
-    return None
-
-
-def _allows(permissions: discord.Permissions, *, in_thread: bool) -> bool:
-    may_send = permissions.send_messages_in_threads if in_thread else permissions.send_messages
-    return permissions.view_channel and may_send
+    def _forget(self, running: asyncio.Future[Any]) -> None:
+        self._unanswered.pop(running, None)
+        if not running.cancelled():
+            running.exception()  # Or asyncio would log it as never retrieved.

@@ -1,12 +1,14 @@
 """The application's own emoji, which are uploaded once and then work in any server."""
 
+import asyncio
+from collections.abc import Awaitable
 from contextlib import suppress
 from dataclasses import replace
 from importlib import resources
 
 import discord
 
-from bot.discord_api.requests import RequestFailed, Route, request_or_abandon
+from bot.discord_api.requests import FILE_TIMEOUT, Answer, RequestFailed, Route, request
 from bot.ui.card import Card, lines
 
 _BETWEEN_GROUPS = "\N{EN SPACE}"
@@ -27,12 +29,12 @@ class Emoji:
     async def upload_missing(self) -> None:
         client = self._client
         with suppress(RequestFailed):
-            theirs = await request_or_abandon(client.fetch_application_emojis(), Route.EMOJI, "")
+            theirs = await _request(client.fetch_application_emojis(), Route.EMOJI)
             self.known = {emoji.name: emoji for emoji in theirs}
             for name, image in sorted(pictures().items()):
                 if name not in self.known:
                     upload = client.create_application_emoji(name=name, image=image)
-                    self.known[name] = await request_or_abandon(upload, Route.ADD_EMOJI, "")
+                    self.known[name] = await _request(upload, Route.ADD_EMOJI)
             self.is_complete = True
 
     def shown_in(self, card: Card) -> Card:
@@ -42,3 +44,8 @@ class Emoji:
             return card
         drawn = ("".join(str(self.known[name]) for name in group) for group in groups)
         return replace(card, head=lines(card.head, _BETWEEN_GROUPS.join(drawn)), pictures=None)
+
+
+async def _request(pending: Awaitable[Answer], route: Route) -> Answer:
+    """Shielded, for the reason that `Channels` gives."""
+    return await request(asyncio.shield(pending), route, "", FILE_TIMEOUT)

@@ -12,6 +12,7 @@ from bot.hosting.logins import Logins
 from bot.hosting.scheduled import ScheduledChores
 from bot.interactions.reception import Reception, Tree
 from bot.interactions.services import Services
+from bot.timing import Timing
 from bot.transfer.spool import clear_spools
 from rules.engine import Clock
 from rules.model.dice import Dice
@@ -26,7 +27,7 @@ def _without_ids(line: logging.LogRecord) -> bool:
 
 
 class HostedClient(commands.AutoShardedBot):
-    def __init__(self, database: Path, dice: Dice | None, clock: Clock) -> None:
+    def __init__(self, database: Path, dice: Dice | None, clock: Clock, timing: Timing) -> None:
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
@@ -38,7 +39,7 @@ class HostedClient(commands.AutoShardedBot):
             tree_cls=Tree,
             shard_count=1,  # `poolaris run` replaces this with the number that Discord advises.
         )
-        self.services = Services(self, database, dice, clock)
+        self.services = Services(self, database, dice, clock, timing)
         self.logins = Logins(self)
         self.reception = Reception(self.services)
         self._has_opened = False
@@ -50,6 +51,7 @@ class HostedClient(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         await self.services.database.open()
+        await self.services.delivery.open()
         clear_spools(self.services.database.path)
         self._has_opened = True
 
@@ -82,7 +84,7 @@ class HostedClient(commands.AutoShardedBot):
         self._chores.stop()
         await self.reception.close(_PATIENCE_AT_SHUTDOWN)
         try:
-            await self.services.catch_up.settle()
+            await self.services.delivery.close()
             await super().close()
         finally:
             await self.services.database.close()

@@ -1,13 +1,16 @@
 """Discord sends a mention inside a text as a raw id. It is turned into a name as it comes in."""
 
 import re
-from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import discord
 
+from bot.discord_api.access import MemberView
 from bot.discord_api.channels import Channels
-from bot.discord_api.requests import RequestFailed, Route, request_or_abandon
+from bot.discord_api.places import is_obfuscated
+from bot.discord_api.requests import Route
+from bot.interactions.terms import StartOver
 from bot.ui.prose import EMOJI
 from rules.model.base import find
 from rules.model.phrases import _
@@ -18,53 +21,60 @@ _MARKUP = re.compile(
     r"|<a?(?P<named>:\w{2,32}:|/[\w -]{1,100}):?[0-9]{15,20}>"
 )
 _SHORTEST_ID = 15
-_MOST_FETCHED = 5
+_PROSE_FIELDS = ("text", "story", "summary")
+"""The names, in forms and commands alike, of the texts that keep a server's emoji."""
 
 
 class Mentions:
-    """Finds names in what came with the interaction, the game and the cache, before it asks."""
+    """Finds names in what came with the interaction, the game and the cache."""
 
-    def __init__(
-        self, interaction: discord.Interaction, channels: Channels, table: Table | None
-    ) -> None:
+    def __init__(self, interaction: discord.Interaction, channels: Channels) -> None:
         self._interaction = interaction
         self._channels = channels
         data: Any = interaction.data or {}
         self._resolved: dict[str, dict[str, Any]] = data.get("resolved") or {}
-        seats = table.players.items() if table else ()
-        players = ((account, find(table.game.everyone, p)) for account, p in seats if table)
-        self._people = {account: player.name.text for account, player in players if player}
-        self._people[interaction.user.id] = interaction.user.display_name
-        for account, user in self._resolved.get("users", {}).items():
-            self._meet(user, self._resolved.get("members", {}).get(account, {}))
-        for post in self._resolved.get("messages", {}).values():
-            for user in post.get("mentions", ()):
-                self._meet(user, user.get("member", {}))
-        self._fetched = 0
+        self._people: dict[int, str | None] = {}
+        self.unknown: set[int] = set()
+        """The people whose names only Discord has."""
 
-    def _meet(self, user: dict[str, Any], member: dict[str, Any]) -> None:
-        name = member.get("nick") or user.get("global_name") or user["username"]
-        self._people[int(user["id"])] = name
-
-    @staticmethod
-    def are_in(text: str) -> bool:
-        return _MARKUP.search(text) is not None
-
-    async def named(self, text: str, *, is_prose: bool) -> str:
-        for found in _MARKUP.finditer(text):
-            if found["kind"] in ("@", "@!") and len(found["id"]) >= _SHORTEST_ID:
-                await self._fetch(int(found["id"]))
-        keeps = EMOJI.fullmatch if is_prose else lambda _markup: False
+    def named(self, field: str, text: str, table: Table | None) -> str:
+        if not _MARKUP.search(text):
+            return text
+        self._people |= self._at_hand(table)
+        keeps = EMOJI.fullmatch if field in _PROSE_FIELDS else lambda _markup: False
         return _MARKUP.sub(lambda found: found[0] if keeps(found[0]) else self._name(found), text)
 
-    async def _fetch(self, account: int) -> None:
-        server = self._interaction.guild
-        if server and account not in self._people and self._fetched < _MOST_FETCHED:
-            self._fetched += 1
-            await self._channels.take_turn()
-            with suppress(RequestFailed):
-                member = await request_or_abandon(server.fetch_member(account), Route.MEMBER, "")
-                self._people[account] = member.display_name
+    async def look_up(self) -> None:
+        """Once a text is known to be wanted: ask for its unknown names, and start over."""
+        interaction, wanted, self.unknown = self._interaction, list(self.unknown), set()
+        if wanted and (server := interaction.client.get_guild(interaction.guild_id or 0)):
+            fetches = [partial(server.fetch_member, account) for account in wanted]
+            members = await self._channels.look_up(interaction, Route.MEMBER, fetches)
+            for account, member in zip(wanted, members, strict=True):
+                self._people[account] = getattr(member, "display_name", None)
+            raise StartOver
+
+    def _at_hand(self, table: Table | None) -> dict[int, str]:
+        seats = table.players.items() if table else ()
+        players = ((account, find(table.game.everyone, p)) for account, p in seats if table)
+        people = {account: player.name.text for account, player in players if player}
+        people[self._interaction.user.id] = self._interaction.user.display_name
+        members, posts = self._resolved.get("members", {}), self._resolved.get("messages", {})
+        users = [
+            *(
+                (user, members.get(key, {}))
+                for key, user in self._resolved.get("users", {}).items()
+            ),
+            *(
+                (u, u.get("member", {}))
+                for post in posts.values()
+                for u in post.get("mentions", ())
+            ),
+        ]
+        return people | {
+            int(user["id"]): member.get("nick") or user.get("global_name") or user["username"]
+            for user, member in users
+        }
 
     def _name(self, found: re.Match[str]) -> str:
         if found["named"]:  # An emoji or a command, which carries its name beside its id.
@@ -75,6 +85,8 @@ class Mentions:
             name, unknown = self._role(found["id"]), _("a role")
         else:
             name, unknown = self._people.get(int(found["id"])), _("someone")
+            if len(found["id"]) >= _SHORTEST_ID and int(found["id"]) not in self._people:
+                self.unknown.add(int(found["id"]))
         return name or (unknown if len(found["id"]) >= _SHORTEST_ID else found[0])
 
     def _role(self, role_id: str) -> str | None:
@@ -85,12 +97,14 @@ class Mentions:
 
     def _channel(self, channel_id: str) -> str | None:
         """Typing an id must not reveal the name of a channel that its writer cannot see."""
-        server, writer = self._interaction.guild, self._interaction.user
-        channel = server.get_channel_or_thread(int(channel_id)) if server else None
-        if channel is None or not isinstance(writer, discord.Member):
-            resolved = self._resolved.get("channels", {}).get(channel_id)
-            return f"#{resolved['name']}" if resolved else None
-        is_hidden = isinstance(channel, discord.Thread) and channel.is_private()
-        is_here = channel.id == self._interaction.channel_id
-        may_see = is_here or (not is_hidden and channel.permissions_for(writer).view_channel)
-        return f"#{channel.name}" if may_see else None
+        interaction = self._interaction
+        if resolved := self._resolved.get("channels", {}).get(channel_id):
+            may_view = discord.Permissions(int(resolved.get("permissions") or 0)).view_channel
+            return f"#{resolved['name']}" if may_view else None
+        server, number = interaction.guild, int(channel_id)
+        channel = server and server.get_channel_or_thread(number)
+        if number == interaction.channel_id and channel is None:
+            return f"#{getattr(interaction.channel, 'name', '')}"
+        access = MemberView(interaction, self._channels).known(number)
+        is_named = channel and access and access.may_view and not is_obfuscated(channel)
+        return f"#{channel.name}" if channel and is_named else None

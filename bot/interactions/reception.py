@@ -6,8 +6,8 @@ import discord
 from cachetools import LRUCache
 from discord import app_commands
 
+from bot.interactions.answering import explain
 from bot.interactions.context import Context
-from bot.interactions.failures import explain
 from bot.interactions.services import Services
 from bot.locales import language
 from bot.ui.card import Card
@@ -43,16 +43,23 @@ class Reception:
         task.add_done_callback(finish)
         if interaction.type is discord.InteractionType.autocomplete:
             context.reply.finish()  # It cannot be deferred.
-            return None if self._closing else context
+            if self._closing:
+                return None
         if self._closing:
-            await explain(context, NotAllowed(_("I am restarting. Try that again in a moment.")))
+            await self.explain(
+                context, NotAllowed(_("I am restarting. Try that again in a moment."))
+            )
         elif interaction.guild_id is None:
-            await context.reply_private(
+            await context.reply.in_private(
                 Card(_("Poolaris is played in a server’s channel, not in private messages."))
             )
         else:
+            await context.load()
             return context
         return None
+
+    async def explain(self, context: Context, error: Exception) -> None:
+        await explain(self._services, context, error)
 
     async def close(self, patience: float) -> None:
         """Turn new interactions away, and let those in flight finish."""
@@ -67,12 +74,10 @@ class Tree(app_commands.CommandTree[discord.Client]):
     reception: Reception
 
     async def interaction_check(self, interaction: discord.Interaction, /) -> bool:
-        if context := await self.reception.admit(interaction):
-            await context.take_up_language()
-        return context is not None
+        return await self.reception.admit(interaction) is not None
 
     async def on_error(
         self, interaction: discord.Interaction, error: app_commands.AppCommandError, /
     ) -> None:
         if interaction.type is not discord.InteractionType.autocomplete:
-            await explain(Context.of(interaction), error)
+            await self.reception.explain(Context.of(interaction), error)

@@ -5,7 +5,6 @@ A handler's parameters after `context` are filled from the control's arguments, 
 
 import inspect
 from collections.abc import Awaitable, Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Annotated, Any, Literal, TypeVar, get_type_hints
@@ -15,8 +14,9 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from bot.cards.refusal import refusal_card, typed_text_card
 from bot.cards.subjects import card_at
-from bot.interactions.context import Context, Overtaken
-from bot.interactions.terms import check_unstamped, lacks_terms
+from bot.discord_api.modals import submitted
+from bot.interactions.context import Context
+from bot.interactions.terms import check_is_current
 from bot.ui.controls import LARGEST_NUMBER, Control, Press, UnknownControl
 from bot.ui.form import Form, edited
 from rules.model.refusals import Refusal
@@ -43,7 +43,7 @@ on_press = _marking("press")
 opens_form = _marking("form")
 """The method returns the form that a button opens."""
 on_submit = _marking("submit")
-"""The method handles that form, whose values are in `context.fields`."""
+"""The method handles that form, whose values are in `context.typed`."""
 
 
 @cache
@@ -88,67 +88,48 @@ class Router:
 
     async def route(self, context: Context) -> None:
         data: Any = context.interaction.data
-        press = context.press = Press.decode(data["custom_id"])
-        await context.take_up_language()
-        sent = {
-            name: await context.without_ids(name, typed) for name, typed in context.fields.items()
+        sent = context.typed.fields = {
+            name: context.mentions.named(name, text, context.table_if_any)
+            for name, text in submitted(data).items()
         }
-        while True:
-            context.fields, context.checked_at_step = sent, None
-            with suppress(Overtaken):
-                return await self._dispatch(context, press, tuple(data.get("values", ())))
-
-    async def _dispatch(self, context: Context, press: Press, chosen: tuple[str, ...]) -> None:
-        verb, arguments = press.control.verb, press.control.arguments
+        if (press := context.press) is None:
+            raise UnknownControl
+        verb, arguments = press.control
         if (card := card_at(press.address)) and card.is_lasting:
             await context.recall(card.number)
         if context.interaction.type is discord.InteractionType.modal_submit:
-            handler = self._handler("submit", verb)
-            if press.opening:
-                context.checked_at_step = (await context.table()).game.step
-                now = await self._form(context, press.control)
-                merged = now.merged(context.fields, press.opening)
-                await self._submit(context, merged, handler(context, arguments))
-            else:
-                await handler(context, arguments)
+            await self._submit(context, press, sent)
         elif ("form", verb) in self.handlers:
             form = await self._form(context, press.control)
-            await self._check_unstamped(context, press)
-            context.check(await context.table())
+            check_is_current(press, None, context.game)
             await context.open(form)
         else:
-            handler = self._handler("press", verb)
-            await self._check_unstamped(context, press)
-            await handler(context, (*arguments, *chosen))
+            await self._handler("press", verb)(context, (*arguments, *data.get("values", ())))
 
-    @staticmethod
-    async def _submit(context: Context, merged: dict[str, str], handling: Awaitable[None]) -> None:
+    async def _submit(self, context: Context, press: Press, sent: dict[str, str]) -> None:
         """If the form is refused it is kept as it was sent, which is what its opening describes."""
-        sent, context.fields = context.fields, merged
+        handler = self._handler("submit", press.control.verb)
+        if not press.opening:
+            raise UnknownControl
+        context.relies_on_table = True
+        context.typed.fields = (await self._form(context, press.control)).merged(
+            sent, press.opening
+        )
         try:
-            await handling
+            await handler(context, press.control.arguments)
         finally:
-            context.fields = sent
-
-    @staticmethod
-    async def _check_unstamped(context: Context, press: Press) -> None:
-        card, message = context.audience.pressed, context.interaction.message
-        if card and message and not press.terms:
-            table = await context.table_if_any()
-            if table and lacks_terms(card, press, table):
-                context.checked_at_step = table.game.step
-                await check_unstamped(context.services, card, press, message)
+            context.typed.fields = sent
 
     @on_press("reopen")
     async def reopen(self, context: Context, form_id: int) -> None:
         press, values = await context.kept(form_id)
-        context.game_id = press.game
+        await context.load(press.game)
         try:
             form = await self._form(context, press.control)
             await context.open(form, edited(values, press.opening))
         except Refusal as refusal:
-            await context.reply_private(refusal_card(refusal))
-            await context.reply_private(typed_text_card(values))
+            await context.reply.in_private(refusal_card(refusal))
+            await context.reply.in_private(typed_text_card(values))
 
     async def _form(self, context: Context, control: Control) -> Form:
         form: Form = await self._handler("form", control.verb)(context, control.arguments)

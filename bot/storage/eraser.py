@@ -22,12 +22,12 @@ _OWNED_BY_A_GAME = (
     "snapshots",
     "accounts",
     "undo",
-    "card_messages",
+    "live_messages",
     "past_cards",
     "adoptions",
     "rumours",
     "saved_forms",
-    "reminders",
+    "outbox",
 )
 _OF_A_DELETED_GAME = "FROM journal WHERE game = ?1 AND ?1 NOT IN (SELECT id FROM games)"
 
@@ -51,6 +51,8 @@ def unlink(db: sqlite3.Connection, game_id: int, account: int, authors: Collecti
     db.execute("DELETE FROM accounts WHERE game = ? AND account = ?", (game_id, account))
     # The forms for editing come filled in, perhaps with this player's words.
     db.execute("DELETE FROM saved_forms WHERE game = ? AND control GLOB '*:edit*'", (game_id,))
+    # A line that is owed holds its words as they were, whereas a live card is drawn as it is sent.
+    db.execute("DELETE FROM outbox WHERE game = ? AND body IS NOT NULL", (game_id,))
     promise_erasure(db, game_id, authors)
 
 

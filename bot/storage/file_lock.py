@@ -8,9 +8,9 @@ from pathlib import Path
 import filelock
 
 from bot.storage.backups import copy_bytes, copy_database, dated_backup
-from bot.storage.card_messages import note_restore
 from bot.storage.eraser import remove_game
 from bot.storage.files import StorageError, beside, check_intact, reading, writing
+from bot.storage.live_messages import note_restore
 from bot.storage.schema import migrate, migrations, version_of
 
 

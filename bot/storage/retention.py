@@ -1,17 +1,20 @@
-"""What expires: interaction ids and saved forms after a day, a removed server after thirty."""
+"""What expires: interaction ids and saved forms after a day, an abandoned game after thirty."""
 
 import json
 import sqlite3
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
+from bot.storage import look_ups
 from bot.storage.database import Database
 
 SHORT_LIVED = timedelta(days=1)
-REMOVED_SERVERS_KEPT = timedelta(days=30)
+ABANDONED_GAMES_KEPT = timedelta(days=30)
 
 
 class Retention:
+    """A server that has only the bot's commands never holds the bot, and so never removes it."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -26,37 +29,32 @@ class Retention:
             pass
 
     async def server_removed(self, server: int, now: datetime) -> None:
-        removal = "INSERT OR IGNORE INTO removed_servers VALUES (?, ?)"
-        await self._database.execute(removal, server, now.timestamp())
+        await self._database.execute("REPLACE INTO servers VALUES (?, ?)", server, now.timestamp())
 
     async def server_added(self, server: int) -> None:
-        await self._database.execute("DELETE FROM removed_servers WHERE server = ?", server)
+        await self._database.execute("REPLACE INTO servers VALUES (?, NULL)", server)
 
     async def compare_servers(self, current: Iterable[int], now: datetime) -> None:
         """Catch up on the servers that removed or added the bot while it was not listening."""
-        listed = json.dumps(list(current))
+        listed, absent = json.dumps(list(current)), "NOT IN (SELECT value FROM json_each(?))"
 
         def work(db: sqlite3.Connection) -> None:
+            db.execute("REPLACE INTO servers SELECT value, NULL FROM json_each(?)", (listed,))
             db.execute(
-                "DELETE FROM removed_servers WHERE server IN (SELECT value FROM json_each(?))"
-                " OR server NOT IN (SELECT server FROM games)",
-                (listed,),
-            )
-            db.execute(
-                "DELETE FROM news_channels WHERE server NOT IN (SELECT value FROM json_each(?))",
-                (listed,),
-            )
-            db.execute(
-                "INSERT OR IGNORE INTO removed_servers SELECT DISTINCT server, ? FROM games"
-                " WHERE server NOT IN (SELECT value FROM json_each(?))",
+                f"UPDATE servers SET left_at = ? WHERE left_at IS NULL AND id {absent}",
                 (now.timestamp(), listed),
             )
+            db.execute("DELETE FROM servers WHERE left_at AND id NOT IN (SELECT server FROM games)")
+            db.execute(f"DELETE FROM news_channels WHERE server {absent}", (listed,))
 
         await self._database.write(work)
 
-    async def abandoned_games(self, now: datetime) -> list[int]:
-        rows = await self._database.read(
-            "SELECT id FROM games JOIN removed_servers USING (server) WHERE at <= ?",
-            (now - REMOVED_SERVERS_KEPT).timestamp(),
-        )
-        return [game_id for (game_id,) in rows]
+
+def abandoned_games(now: datetime, db: sqlite3.Connection) -> list[int]:
+    """Those whose server removed the bot long ago, and that nobody has played for as long."""
+    long_ago = now - ABANDONED_GAMES_KEPT
+    query = "SELECT games.id FROM games JOIN servers ON servers.id = server WHERE left_at <= ?"
+    left = [game_id for (game_id,) in db.execute(query, (long_ago.timestamp(),))]
+    return [
+        game_id for game_id in left if (look_ups.last_play(db, game_id) or long_ago) <= long_ago
+    ]

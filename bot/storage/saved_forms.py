@@ -9,6 +9,8 @@ from bot.storage.database import Database
 from bot.storage.eraser import promise_erasure
 from bot.ui.controls import Press
 
+KEPT_FOR_EACH = 10
+
 
 class SavedForms:
     def __init__(self, database: Database) -> None:
@@ -17,11 +19,18 @@ class SavedForms:
     async def save(
         self, form_id: int, account: int, press: Press, values: Mapping[str, str], at: datetime
     ) -> None:
-        await self._database.execute(
-            "REPLACE INTO saved_forms VALUES (?, ?, ?, ?, ?, ?)",
-            *(form_id, account, press.game, at.timestamp(), press.encode()),
-            json.dumps(dict(values)),
-        )
+        body = json.dumps(dict(values))
+
+        def work(db: sqlite3.Connection) -> None:
+            row = (form_id, account, press.game, at.timestamp(), press.encode(), body)
+            db.execute("REPLACE INTO saved_forms VALUES (?, ?, ?, ?, ?, ?)", row)
+            db.execute(
+                "DELETE FROM saved_forms WHERE account = ?1 AND id NOT IN"
+                " (SELECT id FROM saved_forms WHERE account = ?1 ORDER BY id DESC LIMIT ?2)",
+                (account, KEPT_FOR_EACH),
+            )
+
+        await self._database.write(work)
 
     async def load(self, form_id: int, account: int) -> tuple[Press, dict[str, str]] | None:
         rows = await self._database.read(

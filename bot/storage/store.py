@@ -1,17 +1,18 @@
-"""The engine's store. A snapshot, its events and the interaction's id are one transaction."""
+"""The engine's store. A step commits with its interaction's id and the messages that it owes."""
 
 import json
 import math
 import sqlite3
+from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
 from bot.storage import event_index, journal
-from bot.storage.card_messages import note_step
 from bot.storage.database import Database, Row
 from bot.storage.eraser import unlink
-from bot.storage.reminders import owe_reminders
+from bot.storage.live_messages import note_step
+from bot.storage.outbox import Owed, owe
 from bot.storage.shared_villains import note_villains
 from bot.storage.unreadable import loading, logging_unreadable
 from rules.actions.waits import next_reminder
@@ -52,8 +53,9 @@ class _Listing(NamedTuple):
 
 
 class SqliteStore:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, owed_by: Callable[[Outcome], list[Owed]]) -> None:
         self._database = database
+        self._owed_by = owed_by
         self._no_reminder_before = 0.0
         self.has_rumours = True
 
@@ -77,6 +79,7 @@ class SqliteStore:
         first, listing = _is_first(outcome), _Listing.of(table.game)
         relisted = first or entry.by == NOBODY or listing != _Listing.of(before.game)
 
+        owed = self._owed_by(outcome)
         has_rumours: list[bool] = []
 
         def work(db: sqlite3.Connection) -> None:
@@ -96,13 +99,13 @@ class SqliteStore:
             if row:
                 journal.insert(db, row)
             if table.home != before.home:
-                _change_channel(db, table)
-            if entry.by == NOBODY or table.home != before.home:
-                owe_reminders(db, table.id, entry)
+                _change_channel(db, table, key)
             if table.game.nemeses is not before.game.nemeses:
                 has_rumours.append(note_villains(db, outcome))
             if table.players is not before.players:
                 _write_accounts(db, outcome)
+            if owed:
+                owe(db, table.id, entry.step, owed)
 
         await self._database.write(work)
         self._expect_reminder(listing.next_reminder)
@@ -138,13 +141,12 @@ class SqliteStore:
         query = "SELECT id FROM games WHERE server = ? AND gallery ORDER BY id"
         return [game_id for (game_id,) in await self._database.read(query, server)]
 
-    async def due_for_reminders(self, now: datetime) -> list[int]:
-        if now.timestamp() < self._no_reminder_before:
-            return []
+    async def due_for_reminders(self, now: datetime) -> list[tuple[int, int]]:
+        """Each game, with its server."""
         self._no_reminder_before = math.inf
         try:
             rows = await self._database.read(
-                "SELECT id, next_reminder FROM games WHERE next_reminder <= ifnull("
+                "SELECT id, server, next_reminder FROM games WHERE next_reminder <= ifnull("
                 " (SELECT min(next_reminder) FROM games WHERE next_reminder > ?1), ?1)"
                 " ORDER BY next_reminder",
                 now.timestamp(),
@@ -152,9 +154,8 @@ class SqliteStore:
         except BaseException:
             self._no_reminder_before = 0.0
             raise
-        due = [game_id for game_id, at in rows if at <= now.timestamp()]
-        self._expect_reminder(rows[-1][1] if len(rows) > len(due) else None)
-        return due
+        self._expect_reminder(rows[0][2] if rows else None)
+        return [(game_id, server) for game_id, server, at in rows if at <= now.timestamp()]
 
     async def postpone_reminder(self, game_id: int, until: datetime) -> None:
         """After a fault, so that one game is not tried again at every tick."""
@@ -214,13 +215,14 @@ def _claim_channel(db: sqlite3.Connection, table: Table) -> None:
     db.execute("DELETE FROM erasures WHERE game = ?", (table.id,))  # An import has arrived whole.
 
 
-def _change_channel(db: sqlite3.Connection, table: Table) -> None:
+def _change_channel(db: sqlite3.Connection, table: Table, interaction: int | None) -> None:
     moving = (
-        "UPDATE games SET channel = ?1, parent = NULL"
+        "UPDATE games SET channel = ?1, parent = NULL, moved_at = ?3"
         " WHERE id = ?2 AND NOT EXISTS (SELECT 1 FROM games WHERE channel = ?1 AND NOT ended)"
     )
-    if not db.execute(moving, (table.home.channel, table.id)).rowcount:
+    if not db.execute(moving, (table.home.channel, table.id, interaction)).rowcount:
         raise NotAllowed(_("That channel already has a game. Choose an empty one."))
+    db.execute("UPDATE outbox SET channel = ? WHERE game = ?", (table.home.channel, table.id))
 
 
 def _write_undo(db: sqlite3.Connection, outcome: Outcome) -> None:

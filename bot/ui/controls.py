@@ -2,7 +2,6 @@
 
     p1:<game id>:<address of its card>:<verb>:<argument>:…[:_t<terms>][:_f<opening>]
 
-Controls stay in channels for years, so a verb's arguments never change: add a new verb instead.
 `terms` is a digest of what its card showed, and `opening` tells one opening of a form from another.
 """
 
@@ -32,6 +31,10 @@ def digest(value: object, length: int = 6) -> str:
 class UnknownControl(OutOfDate):
     def __init__(self) -> None:
         super().__init__(_("I don’t know that control. Use /poolaris table for fresh cards."))
+
+
+class WrongPlace(UnknownControl):
+    """The control is of a game that is played somewhere else."""
 
 
 @dataclass(frozen=True)

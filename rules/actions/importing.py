@@ -1,6 +1,6 @@
 """Moving a game to another table: what travels, and how players claim their characters."""
 
-from rules.actions.characters import check_may_take_character, owner_of
+from rules.actions.characters import check_may_take_character
 from rules.actions.cleanup import end_character
 from rules.actions.seats import take_seat
 from rules.actions.step import Action, Step
@@ -84,12 +84,11 @@ class Resume(Action):
 
 
 class Claim(Action):
-    """Take up a seat that an import brought, by its `character` or its `former` player."""
+    """Take up a seat that an import brought, by its `former` player."""
 
     needs_seat = False
 
-    character: int | None = None
-    former: int | None = None
+    former: int
     player_name: str
 
     def apply(self, step: Step) -> None:
@@ -110,7 +109,6 @@ class Claim(Action):
         step.emit(Claimed(who=step.who(step.by)))
 
     def named(self, step: Step) -> Player:
-        seat = self.former if self.character is None else owner_of(step, self.character)
-        if (former := find(step.game.unclaimed, seat)) is None:
+        if (former := find(step.game.unclaimed, self.former)) is None:
             raise OutOfDate(_("Someone has already claimed that character."))
         return former

@@ -3,7 +3,7 @@
 from rules.actions.seats import Housekeeping
 from rules.actions.step import Step
 from rules.model import limits
-from rules.model.events import GameChanged, Reminded
+from rules.model.events import GameChanged
 from rules.model.state import LastMove, Nemesis
 
 
@@ -16,13 +16,12 @@ class Move(Housekeeping):
 
     origin: int
     to: int
-    since: int = 0
 
     def apply(self, step: Step) -> None:
         self.check_host(step)
         game, last_move = (
             step.game,
-            LastMove(id=step.new_id(), former_place=self.origin, since=self.since),
+            LastMove(id=step.new_id(), former_place=self.origin),
         )
         step.change(
             removal=last_move,
@@ -33,8 +32,6 @@ class Move(Housekeeping):
             undoable=tuple(undoable.but(moved_to=self.to) for undoable in game.undoable),
         )
         step.emit(GameChanged(change="moved"))
-        for notice in (last_move.id, 0):
-            step.emit(Reminded(reason="notice", subject=notice, players=()))
 
 
 def gathered_at(place: int, nemeses: tuple[Nemesis, ...]) -> tuple[Nemesis, ...]:

@@ -5,7 +5,7 @@ from rules.actions.nemeses import AdoptNemesis, report
 from rules.actions.step import Action, Bookkeeping, Step
 from rules.model import limits
 from rules.model.base import find, without
-from rules.model.events import Reminded, WordCame
+from rules.model.events import WordCame
 from rules.model.phrases import _
 from rules.model.refusals import OutOfDate
 from rules.model.state import Game, Nemesis, Rumour, Tidings
@@ -38,7 +38,6 @@ class HearOf(Action):
         )
         step.change(tidings=(*others, tidings)[-limits.TIDINGS :])
         step.emit(WordCame(name=nemesis.name, **word))
-        step.emit(Reminded(reason="notice", subject=tidings.id, players=()))
 
 
 def fallen_elsewhere(game: Game, tidings: int) -> Nemesis:

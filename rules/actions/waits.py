@@ -6,7 +6,6 @@ from typing import Literal
 
 from rules.actions.step import Action, Step
 from rules.model.attention import BY_POST
-from rules.model.base import find
 from rules.model.events import DoorChanged, Reminded
 from rules.model.memory import is_owed
 from rules.model.phrases import _, duration, listed
@@ -145,22 +144,3 @@ def _is_by_post(wait: Wait) -> bool:
 
 def _half_way(wait: Wait) -> datetime:
     return wait.began + (wait.deadline - wait.began) / 2
-
-
-def still_reminded(game: Game, call: Reminded, at: datetime) -> Reminded | None:
-    """A call that was made `at` some earlier time, for those whom it still concerns."""
-    if call.reason == "notice":
-        return call
-    if call.reason == "untold":
-        result = find(game.results, call.subject)
-        return (
-            call if result and is_owed(game, result) and result.narrator in call.players else None
-        )
-    for subject, wait in _waits(game):
-        if subject.id == call.subject and wait.began <= at:
-            if call.reason != "reminder":
-                is_vetoed_now = isinstance(subject, Conflict) and is_vetoed(game, subject)
-                return call.but(reason="vetoed" if is_vetoed_now else "ready")
-            waiting = tuple(p for p in still_awaited(game, subject) if p in call.players)
-            return call.but(players=waiting) if waiting and not wait.roller_called else None
-    return None

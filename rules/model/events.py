@@ -157,10 +157,10 @@ class Voted(ConflictEvent):
 
 
 class Reminded(ConflictEvent):
-    """Players are asked to act on what has this id. A `notice` is a card that must be posted."""
+    """Players are asked to act on what has this id."""
 
     kind: Literal["called"] = "called"
-    reason: Literal["nudge", "reminder", "ready", "vetoed", "stalled", "untold", "notice"]
+    reason: Literal["nudge", "reminder", "ready", "vetoed", "stalled", "untold"]
     subject: Id
     players: tuple[Id, ...]
 

@@ -355,11 +355,10 @@ class BroughtCharacter(Frozen):
 
 
 class LastMove(Frozen):
-    """The game's latest move. Messages up to the id `since` are in the place that it left."""
+    """The game's latest move."""
 
     id: Id
     former_place: int
-    since: int = 0
 
 
 class Tally(Frozen):

@@ -44,11 +44,10 @@ def test_a_player_whom_the_game_forgot_is_named_from_the_journal():
 
 def test_a_player_keeps_their_past_through_two_imports():
     table = Table()
-    ilvane = table.game.character_of(ANA).id
     table.roll(ANA, (1,))
-    for player, name in ((7, "Ann"), (8, "Annie")):
+    for former, player, name in ((ANA, 7, "Ann"), (7, 8, "Annie")):
         table.move_house(player, name)
-        table.do(player, Claim(character=ilvane, player_name=name))
+        table.do(player, Claim(former=former, player_name=name))
         table.roll(player, gamble=1)
     assert table.game.selves(8) == {ANA, 7, 8}
     assert rows(table) == {"Annie": (3, 1, 2, 0), "Bo": (0, 0, 0, 1), "Cy": (0, 0, 0, 1)}

@@ -166,9 +166,8 @@ def test_a_session_can_be_retold_alone():
 
 def test_an_import_is_marked():
     table = Table()
-    ilvane = table.game.character_of(ANA).id
     table.move_house(7, "Dee")
-    table.do(7, Claim(character=ilvane, player_name="Dee"))
+    table.do(7, Claim(former=ANA, player_name="Dee"))
     assert [aside.kind for aside in since_entering(table)] == ["imported", "claimed"]
 
 

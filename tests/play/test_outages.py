@@ -13,8 +13,8 @@ def reminders(evening, channel=None):
     return [post.pinged for post in posts if post.pinged]
 
 
-def given_up(caplog):
-    return [r.facts["cause"] for r in caplog.records if r.message == "gave up on a reminder"]
+def owed(evening):
+    return [address.partition("-")[0] for (address,) in evening.query("SELECT address FROM outbox")]
 
 
 @pytest.fixture
@@ -28,6 +28,7 @@ async def test_a_reminder_waits_out_a_503_and_is_sent_once(evening, by_post, res
     ann, bo, _ = by_post
     await ann.run("declare", want="cross")
     evening.fail("POST", "/channels/*", status=503)
+    evening.fail("POST", "/webhooks/*", status=503)
     await evening.wait(13 * HOUR)
     await bo.run("vote", choice="lend")
     if restart:
@@ -41,7 +42,7 @@ async def test_a_reminder_waits_out_a_503_and_is_sent_once(evening, by_post, res
     await evening.wait(HOUR)
 
     assert reminders(evening) == [{"Cy"}]
-    assert evening.query("SELECT * FROM reminders") == []
+    assert evening.query("SELECT * FROM outbox") == []
 
 
 async def test_a_reminder_that_has_become_moot_is_not_sent(evening, by_post):
@@ -49,27 +50,13 @@ async def test_a_reminder_that_has_become_moot_is_not_sent(evening, by_post):
     await ann.run("declare", want="cross")
     evening.fail("POST", "/channels/*", status=503)
     await evening.wait(13 * HOUR)
-    assert evening.query("SELECT reason FROM reminders") == [("reminder",)]
+    assert owed(evening) == ["votecall"]
     for voter in (bo, cy):
         await voter.run("vote", choice="lend")
     evening.recover()
     await evening.wait(60)
     assert reminders(evening) == []
-    assert evening.query("SELECT * FROM reminders") == []
-
-
-async def test_a_reminder_that_may_have_gone_out_before_a_crash_is_logged_and_not_repeated(
-    evening, by_post, caplog
-):
-    await by_post[0].run("declare", want="cross")
-    evening.fail("POST", "/channels/*", status=503)
-    await evening.wait(13 * HOUR)
-    evening.recover()
-    evening.query("UPDATE reminders SET in_doubt_since = ?", evening.now().timestamp() - HOUR)
-    await evening.restart()
-    await evening.wait(60)
-    assert reminders(evening) == []
-    assert given_up(caplog) == ["it may have been sent already"]
+    assert evening.query("SELECT * FROM outbox") == []
 
 
 async def archive(evening, thread):
@@ -103,11 +90,12 @@ async def test_a_reminder_whose_channel_is_gone_is_logged(evening, by_post, capl
     await by_post[0].run("declare", want="climb")
     evening.env.backend.delete_channel(evening.channel.id)
     await evening.wait(13 * HOUR)
-    assert given_up(caplog) == ["its game's channel is gone"]
+    assert "gave up on a message" in caplog.messages
+    assert owed(evening) == []
 
 
-async def test_where_the_bot_may_not_post_it_asks_nothing_and_gives_up_after_a_week(
-    evening, caplog
+async def test_where_the_bot_may_not_post_it_asks_nothing_and_waits_for_the_next_interaction(
+    evening,
 ):
     muted = await evening.muted_channel()
     ann, bo = evening.person("Ann", channel=muted), evening.person("Bo", channel=muted)
@@ -117,12 +105,14 @@ async def test_where_the_bot_may_not_post_it_asks_nothing_and_gives_up_after_a_w
     await ann.create("Vega")
     await ann.run("declare", want="cross")
     await evening.wait(25 * HOUR)
-    assert evening.query("SELECT reason FROM reminders") == [("ready",)]
-
     await evening.wait(8 * 24 * HOUR)
+    await evening.restart()
+    assert owed(evening) == ["castcall"]
 
+    assert not (await bo.run("pause")).public
+    assert (await bo.run("help")).pinged == {"Ann"}
+    assert owed(evening) == []
     assert not evening.requests()
-    assert given_up(caplog) == ["Discord has refused it for a week"]
 
 
 async def test_the_chores_go_on_when_the_clock_steps_back(evening, table):

@@ -163,7 +163,7 @@ async def test_a_server_that_adds_the_bot_again_keeps_its_games(evening, table):
     backend.emit("GUILD_DELETE", {"id": str(evening.server.id)})
     await evening.env.settle()
     assert await after_days(evening, 29) == 1
-    assert len(evening.query("SELECT * FROM removed_servers")) == 1
+    assert len(evening.query("SELECT * FROM servers WHERE left_at")) == 1
     backend.emit(
         "GUILD_CREATE", guild_create_payload(backend, backend.get_guild(evening.server.id))
     )
@@ -183,7 +183,7 @@ async def test_interaction_ids_and_saved_forms_last_a_day(evening, table):
     await ann.submit(await ann.run("character edit"), portrait="not an address")
     await after_days(evening, 1)
     assert evening.query("SELECT count(*) FROM played_interactions") == [(0,)]
-    assert "kept for a day" in (await ann.press("Back to the form")).refusal
+    assert "is gone now" in (await ann.press("Back to the form")).refusal
 
 
 async def test_deleting_in_a_thread_never_reaches_past_its_own_ended_game(evening, table):

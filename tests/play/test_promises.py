@@ -1,7 +1,7 @@
-"""What was stored, posted or typed against a release keeps working in every later one."""
+"""What a release stored opens in every later one, and what its docs show keeps working."""
 
 import hashlib
-import inspect
+import re
 import shutil
 from pathlib import Path
 
@@ -26,7 +26,7 @@ def move_in(evening, *people):
     for player, person in enumerate(people, start=1):
         evening.query("UPDATE accounts SET account = ? WHERE player = ?", person.id, player)
     evening.query("DELETE FROM played_interactions")
-    evening.query("DELETE FROM card_messages")
+    evening.query("DELETE FROM live_messages")
 
 
 @pytest.mark.parametrize("version", range(1, len(migrations()) + 1))
@@ -59,39 +59,25 @@ def registered(evening):
     return put.json
 
 
-def signatures(node, path=""):
+def options_by_command(node, path=()):
     options = node.get("options", [])
     if options and options[0]["type"] <= 2:
         for child in options:
-            yield from signatures(child, f"{path}{node['name']} ")
-        return
-    for option in options:
-        choices = "|".join(choice["value"] for choice in option.get("choices", []))
-        optional = "" if option.get("required") else "?"
-        yield f"{path}{node['name']} {option['name']}{optional}:{option['type']} {choices}".strip()
-    yield f"{path}{node['name']}"
+            yield from options_by_command(child, (*path, child["name"]))
+    else:
+        yield " ".join(path), {option["name"] for option in options}
 
 
-def one_for_each_choice(lines):
-    split = (line.rpartition(" ") for line in lines)
-    return {f"{option} {choice}" for option, _, choices in split for choice in choices.split("|")}
-
-
-async def test_no_command_or_option_has_gone(evening):
-    released = (SAMPLES / "commands.txt").read_text().splitlines()
-    today = (line for root in registered(evening) for line in signatures(root))
-    assert one_for_each_choice(released) <= one_for_each_choice(today)
-
-
-def control_signatures(handlers):
-    for (role, verb), handler in handlers.items():
-        yield " ".join([role, verb, *list(inspect.signature(handler.method).parameters)[1:]])
-
-
-async def test_no_control_has_changed_its_arguments(evening):
-    released = (SAMPLES / "controls.txt").read_text().splitlines()
-    handlers = evening.env.bot.router.handlers
-    assert set(released) <= set(control_signatures(handlers))
+async def test_every_command_and_option_that_the_manual_shows_is_there(evening):
+    root = next(command for command in registered(evening) if command["name"] == "poolaris")
+    today, shown = dict(options_by_command(root)), set()
+    manual = (Path(__file__).parents[2] / "docs/commands.md").read_text()
+    for commands, options in re.findall(r"(?m)^\| (`.+?) \|(.*?)\|", manual):
+        names = re.findall(r"`(.+?)`", commands)
+        shown |= set(names)
+        wanted = set(re.findall(r"`(\w+)\??`", re.sub(r"\(.*?\)|for `\w+`", "", options)))
+        assert wanted <= set().union(*(today[name] for name in names)), commands
+    assert shown == set(today)
 
 
 def test_the_samples_are_those_that_were_released():

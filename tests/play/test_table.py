@@ -99,7 +99,7 @@ async def test_the_table_card_has_here_and_away(table):
     await bo.press_behind("Here", card)
     assert "away" not in card.text
     await ann.run("declare", want="cross")
-    assert "Vega’s conflict waits for Bo and Cy" in card.text
+    assert "Vega’s conflict waits for votes" in card.text
 
 
 async def test_only_someone_who_let_a_wait_run_out_is_marked_away(evening, table):

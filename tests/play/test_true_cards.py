@@ -166,7 +166,7 @@ async def test_when_a_live_wait_runs_out_both_cards_say_so(evening, table, resta
     if restarts:
         await evening.restart()
     await evening.wait(119)
-    assert "waits for Cy" in standing.text
+    assert "waits for votes" in standing.text
     assert "Cy to vote" in card.text
 
     await evening.wait(2)

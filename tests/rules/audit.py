@@ -203,8 +203,6 @@ class Audit:
                     self.calls = {call for call in self.calls if call[0] != subject}
                 case ResultChanged(change="passed" | "traded", result=subject):
                     self.calls.discard((subject, "untold"))
-                case Reminded(reason="notice", players=players):
-                    assert not players
                 case Reminded(reason=reason, subject=subject, players=players):
                     call = subject, "roller" if reason in ("ready", "vetoed") else reason
                     assert players

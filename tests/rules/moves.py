@@ -270,12 +270,7 @@ class Mover:
     def claim(self):
         seat = self.pick(self.game.unclaimed)
         by = self.without_character() if seat.character else self.anyone()
-        named = (
-            {"character": seat.character.id}
-            if seat.character and self.chance(0.5)
-            else {"former": seat.id}
-        )
-        return by, Claim(player_name=self.text(), **named)
+        return by, Claim(player_name=self.text(), former=seat.id)
 
     @move(2)
     def bring(self):

@@ -6,12 +6,10 @@ from rules import Cast, CreateCharacter, Declare, Engine, MemoryStore, Refusal, 
 from rules.actions.mistakes import Adjust
 from rules.actions.step import Action
 from rules.actions.traits import AddTrait, LowerTrait
-from rules.game_cache import STILL_PLAYING_SECONDS, GameCache
 from rules.model.events import Rolled
 from rules.model.invariants import BrokenGame
 from rules.model.refusals import AlreadyDone, NoGame
-from rules.play import UNSTARTED
-from rules.store import Home, Outcome, Table
+from rules.store import Home, Outcome
 from tests.rules.sitting import ANN, TRAITS
 
 
@@ -50,7 +48,7 @@ async def store():
 @pytest.fixture
 async def games(store, monkeypatch):
     """An engine whose game 1 has a roll of no dice ready to cast, with a Pool of 4."""
-    monkeypatch.setattr(engine, "CACHED_GAMES", 4)
+    monkeypatch.setattr(engine, "CACHED_GAMES", 2)
     games = Engine(store)
     await start(games, 1)
     await games.act(1, ANN, CreateCharacter(name="Vega", traits=TRAITS))
@@ -133,31 +131,6 @@ async def test_the_cache_keeps_the_games_last_played(games, store):
     for game_id in (1, 3, 2, 2):
         await games.table(game_id)
     assert store.loads == [2]
-
-
-@pytest.mark.parametrize(("playing", "is_read_again"), [(3, False), (4, False), (5, True)])
-async def test_the_cache_grows_to_its_limit_for_games_that_play_at_once(
-    games, store, playing, is_read_again
-):
-    game_ids = range(1, playing + 1)
-    for game_id in game_ids[1:]:
-        await start(games, game_id)
-    for _round in range(2):
-        store.loads.clear()
-        for game_id in game_ids:
-            await games.table(game_id)
-    assert bool(store.loads) == is_read_again
-
-
-def test_a_game_that_comes_back_another_night_takes_no_more_room():
-    now = 0
-    cache = GameCache(1, 2, lambda: now)
-    first, second = (Table(game_id, UNSTARTED, {}) for game_id in (1, 2))
-    cache.keep(first)
-    cache.keep(second)
-    now += STILL_PLAYING_SECONDS + 1
-    cache.keep(first)
-    assert (cache.get(1), cache.get(2)) == (first, None)
 
 
 async def test_a_game_that_leaves_the_cache_in_mid_commit_stays_locked(games, store):

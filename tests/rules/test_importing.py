@@ -16,7 +16,7 @@ from tests.rules.sitting import ANN, BO, CY, DI, EVE, Sitting
 
 
 def claim(table, former):
-    return Claim(character=table.sheet(former).id, player_name="Newcomer")
+    return Claim(former=former, player_name="Newcomer")
 
 
 def test_characters_and_nemeses_travel_and_nothing_that_is_open():

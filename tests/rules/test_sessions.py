@@ -68,7 +68,7 @@ def test_the_snapshot_does_not_grow_with_a_campaigns_age():
 def test_characters_with_no_seat_are_topped_up_and_stay_unseated():
     table = Sitting()
     table.move_house(DI)
-    table.do(EVE, Claim(character=table.sheet(BO).id, player_name="Eve"))
+    table.do(EVE, Claim(former=BO, player_name="Eve"))
     table.fail(EVE)
     table.do(EVE, Leave())
     table.do(DI, EndSession())

@@ -66,15 +66,10 @@ def test_the_published_schema_is_the_real_one():
     Draft202012Validator(json.loads(PUBLISHED)).validate(json.loads(SAMPLE))
 
 
-def without_notices(entry):
-    return entry.but(events=tuple(e for e in entry.events if getattr(e, "reason", "") != "notice"))
-
-
 @settings(max_examples=25)
 @given(st.integers(0, 10**6), st.sampled_from(["poolaris", "pool", "anti-pool"]))
 def test_export_import_and_export_again_agree(seed, rules):
     game, journal = random_game(seed, rules=rules, steps=150, nasty_text=True)
-    journal = [without_notices(entry) for entry in journal]
     imported, entries = parsed(first := export(game, journal))
     assert export(without_seats_from_the_journal(imported, game, journal), entries) == first
     assert parsed(export(imported, entries)) == (imported, entries)

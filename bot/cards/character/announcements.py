@@ -15,6 +15,7 @@ from bot.ui.markup import escape
 from bot.ui.prose import as_prose, quoted
 from rules.actions.suggestions import still_listening
 from rules.model import events
+from rules.model.base import NOBODY
 from rules.model.phrases import N_, _
 from rules.model.state import Game, PoolMove, Trait, Who
 
@@ -99,7 +100,8 @@ def _heard(news: Announcement, event: events.Heard) -> None:
                 _("{player} writes a list for {name}.", player=news.actor, name=escape(who.name)),
             )
         case "revealed":
-            news.ping([who.player], ListsPing(who.character))
+            if news.outcome.entry.by != NOBODY:
+                news.ping([who.player], ListsPing(who.character))
         case _:
             assert_never(event.change)
 

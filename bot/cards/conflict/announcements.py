@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from bot.cards.announcement import Announcement, Ping
+from bot.cards.announcement import Announcement
 from bot.cards.conflict.card import VOTE_MARKS, ConflictCard
 from bot.cards.conflict.pings import CastPing, OfferPing, VotePing
 from bot.cards.conflict.roll_request import RollRequestCard
@@ -34,7 +34,7 @@ def announce(
         case events.RollRequestChanged():
             _roll_requested(news, event)
         case events.Reminded():
-            _called(news, event)
+            _reminded(news, event)
         case _:
             assert_never(event)
 
@@ -91,13 +91,12 @@ def _voted(news: Announcement, event: events.Voted) -> None:
 def _roll_requested(news: Announcement, event: events.RollRequestChanged) -> None:
     card = RollRequestCard(event.summons)
     if request := find(news.game.summonses, event.summons):
-        pinged = worth_a_ping(news.game, [request.player], news.outcome.entry.at)
-        news.posts.append(Ping(card, tuple(pinged), 0))
+        news.post(card, worth_a_ping(news.game, [request.player], news.outcome.entry.at))
     else:
         news.update(card, _("{player} lets a call for a roll pass.", player=news.actor))
 
 
-def _called(news: Announcement, event: events.Reminded) -> None:
+def _reminded(news: Announcement, event: events.Reminded) -> None:
     for_the_roller = event.reason in ("ready", "vetoed", "stalled")
     if conflict := find(news.game.conflicts, event.subject):
         call = CastPing(conflict.id) if for_the_roller else VotePing(conflict.id)

@@ -29,6 +29,9 @@ class VotePing(PingCard[Conflict]):
         is_needed = conflict and still_awaited(game, conflict) and not is_vetoed(game, conflict)
         return conflict if is_needed else None
 
+    def _awaited(self, game: Game, conflict: Conflict) -> list[int]:
+        return still_awaited(game, conflict)
+
     def _card(self, conflict: Conflict) -> LiveCard:
         return ConflictCard(conflict.id)
 

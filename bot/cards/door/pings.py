@@ -22,6 +22,9 @@ class StakePing(PingCard[Door]):
         is_undecided = all(stake.player != door.player for stake in door.stakes)
         return door if is_undecided or still_awaited(game, door) else None
 
+    def _awaited(self, game: Game, door: Door) -> list[int]:
+        return [door.player, *still_awaited(game, door)]
+
     def _card(self, door: Door) -> LiveCard:
         return DoorCard(door.id)
 

@@ -8,6 +8,7 @@ from bot.cards.names import character_name, nemesis_name
 from bot.cards.nemesis.card import NemesisCard
 from bot.cards.nemesis.crossing_off import CollectionCard, FallenCard
 from bot.cards.nemesis.moment import MomentCard
+from bot.cards.nemesis.tidings import TidingsCard
 from bot.ui.markup import escape
 from rules.model import events
 from rules.model.base import find
@@ -16,14 +17,16 @@ from rules.model.state import Game, Nemesis
 
 
 def announce(news: Announcement, event: events.NemesisChanged | events.WordCame) -> None:
-    if isinstance(event, events.NemesisChanged):  # Word from another table comes as a notice.
+    if isinstance(event, events.NemesisChanged):
         _changed(news, event)
+    else:
+        news.post(TidingsCard(news.game.tidings[-1].id))
 
 
 def _changed(news: Announcement, event: events.NemesisChanged) -> None:
     card, name = NemesisCard(event.nemesis), _name(event)
     actor = character_name(news.game, news.outcome.entry.by)
-    if event.moment and MomentCard(event.moment) not in news.posts:
+    if event.moment and not news.is_posting(MomentCard(event.moment)):
         news.post(MomentCard(event.moment))
     match event.change:
         case "added" | "adopted" | "inherited" | "called":
@@ -116,4 +119,7 @@ def _name(event: events.NemesisChanged) -> str:
 def _pledged(news: Announcement, event: events.NemesisChanged) -> None:
     if (nemesis := find(news.game.nemeses, event.nemesis)) and nemesis.collection:
         card = CollectionCard(nemesis.collection.id)
-        news.update(card, card)
+        if card.is_open(news.before):
+            news.update(card, card)
+        else:
+            news.post(card)

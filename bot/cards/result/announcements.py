@@ -41,7 +41,7 @@ def remind(news: Announcement, event: events.Reminded) -> None:
 def _narrated(news: Announcement, event: events.Narrated) -> None:
     """A post that is used as the telling is in the channel already."""
     if event.of_nemesis:
-        if (moment := MomentCard(event.result)) not in news.posts:
+        if not news.is_posting(moment := MomentCard(event.result)):
             news.update(moment, moment if event.narration and not event.from_post else None)
         return
     card = NarrationCard(event.result)

@@ -20,6 +20,9 @@ class TellPing(PingCard[Result]):
         result = find(game.results, self.number)
         return result if result and is_asked_for(game, result) else None
 
+    def _awaited(self, game: Game, result: Result) -> list[int]:
+        return [result.narrator]
+
     def _card(self, result: Result) -> LiveCard:
         return ResultCard(result.id)
 

@@ -22,7 +22,7 @@ def announce(
         case events.GameChanged():
             if event.change == "ended":
                 news.say(ended_card(news.game))
-            elif event.change != "moved":  # A move has its notices.
+            elif event.change != "moved":  # A move posts the open cards of every subject.
                 news.post(WelcomeCard())
         case events.SettingsChanged():
             news.say(_settings_changed(news.actor, event))

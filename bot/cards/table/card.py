@@ -31,6 +31,7 @@ from bot.ui.card import Button, Card, Menu, Option, controls, lines, menu, parag
 from bot.ui.controls import Address, does
 from bot.ui.markup import countdown, escape, small
 from rules.actions.waits import live_waits_end, still_awaited
+from rules.model.attention import is_by_post
 from rules.model.memory import is_owed
 from rules.model.names import title
 from rules.model.phrases import N_, _, joined, listed, ngettext
@@ -55,7 +56,6 @@ _FEW_WAITS = 2
 class TableCard(LiveCardOf[Game]):
     kind = "table"
     label = N_("The table")
-    follows_conflicts = True
 
     def _find(self, game: Game) -> Game:
         return game
@@ -135,6 +135,9 @@ class TableCard(LiveCardOf[Game]):
             ),
             for_anyone=previously_button(game),
         )
+
+    def shows_change(self, before: Game, after: Game) -> bool:
+        return _stages(before) != _stages(after)
 
     def may_wait_until(self, game: Game) -> datetime | None:
         """While a live roll is under way, everyone is watching that roll's own card."""
@@ -220,6 +223,20 @@ def _owed(game: Game, result: Result) -> str:
     return "📖 " + _("{player} is to narrate {name}’s roll.", player=teller, name=name)
 
 
+def _names_voters(game: Game) -> bool:
+    """A live table watches its votes come in on the conflict's own card."""
+    return is_by_post(game) or game.ruleset.has_gm
+
+
+def _stages(game: Game) -> list[object]:
+    """All that the table shows of its conflicts."""
+    shown = list if _names_voters(game) else bool
+    return [
+        (c.id, c.wait.deadline, is_vetoed(game, c), shown(still_awaited(game, c)))
+        for c in game.conflicts
+    ]
+
+
 def _waiting(table: Table, subject: Conflict | Door) -> str:
     game, is_conflict = table.game, isinstance(subject, Conflict)
     name, roller = (
@@ -235,12 +252,15 @@ def _waiting(table: Table, subject: Conflict | Door) -> str:
             "{name}’s final roll waits until {player} is back.", name=name, player=roller
         )
     if waiting := still_awaited(game, subject):
+        time = countdown(subject.wait.deadline)
+        if isinstance(subject, Conflict) and not _names_voters(game):
+            template = N_("{name}’s conflict waits for votes. Deadline: {time}.")
+            return "⏳ " + _(template, name=name, time=time)
         template = (
             N_("{name}’s conflict waits for {players}. Deadline: {time}.")
             if is_conflict
             else N_("{name}’s final roll waits for {players}. Deadline: {time}.")
         )
-        time = countdown(subject.wait.deadline)
         return "⏳ " + _(template, name=name, players=player_names(table.game, waiting), time=time)
     template = (
         N_("{player} can cast {name}’s conflict now.")

@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator, Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
-from bot.cards.announcement import Ping
 from bot.cards.conflict.card import ConflictCard
 from bot.cards.live import LiveCard, PrivateCardOf
 from bot.cards.pings import with_mentions
@@ -15,7 +14,6 @@ from bot.hosting.doctor.asked_for import asked_for, of_one_size, unannounced
 from bot.hosting.doctor.sample_game import SIZES, Size, play_sample, play_with_a_gm
 from bot.ui.card import Card, Menu, Row
 from bot.ui.controls import LARGEST_NUMBER
-from bot.ui.markup import escape
 from bot.ui.paging import pages
 from rules.store import Outcome
 
@@ -63,15 +61,19 @@ def _played(outcomes: list[Outcome]) -> Iterator[tuple[str, Card]]:
     followed: dict[str, LiveCard] = {}
     for outcome, following in zip_longest(outcomes, outcomes[1:]):
         game = outcome.game
-        news = announce(outcome, escape(game.name_of(outcome.entry.by)))
+        news = announce(outcome)
         opened = (each.card for each in open_cards(game))
-        announced = (*news.posts, news.subject, news.receipt, news.for_the_actor)
+        announced = (
+            *(post.card for post in news.posts),
+            news.subject,
+            news.receipt,
+            news.for_the_actor,
+        )
         for card in filter(None, (*announced, *opened, *unannounced(game))):
             if isinstance(card, Card):
                 yield card.kind, card
             else:
-                live = card.card if isinstance(card, Ping) else card
-                followed.setdefault(live.kind, live)
+                followed.setdefault(card.kind, card)
         if not (following and _adds_one_more(outcome, following)):
             for live in followed.values():
                 yield from _looks(live, outcome)

@@ -10,10 +10,10 @@ from functools import partial
 from typing import TypeVar
 
 from bot.cards.nemesis.tidings import news_line
-from bot.discord_api.channels import Channels, NotPermitted
-from bot.discord_api.requests import RequestFailed, outcome_of
-from bot.interactions.presenter import Presenter
-from bot.interactions.reminding import Reminding
+from bot.delivery.delivery import Delivery
+from bot.discord_api.channels import Channels
+from bot.discord_api.fair_queue import Priority
+from bot.discord_api.requests import NotPermitted, RequestFailed, TimedOut
 from bot.jobs.runner import Jobs
 from bot.locales import in_language_of
 from bot.storage import look_ups
@@ -43,8 +43,7 @@ class Heralds:
     store: SqliteStore
     villains: SharedVillains
     jobs: Jobs
-    presenter: Presenter
-    reminding: Reminding
+    delivery: Delivery
     channels: Channels
     clock: Clock
     _spreading: asyncio.Lock = field(default_factory=asyncio.Lock)
@@ -53,8 +52,10 @@ class Heralds:
         """A text under its author's id in another game, so that they can still erase it."""
         for account, player in source.players.items():
             if text.by in source.game.selves(player):
-                enrolment = partial(self.engine.act, game_id, account, Enrol())
-                return text.but(by=(await self.presenter.play(game_id, enrolment)).entry.by)
+                await self.delivery.show(
+                    enrolled := await self.engine.act(game_id, account, Enrol())
+                )
+                return text.but(by=enrolled.entry.by)
         return text.but(by=NOBODY)
 
     async def spread(self) -> None:
@@ -94,10 +95,7 @@ class Heralds:
             hearing = HearOf(nemesis=nemesis, change=rumour.change, table=table)
         # Interactions' ids are the other keys, and are never negative.
         key = -int(hashlib.sha256(f"{rumour[:4]} {game_id}".encode()).hexdigest()[:15], 16)
-        await self.presenter.play(
-            game_id, partial(self.engine.act, game_id, None, hearing, key=key)
-        )
-        await self.reminding.send_for(game_id)
+        await self.delivery.show(await self.engine.act(game_id, None, hearing, key=key))
 
     async def _publish(self, rumour: Unheard, source: Table) -> bool:
         """Return False if it is worth another try."""
@@ -110,13 +108,10 @@ class Heralds:
             card = entry and news_line(source.game, entry, rumour.nemesis)
         try:
             if card:
-                await outcome_of(
-                    self.channels.post(source, channel, card, None, digest(rumour[:4], 8))
-                )
+                place, nonce = self.channels.place(source.home, channel), digest(rumour[:4], 8)
+                await self.channels.post(place, source.id, card, Priority.REMINDER, nonce)
         except RequestFailed as failure:
-            is_hopeless = (
-                failure.is_refusal or failure.may_have_landed or isinstance(failure, NotPermitted)
-            )
+            is_hopeless = failure.is_refusal or isinstance(failure, NotPermitted | TimedOut)
             if (
                 not is_hopeless
                 and self.clock().timestamp() - rumour.at < _GIVEN_UP_AFTER.total_seconds()

@@ -1,0 +1,115 @@
+"""Bringing live messages up to date.
+
+A message takes one edit at a time, drawn from the latest state as it is sent. So however steps and
+replies overtake each other, edits merge, and the card that stays on screen is the true one.
+"""
+
+import logging
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import nullcontext, suppress
+from functools import partial
+
+from bot.cards.pings import with_mentions
+from bot.delivery.backoff import is_due
+from bot.delivery.live_messages import GameMessages, LiveMessage
+from bot.delivery.looks import Looks, readable_table
+from bot.discord_api.channels import Channels
+from bot.discord_api.fair_queue import Priority
+from bot.discord_api.reply import Reply
+from bot.discord_api.requests import RequestFailed
+from bot.locales import in_language_of
+from bot.ui.card import Card
+from rules.engine import Clock, Engine
+
+log = logging.getLogger(__name__)
+
+Write = Callable[[Card], Awaitable[object]]
+
+
+class Editor:
+    def __init__(self, engine: Engine, looks: Looks, channels: Channels, clock: Clock) -> None:
+        self._engine = engine
+        self._looks = looks
+        self._channels = channels
+        self._clock = clock
+
+    async def answer_with(self, messages: GameMessages, pressed: LiveMessage, reply: Reply) -> None:
+        """Edit the message that was pressed, as that interaction's own answer."""
+        with suppress(RequestFailed):
+            await self._write(messages, pressed, reply.update)
+
+    async def edit_all(self, messages: GameMessages, reply: Reply | None = None) -> None:
+        """One by one, since Discord takes only a few edits a second in a channel."""
+        for message in [each for each in messages.by_id.values() if each.is_behind]:
+            await self.edit(messages, message, reply, Priority.OLD_CARD)
+
+    async def edit(
+        self, messages: GameMessages, message: LiveMessage, reply: Reply | None, priority: Priority
+    ) -> bool:
+        """Edit a message if it is behind. Return False if that failed, and is left for later."""
+        if not message.is_behind or message.edits_queued:  # A queued edit will show this too.
+            return True
+        # An interaction may bring a permission that was missing, but does not undo a refusal.
+        is_prompted = reply and not (message.backoff and message.backoff.was_refused)
+        if not (is_prompted or is_due(message.backoff, self._clock())):
+            return False
+        for write in self._uncounted_ways(messages, message, reply):
+            with suppress(RequestFailed):
+                await self._write(messages, message, write)
+                return True
+        message.drop_token()
+        try:
+            await self._through_channel(messages, message, reply, priority)
+        except RequestFailed as failure:
+            if messages.note_failure(message, failure, self._clock()):
+                facts = {"card": message.card.kind}
+                log.warning("gave up on a card that cannot be edited", extra={"facts": facts})
+            return False
+        return True
+
+    def _uncounted_ways(
+        self, messages: GameMessages, message: LiveMessage, reply: Reply | None
+    ) -> Iterator[Write]:
+        """Edits through an interaction's token need no permission, and no turn."""
+        pressed = reply and reply.interaction.message
+        if reply and pressed and pressed.id == message.id and reply.may_follow_up:
+            yield reply.update
+        if (token := message.token) and self._clock() < token.expires_at:
+            yield partial(self._channels.edit_by_token, token.webhook, message.id, messages.game_id)
+
+    async def _through_channel(
+        self, messages: GameMessages, message: LiveMessage, reply: Reply | None, priority: Priority
+    ) -> None:
+        table = await readable_table(self._engine, messages.game_id)
+        if (last_known := table or messages.deleted) is None:
+            messages.forget(message)
+            return
+        is_live = messages.live(message.card) is message and not messages.is_left_behind(message)
+        until = message.card.may_wait_until(table.game) if table and is_live else None
+        if message.put_off(until, self._clock()):
+            return
+        if not message.lock.locked() and await self._next_look(messages, message) is None:
+            return
+        place = self._channels.place(last_known.home, message.channel, reply)
+        write = partial(self._channels.edit, place, message.id, messages.game_id)
+        with message.queued():
+            await self._channels.turn(place, priority)
+        await self._write(messages, message, write)
+
+    async def _write(self, messages: GameMessages, message: LiveMessage, write: Write) -> None:
+        async with message.locked():
+            if look := await self._next_look(messages, message):
+                with message.being_edited_to(look):
+                    await write(look)
+
+    async def _next_look(self, messages: GameMessages, message: LiveMessage) -> Card | None:
+        """What a message must be edited to, or None if it shows that already."""
+        while message.is_behind:
+            step, table = messages.step, await readable_table(self._engine, messages.game_id)
+            last_known = table or messages.deleted
+            with in_language_of(last_known.game) if last_known else nullcontext():
+                look, is_closed = await self._looks.of_message(messages, table, message)
+            if messages.step == step:  # Or a step came while the journal was being read.
+                look = with_mentions(look, table, message.pinged)
+                return look if message.compare(look, is_closed=is_closed) else None
+        return None

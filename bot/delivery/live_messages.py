@@ -1,0 +1,243 @@
+"""The messages that show live cards. Only this module changes what is known of them."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from typing import NamedTuple
+from weakref import WeakValueDictionary
+
+import discord
+
+from bot.cards.live import LiveCard
+from bot.cards.pings import with_mentions
+from bot.cards.table.card import TableCard
+from bot.delivery.backoff import Backoff, backing_off
+from bot.discord_api.requests import UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, RequestFailed, TimedOut
+from bot.ui.card import Card
+from bot.ui.controls import Address
+from bot.ui.markup import link
+from bot.ui.paging import page
+from rules.model.events import PoolChanged, Rolled
+from rules.model.phrases import _, joined
+from rules.model.state import Game
+from rules.store import Outcome, Table
+
+UNKNOWN = 0
+"""The fingerprint of a message that may show anything."""
+
+_TIME_TO_CAST = timedelta(minutes=1)
+"""An edit that has waited for a deadline also waits for the cast that usually follows."""
+
+
+class Token(NamedTuple):
+    """The webhook of the interaction that posted a message. Discord does not count its edits."""
+
+    webhook: discord.Webhook
+    expires_at: datetime
+
+
+@dataclass(slots=True, eq=False)
+class LiveMessage:
+    card: LiveCard
+    channel: int
+    id: int
+    pinged: tuple[int, ...] = ()
+    shown: int | None = UNKNOWN
+    """The fingerprint of what it shows, or None if it was true when it was stored."""
+    is_behind: bool = False
+    is_closed: bool = False
+    token: Token | None = None
+    last_look: Card | None = None
+    """How it closes, as drawn by the step that closed it."""
+    put_off_until: datetime | None = None
+    backoff: Backoff | None = None
+    late_edits: tuple[TimedOut, ...] = ()
+    edits_queued: int = 0
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    @property
+    def is_owed(self) -> bool:
+        return self.is_behind or self.lock.locked() or bool(self.late_edits)
+
+    def fall_behind(self, *, shows_anything: bool = False) -> None:
+        self.is_behind = True
+        if shows_anything:
+            self.shown = UNKNOWN
+
+    def compare(self, look: Card, *, is_closed: bool) -> bool:
+        """Return whether it needs an edit to look like this."""
+        self.is_closed, self.is_behind = is_closed, look.fingerprint != self.shown
+        if not self.is_behind:
+            self.put_off_until = self.backoff = None
+        return self.is_behind
+
+    def put_off(self, until: datetime | None, now: datetime) -> bool:
+        """Return whether its edit can still wait, to merge with a later one."""
+        if until is None or self.shown == UNKNOWN:
+            return False
+        if now < until and self.put_off_until is None:
+            self.put_off_until = until + _TIME_TO_CAST
+        return now < (self.put_off_until or now)
+
+    @contextmanager
+    def queued(self) -> Iterator[None]:
+        self.edits_queued += 1
+        try:
+            yield
+        finally:
+            self.edits_queued -= 1
+
+    @asynccontextmanager
+    async def locked(self) -> AsyncIterator[None]:
+        with self.queued():
+            await self.lock.acquire()
+        try:
+            yield
+        finally:
+            self.lock.release()
+
+    @contextmanager
+    def being_edited_to(self, look: Card) -> Iterator[None]:
+        """A step that is taken meanwhile puts it behind again, and the next edit shows that."""
+        self.is_behind, earlier, self.shown = False, self.shown, UNKNOWN
+        try:
+            yield
+        except BaseException as failure:
+            self.is_behind = True
+            if isinstance(failure, TimedOut):
+                self.late_edits += (failure,)
+            elif isinstance(failure, RequestFailed) and failure.is_refusal:
+                self.shown = earlier
+            raise
+        self.shown, self.put_off_until, self.backoff = look.fingerprint, None, None
+
+    def drop_token(self) -> None:
+        self.token = None
+
+    def check_late_edits(self) -> None:
+        """An edit that timed out may have landed on top of a later one."""
+        under_way = tuple(edit for edit in self.late_edits if edit.may_still_land())
+        if under_way != self.late_edits:
+            self.late_edits = under_way
+            self.fall_behind(shows_anything=True)
+
+
+@dataclass(eq=False)
+class GameMessages:
+    """One game's live messages. Of several that show one card, the newest is live."""
+
+    game_id: int
+    server: int
+    step: int
+    """The latest step that has put them behind."""
+    moved_at: int
+    by_id: dict[int, LiveMessage]
+    deleted: Table | None = None
+    """The game as it last stood, once it has been deleted."""
+    _posting: WeakValueDictionary[LiveCard, asyncio.Lock] = field(
+        default_factory=WeakValueDictionary
+    )
+
+    def live(self, card: Address) -> LiveMessage | None:
+        same = (message for message in self.by_id.values() if message.card == card)
+        return max(same, key=lambda message: message.id, default=None)
+
+    def is_left_behind(self, message: LiveMessage) -> bool:
+        return message.id < self.moved_at
+
+    def posting(self, card: LiveCard) -> asyncio.Lock:
+        return self._posting.setdefault(card, asyncio.Lock())
+
+    def draw(self, card: LiveCard, table: Table) -> Card | None:
+        drawn = card.draw(table)
+        return drawn and self.with_links(drawn)
+
+    def with_links(self, card: Card) -> Card:
+        """The card with a link after each line that leads to another."""
+        if not card.links:
+            return card
+        unused = list(card.links)
+
+        def with_its_link(text: str) -> str:
+            target = self.live(unused.pop(0)[1]) if unused and unused[0][0] == text else None
+            return joined([text, self.link_to(target, _("Go"))]) if target else text
+
+        body = ("\n".join(map(with_its_link, block.split("\n"))) for block in card.body)
+        return replace(card, body=tuple(body))
+
+    def link_to(self, message: LiveMessage, text: str) -> str:
+        return link(text, self.server, message.channel, message.id)
+
+    def add(self, message: LiveMessage) -> LiveMessage:
+        """Take in a message, unless it is known already. Return the one that is followed."""
+        if known := self.by_id.get(message.id):
+            known.token, known.pinged = known.token or message.token, known.pinged or message.pinged
+            return known
+        if (rival := self.live(message.card)) and rival.id < message.id:
+            rival.fall_behind()
+        if message.card.is_linked_to and (table := self.live(TableCard())):
+            table.fall_behind()
+        self.by_id[message.id] = message
+        return message
+
+    def note_step(self, outcome: Outcome) -> None:
+        """Put behind the messages that a step may have changed. Each is compared in its turn."""
+        before, after = outcome.before, outcome.game
+        self.step = max(self.step, after.step)
+        moves_dice = any(isinstance(event, Rolled | PoolChanged) for event in outcome.entry.events)
+        for message in self.by_id.values():
+            card = message.card
+            if outcome.changes_only_conflicts and not card.shows_change(before.game, after):
+                continue
+            if message.is_closed and not self._may_reopen(message, before.game, after):
+                continue
+            self.note_change(message, before, after)
+            if moves_dice:
+                message.put_off_until = outcome.entry.at
+
+    def note_change(self, message: LiveMessage, before: Table, after: Game) -> None:
+        if message.shown is None:
+            drawn = self.draw(message.card, before)
+            look = drawn and with_mentions(page(drawn, 1), before, message.pinged)
+            message.shown = look.fingerprint if look else UNKNOWN
+        message.last_look = message.card.last_look(before, after) or message.last_look
+        message.fall_behind()
+
+    def note_move(self, moved_at: int) -> None:
+        self.moved_at = moved_at
+
+    def note_deletion(self, table: Table) -> None:
+        self.deleted = table
+        for message in self.by_id.values():
+            if not message.is_closed:
+                self.note_change(message, table, table.game.but(ended=True))
+
+    def note_failure(self, message: LiveMessage, failure: RequestFailed, now: datetime) -> bool:
+        """Return whether its edit is given up. Its next change then tries again."""
+        message.backoff = backing_off(message.backoff, failure, now)
+        if failure.code in (UNKNOWN_CHANNEL, UNKNOWN_MESSAGE):
+            self.forget(message)
+        elif message.backoff.is_given_up:
+            message.is_behind, message.shown, message.backoff = False, UNKNOWN, None
+            return True
+        return False
+
+    def forget(self, message: LiveMessage) -> None:
+        self.by_id.pop(message.id, None)
+
+    def forget_last_looks(self) -> None:
+        for message in self.by_id.values():
+            message.last_look = None
+
+    def forget_closed(self) -> list[LiveMessage]:
+        """Stop following those that have closed, and return the ones that stay as history."""
+        closed = [each for each in self.by_id.values() if each.is_closed and not each.is_owed]
+        history = [each for each in closed if each.card.is_lasting and self.live(each.card) is each]
+        for message in closed:
+            self.forget(message)
+        return history
+
+    def _may_reopen(self, message: LiveMessage, *games: Game) -> bool:
+        return self.live(message.card) is message and any(map(message.card.is_open, games))

@@ -1,0 +1,64 @@
+"""What a live card or message should look like now."""
+
+from contextlib import suppress
+from functools import partial
+
+from bot.cards.live import LiveCard
+from bot.delivery.live_messages import GameMessages, LiveMessage
+from bot.jobs.runner import Jobs
+from bot.storage import look_ups
+from bot.storage.unreadable import UnreadableGame
+from bot.ui.card import Card
+from bot.ui.paging import page
+from rules.engine import Engine
+from rules.model.phrases import _
+from rules.model.refusals import NoGame
+from rules.store import Table
+
+
+async def readable_table(engine: Engine, game_id: int) -> Table | None:
+    with suppress(NoGame, UnreadableGame):
+        return await engine.table(game_id)
+    return None
+
+
+class Looks:
+    """Callers choose the language."""
+
+    def __init__(self, jobs: Jobs) -> None:
+        self._jobs = jobs
+
+    async def of_card(
+        self,
+        messages: GameMessages,
+        table: Table | None,
+        card: LiveCard,
+        last_look: Card | None = None,
+    ) -> Card:
+        """Open or closed. One that lasts as history is drawn from the journal."""
+        if known := (table and messages.draw(card, table)) or last_look:
+            return known
+        about = partial(look_ups.about_roll, game_id=messages.game_id, roll=card.number)
+        return card.closed(table, await self._jobs.look_up(about) if card.is_lasting else [])
+
+    async def of_message(
+        self, messages: GameMessages, table: Table | None, message: LiveMessage
+    ) -> tuple[Card, bool]:
+        """Its first page, and whether it is closed."""
+        card, live = message.card, messages.live(message.card)
+        is_open = table is not None and card.is_open(table.game)
+        is_left_behind = messages.is_left_behind(message)
+        if table and is_left_behind and await self._has_changed_since_a_move(table, card):
+            look = card.forwarded(table)
+        elif table and is_left_behind and live is message:
+            look = card.left_behind(table, await self.of_card(messages, table, card))
+        elif table and is_open and live and live is not message:
+            look = card.moved(table, messages.link_to(live, _("This card has moved")))
+        else:
+            look = await self.of_card(messages, table, card, message.last_look)
+        return page(look, 1), not is_open or live is not message or is_left_behind
+
+    async def _has_changed_since_a_move(self, table: Table, card: LiveCard) -> bool:
+        """What is told after a move is not for those who see only the old place."""
+        ask = partial(look_ups.has_changed_since_a_move, game_id=table.id, roll=card.number)
+        return card.is_lasting and await self._jobs.look_up(ask)

@@ -1,0 +1,119 @@
+"""Loading and saving games' live messages. They stay in memory until all that is owed is stored."""
+
+import asyncio
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+
+from bot.cards.subjects import card_at
+from bot.delivery.live_messages import UNKNOWN, GameMessages, LiveMessage
+from bot.storage.files import StorageError
+from bot.storage.live_messages import Behind, LiveMessageRows, StoredMessage
+from rules.engine import CACHED_GAMES
+from rules.model.events import Rolled
+from rules.store import Outcome
+
+log = logging.getLogger(__name__)
+
+
+class MessageCache:
+    def __init__(self, rows: LiveMessageRows) -> None:
+        self._rows = rows
+        self._in_memory: WeakValueDictionary[int, GameMessages] = WeakValueDictionary()
+        self._recent: LRUCache[int, GameMessages] = LRUCache(CACHED_GAMES)
+        self._unsettled: dict[int, GameMessages] = {}
+        self._inherited: dict[int, tuple[int, Behind]] = {}
+        """The games that an earlier process left owed edits, until they are loaded."""
+
+    async def open(self) -> None:
+        self._inherited = {game: (server, how) for game, server, how in await self._rows.behind()}
+
+    def owed(self) -> Iterator[tuple[int, int]]:
+        """Each game that may be owed an edit or a save, with its server."""
+        yield from ((game_id, messages.server) for game_id, messages in self._unsettled.items())
+        yield from ((game_id, server) for game_id, (server, _how) in self._inherited.items())
+
+    async def of(self, game_id: int) -> GameMessages:
+        """Whoever changes them then calls `keep`."""
+        if (messages := self._in_memory.get(game_id)) is None:
+            server, step, moved_at, stored = await self._rows.of(game_id)
+            if (messages := self._in_memory.get(game_id)) is None:
+                by_id = {message.id: message for message in _loaded(stored)}
+                messages = GameMessages(game_id, server, step, moved_at, by_id)
+                self._in_memory[game_id] = messages
+                self._take_over(messages)
+        self._recent[game_id] = messages
+        return messages
+
+    def keep(self, messages: GameMessages) -> None:
+        self._unsettled[messages.game_id] = messages
+
+    async def after_step(self, outcome: Outcome) -> GameMessages:
+        messages = await self.of(outcome.table.id)
+        if outcome.table.home != outcome.before.home:
+            messages.note_move((await self._rows.of(outcome.table.id)).moved_at)
+        messages.note_step(outcome)
+        self.keep(messages)
+        for number in _past_changed(outcome):
+            with suppress(StorageError):
+                for message in _loaded(await self._rows.archived(messages.game_id, number)):
+                    if messages.live(message.card) is None:
+                        messages.add(message)
+                        self.keep(messages)
+        return messages
+
+    async def save(self, messages: GameMessages) -> None:
+        stored = [
+            StoredMessage(str(m.card), m.channel, m.id, m.is_owed, m.shown == UNKNOWN, m.pinged)
+            for m in messages.by_id.values()
+        ]
+        try:
+            await self._rows.save(messages.game_id, messages.step, stored)
+        except StorageError:
+            log.warning("the messages of a game's cards were not saved", exc_info=True)
+            self.keep(messages)
+
+    async def settle(self, messages: GameMessages) -> None:
+        """Store exactly what is owed, so that the next start repeats no edit."""
+        history = [(m.card.number, str(m.card), m.channel, m.id) for m in messages.forget_closed()]
+        if history:
+            with suppress(StorageError):
+                await self._rows.archive(messages.game_id, history)
+        if not any(message.is_owed for message in messages.by_id.values()):
+            self._unsettled.pop(messages.game_id, None)
+        await self.save(messages)
+
+    async def settle_all(self) -> None:
+        await asyncio.gather(*map(self.settle, list(self._unsettled.values())))
+
+    def forget_last_looks(self) -> None:
+        for messages in self._in_memory.values():
+            messages.forget_last_looks()
+
+    def _take_over(self, messages: GameMessages) -> None:
+        if inherited := self._inherited.pop(messages.game_id, None):
+            self.keep(messages)
+            for message in messages.by_id.values() if inherited[1] is Behind.ANY else ():
+                message.fall_behind(shows_anything=True)
+
+
+def _loaded(stored: Iterable[StoredMessage]) -> Iterator[LiveMessage]:
+    for address, channel, message_id, is_behind, is_unknown, pinged in stored:
+        if card := card_at(address):
+            shown = UNKNOWN if is_behind or is_unknown else None
+            yield LiveMessage(card, channel, message_id, tuple(pinged), shown, is_behind)
+
+
+def _past_changed(outcome: Outcome) -> list[int]:
+    """The results and moments that are told late, or come back with an undone session."""
+    was, now = outcome.before.game, outcome.game
+    if now.results is was.results and now.moments is was.moments:
+        return []
+    current = {result.id for result in was.results if not result.has_expired}
+    current |= {event.roll.id for event in outcome.entry.events if isinstance(event, Rolled)}
+    results = (result for result in now.results if result not in was.results)
+    moments = (m for m in now.moments if m not in was.moments and m.id <= was.last_id)
+    return [each.id for each in (*results, *moments) if each.id not in current]

@@ -1,0 +1,158 @@
+"""Sending what steps owe. An interaction's reply is the fast path, and the rest is retried.
+
+A row is removed once its message is posted, so a crash may repeat a card but never loses one.
+"""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from cachetools import LRUCache
+
+from bot.cards.live import LiveCard
+from bot.cards.subjects import card_at
+from bot.cards.table.moving import ForwardingCard
+from bot.delivery.backoff import Backoff, backing_off, is_due
+from bot.delivery.debts import card_from_json
+from bot.delivery.looks import readable_table
+from bot.delivery.poster import Poster
+from bot.discord_api.reply import Reply
+from bot.discord_api.requests import UNKNOWN_CHANNEL, NotPermitted, RequestFailed
+from bot.locales import in_language_of
+from bot.storage.files import StorageError
+from bot.storage.outbox import OutboxRows, Owed
+from bot.ui.card import Card
+from rules.engine import Clock, Engine
+from rules.store import Table
+
+log = logging.getLogger(__name__)
+
+_MOST_FOLLOW_UPS = 5
+_BAD_REQUEST = 400
+
+
+class _Waiting(NamedTuple):
+    server: int
+    backoff: Backoff | None = None
+
+
+class Outbox:
+    def __init__(self, rows: OutboxRows, engine: Engine, poster: Poster, clock: Clock) -> None:
+        self._rows = rows
+        self._engine = engine
+        self._poster = poster
+        self._clock = clock
+        self._waiting: dict[int, _Waiting] = {}
+        """The games with rows that a first attempt has left over."""
+        self._sending: set[int] = set()
+        self._sent: LRUCache[int, bool] = LRUCache(10_000)
+        """So that a row which was read early, or could not be removed, is not posted again."""
+
+    async def open(self) -> None:
+        self._waiting = {game: _Waiting(at) for game, at in (await self._rows.games()).items()}
+
+    def due(self) -> Iterator[tuple[int, int]]:
+        """Each game that is due another attempt, with its server."""
+        now = self._clock()
+        return ((game, w.server) for game, w in self._waiting.items() if is_due(w.backoff, now))
+
+    async def send_step(self, table: Table, reply: Reply | None) -> list[Owed]:
+        """Send what the step that left this table owes, and return what that was."""
+        owed: list[Owed] = []
+        with self._waiting_after_a_fault(table.id, _Waiting(table.home.server)):
+            owed = [each for each in await self._rows.of(table.id) if each.step == table.game.step]
+            if failure := await self._send_all(table, owed, reply):
+                earlier = self._waiting.get(table.id)
+                backoff = earlier and earlier.backoff
+                self._wait(table, None if backoff and backoff.is_given_up else backoff, failure)
+        return owed
+
+    async def retry(self, game_id: int, reply: Reply | None = None) -> None:
+        """Send what is left over. A reply takes what is owed in its own place, a few at a time."""
+        if (waiting := self._waiting.pop(game_id, None)) is None:
+            return
+        with self._waiting_after_a_fault(game_id, waiting):
+            if (table := await readable_table(self._engine, game_id)) is None:
+                return
+            chosen = owed = await self._rows.of(game_id)
+            if reply:
+                here = [each for each in owed if each.channel == reply.interaction.channel_id]
+                chosen = here[: max(_MOST_FOLLOW_UPS - reply.follow_ups, 0)]
+            if failure := await self._send_all(table, chosen, reply):
+                self._wait(table, waiting.backoff, failure)
+            elif len(chosen) < len(owed):
+                self._waiting.setdefault(game_id, waiting)
+
+    async def note_posted(self, table: Table, card: LiveCard) -> None:
+        """A live card that was posted some other way is owed no longer."""
+        if table.id in self._waiting:
+            with suppress(StorageError):
+                await self._rows.remove_card(table.id, str(card), table.game.step)
+
+    @contextmanager
+    def _waiting_after_a_fault(self, game_id: int, waiting: _Waiting) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            self._waiting.setdefault(game_id, waiting)
+            raise
+
+    def _wait(self, table: Table, earlier: Backoff | None, failure: RequestFailed) -> None:
+        backoff = backing_off(earlier, failure, self._clock())
+        if backoff.is_given_up:
+            log.warning("messages wait for their game's next press", extra=_facts(table, failure))
+        self._waiting[table.id] = _Waiting(table.home.server, backoff)
+
+    async def _send_all(
+        self, table: Table, owed: Sequence[Owed], reply: Reply | None
+    ) -> RequestFailed | None:
+        """In order: a failure holds up the rest in its channel. Return the last failure."""
+        claimed = {each.id: each for each in owed if each.id not in self._sending}
+        failures: dict[int, RequestFailed] = {}
+        self._sending.update(claimed)
+        try:
+            for each in (each for each in claimed.values() if each.channel not in failures):
+                try:
+                    await self._send(table, each, reply)
+                except RequestFailed as failure:
+                    failures[each.channel] = failure
+        finally:
+            self._sending.difference_update(claimed)
+        return next(reversed(failures.values()), None)
+
+    async def _send(self, table: Table, owed: Owed, reply: Reply | None) -> None:
+        if (now := await readable_table(self._engine, table.id)) and now.home != table.home:
+            raise RequestFailed  # The move has given its row another channel.
+        if now and owed.id not in self._sent:
+            try:
+                with in_language_of(now.game):
+                    await self._post(now, owed, reply)
+            except RequestFailed as failure:
+                if failure.code != UNKNOWN_CHANNEL and failure.status != _BAD_REQUEST:
+                    raise
+                log.warning("gave up on a message", extra=_facts(table, failure))
+            self._sent[owed.id] = True
+        await self._rows.remove(owed)
+
+    async def _post(self, table: Table, owed: Owed, reply: Reply | None) -> None:
+        """In its own place or, if that is gone or shut, in the game's channel."""
+        card = card_at(owed.address) if owed.address else card_from_json(owed.body or "")
+        try:
+            if isinstance(card, Card):
+                await self._poster.post(table, card, owed.channel, reply, owed)
+            elif card:
+                await self._poster.post_live(table.id, card, owed.channel, reply, owed)
+        except RequestFailed as failure:
+            is_shut = failure.is_refusal or isinstance(failure, NotPermitted)
+            if (
+                not is_shut
+                or owed.channel == table.home.channel
+                or isinstance(card, ForwardingCard)
+            ):
+                raise
+            await self._post(table, owed._replace(channel=table.home.channel), reply)
+
+
+def _facts(table: Table, failure: RequestFailed) -> dict[str, object]:
+    return {"facts": {"game": table.id, "status": failure.status, "code": failure.code}}

@@ -1,0 +1,113 @@
+"""Which messages show a game's live cards, and which of them are owed an edit."""
+
+import json
+import sqlite3
+from collections.abc import Sequence
+from contextlib import suppress
+from enum import IntEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from bot.storage.database import Database
+from bot.storage.files import StorageError, reading, writing
+
+_STEP = "iif(json_valid(snapshots.body), json_extract(snapshots.body, '$.step'), 0)"
+
+
+class Behind(IntEnum):
+    NONE = 0
+    SOME = 1
+    ANY = 2
+    """Set with each step and cleared once it is shown, so that a crash between leaves a trace."""
+
+
+class StoredMessage(NamedTuple):
+    address: str
+    channel: int
+    id: int
+    is_behind: bool = False
+    is_unknown: bool = False
+    """Whether it may show anything, so that its next change redraws it."""
+    pinged: Sequence[int] = ()
+
+
+class StoredGame(NamedTuple):
+    server: int
+    step: int
+    moved_at: int
+    """The id of the interaction that last moved the game. Older messages were left behind."""
+    messages: Sequence[StoredMessage]
+
+
+def note_step(db: sqlite3.Connection, game_id: int) -> None:
+    update = "UPDATE live_messages SET behind = ?1 WHERE game = ?2 AND behind != ?1"
+    db.execute(update, (Behind.ANY.value, game_id))
+
+
+class LiveMessageRows:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def of(self, game_id: int) -> StoredGame:
+        rows = await self._database.read(
+            f"SELECT server, {_STEP}, ifnull(moved_at, 0), ifnull(live_messages.body, '[]')"
+            " FROM games JOIN snapshots ON game = id LEFT JOIN live_messages USING (game)"
+            " WHERE id = ?",
+            game_id,
+        )
+        server, step, moved_at, body = rows[0] if rows else (0, 0, 0, "[]")
+        return StoredGame(server, step, moved_at, _parse(body))
+
+    async def behind(self) -> list[tuple[int, int, Behind]]:
+        """Each game that is owed edits, with its server."""
+        query = (
+            "SELECT game, server, behind FROM live_messages JOIN games ON id = game WHERE behind"
+        )
+        return [(game, at, Behind(how)) for game, at, how in await self._database.read(query)]
+
+    async def save(self, game_id: int, step: int, messages: list[StoredMessage]) -> None:
+        """`messages` take account of the steps up to `step`. A later one leaves its trace."""
+        some = Behind.SOME if any(message.is_behind for message in messages) else Behind.NONE
+        await self._database.execute(
+            f"REPLACE INTO live_messages SELECT game, ?, iif({_STEP} > ?, ?, ?)"
+            " FROM snapshots WHERE game = ?",
+            *(json.dumps(messages), step, Behind.ANY.value, some.value, game_id),
+        )
+
+    async def archive(self, game_id: int, past: list[tuple[int, str, int, int]]) -> None:
+        """Each is a result's number, and the address, channel and message of one of its cards."""
+        statement = "REPLACE INTO past_cards SELECT id, ?, ?, ?, ? FROM games WHERE id = ?"
+        await self._database.write(
+            lambda db: db.executemany(statement, [(*p, game_id) for p in past])
+        )
+
+    async def archived(self, game_id: int, number: int) -> list[StoredMessage]:
+        query = "SELECT address, channel, message FROM past_cards WHERE game = ? AND number = ?"
+        rows = await self._database.read(query, game_id, number)
+        return [
+            StoredMessage(address, channel, message, True) for address, channel, message in rows
+        ]
+
+
+def note_restore(restored: Path, replaced: Path) -> None:
+    """The channels do not go back with the database, so the cards that they show are owed edits."""
+    query = (
+        f"SELECT game, {_STEP}, live_messages.body FROM snapshots JOIN live_messages USING (game)"
+    )
+    later = {}
+    with suppress(StorageError), reading(replaced) as db:  # It may be gone, or damaged.
+        later = {game: (step, cards) for game, step, cards in db.execute(query)}
+    with writing(restored) as db:
+        db.execute("BEGIN")
+        for game, step, cards in db.execute(query).fetchall():
+            if later.get(game) != (step, cards):
+                known = _parse(cards) + (_parse(later[game][1]) if game in later else [])
+                body = json.dumps(list({each.id: each for each in known}.values()))
+                db.execute(
+                    "REPLACE INTO live_messages VALUES (?, ?, ?)", (game, body, Behind.ANY.value)
+                )
+        db.execute("COMMIT")
+
+
+def _parse(body: str) -> list[StoredMessage]:
+    return [StoredMessage(*message) for message in json.loads(body)]

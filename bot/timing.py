@@ -1,0 +1,15 @@
+"""The bot's timers. Tests of the real process shorten them."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Timing:
+    tick: float = 15
+    """Seconds between looks at what is owed. No wait is shorter, so none ends unnoticed."""
+    defer_after: float = 2
+    """Discord wants an interaction's first answer within three seconds."""
+    timeout: float = 8
+    """Seconds for which a request to Discord is waited for."""
+    requests_a_second: float = 36
+    """Discord allows 50. A burst and a second's worth together stay under that."""
