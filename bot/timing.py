@@ -13,3 +13,5 @@ class Timing:
     """Seconds for which a request to Discord is waited for."""
     requests_a_second: float = 36
     """Discord allows 50. A burst and a second's worth together stay under that."""
+    ready_after: float = 2
+    """Seconds with no further server from the gateway, after which the bot counts as ready."""

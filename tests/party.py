@@ -181,12 +181,9 @@ class Party:
         await self.take_step()
 
     async def look_for_step(self):
-        """Go on from a step that is committed, but may never have been shown."""
+        """Go on from a step that is committed, once the bot has shown it by itself."""
         await self.ledger.until_played(self.pending)
-        if self.step != "narrate" and not self.sees_step():
-            self.roller.run("table")
-            await self.until(self.sees_step)
-        self._advance()
+        await self.see_step()
 
     def take_back_step(self):
         """Forget a step that the bot said it could not take."""
@@ -238,10 +235,9 @@ class Party:
             self.step = "cast"  # The Pool is empty.
 
     async def _form(self, ask):
-        for _ in range(5):  # A bot that is very slow defers, and must be asked again.
-            if (asked := await ask().answered(PATIENCE)).answer is Answer.FORM:
-                return asked
-        raise AssertionError(f"no form opened: {self.channel.messages[-3:]}")
+        asked = await ask().answered(PATIENCE)
+        assert asked.answer is Answer.FORM, f"no form opened: {self.channel.messages[-3:]}"
+        return asked
 
     def _newest(self, matches):
         messages = reversed(self.channel.by_id.values())

@@ -48,11 +48,12 @@ def files_of(card: Card) -> list[discord.File]:
 
 
 class _View(discord.ui.LayoutView):
-    """It has no items, so discord.py never keeps it in memory. The router takes its presses."""
+    """It is finished, so discord.py never keeps it in memory. The router takes its presses."""
 
     def __init__(self, components: list[Component], *, is_v2: bool) -> None:
         super().__init__(timeout=None)
         self._components, self._is_v2_message = components, is_v2
+        self.stop()
 
     def to_components(self) -> list[Component]:
         return self._components

@@ -37,6 +37,7 @@ class HostedClient(commands.AutoShardedBot):
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
             tree_cls=Tree,
+            guild_ready_timeout=timing.ready_after,
             shard_count=1,  # `poolaris run` replaces this with the number that Discord advises.
         )
         self.services = Services(self, database, dice, clock, timing)

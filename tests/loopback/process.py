@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import json
 import os
 import signal
 import sys
@@ -25,6 +26,12 @@ class BotProcess:
         self.env = dict(env or {})
         self._discord = discord
         self._process = None
+
+    @classmethod
+    def brisk(cls, discord, directory, **timing):
+        """One that looks at what it owes several times a second. `timing` changes other timers."""
+        timers = json.dumps({"tick": 0.25, "ready_after": 0.2} | timing)
+        return cls(discord, directory, [sys.executable, "-m", "tests.brisk_bot", timers])
 
     async def __aenter__(self):
         await self.start()

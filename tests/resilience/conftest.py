@@ -12,8 +12,10 @@ async def discord():
 
 
 @pytest.fixture
-async def bot(discord, tmp_path):
-    async with BotProcess(discord, tmp_path) as bot:
+async def bot(discord, tmp_path, request):
+    """A test changes its timers with `@pytest.mark.timing(…)`."""
+    timing = request.node.get_closest_marker("timing")
+    async with BotProcess.brisk(discord, tmp_path, **timing.kwargs if timing else {}) as bot:
         yield bot
 
 

@@ -39,7 +39,7 @@ async def every_reply_fails(discord, party, interaction, failure):
 
 
 async def every_call_fails(discord, party, interaction, failure):
-    """The step stands, and `/poolaris table` shows it."""
+    """The step stands, and is shown when Discord is back."""
     for move in party.moves:  # A card can be edited through the token that posted it.
         break_calls(discord, move.interaction.token, failure)
     outage = break_calls(discord, f"/channels/{party.channel.id}/", failure)
@@ -49,6 +49,7 @@ async def every_call_fails(discord, party, interaction, failure):
     await party.look_for_step()
 
 
+@pytest.mark.timing(timeout=3, requests_a_second=500)
 async def test_play_goes_on_whatever_fails_at_whichever_step(discord, bot):
     async def play(trouble, step, failure):
         try:
@@ -69,14 +70,15 @@ async def test_play_goes_on_whatever_fails_at_whichever_step(discord, bot):
     assert '"level": "error"' not in bot.stderr
 
 
-async def test_a_player_is_told_of_a_result_that_could_not_be_posted(discord, party):
+async def test_a_player_is_told_of_a_result_that_has_to_wait(discord, party):
     await party.play_until("cast")
     cast = (await party.prepare())()
     discord.faults.fail("POST", f"/webhooks/.*{cast.token}", 403)
-    discord.faults.fail("POST", f"/channels/{party.channel.id}/", 403)
+    outage = discord.faults.fail("POST", f"/channels/{party.channel.id}/", 503, times=None)
 
     assert (await party.said("That step is saved")).ephemeral
     assert party.result is None
+    outage.lift()
     await party.look_for_step()
     party.check_journal()
 
@@ -92,12 +94,13 @@ async def test_a_card_that_is_deleted_as_it_is_pressed_comes_back(discord, party
     assert vote.answer
 
 
+@pytest.mark.timing(timeout=2)
 async def test_a_long_global_rate_limit_is_waited_out_and_then_made_up_for(discord, bot, party):
     await party.play_until("vote")
     card, (voter,) = party.card, party.voters
     await bot.terminate()  # So that the card can be edited only through the channel.
     await bot.start()
-    limit = discord.faults.fail("PATCH", f"/{card.id}", 429, retry_after=9, is_global=True)
+    limit = discord.faults.fail("PATCH", f"/{card.id}", 429, retry_after=3, is_global=True)
     voter.run("vote", choice="lend")
     await limit.reached(timeout=PATIENCE)
     since = len(discord.requests)

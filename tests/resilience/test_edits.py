@@ -6,7 +6,6 @@ import time
 import pytest
 
 from tests.ledger import PATIENCE
-from tests.party import Party
 from tests.truth import check_true
 
 
@@ -32,6 +31,7 @@ async def test_edits_that_wait_behind_a_slow_one_merge_into_one(discord, bot, pa
     assert card.writes == writes + 2
 
 
+@pytest.mark.timing(timeout=1.5)
 async def test_an_edit_that_lands_late_is_put_right(discord, bot, party):
     card = await table_card(party)
     await bot.terminate()
@@ -53,7 +53,7 @@ async def test_an_edit_that_lands_late_is_put_right(discord, bot, party):
 async def test_a_crash_between_a_step_and_its_edits_is_made_up_for(discord, bot, party):
     await table_card(party)
     await party.play_until("vote")
-    await party.said("waits for Bo")
+    await party.said("waits for votes")
     outage = discord.faults.hang("PATCH", "/messages/", times=None)
     await party.voters[0].run("vote", choice="lend")
     await outage.reached(timeout=PATIENCE)
@@ -70,16 +70,17 @@ async def test_a_crash_between_a_step_and_its_edits_is_made_up_for(discord, bot,
 
 @pytest.mark.usefixtures("crowded")
 async def test_the_bot_stays_under_the_global_limit(discord, bot):
-    parties = await Party.many(50, discord, bot)
+    hosts = [discord.add_user("Ann", discord.add_channel()) for _ in range(100)]
+    await asyncio.gather(*(host.run("start").reply(PATIENCE) for host in hosts))
     began = time.monotonic()
-    for party in parties:
-        for _ in range(3):
-            party.roller.run("pause")
-    await asyncio.gather(*(p.until(lambda p=p: p.channel.text.count("✋") == 3) for p in parties))
-    # Only a lower bound, which no slow machine can break: at 50 a second, 150 span two seconds.
+    for host in hosts:
+        host.run("pause")
+    await asyncio.gather(*(host.channel.wait_for("✋", PATIENCE) for host in hosts))
+    # Only a lower bound, which no slow machine can break: at 50 a second, 100 span two seconds.
     assert time.monotonic() - began > 2
 
 
+@pytest.mark.timing(tick=15)
 @pytest.mark.parametrize("code", [50035, 240000])
 async def test_a_card_whose_portrait_is_refused_goes_without_and_its_owner_is_told(
     discord, party, code

@@ -7,6 +7,7 @@ import random
 import pytest
 
 from tests.loopback import Interaction
+from tests.loopback.channels import INVITE_PERMISSIONS
 from tests.loopback.interactions import COMMAND
 from tests.party import Party
 
@@ -15,7 +16,7 @@ CHANCE_KILLS = max(int(os.environ.get("SOAK_KILLS", "0")) // 10, 3)
 REQUESTS = {
     "the answer": ("POST", "/callback$", 1),
     "closing the old cards": ("PATCH", "/messages/", 1),
-    "the forwarding line": ("POST", "/channels/{origin}/messages$", 1),
+    "the private answer": ("POST", "/webhooks/", 1),
     "the table": ("POST", "/channels/{to}/messages$", 1),
     "the open conflict": ("POST", "/channels/{to}/messages$", 2),
 }
@@ -29,7 +30,7 @@ def move(host, to):
         "name": "poolaris",
         "type": 1,
         "options": [{"name": "game", "type": 2, "options": [command]}],
-        "resolved": {"channels": {to.id: to.payload() | {"permissions": "0"}}},
+        "resolved": {"channels": {to.id: to.payload() | {"permissions": str(INVITE_PERMISSIONS)}}},
     }
     return Interaction(host, COMMAND, data)
 
@@ -79,6 +80,7 @@ async def play_on(party, bot):
     assert '"level": "error"' not in bot.stderr
 
 
+@pytest.mark.timing(tick=15)
 @pytest.mark.parametrize("request_", REQUESTS)
 async def test_a_move_is_whole_after_a_kill_during(discord, bot, party, request_):
     origin, to = party.channel, discord.add_channel()

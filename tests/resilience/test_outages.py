@@ -84,7 +84,7 @@ def games_due_a_reminder(discord, database, count):
 
 
 async def test_reminders_wait_for_a_server_that_is_unavailable(discord, tmp_path):
-    bot = BotProcess(discord, tmp_path)
+    bot = BotProcess.brisk(discord, tmp_path, requests_a_second=1000)
     channels = games_due_a_reminder(discord, bot.database, 5)
     discord.remove_guild(channels[0].guild, outage=True)
     async with bot:
@@ -101,7 +101,7 @@ async def test_reminders_wait_for_a_server_that_is_unavailable(discord, tmp_path
 
 @pytest.mark.usefixtures("crowded")
 async def test_six_hundred_reminders_go_out_in_one_run(discord, tmp_path):
-    bot = BotProcess(discord, tmp_path)
+    bot = BotProcess.brisk(discord, tmp_path, requests_a_second=1000)
     channels = games_due_a_reminder(discord, bot.database, 600)
     async with bot:
         for channel in channels:
