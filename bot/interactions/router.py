@@ -25,6 +25,7 @@ Role = Literal["press", "form", "submit"]
 Method = TypeVar("Method", bound=Callable[..., Awaitable[object]])
 
 _Number = Annotated[int, Field(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
+_BOUNDED: dict[object, object] = {int: _Number, int | None: _Number | None}
 
 
 def _marking(role: Role) -> Callable[[str], Callable[[Method], Method]]:
@@ -60,7 +61,7 @@ class _Handler:
         """Each one's type, and whether it is required."""
         hints = get_type_hints(self.method)
         return [
-            (_adapter(_Number if hints[p.name] is int else hints[p.name]), p.default is p.empty)
+            (_adapter(_BOUNDED.get(hints[p.name], hints[p.name])), p.default is p.empty)
             for p in list(inspect.signature(self.method).parameters.values())[1:]
         ]
 

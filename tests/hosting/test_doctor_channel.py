@@ -47,6 +47,11 @@ def contents(database):
         return list(connection.iterdump())
 
 
+def played(dump):
+    """Without what the bot notes about delivery, which it writes in its own time."""
+    return [line for line in dump if not re.match('INSERT INTO "(live_messages|outbox)"', line)]
+
+
 @pytest.fixture
 def channel(ada):
     return ada.channel
@@ -118,8 +123,7 @@ async def test_no_control_on_them_reaches_a_game_or_starts_one(discord, host, ad
                 answer = await ada.press(card, custom_id).reply()
                 answers.add((answer.ephemeral, answer.text))
         assert len(answers) == 1
-        games = [line for line in contents(host.database) if "live_messages" not in line]
-        assert games == [line for line in before if "live_messages" not in line]
+        assert played(contents(host.database)) == played(before)
 
 
 async def test_a_refused_card_is_named_with_its_code_and_field_and_the_rest_go_on(

@@ -6,15 +6,15 @@ from hypothesis import strategies as st
 
 from bot.ui.controls import Press, UnknownControl, does
 
-RELEASED = "p1:1456074443980800010:conflict-17:vote:17:0:lend"
+A_VOTE = "p1:1456074443980800010:conflict-17:vote:17:0:lend"
 
-pieces = st.sampled_from([*RELEASED.split(":"), "", "p2", "-1", "9" * 19, "٣", "\n", "table"])
+pieces = st.sampled_from([*A_VOTE.split(":"), "", "p2", "-1", "9" * 19, "٣", "\n", "table"])
 
 
-def test_a_released_custom_id_keeps_its_meaning():
+def test_a_custom_id_names_its_game_card_verb_and_arguments():
     press = Press(1456074443980800010, "conflict-17", does("vote", 17, 0, "lend"))
-    assert Press.decode(RELEASED) == press
-    assert press.encode() == RELEASED
+    assert Press.decode(A_VOTE) == press
+    assert press.encode() == A_VOTE
 
 
 @given(st.text(max_size=100) | st.lists(pieces, max_size=9).map(":".join))
