@@ -177,13 +177,18 @@ class Rest:
 
     def _webhook_message(self, body, files, method, token, message_id):
         interaction = self._answered(token)
-        if message_id == "@original":
+        if message_id == "@original":  # After a new-message answer, not the pressed message.
             return self._access(method, interaction.message, body, files)
         own = {each.id: each for each in (interaction.message, *interaction.followups) if each}
         return self._access(method, own.get(int(message_id)), body, files)
 
     def _post(self, body, files, channel_id):
-        return self._create(self._channel(channel_id), body, files).payload()
+        channel, nonce = self._channel(channel_id), body.get("nonce")
+        if body.get("enforce_nonce") and (earlier := self._discord.posted_with(nonce)):
+            return earlier.payload()
+        message = self._create(channel, body, files)
+        self._discord.note_nonce(nonce, message)
+        return message.payload()
 
     def _channel_message(self, body, files, method, channel_id, message_id):
         message = self._channel(channel_id).by_id.get(int(message_id))

@@ -1,5 +1,6 @@
 """The fake Discord as a whole: its address, its settings and all that it remembers."""
 
+import time
 from collections import OrderedDict, deque
 
 from aiohttp import web
@@ -21,7 +22,7 @@ class Loopback:
     With `remember`, only that many interactions, requests, uploads and most recently used messages
     are kept, and older messages count as deleted. `refused_images` maps an address to the error
     code with which any message that shows it is refused. Interactions are dated `clock_ahead`
-    seconds after the host's time.
+    seconds after the host's time. A post's nonce is known for `nonce_life` seconds, in any channel.
     """
 
     def __init__(self, *, shards=1, check_limits=True, answer_deadline=3, remember=None):
@@ -37,6 +38,7 @@ class Loopback:
         self.check_limits = check_limits
         self.answer_deadline = answer_deadline
         self.clock_ahead = 0
+        self.nonce_life = 180
         self.servers_locale = "en-US"
         self.violations = []
         self.requests = deque(maxlen=remember)
@@ -51,6 +53,7 @@ class Loopback:
         self.gateway = Gateway(self)
         self._remember = remember
         self._messages = OrderedDict()
+        self._nonces = OrderedDict()
         self._uploads = OrderedDict()
         self._guilds_made = 0
         self.guild = self.add_guild()
@@ -135,6 +138,14 @@ class Loopback:
         message.channel.changes.notify()
         if forgotten := self._keep(self._messages, message.id, message):
             self.delete_message(forgotten)
+
+    def note_nonce(self, nonce, message):
+        if nonce is not None:
+            self._keep(self._nonces, str(nonce), (message, time.monotonic()))
+
+    def posted_with(self, nonce):
+        message, at = self._nonces.get(str(nonce), (None, 0))
+        return message if time.monotonic() - at < self.nonce_life else None
 
     def track(self, interaction):
         self._keep(self.interactions, interaction.token, interaction)

@@ -87,6 +87,21 @@ async def test_faults_and_violations(discord, ada, bot):
         await ada.click(card, "Add").answered(timeout=0.2)
 
 
+async def test_a_nonce_finds_the_earlier_post_and_the_original_is_the_first_answer(
+    discord, ada, bot
+):
+    await ada.run("once", text="First")
+    assert (await ada.run("once", text="Second").reply()).text == "First"
+    discord.nonce_life = 0
+    await ada.run("once", text="Third")
+    assert [each.text for each in ada.channel.messages if not each.user] == ["First", "Third"]
+
+    card = await ada.run("count").reply()
+    pressed = await ada.press(card, "new")
+    assert await ada.channel.wait_for("Mended") is pressed.message
+    assert card.text == "Count 0"
+
+
 async def test_a_card_outlives_a_reconnect_and_a_restart(discord, ada, bot):
     card = await ada.run("count").reply()
     discord.answer_deadline = None

@@ -33,6 +33,9 @@ class ToyBot(commands.AutoShardedBot):
             await interaction.edit_original_response(view=card(interaction.data["values"][0]))
             mentions = discord.AllowedMentions(users=[interaction.user])
             await interaction.followup.send(interaction.user.mention, allowed_mentions=mentions)
+        elif action == "new":
+            await interaction.response.send_message(view=card("Draft"))
+            await interaction.edit_original_response(view=card("Mended"))
         elif action == "open":
             await interaction.response.send_modal(form())
         elif action == "form":
@@ -86,6 +89,12 @@ async def post(interaction, text: str):
     else:
         await interaction.original_response()
         await interaction.delete_original_response()
+
+
+@root.command()
+async def once(interaction, text: str):
+    message = await interaction.channel.send(text, nonce="once")
+    await interaction.response.send_message(message.content, ephemeral=True)
 
 
 @post.autocomplete("text")
