@@ -7,7 +7,7 @@ from bot.chronicle.loose_ends import loose_ends
 from bot.lore.knights import knights
 from rules import Cast, CreateCharacter, Declare, Gamble, Narrate, Start, Vote
 from rules.actions.crossing_off import Pledge
-from rules.actions.nemeses import AddNemesis, CallNemesis, DefeatNemesis
+from rules.actions.nemeses import AddNemesis, CallNemesis, DefeatNemesis, LetEscape
 from rules.actions.sessions import EndSession
 from rules.actions.step import Action
 from rules.actions.story import AddNote, TieOff
@@ -20,6 +20,7 @@ NAMES = ("Ann", "Bo", "Cy", "Di")
 PLAYERS = range(1, len(NAMES) + 1)
 CONFLICTS_A_SESSION = 10
 SESSIONS_A_NEMESIS = 3
+ARCH_ENEMY = "The Long Night"
 
 _WORDS = " ".join(knight.story for knight in knights()).split()
 
@@ -85,6 +86,7 @@ class EventfulCampaign(Campaign):
     """Each session calls and defeats a Nemesis, and opens four loose ends, of which two stay.
 
     A Nemesis is crossed off after a few sessions. The first session's results are left untold.
+    `ARCH_ENEMY` appears and escapes in every session.
     """
 
     def _after_the_votes(self, roller: int) -> None:
@@ -98,12 +100,17 @@ class EventfulCampaign(Campaign):
             super()._after_the_cast()
         match self._conflicts % CONFLICTS_A_SESSION:
             case 1 if (self.game.session - 1) % SESSIONS_A_NEMESIS == 0:
-                for old in self.game.nemeses:
+                if self.game.session == 1:
+                    self._play(host, AddNemesis(name=ARCH_ENEMY, party=True))
+                for old in self.game.nemeses[1:]:
                     richest = max(PLAYERS, key=self.game.pool_of)
                     self._play(richest, Pledge(nemesis=old.id, dice=old.bonus))
                 self._play(host, AddNemesis(name=name, about=prose(chance, 12), party=True))
             case 2:
                 self._play(host, CallNemesis(nemesis=name, text=prose(chance, 40)))
+            case 3:
+                self._play(host, CallNemesis(nemesis=ARCH_ENEMY, text=prose(chance, 40)))
+                self._play(host, LetEscape(nemesis=ARCH_ENEMY, text=prose(chance, 40)))
             case 5 | 7:
                 self._play(host, AddNote(text=prose(chance, 15), is_loose=True))
                 for end in loose_ends(self.latest)[:1]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median
 
 from bench.answers import BenchFailure, posted, until
-from bench.campaign import CONFLICTS_A_SESSION, EventfulCampaign, nemesis_name
+from bench.campaign import ARCH_ENEMY, CONFLICTS_A_SESSION, EventfulCampaign, nemesis_name
 from bench.figures import Figures, against
 from bench.fixtures import write_database
 from bench.lab import Lab
@@ -101,6 +101,7 @@ async def _tell_the_oldest(table: Party, _sessions: int) -> float:
 _DEEDS: dict[str, Callable[[Party, int], Awaitable[float]]] = {
     "`session start`": _start_a_session,
     "a living Nemesis’s saga": lambda table, sessions: _show(table, nemesis_name(sessions)),
+    "the saga of one met in every session": lambda table, _: _show(table, ARCH_ENEMY),
     "the saga of the first to be crossed off": lambda table, _: _show(table, nemesis_name(1)),
     "telling the oldest result": _tell_the_oldest,
 }

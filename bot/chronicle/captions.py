@@ -1,6 +1,6 @@
 """The book's own words, which both formats share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from babel.dates import format_date
@@ -8,7 +8,7 @@ from babel.dates import format_date
 from bot.chronicle.characters import Fate, Role
 from bot.chronicle.chart import Strip
 from bot.chronicle.family import Branch
-from bot.chronicle.lineage import History
+from bot.chronicle.lineage import Record
 from bot.chronicle.loose_ends import LooseEnd
 from bot.chronicle.players import Players
 from bot.chronicle.story_items import Aside, Beat, Note, Scene, Session
@@ -191,10 +191,7 @@ def record_of(branch: Branch) -> Phrase:
     history = branch.history
     facts = [
         _("Heir to {forebear}", forebear=branch.forebear) if branch.forebear else None,
-        appearances(history) if history.appearances else None,
-        ngettext("Defeated once", "Defeated {count:,} times", history.defeats)
-        if history.defeats
-        else None,
+        *career(history.record),
         _("Crossed off in session {session}", session=history.crossed_off_in)
         if history.crossed_off
         else _("At large"),
@@ -202,9 +199,15 @@ def record_of(branch: Branch) -> Phrase:
     return joined(facts, " · ")
 
 
-def appearances(history: History) -> str:
-    first, last = min(history.appearances), max(history.appearances)
-    calls = sum(history.appearances.values())
+def career(record: Record) -> Iterator[str]:
+    if record.calls:
+        yield _appearances(record)
+    if record.defeats:
+        yield ngettext("Defeated once", "Defeated {count:,} times", record.defeats)
+
+
+def _appearances(record: Record) -> str:
+    calls, _defeats, first, last = record
     if first == last:
         return ngettext(
             "Appeared once, in session {session}",

@@ -1,11 +1,20 @@
 """Each Nemesis's past, which needs only the entries that change a Nemesis or undo a step."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from rules.model.events import Adjusted, Entry, NemesisChanged, standing
 from rules.model.text import Line, Name
+
+
+class Record(NamedTuple):
+    """How often a Nemesis was called and defeated, and the sessions of its first and last call."""
+
+    calls: int = 0
+    defeats: int = 0
+    first: int | None = None
+    last: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,9 +28,7 @@ class History:
     crossed_off_in: int | None = None
     forebear: int | None = None
     heirs: tuple[int, ...] = ()
-    appearances: Mapping[int, int] = field(default_factory=dict)
-    """How often it was called in each session, in order."""
-    defeats: int = 0
+    record: Record = field(default_factory=Record)
     first_bonus: int | None = None
     fell_elsewhere: bool = False
 
@@ -33,29 +40,24 @@ class History:
 def histories(entries: list[Entry]) -> dict[int, History]:
     """Every Nemesis by id, in order of first mention, without what was undone."""
     found: dict[int, History] = {}
-    calls: defaultdict[int, Counter[int]] = defaultdict(Counter)
     for entry in standing(entries):
         for event in entry.events:
             if isinstance(event, NemesisChanged):
                 found[event.nemesis] = _after(found.get(event.nemesis), event, entry.session)
-                if event.change == "called":
-                    calls[event.nemesis][entry.session] += 1
             elif isinstance(event, Adjusted) and event.nemesis is not None:
                 was = found.get(event.nemesis) or History(event.nemesis, event.name, event.after)
                 found[event.nemesis] = replace(was, name=event.name, bonus=event.after)
     heirs: defaultdict[int | None, list[int]] = defaultdict(list)
     for history in found.values():
         heirs[history.forebear].append(history.id)
-    return {
-        nemesis: replace(
-            history, heirs=tuple(heirs[nemesis]), appearances=dict(sorted(calls[nemesis].items()))
-        )
-        for nemesis, history in found.items()
-    }
+    return {each.id: replace(each, heirs=tuple(heirs[each.id])) for each in found.values()}
 
 
 def _after(was: History | None, event: NemesisChanged, session: int) -> History:
     was = was or History(event.nemesis, event.name, event.bonus)
+    calls, defeats, first, last = was.record
+    if event.change == "called":
+        calls, first, last = calls + 1, first or session, session
     return replace(
         was,
         name=event.name,
@@ -68,5 +70,5 @@ def _after(was: History | None, event: NemesisChanged, session: int) -> History:
         fell_elsewhere=event.change == "fell_elsewhere",
         forebear=event.forebear,
         first_bonus=was.first_bonus or event.bonus,
-        defeats=was.defeats + (event.change == "defeated"),
+        record=Record(calls, defeats + (event.change == "defeated"), first, last),
     )

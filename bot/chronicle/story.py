@@ -50,7 +50,7 @@ class _Telling:
             sitting.last_at = entry.at
         for event, moves in entry.with_moves():
             if aside := aside_for(event, moves, self._nemeses):
-                happening = self._add(entry, replace(aside, at=entry.at))
+                happening = self._add(entry, aside)
                 if aside.moment:
                     self._rolls[aside.moment] = happening
             self._read(entry, event, moves)

@@ -70,7 +70,6 @@ class Aside:
     prose: Narration | None = None
     nemesis: int | None = None
     moment: int | None = None
-    at: datetime | None = None
 
     @property
     def sentence(self) -> str:

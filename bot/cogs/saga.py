@@ -1,5 +1,6 @@
 """`nemesis show`: a Nemesis's saga, at every table of the gallery that has had it."""
 
+import sqlite3
 from contextlib import suppress
 from functools import partial
 
@@ -8,13 +9,12 @@ from discord import app_commands
 
 from bot.cards.nemesis.calling import likeliest_first
 from bot.cards.nemesis.card import NemesisCard
-from bot.cards.nemesis.saga import Elsewhere, saga_card
+from bot.cards.nemesis.saga import Strand, places_near, saga_card
 from bot.cogs.base import NEMESIS_GROUP, Cog, command
 from bot.cogs.completion import Choices, choices
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.storage import look_ups
-from bot.storage.journal import Topic
 from bot.storage.unreadable import UnreadableGame
 from bot.ui.card import Card
 from rules.actions.nemeses import NEMESIS, check_has_nemeses
@@ -22,6 +22,7 @@ from rules.model.names import fold, label, match, suggest, title
 from rules.model.phrases import _
 from rules.model.refusals import NoGame
 from rules.model.state import Foe, Nemesis
+from rules.store import Table
 
 _OTHER_TABLES = 8
 
@@ -53,17 +54,22 @@ class SagaCog(Cog):
         table, services = context.table, self.services
         lineage = await services.villains.lineage(table.id, nemesis)
         listings = await services.villains.listings(table.home.server, lineage)
-        elsewhere = []
-        for game_id, there in [each for each in listings if each != (table.id, nemesis)][
-            :_OTHER_TABLES
-        ]:
+        others = [each for each in listings if each != (table.id, nemesis)]
+        tables = [(table, nemesis)]
+        for game_id, there in others[:_OTHER_TABLES]:
             with suppress(NoGame, UnreadableGame):
-                about = partial(look_ups.about_nemesis, game_id=game_id, nemesis=there)
-                other = await services.engine.table(game_id)
-                elsewhere.append(Elsewhere(other, there, await services.jobs.look_up(about)))
-        return await context.read_journal(
-            partial(saga_card, nemesis, number, elsewhere), Topic.SAGA, nemesis
-        )
+                tables.append((await services.engine.table(game_id), there))
+        return await services.jobs.look_up(partial(_page, tables, max(number, 1)))
+
+
+def _page(tables: list[tuple[Table, int]], number: int, db: sqlite3.Connection) -> Card:
+    listings = [(table.id, nemesis) for table, nemesis in tables]
+    deeds = look_ups.deeds_of(db, listings, places_near(number))
+    strands = []
+    for table, nemesis in tables:
+        steps = [deed[2] for deed in deeds if deed[:2] == (table.id, nemesis)]
+        strands.append(Strand(table, nemesis, look_ups.about_nemesis(db, table.id, nemesis, steps)))
+    return saga_card(number, strands, look_ups.record_of(db, *listings[0]), deeds)
 
 
 async def _named(context: Context, name: str) -> int:

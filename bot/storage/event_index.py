@@ -18,8 +18,10 @@ Kind = Literal[
     "narrated",
     "result_changed",
     "noted",
-    # A Nemesis. For `heir` it is the forebear.
+    # A Nemesis. `nemesis` is any deed of its saga, and for `heir` the subject is the forebear.
     "nemesis",
+    "called",
+    "defeated",
     "nemesis_named",
     "heir",
     "crossed_off",
@@ -47,7 +49,7 @@ def keys_of(entry: Entry) -> list[IndexKey]:
     return list(dict.fromkeys(keys))
 
 
-def _keys_of(event: events.Event, session: int) -> Iterator[IndexKey]:  # noqa: C901 (a case a kind)
+def _keys_of(event: events.Event, session: int) -> Iterator[IndexKey]:
     match event:
         case events.Rolled():
             yield "rolled", event.roll.id
@@ -59,8 +61,6 @@ def _keys_of(event: events.Event, session: int) -> Iterator[IndexKey]:  # noqa: 
             yield "noted", event.result
         case events.NemesisChanged():
             yield from _keys_of_a_nemesis(event)
-        case events.Adjusted() if event.nemesis is not None:
-            yield "nemesis", event.nemesis
         case events.TiedOff():
             yield "tied_off", event.key
         case events.SessionEnded():
@@ -76,7 +76,10 @@ def _keys_of(event: events.Event, session: int) -> Iterator[IndexKey]:  # noqa: 
 
 
 def _keys_of_a_nemesis(event: events.NemesisChanged) -> Iterator[IndexKey]:
-    yield "nemesis", event.nemesis
+    if event.change not in ("shared", "dropped", "pledged", "called_off"):
+        yield "nemesis", event.nemesis
+    if event.change in ("called", "defeated"):
+        yield event.change, event.nemesis
     if event.moment:
         yield "moment", event.moment
     if event.change in ("crossed_off", "fell_elsewhere"):

@@ -14,6 +14,7 @@ from rules.model.events import Entry
 from rules.model.state import FORMAT
 
 _INTO = "INSERT INTO journal (format, game, step, session, is_story, body)"
+_OF_THE_GAME = "FROM journal WHERE game = :game"
 _PIECE = 100_000
 _TABLE_TALK = (events.Voted, events.ConflictChanged, events.Reminded, events.RollRequestChanged)
 
@@ -64,18 +65,16 @@ class Topic(Enum):
     """All but the table talk."""
     SESSION = auto()
     """The story of the session that is the subject, and the earlier names of its Nemeses."""
-    SAGA = auto()
-    """The deeds of the Nemesis that is the subject, their tellings, its forebear and its heirs."""
 
 
-def _steps(kind: event_index.Kind, subjects: str) -> str:
+def steps_about(kind: event_index.Kind, subjects: str) -> str:
     return (
         "SELECT step FROM event_index INDEXED BY events_by_subject"
         f" WHERE game = :game AND kind = '{kind}' AND subject IN ({subjects})"
     )
 
 
-def _subjects(kind: event_index.Kind, steps: str) -> str:
+def subjects_at(kind: event_index.Kind, steps: str) -> str:
     # Without the plus, SQLite would rather read every row of this kind from the other index.
     return (
         "SELECT +subject FROM event_index"
@@ -83,41 +82,37 @@ def _subjects(kind: event_index.Kind, steps: str) -> str:
     )
 
 
-def _standing(*steps: str) -> str:
-    return f"step IN ({' UNION '.join(steps)}) AND {NOT_UNDONE}"
+def not_undone(row: str) -> str:
+    """A condition on the row of this name, which has a game and a step."""
+    return (
+        "NOT EXISTS (SELECT 1 FROM event_index AS undoing INDEXED BY events_by_subject"
+        f" WHERE undoing.game = {row}.game AND kind = 'undone' AND subject = +{row}.step)"
+    )
 
 
-NOT_UNDONE = f"NOT EXISTS ({_steps('undone', '+journal.step')})"
+def rows_at(*steps: str) -> str:
+    """The FROM and WHERE of a query for these steps of the game, less those that were undone."""
+    return f"{_OF_THE_GAME} AND step IN ({' UNION '.join(steps)}) AND {not_undone('journal')}"
+
+
 _IN_THE_SESSION = (
     "SELECT step FROM journal INDEXED BY story_by_session"
     " WHERE game = :game AND session = :subject AND is_story"
 )
-_OF_THE_NEMESIS = _steps("nemesis", ":subject")
-_CONDITIONS = {
-    Topic.TABLE_TALK: "1",
-    Topic.STORY: "is_story",
-    Topic.SESSION: _standing(
+_ROWS = {
+    Topic.TABLE_TALK: _OF_THE_GAME,
+    Topic.STORY: f"{_OF_THE_GAME} AND is_story",
+    Topic.SESSION: rows_at(
         _IN_THE_SESSION,
-        _steps("nemesis_named", _subjects("nemesis_named", _IN_THE_SESSION)),
-        _steps("crossed_off", _subjects("heir", _IN_THE_SESSION)),
-    ),
-    Topic.SAGA: _standing(
-        _OF_THE_NEMESIS,
-        _steps("narrated", _subjects("moment", _OF_THE_NEMESIS)),
-        _steps("crossed_off", _subjects("heir", _OF_THE_NEMESIS)),
-        _steps("heir", ":subject"),
+        steps_about("nemesis_named", subjects_at("nemesis_named", _IN_THE_SESSION)),
+        steps_about("crossed_off", subjects_at("heir", _IN_THE_SESSION)),
     ),
 }
 
 
-def rows_of(topic: Topic) -> str:
-    """The FROM and WHERE of a query, which take the parameters `game` and `subject`."""
-    return f"FROM journal WHERE game = :game AND {_CONDITIONS[topic]}"
-
-
 def size(db: sqlite3.Connection, game_id: int, topic: Topic, subject: int | None = None) -> int:
     """In bytes, since an entry may be tiny or huge."""
-    query = f"SELECT total(length(CAST(body AS BLOB))) {rows_of(topic)}"
+    query = f"SELECT total(length(CAST(body AS BLOB))) {_ROWS[topic]}"
     return int(db.execute(query, {"game": game_id, "subject": subject}).fetchone()[0])
 
 
@@ -149,7 +144,7 @@ def piece(rows: Iterable[_Row], room: int = _PIECE) -> list[_Row]:
 def bodies(
     db: sqlite3.Connection, game_id: int, topic: Topic, subject: int | None = None
 ) -> Generator[bytes, None, None]:
-    query = f"SELECT CAST(body AS BLOB) {rows_of(topic)} ORDER BY step"
+    query = f"SELECT CAST(body AS BLOB) {_ROWS[topic]} ORDER BY step"
     return (body for (body,) in db.execute(query, {"game": game_id, "subject": subject}))
 
 

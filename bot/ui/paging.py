@@ -90,9 +90,14 @@ def to_send(card: Card) -> list[Card]:
 
 
 def turning(pager: Control, number: int, of: int) -> Row | None:
+    return turning_to(pager, number - 1, number + 1 if number < of else 0)
+
+
+def turning_to(pager: Control, previous: int, following: int) -> Row | None:
+    """Either is 0 if there is no such page."""
     return row(
-        when(number > 1, Button(_("Previous"), does(pager.verb, *pager.arguments, number - 1))),
-        when(number < of, Button(_("Next"), does(pager.verb, *pager.arguments, number + 1))),
+        when(previous > 0, Button(_("Previous"), does(pager.verb, *pager.arguments, previous))),
+        when(following > 0, Button(_("Next"), does(pager.verb, *pager.arguments, following))),
     )
 
 
@@ -102,7 +107,7 @@ def screenfuls(blocks: Iterable[str], on_each: str) -> list[list[str]]:
     room = 0.0
     for block in blocks:
         height = height_of(block)
-        if height > room:
+        if not filled or height > max(room, 0):
             filled.append([])
             room = _LINES_ON_A_PHONE - height_of(on_each)
         filled[-1].append(block)

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.chronicle.lineage import histories
+from bot.chronicle.lineage import Record, histories
 from rules.actions.crossing_off import Pledge, SplitNemesis
 from rules.actions.mistakes import Adjust
 from rules.actions.nemeses import AddNemesis, CallNemesis, DefeatNemesis, EditNemesis, LetEscape
@@ -30,7 +30,7 @@ def table():
 def test_a_history_runs_from_listing_to_heirs(table):
     rust, flake, stain = histories(table.entries).values()
     assert (rust.name.text, rust.about.text, rust.bonus) == ("Rust", "It waits.", 7)
-    assert (rust.appearances, rust.defeats, rust.crossed_off_in) == ({1: 2, 2: 1}, 1, 2)
+    assert (rust.record, rust.crossed_off_in) == (Record(calls=3, defeats=1, first=1, last=2), 2)
     assert rust.heirs == (flake.id, stain.id)
     assert (stain.forebear, stain.bonus, stain.crossed_off) == (rust.id, 3, False)
 

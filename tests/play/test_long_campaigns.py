@@ -1,6 +1,7 @@
 """Looking back reads only what it needs, however long the campaign is."""
 
 import logging
+import re
 import shutil
 import sqlite3
 from collections import Counter
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from bench.campaign import CONFLICTS_A_SESSION, NAMES, EventfulCampaign, nemesis_name
+from bench.campaign import ARCH_ENEMY, CONFLICTS_A_SESSION, NAMES, EventfulCampaign, nemesis_name
 from bench.fixtures import write_database
 from bot.chronicle.loose_ends import loose_ends
 from tests.evening import Evening, verb
@@ -98,6 +99,54 @@ async def test_the_work_does_not_grow_and_starts_no_process(campaign_of, tmp_pat
         assert 0 < old["entries"] <= young["entries"], deed
         # The open loose ends are counted, which takes a few instructions for each.
         assert old["instructions"] < 1.2 * young["instructions"], deed
+
+
+@pytest.mark.slow
+async def test_a_long_saga_reads_one_pages_entries_and_only_counts_the_rest(
+    campaign_of, tmp_path, work, caplog
+):
+    caplog.set_level(logging.INFO)
+    costs = {}
+    for sessions in (YOUNG, OLD):
+        async with Evening(campaign_of(sessions, tmp_path)) as evening:
+            ann, *_ = await seated(evening)
+            work.clear()
+            page = (await ann.run("nemesis show", name=ARCH_ENEMY)).public[0]
+            costs[sessions] = work.copy()
+            assert f"Appeared {sessions} times, in sessions 1 to {sessions}" in page.text
+            while page.next_page:
+                work.clear()
+                page = (await ann.press(page.next_page, page)).card
+                assert work["entries"] < 30
+            assert "escapes" in page.text
+
+    assert "a long job began" not in caplog.text
+    assert 0 < costs[OLD]["entries"] <= costs[YOUNG]["entries"]
+    assert costs[OLD]["instructions"] - costs[YOUNG]["instructions"] < 30 * (OLD - YOUNG)
+
+
+async def test_a_saga_misses_no_deed_in_either_direction(table):
+    ann, _, _ = table
+    await ann.run("nemesis add", name="Hrim", party=True)
+    for number in range(10):
+        await ann.run("nemesis call", name="Hrim", text=f"Coming {number}." + " Ice." * 4 * number)
+        await ann.run("nemesis escape", name="Hrim")
+    await ann.run("nemesis call", name="Hrim", text="A mistake.")
+    await ann.run("undo")
+
+    first = (await ann.run("nemesis show", name="Hrim")).public[0]
+    forwards = await ann.every_page(first)
+    assert re.findall(r"Coming (\d)", forwards) == list("0123456789")
+    assert "Appeared 10 times" in forwards
+    assert "A mistake" not in forwards
+    page, backwards = first, ""
+    while page.next_page:
+        page = (await ann.press(page.next_page, page)).card
+    while "Previous" in page.buttons:
+        backwards += page.text
+        page = (await ann.press("Previous", page)).card
+    assert set(re.findall(r"Coming (\d)", backwards + page.text)) == set("0123456789")
+    assert "Appeared 10 times" in page.text
 
 
 async def listed_ends(person):

@@ -1,8 +1,11 @@
-"""A Nemesis's whole saga, at this table and at the others that share it."""
+"""A Nemesis's saga, at this table and at the others that share it.
+
+A saga is a list of blocks: those of its opening, then one for each deed. A page is named by the
+number of its first block, so that it can be drawn from the deeds near that one alone.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime
 from typing import NamedTuple
 
 from bot.cards.names import nemesis_name
@@ -10,51 +13,73 @@ from bot.cards.nemesis.card import describe_nemesis
 from bot.cards.nemesis.gallery import sighting_line
 from bot.cards.nemesis.villains import Sighting
 from bot.chronicle import captions
-from bot.chronicle.arcs import sagas
-from bot.chronicle.lineage import History, histories
-from bot.chronicle.story import retell
-from bot.chronicle.story_items import Aside
-from bot.ui.card import Card, Tone, lines, paragraphs
+from bot.chronicle.lineage import History, Record, histories
+from bot.chronicle.nemesis_sentences import of_nemesis
+from bot.ui.card import Card, Tone, controls, lines, paragraphs
 from bot.ui.controls import does
 from bot.ui.markdown import excerpt
 from bot.ui.markup import escape
-from bot.ui.paging import on_a_phone
+from bot.ui.paging import screenfuls, turning_to
+from bot.ui.prose import ending_quotes
 from rules.actions.nemeses import NEMESIS
 from rules.model.base import find
-from rules.model.events import Entry
+from rules.model.events import Entry, Narrated, NemesisChanged
 from rules.model.names import match
-from rules.model.phrases import N_, _, joined, listed, ngettext
+from rules.model.phrases import N_, _, joined, listed
 from rules.model.state import Game, Nemesis
+from rules.model.text import Name
 from rules.store import Table
 
 _EXCERPT = 200
+_OPENING_BLOCKS = 4
+_MOST_BLOCKS = 12
 
 
-class Elsewhere(NamedTuple):
-    """The same villain in another game of the gallery, or at another time in this one."""
+class Strand(NamedTuple):
+    """The villain in one game of the gallery, with the entries that a page needs of it."""
 
     table: Table
     nemesis: int
     entries: list[Entry]
 
 
+def places_near(number: int) -> range:
+    """Of the deeds that may be on this page or on the one before, and of one that follows."""
+    place = number - 1 - _OPENING_BLOCKS
+    return range(max(place - _MOST_BLOCKS, 0), place + _MOST_BLOCKS + 1)
+
+
 def saga_card(
-    nemesis: int, number: int, elsewhere: Sequence[Elsewhere], table: Table, entries: list[Entry]
+    number: int, strands: Sequence[Strand], record: Record, deeds: Sequence[tuple[int, int, int]]
 ) -> Card:
+    """This table's strand is the first. `deeds` are the game, Nemesis and step of those near."""
+    (table, nemesis, entries), *elsewhere = strands
     game, past = table.game, histories(entries)
     found = match(_known(game, past), nemesis, NEMESIS)
     history = past.get(found.id) or History(found.id, found.name, found.bonus)
     living = ((other.table, find(other.table.game.nemeses, other.nemesis)) for other in elsewhere)
     sightings = [sighting_line(Sighting(*seen)) for seen in ((t, n) for t, n in living if n)]
     card = _opening(game, found)
-    body = (
-        *card.body,
-        _record(history, is_shared=bool(elsewhere)),
+    blocks = [
+        lines(*card.body),
+        _record(replace(history, record=record), is_shared=bool(elsewhere)),
         _family(history, past),
         lines(_("**In the gallery**"), *sightings) if sightings else "",
-        *_deeds([Elsewhere(table, found.id, entries), *elsewhere]),
+        *_deeds(strands, deeds),
+    ]
+    start = number - 1 - places_near(number).start
+    shown, earlier = (
+        (screenfuls(side[:_MOST_BLOCKS], card.foot) or [[]])[0]
+        for side in (blocks[start:], blocks[:start][::-1])
     )
-    return on_a_phone(replace(card, body=body, pager=does("nemesis", found.id)), number)
+    previous = number - len(earlier) if earlier else 0
+    following = number + len(shown) if blocks[start + len(shown) :] else 0
+    turner = turning_to(does("nemesis", found.id), previous, following)
+    return replace(
+        card,
+        body=ending_quotes(lines(*shown)),
+        controls=controls(turner) or card.controls,
+    )
 
 
 def _known(game: Game, past: dict[int, History]) -> list[History | Nemesis]:
@@ -81,33 +106,42 @@ def _opening(game: Game, found: History | Nemesis) -> Card:
 
 
 def _record(history: History, *, is_shared: bool) -> str:
-    if not history.appearances:
+    if not history.record.calls:
         unseen = (
             _("It has yet to appear at this table.") if is_shared else _("It has yet to appear.")
         )
         return "" if history.crossed_off else unseen
-    defeats = ngettext("Defeated once", "Defeated {count:,} times", history.defeats)
-    record = joined([captions.appearances(history), defeats if history.defeats else None], " · ")
+    record = joined(captions.career(history.record), " · ")
     return _("**At this table:** {record}", record=record) if is_shared else record
 
 
-def _deeds(tables: Sequence[Elsewhere]) -> Iterator[str]:
-    """In the order of time, each run of them under its table and session."""
-    deeds: list[tuple[datetime, str, Aside]] = []
-    for table, nemesis, entries in tables:
-        is_here = table.id == tables[0].table.id
-        where = N_("Session {session}") if is_here else N_("{game}, session {session}")
-        heading = ""
-        for turning in sagas(retell(entries)).get(nemesis, ()):
-            if turning.session:
-                heading = _(where, session=turning.session.number, game=escape(table.game.name))
-            if isinstance(deed := turning.item, Aside) and deed.at:
-                deeds.append((deed.at, heading, deed))
+def _deeds(strands: Sequence[Strand], deeds: Sequence[tuple[int, int, int]]) -> Iterator[str]:
+    """Each run of them is under its table and session. An edit that kept the name is blank."""
+    told = dict(pair for strand in strands for pair in _told(strand, strands[0].table.id))
     shown = ""
-    for _at, heading, deed in sorted(deeds, key=lambda deed: deed[0]):
-        prose = "> " + excerpt(deed.prose, _EXCERPT) if deed.prose else None
-        yield lines(f"**{heading}**" if heading != shown else None, escape(deed.sentence), prose)
+    for deed in deeds:
+        heading, text = told.get(deed, (shown, ""))
+        yield lines(f"**{heading}**" if heading != shown else None, text)
         shown = heading
+
+
+def _told(strand: Strand, here: int) -> Iterator[tuple[tuple[int, int, int], tuple[str, str]]]:
+    table, nemesis, entries = strand
+    where = N_("Session {session}") if table.id == here else N_("{game}, session {session}")
+    happened = [(entry, event) for entry in entries for event in entry.events]
+    tellings = {e.result: e.narration for _entry, e in happened if isinstance(e, Narrated)}
+    names: dict[int, Name] = {}
+    for entry, event in happened:
+        if isinstance(event, NemesisChanged):
+            if event.nemesis == nemesis and (deed := of_nemesis(event, (), names)):
+                heading = _(where, session=entry.session, game=escape(table.game.name))
+                telling = tellings.get(event.moment or 0)
+                prose = "> " + excerpt(telling, _EXCERPT) if telling else None
+                yield (
+                    (table.id, nemesis, entry.step),
+                    (heading, lines(escape(deed.sentence), prose)),
+                )
+            names[event.nemesis] = event.name
 
 
 def _family(history: History, past: dict[int, History]) -> str:

@@ -6,7 +6,7 @@ from bot.cards.help.card import help_card
 from bot.cards.live import LiveCard
 from bot.cards.nemesis.calling import CallMenu
 from bot.cards.nemesis.gallery import gallery_card, nemesis_list_card
-from bot.cards.nemesis.saga import saga_card
+from bot.cards.nemesis.saga import Strand, saga_card
 from bot.cards.nemesis.villains import villains
 from bot.cards.odds import odds_card
 from bot.cards.privacy import forget_question, privacy_card
@@ -20,8 +20,10 @@ from bot.cards.table.directory import ON_A_PAGE, Listing, directory_card, manage
 from bot.cards.table.moving import ForwardingCard
 from bot.cards.table.settings import settings_card
 from bot.cards.table.welcome import latecomers_welcome
+from bot.chronicle.lineage import histories
 from bot.chronicle.loose_ends import OpenEnds, loose_ends
 from bot.lore.knights import knights
+from bot.storage.event_index import keys_of
 from bot.ui.card import Card
 from rules.model.events import Entry
 from rules.model.refusals import NoCharacter
@@ -41,13 +43,21 @@ def asked_for(table: Table, entries: list[Entry]) -> dict[str, Card]:
     game, host = table.game, table.game.players[0].id
     listing = Listing(table.id, game, table.home.channel, entries[-1].at, may_manage=True)
     ends = loose_ends(entries)[::-1]
+    villain = game.nemeses[0].id
+    deeds = [
+        (table.id, villain, entry.step)
+        for entry in entries
+        if ("nemesis", villain) in keys_of(entry)
+    ]
     others = [listing._replace(id=table.id + n) for n in range(ON_A_PAGE)]
     return {
         "another’s sheet": sheet_card(table, host, game.characters[0]),
         "help": help_card(game, host, "now"),
         "nemesis list": nemesis_list_card(game),
         "gallery": gallery_card(villains([table])),
-        "saga": saga_card(game.nemeses[0].id, 1, (), table, entries),
+        "saga": saga_card(
+            1, [Strand(table, villain, entries)], histories(entries)[villain].record, deeds
+        ),
         "game list": directory_card(others, 2, 3),
         "listed game": manage_card(listing),
         "recap": recap_card(
