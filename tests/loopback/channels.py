@@ -8,38 +8,55 @@ from tests.loopback.waiting import TIMEOUT, Changes
 
 EPHEMERAL, LOADING = 1 << 6, 1 << 7
 INVITE_PERMISSIONS = 274877959168
+VIEW, SEND, CONNECT, SEND_IN_THREADS = 1 << 10, 1 << 11, 1 << 20, 1 << 38
+EVERYONES_PERMISSIONS = INVITE_PERMISSIONS | CONNECT
+OBFUSCATED = 1 << 17
+MISSING_ACCESS, MISSING_PERMISSIONS = 50001, 50013
 
 
 class Guild:
-    """A server. While it is not `available`, the gateway names it but sends nothing more."""
+    """A server. While it is not `available`, the gateway names it but sends nothing more.
+
+    One that lacks the bot may still have its commands, and then sends only interactions.
+    """
 
     def __init__(self, guild_id):
         self.id = guild_id
         self.channels = []
+        self.threads = []
         self.available = True
+        self.has_the_bot = False
 
     def payload(self):
-        everyone = {"id": str(self.id), "name": "@everyone", "permissions": str(INVITE_PERMISSIONS)}
+        everyone = {"id": str(self.id), "name": "@everyone"}
         return {
             "id": str(self.id),
             "name": "Loopback",
             "owner_id": APPLICATION["owner"]["id"],
             "member_count": 1,
             "members": [member(BOT_ACCOUNT)],
-            "roles": [everyone],
-            "channels": [channel.payload() for channel in self.channels],
+            "roles": [everyone | {"permissions": str(EVERYONES_PERMISSIONS)}],
+            "channels": [channel.on_the_gateway() for channel in self.channels],
+            "threads": [thread.payload() for thread in self.threads if thread.is_on_the_gateway],
         }
 
 
 class Channel:
-    """A text channel. `app_permissions` is only reported to the bot: refuse calls with a fault."""
+    """A text channel, in which an overwrite denies the bot the permissions in `denied`."""
 
-    def __init__(self, channel_id, guild):
+    kind, needs = 0, VIEW
+
+    def __init__(self, channel_id, guild, name="table", denied=0):
         self.id = channel_id
         self.guild = guild
-        self.app_permissions = INVITE_PERMISSIONS
+        self.name = name
+        self.denied = denied
         self.by_id = {}
         self.changes = Changes()
+
+    @property
+    def app_permissions(self):
+        return 0 if self.denied & VIEW else EVERYONES_PERMISSIONS & ~self.denied
 
     @property
     def messages(self):
@@ -63,25 +80,62 @@ class Channel:
             lambda: next(filter(matches, reversed(self.by_id.values())), None), timeout
         )
 
+    def refusal(self, *, to_post):
+        """The code with which Discord refuses the bot a request about it, if it does."""
+        if not self.guild.has_the_bot or self.needs & ~self.app_permissions:
+            return MISSING_ACCESS
+        sending = SEND_IN_THREADS if isinstance(self, Thread) else SEND
+        return MISSING_PERMISSIONS if to_post and self.denied & sending else None
+
     def payload(self):
+        """As an interaction gives it, which is never obfuscated."""
         ids = {"id": str(self.id), "guild_id": str(self.guild.id)}
-        return {**ids, "type": 0, "name": "table", "position": 0}
+        return {**ids, "type": self.kind, "name": self.name, "position": 0}
+
+    def on_the_gateway(self):
+        if self.denied & VIEW:
+            hidden = {"name": "___hidden___", "flags": OBFUSCATED}
+            return self.payload() | hidden | _denying(self.guild.id, 0, VIEW)
+        return self.payload() | (_denying(BOT_ACCOUNT["id"], 1, self.denied) if self.denied else {})
 
 
-class PrivateThread(Channel):
-    def __init__(self, thread_id, parent):
-        super().__init__(thread_id, parent.guild)
-        self.parent = parent
+def _denying(whom, kind, permissions):
+    overwrite = {"id": str(whom), "type": kind, "allow": "0", "deny": str(permissions)}
+    return {"permission_overwrites": [overwrite]}
+
+
+class VoiceChannel(Channel):
+    kind, needs = 2, VIEW | CONNECT
 
     def payload(self):
-        metadata = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": LONG_AGO}
+        return super().payload() | {"bitrate": 64000, "user_limit": 0}
+
+
+class Thread(Channel):
+    """It has its channel's permissions. A post or a command in it ends its being `archived`."""
+
+    def __init__(self, thread_id, parent, *, private=False, archived=False):
+        super().__init__(thread_id, parent.guild, "aside", parent.denied)
+        self.parent = parent
+        self.kind = 12 if private else 11
+        self.is_open_to_the_bot = not private
+        self.archived = archived
+
+    @property
+    def is_on_the_gateway(self):
+        return not (self.archived or self.refusal(to_post=False))
+
+    def refusal(self, *, to_post):
+        return super().refusal(to_post=to_post) if self.is_open_to_the_bot else MISSING_ACCESS
+
+    def payload(self):
+        metadata = {"auto_archive_duration": 60, "archive_timestamp": LONG_AGO}
         return super().payload() | {
-            "type": 12,
             "parent_id": str(self.parent.id),
             "owner_id": APPLICATION["owner"]["id"],
             "message_count": 0,
             "member_count": 1,
-            "thread_metadata": metadata,
+            "thread_metadata": metadata | {"archived": self.archived},
         }
 
 

@@ -35,7 +35,10 @@ class Interaction:
         self.answer = self.data = self.message = self.answered_at = None
         self.is_a_choice = "values" in data
         self.followups = []
+        self.is_acknowledged = False
         self.repeated_answers = 0
+        if kind == COMMAND:
+            user.discord.reopen(self.channel)
         self._event = json.dumps(self._payload(data))
         user.discord.track(self)
         self.sent_at = time.perf_counter()
@@ -78,7 +81,7 @@ class Interaction:
         return not (answer is Answer.FORM and self.kind == SUBMISSION)
 
     def record(self, answer, data, message):
-        self.answered_at = time.perf_counter()
+        self.answered_at, self.is_acknowledged = time.perf_counter(), True
         self.answer, self.data, self.message = answer, data, message
         self.channel.changes.notify()
 
@@ -98,6 +101,7 @@ class Interaction:
             "guild_locale": self.user.discord.servers_locale,
             "authorizing_integration_owners": {"0": guild_id},
             "guild_id": guild_id,
+            "guild": {"id": guild_id, "locale": self.user.discord.servers_locale, "features": []},
             "channel_id": str(self.channel.id),
             "channel": self.channel.payload(),
             "member": self.user.payload(),

@@ -8,7 +8,7 @@ from aiohttp import web
 
 from tests.clients import thumbnails
 from tests.limits import COMPONENTS_V2, check_request
-from tests.loopback.channels import LOADING, Message
+from tests.loopback.channels import LOADING, Message, Thread
 from tests.loopback.commands import registered, untranslated
 from tests.loopback.faults import ApiError
 from tests.loopback.identities import APPLICATION, BOT_ACCOUNT, new_id
@@ -17,6 +17,7 @@ from tests.loopback.interactions import Answer
 PREFIX = "/api/v10"
 ENTRY_POINT = 4
 
+_SIGNED_UPLOAD = re.compile(r"https://\w+\.discordapp\.\w+/attachments/.*[?&]hm=")
 _YES = ("1", "true", "True")
 # discord.py wants exactly this content type, and takes a 429 without Via for a ban.
 _HEADERS = {"Content-Type": "application/json", "Via": "1.1 google"}
@@ -89,12 +90,19 @@ class Rest:
             raise Violation(f"{method} {path}: a file is larger than the filesize limit")
         if refused := self._discord.refused_images:
             for address in refused.keys() & thumbnails(body):
+                self._note_refusal(path)
                 raise ApiError(400, refused[address], "That image cannot be used")
         if self._discord.check_limits:
+            if any(map(_SIGNED_UPLOAD.match, thumbnails(body))):
+                raise Violation(f"{method} {path}: a signed link to an upload will expire")
             try:
                 check_request(method, path, body)
             except AssertionError as error:
                 raise Violation(str(error)) from None
+
+    def _note_refusal(self, path):
+        if self._discord.refusals_acknowledge and path.endswith("/callback"):
+            self._unanswered(path.split("/")[-2]).is_acknowledged = True
 
     def _authorize(self, request, path):
         if path.startswith(("/interactions/", "/webhooks/")):
@@ -151,7 +159,7 @@ class Rest:
 
     def _unanswered(self, token):
         interaction, deadline = self._discord.interactions.get(token), self._discord.answer_deadline
-        if interaction and interaction.answer:
+        if interaction and interaction.is_acknowledged:
             interaction.repeated_answers += 1
             interaction.channel.changes.notify()
             raise ApiError(400, 40060, "Interaction has already been acknowledged.")
@@ -161,7 +169,7 @@ class Rest:
 
     def _answered(self, token):
         interaction = self._discord.interactions.get(token)
-        if not interaction or not interaction.answer:
+        if not interaction or not interaction.is_acknowledged:
             raise ApiError(404, 10015, "Unknown Webhook")
         return interaction
 
@@ -183,21 +191,28 @@ class Rest:
         return self._access(method, own.get(int(message_id)), body, files)
 
     def _post(self, body, files, channel_id):
-        channel, nonce = self._channel(channel_id), body.get("nonce")
+        channel, nonce = self._channel(channel_id, to_post=True), body.get("nonce")
         if body.get("enforce_nonce") and (earlier := self._discord.posted_with(nonce)):
             return earlier.payload()
+        self._discord.reopen(channel)
         message = self._create(channel, body, files)
         self._discord.note_nonce(nonce, message)
         return message.payload()
 
     def _channel_message(self, body, files, method, channel_id, message_id):
-        message = self._channel(channel_id).by_id.get(int(message_id))
+        channel = self._channel(channel_id)
+        if method == "PATCH" and isinstance(channel, Thread) and channel.archived:
+            raise ApiError(400, 50083, "Thread is archived")
+        message = channel.by_id.get(int(message_id))
         return self._access(method, None if message and message.ephemeral else message, body, files)
 
-    def _channel(self, channel_id):
-        if channel := self._discord.channels.get(int(channel_id)):
-            return channel
-        raise ApiError(404, 10003, "Unknown Channel")
+    def _channel(self, channel_id, *, to_post=False):
+        if (channel := self._discord.channels.get(int(channel_id))) is None:
+            raise ApiError(404, 10003, "Unknown Channel")
+        if code := channel.refusal(to_post=to_post):
+            self._discord.forbidden.append((channel.name, code))
+            raise ApiError(403, code, "Missing Access or Permissions")
+        return channel
 
     def _access(self, method, message, body, files):
         _require_existing(message)

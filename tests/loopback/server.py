@@ -2,10 +2,11 @@
 
 import time
 from collections import OrderedDict, deque
+from urllib.parse import urlencode
 
 from aiohttp import web
 
-from tests.loopback.channels import Channel, Guild, PrivateThread
+from tests.loopback.channels import Channel, Guild, Thread, VoiceChannel
 from tests.loopback.faults import Faults
 from tests.loopback.gateway import Gateway
 from tests.loopback.identities import APPLICATION_ID, new_id
@@ -13,6 +14,7 @@ from tests.loopback.rest import PREFIX, Rest
 from tests.loopback.users import User
 
 MEBIBYTE = 1 << 20
+SIGNATURE = {"ex": "6a1b2c3d", "is": "6a19dabd", "hm": "0f" * 32}
 
 
 class Loopback:
@@ -23,6 +25,8 @@ class Loopback:
     are kept, and older messages count as deleted. `refused_images` maps an address to the error
     code with which any message that shows it is refused. Interactions are dated `clock_ahead`
     seconds after the host's time. A post's nonce is known for `nonce_life` seconds, in any channel.
+    With `refusals_acknowledge`, a first answer that is refused for an image uses up the
+    acknowledgement. `forbidden` lists the requests for which the bot lacked access or permission.
     """
 
     def __init__(self, *, shards=1, check_limits=True, answer_deadline=3, remember=None):
@@ -40,7 +44,9 @@ class Loopback:
         self.clock_ahead = 0
         self.nonce_life = 180
         self.servers_locale = "en-US"
+        self.refusals_acknowledge = False
         self.violations = []
+        self.forbidden = []
         self.requests = deque(maxlen=remember)
         self.commands = []
         self.emoji = []
@@ -85,6 +91,10 @@ class Loopback:
         self.restore_guild(guild)
         return guild
 
+    def add_commands_only_guild(self):
+        """A server that has installed `applications.commands` alone. No event tells of it."""
+        return Guild(new_id())
+
     def remove_guild(self, guild, *, outage=False):
         """The server removes the bot or, in an outage, only becomes unavailable."""
         event = {"id": str(guild.id)}
@@ -93,33 +103,55 @@ class Loopback:
             event["unavailable"] = True
         else:
             self.guilds.remove(guild)
+            guild.has_the_bot = False
         self.gateway.send(guild, "GUILD_DELETE", event)
 
     def restore_guild(self, guild):
         """The outage ends, or the server adds the bot again."""
+        guild.available = guild.has_the_bot = True
         event = guild.payload()
-        guild.available = True
         if guild in self.guilds:
             event["unavailable"] = False
         else:
             self.guilds.append(guild)
         self.gateway.send(guild, "GUILD_CREATE", event)
 
-    def add_channel(self, guild=None, *, channel_id=None):
-        channel = Channel(channel_id or new_id(), guild or self.guild)
+    def add_channel(self, guild=None, *, channel_id=None, name="table", denied=0, voice=False):
+        kind = VoiceChannel if voice else Channel
+        channel = kind(channel_id or new_id(), guild or self.guild, name, denied)
         self.channels[channel.id] = channel
         channel.guild.channels.append(channel)
-        self.gateway.send(channel.guild, "CHANNEL_CREATE", channel.payload())
+        if channel.guild.has_the_bot:
+            self.gateway.send(channel.guild, "CHANNEL_CREATE", channel.on_the_gateway())
         return channel
 
-    def add_private_thread(self, parent):
-        """The bot hears nothing of it until it is let in."""
-        thread = PrivateThread(new_id(), parent)
+    def deny(self, channel, permissions):
+        """Change what the bot is denied in a channel and its threads."""
+        threads = (thread for thread in channel.guild.threads if thread.parent is channel)
+        for each in (channel, *threads):
+            each.denied = permissions
+        self.gateway.send(channel.guild, "CHANNEL_UPDATE", channel.on_the_gateway())
+
+    def add_thread(self, parent, *, private=False, archived=False):
+        """The bot hears nothing of it while it is archived, or private and it is not let in."""
+        thread = Thread(new_id(), parent, private=private, archived=archived)
         self.channels[thread.id] = thread
+        parent.guild.threads.append(thread)
+        self._announce(thread, "THREAD_CREATE")
         return thread
 
     def let_in(self, thread):
-        self.gateway.send(thread.guild, "THREAD_CREATE", thread.payload())
+        thread.is_open_to_the_bot = True
+        self._announce(thread, "THREAD_CREATE")
+
+    def reopen(self, channel):
+        if isinstance(channel, Thread) and channel.archived:
+            channel.archived = False
+            self._announce(channel, "THREAD_UPDATE")
+
+    def _announce(self, thread, event):
+        if thread.is_on_the_gateway:
+            self.gateway.send(thread.guild, event, thread.payload())
 
     def add_user(self, name, channel, *, manager=False, user_id=None, locale="en-US"):
         user = User(self, user_id or new_id(), name, channel, manager, locale)
@@ -153,13 +185,13 @@ class Loopback:
     def serve(self, upload):
         """Offer a user's file for download, and describe it as an attachment."""
         self._keep(self._uploads, upload.id, upload)
-        url = f"http://{self.address}/attachments/{upload.id}"
+        url = f"http://{self.address}/attachments/{upload.id}?{urlencode(SIGNATURE)}"
         description = {"id": str(upload.id), "filename": upload.filename, "size": len(upload.data)}
         return description | {"url": url, "proxy_url": url}
 
     async def _download(self, request):
         upload = self._uploads.get(int(request.match_info["id"]))
-        if upload is None:
+        if upload is None or dict(request.query) != SIGNATURE:
             raise web.HTTPNotFound
         upload.downloads += 1
         return web.Response(body=upload.data)

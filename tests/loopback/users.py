@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from tests.clients import Phone
 from tests.limits import BUTTON, GROUP, LABEL, MENU, ROW, SUBCOMMAND, TEXT_INPUT, USER_MENU
-from tests.loopback.channels import INVITE_PERMISSIONS, Channel
+from tests.loopback.channels import EVERYONES_PERMISSIONS, Channel
 from tests.loopback.identities import APPLICATION_ID, account, member, new_id
 from tests.loopback.interactions import (
     AUTOCOMPLETE,
@@ -98,9 +98,12 @@ class User:
         data = {"custom_id": opened.data["custom_id"], "components": components}
         return Interaction(self.at(opened.channel), SUBMISSION, data, opened.source)
 
+    @property
+    def permissions(self):
+        return str(EVERYONES_PERMISSIONS | (MANAGER_PERMISSIONS if self.manager else 0))
+
     def payload(self):
-        permissions = INVITE_PERMISSIONS | (MANAGER_PERMISSIONS if self.manager else 0)
-        return member(account(self.id, self.name), permissions=str(permissions))
+        return member(account(self.id, self.name), permissions=self.permissions)
 
     def _command(self, command, values, focused=None):
         options = [
@@ -113,21 +116,27 @@ class User:
         return data | self._resolved(values.values())
 
     def _resolved(self, values):
-        """A text carries its mentions raw, and Discord adds the people whom they name."""
+        """A text carries its mentions raw, and Discord adds the people and channels they name."""
         texts = " ".join(value for value in values if isinstance(value, str))
-        named = (self.discord.users.get(int(each)) for each in re.findall(r"<@!?(\d+)>", texts))
+        known = {"@": self.discord.users, "#": self.discord.channels}
+        named = (known[kind].get(int(each)) for kind, each in re.findall(r"<([@#])!?(\d+)>", texts))
         resolved = {}
         for value in (*values, *named):
             if isinstance(value, User):
                 membership = value.payload()
                 resolved.setdefault("users", {})[value.id] = membership.pop("user")
                 resolved.setdefault("members", {})[value.id] = membership
+            elif isinstance(value, Channel):
+                described = value.payload() | {"permissions": self.permissions}
+                resolved.setdefault("channels", {})[value.id] = described
             elif isinstance(value, Upload):
                 resolved.setdefault("attachments", {})[value.id] = self.discord.serve(value)
         return {"resolved": resolved} if resolved else {}
 
 
 def _option(name, value):
+    if isinstance(value, Channel):
+        return {"name": name, "type": 7, "value": str(value.id)}
     kind = {str: 3, int: 4, bool: 5, User: 6, float: 10, Upload: 11}[type(value)]
     sent = str(value.id) if isinstance(value, User | Upload) else value
     return {"name": name, "type": kind, "value": sent}

@@ -6,9 +6,6 @@ import random
 
 import pytest
 
-from tests.loopback import Interaction
-from tests.loopback.channels import INVITE_PERMISSIONS
-from tests.loopback.interactions import COMMAND
 from tests.party import Party
 
 SEED = int(os.environ.get("SOAK_SEED", "1"))
@@ -20,19 +17,6 @@ REQUESTS = {
     "the table": ("POST", "/channels/{to}/messages$", 1),
     "the open conflict": ("POST", "/channels/{to}/messages$", 2),
 }
-
-
-def move(host, to):
-    channel = {"name": "channel", "type": 7, "value": str(to.id)}
-    command = {"name": "move", "type": 1, "options": [channel]}
-    data = {
-        "id": "1",
-        "name": "poolaris",
-        "type": 1,
-        "options": [{"name": "game", "type": 2, "options": [command]}],
-        "resolved": {"channels": {to.id: to.payload() | {"permissions": str(INVITE_PERMISSIONS)}}},
-    }
-    return Interaction(host, COMMAND, data)
 
 
 def wherever_it_is(game):
@@ -90,7 +74,7 @@ async def test_a_move_is_whole_after_a_kill_during(discord, bot, party, request_
     discord.faults.delay(method, path, 0, times=nth - 1)
     held = discord.faults.hang(method, path)
 
-    asked = move(party.roller, to)
+    asked = party.roller.run("game move", channel=to)
     await held.reached()
     await party.ledger.until_played(asked)
     await bot.kill()
@@ -112,7 +96,7 @@ async def test_a_move_is_all_or_nothing_after_kills_around_its_commit(discord, b
     was = wherever_it_is(party.ledger.table(party.game_id).game)
     for delay in [0, *(chance.uniform(0, 0.03) for _ in range(CHANCE_KILLS))]:
         to = discord.add_channel()
-        asked = move(party.roller, to)
+        asked = party.roller.run("game move", channel=to)
         await asyncio.sleep(delay)
         await bot.kill()
         discord.session_start_limit["remaining"] = 1000  # Or the bot would pace its logins.

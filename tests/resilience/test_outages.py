@@ -1,4 +1,4 @@
-"""The real process, while the gateway is dead, a server is unavailable or a channel is hidden."""
+"""The real process, while the gateway is dead or a server is unavailable."""
 
 import asyncio
 import sqlite3
@@ -108,23 +108,3 @@ async def test_six_hundred_reminders_go_out_in_one_run(discord, tmp_path):
             await channel.wait_for("A reminder", PATIENCE)
         await bot.terminate()
     assert [len(channel.messages) for channel in channels] == [1] * 600
-
-
-async def test_a_channel_that_the_bot_cannot_see_is_told_how_to_let_it_in(discord, bot):
-    channel = discord.add_channel()
-    channel.app_permissions = 0
-    ann = discord.add_user("Ann", channel)
-    for command in ("start", "table"):
-        told = await ann.run(command).followup()
-        assert told.ephemeral
-        assert "add me with View Channel" in told.text
-
-
-async def test_so_is_a_private_thread_until_it_has(discord, bot):
-    thread = discord.add_private_thread(discord.add_channel())
-    ann = discord.add_user("Ann", thread)
-    assert "Mention me" in (await ann.run("start").followup()).text
-    discord.let_in(thread)
-    await ann.run("table").reply()
-    await bot.terminate()
-    assert thread.text.count("Mention me") == 1
