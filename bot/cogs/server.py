@@ -86,7 +86,7 @@ class ServerCog(Cog):
             raise NotAllowed(_("To move a game you must be able to play in both channels."))
         move = Move(origin=table.home.channel, to=to.id, as_manager=context.is_manager)
         context.dry_run(move)
-        await self._check_is_free(context, to.id)
+        await self._check_is_free(context, to)
         if not is_sure and shows_to_more(origin, to):
             await context.show_page(widening_question(table, to.id))
             return
@@ -95,16 +95,18 @@ class ServerCog(Cog):
         if to.parent:
             await self.services.directory.note_parent(table.id, to.id, to.parent)
 
-    async def _check_is_free(self, context: Context, channel: int) -> None:
-        services, home = self.services, context.table.home
+    async def _check_is_free(self, context: Context, to: Access) -> None:
+        services, home, channel = self.services, context.table.home, to.id
         if channel == home.channel:
             raise NotAllowed(_("The game is there already."))
         if resident := await services.store.game_in(channel, None):
             there = await readable_table(services.engine, resident)
             if there is None or not there.game.ended:
                 raise NotAllowed(_("That channel already has a game. Choose an empty one."))
+        # An archived thread is not cached, and is judged by its own channel.
+        new_home = home._replace(channel=to.parent or channel)
         with suppress(RequestFailed):
-            if not services.channels.place(home, channel, context.reply).is_reply_only:
+            if not services.channels.place(new_home, channel, context.reply).is_reply_only:
                 return
         raise NotAllowed(
             _("I may not post there. Give me View Channel and Send Messages in it first.")
