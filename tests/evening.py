@@ -472,6 +472,14 @@ class Evening:
         await self.env.settle()
         return channel
 
+    async def commands_only_channel(self):
+        """In a server that has the bot's commands but not the bot, so that no event tells of it."""
+        backend = self.env.backend
+        listeners, backend.subscribers = backend.subscribers, []
+        channel = self.env.create_guild("The Wilds").create_text_channel("camp")
+        backend.subscribers = listeners
+        return channel
+
     async def delete_channel(self, channel):
         self.env.backend.delete_channel(channel.id)
         await self.env.settle()

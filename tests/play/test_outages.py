@@ -1,8 +1,11 @@
 """Reminders and chores, while Discord or the host's clock is out of order."""
 
+import re
 from datetime import timedelta
 
 import pytest
+
+from tests.truth import check_channel
 
 HOUR = 3600
 
@@ -112,6 +115,55 @@ async def test_where_the_bot_may_not_post_it_asks_nothing_and_waits_for_the_next
     assert not (await bo.run("pause")).public
     assert (await bo.run("help")).pinged == {"Ann"}
     assert owed(evening) == []
+    assert not evening.requests()
+
+
+async def test_a_cast_during_a_minute_of_503_is_posted_and_its_narrator_told(evening, by_post):
+    ann, bo, cy = by_post
+    card = (await ann.run("declare", want="cross")).card
+    for voter in (bo, cy):
+        await voter.press("Accept", card)
+    shown = len(evening.messages())
+    evening.fail("*", "*", status=503)
+    assert (await ann.press("Cast", card)).changed_a_game
+    await evening.wait(60)
+    assert len(evening.messages()) == shown
+
+    evening.recover()
+    await evening.wait(60)
+
+    result, ping = evening.messages()[shown:]
+    assert ("Narrate" in result.buttons, ping.pinged) == (True, {"Bo"})
+    await check_channel(evening)
+
+
+async def owe_scenes(evening, player, count):
+    evening.fail("*", "*", status=503)
+    for number in range(count):
+        await player.run("session scene", title=f"Vigil {number}.")
+    evening.recover()
+
+
+def scenes(messages):
+    return [int(n) for message in messages for n in re.findall(r"Vigil (\d+)\.", message.text)]
+
+
+async def test_a_game_is_owed_only_its_latest_hundred_messages(evening, table):
+    await owe_scenes(evening, table[0], 103)
+    await evening.wait(60)
+    assert scenes(evening.messages()) == list(range(3, 103))
+
+
+async def test_where_it_can_only_reply_what_is_owed_comes_five_at_a_time(evening):
+    ann = evening.person("Ann", channel=await evening.commands_only_channel())
+    await ann.run("start")
+    await owe_scenes(evening, ann, 12)
+    await evening.wait(60)
+
+    assert not (await ann.run("pause")).public  # A follow-up would show who asked.
+    answers = [scenes((await ann.run("help")).public) for _ in range(4)]
+
+    assert answers == [[0, 1, 2, 3, 4], [5, 6, 7, 8, 9], [10, 11], []]
     assert not evening.requests()
 
 

@@ -171,6 +171,26 @@ async def test_a_server_that_adds_the_bot_again_keeps_its_games(evening, table):
     assert await after_days(evening, 60) == 1
 
 
+async def test_a_game_that_is_played_on_without_the_bot_lasts_thirty_days_from_its_last_play(
+    evening, table
+):
+    evening.env.backend.emit("GUILD_DELETE", {"id": str(evening.server.id)})
+    assert await after_days(evening, 29) == 1
+    await table[0].run("game settings", wait="7 days")
+    await table[0].run("declare", want="cross")  # Its reminders are not play.
+    assert await after_days(evening, 29) == 1
+    assert await after_days(evening, 1) == 0
+
+
+async def test_a_server_that_has_only_the_commands_keeps_its_games(evening):
+    ann = evening.person("Ann", channel=await evening.commands_only_channel())
+    assert "my commands, but not me" in (await ann.run("start")).text
+    await ann.create("Vega")
+    for _ in range(2):
+        assert await after_days(evening, 31) == 1
+    assert await ann.pool() == 4
+
+
 async def test_a_server_that_is_only_unavailable_keeps_its_games(evening, table):
     evening.env.backend.emit("GUILD_DELETE", {"id": str(evening.server.id), "unavailable": True})
     await evening.env.settle()

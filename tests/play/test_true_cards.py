@@ -47,6 +47,28 @@ async def test_a_copy_that_could_not_be_edited_refuses_and_is_redrawn(evening, t
     assert "**6 dice**" in (await ann.press("Cast", card)).text
 
 
+@pytest.mark.parametrize(
+    ("pattern", "as_it_was"), [(r":_t\w+", ""), (":cast:", ":throw:"), (":_t", ":7:7:_t")]
+)
+async def test_an_older_releases_control_is_refused_and_its_card_drawn_again(
+    evening, table, pattern, as_it_was
+):
+    ann, bo, cy = table
+    card = (await ann.run("declare", want="cross")).card
+    for voter in (bo, cy):
+        await voter.press("Accept", card)
+    true = card.controls
+    old = {"type": 2, "style": 1, "label": "Cast"}
+    old["custom_id"] = re.sub(pattern, as_it_was, card.custom_id("Cast"))
+    card.stored.components = [{"type": 1, "components": [old]}]
+
+    refusal = (await ann.press("Cast", card)).refusal
+
+    assert "out of date" in refusal or "don’t know that control" in refusal
+    assert card.controls == true
+    assert (await ann.press("Cast", card)).changed_a_game
+
+
 async def test_a_vote_does_not_count_for_a_bargain_that_its_card_did_not_show(table):
     ann, bo, cy = table
     card = (await ann.run("declare", want="cross")).card
