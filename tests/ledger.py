@@ -1,6 +1,7 @@
 """What the bot's database holds, read from outside its process."""
 
 import asyncio
+import json
 from collections import Counter
 
 from bot.storage import journal
@@ -40,6 +41,16 @@ class Ledger:
         async with asyncio.timeout(PATIENCE):
             while not self.has_played(interaction):  # noqa: ASYNC110
                 await asyncio.sleep(0.03)
+
+    def owed(self, game_id):
+        with reading(self.database) as db:
+            return db.execute("SELECT * FROM outbox WHERE game = ?", (game_id,)).fetchall()
+
+    def followed_messages(self, game_id):
+        """The ids of the messages that the bot has recorded as showing a live card."""
+        with reading(self.database) as db:
+            rows = db.execute("SELECT body FROM live_messages WHERE game = ?", (game_id,))
+            return {message[2] for (body,) in rows for message in json.loads(body)}
 
     def check_intact(self):
         with reading(self.database) as db:

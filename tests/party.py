@@ -24,6 +24,10 @@ _JOURNALLED_AS = {
 }
 
 
+def is_result(text):
+    return text.startswith(("**⭐", "**❄️"))
+
+
 class Move(NamedTuple):
     step: str
     interaction: Interaction
@@ -43,6 +47,7 @@ class Party:
         self.conflicts = self.steps = 0
         self.step = "declare"
         self.moves = []
+        self.strays = set()
         self.pending = self.form = None
         self._traits, self._flourish = traits, flourish
         self._votes = 0
@@ -90,7 +95,7 @@ class Party:
 
     @property
     def result(self):
-        return self._newest(lambda text: self.want in text and text.startswith(("**⭐", "**❄️")))
+        return self._newest(lambda text: self.want in text and is_result(text))
 
     async def said(self, wanted):
         return await self.channel.wait_for(wanted, PATIENCE)

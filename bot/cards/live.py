@@ -1,7 +1,7 @@
 """A live card follows the game. Each kind says how its subject is found, drawn and closed."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, ClassVar, Generic, TypeVar, final
@@ -16,7 +16,8 @@ from rules.model.state import Game
 from rules.store import Table
 
 Subject = TypeVar("Subject")
-Terms = Mapping[str, str]
+Terms = dict[tuple[str, ...], object]
+"""For each group of verbs, what a player agrees to by using one."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,6 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
     def _draw(self, table: Table, subject: Subject) -> Card: ...
 
     def _terms(self, game: Game, subject: Subject) -> Terms:
-        """For each verb, a digest of what a player agrees to by using it."""
         return {}
 
     def _close(self, table: Table, subject: Subject, after: Game) -> Card:
@@ -108,8 +108,8 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
             return None
         with in_language_of(table.game):
             card = self._draw(table, subject)
-            terms = self._terms_on(card, table.game, subject)
-        return replace(card, terms=terms, address=self, pager=does("page", self))
+            stamps = self.stamps(table.game, card.verbs)
+        return replace(card, terms=stamps, address=self, pager=does("page", self))
 
     @final
     def more(self, table: Table, player: int) -> Card | None:
@@ -120,14 +120,19 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
     @final
     def in_private(self, card: Card, game: Game) -> Card:
         """One person's menu or question about this card, whose controls carry its terms."""
-        if (subject := self._subject(game)) is None:
+        if not self.is_open(game):
             return card
-        terms = self._terms_on(card, game, subject)
-        return replace(card, terms=terms, address=Panel(self.number, self.kind))
+        address = Panel(self.number, self.kind)
+        return replace(card, terms=self.stamps(game, card.verbs), address=address)
 
-    def _terms_on(self, card: Card, game: Game, subject: Subject) -> Terms:
-        terms = self._terms(game, subject)
-        return {verb: terms[verb] for verb in card.verbs if verb in terms}
+    @final
+    def stamps(self, game: Game, verbs: Collection[str]) -> dict[str, str]:
+        """For those of these verbs that have terms, the digest that their controls carry."""
+        stamps: dict[str, str] = {}
+        for group, shown in self.terms(game).items():
+            if wanted := [verb for verb in group if verb in verbs]:
+                stamps |= dict.fromkeys(wanted, digest(shown))
+        return stamps
 
     @final
     def terms(self, game: Game) -> Terms:
@@ -160,5 +165,5 @@ def closed_line(name: str) -> Card:
     return line(small(joined([name, _("This card is closed.")], " · ")))
 
 
-def agreeing_to(shown: object, *verbs: str) -> dict[str, str]:
-    return dict.fromkeys(verbs, digest(shown))
+def agreeing_to(shown: object, *verbs: str) -> Terms:
+    return {verbs: shown}

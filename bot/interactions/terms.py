@@ -17,8 +17,8 @@ class StartOver(Exception):
 
 
 def shows_other_terms(press: Press, game: Game) -> bool:
-    card = card_at(press.address)
-    return card is not None and card.terms(game).get(press.control.verb, "") != press.terms
+    card, verb = card_at(press.address), press.control.verb
+    return card is not None and card.stamps(game, [verb]).get(verb, "") != press.terms
 
 
 def check_is_current(press: Press | None, step: int | None, game: Game) -> None:

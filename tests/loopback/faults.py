@@ -62,11 +62,13 @@ class Faults:
     """Each fault matches a method (or "*") and a regex, searched for in the path after /api/v10.
 
     It strikes `times` requests, or with None all of them until it is lifted. discord.py retries
-    a 429 or a 500 by itself, five times in all.
+    a 429 or a 500 by itself, five times in all. `latency` gives the seconds that each request, and
+    then each answer, takes on its way.
     """
 
     def __init__(self):
         self._faults = []
+        self.latency = None
 
     def fail(self, method, path, status, *, times=1, code=None, retry_after=0.05, is_global=False):
         """Answer with this status; the request has no effect."""
@@ -98,7 +100,12 @@ class Faults:
             fault.lift()
         self._faults.clear()
 
+    async def travel(self):
+        if self.latency:
+            await asyncio.sleep(self.latency())
+
     async def apply(self, method, path):
+        await self.travel()
         for fault in self._faults:
             if fault.matches(method, path):
                 await fault.strike()

@@ -72,6 +72,7 @@ class Rest:
             await discord.faults.apply(method, path)
             self._authorize(request, path)
             result = self._route(f"{method} {path}", body, files)
+            await discord.faults.travel()
         except ApiError as error:
             if isinstance(error, Violation):
                 discord.violations.append(str(error))

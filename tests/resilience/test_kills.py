@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 
 from tests.loopback import Answer
-from tests.party import Party
+from tests.party import Party, is_result
 
 KILLS = int(os.environ.get("SOAK_KILLS", "4"))
 SEED = int(os.environ.get("SOAK_SEED", "1"))
@@ -59,6 +59,8 @@ async def test_no_step_is_lost_or_doubled_by_kills_under_load(discord, bot):
     await asyncio.gather(*map(finish, parties))
     for party in parties:
         party.check_journal()
+        figures.update(times_shown(party))
+    assert figures["never shown"] == 0
     ledger.check_intact()
     assert '"level": "error"' not in bot.stderr
     print(
@@ -67,6 +69,8 @@ async def test_no_step_is_lost_or_doubled_by_kills_under_load(discord, bot):
         f"in {sum(party.conflicts for party in parties)} conflicts: none lost, none doubled\n"
         f"in flight at a kill: {figures['committed']} steps committed but not yet shown, "
         f"{figures['uncommitted']} not yet committed\n"
+        f"{figures['results']} results: {figures['never shown']} never shown, "
+        f"{figures['shown twice']} shown more than once\n"
         f"{figures['redelivered']} interactions delivered again\n"
         "integrity_check: ok after every kill"
     )
@@ -99,6 +103,15 @@ def acknowledged(party):
     steps = (move.interaction for move in party.moves)
     shown = (Answer.MESSAGE, Answer.EDIT)
     return [step for step in steps if step is not party.pending or step.answer in shown]
+
+
+def times_shown(party):
+    """Each conflict has a want of its own, which its result repeats."""
+    shown = [m.text for m in party.channel.messages if is_result(m.text) and not m.ephemeral]
+    for rolled in party.ledger.events(party.game_id, "rolled"):
+        yield "results"
+        if (count := sum(rolled.roll.want.text in text for text in shown)) != 1:
+            yield "shown twice" if count else "never shown"
 
 
 async def finish(party):
