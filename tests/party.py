@@ -47,7 +47,6 @@ class Party:
         self.conflicts = self.steps = 0
         self.step = "declare"
         self.moves = []
-        self.strays = set()
         self.pending = self.form = None
         self._traits, self._flourish = traits, flourish
         self._votes = 0

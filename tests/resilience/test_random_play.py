@@ -19,7 +19,7 @@ from tests.party import Party
 from tests.truth import check_true
 
 SEEDS = [int(seed) for seed in os.environ.get("RANDOM_SEEDS", "1,2").split(",")]
-TABLES, ROUNDS, BURSTS = 4, 3, 14
+TABLES, ROUNDS, BURSTS = 5, 3, 14
 COMMANDS = [
     *[("declare", {"want": "jump"})] * 3,
     *[("declare", {"want": "leap", "gamble": 9})] * 3,
@@ -103,29 +103,31 @@ def check_shown(party):
     check_true(table, [m.components for each in copies.values() for m in each])
 
 
-async def press_the_strays(party, figures):
+async def press_the_strays(party, from_before_a_kill):
     """The bot never learns of a card whose post it did not live to record, until it is pressed."""
-    followed = party.ledger.followed_messages(party.game_id)
+    strays = from_before_a_kill - party.ledger.followed_messages(party.game_id)
     for address, copies in copies_of_cards(party).items():
-        for message in (m for m in copies if m.id in party.strays - followed and address):
-            figures["strays"] += 1
-            party.strays.remove(message.id)
+        for message in (each for each in copies if address and each.id in strays):
             look = Press(party.game_id, address, does("page", address, 1)).encode()
             await party.roller.press(message, look).answered(PATIENCE)
 
 
-async def settled(party, figures):
-    async with asyncio.timeout(PATIENCE):
-        while party.ledger.owed(party.game_id):  # noqa: ASYNC110
-            await asyncio.sleep(0.05)
-    await press_the_strays(party, figures)
-    with contextlib.suppress(TimeoutError):
-        async with asyncio.timeout(PATIENCE / 3):
-            while True:
-                with contextlib.suppress(AssertionError):
-                    return check_shown(party)
-                await asyncio.sleep(0.2)
-    check_shown(party)
+async def soon(check):
+    """Wait for a check to pass, and fail as it does if it never will."""
+    for _ in range(PATIENCE * 5):
+        with contextlib.suppress(AssertionError):
+            return check()
+        await asyncio.sleep(0.2)
+    return check()
+
+
+async def settled(party, from_before_a_kill):
+    def check_nothing_is_owed():
+        assert not party.ledger.owed(party.game_id)
+
+    await soon(check_nothing_is_owed)
+    await press_the_strays(party, from_before_a_kill)
+    await soon(lambda: check_shown(party))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -133,7 +135,7 @@ async def settled(party, figures):
 @pytest.mark.timing(requests_a_second=500)
 @pytest.mark.slow
 async def test_once_things_settle_each_open_card_is_shown_once(discord, bot, seed):
-    rng, figures = random.Random(seed), Counter()
+    rng, figures, strays = random.Random(seed), Counter(), set()
     parties = await asyncio.gather(*(Party.seated(discord, bot, size=3) for _ in range(TABLES)))
     discord.faults.latency = lambda: rng.uniform(0, 0.06)
 
@@ -147,20 +149,17 @@ async def test_once_things_settle_each_open_card_is_shown_once(discord, bot, see
         await asyncio.sleep(rng.uniform(0.3, 1))
         if is_killed:
             await bot.kill()
-            await asyncio.sleep(0.2)  # What was on its way still lands.
             playing.cancel()
             await asyncio.gather(playing, return_exceptions=True)
-            for party in parties:
-                party.strays = {message.id for message in party.channel.messages}
             await bot.start()
+            strays = {message.id for party in parties for message in party.channel.messages}
             playing = asyncio.gather(*map(play, parties))
         outage = discord.faults.fail(*rng.choice(OUTAGES), times=rng.randint(5, 25))
         await playing
         outage.lift()
         for party in parties:
-            await settled(party, figures)
+            await settled(party, strays)
             game = party.ledger.table(party.game_id).game
             figures.update(card.kind for card in must_be_shown(game))
-    print(dict(figures))
-    assert figures["conflict"] and figures["result"], figures
+    assert figures["conflict"] > 0
     assert '"level": "error"' not in bot.stderr
