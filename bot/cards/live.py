@@ -31,6 +31,10 @@ class Panel(Address):
         return self.kind + self.about + (f"-{self.number}" if self.number else "")
 
 
+KINDS: "dict[str, type[LiveCard]]" = {}
+"""Every kind of live card, by the name that `custom_id`s and the database give it."""
+
+
 class LiveCardOf(Address, ABC, Generic[Subject]):
     label: ClassVar[str]
     is_essential: ClassVar[bool] = False
@@ -43,6 +47,11 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
     """Whether what is behind More is worked at, press after press."""
     is_lasting: ClassVar[bool] = False
     """Whether it stays as history once it has closed, so that `closed` needs the journal."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "kind" in vars(cls):
+            KINDS[cls.kind] = cls
 
     @abstractmethod
     def _find(self, game: Game) -> Subject | None: ...
@@ -151,14 +160,14 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
         return None if game.ended else self._find(game)
 
 
+LiveCard = LiveCardOf[Any]
+
+
 class PrivateCardOf(LiveCardOf[Subject]):
     """One that is never posted, only shown to whoever asks, by `more`."""
 
     def _more(self, table: Table, subject: Subject, player: int) -> Card:
         return replace(self._draw(table, subject), pager=does("page", self))
-
-
-LiveCard = LiveCardOf[Any]
 
 
 def closed_line(name: str) -> Card:

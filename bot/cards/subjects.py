@@ -6,59 +6,31 @@ from typing import NamedTuple, assert_never
 
 from bot.cards.announcement import Announcement
 from bot.cards.character import announcements as character
-from bot.cards.character.brought import ApprovalPing, BroughtCard
+from bot.cards.character.brought import BroughtCard
 from bot.cards.character.card import CharacterCard
-from bot.cards.character.pings import ListenPing, ListsPing
-from bot.cards.character.sheet import OwnSheet
 from bot.cards.conflict import announcements as conflict
 from bot.cards.conflict.card import ConflictCard
-from bot.cards.conflict.pings import CastPing, OfferPing, VotePing
 from bot.cards.conflict.roll_request import RollRequestCard
 from bot.cards.door import announcements as door
 from bot.cards.door.card import DoorCard
-from bot.cards.door.pings import FinalRollPing, StakePing
-from bot.cards.live import LiveCard, Panel
+from bot.cards.live import KINDS, LiveCard, Panel
 from bot.cards.nemesis import announcements as nemesis
-from bot.cards.nemesis.calling import CallMenu, is_low_on_dice, way_to_more_dice
+from bot.cards.nemesis.calling import is_low_on_dice, way_to_more_dice
 from bot.cards.nemesis.card import NemesisCard
 from bot.cards.nemesis.crossing_off import CollectionCard, FallenCard
-from bot.cards.nemesis.moment import MomentCard
 from bot.cards.nemesis.tidings import TidingsCard
 from bot.cards.result import announcements as result
 from bot.cards.result.card import ResultCard
-from bot.cards.result.narration import NarrationCard
-from bot.cards.result.pings import TellPing
 from bot.cards.session import announcements as session
-from bot.cards.session.ending import EndingQuestion
-from bot.cards.session.roll_call import RollCallCard, RollCallPing
+from bot.cards.session.roll_call import RollCallCard
 from bot.cards.story import announcements as story
 from bot.cards.table import announcements as table
 from bot.cards.table.card import TableCard
 from bot.cards.table.moving import ForwardingCard
-from bot.cards.table.welcome import WelcomeCard, ended_card
+from bot.cards.table.welcome import ended_card
 from rules.model import events
 from rules.model.state import Game, PoolMove
 from rules.store import Outcome
-
-_KINDS: dict[str, type[LiveCard]] = {
-    kind.kind: kind
-    for kind in (
-        *(CastPing, FinalRollPing, ListenPing, ListsPing, OfferPing, StakePing, TellPing, VotePing),
-        *(ApprovalPing, RollCallPing),
-        *(ForwardingCard, MomentCard, BroughtCard, RollCallCard, RollRequestCard, TidingsCard),
-        *(CallMenu, EndingQuestion, OwnSheet),
-        CharacterCard,
-        CollectionCard,
-        ConflictCard,
-        DoorCard,
-        FallenCard,
-        NarrationCard,
-        NemesisCard,
-        ResultCard,
-        TableCard,
-        WelcomeCard,
-    )
-}
 
 
 def announce(outcome: Outcome) -> Announcement:
@@ -123,7 +95,7 @@ def _point_to_more_dice(news: Announcement) -> None:
 def card_at(address: str) -> LiveCard | None:
     """The live card that a `custom_id` or the database names."""
     kind, _dash, number = address.removeprefix(Panel.kind).partition("-")
-    known = _KINDS.get(kind)
+    known = KINDS.get(kind)
     return known(int(number) if number.isdecimal() else 0) if known else None
 
 

@@ -56,7 +56,8 @@ class SqliteStore:
     def __init__(self, database: Database, owed_by: Callable[[Outcome], list[Owed]]) -> None:
         self._database = database
         self._owed_by = owed_by
-        self._no_reminder_before = 0.0
+        self.next_reminder_at = 0.0
+        """No reminder is due before this time."""
         self.has_rumours = True
 
     async def load(self, game_id: int) -> Table | None:
@@ -143,7 +144,7 @@ class SqliteStore:
 
     async def due_for_reminders(self, now: datetime) -> list[tuple[int, int]]:
         """Each game, with its server."""
-        self._no_reminder_before = math.inf
+        self.next_reminder_at = math.inf
         try:
             rows = await self._database.read(
                 "SELECT id, server, next_reminder FROM games WHERE next_reminder <= ifnull("
@@ -152,7 +153,7 @@ class SqliteStore:
                 now.timestamp(),
             )
         except BaseException:
-            self._no_reminder_before = 0.0
+            self.next_reminder_at = 0.0
             raise
         self._expect_reminder(rows[0][2] if rows else None)
         return [(game_id, server) for game_id, server, at in rows if at <= now.timestamp()]
@@ -163,13 +164,9 @@ class SqliteStore:
         update = "UPDATE games SET next_reminder = ? WHERE id = ?"
         await self._database.execute(update, until.timestamp(), game_id)
 
-    @property
-    def next_reminder_at(self) -> float:
-        return self._no_reminder_before
-
     def _expect_reminder(self, due: float | None) -> None:
         if due is not None:
-            self._no_reminder_before = min(self._no_reminder_before, due)
+            self.next_reminder_at = min(self.next_reminder_at, due)
 
 
 def read_table(db: sqlite3.Connection, game_id: int) -> Table:
