@@ -36,6 +36,10 @@ class _Waiting(NamedTuple):
     server: int
     backoff: Backoff | None = None
 
+    def renewed(self) -> "_Waiting":
+        """Play gives another week of tries to what had been given up."""
+        return _Waiting(self.server) if self.backoff and self.backoff.is_given_up else self
+
 
 class Outbox:
     def __init__(self, rows: OutboxRows, engine: Engine, poster: Poster, clock: Clock) -> None:
@@ -60,18 +64,17 @@ class Outbox:
     async def send_step(self, table: Table, reply: Reply | None) -> list[Owed]:
         """Send what the step that left this table owes, and return what that was."""
         owed: list[Owed] = []
-        with self._waiting_after_a_fault(table.id, _Waiting(table.home.server)):
+        with self._waiting_after_a_fault(table.id, afresh := _Waiting(table.home.server)):
             owed = [each for each in await self._rows.of(table.id) if each.step == table.game.step]
             if failure := await self._send_all(table, owed, reply):
-                earlier = self._waiting.get(table.id)
-                backoff = earlier and earlier.backoff
-                self._wait(table, None if backoff and backoff.is_given_up else backoff, failure)
+                self._wait(table, self._waiting.get(table.id, afresh).renewed().backoff, failure)
         return owed
 
     async def retry(self, game_id: int, reply: Reply | None = None) -> None:
         """Send what is left over. A reply takes what is owed in its own place, a few at a time."""
         if (waiting := self._waiting.pop(game_id, None)) is None:
             return
+        waiting = waiting.renewed() if reply else waiting
         with self._waiting_after_a_fault(game_id, waiting):
             if (table := await readable_table(self._engine, game_id)) is None:
                 return

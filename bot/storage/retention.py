@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from itertools import takewhile
 
 from bot.storage import look_ups
 from bot.storage.database import Database
@@ -55,6 +56,9 @@ def abandoned_games(now: datetime, db: sqlite3.Connection) -> list[int]:
     long_ago = now - ABANDONED_GAMES_KEPT
     query = "SELECT games.id FROM games JOIN servers ON servers.id = server WHERE left_at <= ?"
     left = [game_id for (game_id,) in db.execute(query, (long_ago.timestamp(),))]
-    return [
-        game_id for game_id in left if (look_ups.last_play(db, game_id) or long_ago) <= long_ago
-    ]
+    return [game_id for game_id in left if not _is_played_since(long_ago, db, game_id)]
+
+
+def _is_played_since(time: datetime, db: sqlite3.Connection, game_id: int) -> bool:
+    recent = takewhile(lambda entry: entry.at > time, look_ups.latest_first(db, game_id))
+    return any(entry.by for entry in recent)

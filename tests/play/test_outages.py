@@ -48,6 +48,23 @@ async def test_a_reminder_waits_out_a_503_and_is_sent_once(evening, by_post, res
     assert evening.query("SELECT * FROM outbox") == []
 
 
+async def test_after_a_week_only_play_brings_more_tries_in_any_of_its_places(evening, by_post):
+    ann, _, _ = by_post
+    thread = await evening.thread("The ford")
+    await ann.at(thread).run("declare", want="cross")
+    evening.fail("POST", "/channels/*", status=503)
+    await evening.wait(25 * HOUR)
+    await evening.wait(8 * 24 * HOUR)
+    evening.recover()
+    await evening.wait(HOUR)
+    assert reminders(evening, thread) == []
+
+    await ann.run("sheet")
+    await evening.wait(60)
+
+    assert reminders(evening, thread) == [{"Ann"}]
+
+
 async def test_a_reminder_that_has_become_moot_is_not_sent(evening, by_post):
     ann, bo, cy = by_post
     await ann.run("declare", want="cross")
