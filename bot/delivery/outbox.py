@@ -37,7 +37,7 @@ class _Waiting(NamedTuple):
     backoff: Backoff | None = None
 
     def renewed(self) -> "_Waiting":
-        """Play gives another week of tries to what had been given up."""
+        """A step or a press gives another week of tries to what had been given up."""
         return _Waiting(self.server) if self.backoff and self.backoff.is_given_up else self
 
 

@@ -54,7 +54,8 @@ async def test_after_a_week_only_play_brings_more_tries_in_any_of_its_places(eve
     await ann.at(thread).run("declare", want="cross")
     evening.fail("POST", "/channels/*", status=503)
     await evening.wait(25 * HOUR)
-    await evening.wait(8 * 24 * HOUR)
+    for _ in range(2):  # The stalled roll's own reminder starts the week again.
+        await evening.wait(8 * 24 * HOUR)
     evening.recover()
     await evening.wait(HOUR)
     assert reminders(evening, thread) == []
@@ -125,7 +126,8 @@ async def test_where_the_bot_may_not_post_it_asks_nothing_and_waits_for_the_next
     await ann.create("Vega")
     await ann.run("declare", want="cross")
     await evening.wait(25 * HOUR)
-    await evening.wait(8 * 24 * HOUR)
+    for _ in range(2):  # The stalled roll's own reminder starts the week again.
+        await evening.wait(8 * 24 * HOUR)
     await evening.restart()
     assert owed(evening) == ["castcall"]
 
