@@ -46,9 +46,8 @@ def command(
         @functools.wraps(method)
         async def callback(cog: Cog, interaction: discord.Interaction, **given: object) -> None:
             context = Context.of(interaction)
-            await answer(
-                cog.services, context, functools.partial(_run, method, cog, context, given)
-            )
+            run = functools.partial(_run, method, cog, context, given)
+            await answer(cog.services, context, run)
 
         declared: app_commands.Command[Any, ..., None] = app_commands.Command(
             name=called or method.__name__, description=translatable(description), callback=callback

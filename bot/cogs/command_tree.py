@@ -1,6 +1,7 @@
 """Gathering the cogs' commands under `/poolaris`, and telling Discord only when they change."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import discord
@@ -55,17 +56,14 @@ async def install(bot: commands.AutoShardedBot, cogs: Iterable[Cog]) -> None:
     root = app_commands.Group(
         name="poolaris", description=translatable(_("Play Poolaris in this channel"))
     )
-    groups: dict[str, app_commands.Group] = {}
+
+    @cache
+    def group(name: str, description: str) -> app_commands.Group:
+        return app_commands.Group(name=name, description=translatable(description), parent=root)
+
     for cog in cogs:
         await bot.add_cog(cog)
-        parent = root
-        if cog.group:
-            name, description = cog.group
-            if name not in groups:
-                groups[name] = app_commands.Group(
-                    name=name, description=translatable(description), parent=root
-                )
-            parent = groups[name]
+        parent = group(*cog.group) if cog.group else root
         for command in cog.get_app_commands():
             bot.tree.remove_command(command.name)
             parent.add_command(command)

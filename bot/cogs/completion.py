@@ -37,12 +37,8 @@ def _traits(game: Game, player: int | None) -> Sequence[Trait]:
     return character.traits if character else ()
 
 
-def _most_likely_first(game: Game, _: int | None) -> Sequence[Nemesis]:
-    return sorted(game.nemeses, key=likeliest_first)
-
-
 own_traits = _completing(_traits)
-living_nemeses = _completing(_most_likely_first)
+living_nemeses = _completing(lambda game, _: sorted(game.nemeses, key=likeliest_first))
 encountered_nemeses = _completing(
     lambda game, _: [n for n in game.nemeses if n.encounter is not None]
 )

@@ -1,6 +1,7 @@
 """The first phase of a conflict: declaring an intention, and revising or withdrawing it."""
 
 from contextlib import suppress
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -72,15 +73,8 @@ class DeclareCog(Cog):
 
     @on_submit("declare")
     async def declared(self, context: Context) -> None:
-        await context.play(
-            Declare(
-                want=context.typed["want"],
-                avoid=context.typed["avoid"],
-                trait=context.typed.chosen("trait"),
-                gamble=context.typed.chosen("gamble"),
-                place=context.place,
-            )
-        )
+        gamble = context.typed.chosen("gamble")
+        await context.play(Declare(**_intention(context), gamble=gamble, place=context.place))
 
     @opens_form("call_on")
     async def call_on_form(self, context: Context) -> Form:
@@ -116,19 +110,16 @@ class DeclareCog(Cog):
 
     @on_submit("revise")
     async def revised(self, context: Context, conflict: int, revision: int) -> None:
-        await context.play(
-            Revise(
-                conflict=conflict,
-                revision=revision,
-                want=context.typed["want"],
-                avoid=context.typed["avoid"],
-                trait=context.typed.chosen("trait"),
-            )
-        )
+        await context.play(Revise(**_intention(context), conflict=conflict, revision=revision))
 
     @on_press("withdraw")
     async def withdraw(self, context: Context, conflict: int, revision: int) -> None:
         await context.play(Withdraw(conflict=conflict, revision=revision))
+
+
+def _intention(context: Context) -> dict[str, Any]:
+    typed = context.typed
+    return {"want": typed["want"], "avoid": typed["avoid"], "trait": typed.chosen("trait")}
 
 
 def _trait_id(context: Context, typed: str) -> str:

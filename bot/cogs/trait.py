@@ -70,13 +70,7 @@ class TraitCog(Cog):
 
     @on_submit("raise_trait")
     async def raised(self, context: Context, character: int) -> None:
-        await context.play(
-            RaiseTrait(
-                trait=context.typed.chosen("trait"),
-                bonus=context.typed.chosen("bonus"),
-                why=context.typed["why"],
-            )
-        )
+        await _set_bonus(context, RaiseTrait)
 
     @command(
         _("Lower a Bonus, for one die a point"),
@@ -96,13 +90,7 @@ class TraitCog(Cog):
 
     @on_submit("lower_trait")
     async def lowered(self, context: Context, character: int) -> None:
-        await context.play(
-            LowerTrait(
-                trait=context.typed.chosen("trait"),
-                bonus=context.typed.chosen("bonus"),
-                why=context.typed["why"],
-            )
-        )
+        await _set_bonus(context, LowerTrait)
 
     @command(_("Reword a Trait, for nothing"), name=_("The Trait"), to=_("Its new wording"))
     @app_commands.autocomplete(name=own_traits)
@@ -123,6 +111,11 @@ class TraitCog(Cog):
 async def _add(context: Context, typed: str, bonus: int | None, why: str) -> None:
     name, bonus = read_name_and_bonus(typed, bonus)
     await context.play(AddTrait(name=name, bonus=bonus, why=why))
+
+
+async def _set_bonus(context: Context, change: type[RaiseTrait | LowerTrait]) -> None:
+    trait, bonus = context.typed.chosen("trait"), context.typed.chosen("bonus")
+    await context.play(change(trait=trait, bonus=bonus, why=context.typed["why"]))
 
 
 async def _rename(context: Context, wanted: int | str, typed: str) -> None:
