@@ -38,11 +38,8 @@ def _gathered(
         seen: set[int] = set()
         for item in items:
             if (owner := whose(item)) is not None:
-                whole = (
-                    replace(item, prose=told[item.moment])
-                    if isinstance(item, Aside) and item.moment
-                    else item
-                )
-                found[owner].append(Turning(whole, None if owner in seen else session))
+                if isinstance(item, Aside) and item.moment:
+                    item = replace(item, prose=told[item.moment])
+                found[owner].append(Turning(item, None if owner in seen else session))
                 seen.add(owner)
     return found

@@ -78,7 +78,7 @@ class _Setter:
         return Markup(_SPOILER).format(len(self._spoilers), self._number, captions.spoiler())
 
     def _document(self, chapter: Chapter, body: str) -> _Document:
-        name, opening = f"text-{self._number}.xhtml", self._macros.set("opening", chapter)
+        name, opening = f"text-{self._number}.xhtml", self._macros.opening(chapter)
         files = {name: _render("chapter.xhtml", title=chapter.title, body=Markup(opening + body))}
         if self._spoilers:
             spoilers = _render("spoilers.xhtml", spoilers=self._spoilers, back=name)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import assert_never
 
 from bot.chronicle.nemesis_sentences import of_nemesis
-from bot.chronicle.story_items import Aside, AsideKind
+from bot.chronicle.story_items import Aside
 from rules.model import events
 from rules.model.phrases import N_, Phrase, _, listed, ngettext
 from rules.model.rulesets import TOP_UP
@@ -24,9 +24,6 @@ def aside_for(  # noqa: C901 (one case for each kind of event)
 ) -> Aside | None:
     """Tell an event, given the dice that it moved and the Nemeses' names before it."""
 
-    def told(kind: AsideKind, phrase: Phrase | None) -> Aside | None:
-        return Aside(kind, phrase, moves) if phrase else None
-
     match event:
         case events.CharacterChanged():
             aside = None if event.character.draft else _entrance_or_exit(event)
@@ -44,9 +41,9 @@ def aside_for(  # noqa: C901 (one case for each kind of event)
         case events.WordCame():
             return Aside("word", _(WORD_OF[event.change], name=event.name, game=event.table))
         case events.Adjusted():
-            return told("adjusted", _adjustment(event))
+            return Aside("adjusted", _adjustment(event), moves)
         case events.SessionEnded():
-            return told("top_up", _top_up(moves) if moves else None)
+            return Aside("top_up", _top_up(moves), moves) if moves else None
         case events.GameChanged():
             return _import_or_end(event)
         case (

@@ -22,7 +22,3 @@ def pieces(sentence: str) -> Iterator[str | Text]:
                 yield figure(number, spec or "")
             case other:
                 yield str(other)
-
-
-def one_line(text: object) -> str:
-    return " ".join(str(text).splitlines())

@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bot.chronicle.players import Players
 from rules.model.base import NOBODY
@@ -16,17 +16,23 @@ FEWEST_DICE = 30
 """The chi-squared test wants five of each face to be expected."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class PlayerStats:
     """A final roll counts as a roll, surviving it as a win, and one's own stake as gambled."""
 
-    player: int
-    name: str
-    rolls: int
-    wins: int
-    expected_wins: float
-    gambled: int
-    lent: int
+    name: str = ""
+    rolls_by_size: Counter[int] = field(default_factory=Counter)
+    wins: int = 0
+    gambled: int = 0
+    lent: int = 0
+
+    @property
+    def rolls(self) -> int:
+        return self.rolls_by_size.total()
+
+    @property
+    def expected_wins(self) -> float:
+        return float(sum(chance(dice) * rolls for dice, rolls in self.rolls_by_size.items()))
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,30 +42,16 @@ class Stats:
     """How many 1s were cast, how many 2s, and so on."""
 
     @property
-    def dice(self) -> int:
-        return sum(self.faces)
-
-    @property
     def expected_each(self) -> float:
-        return self.dice / 6
-
-    @property
-    def verdict(self) -> str:
-        return verdict(self.faces)
-
-
-@dataclass
-class _Record:
-    rolls_by_size: Counter[int] = field(default_factory=Counter)
-    wins: int = 0
-    gambled: int = 0
-    lent: int = 0
+        return sum(self.faces) / 6
 
 
 def stats(game: Game, entries: list[Entry]) -> Stats:
     """Those seated come first, in seat order, then anyone else who has cast or lent a die."""
     players = Players(game, entries)
-    records = defaultdict(_Record, {players.latest_self(p.id): _Record() for p in game.players})
+    records = defaultdict(
+        PlayerStats, {players.latest_self(p.id): PlayerStats() for p in game.players}
+    )
     faces: Counter[int] = Counter()
     for roll in _casts(entries):
         roller = records[players.latest_self(roll.who.player)]
@@ -72,15 +64,13 @@ def stats(game: Game, entries: list[Entry]) -> Stats:
                 giver.gambled += len(handful.faces)
             elif handful.source != "trait":
                 giver.lent += len(handful.faces)
-    records.pop(NOBODY, None)
-    if game.unclaimed:  # Until they claim their seats, the same people are here under two ids.
-        records = defaultdict(_Record, {p: r for p, r in records.items() if r != _Record()})
-    return Stats(
-        players=tuple(
-            _summed(player, str(players.name(player)), record) for player, record in records.items()
-        ),
-        faces=tuple(faces[face] for face in range(1, 7)),
+    # Until they claim their seats, the same people are here under two ids.
+    named = (
+        replace(record, name=str(players.name(player)))
+        for player, record in records.items()
+        if player != NOBODY and not (game.unclaimed and record == PlayerStats())
     )
+    return Stats(tuple(named), tuple(faces[face] for face in range(1, 7)))
 
 
 def chance_of_straying(faces: Sequence[int]) -> float:
@@ -137,16 +127,3 @@ def _casts(entries: list[Entry]) -> list[Roll]:
         for event in entry.events
         if isinstance(event, Rolled) and event.roll.facts.is_cast
     ]
-
-
-def _summed(player: int, name: str, record: _Record) -> PlayerStats:
-    sizes = record.rolls_by_size
-    return PlayerStats(
-        player=player,
-        name=name,
-        rolls=sizes.total(),
-        wins=record.wins,
-        expected_wins=float(sum(chance(dice) * rolls for dice, rolls in sizes.items())),
-        gambled=record.gambled,
-        lent=record.lent,
-    )

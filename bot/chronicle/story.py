@@ -1,8 +1,9 @@
 """A journal retold as sessions. Any stretch of a journal will do, such as one session's."""
 
+from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from dataclasses import replace
+from datetime import timedelta
 
 from bot.chronicle.event_sentences import aside_for
 from bot.chronicle.scenes import Happening, scenes_of
@@ -11,7 +12,7 @@ from rules.model import events
 from rules.model.base import NOBODY
 from rules.model.events import Entry, Event, standing
 from rules.model.state import PoolMove
-from rules.model.text import Name, Narration
+from rules.model.text import Name
 
 
 def retell(entries: list[Entry]) -> list[Session]:
@@ -22,32 +23,23 @@ def retell(entries: list[Entry]) -> list[Session]:
     return telling.sessions()
 
 
-@dataclass
-class _Sitting:
-    first_at: datetime
-    last_at: datetime
-    ended: bool = False
-    title: Name | None = None
-    summary: Narration | None = None
-    happenings: list[Happening] = field(default_factory=list)
-
-
 class _Telling:
     """The story so far. A later event may amend an item, which keeps its place."""
 
     def __init__(self) -> None:
-        self._sittings: dict[int, _Sitting] = {}
+        self._sessions: dict[int, Session] = {}
+        self._happenings: defaultdict[int, list[Happening]] = defaultdict(list)
         self._rolls: dict[int | None, Happening] = {}
         self._notes: dict[str, Happening] = {}
         self._nemeses: dict[int, Name] = {}
         self._telling_posts: dict[int, str | None] = {}
 
     def read(self, entry: Entry) -> None:
-        if entry.session not in self._sittings:
-            self._sittings[entry.session] = _Sitting(entry.at, entry.at)
-        sitting = self._sittings[entry.session]
-        if entry.events and not sitting.ended:
-            sitting.last_at = entry.at
+        if entry.session not in self._sessions:
+            self._sessions[entry.session] = Session(entry.session, entry.at, entry.at)
+        session = self._sessions[entry.session]
+        if entry.events and not session.ended:
+            session.last_at = entry.at
         for event, moves in entry.with_moves():
             if aside := aside_for(event, moves, self._nemeses):
                 happening = self._add(entry, aside)
@@ -58,23 +50,17 @@ class _Telling:
     def sessions(self) -> list[Session]:
         """A post that tells a result stands there alone, even if it was added as well."""
         told = {id(self._notes[key]) for key in self._telling_posts.values() if key in self._notes}
-        for sitting in self._sittings.values():
-            sitting.happenings = [each for each in sitting.happenings if id(each) not in told]
-        return [
-            Session(
-                number, s.first_at, s.last_at, s.ended, scenes_of(s.happenings), s.title, s.summary
-            )
-            for number, s in sorted(self._sittings.items())
-            if s.happenings or s.title or s.summary
-        ]
+        for number, happenings in self._happenings.items():
+            self._sessions[number].scenes = scenes_of([h for h in happenings if id(h) not in told])
+        return [s for _n, s in sorted(self._sessions.items()) if s.scenes or s.title or s.summary]
 
     def _add(self, entry: Entry, what: StoryItem | Name) -> Happening:
         happening = Happening(what, entry.thread, entry.at)
-        self._sittings[entry.session].happenings.append(happening)
+        self._happenings[entry.session].append(happening)
         return happening
 
     def _read(self, entry: Entry, event: Event, moves: tuple[PoolMove, ...]) -> None:
-        sitting = self._sittings[entry.session]
+        session = self._sessions[entry.session]
         match event:
             case events.Rolled():
                 beat = Beat(event.roll, event.narrator, moves, entry.thread)
@@ -89,11 +75,11 @@ class _Telling:
             case events.SceneOpened():
                 self._add(entry, event.title)
             case events.WrittenUp():
-                sitting.title, sitting.summary = event.title, event.summary
+                session.title, session.summary = event.title, event.summary
             case events.NemesisChanged():
                 self._nemeses[event.nemesis] = event.name
             case events.SessionEnded():
-                sitting.ended = True
+                session.ended = True
 
     def _read_note(self, entry: Entry, event: events.Noted) -> None:
         post = event.post

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from bot.chronicle.phrases import one_line
 from rules.model.phrases import Phrase
 from rules.model.state import PoolMove, Roll, Thread, Turn
 from rules.model.text import Name, Narration
@@ -73,7 +72,7 @@ class Aside:
 
     @property
     def sentence(self) -> str:
-        return one_line(self.phrase)
+        return " ".join(self.phrase.splitlines())
 
 
 StoryItem = Beat | Note | Aside
@@ -87,13 +86,13 @@ class Scene:
     items: Sequence[StoryItem]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Session:
     number: int
     first_at: datetime
     last_at: datetime
-    ended: bool
-    scenes: Sequence[Scene]
+    ended: bool = False
+    scenes: Sequence[Scene] = ()
     title: Name | None = None
     summary: Narration | None = None
 

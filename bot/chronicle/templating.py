@@ -6,7 +6,7 @@ from importlib import resources
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from bot.chronicle import captions, chart
-from bot.chronicle.outline import Book, Item
+from bot.chronicle.outline import Book, Chapter, Item
 from bot.chronicle.phrases import pieces
 from bot.chronicle.prose import Hide, as_html
 
@@ -21,6 +21,9 @@ class Macros:
 
     def set(self, macro: str, *arguments: object) -> str:
         return str(self._macros[macro](*arguments))
+
+    def opening(self, chapter: Chapter) -> str:
+        return self.set("opening", chapter)
 
     def item(self, item: Item) -> str:
         return self.set(type(item).__name__.lower(), item, self._players)

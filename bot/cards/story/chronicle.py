@@ -1,7 +1,7 @@
 """A whole campaign's records: the chronicle's files, and the dice's statistics."""
 
 from bot.chronicle.book import Format, publish
-from bot.chronicle.stats import stats
+from bot.chronicle.stats import stats, verdict
 from bot.ui.card import Attachment, Card, lines, paragraphs
 from bot.ui.markup import escape, small
 from rules.model.events import Entry
@@ -78,7 +78,7 @@ def stats_card(table: Table, entries: list[Entry]) -> Card:
                 ),
                 *faces,
             ),
-            sized(escape(record.verdict)),
+            sized(escape(verdict(record.faces))),
         ),
         foot=small(_("Includes imported history, which this bot did not roll."))
         if table.game.imported
