@@ -14,19 +14,13 @@ from bot.storage.live_messages import note_restore
 from bot.storage.schema import migrate, migrations, version_of
 
 
-@contextmanager
-def locked(database: Path) -> Iterator[None]:
+def locked(database: Path) -> filelock.AcquireReturnProxy:
     """The operating system frees this lock when its process ends, however it ends."""
     check_writable(database)
-    lock = filelock.FileLock(beside(database, ".lock"), blocking=False)
     try:
-        lock.acquire()
+        return filelock.FileLock(beside(database, ".lock"), blocking=False).acquire()
     except filelock.Timeout:
         raise StorageError("another Poolaris is running on it, so stop that one first") from None
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def check_writable(database: Path) -> None:

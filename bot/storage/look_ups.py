@@ -23,18 +23,15 @@ _CLOCKS_STEPS = 100
 _OPEN_ENDS = "FROM event_index WHERE game = ? AND kind = 'loose_end'"
 
 
-def latest_first(db: sqlite3.Connection, game_id: int) -> Iterator[Entry]:
-    query = "SELECT CAST(body AS BLOB) FROM journal WHERE game = ? ORDER BY step DESC"
-    return _readable(game_id, db.execute(query, (game_id,)))
-
-
 def entry_at(db: sqlite3.Connection, game_id: int, step: int) -> Entry | None:
     query = "SELECT CAST(body AS BLOB) FROM journal WHERE game = ? AND step = ?"
     return next(_readable(game_id, db.execute(query, (game_id, step)).fetchall()), None)
 
 
 def last_play(db: sqlite3.Connection, game_id: int) -> datetime | None:
-    played = (entry.at for entry in islice(latest_first(db, game_id), _CLOCKS_STEPS) if entry.by)
+    query = "SELECT CAST(body AS BLOB) FROM journal WHERE game = ? ORDER BY step DESC"
+    latest = islice(_readable(game_id, db.execute(query, (game_id,))), _CLOCKS_STEPS)
+    played = (entry.at for entry in latest if entry.by)
     return next(played, None)
 
 

@@ -38,10 +38,10 @@ class _Failed(Exception):
     """What Discord answered to one request, or that it did not."""
 
     def __init__(self, error: Exception) -> None:
-        self.status = self.code = 0
+        self.status, self.remedy = 0, ""
         said = f"no answer came from Discord ({type(error).__name__})"
         if isinstance(error, discord.HTTPException):
-            self.status, self.code = error.status, error.code
+            self.status, self.remedy = error.status, _REMEDIES.get(error.code, "")
             # Its text names each field. The sample is nobody's, so it may be quoted.
             text = "; ".join(error.text.splitlines()).rstrip(".")[:1000]
             said = f"Discord answered {error.status}, code {error.code} ({text})"
@@ -51,10 +51,6 @@ class _Failed(Exception):
     def is_about_the_card(self) -> bool:
         """Otherwise every card would fail, and refusals count towards a ban of the address."""
         return self.status in (400, 413)
-
-    @property
-    def remedy(self) -> str:
-        return _REMEDIES.get(self.code, "")
 
 
 def read_channel_id(typed: str) -> int:

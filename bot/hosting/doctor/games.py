@@ -1,21 +1,27 @@
 """Reading every stored game, to name those that do not load."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
+
+from pydantic import ValidationError
 
 from bot.hosting.doctor.finding import Finding
 from bot.hosting.errors import explaining_errors
-from bot.storage import journal
 from bot.storage.files import reading
-from bot.storage.old_shapes import Converter, convert_entry, convert_game, converted
+from bot.storage.old_shapes import convert_entry, convert_game, converted
 from bot.storage.schema import version_of
-from bot.storage.unreadable import UnreadableGame, loading
 from rules.model.events import Entry
 from rules.model.state import Game
 
 _FIRST_FORMAT_WITH_UNDO = 2
 _FIRST_FORMAT_WITHOUT_OLD_SHAPES = 7
+_PARTS = (
+    ("snapshot", "snapshots", Game, convert_game),
+    ("undo states", "undo", Game, convert_game),
+    ("journal", "journal", Entry, convert_entry),
+)
+
 # The last column is the game that a command in that channel reaches.
 _GAMES = """
 SELECT id, server, channel, (
@@ -55,41 +61,16 @@ def _how_to_delete(game_id: int, *, is_hidden: bool) -> str:
 
 
 def _unreadable_part(db: sqlite3.Connection, game_id: int) -> str | None:
-    readers = {"snapshot": _read_snapshot, "undo states": _read_undo, "journal": _read_journal}
-    for part, read in readers.items():
-        try:
-            with loading(game_id):
-                read(db, game_id)
-        except UnreadableGame:
-            return part
-    return None
-
-
-def _read_snapshot(db: sqlite3.Connection, game_id: int) -> None:
-    _read_games(db, "snapshots", game_id)
-
-
-def _read_undo(db: sqlite3.Connection, game_id: int) -> None:
-    if version_of(db) >= _FIRST_FORMAT_WITH_UNDO:
-        _read_games(db, "undo", game_id)
-
-
-def _read_games(db: sqlite3.Connection, table: str, game_id: int) -> None:
-    rows = db.execute(f"SELECT CAST(body AS BLOB) FROM {table} WHERE game = ?", (game_id,))
-    for body in _as_if_migrated(db, convert_game, (body for (body,) in rows)):
-        Game.model_validate_json(body)
-
-
-def _read_journal(db: sqlite3.Connection, game_id: int) -> None:
-    bodies = journal.bodies(db, game_id, journal.Topic.TABLE_TALK)
-    for body in _as_if_migrated(db, convert_entry, bodies):
-        Entry.model_validate_json(body)
-
-
-def _as_if_migrated(
-    db: sqlite3.Connection, convert: Converter, bodies: Iterable[bytes]
-) -> Iterable[bytes | str]:
     """The doctor changes nothing, so it may be reading a database that is yet to be upgraded."""
-    if version_of(db) >= _FIRST_FORMAT_WITHOUT_OLD_SHAPES:
-        return bodies
-    return (converted(convert, body) or body for body in bodies)
+    version = version_of(db)
+    for part, table, model, convert in _PARTS:
+        if table == "undo" and version < _FIRST_FORMAT_WITH_UNDO:
+            continue
+        query = f"SELECT CAST(body AS BLOB) FROM {table} WHERE game = ?"
+        for (body,) in db.execute(query, (game_id,)):
+            is_old = version < _FIRST_FORMAT_WITHOUT_OLD_SHAPES
+            try:
+                model.model_validate_json((is_old and converted(convert, body)) or body)
+            except ValidationError:
+                return part
+    return None

@@ -16,9 +16,7 @@ def deferring_signals() -> Iterator[Callable[[], bool]]:
         caught.append(number)
         signal.signal(number, earlier[number])
 
-    earlier = {number: signal.getsignal(number) for number in _STOPS}
-    for number in earlier:
-        signal.signal(number, catch)
+    earlier = {number: signal.signal(number, catch) for number in _STOPS}
     try:
         yield lambda: bool(caught)
     finally:
