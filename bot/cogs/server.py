@@ -16,6 +16,7 @@ from bot.discord_api.access import Access, MemberView, shows_to_more
 from bot.discord_api.requests import RequestFailed
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
+from bot.ui.paging import within
 from rules.actions.moving import Move
 from rules.model.phrases import _
 from rules.model.refusals import NotAllowed
@@ -51,7 +52,7 @@ class ServerCog(Cog):
         games = GameList(self.services, context)
         shown = await games.visible()
         pages = max(-(-len(shown) // ON_A_PAGE), 1)
-        number = min(max(number, 1), pages)
+        number = within(number, pages)
         page = shown[(number - 1) * ON_A_PAGE :][:ON_A_PAGE]
         listings = [listing for listed in page if (listing := await games.listing(listed))]
         await context.show_page(directory_card(listings, number, pages))

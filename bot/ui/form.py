@@ -11,6 +11,7 @@ from rules.model.refusals import OutOfDate
 from rules.model.text import Text
 
 LONGEST_FIELD = 4000
+LONGEST_NUMBER = 10
 LONGEST_TITLE = 45
 
 _OPENING_MARK = 6

@@ -78,15 +78,23 @@ def _whole_escapes(piece: str) -> str:
 
 
 def page(card: Card, number: int) -> Card:
-    """One page. A card may have shrunk since its buttons were drawn."""
     every = pages(card)
-    return every[min(max(number, 1), len(every)) - 1]
+    return every[within(number, len(every)) - 1]
 
 
 def to_send(card: Card) -> list[Card]:
     """The messages that show a card: its first page if that links to the rest, or else all."""
     every = pages(card)
     return every[:1] if card.pager else every
+
+
+def within(number: int, pages: int) -> int:
+    """The nearest page that there is, since a card may shrink after its buttons are drawn."""
+    return min(max(number, 1), pages)
+
+
+def page_line(number: int, pages: int) -> str:
+    return small(_("Page {number} of {pages}", number=number, pages=pages)) if pages > 1 else ""
 
 
 def turning(pager: Control, number: int, of: int) -> Row | None:
@@ -112,19 +120,21 @@ def screenfuls(blocks: Iterable[str], on_each: str) -> list[list[str]]:
             room = _LINES_ON_A_PHONE - height_of(on_each)
         filled[-1].append(block)
         room -= height
-    return filled
+    return filled or [[]]
 
 
 def on_a_phone(card: Card, number: int) -> Card:
     """One screenful of a card with a pager, whose blocks are lines that may run together."""
-    every = screenfuls(filter(None, card.body), card.foot) or [[]]
-    number = min(max(number, 1), len(every))
-    shown = replace(card, body=ending_quotes(lines(*every[number - 1])))
-    if len(every) == 1 or card.pager is None:
-        return replace(shown, pager=None)
-    counted = small(_("Page {number} of {pages}", number=number, pages=len(every)))
-    turner = turning(card.pager, number, len(every))
-    return replace(shown, foot=lines(card.foot, counted), controls=controls(turner), pager=None)
+    every = screenfuls(filter(None, card.body), card.foot)
+    number = within(number, len(every))
+    turner = card.pager and turning(card.pager, number, len(every))
+    return replace(
+        card,
+        body=ending_quotes(lines(*every[number - 1])),
+        foot=lines(card.foot, page_line(number, len(every))),
+        controls=controls(turner) or card.controls,
+        pager=None,
+    )
 
 
 def first_that_fits(room: float, *bodies: tuple[str, ...]) -> tuple[str, ...]:

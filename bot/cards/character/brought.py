@@ -1,5 +1,8 @@
 """A character that is brought in from paper: its form, and the card on which the host approves."""
 
+from dataclasses import replace
+
+from bot.cards.character.forms import name_and_story_fields, traits_field
 from bot.cards.character.parts import heading, story_of, traits_of
 from bot.cards.character.trait_lines import write_trait_lines
 from bot.cards.live import LiveCard, LiveCardOf, Terms, agreeing_to
@@ -7,16 +10,13 @@ from bot.cards.names import player_name
 from bot.cards.pings import PingCard
 from bot.ui.card import Button, Card, Tone, controls, line, lines, paragraphs, row
 from bot.ui.controls import does
-from bot.ui.form import LONGEST_FIELD, Field, Form, as_typed
+from bot.ui.form import LONGEST_NUMBER, Field, Form
 from bot.ui.markup import escape, small
 from rules.actions.bringing import already_listed
-from rules.model import limits
 from rules.model.base import find
 from rules.model.phrases import N_, _, joined
 from rules.model.state import BroughtCharacter, Foe, Game
 from rules.store import Table
-
-_NUMBER_LENGTH = 10
 
 
 def bring_form(game: Game, player: int) -> Form:
@@ -24,46 +24,16 @@ def bring_form(game: Game, player: int) -> Form:
         (brought for brought in game.papers + game.declined if brought.player == player), None
     )
     sheet = was.character if was else None
-    traits = write_trait_lines(sheet.traits) if sheet else ""
-    foes = write_trait_lines(was.nemeses) if was else ""
+    pool = str(sheet.pool) if sheet else ""
+    foes = traits_field(was.nemeses if was else (), example=_("The Pale Choir +5"))
     fields = (
-        Field("name", _("Name"), value=as_typed(sheet.name if sheet else None), required=True),
-        Field(
-            "story",
-            _("Story"),
-            limits.STORY,
-            as_typed(sheet.story if sheet else None),
-            has_lines=True,
-        ),
-        Field(
-            "traits",
-            _("Traits, one a line"),
-            LONGEST_FIELD,
-            traits,
-            example=_("Driven by love +3"),
-            has_lines=True,
-        ),
-        Field(
-            "pool",
-            _("Dice in the Pool"),
-            _NUMBER_LENGTH,
-            str(sheet.pool) if sheet else "",
-            required=True,
-        ),
-        Field(
-            "nemeses",
-            _("Nemeses, one a line"),
-            LONGEST_FIELD,
-            foes,
-            example=_("The Pale Choir +5"),
-            has_lines=True,
-        ),
+        *name_and_story_fields(sheet),
+        traits_field(sheet.traits if sheet else (), example=_("Driven by love +3")),
+        Field("pool", _("Dice in the Pool"), LONGEST_NUMBER, pool, required=True),
+        replace(foes, name="nemeses", label=_("Nemeses, one a line")),
     )
-    return Form(
-        _("Bring a character from paper"),
-        does("bring"),
-        fields if game.has_nemeses else fields[:-1],
-    )
+    shown = fields if game.has_nemeses else fields[:-1]
+    return Form(_("Bring a character from paper"), does("bring"), shown)
 
 
 class BroughtCard(LiveCardOf[BroughtCharacter]):

@@ -56,7 +56,7 @@ class CharacterCard(LiveCardOf[Played]):
                 )
             ),
             tone=Tone.STAR,
-            portrait=portrait_of(table, player, character),
+            portrait=portrait_of(table, player, character.portrait),
         )
 
     def _more(self, table: Table, subject: Played, player: int) -> Card | None:

@@ -70,7 +70,7 @@ def draft_card(table: Table, player: int, draft: Character, address: Address) ->
             )
         ),
         tone=Tone.DUSK,
-        portrait=portrait_of(table, player, draft),
+        portrait=portrait_of(table, player, draft.portrait),
     )
 
 

@@ -1,12 +1,15 @@
 """The forms in which a character is written, and a Trait suggested."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 from bot.cards.character.trait_lines import write_trait_lines
 from bot.ui.controls import does
 from bot.ui.form import LONGEST_FIELD, LONGEST_TITLE, Field, Form, as_typed
 from rules.model import limits
 from rules.model.phrases import N_, _, either
 from rules.model.rulesets import RuleSet
-from rules.model.state import Character
+from rules.model.state import Character, Foe, Trait
 
 
 def create_form(ruleset: RuleSet) -> Form:
@@ -30,16 +33,8 @@ def suggest_form(character: int) -> Form:
 
 def list_form(draft: Character, listener: int) -> Form:
     earlier = draft.hearing.notes_of(listener) if draft.hearing else []
-    traits = Field(
-        "traits",
-        _("Traits, one a line"),
-        LONGEST_FIELD,
-        write_trait_lines(earlier),
-        _("What you like in the Story. Be specific, and add nothing to it."),
-        required=True,
-        example=_("Sworn to the dead queen"),
-        has_lines=True,
-    )
+    hint = _("What you like in the Story. Be specific, and add nothing to it.")
+    traits = replace(traits_field(earlier, hint, _("Sworn to the dead queen")), required=True)
     heading = _("A list for {name}", name=draft.name)[:LONGEST_TITLE]
     return Form(heading, does("write_list", draft.id), (traits,))
 
@@ -56,17 +51,20 @@ def _fields(ruleset: RuleSet, character: Character | None) -> tuple[Field, ...]:
         if ruleset.starting_traits
         else N_("Any number, such as “Driven by love +3”. Or wait for the others to suggest some.")
     )
-    traits = Field(
-        "traits",
-        _("Traits, one a line"),
-        LONGEST_FIELD,
-        write_trait_lines(character.traits) if character else "",
-        _(how_many, needed=either(ruleset.starting_traits or ())),
-        has_lines=True,
-    )
+    hint = _(how_many, needed=either(ruleset.starting_traits or ()))
+    traits = traits_field(character.traits if character else (), hint)
+    is_draft = character is None or character.draft
+    return (*name_and_story_fields(character, length), *([traits] if is_draft else []))
+
+
+def name_and_story_fields(character: Character | None, hint: str = "") -> tuple[Field, Field]:
     name, story = (character.name, character.story) if character else (None, None)
     return (
         Field("name", _("Name"), value=as_typed(name), required=True),
-        Field("story", _("Story"), limits.STORY, as_typed(story), length, has_lines=True),
-        *([traits] if character is None or character.draft else []),
+        Field("story", _("Story"), limits.STORY, as_typed(story), hint, has_lines=True),
     )
+
+
+def traits_field(traits: Iterable[Trait | Foe], hint: str = "", example: str = "") -> Field:
+    label, value = _("Traits, one a line"), write_trait_lines(traits)
+    return Field("traits", label, LONGEST_FIELD, value, hint, example=example, has_lines=True)

@@ -12,6 +12,7 @@ from rules.model.names import title
 from rules.model.phrases import _, joined
 from rules.model.rulesets import ADVISED_POOL
 from rules.model.state import Character, Game, Trait
+from rules.model.text import Line
 from rules.store import Table
 
 Played = tuple[int, Character]
@@ -62,11 +63,7 @@ def traits_in_a_line(character: Character) -> str:
 
 
 def traits_of(character: Character) -> str:
-    return lines(*map(trait_line, character.traits)) or _("No Traits yet.")
-
-
-def trait_line(trait: Trait) -> str:
-    return f"• {_with_bonus(trait)}"
+    return lines(*(f"• {_with_bonus(trait)}" for trait in character.traits)) or _("No Traits yet.")
 
 
 def _with_bonus(trait: Trait) -> str:
@@ -79,7 +76,7 @@ def low_pool_warning(character: Character) -> str | None:
     return "⚠️ " + _("It is wise to keep at least {dice} dice to gamble with.", dice=ADVISED_POOL)
 
 
-def portrait_of(table: Table, player: int, character: Character) -> Portrait | None:
-    if not is_https(url := without_signature(as_typed(character.portrait))):
+def portrait_of(table: Table, player: int, address: Line | None) -> Portrait | None:
+    if not is_https(url := without_signature(as_typed(address))):
         return None
     return Portrait(url, next((a for a, p in table.players.items() if p == player), None))

@@ -46,7 +46,7 @@ class OwnSheet(PrivateCardOf[Played]):
             body=body,
             foot=small(_state(game, player, character)),
             controls=controls(*rows(*buttons)),
-            portrait=portrait_of(table, player, character),
+            portrait=portrait_of(table, player, character.portrait),
         )
 
 
@@ -79,20 +79,16 @@ def sheet_card(table: Table, player: int, character: Character) -> Card:
         head=lines(heading(game, player, character, state), _pool(game, player, character)),
         body=paragraphs(*story_of(character), _listing(game, character)),
         pager=does("whole_sheet", player),
-        portrait=portrait_of(table, player, character),
+        portrait=portrait_of(table, player, character.portrait),
     )
 
 
 def _state(game: Game, player: int, character: Character) -> str:
     if game.door_of(player):
         return _("At death’s door")
-    return (
-        _("A draft")
-        if character.draft
-        else _("Brought in from paper")
-        if character.is_brought
-        else ""
-    )
+    if character.draft:
+        return _("A draft")
+    return _("Brought in from paper") if character.is_brought else ""
 
 
 def _pool(game: Game, player: int, character: Character) -> str:

@@ -29,17 +29,10 @@ class DoorCard(LiveCardOf[Door]):
         return find(game.doors, self.number)
 
     def _draw(self, table: Table, door: Door) -> Card:
-        total = sum(stake.dice for stake in door.stakes)
         game = table.game
         return Card(
             head="### 💀 " + _("{name} is at death’s door", name=character_name(game, door.player)),
-            body=(
-                lines(
-                    chance_to_live(total),
-                    *_stakes(table, door, awaited(game, door)),
-                    _next(table, door),
-                ),
-            ),
+            body=(lines(chance_to_live(door), *_stakes(game, door), _next(game, door)),),
             foot=small(_("Stakes come out of your own Pool and are lost either way. Any 1 lives.")),
             controls=controls(
                 stake_menu(game, door),
@@ -59,7 +52,8 @@ class DoorCard(LiveCardOf[Door]):
         )
 
 
-def chance_to_live(total: int) -> str:
+def chance_to_live(door: Door) -> str:
+    total = sum(stake.dice for stake in door.stakes)
     return ngettext(
         "**{count} die** · {chance} to live",
         "**{count} dice** · {chance} to live",
@@ -97,8 +91,8 @@ def stake_menu(game: Game, door: Door) -> Menu | None:
     return menu(_("Stake your dice"), does("stake", door.id), options)
 
 
-def _stakes(table: Table, door: Door, waiting: list[int]) -> Iterator[str]:
-    game = table.game
+def _stakes(game: Game, door: Door) -> Iterator[str]:
+    waiting = awaited(game, door)
     staked = {stake.player: stake.dice for stake in door.stakes}
     for player in (p.id for p in game.present):
         name, most = player_name(game, player), _most_to_stake(game, door, player)
@@ -110,11 +104,11 @@ def _stakes(table: Table, door: Door, waiting: list[int]) -> Iterator[str]:
             yield "⏳ " + _("{player} can stake up to {most}", player=name, most=most)
 
 
-def _next(table: Table, door: Door) -> str:
-    dying = player_name(table.game, door.player)
+def _next(game: Game, door: Door) -> str:
+    dying = player_name(game, door.player)
     if door.wait is None:
         return _("The door waits until {player} is back.", player=dying)
-    if still_awaited(table.game, door):
+    if still_awaited(game, door):
         deadline = countdown(door.wait.deadline)
         return small(_("The wait ends {time}.", time=deadline))
     if all(stake.player != door.player for stake in door.stakes):

@@ -55,6 +55,6 @@ class FinalRollPing(PingCard[Door]):
     def _ping(self, game: Game, door: Door) -> Card:
         return Card(
             _("{name}’s final roll is ready to cast.", name=character_name(game, door.player)),
-            (chance_to_live(sum(stake.dice for stake in door.stakes)),),
+            (chance_to_live(door),),
             controls=controls(stake_menu(game, door), row(final_roll_button(door))),
         )

@@ -16,8 +16,7 @@ from bot.cards.help.waiting import waiting_for
 from bot.cards.nemesis.calling import is_low_on_dice, low_on_dice
 from bot.ui.card import Button, Card, Menu, Option, controls, lines, menu, paragraphs, row
 from bot.ui.controls import does
-from bot.ui.markup import small
-from bot.ui.paging import turning
+from bot.ui.paging import page_line, turning, within
 from rules.model import limits
 from rules.model.phrases import _, joined
 from rules.model.rulesets import RULE_SETS, RuleSet
@@ -30,12 +29,11 @@ def help_card(game: Game | None, player: int, topic: Topic, number: int = 1) -> 
         return _now(game, ruleset, player)
     heading, pages_for = TOPICS[topic]
     pages = pages_for(ruleset)
-    number = min(max(number, 1), len(pages))
-    page = _("Page {number} of {pages}", number=number, pages=len(pages))
+    number = within(number, len(pages))
     return Card(
         head=f"### {_(heading)}",
         body=paragraphs(*pages[number - 1]),
-        foot=small(page) if pages[1:] else "",
+        foot=page_line(number, len(pages)),
         controls=controls(
             turning(does("help_page", topic), number, len(pages)), _topics(ruleset, topic)
         ),

@@ -2,12 +2,10 @@
 
 from bot.cards.character.ready_made import knight_behind
 from bot.ui.controls import does
-from bot.ui.form import Field, Form, as_typed
+from bot.ui.form import LONGEST_NUMBER, Field, Form, as_typed
 from rules.model import limits
 from rules.model.phrases import _
 from rules.model.state import Character, Collection, Nemesis, share_of
-
-_NUMBER_LENGTH = 10
 
 
 def naming_form(character: Character | None) -> Form:
@@ -31,7 +29,7 @@ def pledge_form(nemesis: Nemesis, player: int, free_dice: int) -> Form:
     own = share_of(collection.pledges, player)
     most = min(free_dice + own, nemesis.bonus - collection.total + own)
     hint = _("0 to {most}. This replaces your earlier pledge, and 0 takes it back.", most=most)
-    dice = Field("dice", _("Dice to pledge"), _NUMBER_LENGTH, str(own or ""), hint, True)
+    dice = Field("dice", _("Dice to pledge"), LONGEST_NUMBER, str(own or ""), hint, True)
     return Form(_("Pledge"), does("pledge", nemesis.id, collection.id), (dice,))
 
 
@@ -46,7 +44,7 @@ def heirs_form(forebear: Nemesis) -> Form:
         does("heirs", forebear.id),
         (
             Field("first", _("First heir"), required=True),
-            Field("first_bonus", _("First heir’s Bonus"), _NUMBER_LENGTH, half, hint, True),
+            Field("first_bonus", _("First heir’s Bonus"), LONGEST_NUMBER, half, hint, True),
             Field("second", _("Second heir"), required=True),
         ),
     )

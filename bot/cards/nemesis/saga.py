@@ -69,17 +69,13 @@ def saga_card(
     ]
     start = number - 1 - places_near(number).start
     shown, earlier = (
-        (screenfuls(side[:_MOST_BLOCKS], card.foot) or [[]])[0]
+        screenfuls(side[:_MOST_BLOCKS], card.foot)[0]
         for side in (blocks[start:], blocks[:start][::-1])
     )
     previous = number - len(earlier) if earlier else 0
     following = number + len(shown) if blocks[start + len(shown) :] else 0
     turner = turning_to(does("nemesis", found.id), previous, following)
-    return replace(
-        card,
-        body=ending_quotes(lines(*shown)),
-        controls=controls(turner) or card.controls,
-    )
+    return replace(card, body=ending_quotes(lines(*shown)), controls=controls(turner))
 
 
 def _known(game: Game, past: dict[int, History]) -> list[History | Nemesis]:

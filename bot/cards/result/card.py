@@ -162,6 +162,10 @@ def outcome_label(roll: Roll) -> str:
     return f"{_LOOKS[roll.outcome][0]} {_(roll.facts.label)}"
 
 
+def outcome_and_want(roll: Roll) -> str:
+    return joined([outcome_label(roll), escape(roll.want) if roll.want else None], " · ")
+
+
 def who_speaks(game: Game, result: Result) -> str:
     if result.turn == "cut_short":
         template = N_("{player}’s Monologue was **cut short**. No dice move.")

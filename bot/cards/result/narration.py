@@ -1,15 +1,14 @@
 """A narration, under its character's name and portrait."""
 
+from bot.cards.character.parts import portrait_of
 from bot.cards.lasting import LastingCard
 from bot.cards.live import Terms
 from bot.cards.names import player_name
 from bot.cards.result.card import outcome_label, terms_of, tone_of
-from bot.ui.card import Button, Card, Portrait, controls, line, lines, row
+from bot.ui.card import Button, Card, controls, line, lines, row
 from bot.ui.controls import does
-from bot.ui.form import as_typed
 from bot.ui.markup import escape, small
 from bot.ui.prose import as_prose
-from rules.actions.characters import is_https, without_signature
 from rules.model.base import find
 from rules.model.phrases import N_, _, joined
 from rules.model.state import Game, Result
@@ -29,12 +28,13 @@ class NarrationCard(LastingCard[Result]):
         roll, teller = result.roll, player_name(table.game, result.narrator)
         facts = joined([outcome_label(roll), _("told by {player}", player=teller)], " · ")
         cut = small(_("This Monologue was cut short. {player} may rewrite it.", player=teller))
+        character = find(table.game.characters, roll.who.character)
         return Card(
             head=lines(f"**{escape(roll.who.name)}**", small(facts)),
             body=(cut if result.is_withheld else as_prose(result.narration),),
             controls=controls(row(Button(_("Edit"), does("narrate", result.id)))),
             tone=tone_of(roll),
-            portrait=_portrait(table, result),
+            portrait=portrait_of(table, result.roller, (character or result).portrait),
         )
 
     def _terms(self, game: Game, result: Result) -> Terms:
@@ -45,10 +45,3 @@ class NarrationCard(LastingCard[Result]):
         if result and result.from_post:
             return line(small(_("This telling was replaced by a post.")))
         return line(small(_("This telling was removed.")))
-
-
-def _portrait(table: Table, result: Result) -> Portrait | None:
-    character = find(table.game.characters, result.roll.who.character)
-    url = without_signature(as_typed(character.portrait if character else result.portrait))
-    owner = next((a for a, player in table.players.items() if player == result.roller), None)
-    return Portrait(url, owner) if is_https(url) else None

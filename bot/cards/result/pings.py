@@ -2,13 +2,13 @@
 
 from bot.cards.live import LiveCard
 from bot.cards.pings import PingCard
-from bot.cards.result.card import ResultCard, narrate_button, outcome_label
+from bot.cards.result.card import ResultCard, narrate_button, outcome_and_want
 from bot.ui.card import Card, controls, row
 from bot.ui.markup import escape
 from rules.model.attention import is_by_post
 from rules.model.base import find
 from rules.model.memory import is_asked_for
-from rules.model.phrases import N_, _, joined
+from rules.model.phrases import N_, _
 from rules.model.state import Game, Result
 
 
@@ -33,9 +33,5 @@ class TellPing(PingCard[Result]):
             if is_by_post(game) and result.remind_at is None
             else N_("{name}’s roll is yours to narrate.")
         )
-        told = joined([outcome_label(roll), escape(roll.want) if roll.want else None], " · ")
-        return Card(
-            _(template, name=escape(roll.who.name)),
-            (told,),
-            controls=controls(row(narrate_button(result))),
-        )
+        why = _(template, name=escape(roll.who.name))
+        return Card(why, (outcome_and_want(roll),), controls=controls(row(narrate_button(result))))

@@ -5,7 +5,7 @@ from bot.ui.card import Beside, Button, Card, controls
 from bot.ui.controls import digest, does
 from bot.ui.markdown import excerpt
 from bot.ui.markup import escape
-from bot.ui.paging import turning
+from bot.ui.paging import turning, within
 from rules.model import limits
 from rules.model.phrases import _
 
@@ -16,7 +16,7 @@ def loose_ends_card(ends: OpenEnds, number: int) -> Card:
     if not ends.shown:
         return Card(_("No loose ends are open."))
     pages = -(-ends.total // ENDS_ON_A_PAGE)
-    turner = turning(does("loose_ends"), min(max(number, 1), pages), pages)
+    turner = turning(does("loose_ends"), within(number, pages), pages)
     return Card(
         head="### " + _("Loose ends"), controls=controls(*map(to_tie_off, ends.shown), turner)
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.cards.buttons import write_up_button
 from bot.cards.help.waiting import waiting_for
-from bot.cards.result.card import note_line, outcome_label
+from bot.cards.result.card import note_line, outcome_and_want, outcome_label
 from bot.cards.story.loose_ends import loose_end_line, loose_ends_button
 from bot.chronicle import captions
 from bot.chronicle.loose_ends import OpenEnds
@@ -15,7 +15,7 @@ from bot.ui.card import Button, Card, controls, lines, row, when
 from bot.ui.controls import does
 from bot.ui.markdown import excerpt
 from bot.ui.markup import escape, small
-from bot.ui.paging import screenfuls, turning
+from bot.ui.paging import page_line, screenfuls, turning, within
 from bot.ui.prose import ending_quotes
 from rules.model.events import Entry
 from rules.model.phrases import N_, _, joined, labelled, ngettext
@@ -63,7 +63,7 @@ def recap_card(
         _loose(ends),
     ]
     title = f"**{escape(told.title)}**" if told and told.title else ""
-    pages = screenfuls(filter(None, blocks), title) or [[]]
+    pages = screenfuls(filter(None, blocks), title)
     heading = (
         N_("So far, in session {session}")
         if session == game.session
@@ -72,18 +72,16 @@ def recap_card(
     head = lines("### 📜 " + _(heading, session=session), title)
     if number == WHERE_IT_STOPPED and pages[1:] and told and not told.summary:
         ending = [*_scenes(Players(game, entries), told), _loose(ends)]
-        last = (screenfuls(filter(None, reversed(ending)), title) or [[]])[0]
+        last = screenfuls(filter(None, reversed(ending)), title)[0]
         whole = Button(_("From the start"), does("recap", session, 1))
         return Card(head, ending_quotes(lines(*reversed(last))), controls=controls(row(whole)))
-    number = min(max(number, 1), len(pages))
+    number = within(number, len(pages))
     turner = turning(does("previously" if reader else "recap", session), number, len(pages))
     is_last = number == len(pages) and not game.ended
     return Card(
         head=head,
         body=ending_quotes(lines(*pages[number - 1])),
-        foot=small(_("Page {number} of {pages}", number=number, pages=len(pages)))
-        if pages[1:]
-        else "",
+        foot=page_line(number, len(pages)),
         links=tuple(waiting),
         controls=controls(
             row(
@@ -107,32 +105,22 @@ def _own_part(game: Game, reader: int, told: Session | None) -> str:
     }
     played |= {character.id} if character else set()
     events = [
-        joined(
-            [outcome_label(item.roll), escape(item.roll.want) if item.roll.want else None], " · "
-        )
-        if isinstance(item, Beat)
-        else escape(item.sentence)
+        outcome_and_want(item.roll) if isinstance(item, Beat) else escape(item.sentence)
         for item in items
         if (isinstance(item, Beat) and item.roll.who.character in played)
         or (isinstance(item, Aside) and item.character in played)
     ]
-    name = (
-        _(
-            "**You are {name},** with a Pool of {pool}.",
-            name=escape(character.name),
-            pool=character.pool,
-        )
-        if character
-        else None
-    )
-    return lines(name, small(lines(*events[-_OWN_LINES:])))
+    latest = small(lines(*events[-_OWN_LINES:]))
+    if character is None:
+        return latest
+    name, pool = escape(character.name), character.pool
+    return lines(_("**You are {name},** with a Pool of {pool}.", name=name, pool=pool), latest)
 
 
 def _story(players: Players, told: Session) -> Iterator[str]:
     if told.summary:
-        yield lines(
-            _quoted(told.summary, _SUMMARY), _byline(captions.summary_byline(told.summary, players))
-        )
+        byline = _byline(captions.summary_byline(told.summary, players))
+        yield lines(_quoted(told.summary, _SUMMARY), byline)
     yield from _scenes(players, told)
     yield _folded([i for i in told.items if isinstance(i, Aside) and i.kind in _BOOKKEEPING])
 
@@ -150,16 +138,11 @@ def _retold(players: Players, item: Beat | Note | Aside) -> str:
     match item:
         case Note():
             return lines(*prose, _byline(captions.byline(item, players)))
+        case Aside() if item.kind in _BOOKKEEPING:
+            return ""
         case Aside():
-            return (
-                ""
-                if item.kind in _BOOKKEEPING
-                else lines(
-                    escape(item.sentence),
-                    *prose,
-                    _byline(captions.told_by(item.prose, players)) if item.prose else None,
-                )
-            )
+            told_by = _byline(captions.told_by(item.prose, players)) if item.prose else None
+            return lines(escape(item.sentence), *prose, told_by)
         case Beat(roll=roll):
             facts = [
                 outcome_label(roll),

@@ -239,10 +239,7 @@ def _stages(game: Game) -> list[object]:
 
 def _waiting(table: Table, subject: Conflict | Door) -> str:
     game, is_conflict = table.game, isinstance(subject, Conflict)
-    name, roller = (
-        character_name(table.game, subject.player),
-        player_name(table.game, subject.player),
-    )
+    name, roller = character_name(game, subject.player), player_name(game, subject.player)
     if isinstance(subject, Conflict) and is_vetoed(game, subject):
         return "⛔ " + _(
             "{name}’s conflict is vetoed, and waits for {player}.", name=name, player=roller

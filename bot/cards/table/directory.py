@@ -8,7 +8,7 @@ from bot.cards.names import player_name, player_names
 from bot.ui.card import Button, Card, Option, controls, lines, menu, row, when
 from bot.ui.controls import does
 from bot.ui.markup import countdown, escape, small
-from bot.ui.paging import turning
+from bot.ui.paging import page_line, turning
 from rules.actions.waits import still_awaited
 from rules.model.memory import is_owed
 from rules.model.phrases import _, joined, ngettext
@@ -32,7 +32,7 @@ def directory_card(listings: Sequence[Listing], number: int, pages: int) -> Card
     return Card(
         head="### " + _("This server’s games"),
         body=tuple(map(_entry, listings)) or (_("There is none that you can see."),),
-        foot=small(_("Page {number} of {pages}", number=number, pages=pages)) if pages > 1 else "",
+        foot=page_line(number, pages),
         controls=controls(
             menu(_("Export, move or delete…"), does("manage"), options),
             turning(does("games"), number, pages),
