@@ -14,7 +14,7 @@ from rules.model.memory import expiring
 from rules.model.phrases import _
 from rules.model.quorum import awaited, is_vetoed, others
 from rules.model.refusals import NotAllowed
-from rules.model.state import Conflict, Game, Handful, Result, Roll, Trait, as_foe
+from rules.model.state import Conflict, Foe, Game, Handful, Result, Roll, Trait
 
 
 class Source(NamedTuple):
@@ -60,7 +60,7 @@ class Cast(OnConflict):
         check_wait_is_over(step, conflict, conflict.wait)
         handfuls = throw(step, sources(game, conflict))
         trait = named_trait(game, conflict)
-        won = shows(1, handfuls)
+        won, foes = shows(1, handfuls), game.encounter_at(conflict.place)
         roll = Roll(
             id=conflict.id,
             who=step.who(step.by),
@@ -70,7 +70,7 @@ class Cast(OnConflict):
             avoid=conflict.avoid,
             trait=trait.name if trait else None,
             bargains=conflict.bargains,
-            foes=tuple(map(as_foe, game.encounter_at(conflict.place))),
+            foes=tuple(Foe(id=n.id, name=n.name, bonus=n.bonus) for n in foes),
         )
         step.change(conflicts=without(game.conflicts, conflict.id))
         voters = tuple(ballot.player for ballot in conflict.ballots)

@@ -106,15 +106,7 @@ class FinalRoll(AtDoor):
         roll = Roll(id=door.id, who=who, outcome="survives" if lives else "dies", handfuls=handfuls)
         step.change(doors=without(step.game.doors, door.id))
         narrator = name_narrator(step, step.by) if lives else step.by
-        missed = tuple(awaited(step.game, door))
-        result = Result(
-            roll=roll,
-            session=step.game.session,
-            place=door.place,
-            thread=door.thread,
-            narrator=narrator,
-            missed=missed,
-        )
+        result = _result(step, door, roll, narrator).but(missed=tuple(awaited(step.game, door)))
         record(step, result, [(stake.player, -stake.dice) for stake in stakes], "stake")
         if not lives:
             end_character(step, step.by, "died")
@@ -126,12 +118,15 @@ class AcceptDeath(AtDoor):
     def apply(self, step: Step) -> None:
         door = self.own(step)
         roll = Roll(id=door.id, who=step.who(step.by), outcome="accepts")
-        result = Result(
-            roll=roll,
-            session=step.game.session,
-            place=door.place,
-            thread=door.thread,
-            narrator=step.by,
-        )
-        record(step, result, [], "stake")
+        record(step, _result(step, door, roll, step.by), [], "stake")
         end_character(step, step.by, "died")
+
+
+def _result(step: Step, door: Door, roll: Roll, narrator: int) -> Result:
+    return Result(
+        roll=roll,
+        session=step.game.session,
+        place=door.place,
+        thread=door.thread,
+        narrator=narrator,
+    )

@@ -1,15 +1,13 @@
 """Forgetting a player: their seat, their character, and every text that they wrote."""
 
-from collections.abc import Callable, Collection, Iterator
-from typing import Any, TypeVar
+from collections.abc import Collection, Iterator
+from typing import Any
 
 from rules.actions.cleanup import end_character
 from rules.actions.seats import unseat
 from rules.actions.step import Action, Step
 from rules.model.base import Frozen
 from rules.model.text import Text
-
-Model = TypeVar("Model", bound=Frozen)
 
 
 def texts_in(value: object) -> Iterator[Text]:
@@ -23,23 +21,14 @@ def texts_in(value: object) -> Iterator[Text]:
             yield from texts_in(item)
 
 
-def erased(model: Model, authors: Collection[int]) -> Model:
-    """A copy in which the texts of these authors are blank."""
-    result: Model = _rewritten(
-        model, lambda text: text.but(text="") if text.by in authors else text
-    )
-    return result
-
-
-def _rewritten(value: object, rewrite: Callable[[Text], Text]) -> Any:  # noqa: ANN401
+def erased(value: Any, authors: Collection[int]) -> Any:  # noqa: ANN401
+    """A copy of a model, in which the texts of these authors are blank."""
     if isinstance(value, Text):
-        return rewrite(value)
+        return value.but(text="") if value.by in authors else value
     if isinstance(value, Frozen):
-        return value.but(
-            **{name: _rewritten(field, rewrite) for name, field in vars(value).items()}
-        )
+        return value.but(**{name: erased(field, authors) for name, field in vars(value).items()})
     if isinstance(value, tuple):
-        return tuple(_rewritten(item, rewrite) for item in value)
+        return tuple(erased(item, authors) for item in value)
     return value
 
 

@@ -19,12 +19,9 @@ class Move(Housekeeping):
 
     def apply(self, step: Step) -> None:
         self.check_host(step)
-        game, last_move = (
-            step.game,
-            LastMove(id=step.new_id(), former_place=self.origin),
-        )
+        game = step.game
         step.change(
-            removal=last_move,
+            removal=LastMove(id=step.new_id(), former_place=self.origin),
             conflicts=tuple(conflict.but(place=self.to) for conflict in game.conflicts),
             doors=tuple(door.but(place=self.to) for door in game.doors),
             results=tuple(result.but(place=self.to) for result in game.results),

@@ -522,7 +522,3 @@ def share_of(shares: tuple[Share, ...], player: int) -> int:
 
 def shares_without(shares: tuple[Share, ...], player: int) -> tuple[Share, ...]:
     return tuple(share for share in shares if share.player != player)
-
-
-def as_foe(nemesis: Nemesis) -> Foe:
-    return Foe(id=nemesis.id, name=nemesis.name, bonus=nemesis.bonus)
