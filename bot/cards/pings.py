@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Collection
 from dataclasses import replace
+from typing import ClassVar
 
 from bot.cards.live import LiveCard, LiveCardOf, Subject, Terms
 from bot.cards.names import player_names
@@ -24,9 +25,10 @@ class PingCard(LiveCardOf[Subject]):
 
     label = N_("A call")
     follows_conflicts = True
+    leads_to: ClassVar[type[LiveCard]]
 
-    @abstractmethod
-    def _card(self, subject: Subject) -> LiveCard: ...
+    def _card(self, subject: Subject) -> LiveCard:
+        return self.leads_to(self.number)
 
     @abstractmethod
     def _ping(self, game: Game, subject: Subject) -> Card:

@@ -19,7 +19,7 @@ WORD_OF: dict[Rumour, str] = {
 }
 
 
-def aside_for(  # noqa: C901 (one case for each kind of event)
+def aside_for(
     event: events.Event, moves: tuple[PoolMove, ...], nemeses: Mapping[int, Name]
 ) -> Aside | None:
     """Tell an event, given the dice that it moved and the Nemeses' names before it."""

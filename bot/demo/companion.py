@@ -51,17 +51,17 @@ _VICTORIES = (
 
 @dataclass(frozen=True)
 class Command:
-    occasion: object
     name: str
     options: Mapping[str, object] = field(default_factory=dict)
+    occasion: object = None
 
 
 @dataclass(frozen=True)
 class Touch:
-    occasion: object
     address: LiveCard
     control: Control
     value: str | Mapping[str, str] | None = None
+    occasion: object = None
 
 
 Move = Command | Touch
@@ -99,13 +99,13 @@ class Companion:
 
     def _moves(self, game: Game, me: int) -> Iterator[Move]:
         if not (seat := game.seated(me)):
-            yield Touch("once", WelcomeCard(), does("join"))
+            yield Touch(WelcomeCard(), does("join"))
             return
         if seat.away:
             return
         yield from self._make_characters(game, me, seat.character)
         if not self._leads and not any(character.draft for character in game.characters):
-            yield Command("once", "table")  # The companions' own cards have buried the welcome.
+            yield Command("table")  # The companions' own cards have buried the welcome.
         for conflict in game.conflicts:
             own = conflict.player == me
             yield from self._roll(game, conflict) if own else self._answer(game, me, conflict)
@@ -119,55 +119,51 @@ class Companion:
     def _make_characters(self, game: Game, me: int, own: Character | None) -> Iterator[Move]:
         plays = me != game.gm and (self._leads or not game.ruleset.has_gm)
         if own is None and plays and (knights := free_knights(game)):
-            yield Command(game.last_id, "character pick", {"name": knights[-1].name})
+            yield Command("character pick", {"name": knights[-1].name}, occasion=game.last_id)
         for draft in (c for c in game.characters if c.draft):
             card = CharacterCard(draft.id)
             if draft is own:
-                yield Touch("once", card, does("ready", draft.id))
+                yield Touch(card, does("ready", draft.id))
             elif draft.hearing and not draft.hearing.notes_of(me):
                 listed = {"traits": "\n".join(map(_, _LISTS[self._leads]))}
-                yield Touch(game.step, card, does("write_list", draft.id), listed)
+                yield Touch(card, does("write_list", draft.id), listed, occasion=game.step)
             elif len(draft.traits) < 3:
-                yield Touch(
-                    "once", card, does("suggest", draft.id), {"name": _(_IDEAS[self._leads])}
-                )
+                yield Touch(card, does("suggest", draft.id), {"name": _(_IDEAS[self._leads])})
 
     def _answer(self, game: Game, me: int, conflict: Conflict) -> Iterator[Move]:
         if me not in awaited(game, conflict):
             return
         card, this = ConflictCard(conflict.id), (conflict.id, conflict.revision)
         if me == game.gm:
-            yield Touch("once", card, does("give", *this, 2))
+            yield Touch(card, does("give", *this, 2))
         elif _says(conflict.want, _("everything")):
             if not self._leads:
                 terms = {"terms": _("you get only half of it, and someone sees you")}
-                yield Touch("once", card, does("offer", *this), terms)
-            yield Touch("once", card, does("vote", *this, "veto"))
+                yield Touch(card, does("offer", *this), terms)
+            yield Touch(card, does("vote", *this, "veto"))
         else:
             choice = "lend" if self._leads or conflict.trait else "accept"
-            yield Touch("once", card, does("vote", *this, choice))
+            yield Touch(card, does("vote", *this, choice))
 
     def _roll(self, game: Game, conflict: Conflict) -> Iterator[Move]:
         card, this = ConflictCard(conflict.id), (conflict.id, conflict.revision)
         for offer in conflict.offers[:1]:
-            yield Touch("once", card, does("take_offer", *this, offer.id))
+            yield Touch(card, does("take_offer", *this, offer.id))
         if is_vetoed(game, conflict):
-            yield Touch("once", card, does("withdraw", *this))
+            yield Touch(card, does("withdraw", *this))
         elif not awaited(game, conflict) or self._hands.services.clock() >= conflict.wait.deadline:
-            yield Touch("once", card, does("cast", *this))
+            yield Touch(card, does("cast", *this))
 
     def _react(self, game: Game, me: int, result: Result) -> Iterator[Move]:
         card = ResultCard(result.id)
         if result.narrator == me and not result.narration:
-            yield Touch(
-                "once", card, does("narrate", result.id), {"text": self._tale(game, result)}
-            )
+            yield Touch(card, does("narrate", result.id), {"text": self._tale(game, result)})
         if result.turn is None and me not in (result.roller, *result.objectors):
             courted = _says(result.roll.avoid, _("death"))
             if may_be_deadly(result) and (courted or result.objectors):
-                yield Touch("once", card, does("deadly", result.id))
+                yield Touch(card, does("deadly", result.id))
             elif result.objectors:
-                yield Touch("once", card, does("end_monologue", result.id))
+                yield Touch(card, does("end_monologue", result.id))
 
     def _tale(self, game: Game, result: Result) -> str:
         name = result.roll.who.name.text
@@ -182,17 +178,14 @@ class Companion:
         for door in game.doors:
             card, own = DoorCard(door.id), door.player == me
             if door.wait and all(stake.player != me for stake in door.stakes):
-                yield Touch(
-                    door.wait.began, card, does("stake", door.id), str(min(free, 9 if own else 2))
-                )
+                stake = str(min(free, 9 if own else 2))
+                yield Touch(card, does("stake", door.id), stake, occasion=door.wait.began)
             elif own and door.wait and not awaited(game, door):
-                yield Touch(door.wait.began, card, does("final_roll", door.id))
+                yield Touch(card, does("final_roll", door.id), occasion=door.wait.began)
         for nemesis in game.nemeses:
             if (pot := nemesis.collection) and pot.total and not share_of(pot.pledges, me):
                 dice = {"dice": str(min(free, 3, nemesis.bonus - pot.total))}
-                yield Touch(
-                    "once", CollectionCard(pot.id), does("pledge", nemesis.id, pot.id), dice
-                )
+                yield Touch(CollectionCard(pot.id), does("pledge", nemesis.id, pot.id), dice)
 
     def _bring_a_villain(self, game: Game) -> Iterator[Move]:
         """It comes after the first roll, falls to a victory, and returns after the next roll."""
@@ -202,13 +195,13 @@ class Companion:
         villain = next((n for n in game.nemeses if n.name.text == name), None)
         latest = game.results[-1]
         if villain is None:
-            yield Command("once", "nemesis add", {"name": name, "about": _(_ABOUT), "party": True})
+            yield Command("nemesis add", {"name": name, "about": _(_ABOUT), "party": True})
         elif villain.encounter is not None:
             if latest.roll.outcome == "victory" and find(latest.roll.foes, villain.id):
-                yield Command(latest.id, "nemesis defeat", {"name": name, "text": _(_OATH)})
+                yield Command("nemesis defeat", {"name": name, "text": _(_OATH)}, latest.id)
         elif villain.defeat is None or latest.id > villain.defeat.moment:
             entrance = _RETURN if villain.defeat else _ENTRANCE
-            yield Command(villain.defeat, "nemesis call", {"name": name, "text": _(entrance)})
+            yield Command("nemesis call", {"name": name, "text": _(entrance)}, villain.defeat)
 
     def _declare(self, game: Game, me: int, character: Character) -> Iterator[Move]:
         said = self._hands.last_said() if self._leads else None
@@ -216,7 +209,7 @@ class Companion:
             want, avoid = map(_, self._random.choice(_INTENTIONS))
             options = {"want": want, "avoid": avoid, "gamble": min(game.free_dice(me), 2)}
             trait = {"trait": character.traits[0].name.text} if character.traits else {}
-            yield Command(said.id, "declare", options | trait)
+            yield Command("declare", options | trait, occasion=said.id)
 
 
 def _says(text: object, words: str) -> bool:

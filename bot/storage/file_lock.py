@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 import filelock
@@ -14,7 +14,7 @@ from bot.storage.live_messages import note_restore
 from bot.storage.schema import migrate, migrations, version_of
 
 
-def locked(database: Path) -> filelock.AcquireReturnProxy:
+def locked(database: Path) -> AbstractContextManager[object]:
     """The operating system frees this lock when its process ends, however it ends."""
     check_writable(database)
     try:

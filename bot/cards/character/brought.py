@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.cards.character.forms import name_and_story_fields, traits_field
 from bot.cards.character.parts import heading, story_of, traits_of
 from bot.cards.character.trait_lines import write_trait_lines
-from bot.cards.live import LiveCard, LiveCardOf, Terms, agreeing_to
+from bot.cards.live import LiveCardOf, Terms, agreeing_to
 from bot.cards.names import player_name
 from bot.cards.pings import PingCard
 from bot.ui.card import Button, Card, Tone, controls, line, lines, paragraphs, row
@@ -84,13 +84,11 @@ class BroughtCard(LiveCardOf[BroughtCharacter]):
 
 class ApprovalPing(PingCard[BroughtCharacter]):
     kind = "paperscall"
+    leads_to = BroughtCard
     follows_conflicts = False
 
     def _find(self, game: Game) -> BroughtCharacter | None:
         return find(game.papers, self.number)
-
-    def _card(self, brought: BroughtCharacter) -> LiveCard:
-        return BroughtCard(brought.id)
 
     def _ping(self, game: Game, brought: BroughtCharacter) -> Card:
         player = player_name(game, brought.player)

@@ -3,7 +3,6 @@
 from bot.cards.character.card import CharacterCard
 from bot.cards.character.parts import Played, played
 from bot.cards.character.suggestions import write_list_button
-from bot.cards.live import LiveCard
 from bot.cards.pings import PingCard
 from bot.ui.card import Button, Card, controls, row
 from bot.ui.controls import does
@@ -12,15 +11,10 @@ from rules.model.phrases import _
 from rules.model.state import Game
 
 
-class _DraftPing(PingCard[Played]):
-    follows_conflicts = False
-
-    def _card(self, subject: Played) -> LiveCard:
-        return CharacterCard(self.number)
-
-
-class ListenPing(_DraftPing):
+class ListenPing(PingCard[Played]):
     kind = "listencall"
+    leads_to = CharacterCard
+    follows_conflicts = False
 
     def _find(self, game: Game) -> Played | None:
         found = played(game, self.number)
@@ -32,8 +26,10 @@ class ListenPing(_DraftPing):
         return Card(why, controls=controls(row(write_list_button(draft))))
 
 
-class ListsPing(_DraftPing):
+class ListsPing(PingCard[Played]):
     kind = "listscall"
+    leads_to = CharacterCard
+    follows_conflicts = False
 
     def _find(self, game: Game) -> Played | None:
         found = played(game, self.number)

@@ -23,6 +23,7 @@ from rules.model.state import Conflict, Game, Offer
 
 class VotePing(PingCard[Conflict]):
     kind = "votecall"
+    leads_to = ConflictCard
 
     def _find(self, game: Game) -> Conflict | None:
         conflict = find(game.conflicts, self.number)
@@ -31,9 +32,6 @@ class VotePing(PingCard[Conflict]):
 
     def _awaited(self, game: Game, conflict: Conflict) -> list[int]:
         return still_awaited(game, conflict)
-
-    def _card(self, conflict: Conflict) -> LiveCard:
-        return ConflictCard(conflict.id)
 
     def _ping(self, game: Game, conflict: Conflict) -> Card:
         if conflict.wait.reminded:
@@ -53,14 +51,12 @@ class VotePing(PingCard[Conflict]):
 
 class CastPing(PingCard[Conflict]):
     kind = "castcall"
+    leads_to = ConflictCard
 
     def _find(self, game: Game) -> Conflict | None:
         conflict = find(game.conflicts, self.number)
         is_theirs = conflict and (is_vetoed(game, conflict) or not still_awaited(game, conflict))
         return conflict if is_theirs else None
-
-    def _card(self, conflict: Conflict) -> LiveCard:
-        return ConflictCard(conflict.id)
 
     def _ping(self, game: Game, conflict: Conflict) -> Card:
         name = character_name(game, conflict.player)

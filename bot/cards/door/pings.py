@@ -1,7 +1,6 @@
 """The pings to those whom a final roll waits for."""
 
 from bot.cards.door.card import DoorCard, chance_to_live, final_roll_button, stake_menu
-from bot.cards.live import LiveCard
 from bot.cards.names import character_name
 from bot.cards.pings import PingCard
 from bot.ui.card import Card, controls, row
@@ -14,6 +13,7 @@ from rules.model.state import Door, Game
 
 class StakePing(PingCard[Door]):
     kind = "stakecall"
+    leads_to = DoorCard
 
     def _find(self, game: Game) -> Door | None:
         door = find(game.doors, self.number)
@@ -24,9 +24,6 @@ class StakePing(PingCard[Door]):
 
     def _awaited(self, game: Game, door: Door) -> list[int]:
         return [door.player, *still_awaited(game, door)]
-
-    def _card(self, door: Door) -> LiveCard:
-        return DoorCard(door.id)
 
     def _ping(self, game: Game, door: Door) -> Card:
         assert door.wait
@@ -44,13 +41,11 @@ class StakePing(PingCard[Door]):
 
 class FinalRollPing(PingCard[Door]):
     kind = "finalcall"
+    leads_to = DoorCard
 
     def _find(self, game: Game) -> Door | None:
         door = find(game.doors, self.number)
         return door if door and door.wait and not still_awaited(game, door) else None
-
-    def _card(self, door: Door) -> LiveCard:
-        return DoorCard(door.id)
 
     def _ping(self, game: Game, door: Door) -> Card:
         return Card(

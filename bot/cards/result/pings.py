@@ -1,6 +1,5 @@
 """The ping to whoever is to tell a result."""
 
-from bot.cards.live import LiveCard
 from bot.cards.pings import PingCard
 from bot.cards.result.card import ResultCard, narrate_button, outcome_and_want
 from bot.ui.card import Card, controls, row
@@ -14,6 +13,7 @@ from rules.model.state import Game, Result
 
 class TellPing(PingCard[Result]):
     kind = "tellcall"
+    leads_to = ResultCard
     follows_conflicts = False
 
     def _find(self, game: Game) -> Result | None:
@@ -22,9 +22,6 @@ class TellPing(PingCard[Result]):
 
     def _awaited(self, game: Game, result: Result) -> list[int]:
         return [result.narrator]
-
-    def _card(self, result: Result) -> LiveCard:
-        return ResultCard(result.id)
 
     def _ping(self, game: Game, result: Result) -> Card:
         roll = result.roll

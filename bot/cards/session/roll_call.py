@@ -1,6 +1,6 @@
 """A game night's roll call."""
 
-from bot.cards.live import LiveCard, LiveCardOf, Terms, agreeing_to
+from bot.cards.live import LiveCardOf, Terms, agreeing_to
 from bot.cards.names import name_and_bonus, player_names
 from bot.cards.nemesis.calling import likeliest_first
 from bot.cards.pings import PingCard
@@ -62,14 +62,12 @@ class RollCallCard(LiveCardOf[RollCall]):
 
 class RollCallPing(PingCard[RollCall]):
     kind = "herecall"
+    leads_to = RollCallCard
     follows_conflicts = False
 
     def _find(self, game: Game) -> RollCall | None:
         call = _open(game, self.number)
         return call if call and any(p.id not in call.answered for p in game.players) else None
-
-    def _card(self, call: RollCall) -> LiveCard:
-        return RollCallCard(call.id)
 
     def _ping(self, game: Game, call: RollCall) -> Card:
         why = _("Session {session} is about to begin.", session=game.session)
