@@ -71,7 +71,8 @@ def _way_out(refusal: Refusal) -> tuple[str, tuple[Button, ...]]:
                 Button(_("What waits for me"), does("help", "now"), "primary"),
                 table_button(),
             )
-    return "", ()
+        case _:
+            return "", ()
 
 
 def apology_card(cause: str, reference: str) -> Card:

@@ -78,8 +78,8 @@ def _inline(tokens: list[Token]) -> str:
                 is_bare = False
             case _ if token.nesting:
                 text += "*" if is_underline(token) else _MARKS[token.tag]
-            case _ if not is_bare:
-                text += _isolated(_literal(token.content))
+            case _:
+                text += "" if is_bare else _isolated(_literal(token.content))
     return text
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import assert_never
 
 from bot.chronicle.nemesis_sentences import of_nemesis
 from bot.chronicle.story_items import Aside
@@ -71,8 +70,6 @@ def aside_for(
             | events.Undone()
         ):
             return None  # Table talk, which is no part of the story.
-        case _:
-            assert_never(event)
 
 
 def _import_or_end(event: events.GameChanged) -> Aside | None:
@@ -83,8 +80,6 @@ def _import_or_end(event: events.GameChanged) -> Aside | None:
             return Aside("imported", _("The game is imported here. All before came from a file."))
         case "ended":
             return Aside("ended", _("Here the story ends."))
-        case _:
-            assert_never(event.change)
 
 
 def _entrance_or_exit(event: events.CharacterChanged) -> Aside | None:
@@ -114,8 +109,6 @@ def _entrance_or_exit(event: events.CharacterChanged) -> Aside | None:
             return Aside("faded", _("{name} fades from the story.", name=name))
         case "drafted" | "edited":
             return None
-        case _:
-            assert_never(event.change)
 
 
 def _with_reason(change: Phrase | None, why: Line | None) -> Phrase | None:

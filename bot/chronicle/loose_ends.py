@@ -37,4 +37,6 @@ def loose_ends(entries: list[Entry]) -> list[LooseEnd]:
                     found[event.key] = LooseEnd(event.key, event.note, entry.session, entry.step)
                 case events.TiedOff():
                     found.pop(event.key, None)
+                case _:
+                    pass
     return [end for end in found.values() if end.text.text]

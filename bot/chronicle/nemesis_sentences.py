@@ -1,7 +1,6 @@
 """What the story says of a Nemesis."""
 
 from collections.abc import Mapping
-from typing import assert_never
 
 from bot.chronicle.story_items import Aside, AsideKind
 from rules.model import events
@@ -63,8 +62,6 @@ def _nemesis(event: events.NemesisChanged, known: Mapping[int, Name]) -> Phrase 
             )
         case "shared" | "dropped" | "pledged" | "called_off":
             return None
-        case _:
-            assert_never(event.change)
 
 
 def _rise(heir: events.NemesisChanged, forebear: Name | None) -> Phrase:

@@ -80,6 +80,8 @@ class _Telling:
                 self._nemeses[event.nemesis] = event.name
             case events.SessionEnded():
                 session.ended = True
+            case _:
+                pass
 
     def _read_note(self, entry: Entry, event: events.Noted) -> None:
         post = event.post

@@ -73,6 +73,8 @@ def _keys_of(event: events.Event, session: int) -> Iterator[IndexKey]:
             yield "died", event.character.id
         case events.Undone():
             yield "undone", event.step
+        case _:
+            pass
 
 
 def _keys_of_a_nemesis(event: events.NemesisChanged) -> Iterator[IndexKey]:

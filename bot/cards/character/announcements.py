@@ -1,7 +1,6 @@
 """What the channel is told about a character."""
 
 from collections.abc import Sequence
-from typing import assert_never
 
 from bot.cards.announcement import Announcement
 from bot.cards.buttons import create_button, ready_made_button
@@ -45,8 +44,6 @@ def announce(
             _heard(news, event)
         case events.TraitChanged():
             news.say(_trait_changed(news, event, moves))
-        case _:
-            assert_never(event)
 
 
 def change_to_traits(before: Game, after: Game) -> str | None:
@@ -75,8 +72,6 @@ def _changed(news: Announcement, event: events.CharacterChanged) -> None:
             news.say(Card(_("**{name}** leaves the story alive.", name=name), controls=ways_in))
         case "died" | "faded":
             pass  # The result says so, or the player's leaving.
-        case _:
-            assert_never(event.change)
 
 
 def _brought(news: Announcement, event: events.BroughtChanged) -> None:
@@ -102,8 +97,6 @@ def _heard(news: Announcement, event: events.Heard) -> None:
         case "revealed":
             if news.outcome.entry.by != NOBODY:
                 news.ping([who.player], ListsPing(who.character))
-        case _:
-            assert_never(event.change)
 
 
 def _edited(news: Announcement, event: events.CharacterChanged) -> Card:

@@ -1,7 +1,5 @@
 """What the channel is told about a conflict, and the pings to those whom a roll waits for."""
 
-from typing import assert_never
-
 from bot.cards.announcement import Announcement
 from bot.cards.conflict.card import VOTE_MARKS, ConflictCard
 from bot.cards.conflict.pings import CastPing, OfferPing, VotePing
@@ -35,8 +33,6 @@ def announce(
             _roll_requested(news, event)
         case events.Reminded():
             _reminded(news, event)
-        case _:
-            assert_never(event)
 
 
 def _changed(news: Announcement, event: events.ConflictChanged) -> None:
@@ -77,8 +73,6 @@ def _changed(news: Announcement, event: events.ConflictChanged) -> None:
                     player=actor,
                 ),
             )
-        case _:
-            assert_never(event.change)
 
 
 def _voted(news: Announcement, event: events.Voted) -> None:

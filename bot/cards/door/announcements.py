@@ -1,7 +1,5 @@
 """What the channel is told about death's door."""
 
-from typing import assert_never
-
 from bot.cards.announcement import Announcement
 from bot.cards.door.card import DoorCard
 from bot.cards.door.pings import StakePing
@@ -22,5 +20,3 @@ def announce(news: Announcement, event: events.DoorChanged) -> None:
                 news.post(card)
                 stakers = [door.player, *awaited(news.game, door)] if door.wait else []
                 news.ping(stakers, StakePing(door.id))
-        case _:
-            assert_never(event.change)

@@ -1,7 +1,6 @@
 """What the channel is told about a Nemesis: a line of history, beside its one live card."""
 
 from collections.abc import Iterator
-from typing import assert_never
 
 from bot.cards.announcement import Announcement
 from bot.cards.names import character_name, nemesis_name
@@ -58,8 +57,6 @@ def _changed(news: Announcement, event: events.NemesisChanged) -> None:
             )
         case "crossed_off":
             news.post(FallenCard(event.nemesis))
-        case _:
-            assert_never(event.change)
 
 
 def changes_to_nemeses(before: Game, after: Game) -> Iterator[str]:

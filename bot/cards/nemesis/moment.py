@@ -1,7 +1,5 @@
 """A Nemesis's entrance, defeat, escape or end, which anyone may tell, at once or later."""
 
-from typing import assert_never
-
 from bot.cards.lasting import LastingCard
 from bot.cards.live import Terms, agreeing_to
 from bot.cards.names import nemesis_name, player_name, pool_lines
@@ -80,5 +78,3 @@ def _headline(moment: Moment) -> str:
             )
         case "inherited":
             return _("**Two heirs rise:** {names}.", names=listed(map(nemesis_name, moment.foes)))
-        case _:
-            assert_never(moment.change)

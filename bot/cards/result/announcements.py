@@ -1,7 +1,6 @@
 """What the channel is told about a result."""
 
 from collections.abc import Sequence
-from typing import assert_never
 
 from bot.cards.announcement import Announcement
 from bot.cards.names import pool_lines
@@ -29,8 +28,6 @@ def announce(
             _narrated(news, event)
         case events.ResultChanged():
             _changed(news, event, moves)
-        case _:
-            assert_never(event)
 
 
 def remind(news: Announcement, event: events.Reminded) -> None:

@@ -1,7 +1,6 @@
 """What the channel is told about a session's end and its corrections."""
 
 from collections.abc import Sequence
-from typing import assert_never
 
 from bot.cards.announcement import Announcement
 from bot.cards.buttons import new_conflict_button, table_button
@@ -32,8 +31,6 @@ def announce(
         case events.Undone():
             head = "↩️ " + _("{player} undoes the last step.", player=news.actor)
             news.say(lines(head, what_undo_changes(news.before, news.game, moves)))
-        case _:
-            assert_never(event)
 
 
 def _roll_called(news: Announcement, event: events.RollCalled) -> None:

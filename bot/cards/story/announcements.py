@@ -1,7 +1,5 @@
 """What the channel is told about the story. Notes, posts and write-ups go in quietly."""
 
-from typing import assert_never
-
 from bot.cards.announcement import Announcement
 from bot.ui.markdown import excerpt
 from bot.ui.markup import escape, small
@@ -20,5 +18,3 @@ def announce(
             news.say(small("🧵 " + _("{player} ties off: {end}", player=news.actor, end=end)))
         case events.Noted() | events.WrittenUp():
             pass
-        case _:
-            assert_never(event)

@@ -1,7 +1,5 @@
 """What the channel is told about the game, its settings and its seats."""
 
-from typing import assert_never
-
 from bot.cards.announcement import Announcement
 from bot.cards.buttons import create_button, ready_made_button
 from bot.cards.names import player_name
@@ -28,8 +26,6 @@ def announce(
             news.say(_settings_changed(news.actor, event))
         case events.SeatChanged():
             _seat_changed(news, event)
-        case _:
-            assert_never(event)
 
 
 def _settings_changed(actor: str, event: events.SettingsChanged) -> str:
@@ -92,8 +88,6 @@ def _seat_changed(news: Announcement, event: events.SeatChanged) -> None:
                 else N_("{player} is now the host.")
             )
             news.say(_(template, player=player))
-        case _:
-            assert_never(event.change)
 
 
 def _joined(news: Announcement, player: str) -> None:
