@@ -28,6 +28,8 @@ _ROOM: dict[str, dict[int | str | None, int]] = {
     "Field": {1: 45, 4: 100, "hint": 100, "example": 100},
     "Option": {0: 100, 2: 100},
     "menu": {0: 150},
+    "traits_field": {1: 100, "example": 100},
+    "replace": {"label": 45},
 }
 """Discord's limits, for the arguments that are held to one. So are all of a `command`'s."""
 _NAMED_ROOM = {"hint": 100, "example": 100, "aloud": 100, "length": 100, "how_many": 100}

@@ -34,7 +34,9 @@ def suggest_form(character: int) -> Form:
 def list_form(draft: Character, listener: int) -> Form:
     earlier = draft.hearing.notes_of(listener) if draft.hearing else []
     hint = _("What you like in the Story. Be specific, and add nothing to it.")
-    traits = replace(traits_field(earlier, hint, _("Sworn to the dead queen")), required=True)
+    traits = replace(
+        traits_field(earlier, hint, example=_("Sworn to the dead queen")), required=True
+    )
     heading = _("A list for {name}", name=draft.name)[:LONGEST_TITLE]
     return Form(heading, does("write_list", draft.id), (traits,))
 
@@ -66,5 +68,5 @@ def name_and_story_fields(character: Character | None, hint: str = "") -> tuple[
 
 
 def traits_field(traits: Iterable[Trait | Foe], hint: str = "", example: str = "") -> Field:
-    label, value = _("Traits, one a line"), write_trait_lines(traits)
-    return Field("traits", label, LONGEST_FIELD, value, hint, example=example, has_lines=True)
+    box = Field("traits", _("Traits, one a line"), LONGEST_FIELD, write_trait_lines(traits), hint)
+    return replace(box, example=example, has_lines=True)
