@@ -113,7 +113,9 @@ async def test_a_damaged_game_stays_unreadable_and_stops_no_upgrade(tmp_path, ta
         assert "The bridge holds." in (await ann.run("session recap", session=1)).text
 
 
-@pytest.mark.parametrize("name", ["export-1.json", "export-2.json", "export-2-story.json"])
+@pytest.mark.parametrize(
+    "name", ["export-1.json", "export-2.json", "export-2-story.json", "export-2-moved.json"]
+)
 async def test_an_import_is_converted_as_it_is_read(evening, name):
     document = json.loads((SAMPLES / name).read_bytes())
     document["history"][-1]["events"].append(NOTICE)
