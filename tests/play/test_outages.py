@@ -173,6 +173,16 @@ async def test_a_game_is_owed_only_its_latest_hundred_messages(evening, table):
     assert scenes(evening.messages()) == list(range(3, 103))
 
 
+async def test_what_is_owed_follows_a_game_that_moves(evening, table):
+    hidden = await evening.hidden_channel("hidden", *table)
+    await owe_scenes(evening, table[0], 2)
+    await table[0].run("game move", channel=hidden)
+    await evening.wait(60)
+    table_card, *owed_earlier = evening.messages(hidden)
+    assert "New conflict" in table_card.buttons
+    assert (scenes(evening.messages()), scenes(owed_earlier)) == ([], [0, 1])
+
+
 async def test_where_it_can_only_reply_what_is_owed_comes_five_at_a_time(evening):
     ann = evening.person("Ann", channel=await evening.commands_only_channel())
     await ann.run("start")

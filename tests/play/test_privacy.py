@@ -95,6 +95,17 @@ async def test_after_forget_me_the_files_hold_none_of_their_text(evening, table,
     assert (await ann.run("game settings", name="Ours")).changed_a_game
 
 
+async def test_forgetting_reaches_a_message_that_is_still_owed(evening, table):
+    evening.fail("*", "*", status=503)
+    await table[1].run("session scene", title="SECRET vigil")
+    assert evening.query("SELECT count(*) FROM outbox WHERE instr(body, 'SECRET')") == [(1,)]
+    evening.recover()
+    await forget(table[1].at(await evening.new_channel("lobby")))
+    await evening.wait(60)
+    assert b"SECRET" not in stored_bytes(evening)
+    assert not any("SECRET" in message.text for message in evening.messages())
+
+
 async def test_erased_text_leaves_the_backups_as_they_expire(evening, table):
     ann, bo, _ = table
     await bo.run("trait add", name="SECRET")

@@ -1,10 +1,12 @@
 """What a step shows arrives, in the right message, whatever befalls its reply."""
 
 import asyncio
+from functools import partial
 
 import pytest
 
 from tests.ledger import PATIENCE
+from tests.loopback import Answer
 from tests.party import TRAITS, Party
 from tests.truth import check_true
 
@@ -51,23 +53,54 @@ async def test_a_post_that_lands_after_it_timed_out_is_not_doubled(discord, bot,
     assert sum("Narrate" in message.labels for message in party.channel.messages) == 1
 
 
-async def test_three_forms_from_one_table_card_make_three_vote_cards(discord, bot):
+async def three_forms(discord, bot):
+    """Each player's **New conflict** form from one table card, ready to be sent."""
     party = await Party.seated(discord, bot, size=3)
+    for player in party.players:  # So that the table card is the only one that a conflict changes.
+        await player.click(await party.said(f"## Sir {player.name}"), "Ready")
     table = await party.roller.run("table").reply()
     forms = [await player.click(table, "New conflict") for player in party.players]
-    discord.faults.delay("*", "", 0.25, times=None)
+    return party, table, [partial(f.user.submit, f, {"want": f.user.name}) for f in forms]
 
-    sent = []
-    for player, form in zip(party.players, forms, strict=True):
-        sent.append(player.submit(form, {"want": f"the wish of {player.name}"}))
-        await asyncio.sleep(0.03)
-    await party.until(lambda: table.writes > 1 and all(each.message for each in sent))
+
+async def check_three_vote_cards(bot, party, table):
     await bot.terminate()  # It finishes what is under way.
-
     public = [message for message in party.channel.messages if not message.ephemeral]
     assert sum("Lend" in message.labels for message in public) == 3
-    assert "New conflict" in table.labels
+    assert links(table) == 3
     check_true(party.ledger.table(party.game_id), [message.components for message in public])
+
+
+def links(message):
+    return message.text.count("https://discord.com/channels/")
+
+
+async def test_three_forms_at_a_slow_discord_make_three_vote_cards(discord, bot):
+    party, table, forms = await three_forms(discord, bot)
+    discord.faults.delay("*", "", 0.25, times=None)
+    await asyncio.gather(*(send().answered(PATIENCE) for send in forms))
+    await check_three_vote_cards(bot, party, table)
+
+
+@pytest.mark.timing(defer_after=PATIENCE, timeout=PATIENCE)
+async def test_a_table_card_is_not_written_over_the_new_message_that_answered_it(discord, bot):
+    """The second form's edit shows the third's conflict too, so that is answered with its card."""
+    party, table, forms = await three_forms(discord, bot)
+    follow_ups, answers = discord.faults.delay("POST", "^/webhooks/", times=None), []
+    for send in forms:
+        sent = send()
+        answers.append(discord.faults.delay("POST", f"{sent.token}/callback"))
+        await party.ledger.until_played(sent)
+    for answer in answers[:2]:
+        answer.lift()
+    await answers[2].reached(timeout=PATIENCE)
+    follow_ups.lift()
+    await party.until(lambda: links(table) == 2)
+
+    answers[2].lift()
+
+    assert (await sent).answer is Answer.MESSAGE
+    await check_three_vote_cards(bot, party, table)
 
 
 async def test_a_refused_answer_that_uses_up_the_acknowledgement_is_followed_up(
