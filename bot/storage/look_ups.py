@@ -28,11 +28,14 @@ def entry_at(db: sqlite3.Connection, game_id: int, step: int) -> Entry | None:
     return next(_readable(game_id, db.execute(query, (game_id, step)).fetchall()), None)
 
 
-def last_play(db: sqlite3.Connection, game_id: int) -> datetime | None:
+def latest_first(db: sqlite3.Connection, game_id: int) -> Iterator[Entry]:
     query = "SELECT CAST(body AS BLOB) FROM journal WHERE game = ? ORDER BY step DESC"
-    latest = islice(_readable(game_id, db.execute(query, (game_id,))), _CLOCKS_STEPS)
-    played = (entry.at for entry in latest if entry.by)
-    return next(played, None)
+    return _readable(game_id, db.execute(query, (game_id,)))
+
+
+def last_play(db: sqlite3.Connection, game_id: int) -> datetime | None:
+    latest = islice(latest_first(db, game_id), _CLOCKS_STEPS)
+    return next((entry.at for entry in latest if entry.by), None)
 
 
 def about_roll(db: sqlite3.Connection, game_id: int, roll: int) -> list[Entry]:
