@@ -2,7 +2,8 @@
 
 import asyncio
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from pathlib import Path
 
 import discord
 
@@ -30,9 +31,7 @@ def examine(channel: str | None) -> Iterator[Finding]:
         yield Finding("FAIL", f"Settings: {error}")
         return
     yield Finding("ok", "Settings: they can be read.")
-    yield (database := _check("Database", _database, settings))
-    if database.verdict == "ok" and settings.poolaris_database.exists():
-        yield from _checks("Games", check_games(settings.poolaris_database))
+    yield from _checks("Database", _database(settings.poolaris_database))
     application = None
     try:
         bot, application = _log_in(settings)
@@ -50,13 +49,6 @@ def examine(channel: str | None) -> Iterator[Finding]:
         yield Finding("note", "Channel: no card is tried until the token’s check passes.")
 
 
-def _check(name: str, check: Callable[[Settings], str], settings: Settings) -> Finding:
-    try:
-        return Finding("ok", f"{name}: {check(settings)}")
-    except HostError as error:
-        return Finding("FAIL", f"{name}: {error}")
-
-
 def _checks(name: str, findings: Iterator[Finding]) -> Iterator[Finding]:
     try:
         yield from findings
@@ -64,17 +56,20 @@ def _checks(name: str, findings: Iterator[Finding]) -> Iterator[Finding]:
         yield Finding("FAIL", f"{name}: {error}")
 
 
-def _database(settings: Settings) -> str:
-    path = settings.poolaris_database
+def _database(path: Path) -> Iterator[Finding]:
     with explaining_errors("the database", path):
         check_writable(path)
         if not path.exists():
-            return f"{path} will be created at the first start."
+            yield Finding("ok", f"Database: {path} will be created at the first start.")
+            return
         version = check_sound(path)
         if shutil.disk_usage(path).free < path.stat().st_size + _SPARE_BYTES:
             raise StorageError("its disk has no room for a backup, so free some space")
         backups = len(list(backup_folder(path).glob("*.db")))
-    return f"{path} is intact, in format {version}. Backups beside it: {backups}."
+    yield Finding(
+        "ok", f"Database: {path} is intact, in format {version}. Backups beside it: {backups}."
+    )
+    yield from _checks("Games", check_games(path))
 
 
 def _log_in(settings: Settings) -> tuple[str, discord.AppInfo]:
