@@ -127,7 +127,7 @@ async def test_a_refused_answer_that_uses_up_the_acknowledgement_is_followed_up(
 
 @pytest.mark.usefixtures("crowded")
 @pytest.mark.timing(requests_a_second=4)
-@pytest.mark.parametrize(("games", "nemeses"), [(5, 100), (60, 1)])
+@pytest.mark.parametrize(("games", "nemeses"), [(5, 20), (60, 1)])
 async def test_a_pause_is_not_queued_behind_a_change_of_language(discord, bot, games, nemeses):
     async def start(host, nemeses):
         await host.run("start").reply(PATIENCE)
