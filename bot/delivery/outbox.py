@@ -71,7 +71,7 @@ class Outbox:
         return owed
 
     async def retry(self, game_id: int, reply: Reply | None = None) -> None:
-        """Send what is left over. A reply takes what is owed in its own place, a few at a time."""
+        """Send what is left over. A reply takes a few messages at a time."""
         if (waiting := self._waiting.pop(game_id, None)) is None:
             return
         waiting = waiting.renewed() if reply else waiting
@@ -80,7 +80,7 @@ class Outbox:
                 return
             chosen = owed = await self._rows.of(game_id)
             if reply:
-                here = [each for each in owed if each.channel == reply.interaction.channel_id]
+                here = [each for each in owed if _may_carry(reply, table, each)]
                 chosen = here[: max(_MOST_FOLLOW_UPS - reply.follow_ups, 0)]
             if failure := await self._send_all(table, chosen, reply):
                 self._wait(table, waiting.backoff, failure)
@@ -155,6 +155,12 @@ class Outbox:
             ):
                 raise
             await self._post(table, owed._replace(channel=table.home.channel), reply)
+
+
+def _may_carry(reply: Reply, table: Table, owed: Owed) -> bool:
+    """What its own place is owed or, in the game's channel, what a thread of it is."""
+    here, is_forwarding = reply.place.id, isinstance(card_at(owed.address or ""), ForwardingCard)
+    return here == owed.channel or (here == table.home.channel and not is_forwarding)
 
 
 def _facts(table: Table, failure: RequestFailed) -> dict[str, object]:

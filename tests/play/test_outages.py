@@ -196,6 +196,18 @@ async def test_where_it_can_only_reply_what_is_owed_comes_five_at_a_time(evening
     assert not evening.requests()
 
 
+async def test_where_it_can_only_reply_a_threads_reminder_comes_in_the_games_channel(evening):
+    channel = await evening.commands_only_channel()
+    ann, bo = (evening.person(name, channel=channel) for name in ("Ann", "Bo"))
+    await ann.run("start", pace="by-post")
+    for player in (ann, bo):
+        await player.create(f"Sir {player.actor.name}")
+    await ann.at(await evening.thread("The ford", parent=channel)).run("declare", want="cross")
+    await evening.wait(13 * HOUR)
+
+    assert (await ann.run("help")).pinged == {"Bo"}
+
+
 async def test_the_chores_go_on_when_the_clock_steps_back(evening, table):
     ann, _, _ = table
     await evening.wait(60)
