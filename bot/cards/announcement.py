@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import singledispatch
 from typing import NamedTuple
 
 from bot.cards.live import LiveCard
@@ -9,7 +10,8 @@ from bot.ui.card import Card, line
 from bot.ui.markup import escape, small
 from rules.model.attention import worth_a_ping
 from rules.model.base import NOBODY
-from rules.model.state import Game
+from rules.model.events import Event
+from rules.model.state import Game, PoolMove
 from rules.store import Outcome, Table
 
 
@@ -50,6 +52,9 @@ class Announcement:
     def before(self) -> Game:
         return self.outcome.before.game
 
+    def moves_of(self, event: Event) -> tuple[PoolMove, ...]:
+        return next(moves for each, moves in self.outcome.entry.with_moves() if each is event)
+
     def say(self, history: Card | str) -> None:
         """Post something that is never edited, so give it no control that could go stale."""
         self.posts.append(Post(line(history) if isinstance(history, str) else history))
@@ -73,3 +78,9 @@ class Announcement:
         pinged = needed if insist else worth_a_ping(self.game, needed, entry.at)
         if pinged or (needed and entry.by == NOBODY):
             self.post(card, pinged, place)
+
+
+@singledispatch
+def add_event(event: Event, news: Announcement) -> None:
+    """Add an event's part. Each subject's `announcements.py` registers a function per event."""
+    raise NotImplementedError(event.kind)

@@ -1,35 +1,39 @@
-"""Every subject: the events that it announces, and its kinds of live card."""
+"""Every subject. Importing one registers its announcements and its kinds of live card."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple, assert_never
+from typing import NamedTuple
 
-from bot.cards.announcement import Announcement
-from bot.cards.character import announcements as character
+import bot.cards.character.announcements
+import bot.cards.conflict.announcements
+import bot.cards.door.announcements
+import bot.cards.nemesis.announcements
+import bot.cards.result.announcements
+import bot.cards.session.announcements
+import bot.cards.story.announcements
+import bot.cards.table.announcements  # noqa: F401
+from bot.cards.announcement import Announcement, add_event
 from bot.cards.character.brought import BroughtCard
 from bot.cards.character.card import CharacterCard
-from bot.cards.conflict import announcements as conflict
 from bot.cards.conflict.card import ConflictCard
+from bot.cards.conflict.pings import CastPing, VotePing
 from bot.cards.conflict.roll_request import RollRequestCard
-from bot.cards.door import announcements as door
 from bot.cards.door.card import DoorCard
+from bot.cards.door.pings import FinalRollPing, StakePing
 from bot.cards.live import KINDS, LiveCard, Panel
-from bot.cards.nemesis import announcements as nemesis
 from bot.cards.nemesis.calling import is_low_on_dice, way_to_more_dice
 from bot.cards.nemesis.card import NemesisCard
 from bot.cards.nemesis.crossing_off import CollectionCard, FallenCard
 from bot.cards.nemesis.tidings import TidingsCard
-from bot.cards.result import announcements as result
 from bot.cards.result.card import ResultCard
-from bot.cards.session import announcements as session
+from bot.cards.result.pings import TellPing
 from bot.cards.session.roll_call import RollCallCard
-from bot.cards.story import announcements as story
-from bot.cards.table import announcements as table
 from bot.cards.table.card import TableCard
 from bot.cards.table.moving import ForwardingCard
 from bot.cards.table.welcome import ended_card
 from rules.model import events
-from rules.model.state import Game, PoolMove
+from rules.model.base import find
+from rules.model.state import Game
 from rules.store import Outcome
 
 
@@ -39,36 +43,29 @@ def announce(outcome: Outcome) -> Announcement:
         _moved(announcement)
     if outcome.before.game.ended:
         return announcement
-    for event, moves in outcome.entry.with_moves():
-        _add(announcement, event, moves)
+    for event in outcome.entry.events:
+        add_event(event, announcement)
     _point_to_more_dice(announcement)
     return announcement
 
 
-def _add(announcement: Announcement, event: events.Event, moves: Sequence[PoolMove]) -> None:
-    match event:
-        case events.TableEvent():
-            table.announce(announcement, event)
-        case events.CharacterEvent():
-            character.announce(announcement, event, moves)
-        case events.Reminded(reason="untold"):
-            result.remind(announcement, event)
-        case events.ConflictEvent():
-            conflict.announce(announcement, event)
-        case events.ResultEvent():
-            result.announce(announcement, event, moves)
-        case events.DoorEvent():
-            door.announce(announcement, event)
-        case events.NemesisEvent():
-            nemesis.announce(announcement, event)
-        case events.SessionEvent():
-            session.announce(announcement, event, moves)
-        case events.StoryEvent():
-            story.announce(announcement, event)
-        case events.PoolChanged():
-            pass  # It is shown with the event that caused it.
-        case _:
-            assert_never(event)
+@add_event.register
+def _pool_changed(event: events.PoolChanged, news: Announcement) -> None:
+    """It is shown with the event that caused it."""
+
+
+@add_event.register
+def _reminded(event: events.Reminded, news: Announcement) -> None:
+    for_the_roller = event.reason in ("ready", "vetoed", "stalled")
+    if event.reason == "untold":
+        if result := find(news.game.results, event.subject):
+            news.ping(event.players, TellPing(result.id), result.place)
+    elif conflict := find(news.game.conflicts, event.subject):
+        call = CastPing(conflict.id) if for_the_roller else VotePing(conflict.id)
+        news.ping(event.players, call, conflict.place, insist=event.reason == "nudge")
+    elif door := find(news.game.doors, event.subject):
+        to_the_door = FinalRollPing(door.id) if for_the_roller else StakePing(door.id)
+        news.ping(event.players, to_the_door, door.place)
 
 
 def _moved(news: Announcement) -> None:

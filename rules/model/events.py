@@ -50,29 +50,8 @@ NemesisChange = Literal[
 ]
 
 
-class TableEvent(Frozen):
-    """Each event derives from its subject's class, by which it is sent to that subject's cards."""
-
-
-class CharacterEvent(Frozen): ...
-
-
-class ConflictEvent(Frozen): ...
-
-
-class ResultEvent(Frozen): ...
-
-
-class DoorEvent(Frozen): ...
-
-
-class NemesisEvent(Frozen): ...
-
-
-class SessionEvent(Frozen): ...
-
-
-class StoryEvent(Frozen): ...
+class ConflictEvent(Frozen):
+    """One that leads up to a roll, and is not yet part of the story."""
 
 
 class PoolChanged(Frozen):
@@ -86,26 +65,26 @@ class PoolChanged(Frozen):
     )
 
 
-class GameChanged(TableEvent):
+class GameChanged(Frozen):
     kind: Literal["game_changed"] = "game_changed"
     change: Literal["started", "imported", "ended", "moved"]
 
 
-class SettingsChanged(TableEvent):
+class SettingsChanged(Frozen):
     kind: Literal["settings_changed"] = "settings_changed"
     before: Settings
     after: Settings
     renamed: Name | None = None
 
 
-class SeatChanged(TableEvent):
+class SeatChanged(Frozen):
     kind: Literal["seat_changed"] = "seat_changed"
     change: SeatChange
     player: Id
     name: Name
 
 
-class CharacterChanged(CharacterEvent):
+class CharacterChanged(Frozen):
     """Holds the whole sheet, since the snapshot forgets a character whose story is over."""
 
     kind: Literal["character_changed"] = "character_changed"
@@ -114,19 +93,19 @@ class CharacterChanged(CharacterEvent):
     character: Character
 
 
-class Claimed(CharacterEvent):
+class Claimed(Frozen):
     """A player took up an imported character."""
 
     kind: Literal["claimed"] = "claimed"
     who: Who
 
 
-class DraftChanged(CharacterEvent):
+class DraftChanged(Frozen):
     kind: Literal["draft_changed"] = "draft_changed"
     who: Who
 
 
-class Heard(CharacterEvent):
+class Heard(Frozen):
     """A draft's Story is told, a listener hands in a list, or the lists are revealed."""
 
     kind: Literal["heard"] = "heard"
@@ -134,7 +113,7 @@ class Heard(CharacterEvent):
     who: Who
 
 
-class TraitChanged(CharacterEvent):
+class TraitChanged(Frozen):
     """A Trait changed in play. It has no `before` if added, and no `after` if removed."""
 
     kind: Literal["trait_changed"] = "trait_changed"
@@ -165,13 +144,13 @@ class Reminded(ConflictEvent):
     players: tuple[Id, ...]
 
 
-class Rolled(ResultEvent):
+class Rolled(Frozen):
     kind: Literal["rolled"] = "rolled"
     roll: Roll
     narrator: Id
 
 
-class Narrated(ResultEvent):
+class Narrated(Frozen):
     """A result or a moment was narrated. A later one replaces this, and none removes it."""
 
     kind: Literal["narrated"] = "narrated"
@@ -183,7 +162,7 @@ class Narrated(ResultEvent):
     key: Key | None = Field(default=None, exclude_if=is_unset, description="That of its post.")
 
 
-class ResultChanged(ResultEvent):
+class ResultChanged(Frozen):
     kind: Literal["result_changed"] = "result_changed"
     change: Literal["objected", "traded", "cut_short", "deadly", "passed"]
     result: Id
@@ -199,7 +178,7 @@ class Post(Frozen):
     persona: Name | None = None
 
 
-class Noted(StoryEvent):
+class Noted(Frozen):
     """Words for the chronicle. A later note with the same key replaces this one."""
 
     kind: Literal["noted"] = "noted"
@@ -210,18 +189,18 @@ class Noted(StoryEvent):
     is_loose: bool = Field(default=False, exclude_if=is_unset)
 
 
-class SceneOpened(StoryEvent):
+class SceneOpened(Frozen):
     kind: Literal["scene_opened"] = "scene_opened"
     title: Name
 
 
-class WrittenUp(StoryEvent):
+class WrittenUp(Frozen):
     kind: Literal["written_up"] = "written_up"
     title: Name | None
     summary: Narration | None
 
 
-class TiedOff(StoryEvent):
+class TiedOff(Frozen):
     """A loose end is over: a note with this key, or a bargain, as `<roll>-<index>`."""
 
     kind: Literal["tied_off"] = "tied_off"
@@ -229,14 +208,14 @@ class TiedOff(StoryEvent):
     text: Narration
 
 
-class DoorChanged(DoorEvent):
+class DoorChanged(Frozen):
     kind: Literal["door_changed"] = "door_changed"
     change: Literal["opened", "reopened", "staked"]
     door: Id
     who: Who
 
 
-class NemesisChanged(NemesisEvent):
+class NemesisChanged(Frozen):
     """Holds the Nemesis as it stands after the change."""
 
     kind: Literal["nemesis_changed"] = "nemesis_changed"
@@ -251,7 +230,7 @@ class NemesisChanged(NemesisEvent):
     victor: Name | None = Field(default=None, exclude_if=is_unset)
 
 
-class WordCame(NemesisEvent):
+class WordCame(Frozen):
     """Another table has dealt with a villain that this one shares."""
 
     kind: Literal["word_came"] = "word_came"
@@ -267,7 +246,7 @@ class RollRequestChanged(ConflictEvent):
     summons: Id
 
 
-class BroughtChanged(CharacterEvent):
+class BroughtChanged(Frozen):
     """Their approval is the character's entrance."""
 
     kind: Literal["papers_changed"] = "papers_changed"
@@ -275,13 +254,13 @@ class BroughtChanged(CharacterEvent):
     papers: Id
 
 
-class RollCalled(SessionEvent):
+class RollCalled(Frozen):
     kind: Literal["roll_called"] = "roll_called"
     change: Literal["opened", "begun"]
     roll_call: Id
 
 
-class Adjusted(SessionEvent):
+class Adjusted(Frozen):
     """A Pool was corrected, or a Bonus if `nemesis` is set. `name` is its owner's."""
 
     kind: Literal["adjusted"] = "adjusted"
@@ -292,13 +271,13 @@ class Adjusted(SessionEvent):
     reason: Remark
 
 
-class SessionEnded(SessionEvent):
+class SessionEnded(Frozen):
     kind: Literal["session_ended"] = "session_ended"
     session: Count
     tally: Tally
 
 
-class Undone(SessionEvent):
+class Undone(Frozen):
     kind: Literal["undone"] = "undone"
     step: Count
 

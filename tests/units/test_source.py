@@ -5,10 +5,13 @@ import re
 from functools import cache
 from pathlib import Path
 from string import Formatter
+from typing import get_args
 
 from babel.messages.extract import extract_from_dir
 
 from bot.app import create_bot
+from bot.cards.announcement import add_event
+from rules.model.events import Event
 
 ROOT = Path(__file__).parents[2]
 
@@ -40,6 +43,10 @@ def test_every_verb_on_a_control_has_a_handler(tmp_path):
     }
     assert len(used) > 50
     assert used <= handled
+
+
+def test_every_event_has_an_announcement():
+    assert set(add_event.registry) - {object} == set(get_args(get_args(Event)[0]))
 
 
 def test_gettext_extracts_whole_sentences_with_named_placeholders():

@@ -1,8 +1,6 @@
 """What the channel is told about a character."""
 
-from collections.abc import Sequence
-
-from bot.cards.announcement import Announcement
+from bot.cards.announcement import Announcement, add_event
 from bot.cards.buttons import create_button, ready_made_button
 from bot.cards.character.brought import ApprovalPing, BroughtCard
 from bot.cards.character.card import CharacterCard
@@ -16,47 +14,11 @@ from rules.actions.suggestions import still_listening
 from rules.model import events
 from rules.model.base import NOBODY
 from rules.model.phrases import N_, _
-from rules.model.state import Game, PoolMove, Trait, Who
+from rules.model.state import Game, Trait
 
 
-def announce(
-    news: Announcement,
-    event: events.CharacterChanged
-    | events.Claimed
-    | events.DraftChanged
-    | events.Heard
-    | events.BroughtChanged
-    | events.TraitChanged,
-    moves: Sequence[PoolMove],
-) -> None:
-    match event:
-        case events.CharacterChanged():
-            _changed(news, event)
-        case events.Claimed():
-            news.say(
-                _("{player} claims **{name}**.", player=news.actor, name=escape(event.who.name))
-            )
-        case events.DraftChanged():
-            news.update(CharacterCard(event.who.character), _redrafted(news, event.who))
-        case events.BroughtChanged():
-            _brought(news, event)
-        case events.Heard():
-            _heard(news, event)
-        case events.TraitChanged():
-            news.say(_trait_changed(news, event, moves))
-
-
-def change_to_traits(before: Game, after: Game) -> str | None:
-    """A rewritten draft can change every Trait at once, and then its own card lists them."""
-    old, new = (
-        {trait.id: trait for character in game.characters for trait in character.traits}
-        for game in (before, after)
-    )
-    changed = [key for key in old | new if old.get(key) != new.get(key)]
-    return _trait_change(old.get(changed[0]), new.get(changed[0])) if len(changed) == 1 else None
-
-
-def _changed(news: Announcement, event: events.CharacterChanged) -> None:
+@add_event.register
+def _changed(event: events.CharacterChanged, news: Announcement) -> None:
     card, name = CharacterCard(event.character.id), escape(event.character.name)
     match event.change:
         case "drafted":
@@ -74,7 +36,13 @@ def _changed(news: Announcement, event: events.CharacterChanged) -> None:
             pass  # The result says so, or the player's leaving.
 
 
-def _brought(news: Announcement, event: events.BroughtChanged) -> None:
+@add_event.register
+def _claimed(event: events.Claimed, news: Announcement) -> None:
+    news.say(_("{player} claims **{name}**.", player=news.actor, name=escape(event.who.name)))
+
+
+@add_event.register
+def _brought(event: events.BroughtChanged, news: Announcement) -> None:
     card = BroughtCard(event.papers)
     if event.change == "declined":
         news.update(card, _("{player} declines a character from paper.", player=news.actor))
@@ -83,7 +51,8 @@ def _brought(news: Announcement, event: events.BroughtChanged) -> None:
     news.ping([news.game.host] if news.game.host else [], ApprovalPing(event.papers))
 
 
-def _heard(news: Announcement, event: events.Heard) -> None:
+@add_event.register
+def _heard(event: events.Heard, news: Announcement) -> None:
     who, card = event.who, CharacterCard(event.who.character)
     match event.change:
         case "began":
@@ -113,28 +82,40 @@ def _edited(news: Announcement, event: events.CharacterChanged) -> Card:
     )
 
 
-def _redrafted(news: Announcement, who: Who) -> str:
-    draft = news.game.character_of(who.player)
-    return lines(
+@add_event.register
+def _redrafted(event: events.DraftChanged, news: Announcement) -> None:
+    who, draft = event.who, news.game.character_of(event.who.player)
+    receipt = lines(
         _("{player} works on the draft of **{name}**.", player=news.actor, name=escape(who.name)),
         change_to_traits(news.before, news.game),
         _("**Pool: {pool}**", pool=draft.pool) if draft else None,
         low_pool_warning(draft) if draft else None,
     )
+    news.update(CharacterCard(who.character), receipt)
 
 
-def _trait_changed(
-    news: Announcement, event: events.TraitChanged, moves: Sequence[PoolMove]
-) -> str:
-    character = news.game.character_of(event.who.player)
+@add_event.register
+def _trait_changed(event: events.TraitChanged, news: Announcement) -> None:
+    character, moves = news.game.character_of(event.who.player), news.moves_of(event)
     paid = any(move.after < move.before for move in moves)
-    return lines(
+    text = lines(
         _("**{name}** changes a Trait.", name=escape(event.who.name)),
         _trait_change(event.before, event.after),
         _("**Why:** {why}", why=escape(event.why)) if event.why else None,
         pool_lines(moves),
         low_pool_warning(character) if character and paid else None,
     )
+    news.say(text)
+
+
+def change_to_traits(before: Game, after: Game) -> str | None:
+    """A rewritten draft can change every Trait at once, and then its own card lists them."""
+    old, new = (
+        {trait.id: trait for character in game.characters for trait in character.traits}
+        for game in (before, after)
+    )
+    changed = [key for key in old | new if old.get(key) != new.get(key)]
+    return _trait_change(old.get(changed[0]), new.get(changed[0])) if len(changed) == 1 else None
 
 
 def _trait_change(before: Trait | None, after: Trait | None) -> str:

@@ -1,10 +1,9 @@
-"""What the channel is told about a conflict, and the pings to those whom a roll waits for."""
+"""What the channel is told about a conflict."""
 
-from bot.cards.announcement import Announcement
+from bot.cards.announcement import Announcement, add_event
 from bot.cards.conflict.card import VOTE_MARKS, ConflictCard
-from bot.cards.conflict.pings import CastPing, OfferPing, VotePing
+from bot.cards.conflict.pings import OfferPing, VotePing
 from bot.cards.conflict.roll_request import RollRequestCard
-from bot.cards.door.pings import FinalRollPing, StakePing
 from bot.cards.names import player_name
 from rules.model import events
 from rules.model.attention import worth_a_ping
@@ -20,22 +19,8 @@ _VOTED: dict[Choice, str] = {
 }
 
 
-def announce(
-    news: Announcement,
-    event: events.ConflictChanged | events.Voted | events.Reminded | events.RollRequestChanged,
-) -> None:
-    match event:
-        case events.ConflictChanged():
-            _changed(news, event)
-        case events.Voted():
-            _voted(news, event)
-        case events.RollRequestChanged():
-            _roll_requested(news, event)
-        case events.Reminded():
-            _reminded(news, event)
-
-
-def _changed(news: Announcement, event: events.ConflictChanged) -> None:
+@add_event.register
+def _changed(event: events.ConflictChanged, news: Announcement) -> None:
     card, actor = ConflictCard(event.conflict), news.actor
     conflict = find(news.game.conflicts, event.conflict)
     if conflict is None or event.change == "withdrawn":
@@ -75,26 +60,18 @@ def _changed(news: Announcement, event: events.ConflictChanged) -> None:
             )
 
 
-def _voted(news: Announcement, event: events.Voted) -> None:
+@add_event.register
+def _voted(event: events.Voted, news: Announcement) -> None:
     if conflict := find(news.game.conflicts, event.conflict):
         roller = player_name(news.game, conflict.player)
         receipt = _(_VOTED[event.choice], player=news.actor, roller=roller)
         news.update(ConflictCard(conflict.id), f"{VOTE_MARKS[event.choice]} {receipt}")
 
 
-def _roll_requested(news: Announcement, event: events.RollRequestChanged) -> None:
+@add_event.register
+def _roll_requested(event: events.RollRequestChanged, news: Announcement) -> None:
     card = RollRequestCard(event.summons)
     if request := find(news.game.summonses, event.summons):
         news.post(card, worth_a_ping(news.game, [request.player], news.outcome.entry.at))
     else:
         news.update(card, _("{player} lets a call for a roll pass.", player=news.actor))
-
-
-def _reminded(news: Announcement, event: events.Reminded) -> None:
-    for_the_roller = event.reason in ("ready", "vetoed", "stalled")
-    if conflict := find(news.game.conflicts, event.subject):
-        call = CastPing(conflict.id) if for_the_roller else VotePing(conflict.id)
-        news.ping(event.players, call, conflict.place, insist=event.reason == "nudge")
-    elif door := find(news.game.doors, event.subject):
-        to_the_door = FinalRollPing(door.id) if for_the_roller else StakePing(door.id)
-        news.ping(event.players, to_the_door, door.place)

@@ -1,6 +1,6 @@
 """What the channel is told about death's door."""
 
-from bot.cards.announcement import Announcement
+from bot.cards.announcement import Announcement, add_event
 from bot.cards.door.card import DoorCard
 from bot.cards.door.pings import StakePing
 from bot.ui.markup import escape
@@ -10,7 +10,8 @@ from rules.model.phrases import _
 from rules.model.quorum import awaited
 
 
-def announce(news: Announcement, event: events.DoorChanged) -> None:
+@add_event.register
+def _changed(event: events.DoorChanged, news: Announcement) -> None:
     card, name = DoorCard(event.door), escape(event.who.name)
     match event.change:
         case "staked":

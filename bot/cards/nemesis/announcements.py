@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.cards.announcement import Announcement
+from bot.cards.announcement import Announcement, add_event
 from bot.cards.names import character_name, nemesis_name
 from bot.cards.nemesis.card import NemesisCard
 from bot.cards.nemesis.crossing_off import CollectionCard, FallenCard
@@ -15,15 +15,15 @@ from rules.model.phrases import N_, _
 from rules.model.state import Game, Nemesis
 
 
-def announce(news: Announcement, event: events.NemesisChanged | events.WordCame) -> None:
-    if isinstance(event, events.NemesisChanged):
-        _changed(news, event)
-    else:
-        news.post(TidingsCard(news.game.tidings[-1].id))
+@add_event.register
+def _word_came(event: events.WordCame, news: Announcement) -> None:
+    news.post(TidingsCard(news.game.tidings[-1].id))
 
 
-def _changed(news: Announcement, event: events.NemesisChanged) -> None:
-    card, name = NemesisCard(event.nemesis), _name(event)
+@add_event.register
+def _changed(event: events.NemesisChanged, news: Announcement) -> None:
+    card = NemesisCard(event.nemesis)
+    name = nemesis_name(Nemesis(id=event.nemesis, name=event.name))
     actor = character_name(news.game, news.outcome.entry.by)
     if event.moment and not news.is_posting(MomentCard(event.moment)):
         news.post(MomentCard(event.moment))
@@ -107,10 +107,6 @@ def _put_back(game: Game, was: Nemesis, now: Nemesis) -> Iterator[str]:
             else N_("There is no longer a collection against {name}.")
         )
         yield _(template, name=name, total=now.collection.total if now.collection else 0)
-
-
-def _name(event: events.NemesisChanged) -> str:
-    return nemesis_name(Nemesis(id=event.nemesis, name=event.name))
 
 
 def _pledged(news: Announcement, event: events.NemesisChanged) -> None:

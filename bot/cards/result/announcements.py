@@ -1,8 +1,6 @@
 """What the channel is told about a result."""
 
-from collections.abc import Sequence
-
-from bot.cards.announcement import Announcement
+from bot.cards.announcement import Announcement, add_event
 from bot.cards.names import pool_lines
 from bot.cards.nemesis.moment import MomentCard
 from bot.cards.result.card import ResultCard, who_speaks
@@ -12,30 +10,16 @@ from bot.ui.card import lines
 from rules.model import events
 from rules.model.base import find
 from rules.model.phrases import _
-from rules.model.state import PoolMove
 
 
-def announce(
-    news: Announcement,
-    event: events.Rolled | events.Narrated | events.ResultChanged,
-    moves: Sequence[PoolMove],
-) -> None:
-    match event:
-        case events.Rolled():
-            news.post(ResultCard(event.roll.id))
-            _fetch_narrator(news, event.roll.id)
-        case events.Narrated():
-            _narrated(news, event)
-        case events.ResultChanged():
-            _changed(news, event, moves)
+@add_event.register
+def _rolled(event: events.Rolled, news: Announcement) -> None:
+    news.post(ResultCard(event.roll.id))
+    _fetch_narrator(news, event.roll.id)
 
 
-def remind(news: Announcement, event: events.Reminded) -> None:
-    if result := find(news.game.results, event.subject):
-        news.ping(event.players, TellPing(result.id), result.place)
-
-
-def _narrated(news: Announcement, event: events.Narrated) -> None:
+@add_event.register
+def _narrated(event: events.Narrated, news: Announcement) -> None:
     """A post that is used as the telling is in the channel already."""
     if event.of_nemesis:
         if not news.is_posting(moment := MomentCard(event.result)):
@@ -48,11 +32,13 @@ def _narrated(news: Announcement, event: events.Narrated) -> None:
         news.post(card)
 
 
-def _changed(news: Announcement, event: events.ResultChanged, moves: Sequence[PoolMove]) -> None:
+@add_event.register
+def _changed(event: events.ResultChanged, news: Announcement) -> None:
     news.update(ResultCard(event.result), _("{player} speaks up.", player=news.actor))
     result = find(news.game.results, event.result)
     if result and event.change in ("traded", "cut_short", "passed"):
-        news.update(ResultCard(result.id), lines(who_speaks(news.game, result), pool_lines(moves)))
+        pools = pool_lines(news.moves_of(event))
+        news.update(ResultCard(result.id), lines(who_speaks(news.game, result), pools))
     if event.change in ("traded", "passed"):
         _fetch_narrator(news, event.result)
 

@@ -1,8 +1,6 @@
 """What the channel is told about a session's end and its corrections."""
 
-from collections.abc import Sequence
-
-from bot.cards.announcement import Announcement
+from bot.cards.announcement import Announcement, add_event
 from bot.cards.buttons import new_conflict_button, table_button
 from bot.cards.names import character_name, pool_lines
 from bot.cards.session.roll_call import RollCallCard, RollCallPing
@@ -13,27 +11,16 @@ from bot.ui.markup import escape, small
 from rules.model import events
 from rules.model.phrases import N_, _, listed
 from rules.model.rulesets import TOP_UP
-from rules.model.state import Game, PoolMove
 
 
-def announce(
-    news: Announcement,
-    event: events.Adjusted | events.RollCalled | events.SessionEnded | events.Undone,
-    moves: Sequence[PoolMove],
-) -> None:
-    match event:
-        case events.Adjusted():
-            news.say(_adjusted(news.actor, event))
-        case events.RollCalled():
-            _roll_called(news, event)
-        case events.SessionEnded():
-            news.say(_ended(news.game, event, moves))
-        case events.Undone():
-            head = "↩️ " + _("{player} undoes the last step.", player=news.actor)
-            news.say(lines(head, what_undo_changes(news.before, news.game, moves)))
+@add_event.register
+def _undone(event: events.Undone, news: Announcement) -> None:
+    head = "↩️ " + _("{player} undoes the last step.", player=news.actor)
+    news.say(lines(head, what_undo_changes(news.before, news.game, news.moves_of(event))))
 
 
-def _roll_called(news: Announcement, event: events.RollCalled) -> None:
+@add_event.register
+def _roll_called(event: events.RollCalled, news: Announcement) -> None:
     card = RollCallCard(event.roll_call)
     if call := news.game.roll_call:
         news.post(card)
@@ -43,26 +30,30 @@ def _roll_called(news: Announcement, event: events.RollCalled) -> None:
         news.update(card, _("{player} begins the session.", player=news.actor))
 
 
-def _adjusted(actor: str, event: events.Adjusted) -> str:
+@add_event.register
+def _adjusted(event: events.Adjusted, news: Announcement) -> None:
     change = (
         N_("{name}’s Pool: {before} → {after}")
         if event.nemesis is None
         else N_("{name}’s Bonus: +{before} → +{after}")
     )
-    return lines(
-        "🛠️ " + _("{player} makes an adjustment.", player=actor),
+    text = lines(
+        "🛠️ " + _("{player} makes an adjustment.", player=news.actor),
         _(change, name=escape(event.name), before=event.before, after=event.after),
         _("**Reason:** {reason}", reason=escape(event.reason)),
     )
+    news.say(text)
 
 
-def _ended(game: Game, event: events.SessionEnded, moves: Sequence[PoolMove]) -> Card:
+@add_event.register
+def _ended(event: events.SessionEnded, news: Announcement) -> None:
+    game, moves = news.game, news.moves_of(event)
     low = [door.player for door in game.doors if game.pool_of(door.player) < TOP_UP]
     unraised = _(
         "No top-up at death’s door: {names}.",
         names=listed(character_name(game, player) for player in low),
     )
-    return Card(
+    ended = Card(
         head=lines(
             "### 🌙 " + _("Session {session} ends", session=event.session),
             _("It brought {tally}.", tally=tally_in_words(event.tally)),
@@ -71,3 +62,4 @@ def _ended(game: Game, event: events.SessionEnded, moves: Sequence[PoolMove]) ->
         foot=small(_("Session {session} has begun.", session=event.session + 1)),
         controls=controls(row(new_conflict_button(), table_button())),
     )
+    news.say(ended)

@@ -1,20 +1,23 @@
-"""What the channel is told about the story. Notes, posts and write-ups go in quietly."""
+"""What the channel is told about the story."""
 
-from bot.cards.announcement import Announcement
+from bot.cards.announcement import Announcement, add_event
 from bot.ui.markdown import excerpt
 from bot.ui.markup import escape, small
 from rules.model import events, limits
 from rules.model.phrases import _
 
 
-def announce(
-    news: Announcement, event: events.Noted | events.SceneOpened | events.WrittenUp | events.TiedOff
-) -> None:
-    match event:
-        case events.SceneOpened():
-            news.say(f"### 🎬 {escape(event.title)}")
-        case events.TiedOff():
-            end = excerpt(event.text, limits.LINE)
-            news.say(small("🧵 " + _("{player} ties off: {end}", player=news.actor, end=end)))
-        case events.Noted() | events.WrittenUp():
-            pass
+@add_event.register
+def _scene_opened(event: events.SceneOpened, news: Announcement) -> None:
+    news.say(f"### 🎬 {escape(event.title)}")
+
+
+@add_event.register
+def _tied_off(event: events.TiedOff, news: Announcement) -> None:
+    end = excerpt(event.text, limits.LINE)
+    news.say(small("🧵 " + _("{player} ties off: {end}", player=news.actor, end=end)))
+
+
+@add_event.register
+def _written(event: events.Noted | events.WrittenUp, news: Announcement) -> None:
+    """Notes, posts and write-ups go in quietly."""

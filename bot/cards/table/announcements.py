@@ -1,6 +1,6 @@
 """What the channel is told about the game, its settings and its seats."""
 
-from bot.cards.announcement import Announcement
+from bot.cards.announcement import Announcement, add_event
 from bot.cards.buttons import create_button, ready_made_button
 from bot.cards.names import player_name
 from bot.cards.table.card import TableCard
@@ -13,22 +13,16 @@ from rules.model.phrases import N_, _, joined, labelled
 from rules.model.state import Settings
 
 
-def announce(
-    news: Announcement, event: events.GameChanged | events.SettingsChanged | events.SeatChanged
-) -> None:
-    match event:
-        case events.GameChanged():
-            if event.change == "ended":
-                news.say(ended_card(news.game))
-            elif event.change != "moved":  # A move posts the open cards of every subject.
-                news.post(WelcomeCard())
-        case events.SettingsChanged():
-            news.say(_settings_changed(news.actor, event))
-        case events.SeatChanged():
-            _seat_changed(news, event)
+@add_event.register
+def _game_changed(event: events.GameChanged, news: Announcement) -> None:
+    if event.change == "ended":
+        news.say(ended_card(news.game))
+    elif event.change != "moved":  # A move posts the open cards of every subject.
+        news.post(WelcomeCard())
 
 
-def _settings_changed(actor: str, event: events.SettingsChanged) -> str:
+@add_event.register
+def _settings_changed(event: events.SettingsChanged, news: Announcement) -> None:
     changes = [
         labelled(
             f"`{name}`",
@@ -39,12 +33,14 @@ def _settings_changed(actor: str, event: events.SettingsChanged) -> str:
     ]
     if event.renamed:
         changes.append(_("The game is now called **{name}**.", name=escape(event.renamed)))
-    if not changes:
-        return _("{player} leaves the settings as they were.", player=actor)
-    return lines("⚙️ " + _("{player} changes the settings.", player=actor), *changes)
+    if changes:
+        news.say(lines("⚙️ " + _("{player} changes the settings.", player=news.actor), *changes))
+    else:
+        news.say(_("{player} leaves the settings as they were.", player=news.actor))
 
 
-def _seat_changed(news: Announcement, event: events.SeatChanged) -> None:
+@add_event.register
+def _seat_changed(event: events.SeatChanged, news: Announcement) -> None:
     game = news.game
     player = escape(event.name) if event.name.text else player_name(game, event.player)
     character = game.character_of(event.player)
