@@ -25,11 +25,8 @@ class AbsenceCog(Cog):
         await context.play(MarkAway())
 
     @on_press("mark_away")
-    async def pressed(self, context: Context, player: int) -> None:
-        await mark_away(context, player)
-
     @on_press("surely_away")
-    async def confirmed(self, context: Context, player: int, agreed: str) -> None:
+    async def other_away(self, context: Context, player: int, agreed: str = "") -> None:
         await mark_away(context, player, agreed)
 
     @on_press("begin")

@@ -18,22 +18,16 @@ class ChronicleCog(Cog):
         session=_("One session; all by default"),
         format=_("A web page by default; epub is for a phone"),
     )
+    @on_press("chronicle")
     async def chronicle(
         self, context: Context, session: int | None = None, format: Format = "html"
     ) -> None:
-        await self._publish(context, session, format)
-
-    @on_press("chronicle")
-    async def pressed(self, context: Context) -> None:
-        await self._publish(context, None, "html")
-
-    async def _publish(self, context: Context, session: int | None, form: Format) -> None:
-        table = context.table
+        game = context.game
         if session is not None:
-            check_session(table.game, session)
+            check_session(game, session)
         with self.services.jobs.one_at_a_time(context.account):
             await context.reply.take_time(private=False)
-            reader = partial(chronicle_cards, form, session, context.reply.room_for_a_file)
+            reader = partial(chronicle_cards, format, session, context.reply.room_for_a_file)
             for card in await context.read_journal(reader, Topic.STORY):
                 await context.reply.send_file(card, private=False)
 

@@ -72,7 +72,8 @@ class DeclareCog(Cog):
         return declare_form(step.character, step.game.free_dice(step.by))
 
     @on_submit("declare")
-    async def declared(self, context: Context) -> None:
+    @on_submit("answer_call")
+    async def declared(self, context: Context, _request: int | None = None) -> None:
         gamble = context.typed.chosen("gamble")
         await context.play(Declare(**_intention(context), gamble=gamble, place=context.place))
 
@@ -93,10 +94,6 @@ class DeclareCog(Cog):
             raise not_for_you(step.game, call)
         context.dry_run(Declare())
         return declare_form(step.character, step.game.free_dice(step.by), call)
-
-    @on_submit("answer_call")
-    async def answered(self, context: Context, request: int) -> None:
-        await self.declared(context)
 
     @on_press("dismiss")
     async def dismiss(self, context: Context, request: int) -> None:

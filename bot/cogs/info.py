@@ -26,11 +26,8 @@ from rules.store import Table
 
 class InfoCog(Cog):
     @command(_("How to play, and what you can do now"), topic=_("What to read about"))
-    async def help(self, context: Context, topic: Topic = "now") -> None:
-        await self.show_help(context, topic)
-
     @on_press("help")
-    async def show_help(self, context: Context, topic: Topic) -> None:
+    async def help(self, context: Context, topic: Topic = "now") -> None:
         await self.help_page(context, topic, 1)
 
     @on_press("help_page")
@@ -45,11 +42,8 @@ class InfoCog(Cog):
         await context.show_more(_card(address))
 
     @command(_("Show the table, and post the live cards again"))
-    async def table(self, context: Context) -> None:
-        await self.show_table(context)
-
     @on_press("table")
-    async def show_table(self, context: Context) -> None:
+    async def table(self, context: Context) -> None:
         table = context.table
         await context.post(ended_card(table.game) if table.game.ended else TableCard())
         here, links = await self._open_cards(context, table)

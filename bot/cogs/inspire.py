@@ -17,11 +17,8 @@ class InspireCog(Cog):
     _random = random.Random()
 
     @command(_("A prompt, for when the table is stuck"), kind=_("A scene by default"))
-    async def inspire(self, context: Context, kind: Kind = "scene") -> None:
-        await self.another(context, kind)
-
     @on_press("inspire")
-    async def another(self, context: Context, kind: Kind) -> None:
+    async def inspire(self, context: Context, kind: Kind = "scene") -> None:
         table = context.table_if_any
         end = (
             await self._loose_end(context) if table and kind in ("scene", "complication") else None

@@ -99,16 +99,13 @@ class NemesisCog(Cog):
         await context.ask(which_foe(game, known_result(game, result), how), ResultCard(result))
 
     @on_press("beat")
-    async def beaten(
-        self, context: Context, nemesis: int, session: int, call: int, result: int
+    @on_press("defeat")
+    async def defeated(
+        self, context: Context, nemesis: int, session: int, call: int, result: int | None = None
     ) -> None:
         await context.play(
             DefeatNemesis(nemesis=nemesis, appearance=(session, call), result=result)
         )
-
-    @on_press("defeat")
-    async def defeated(self, context: Context, nemesis: int, session: int, call: int) -> None:
-        await context.play(DefeatNemesis(nemesis=nemesis, appearance=(session, call)))
 
     @command(
         _("It leaves the encounter unchanged"), name=_("The Nemesis"), text=_("How it got away")

@@ -22,6 +22,7 @@ class SeatsCog(Cog):
         session=_("For a campaign begun elsewhere: its next session"),
         language=_("The server’s by default"),
     )
+    @on_press("start")
     async def start(
         self,
         context: Context,
@@ -31,31 +32,24 @@ class SeatsCog(Cog):
         session: int = 1,
         language: LanguageCode | None = None,
     ) -> None:
-        start = Start(
-            player_name=context.player_name, name=name, rules=rules, pace=pace, session=session
-        )
-        await self._start(context, start, language)
-
-    @on_press("start")
-    async def start_game(self, context: Context) -> None:
-        await self._start(context, Start(player_name=context.player_name), None)
-
-    async def _start(self, context: Context, start: Start, language: LanguageCode | None) -> None:
         check_channel_is_free(context)
         await context.mentions.look_up()
-        servers_language = self.services.language_for(context.interaction.guild_locale)
-        start = start.but(language=language or servers_language)
+        start = Start(
+            player_name=context.player_name,
+            name=name,
+            rules=rules,
+            pace=pace,
+            session=session,
+            language=language or self.services.language_for(context.interaction.guild_locale),
+        )
         await context.reply.confirm_in_time(private=False)
         engine, game_id = self.services.engine, context.interaction.id
         await context.show(await engine.start(game_id, context.account, start, home=context.home))
         await context.note_place()
 
     @command(_("Take a seat in this channel’s game"))
-    async def join(self, context: Context) -> None:
-        await self.take_seat(context)
-
     @on_press("join")
-    async def take_seat(self, context: Context) -> None:
+    async def join(self, context: Context) -> None:
         await context.play(Join(player_name=context.player_name))
 
     @command(_("Give up your seat; your character is kept"))

@@ -15,11 +15,8 @@ class SessionCog(Cog):
     group = SESSION_GROUP
 
     @command(_("Open a game night: “previously”, and a roll call"))
-    async def start(self, context: Context) -> None:
-        await self.start_session(context)
-
     @on_press("start_session")
-    async def start_session(self, context: Context) -> None:
+    async def start(self, context: Context) -> None:
         game = context.seated_step().game
         if game.tally.rolls or game.last_tally:
             last_played = game.session - (not game.tally.rolls)
@@ -27,11 +24,8 @@ class SessionCog(Cog):
         await context.play(CallTheRoll())
 
     @command(_("End the session; low Pools rise to {pool}", pool=TOP_UP))
-    async def end(self, context: Context) -> None:
-        await self.ask_end(context)
-
     @on_press("ask_end")
-    async def ask_end(self, context: Context) -> None:
+    async def end(self, context: Context) -> None:
         context.dry_run(EndSession())
         await context.show_more(EndingQuestion())
 

@@ -80,11 +80,8 @@ class TransferCog(Cog):
         await context.play(Claim(former=former, player_name=context.player_name))
 
     @command(_("Erase this game and its chronicle"))
-    async def delete(self, context: Context) -> None:
-        await self.ask_delete(context)
-
     @on_press("ask_delete")
-    async def ask_delete(self, context: Context) -> None:
+    async def delete(self, context: Context) -> None:
         context.reply.game_id, table = await self._to_delete(context)
         await context.reply.in_private(
             delete_question(table.game if table else None, does("delete"))

@@ -1,15 +1,18 @@
 """The one router for buttons, menus and forms: from a `custom_id` to a cog's method.
 
 A handler's parameters after `context` are filled from the control's arguments, by their types.
+One method may handle several verbs, and be a slash command as well.
 """
 
 import inspect
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
+from types import MethodType
 from typing import Annotated, Any, Literal, TypeVar, get_type_hints
 
 import discord
+from discord import app_commands
 from pydantic import Field, TypeAdapter, ValidationError
 
 from bot.cards.refusal import refusal_card, typed_text_card
@@ -31,7 +34,7 @@ _BOUNDED: dict[object, object] = {int: _Number, int | None: _Number | None}
 def _marking(role: Role) -> Callable[[str], Callable[[Method], Method]]:
     def for_verb(verb: str) -> Callable[[Method], Method]:
         def mark(method: Method) -> Method:
-            method.__dict__["route"] = (role, verb)
+            method.__dict__.setdefault("routes", []).append((role, verb))
             return method
 
         return mark
@@ -78,13 +81,18 @@ class _Handler:
         return self.method(context, *values)
 
 
+def _function(member: Any) -> Any:  # noqa: ANN401
+    """A class's member as it was written, before `command` wrapped it."""
+    return member.callback.__wrapped__ if isinstance(member, app_commands.Command) else member
+
+
 class Router:
     def __init__(self, cogs: Iterable[object]) -> None:
         self.handlers: dict[tuple[Role, str], _Handler] = {
-            method.route: _Handler(method)
+            route: _Handler(MethodType(function, owner))
             for owner in (self, *cogs)
-            for name, _ in inspect.getmembers(type(owner), lambda member: hasattr(member, "route"))
-            if (method := getattr(owner, name))
+            for function in map(_function, vars(type(owner)).values())
+            for route in getattr(function, "routes", ())
         }
 
     async def route(self, context: Context) -> None:
