@@ -46,7 +46,10 @@ def command(
         @functools.wraps(method)
         async def callback(cog: Cog, interaction: discord.Interaction, **given: object) -> None:
             context = Context.of(interaction)
-            run = functools.partial(_run, method, cog, context, given)
+
+            async def run() -> None:
+                await method(cog, context, **context.named(given))
+
             await answer(cog.services, context, run)
 
         declared: app_commands.Command[Any, ..., None] = app_commands.Command(
@@ -57,13 +60,3 @@ def command(
         )(declared)
 
     return declare
-
-
-async def _run(method: Handler, cog: Cog, context: Context, given: dict[str, object]) -> None:
-    options = {
-        name: context.mentions.named(name, value, context.table_if_any)
-        if isinstance(value, str)
-        else value
-        for name, value in given.items()
-    }
-    await method(cog, context, **options)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from operator import itemgetter
 from typing import Any
 
 import discord
@@ -85,12 +86,9 @@ async def sync_if_changed(bot: commands.AutoShardedBot) -> None:
     ours = [
         await c.get_translated_payload(bot.tree, _Descriptions()) for c in bot.tree.get_commands()
     ]
-    if not _all_match(sorted(ours, key=_identity), sorted(theirs, key=_identity)):
+    identity = itemgetter("type", "name")
+    if not _all_match(sorted(ours, key=identity), sorted(theirs, key=identity)):
         await bot.http.bulk_upsert_global_commands(bot.application_id, [*ours, *entry_points])
-
-
-def _identity(command: _Node) -> tuple[int, str]:
-    return command["type"], command["name"]
 
 
 def _all_match(ours: Sequence[_Node], theirs: Sequence[_Node]) -> bool:

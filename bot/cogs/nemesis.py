@@ -130,9 +130,7 @@ class NemesisCog(Cog):
     @command(_("Change its name or description"), name=_("The Nemesis"))
     @app_commands.autocomplete(name=living_nemeses)
     async def edit(self, context: Context, name: str) -> None:
-        await context.open(
-            await self.edit_form(context, living(context.seated_step().game, name).id)
-        )
+        await context.open(editing_form(living(context.seated_step().game, name)))
 
     @opens_form("edit_nemesis")
     async def edit_form(self, context: Context, nemesis: int) -> Form:

@@ -17,7 +17,6 @@ from bot.interactions.context import Context
 from bot.interactions.router import on_submit, opens_form
 from bot.ui.form import Form
 from rules.actions.characters import OWN_TRAIT, OwnCharacter
-from rules.actions.step import Step
 from rules.actions.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait, lowerable
 from rules.model.names import match
 from rules.model.phrases import _
@@ -43,8 +42,7 @@ class TraitCog(Cog):
 
     @opens_form("add_trait")
     async def add_form(self, context: Context, character: int) -> Form:
-        step, own = _own(context, character)
-        return add_trait_form(step.game, step.by, own)
+        return add_trait_form(context.game, context.player, _own(context, character))
 
     @on_submit("add_trait")
     async def added(self, context: Context, character: int) -> None:
@@ -64,9 +62,9 @@ class TraitCog(Cog):
 
     @opens_form("raise_trait")
     async def raise_form(self, context: Context, character: int) -> Form:
-        step, own = _own(context, character)
+        own = _own(context, character)
         _check_some(own.traits)
-        return raise_trait_form(step.game, step.by, own)
+        return raise_trait_form(context.game, context.player, own)
 
     @on_submit("raise_trait")
     async def raised(self, context: Context, character: int) -> None:
@@ -84,9 +82,9 @@ class TraitCog(Cog):
 
     @opens_form("lower_trait")
     async def lower_form(self, context: Context, character: int) -> Form:
-        step, own = _own(context, character)
-        _check_some(lowerable(step.game, own))
-        return lower_trait_form(step.game, own)
+        own = _own(context, character)
+        _check_some(lowerable(context.game, own))
+        return lower_trait_form(context.game, own)
 
     @on_submit("lower_trait")
     async def lowered(self, context: Context, character: int) -> None:
@@ -99,7 +97,7 @@ class TraitCog(Cog):
 
     @opens_form("rename_trait")
     async def rename_form(self, context: Context, character: int) -> Form:
-        _step, own = _own(context, character)
+        own = _own(context, character)
         _check_some(own.traits)
         return rename_trait_form(own)
 
@@ -124,10 +122,10 @@ async def _rename(context: Context, wanted: int | str, typed: str) -> None:
     await context.play(RenameTrait(trait=trait.id, to=name))
 
 
-def _own(context: Context, character: int) -> tuple[Step, Character]:
+def _own(context: Context, character: int) -> Character:
     step = context.seated_step()
     OwnCharacter(character=character).own(step)
-    return step, step.character_clear_of_door()
+    return step.character_clear_of_door()
 
 
 def _check_some(traits: Sequence[Trait]) -> None:

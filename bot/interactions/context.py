@@ -154,6 +154,13 @@ class Context:
         address = self.press.address if self.press and self.interaction.message else ""
         return Origin(self.reply, card_at(address), address.startswith(Panel.kind))
 
+    def named(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Options or form fields, with each mention in their texts turned into a name."""
+        return {
+            name: self.mentions.named(name, v, self.table_if_any) if isinstance(v, str) else v
+            for name, v in given.items()
+        }
+
     async def play(self, action: Action, *, done: Card | None = None) -> Outcome:
         """Commit an action, then show it. `done` is the actor's private answer."""
         table, engine = self.table, self._services.engine

@@ -97,10 +97,7 @@ class Router:
 
     async def route(self, context: Context) -> None:
         data: Any = context.interaction.data
-        sent = context.typed.fields = {
-            name: context.mentions.named(name, text, context.table_if_any)
-            for name, text in submitted(data).items()
-        }
+        sent = context.typed.fields = context.named(submitted(data))
         if (press := context.press) is None:
             raise UnknownControl
         verb, arguments = press.control
