@@ -83,7 +83,7 @@ class _Handler:
 
 def _function(member: Any) -> Any:  # noqa: ANN401
     """A class's member as it was written, before `command` wrapped it."""
-    return member.callback.__wrapped__ if isinstance(member, app_commands.Command) else member
+    return inspect.unwrap(member.callback) if isinstance(member, app_commands.Command) else member
 
 
 class Router:
