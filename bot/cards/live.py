@@ -102,18 +102,18 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
 
     @final
     def is_open(self, game: Game) -> bool:
-        return self._subject(game) is not None
+        return self.subject_in(game) is not None
 
     @final
     def still_awaited(self, game: Game, players: Iterable[int]) -> tuple[int, ...]:
-        subject = self._subject(game)
+        subject = self.subject_in(game)
         awaited = () if subject is None else self._awaited(game, subject)
         return tuple(player for player in players if awaited is None or player in awaited)
 
     @final
     def draw(self, table: Table) -> Card | None:
         """The card as it should look now, or None if it has closed."""
-        if (subject := self._subject(table.game)) is None:
+        if (subject := self.subject_in(table.game)) is None:
             return None
         with in_language_of(table.game):
             card = self._draw(table, subject)
@@ -122,7 +122,7 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
 
     @final
     def more(self, table: Table, player: int) -> Card | None:
-        subject = self._subject(table.game)
+        subject = self.subject_in(table.game)
         card = None if subject is None else self._more(table, subject, player)
         return card and self.in_private(card, table.game)
 
@@ -145,18 +145,19 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
 
     @final
     def terms(self, game: Game) -> Terms:
-        subject = self._subject(game)
+        subject = self.subject_in(game)
         return {} if subject is None else self._terms(game, subject)
 
     @final
     def last_look(self, before: Table, after: Game) -> Card | None:
         """How the card is left, if it closes between these two moments."""
-        subject = self._subject(before.game)
+        subject = self.subject_in(before.game)
         if subject is None or self.is_open(after):
             return None
         return self._close(before, subject, after)
 
-    def _subject(self, game: Game) -> Subject | None:
+    @final
+    def subject_in(self, game: Game) -> Subject | None:
         return None if game.ended else self._find(game)
 
 

@@ -24,8 +24,18 @@ class PingCard(LiveCardOf[Subject]):
     """It is open for as long as someone is needed, and then stays as a small line."""
 
     label = N_("A call")
-    follows_conflicts = True
     leads_to: ClassVar[type[LiveCard]]
+
+    def _find(self, game: Game) -> Subject | None:
+        subject: Subject | None = self.leads_to(self.number).subject_in(game)
+        return subject if subject and self._is_needed(game, subject) else None
+
+    def _is_needed(self, game: Game, subject: Subject) -> bool:
+        """Whether anyone is still wanted at the card that it leads to."""
+        return True
+
+    def shows_change(self, before: Game, after: Game) -> bool:
+        return self.leads_to.follows_conflicts
 
     def _card(self, subject: Subject) -> LiveCard:
         return self.leads_to(self.number)

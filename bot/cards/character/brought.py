@@ -85,10 +85,6 @@ class BroughtCard(LiveCardOf[BroughtCharacter]):
 class ApprovalPing(PingCard[BroughtCharacter]):
     kind = "paperscall"
     leads_to = BroughtCard
-    follows_conflicts = False
-
-    def _find(self, game: Game) -> BroughtCharacter | None:
-        return find(game.papers, self.number)
 
     def _ping(self, game: Game, brought: BroughtCharacter) -> Card:
         player = player_name(game, brought.player)

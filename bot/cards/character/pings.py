@@ -1,7 +1,7 @@
 """The pings to those who are to hear a Story, and to its teller once they have."""
 
 from bot.cards.character.card import CharacterCard
-from bot.cards.character.parts import Played, played
+from bot.cards.character.parts import Played
 from bot.cards.character.suggestions import write_list_button
 from bot.cards.pings import PingCard
 from bot.ui.card import Button, Card, controls, row
@@ -14,11 +14,9 @@ from rules.model.state import Game
 class ListenPing(PingCard[Played]):
     kind = "listencall"
     leads_to = CharacterCard
-    follows_conflicts = False
 
-    def _find(self, game: Game) -> Played | None:
-        found = played(game, self.number)
-        return found if found and found[1].hearing else None
+    def _is_needed(self, game: Game, subject: Played) -> bool:
+        return subject[1].hearing is not None
 
     def _ping(self, game: Game, subject: Played) -> Card:
         draft = subject[1]
@@ -29,11 +27,9 @@ class ListenPing(PingCard[Played]):
 class ListsPing(PingCard[Played]):
     kind = "listscall"
     leads_to = CharacterCard
-    follows_conflicts = False
 
-    def _find(self, game: Game) -> Played | None:
-        found = played(game, self.number)
-        return found if found and found[1].suggestions and not found[1].hearing else None
+    def _is_needed(self, game: Game, subject: Played) -> bool:
+        return bool(subject[1].suggestions) and not subject[1].hearing
 
     def _ping(self, game: Game, subject: Played) -> Card:
         choose = Button(_("Choose Traits"), does("more", self._card(subject)), "primary")

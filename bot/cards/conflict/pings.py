@@ -25,10 +25,8 @@ class VotePing(PingCard[Conflict]):
     kind = "votecall"
     leads_to = ConflictCard
 
-    def _find(self, game: Game) -> Conflict | None:
-        conflict = find(game.conflicts, self.number)
-        is_needed = conflict and still_awaited(game, conflict) and not is_vetoed(game, conflict)
-        return conflict if is_needed else None
+    def _is_needed(self, game: Game, conflict: Conflict) -> bool:
+        return bool(still_awaited(game, conflict)) and not is_vetoed(game, conflict)
 
     def _awaited(self, game: Game, conflict: Conflict) -> list[int]:
         return still_awaited(game, conflict)
@@ -53,10 +51,8 @@ class CastPing(PingCard[Conflict]):
     kind = "castcall"
     leads_to = ConflictCard
 
-    def _find(self, game: Game) -> Conflict | None:
-        conflict = find(game.conflicts, self.number)
-        is_theirs = conflict and (is_vetoed(game, conflict) or not still_awaited(game, conflict))
-        return conflict if is_theirs else None
+    def _is_needed(self, game: Game, conflict: Conflict) -> bool:
+        return is_vetoed(game, conflict) or not still_awaited(game, conflict)
 
     def _ping(self, game: Game, conflict: Conflict) -> Card:
         name = character_name(game, conflict.player)
@@ -79,6 +75,7 @@ class CastPing(PingCard[Conflict]):
 
 class OfferPing(PingCard[tuple[Conflict, Offer]]):
     kind = "offercall"
+    leads_to = ConflictCard
 
     def _find(self, game: Game) -> tuple[Conflict, Offer] | None:
         found = ((c, offer) for c in game.conflicts if (offer := find(c.offers, self.number)))

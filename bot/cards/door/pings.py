@@ -6,7 +6,6 @@ from bot.cards.pings import PingCard
 from bot.ui.card import Card, controls, row
 from bot.ui.markup import countdown, small
 from rules.actions.waits import still_awaited
-from rules.model.base import find
 from rules.model.phrases import N_, _
 from rules.model.state import Door, Game
 
@@ -15,12 +14,9 @@ class StakePing(PingCard[Door]):
     kind = "stakecall"
     leads_to = DoorCard
 
-    def _find(self, game: Game) -> Door | None:
-        door = find(game.doors, self.number)
-        if door is None or door.wait is None:
-            return None
+    def _is_needed(self, game: Game, door: Door) -> bool:
         is_undecided = all(stake.player != door.player for stake in door.stakes)
-        return door if is_undecided or still_awaited(game, door) else None
+        return bool(door.wait and (is_undecided or still_awaited(game, door)))
 
     def _awaited(self, game: Game, door: Door) -> list[int]:
         return [door.player, *still_awaited(game, door)]
@@ -43,9 +39,8 @@ class FinalRollPing(PingCard[Door]):
     kind = "finalcall"
     leads_to = DoorCard
 
-    def _find(self, game: Game) -> Door | None:
-        door = find(game.doors, self.number)
-        return door if door and door.wait and not still_awaited(game, door) else None
+    def _is_needed(self, game: Game, door: Door) -> bool:
+        return door.wait is not None and not still_awaited(game, door)
 
     def _ping(self, game: Game, door: Door) -> Card:
         return Card(

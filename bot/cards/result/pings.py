@@ -5,7 +5,6 @@ from bot.cards.result.card import ResultCard, narrate_button, outcome_and_want
 from bot.ui.card import Card, controls, row
 from bot.ui.markup import escape
 from rules.model.attention import is_by_post
-from rules.model.base import find
 from rules.model.memory import is_asked_for
 from rules.model.phrases import N_, _
 from rules.model.state import Game, Result
@@ -14,11 +13,9 @@ from rules.model.state import Game, Result
 class TellPing(PingCard[Result]):
     kind = "tellcall"
     leads_to = ResultCard
-    follows_conflicts = False
 
-    def _find(self, game: Game) -> Result | None:
-        result = find(game.results, self.number)
-        return result if result and is_asked_for(game, result) else None
+    def _is_needed(self, game: Game, result: Result) -> bool:
+        return is_asked_for(game, result)
 
     def _awaited(self, game: Game, result: Result) -> list[int]:
         return [result.narrator]

@@ -14,17 +14,13 @@ from rules.store import Table
 _NEMESES_SHOWN = 5
 
 
-def _open(game: Game, number: int) -> RollCall | None:
-    return game.roll_call if game.roll_call and game.roll_call.id == number else None
-
-
 class RollCallCard(LiveCardOf[RollCall]):
     kind = "rollcall"
     label = N_("The roll call")
     is_linked_to = True
 
     def _find(self, game: Game) -> RollCall | None:
-        return _open(game, self.number)
+        return game.roll_call if game.roll_call and game.roll_call.id == self.number else None
 
     def _draw(self, table: Table, call: RollCall) -> Card:
         game = table.game
@@ -63,11 +59,9 @@ class RollCallCard(LiveCardOf[RollCall]):
 class RollCallPing(PingCard[RollCall]):
     kind = "herecall"
     leads_to = RollCallCard
-    follows_conflicts = False
 
-    def _find(self, game: Game) -> RollCall | None:
-        call = _open(game, self.number)
-        return call if call and any(p.id not in call.answered for p in game.players) else None
+    def _is_needed(self, game: Game, call: RollCall) -> bool:
+        return any(player.id not in call.answered for player in game.players)
 
     def _ping(self, game: Game, call: RollCall) -> Card:
         why = _("Session {session} is about to begin.", session=game.session)
