@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from bot.cards.live import LiveCard, LiveCardOf, Subject, Terms
 from bot.cards.names import player_names
-from bot.ui.card import Button, Card, Menu, Row, Tone, controls, lines, row
+from bot.ui.card import Button, Card, Menu, Row, Tone, controls, lines, row, rows
 from bot.ui.controls import does
 from bot.ui.markup import small
 from rules.model.events import Entry
@@ -48,7 +48,7 @@ class PingCard(LiveCardOf[Subject]):
         ping = self._ping(table.game, subject)
         show = Button(_("Show the card"), does("page", self._card(subject), 1))
         if len(text := lines(f"{BELL} {ping.head}", *ping.body)) > _LONGEST:
-            return Card(f"{BELL} {ping.head}", controls=controls(row(show)), is_plain=True)
+            return Card(f"{BELL} {ping.head}", controls=rows(show), is_plain=True)
         menus = (shown for shown in ping.controls if isinstance(shown, Menu))
         buttons = (b for shown in ping.controls if isinstance(shown, Row) for b in shown.buttons)
         return Card(text, controls=controls(*menus, row(*buttons, show)), is_plain=True)

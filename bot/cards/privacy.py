@@ -1,7 +1,7 @@
 """Cards about a person's or a game's data."""
 
 from bot.cards.refusal import question_card
-from bot.ui.card import Attachment, Button, Card, controls, lines, paragraphs, row
+from bot.ui.card import Attachment, Button, Card, lines, paragraphs, rows
 from bot.ui.controls import Control, does
 from bot.ui.markup import escape, small
 from rules.model.phrases import _, joined, ngettext
@@ -30,11 +30,9 @@ def privacy_card(games: int, forms: int) -> Card:
         head=head,
         body=paragraphs(joined([linked, kept]), refused if forms else None),
         foot=small(_("I cannot read your messages, except those that you add to a chronicle.")),
-        controls=controls(
-            row(
-                Button(_("Download"), does("download")),
-                Button(_("Forget me"), does("ask_forget"), "danger"),
-            )
+        controls=rows(
+            Button(_("Download"), does("download")),
+            Button(_("Forget me"), does("ask_forget"), "danger"),
         ),
     )
 

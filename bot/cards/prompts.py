@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.cards.story.loose_ends import loose_end_line, loose_ends_button, to_tie_off
 from bot.chronicle.loose_ends import LooseEnd
 from bot.lore.inspire import Kind
-from bot.ui.card import Button, Card, Tone, controls, lines, paragraphs, row, when
+from bot.ui.card import Button, Card, Tone, controls, lines, paragraphs, row, rows, when
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
 from rules.model.phrases import N_, _
@@ -23,7 +23,7 @@ def inspiration_card(kind: Kind, prompt: str, end: LooseEnd | None = None) -> Ca
     return Card(
         head=f"### 💫 {_(_HEADINGS[kind])}",
         body=paragraphs(escape(prompt), lines(_picking_up(), loose_end_line(end)) if end else None),
-        controls=controls(row(another, when(end, loose_ends_button()))),
+        controls=rows(another, when(end, loose_ends_button())),
     )
 
 

@@ -9,7 +9,7 @@ from bot.cards.buttons import (
     start_button,
     table_button,
 )
-from bot.ui.card import Button, Card, Tone, controls, line, lines, row, when
+from bot.ui.card import Button, Card, Tone, line, lines, rows, when
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
 from bot.ui.prose import ending_quotes
@@ -48,7 +48,7 @@ def refusal_card(refusal: Refusal, saved_form: int | None = None) -> Card:
     return Card(
         head=escape(refusal.sentence[:_LONGEST_CAUSE]),
         foot=lines(*(small(note) for note in notes if note)),
-        controls=controls(row(when(saved_form, reopen), *buttons)),
+        controls=rows(when(saved_form, reopen), *buttons),
         tone=Tone.ASH,
     )
 
@@ -104,4 +104,4 @@ def typed_text_card(fields: Mapping[str, str]) -> Card:
 
 def question_card(question: str, detail: str, *yes: Button) -> Card:
     cancel = Button(_("Cancel"), does("cancel"))
-    return Card(f"### {question}", ending_quotes(detail), controls=controls(row(*yes, cancel)))
+    return Card(f"### {question}", ending_quotes(detail), controls=rows(*yes, cancel))

@@ -141,10 +141,10 @@ def row(*buttons: Button | None) -> Row | None:
     return Row(shown) if shown else None
 
 
-def rows(*buttons: Button | None) -> list[Row]:
+def rows(*buttons: Button | None) -> tuple[Row, ...]:
     """Those buttons that have a use, in as many rows as they need."""
     shown = tuple(button for button in buttons if button)
-    return [Row(shown[at : at + _IN_A_ROW]) for at in range(0, len(shown), _IN_A_ROW)]
+    return tuple(Row(shown[at : at + _IN_A_ROW]) for at in range(0, len(shown), _IN_A_ROW))
 
 
 def menu(placeholder: str, control: Control, options: Iterable[Option]) -> Menu | None:

@@ -7,7 +7,7 @@ from bot.cards.character.card import CharacterCard
 from bot.cards.character.parts import low_pool_warning
 from bot.cards.character.pings import ListenPing, ListsPing
 from bot.cards.names import pool_lines
-from bot.ui.card import Card, controls, lines, paragraphs, row
+from bot.ui.card import Card, lines, paragraphs, rows
 from bot.ui.markup import escape
 from bot.ui.prose import as_prose, quoted
 from rules.actions.suggestions import still_listening
@@ -30,7 +30,7 @@ def _changed(event: events.CharacterChanged, news: Announcement) -> None:
         case "edited":
             news.say(_edited(news, event))
         case "retired":
-            ways_in = controls(row(ready_made_button(), create_button()))
+            ways_in = rows(ready_made_button(), create_button())
             news.say(Card(_("**{name}** leaves the story alive.", name=name), controls=ways_in))
         case "died" | "faded":
             pass  # The result says so, or the player's leaving.

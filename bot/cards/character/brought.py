@@ -8,7 +8,7 @@ from bot.cards.character.trait_lines import write_trait_lines
 from bot.cards.live import LiveCardOf, Terms, agreeing_to
 from bot.cards.names import player_name
 from bot.cards.pings import PingCard
-from bot.ui.card import Button, Card, Tone, controls, line, lines, paragraphs, row
+from bot.ui.card import Button, Card, Tone, line, lines, paragraphs, rows
 from bot.ui.controls import does
 from bot.ui.form import LONGEST_NUMBER, Field, Form
 from bot.ui.markup import escape, small
@@ -54,11 +54,9 @@ class BroughtCard(LiveCardOf[BroughtCharacter]):
                 lines(traits_of(character), *foes, _("**Pool: {pool}**", pool=character.pool)),
             ),
             foot=small(_("It enters play as it stands, once the host approves.")),
-            controls=controls(
-                row(
-                    Button(_("Approve"), does("approve", brought.id), "success"),
-                    Button(_("Decline"), does("decline", brought.id)),
-                )
+            controls=rows(
+                Button(_("Approve"), does("approve", brought.id), "success"),
+                Button(_("Decline"), does("decline", brought.id)),
             ),
             tone=Tone.DUSK,
         )

@@ -13,7 +13,7 @@ from bot.cards.character.parts import (
 )
 from bot.cards.live import LiveCardOf, Terms, agreeing_to
 from bot.cards.refusal import question_card
-from bot.ui.card import Button, Card, Tone, controls, paragraphs, row, when
+from bot.ui.card import Button, Card, Tone, paragraphs, rows, when
 from bot.ui.controls import does
 from bot.ui.markup import escape
 from bot.ui.paging import height_of
@@ -48,12 +48,10 @@ class CharacterCard(LiveCardOf[Played]):
                 _("Brought in from paper") if character.is_brought else _("Enters play"),
             ),
             body=whole if height_of(*whole) <= _MOST_LINES else in_short(character, _MOST_LINES),
-            controls=controls(
-                row(
-                    new_conflict_button(),
-                    sheet_button(),
-                    when(game.has_nemeses, name_nemesis),
-                )
+            controls=rows(
+                new_conflict_button(),
+                sheet_button(),
+                when(game.has_nemeses, name_nemesis),
             ),
             tone=Tone.STAR,
             portrait=portrait_of(table, player, character.portrait),

@@ -33,6 +33,7 @@ from bot.ui.card import (
     menu,
     paragraphs,
     row,
+    rows,
     when,
 )
 from bot.ui.controls import Address, does
@@ -61,13 +62,11 @@ def draft_card(table: Table, player: int, draft: Character, address: Address) ->
         head=heading(game, player, draft, _("A draft")),
         body=_body(game, player, draft),
         foot="" if draft.hearing else small(_next_step(game, player, draft)),
-        controls=controls(
-            row(
-                write_list_button(draft) if draft.hearing else when(game.players[1:], suggest),
-                Button(_("Edit"), does("edit", draft.id)),
-                Button(_("Ready"), does("ready", draft.id), "success"),
-                more_button(address),
-            )
+        controls=rows(
+            write_list_button(draft) if draft.hearing else when(game.players[1:], suggest),
+            Button(_("Edit"), does("edit", draft.id)),
+            Button(_("Ready"), does("ready", draft.id), "success"),
+            more_button(address),
         ),
         tone=Tone.DUSK,
         portrait=portrait_of(table, player, draft.portrait),

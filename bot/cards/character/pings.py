@@ -4,7 +4,7 @@ from bot.cards.character.card import CharacterCard
 from bot.cards.character.parts import Played
 from bot.cards.character.suggestions import write_list_button
 from bot.cards.pings import PingCard
-from bot.ui.card import Button, Card, controls, row
+from bot.ui.card import Button, Card, rows
 from bot.ui.controls import does
 from bot.ui.markup import escape
 from rules.model.phrases import _
@@ -21,7 +21,7 @@ class ListenPing(PingCard[Played]):
     def _ping(self, game: Game, subject: Played) -> Card:
         draft = subject[1]
         why = _("{name}’s Story is told. List the Traits that you like.", name=escape(draft.name))
-        return Card(why, controls=controls(row(write_list_button(draft))))
+        return Card(why, controls=rows(write_list_button(draft)))
 
 
 class ListsPing(PingCard[Played]):
@@ -34,4 +34,4 @@ class ListsPing(PingCard[Played]):
     def _ping(self, game: Game, subject: Played) -> Card:
         choose = Button(_("Choose Traits"), does("more", self._card(subject)), "primary")
         why = _("The lists for {name} are revealed.", name=escape(subject[1].name))
-        return Card(why, controls=controls(row(choose)))
+        return Card(why, controls=rows(choose))

@@ -13,7 +13,7 @@ from bot.cards.character.parts import (
 from bot.cards.live import PrivateCardOf
 from bot.cards.more import may_call_a_nemesis
 from bot.cards.names import nemeses_in_a_line
-from bot.ui.card import Button, Card, controls, lines, paragraphs, rows, when
+from bot.ui.card import Button, Card, lines, paragraphs, rows, when
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
 from bot.ui.paging import height_of, height_of_buttons
@@ -45,7 +45,7 @@ class OwnSheet(PrivateCardOf[Played]):
             head=f"**{escape(character.name)}** · {_pool(game, player, character)}",
             body=body,
             foot=small(_state(game, player, character)),
-            controls=controls(*rows(*buttons)),
+            controls=rows(*buttons),
             portrait=portrait_of(table, player, character.portrait),
         )
 

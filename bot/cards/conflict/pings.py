@@ -12,7 +12,7 @@ from bot.cards.conflict.intention import gathered, intention_lines, odds_of, tra
 from bot.cards.live import LiveCard
 from bot.cards.names import character_name
 from bot.cards.pings import PingCard
-from bot.ui.card import Card, controls, row, when
+from bot.ui.card import Card, controls, rows, when
 from bot.ui.markup import countdown, small
 from rules.actions.waits import is_stalled, still_awaited
 from rules.model.base import find
@@ -57,8 +57,8 @@ class CastPing(PingCard[Conflict]):
     def _ping(self, game: Game, conflict: Conflict) -> Card:
         name = character_name(game, conflict.player)
         is_late = is_stalled(game, conflict)
-        next_step = controls(
-            row(rollers_button(game, conflict), when(is_late, mark_away_button(conflict.player)))
+        next_step = rows(
+            rollers_button(game, conflict), when(is_late, mark_away_button(conflict.player))
         )
         if is_vetoed(game, conflict):
             return Card(_("{name}’s conflict is vetoed.", name=name), controls=next_step)
@@ -86,4 +86,4 @@ class OfferPing(PingCard[tuple[Conflict, Offer]]):
 
     def _ping(self, game: Game, offered: tuple[Conflict, Offer]) -> Card:
         text, take = offer_beside(game, *offered)
-        return Card(text, controls=controls(row(take)))
+        return Card(text, controls=rows(take))

@@ -6,7 +6,7 @@ from bot.cards.conflict.intention import intention_lines
 from bot.cards.live import LiveCardOf, Terms, agreeing_to
 from bot.cards.names import character_name, player_name
 from bot.cards.pings import BELL, ping_is_over
-from bot.ui.card import Button, Card, controls, lines, row
+from bot.ui.card import Button, Card, lines, rows
 from bot.ui.controls import does
 from bot.ui.markup import small
 from rules.model.base import find
@@ -25,14 +25,14 @@ class RollRequestCard(LiveCardOf[RollRequest]):
         return find(game.summonses, self.number)
 
     def _draw(self, table: Table, request: RollRequest) -> Card:
-        answers = row(
+        answers = rows(
             Button(_("Declare"), does("answer_call", request.id), "primary"),
             Button(_("Not now"), does("dismiss", request.id)),
         )
         text = lines(
             _calling(table.game, request), intention_lines(request.want, request.avoid, ())
         )
-        return Card(text, controls=controls(answers), is_plain=True)
+        return Card(text, controls=answers, is_plain=True)
 
     def _terms(self, game: Game, request: RollRequest) -> Terms:
         return agreeing_to((request.player, request.by), "answer_call", "dismiss")

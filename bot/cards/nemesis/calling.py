@@ -2,7 +2,7 @@
 
 from bot.cards.buttons import call_nemesis_button
 from bot.cards.live import PrivateCardOf, Terms, agreeing_to
-from bot.ui.card import MOST_OPTIONS, Button, Card, Option, Tone, controls, lines, menu, row
+from bot.ui.card import MOST_OPTIONS, Button, Card, Option, Tone, controls, lines, menu, rows
 from bot.ui.controls import does
 from bot.ui.markup import small
 from rules.actions.nemeses import payout
@@ -64,7 +64,7 @@ def way_to_more_dice(game: Game, player: int) -> Card:
     is_paid = any(player in payout(game, n) for n in game.nemeses if n.encounter is None)
     return Card(
         low_on_dice(game.pool_of(player)),
-        controls=controls(row(call_nemesis_button() if is_paid else name_one)),
+        controls=rows(call_nemesis_button() if is_paid else name_one),
         tone=Tone.DUSK,
     )
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.cards.live import LiveCardOf, Terms, agreeing_to, closed_line
 from bot.cards.names import nemesis_name
-from bot.ui.card import Button, Card, Tone, controls, lines, paragraphs, row, when
+from bot.ui.card import Button, Card, Tone, lines, paragraphs, rows, when
 from bot.ui.controls import does
 from bot.ui.markdown import excerpt
 from bot.ui.markup import escape, small
@@ -37,15 +37,13 @@ class NemesisCard(LiveCardOf[Nemesis]):
         return replace(
             describe_nemesis(game, nemesis.but(about=None) if is_crowded else nemesis),
             foot=small(tip) if not words and (game.has_newcomers or not nemesis.defeat) else "",
-            controls=controls(
-                row(
-                    when(not fighting, Button(_("Call"), does("call", nemesis.id), "primary")),
-                    when(fighting, Button(_("Defeated"), does("defeat", *appearance), "success")),
-                    when(fighting, Button(_("Escaped"), does("escape", *appearance))),
-                    Button(_("Cross off"), does("cross_off", nemesis.id), "danger"),
-                    when(unshared, Button(_("Share"), does("share", nemesis.id))),
-                    when(nemesis.holders, Button(_("Drop share"), does("drop_share", nemesis.id))),
-                ),
+            controls=rows(
+                when(not fighting, Button(_("Call"), does("call", nemesis.id), "primary")),
+                when(fighting, Button(_("Defeated"), does("defeat", *appearance), "success")),
+                when(fighting, Button(_("Escaped"), does("escape", *appearance))),
+                Button(_("Cross off"), does("cross_off", nemesis.id), "danger"),
+                when(unshared, Button(_("Share"), does("share", nemesis.id))),
+                when(nemesis.holders, Button(_("Drop share"), does("drop_share", nemesis.id))),
             ),
         )
 

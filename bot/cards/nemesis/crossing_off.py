@@ -2,7 +2,7 @@
 
 from bot.cards.live import LiveCardOf, Terms, agreeing_to, closed_line
 from bot.cards.names import character_name, nemesis_name
-from bot.ui.card import Button, Card, Tone, controls, lines, row
+from bot.ui.card import Button, Card, Tone, lines, rows
 from bot.ui.controls import does
 from bot.ui.markup import small
 from rules.model.base import find
@@ -44,11 +44,9 @@ class CollectionCard(LiveCardOf[tuple[Nemesis, Collection]]):
                 ),
             ),
             foot=small(_("Pledges are set aside, and spent only when they reach the Bonus.")),
-            controls=controls(
-                row(
-                    Button(_("Pledge"), does("pledge", *this), "primary"),
-                    Button(_("Call it off"), does("call_off", *this)),
-                )
+            controls=rows(
+                Button(_("Pledge"), does("pledge", *this), "primary"),
+                Button(_("Call it off"), does("call_off", *this)),
             ),
             tone=Tone.DUSK,
         )
@@ -71,7 +69,7 @@ class FallenCard(LiveCardOf[Nemesis]):
             foot=small(
                 _("Until the session ends, two heirs may divide its +{bonus}.", bonus=fallen.bonus)
             ),
-            controls=controls(row(Button(_("Name heirs"), does("heirs", fallen.id), "primary"))),
+            controls=rows(Button(_("Name heirs"), does("heirs", fallen.id), "primary")),
             tone=Tone.DUSK,
         )
 

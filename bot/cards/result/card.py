@@ -32,6 +32,7 @@ from bot.ui.card import (
     menu,
     paragraphs,
     row,
+    rows,
     when,
 )
 from bot.ui.controls import does
@@ -71,9 +72,9 @@ class ResultCard(LastingCard[Result]):
         game = table.game
         if result.has_expired:
             speaking = who_speaks(game, result) if is_owed(game, result) else None
-            untold = row(narrate_button(result), more_button(self)) if result.is_untold else None
+            untold = rows(narrate_button(result), more_button(self)) if result.is_untold else ()
             card = _roll_card(game, result, speaking, small(captions.turn(result.turn)))
-            return replace(card, controls=controls(untold))
+            return replace(card, controls=untold)
         news = (who_speaks(game, result), _framing(game, result), _objections(game, result))
         return replace(
             _roll_card(game, result, *news, _lapses(game, result)),
@@ -295,5 +296,5 @@ def past_result_card(game: Game, result: Result) -> Card:
     """A private look at any result, for someone who is writing up."""
     note = Button(_("Note"), does("note", result.id))
     card = _roll_card(game, result, who_speaks(game, result))
-    shown = replace(card, controls=controls(row(narrate_button(result), note)))
+    shown = replace(card, controls=rows(narrate_button(result), note))
     return ResultCard(result.id).in_private(shown, game)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from bot.ui.card import LONGEST_LABEL, Button, Card, controls, row
+from bot.ui.card import LONGEST_LABEL, Button, Card, rows
 from bot.ui.controls import Control, does
 from rules.model.base import find
 from rules.model.names import title
@@ -50,9 +50,7 @@ def which_foe(game: Game, result: Result, how: Exit) -> Card:
         Button(_(_NAMED[how], name=title(foe))[:LONGEST_LABEL], _exit(game, result, foe, how))
         for foe in foes_of(game, result)
     )
-    return Card(
-        _("Which Nemesis?"), controls=controls(row(*buttons, Button(_("Cancel"), does("cancel"))))
-    )
+    return Card(_("Which Nemesis?"), controls=rows(*buttons, Button(_("Cancel"), does("cancel"))))
 
 
 def _exit(game: Game, result: Result, foe: Nemesis, how: Exit) -> Control:

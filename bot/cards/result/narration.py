@@ -5,7 +5,7 @@ from bot.cards.lasting import LastingCard
 from bot.cards.live import Terms
 from bot.cards.names import player_name
 from bot.cards.result.card import outcome_label, terms_of, tone_of
-from bot.ui.card import Button, Card, controls, line, lines, row
+from bot.ui.card import Button, Card, line, lines, rows
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
 from bot.ui.prose import as_prose
@@ -32,7 +32,7 @@ class NarrationCard(LastingCard[Result]):
         return Card(
             head=lines(f"**{escape(roll.who.name)}**", small(facts)),
             body=(cut if result.is_withheld else as_prose(result.narration),),
-            controls=controls(row(Button(_("Edit"), does("narrate", result.id)))),
+            controls=rows(Button(_("Edit"), does("narrate", result.id))),
             tone=tone_of(roll),
             portrait=portrait_of(table, result.roller, (character or result).portrait),
         )

@@ -2,7 +2,7 @@
 
 from bot.cards.pings import PingCard
 from bot.cards.result.card import ResultCard, narrate_button, outcome_and_want
-from bot.ui.card import Card, controls, row
+from bot.ui.card import Card, rows
 from bot.ui.markup import escape
 from rules.model.attention import is_by_post
 from rules.model.memory import is_asked_for
@@ -28,4 +28,4 @@ class TellPing(PingCard[Result]):
             else N_("{name}’s roll is yours to narrate.")
         )
         why = _(template, name=escape(roll.who.name))
-        return Card(why, (outcome_and_want(roll),), controls=controls(row(narrate_button(result))))
+        return Card(why, (outcome_and_want(roll),), controls=rows(narrate_button(result)))

@@ -6,7 +6,7 @@ from bot.cards.names import character_name, pool_lines
 from bot.cards.session.roll_call import RollCallCard, RollCallPing
 from bot.cards.session.undoing import what_undo_changes
 from bot.cards.table.card import tally_in_words
-from bot.ui.card import Card, controls, lines, paragraphs, row
+from bot.ui.card import Card, lines, paragraphs, rows
 from bot.ui.markup import escape, small
 from rules.model import events
 from rules.model.phrases import N_, _, listed
@@ -60,6 +60,6 @@ def _ended(event: events.SessionEnded, news: Announcement) -> None:
         ),
         body=paragraphs(lines(pool_lines(moves), unraised if low else None)),
         foot=small(_("Session {session} has begun.", session=event.session + 1)),
-        controls=controls(row(new_conflict_button(), table_button())),
+        controls=rows(new_conflict_button(), table_button()),
     )
     news.say(ended)

@@ -4,7 +4,7 @@ from bot.cards.live import LiveCardOf, Terms, agreeing_to
 from bot.cards.names import name_and_bonus, player_names
 from bot.cards.nemesis.calling import likeliest_first
 from bot.cards.pings import PingCard
-from bot.ui.card import Button, Card, controls, line, lines, paragraphs, row
+from bot.ui.card import Button, Card, line, lines, paragraphs, rows
 from bot.ui.controls import does
 from bot.ui.markup import small
 from rules.model.phrases import N_, _, listed, ngettext
@@ -37,7 +37,7 @@ class RollCallCard(LiveCardOf[RollCall]):
             head="### 🌌 " + _("Session {session}: who is here?", session=game.session),
             body=paragraphs(_at_large(game), answers),
             foot=small(_("Begin marks away whoever has not answered, until they next act.")),
-            controls=controls(row(_here_button(), begin)),
+            controls=rows(_here_button(), begin),
         )
 
     def _terms(self, game: Game, call: RollCall) -> Terms:
@@ -65,7 +65,7 @@ class RollCallPing(PingCard[RollCall]):
 
     def _ping(self, game: Game, call: RollCall) -> Card:
         why = _("Session {session} is about to begin.", session=game.session)
-        return Card(why, controls=controls(row(_here_button())))
+        return Card(why, controls=rows(_here_button()))
 
 
 def _here_button() -> Button:

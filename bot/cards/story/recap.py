@@ -11,7 +11,7 @@ from bot.chronicle.loose_ends import OpenEnds
 from bot.chronicle.players import Players
 from bot.chronicle.story import retell
 from bot.chronicle.story_items import Aside, AsideKind, Beat, Note, Session
-from bot.ui.card import Button, Card, controls, lines, row, when
+from bot.ui.card import Button, Card, lines, rows, when
 from bot.ui.controls import does
 from bot.ui.markdown import excerpt
 from bot.ui.markup import escape, small
@@ -74,7 +74,7 @@ def recap_card(
         ending = [*_scenes(Players(game, entries), told), _loose(ends)]
         last = screenfuls(filter(None, reversed(ending)), title)[0]
         whole = Button(_("From the start"), does("recap", session, 1))
-        return Card(head, ending_quotes(lines(*reversed(last))), controls=controls(row(whole)))
+        return Card(head, ending_quotes(lines(*reversed(last))), controls=rows(whole))
     number = within(number, len(pages))
     turner = turning(does("previously" if reader else "recap", session), number, len(pages))
     is_last = number == len(pages) and not game.ended
@@ -83,12 +83,10 @@ def recap_card(
         body=ending_quotes(lines(*pages[number - 1])),
         foot=page_line(number, len(pages)),
         links=tuple(waiting),
-        controls=controls(
-            row(
-                *(turner.buttons if turner else ()),
-                when(not game.ended and (number == 1 or is_last), write_up_button(session)),
-                when(is_last and ends.total, loose_ends_button()),
-            )
+        controls=rows(
+            *(turner.buttons if turner else ()),
+            when(not game.ended and (number == 1 or is_last), write_up_button(session)),
+            when(is_last and ends.total, loose_ends_button()),
         ),
     )
 

@@ -6,7 +6,7 @@ from bot.cards.names import player_name
 from bot.cards.table.card import TableCard
 from bot.cards.table.settings import setting_in_words
 from bot.cards.table.welcome import WelcomeCard, ended_card, latecomers_welcome
-from bot.ui.card import Card, controls, lines, row
+from bot.ui.card import Card, lines, rows
 from bot.ui.markup import escape
 from rules.model import events
 from rules.model.phrases import N_, _, joined, labelled
@@ -95,5 +95,5 @@ def _joined(news: Announcement, player: str) -> None:
     elif game.brought_by(news.outcome.entry.by):
         news.update(WelcomeCard(), joins)
     else:
-        ways_in = controls(row(ready_made_button(), create_button()))
+        ways_in = rows(ready_made_button(), create_button())
         news.update(WelcomeCard(), Card(joins, controls=ways_in))

@@ -11,7 +11,7 @@ from bot.cards.help.topics import how_a_roll_goes
 from bot.cards.live import LiveCardOf
 from bot.cards.refusal import question_card
 from bot.cards.table.card import claim_menu, name_and_roles
-from bot.ui.card import Button, Card, Tone, controls, lines, paragraphs, row, when
+from bot.ui.card import Button, Card, Tone, controls, lines, paragraphs, row, rows, when
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
 from rules.model import limits
@@ -99,12 +99,10 @@ def ended_card(game: Game) -> Card:
     return Card(
         head="### " + _("{game} has ended", game=escape(game.name)),
         body=(_("Its chronicle is kept. A new game can start in this channel."),),
-        controls=controls(
-            row(
-                Button(_("Chronicle"), does("chronicle"), "primary"),
-                Button(_("Export"), does("export")),
-                Button(_("Delete"), does("ask_delete"), "danger"),
-            )
+        controls=rows(
+            Button(_("Chronicle"), does("chronicle"), "primary"),
+            Button(_("Export"), does("export")),
+            Button(_("Delete"), does("ask_delete"), "danger"),
         ),
         tone=Tone.ASH,
     )
