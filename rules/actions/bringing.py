@@ -12,7 +12,7 @@ from rules.actions.characters import (
 from rules.actions.cleanup import withdraw_brought
 from rules.actions.nemeses import check_has_nemeses, check_nemesis_bonus, enlist, report
 from rules.actions.seats import Housekeeping, take_seat
-from rules.actions.step import Action, Step
+from rules.actions.step import Action, KeepsUndo, Step
 from rules.model import limits
 from rules.model.base import find, without
 from rules.model.events import BroughtChanged, CharacterChanged
@@ -119,10 +119,8 @@ class Approve(OnBrought):
                 enlist(step, own, "added")
 
 
-class Decline(OnBrought):
+class Decline(OnBrought, KeepsUndo):
     """For the host, or for the player who brought them."""
-
-    undo = "leaves"
 
     def apply(self, step: Step) -> None:
         if (brought := self.taken(step)).player != step.by:

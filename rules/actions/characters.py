@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rules.actions.cleanup import end_character
 from rules.actions.seats import take_seat
-from rules.actions.step import Action, Bookkeeping, Step
+from rules.actions.step import Action, Bookkeeping, KeepsUndo, Step
 from rules.model import limits
 from rules.model.base import find, without
 from rules.model.events import CharacterChanged, DraftChanged
@@ -78,10 +78,8 @@ class OwnCharacter(Action):
         return step.character
 
 
-class EditCharacter(OwnCharacter):
+class EditCharacter(OwnCharacter, KeepsUndo):
     """Rewrite the name, Story and portrait address, and a draft's Traits."""
-
-    undo = "leaves"
 
     name: str
     story: str = ""

@@ -4,7 +4,7 @@ from rules.actions.casting import Source, name_narrator, record, shows, throw
 from rules.actions.characters import owner_of
 from rules.actions.cleanup import end_character, free_dice
 from rules.actions.monologues import object_to, open_result, turn
-from rules.actions.step import Action, Step
+from rules.actions.step import Action, KeepsUndo, Step
 from rules.actions.waits import begin_wait, check_wait_is_over
 from rules.model import limits
 from rules.model.base import find, without
@@ -19,10 +19,8 @@ def may_be_deadly(result: Result) -> bool:
     return result.roll.outcome == "failure" and result.turn is None and not result.has_expired
 
 
-class HoldDeadly(Action):
+class HoldDeadly(KeepsUndo):
     """Hold a failure deadly. It takes enough of the others, or the roller's own word."""
-
-    undo = "leaves"
 
     result: int
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from rules.actions.cleanup import end_character
 from rules.actions.seats import unseat
-from rules.actions.step import Action, Step
+from rules.actions.step import Action, KeepsUndo, Step
 from rules.model.base import Frozen
 from rules.model.text import Text
 
@@ -49,12 +49,11 @@ class Forget(Action):
         step.events = [erased(event, authors) for event in step.events]
 
 
-class Enrol(Action):
+class Enrol(KeepsUndo):
     """Give a player id to the author of a text that is about to come from another table."""
 
     needs_seat = False
     makes_present = False
-    undo = "leaves"
 
     def apply(self, step: Step) -> None:
         pass

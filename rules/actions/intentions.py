@@ -2,7 +2,7 @@
 
 from rules.actions.characters import OWN_TRAIT, enter_play
 from rules.actions.cleanup import withdraw_intention
-from rules.actions.step import Action, Step
+from rules.actions.step import Action, KeepsUndo, Step
 from rules.actions.waits import begin_wait, still_awaited
 from rules.model import limits
 from rules.model.base import find
@@ -125,10 +125,8 @@ class Withdraw(OnConflict):
         withdraw_intention(step, self.own(step).player)
 
 
-class Nudge(OnConflict):
+class Nudge(OnConflict, KeepsUndo):
     """Ping those who have yet to vote, once for each wait."""
-
-    undo = "leaves"
 
     def apply(self, step: Step) -> None:
         conflict = self.own(step)

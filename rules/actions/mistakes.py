@@ -2,7 +2,7 @@
 
 from rules.actions.moving import gathered_at
 from rules.actions.nemeses import check_nemesis_bonus, living
-from rules.actions.step import Action, Bookkeeping, Step
+from rules.actions.step import Bookkeeping, KeepsUndo, Step
 from rules.model import limits
 from rules.model.base import find, without
 from rules.model.events import Adjusted, Undone
@@ -14,10 +14,8 @@ from rules.model.text import Remark
 _BOOKS = ("traits", "suggestions", "story_words")
 
 
-class Undo(Action):
+class Undo(KeepsUndo):
     """Take back the latest step, if it was bookkeeping. The engine supplies `before`."""
-
-    undo = "leaves"
 
     before: Game | None = None
     step: int | None = None

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from rules.actions.casting import name_narrator, time_to_remind
-from rules.actions.step import Action, Step
+from rules.actions.step import Action, KeepsUndo, Step
 from rules.model.base import find
 from rules.model.events import ResultChanged
 from rules.model.phrases import _
@@ -61,10 +61,8 @@ class TakeDie(Action):
         step.emit(event)
 
 
-class EndMonologue(Action):
+class EndMonologue(KeepsUndo):
     """Ask to end a Monologue of Victory. It takes enough of the others."""
-
-    undo = "leaves"
 
     result: int
 

@@ -1,16 +1,15 @@
 """Taking a game, whole, to another place."""
 
 from rules.actions.seats import Housekeeping
-from rules.actions.step import Step
+from rules.actions.step import KeepsUndo, Step
 from rules.model import limits
 from rules.model.events import GameChanged
 from rules.model.state import LastMove, Nemesis
 
 
-class Move(Housekeeping):
+class Move(Housekeeping, KeepsUndo):
     """The old place's threads do not come along, so all that is open there goes to the new one."""
 
-    undo = "leaves"
     makes_present = False
     after_the_end = True
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from rules.actions.casting import tells_own_defeat, time_to_remind
-from rules.actions.step import Action, Step
+from rules.actions.step import KeepsUndo, Step
 from rules.model import limits
 from rules.model.base import find
 from rules.model.events import Narrated, ResultChanged
@@ -101,10 +101,8 @@ def result_to_narrate(game: Game, player: int, named: int | None = None) -> Resu
     return allowed[0]
 
 
-class Narrate(Action):
+class Narrate(KeepsUndo):
     """Tell how a result came about, or rewrite one's telling."""
-
-    undo = "leaves"
 
     text: str
     result: int | None = None
@@ -128,9 +126,7 @@ class UsePost(Narrate):
         _tell(step, result, told.but(key=self.key))
 
 
-class RemoveTelling(Action):
-    undo = "leaves"
-
+class RemoveTelling(KeepsUndo):
     result: int
 
     def apply(self, step: Step) -> None:
@@ -167,10 +163,8 @@ def _ending(narration: Narration) -> Narration:
     return narration.but(text="…" + "||" * (text[:cut].count("||") % 2) + text[cut:])
 
 
-class PassOn(Action):
+class PassOn(KeepsUndo):
     """Give a telling that is one's own to another player."""
-
-    undo = "leaves"
 
     result: int
     to: int

@@ -1,6 +1,6 @@
 """Calling on another player for a roll. It is theirs to declare, in their own words."""
 
-from rules.actions.step import Action, Step
+from rules.actions.step import KeepsUndo, Step
 from rules.model.base import find, without
 from rules.model.events import RollRequestChanged
 from rules.model.phrases import _
@@ -9,9 +9,7 @@ from rules.model.state import Game, RollRequest
 from rules.model.text import Line
 
 
-class RequestRoll(Action):
-    undo = "leaves"
-
+class RequestRoll(KeepsUndo):
     player: int
     want: str = ""
     avoid: str = ""
@@ -29,9 +27,7 @@ class RequestRoll(Action):
         step.emit(RollRequestChanged(change="called_on", summons=request.id))
 
 
-class Dismiss(Action):
-    undo = "leaves"
-
+class Dismiss(KeepsUndo):
     summons: int
 
     def apply(self, step: Step) -> None:

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from rules.actions.cleanup import end_character, free_dice, withdraw_brought, withdraw_votes
-from rules.actions.step import Action, Step
+from rules.actions.step import Action, KeepsUndo, Step
 from rules.actions.waits import excuse_latecomer
 from rules.model import limits
 from rules.model.base import find, put, without
@@ -72,20 +72,17 @@ class Leave(Action):
         unseat(step, step.me, "left")
 
 
-class Here(Action):
+class Here(KeepsUndo):
     """Be present again. Any other action does so too."""
-
-    undo = "leaves"
 
     def apply(self, step: Step) -> None:
         pass
 
 
-class MarkAway(Action):
+class MarkAway(KeepsUndo):
     """Mark oneself away, or a player who has let a wait run out. The host may mark anyone."""
 
     makes_present = False
-    undo = "leaves"
 
     player: int | None = None
 

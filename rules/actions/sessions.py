@@ -2,7 +2,7 @@
 
 from rules.actions.characters import words_used
 from rules.actions.seats import mark_away
-from rules.actions.step import Action, Bookkeeping, Step
+from rules.actions.step import Bookkeeping, KeepsUndo, Step
 from rules.model.events import RollCalled, SessionEnded
 from rules.model.memory import expiring
 from rules.model.phrases import _
@@ -11,10 +11,8 @@ from rules.model.rulesets import TOP_UP, WORDS_EACH_SESSION, WORDS_SAVED
 from rules.model.state import Character, Game, RollCall, Tally
 
 
-class CallTheRoll(Action):
+class CallTheRoll(KeepsUndo):
     """Ask who is here tonight. Any action answers."""
-
-    undo = "leaves"
 
     def apply(self, step: Step) -> None:
         call = step.game.roll_call or RollCall(id=step.new_id())
@@ -22,10 +20,8 @@ class CallTheRoll(Action):
         step.emit(RollCalled(change="opened", roll_call=call.id))
 
 
-class Begin(Action):
+class Begin(KeepsUndo):
     """Close the roll call, and mark away those who did not answer."""
-
-    undo = "leaves"
 
     roll_call: int
 

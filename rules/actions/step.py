@@ -210,3 +210,9 @@ class Bookkeeping(Action):
     """An action that `undo` can take back."""
 
     undo = "extends"
+
+
+class KeepsUndo(Action):
+    """An action after which earlier bookkeeping can still be undone."""
+
+    undo = "leaves"

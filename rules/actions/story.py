@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from rules.actions.narration import known_result
-from rules.actions.step import Action, Step
+from rules.actions.step import KeepsUndo, Step
 from rules.model import limits
 from rules.model.base import Count
 from rules.model.events import Noted, Post, SceneOpened, TiedOff, WrittenUp
@@ -22,11 +22,7 @@ def check_session(game: Game, session: int) -> None:
     check_range(session, 1, game.session, N_("The session can be {least} to {most}, not {value}."))
 
 
-class Writing(Action):
-    undo = "leaves"
-
-
-class OpenScene(Writing):
+class OpenScene(KeepsUndo):
     title: str
 
     def apply(self, step: Step) -> None:
@@ -36,7 +32,7 @@ class OpenScene(Writing):
         step.emit(SceneOpened(title=title))
 
 
-class AddNote(Writing):
+class AddNote(KeepsUndo):
     """One line for the chronicle, by itself or on a result."""
 
     text: str
@@ -54,7 +50,7 @@ class AddNote(Writing):
         )
 
 
-class AddPost(Writing):
+class AddPost(KeepsUndo):
     """Add an ordinary post to the chronicle. Adding it under the same key again replaces it."""
 
     key: Key
@@ -71,7 +67,7 @@ class AddPost(Writing):
         step.emit(Noted(key=self.key, note=Narration.write(self.text, step.by), post=post))
 
 
-class WriteUp(Writing):
+class WriteUp(KeepsUndo):
     """Give a session its title and summary. What is left as it `was` keeps its author."""
 
     session: int
@@ -87,7 +83,7 @@ class WriteUp(Writing):
         step.emit(WrittenUp(title=title, summary=summary))
 
 
-class TieOff(Writing):
+class TieOff(KeepsUndo):
     """Close a loose end. They are kept in the journal alone, so the caller finds it."""
 
     key: Key

@@ -11,7 +11,7 @@ from rules.actions.characters import (
     redraft,
     still_draft,
 )
-from rules.actions.step import Action, Bookkeeping, Step
+from rules.actions.step import Action, Bookkeeping, KeepsUndo, Step
 from rules.model import limits
 from rules.model.attention import is_by_post
 from rules.model.events import DraftChanged, Heard
@@ -68,10 +68,8 @@ class TakeSuggestion(OwnCharacter, Bookkeeping):
         redraft(step, (*draft.traits, match(draft.suggestions, self.suggestion, _SUGGESTION)))
 
 
-class TellIt(OwnCharacter):
+class TellIt(OwnCharacter, KeepsUndo):
     """Begin to tell one's Story. The others have a minute, or by post as long as they need."""
-
-    undo = "leaves"
 
     def apply(self, step: Step) -> None:
         draft = still_draft(self.own(step))

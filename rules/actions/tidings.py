@@ -2,7 +2,7 @@
 
 from rules.actions.crossing_off import line_through
 from rules.actions.nemeses import AdoptNemesis, report
-from rules.actions.step import Action, Bookkeeping, Step
+from rules.actions.step import Bookkeeping, KeepsUndo, Step
 from rules.model import limits
 from rules.model.base import find, without
 from rules.model.events import WordCame
@@ -12,11 +12,10 @@ from rules.model.state import Game, Nemesis, Rumour, Tidings
 from rules.model.text import Name
 
 
-class HearOf(Action):
+class HearOf(KeepsUndo):
     """Played by nobody. It replaces earlier word of the same Nemesis, but for an open choice."""
 
     needs_seat = False
-    undo = "leaves"
 
     nemesis: int
     change: Rumour

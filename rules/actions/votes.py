@@ -1,7 +1,7 @@
 """The others' side of a conflict: votes and offers, or the GM's dice."""
 
 from rules.actions.intentions import OnConflict
-from rules.actions.step import Step
+from rules.actions.step import KeepsUndo, Step
 from rules.model import limits
 from rules.model.base import find, without
 from rules.model.events import ConflictChanged, Voted
@@ -11,10 +11,8 @@ from rules.model.state import Ballot, Choice, Conflict, Offer
 from rules.model.text import Remark
 
 
-class OnAnothersConflict(OnConflict):
+class OnAnothersConflict(OnConflict, KeepsUndo):
     """With no conflict named, it is `roller`'s, or the only one open, or the only one here."""
-
-    undo = "leaves"
 
     roller: int | None = None
     place: int = 0
@@ -97,10 +95,8 @@ class MakeOffer(OnAnothersConflict):
         step.emit(ConflictChanged(change="offered", conflict=conflict.id))
 
 
-class TakeOffer(OnConflict):
+class TakeOffer(OnConflict, KeepsUndo):
     """Take an offer: it joins the intention, its author lends, and the other votes stand."""
-
-    undo = "leaves"
 
     offer: int
 

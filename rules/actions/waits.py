@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import Literal
 
-from rules.actions.step import Action, Step
+from rules.actions.step import KeepsUndo, Step
 from rules.model.attention import BY_POST
 from rules.model.events import DoorChanged, Reminded
 from rules.model.memory import is_owed
@@ -107,11 +107,10 @@ def next_reminder(game: Game) -> datetime | None:
     return min(due, default=None)
 
 
-class Remind(Action):
+class Remind(KeepsUndo):
     """The clock's action: by post, remind those who owe an answer. Like any, it ends waits."""
 
     needs_seat = False
-    undo = "leaves"
 
     def apply(self, step: Step) -> None:
         for subject, wait in _waits(step.game):
