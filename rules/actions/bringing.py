@@ -11,8 +11,8 @@ from rules.actions.characters import (
 )
 from rules.actions.cleanup import withdraw_brought
 from rules.actions.nemeses import check_has_nemeses, check_nemesis_bonus, enlist, report
-from rules.actions.seats import Housekeeping, take_seat
-from rules.actions.step import Action, KeepsUndo, Step
+from rules.actions.seats import Housekeeping, TakesSeat, take_seat
+from rules.actions.step import KeepsUndo, Step
 from rules.model import limits
 from rules.model.base import find, without
 from rules.model.events import BroughtChanged, CharacterChanged
@@ -24,10 +24,8 @@ from rules.model.state import BroughtCharacter, Character, Foe, Game, Nemesis, T
 from rules.model.text import Name, Story
 
 
-class Bring(Action):
+class Bring(TakesSeat):
     """Put a character before the host, in place of the one that they brought earlier."""
-
-    needs_seat = False
 
     name: str
     pool: int

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from rules.actions.cleanup import end_character
-from rules.actions.seats import take_seat
+from rules.actions.seats import TakesSeat, take_seat
 from rules.actions.step import Action, Bookkeeping, KeepsUndo, Step
 from rules.model import limits
 from rules.model.base import find, without
@@ -34,10 +34,8 @@ _DISCORD_UPLOAD = re.compile(
 _SIGNATURE = ("ex", "is", "hm", "")  # Discord's links also have parameters with no name.
 
 
-class CreateCharacter(Action):
+class CreateCharacter(TakesSeat):
     """Begin a draft, taking a seat as `player_name` if need be."""
-
-    needs_seat = False
 
     name: str
     story: str = ""

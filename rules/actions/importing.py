@@ -2,8 +2,8 @@
 
 from rules.actions.characters import check_may_take_character
 from rules.actions.cleanup import end_character
-from rules.actions.seats import take_seat
-from rules.actions.step import Action, Step
+from rules.actions.seats import TakesSeat, take_seat
+from rules.actions.step import Step
 from rules.actions.suggestions import revealed
 from rules.model import limits
 from rules.model.base import find, without
@@ -55,12 +55,9 @@ def _untied(nemesis: Nemesis) -> Nemesis:
     return nemesis.but(lineage=None, encounter=None, collection=None, ancestors=ancestors)
 
 
-class Resume(Action):
+class Resume(TakesSeat):
     """The first step of an imported game: the importer sits down and hosts."""
 
-    needs_seat = False
-
-    player_name: str
     place: int = 0
 
     def apply(self, step: Step) -> None:
@@ -83,13 +80,10 @@ class Resume(Action):
             step.change(unclaimed=without(step.game.unclaimed, player.id))
 
 
-class Claim(Action):
+class Claim(TakesSeat):
     """Take up a seat that an import brought, by its `former` player."""
 
-    needs_seat = False
-
     former: int
-    player_name: str
 
     def apply(self, step: Step) -> None:
         former = self.named(step)

@@ -18,12 +18,17 @@ Pace = Literal["live", "by-post"]
 WAITS: dict[Pace, int] = {"live": 2 * 60, "by-post": 24 * 60 * 60}
 
 
-class Start(Action):
-    """Start a game, with the actor seated and hosting."""
+class TakesSeat(Action):
+    """An action that an onlooker may play, and that seats them as `player_name`."""
 
     needs_seat = False
 
     player_name: str
+
+
+class Start(TakesSeat):
+    """Start a game, with the actor seated and hosting."""
+
     name: str = ""
     rules: RuleSetName = "poolaris"
     pace: Pace = "live"
@@ -33,11 +38,10 @@ class Start(Action):
     def apply(self, step: Step) -> None:
         if step.game.step > 1:
             raise NotAllowed(_("This game has already started."))
-        settings = Settings(wait=WAITS[self.pace], language=self.language)
-        step.change(rules=self.rules, settings=settings, host=step.by)
         refusal = N_("The session can be {least} to {most:,}, not {value}.")
         check_range(self.session, 1, limits.LAST_SESSION, refusal)
-        step.change(session=self.session)
+        settings = Settings(wait=WAITS[self.pace], language=self.language)
+        step.change(rules=self.rules, settings=settings, host=step.by, session=self.session)
         step.about_session = self.session
         name = Name.maybe(self.name, step.by)
         step.change(name=name or step.game.name.but(text=step.game.ruleset.title))
@@ -45,12 +49,8 @@ class Start(Action):
         take_seat(step, self.player_name)
 
 
-class Join(Action):
+class Join(TakesSeat):
     """Take a seat. A player who left gets their character back."""
-
-    needs_seat = False
-
-    player_name: str
 
     def apply(self, step: Step) -> None:
         if not step.game.seated(step.by):
