@@ -10,7 +10,7 @@ from rules.model import limits
 from rules.model.base import find, without
 from rules.model.events import CharacterChanged, DraftChanged
 from rules.model.names import IfMissing, check_unique, fold, match
-from rules.model.phrases import N_, _, either, joined, ngettext
+from rules.model.phrases import N_, _, either, ngettext
 from rules.model.refusals import BadText, NotAllowed, OutOfDate, OutOfRange, check_range
 from rules.model.state import Character, Trait
 from rules.model.text import Line, Name, Story
@@ -159,19 +159,13 @@ def redraft(step: Step, traits: Sequence[Trait]) -> None:
         check_unique(trait.name, traits[:index], TRAIT_TAKEN)
     price = sum(ruleset.price(trait.bonus) for trait in traits)
     if price > ruleset.starting_pool:
-        raise OutOfRange(
-            joined(
-                [
-                    ngettext(
-                        "Those Bonuses would cost {count} die, and a new character has {pool}.",
-                        "Those Bonuses would cost {count} dice, and a new character has {pool}.",
-                        price,
-                        pool=ruleset.starting_pool,
-                    ),
-                    _(ruleset.price_rule),
-                ]
-            )
+        cost = ngettext(
+            "Those Bonuses would cost {count} die, and a new character has {pool}.",
+            "Those Bonuses would cost {count} dice, and a new character has {pool}.",
+            price,
+            pool=ruleset.starting_pool,
         )
+        raise OutOfRange(cost, _(ruleset.price_rule))
     taken = {fold(trait.name.text) for trait in traits}
     suggestions = tuple(s for s in draft.suggestions if fold(s.name.text) not in taken)
     step.save_character(step.by, draft.but(traits=tuple(traits), suggestions=suggestions))

@@ -5,7 +5,7 @@ from rules.actions.step import Bookkeeping, Step
 from rules.model import limits
 from rules.model.base import without
 from rules.model.names import IfMissing, match
-from rules.model.phrases import N_, _, joined, ngettext
+from rules.model.phrases import N_, _, ngettext
 from rules.model.refusals import NotAllowed, NotFound, OutOfDate, OutOfRange
 from rules.model.state import Ancestor, Collection, Nemesis, Share, share_of, shares_without
 from rules.model.text import Name
@@ -119,7 +119,7 @@ class SplitNemesis(Bookkeeping):
         try:
             return match(step.game.fallen, self.nemesis, _FALLEN)
         except (NotFound, OutOfDate) as refusal:
-            raise type(refusal)(joined([*refusal.args, rule])) from None
+            raise type(refusal)(*refusal.args, rule) from None
 
 
 def line_through(forebear: Nemesis) -> tuple[Ancestor, ...]:

@@ -11,7 +11,7 @@ from rules.model.base import Frozen, find, put
 from rules.model.dice import Dice
 from rules.model.events import Event, PoolChanged, SeatChange, SeatChanged, Why
 from rules.model.memory import remembering
-from rules.model.phrases import _, joined, ngettext
+from rules.model.phrases import _, ngettext
 from rules.model.refusals import AtDeathsDoor, NoCharacter, NotAllowed, NotSeated, OutOfRange
 from rules.model.state import (
     Character,
@@ -178,7 +178,7 @@ class Step:
         most = min(free, most)
         if not 0 <= dice <= most:
             span = _(refusal, most=most) if most else _("You can choose only 0.")
-            raise OutOfRange(joined([self.dice_in_hand(free), span]))
+            raise OutOfRange(self.dice_in_hand(free), span)
 
     def dice_in_hand(self, free: int) -> str:
         pool = self.character.pool

@@ -12,7 +12,7 @@ from rules.actions.story import AddNote
 from rules.model.base import put, without
 from rules.model.events import TraitChanged
 from rules.model.names import check_unique, match
-from rules.model.phrases import N_, _, joined, ngettext
+from rules.model.phrases import N_, _, ngettext
 from rules.model.refusals import ConflictOpen, NotAllowed, OutOfRange
 from rules.model.state import Character, Game, Trait
 from rules.model.text import Line, Name
@@ -81,7 +81,7 @@ class LowerTrait(ChangeTrait):
                 else N_("“{name}” is +{bonus}, so the Bonus you want can be 0.")
             )
             cause = _(span, name=trait.name, bonus=trait.bonus, highest=highest)
-            raise OutOfRange(joined([cause, _("A Trait lowered to 0 is removed.")]))
+            raise OutOfRange(cause, _("A Trait lowered to 0 is removed."))
         lowered = trait.but(bonus=self.bonus) if self.bonus else None
         _exchange(step, trait, lowered, price=self.bonus - trait.bonus, why=self.why)
 
@@ -129,7 +129,7 @@ def _exchange(
         return
     if price > (free := step.game.free_dice(step.by)):
         cost = ngettext("That costs {count} die.", "That costs {count} dice.", price)
-        raise OutOfRange(joined([cost, step.dice_in_hand(free)]))
+        raise OutOfRange(cost, step.dice_in_hand(free))
     step.save_character(step.by, character.but(traits=traits))
     event = step.emit(TraitChanged(who=step.who(step.by), before=before, after=after, why=reason))
     step.take_dice(-price, "trait", event)

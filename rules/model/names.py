@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from rules.model import limits
 from rules.model.base import find
-from rules.model.phrases import _, either, joined, ngettext
+from rules.model.phrases import _, either, ngettext
 from rules.model.refusals import BadText, NotFound, OutOfDate
 from rules.model.text import Name
 
@@ -104,7 +104,7 @@ def match(things: Sequence[Thing], wanted: int | str, missing: IfMissing) -> Thi
         hint = _("Choose from {names}.", names=_some(things))
     else:
         hint = _("There are none to choose from.")
-    raise NotFound(joined([_(missing.unknown, typed=typed), hint]))
+    raise NotFound(_(missing.unknown, typed=typed), hint)
 
 
 def suggest(things: Sequence[Thing], typed: str) -> list[Thing]:

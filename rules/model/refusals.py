@@ -8,7 +8,7 @@ class Refusal(Exception):
 
     @property
     def sentence(self) -> str:
-        """In the language that is being spoken."""
+        """Its arguments side by side, in the language that is being spoken."""
         return joined(map(said_again, self.args))
 
     def __str__(self) -> str:
