@@ -9,7 +9,7 @@ from rules.model.base import find, without
 from rules.model.events import Event, NemesisChange, NemesisChanged, moment_in
 from rules.model.names import IfMissing, check_unique, match
 from rules.model.phrases import N_, _, listed
-from rules.model.refusals import NotAllowed, OutOfDate, OutOfRange, check_range
+from rules.model.refusals import NotAllowed, OutOfDate, check_limit, check_range
 from rules.model.state import Defeat, Game, Nemesis
 from rules.model.text import Line, Name, Narration
 
@@ -80,13 +80,8 @@ def first_holders(step: Step, *, party: bool = False) -> tuple[int, ...]:
 
 def enlist(step: Step, nemesis: Nemesis, change: NemesisChange, moment: int | None = None) -> None:
     check_has_nemeses(step.game)
-    if len(step.game.nemeses) >= limits.NEMESES:
-        raise OutOfRange(
-            _(
-                "A game has {limit} living Nemeses at most. Cross one off first.",
-                limit=limits.NEMESES,
-            )
-        )
+    refusal = N_("A game has {limit} living Nemeses at most. Cross one off first.")
+    check_limit(len(step.game.nemeses) + 1, limits.NEMESES, refusal)
     check_unique(nemesis.name, step.game.nemeses, _NAME_TAKEN)
     report(step, nemesis, change, moment=moment)
 

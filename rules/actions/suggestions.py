@@ -18,7 +18,7 @@ from rules.model.events import DraftChanged, Heard
 from rules.model.names import IfMissing, check_unique, fold, match
 from rules.model.phrases import N_, _
 from rules.model.quorum import listeners
-from rules.model.refusals import NotAllowed, OutOfDate, OutOfRange, check_range
+from rules.model.refusals import NotAllowed, OutOfDate, check_limit, check_range
 from rules.model.state import Character, Game, TellItRound, Trait
 from rules.model.text import Name
 
@@ -155,12 +155,6 @@ def _with_suggestions(draft: Character, noted: Sequence[Trait]) -> Character:
 
 def _save_within_limit(step: Step, owner: int, draft: Character) -> None:
     hidden = draft.hearing.noted if draft.hearing else ()
-    if len(draft.suggestions + hidden) > limits.SUGGESTIONS:
-        raise OutOfRange(
-            _(
-                "{name} can have {limit} open suggestions at most.",
-                name=draft.name,
-                limit=limits.SUGGESTIONS,
-            )
-        )
+    refusal = N_("{name} can have {limit} open suggestions at most.")
+    check_limit(len(draft.suggestions + hidden), limits.SUGGESTIONS, refusal, name=draft.name)
     step.save_character(owner, draft)

@@ -6,7 +6,7 @@ from rules.model import limits
 from rules.model.base import find, without
 from rules.model.events import ConflictChanged, Voted
 from rules.model.phrases import N_, _, listed
-from rules.model.refusals import NotAllowed, NotFound, OutOfDate, OutOfRange, check_range
+from rules.model.refusals import NotAllowed, NotFound, OutOfDate, check_limit, check_range
 from rules.model.state import Ballot, Choice, Conflict, Offer
 from rules.model.text import Remark
 
@@ -82,13 +82,8 @@ class MakeOffer(OnAnothersConflict):
     def apply(self, step: Step) -> None:
         conflict = self.votable(step)
         kept = tuple(offer for offer in conflict.offers if offer.terms.by != step.by)
-        if len(kept) + len(conflict.bargains) >= limits.BARGAINS:
-            raise OutOfRange(
-                _(
-                    "A conflict holds {limit} offers and bargains at most. Vote instead.",
-                    limit=limits.BARGAINS,
-                )
-            )
+        refusal = N_("A conflict holds {limit} offers and bargains at most. Vote instead.")
+        check_limit(len(kept) + len(conflict.bargains) + 1, limits.BARGAINS, refusal)
         terms = Remark.write(self.terms, step.by)
         offer = Offer(id=step.new_id(), terms=terms, revision=conflict.revision)
         step.save(conflict.but(offers=(*kept, offer)))

@@ -70,6 +70,12 @@ def check_range(value: int, least: int, most: int, refusal: str) -> None:
         raise OutOfRange(_(refusal, value=value, least=least, most=most))
 
 
+def check_limit(count: int, limit: int, refusal: str, **values: object) -> None:
+    """`refusal` is a template, which may name the `{limit}` and the `values`."""
+    if count > limit:
+        raise OutOfRange(_(refusal, limit=limit, **values))
+
+
 def already_done() -> AlreadyDone:
     return AlreadyDone(_("That has already been done."))
 
