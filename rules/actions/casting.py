@@ -14,7 +14,7 @@ from rules.model.memory import expiring
 from rules.model.phrases import _
 from rules.model.quorum import awaited, is_vetoed, others
 from rules.model.refusals import NotAllowed
-from rules.model.state import Conflict, Foe, Game, Handful, Result, Roll, Trait
+from rules.model.state import Conflict, Door, Foe, Game, Handful, Result, Roll, Trait
 
 
 class Source(NamedTuple):
@@ -76,17 +76,8 @@ class Cast(OnConflict):
         voters = tuple(ballot.player for ballot in conflict.ballots)
         own_telling = won or tells_own_defeat(game, roll)
         narrator = step.by if own_telling else name_narrator(step, step.by, voters)
-        missed = tuple(awaited(game, conflict))
-        result = Result(
-            roll=roll,
-            session=game.session,
-            place=conflict.place,
-            thread=conflict.thread,
-            narrator=narrator,
-            voters=voters,
-            missed=missed,
-            framer=_next_to_frame(game, step.by) if own_telling else None,
-        )
+        framer = _next_to_frame(game, step.by) if own_telling else None
+        result = result_of(game, conflict, roll, narrator).but(voters=voters, framer=framer)
         record(step, result, [(step.by, pool_change(game, conflict.gamble, won=won))], "roll")
         for player in step.game.present:
             if player.lessons_left:
@@ -133,6 +124,17 @@ def _next_to_frame(game: Game, roller: int) -> int | None:
 
 def time_to_remind(step: Step) -> datetime | None:
     return step.now + timedelta(seconds=step.game.settings.wait) if is_by_post(step.game) else None
+
+
+def result_of(game: Game, subject: Conflict | Door, roll: Roll, narrator: int) -> Result:
+    return Result(
+        roll=roll,
+        session=game.session,
+        place=subject.place,
+        thread=subject.thread,
+        narrator=narrator,
+        missed=tuple(awaited(game, subject)) if roll.facts.is_cast else (),
+    )
 
 
 def record(step: Step, result: Result, dice: Sequence[tuple[int, int]], why: Why) -> None:

@@ -1,6 +1,6 @@
 """Death's door: holding a failure deadly, friends' stakes, the final roll, accepting death."""
 
-from rules.actions.casting import Source, name_narrator, record, shows, throw
+from rules.actions.casting import Source, name_narrator, record, result_of, shows, throw
 from rules.actions.characters import owner_of
 from rules.actions.cleanup import end_character, free_dice
 from rules.actions.monologues import object_to, open_result, turn
@@ -10,7 +10,6 @@ from rules.model import limits
 from rules.model.base import find, without
 from rules.model.events import DoorChanged
 from rules.model.phrases import N_, _
-from rules.model.quorum import awaited
 from rules.model.refusals import NotAllowed, OutOfDate, StillWaiting
 from rules.model.state import Door, Result, Roll, Share, share_of, shares_without
 
@@ -104,7 +103,7 @@ class FinalRoll(AtDoor):
         roll = Roll(id=door.id, who=who, outcome="survives" if lives else "dies", handfuls=handfuls)
         step.change(doors=without(step.game.doors, door.id))
         narrator = name_narrator(step, step.by) if lives else step.by
-        result = _result(step, door, roll, narrator).but(missed=tuple(awaited(step.game, door)))
+        result = result_of(step.game, door, roll, narrator)
         record(step, result, [(stake.player, -stake.dice) for stake in stakes], "stake")
         if not lives:
             end_character(step, step.by, "died")
@@ -116,15 +115,5 @@ class AcceptDeath(AtDoor):
     def apply(self, step: Step) -> None:
         door = self.own(step)
         roll = Roll(id=door.id, who=step.who(step.by), outcome="accepts")
-        record(step, _result(step, door, roll, step.by), [], "stake")
+        record(step, result_of(step.game, door, roll, step.by), [], "stake")
         end_character(step, step.by, "died")
-
-
-def _result(step: Step, door: Door, roll: Roll, narrator: int) -> Result:
-    return Result(
-        roll=roll,
-        session=step.game.session,
-        place=door.place,
-        thread=door.thread,
-        narrator=narrator,
-    )
