@@ -24,8 +24,7 @@ def free_dice(step: Step, player: int) -> None:
             step.save(door.but(stakes=shares_without(door.stakes, player)))
     for nemesis in step.game.nemeses:
         if (collection := nemesis.collection) and share_of(collection.pledges, player):
-            pledges = shares_without(collection.pledges, player)
-            step.save(nemesis.but(collection=collection.but(pledges=pledges)))
+            step.save(nemesis.but(collection=collection.without(player)))
 
 
 def withdraw_votes(step: Step, player: int) -> None:

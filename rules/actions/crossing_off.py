@@ -7,7 +7,7 @@ from rules.model.base import without
 from rules.model.names import IfMissing, match
 from rules.model.phrases import N_, _, ngettext
 from rules.model.refusals import NotAllowed, NotFound, OutOfDate, OutOfRange
-from rules.model.state import Ancestor, Collection, Nemesis, Share, share_of, shares_without
+from rules.model.state import Ancestor, Collection, Nemesis, Share, share_of
 from rules.model.text import Name
 
 _FALLEN = IfMissing(
@@ -51,7 +51,7 @@ class Pledge(OnCollection):
 
     @staticmethod
     def _pledged(step: Step, collection: Collection, bonus: int, dice: int) -> Collection:
-        kept = collection.but(pledges=shares_without(collection.pledges, step.by))
+        kept = collection.without(step.by)
         if dice == 0:
             return kept
         if step.character.draft:

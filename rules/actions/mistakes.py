@@ -80,14 +80,7 @@ def _as_it_was(game: Game, was: Nemesis, undone: Undoable) -> Nemesis:
     now = find(game.nemeses, was.id)
     if now and now.defeat and was.defeat and now.defeat.moment == was.defeat.moment:
         was = was.but(defeat=now.defeat)
-    return _without_pledges(was, undone.gone_away)
-
-
-def _without_pledges(nemesis: Nemesis, players: tuple[int, ...]) -> Nemesis:
-    if (collection := nemesis.collection) is None:
-        return nemesis
-    pledges = tuple(pledge for pledge in collection.pledges if pledge.player not in players)
-    return nemesis.but(collection=collection.but(pledges=pledges))
+    return was.but(collection=was.collection and was.collection.without(*undone.gone_away))
 
 
 class Adjust(Bookkeeping):

@@ -1,7 +1,7 @@
 """A game as it stands. Nothing here grows with a campaign's age: the past is in the journal."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import AwareDatetime, Field
 
@@ -301,6 +301,9 @@ class Collection(Frozen):
     @property
     def total(self) -> int:
         return sum(pledge.dice for pledge in self.pledges)
+
+    def without(self, *players: int) -> Self:
+        return self.but(pledges=tuple(each for each in self.pledges if each.player not in players))
 
 
 class Nemesis(Frozen):
