@@ -298,11 +298,7 @@ class LetEscape(InEncounter):
 
 def payout(game: Game, nemesis: Nemesis) -> dict[int, int]:
     """The dice that calling it would pay each player now."""
-    able = {
-        player.id: player.character.id
-        for player in game.present
-        if player.character and not player.character.draft and not game.door_of(player.id)
-    }
+    able = {p.id: p.in_play.id for p in game.present if p.in_play and not game.door_of(p.id)}
     payees = [player for player in able if able[player] in nemesis.holders] or list(able)
     each, left_over = divmod(nemesis.bonus, len(payees) or 1)
     poorest = sorted(payees, key=game.pool_of)[:left_over]

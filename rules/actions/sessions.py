@@ -61,7 +61,7 @@ class EndSession(Bookkeeping):
             )
         event = step.emit(SessionEnded(session=game.session, tally=game.tally))
         for player in game.everyone:
-            if (character := player.character) and not character.draft:
+            if character := player.in_play:
                 step.save_character(player.id, _with_longer_story(character))
                 if character.pool < TOP_UP and not game.door_of(player.id):
                     step.move_dice(player.id, TOP_UP - character.pool, "top_up", event)

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from rules.model.base import find
 from rules.model.state import Game
 
 BY_POST = timedelta(minutes=10)
@@ -21,9 +20,5 @@ def worth_a_ping(game: Game, players: Iterable[int], now: datetime) -> list[int]
         return []
     if game.settings.pings == "always" or is_by_post(game):
         return list(players)
-    return [player for player in players if not _is_watching(game, player, now)]
-
-
-def _is_watching(game: Game, player: int, now: datetime) -> bool:
-    last = find(game.activity, player)
-    return last is not None and now - last.at <= STILL_WATCHING
+    watching = {last.id for last in game.activity if now - last.at <= STILL_WATCHING}
+    return [player for player in players if player not in watching]

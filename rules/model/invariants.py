@@ -73,7 +73,7 @@ def _check_character(game: Game, character: Character) -> None:
 
 def _check_conflict(game: Game, conflict: Conflict) -> None:
     roller = find(game.present, conflict.player)
-    _require(roller and _in_play(roller.character), N_("a conflict has no roller"))
+    _require(roller and roller.in_play, N_("a conflict has no roller"))
     _require(game.conflict_of(conflict.player) is conflict, N_("a player has two intentions"))
     _require(not game.door_of(conflict.player), N_("a character declares at death’s door"))
     _require(0 <= conflict.gamble <= limits.GAMBLE, N_("a gamble is out of range"))
@@ -87,7 +87,8 @@ def _check_conflict(game: Game, conflict: Conflict) -> None:
 
 
 def _check_door(game: Game, door: Door) -> None:
-    _require(_in_play(game.character_of(door.player)), N_("nobody is at death’s door"))
+    player = find(game.everyone, door.player)
+    _require(player and player.in_play, N_("nobody is at death’s door"))
     _require(game.door_of(door.player) is door, N_("a character is at two doors"))
     present = find(game.present, door.player) is not None
     _require(present == (door.wait is not None), N_("a door’s wait does not follow its player"))
@@ -117,18 +118,13 @@ def _check_promises(game: Game) -> None:
         promised[player] += dice
     for player, dice in promised.items():
         owner = find(game.present, player)
-        character = owner.character if owner else None
-        owned = character.pool if character and not character.draft else 0
+        owned = owner.in_play.pool if owner and owner.in_play else 0
         _require(dice <= owned, N_("dice are set aside that nobody owns"))
 
 
 def _check_names(things: Sequence[Named], fault: str) -> None:
     names = [fold(thing.name.text) for thing in things if thing.name.text]
     _require(_distinct(names), fault)
-
-
-def _in_play(character: Character | None) -> bool:
-    return character is not None and not character.draft
 
 
 def _distinct(items: Sequence[object]) -> bool:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple, Protocol, TypeVar
 
 from rules.model import limits
-from rules.model.base import find
+from rules.model.base import Identified, find
 from rules.model.phrases import _, either, ngettext
 from rules.model.refusals import BadText, NotFound, OutOfDate
 from rules.model.text import Name
@@ -24,9 +24,7 @@ _LONGEST_FOLDED = 5 * limits.NAME
 _NAMES_COMPARED, _LETTERS_COMPARED = 10, 40
 
 
-class Named(Protocol):
-    @property
-    def id(self) -> int: ...
+class Named(Identified, Protocol):
     @property
     def name(self) -> Name: ...
 

@@ -37,23 +37,16 @@ def is_vetoed(game: Game, conflict: Conflict) -> bool:
 
 def awaited(game: Game, subject: Conflict | Door) -> list[int]:
     """Those who have yet to answer a vote or a call for stakes."""
-    if isinstance(subject, Conflict):
-        if subject.gift is not None:
-            return []
-        answered = {*subject.wait.latecomers, *(ballot.player for ballot in subject.ballots)}
-        return [player for player in others(game, subject.player) if player not in answered]
     if subject.wait is None:
         return []
-    answered = {
-        subject.player,
-        *subject.wait.latecomers,
-        *(stake.player for stake in subject.stakes),
-    }
-    return [
-        player.id
-        for player in game.present
-        if player.id not in answered and player.character and not player.character.draft
-    ]
+    if isinstance(subject, Conflict):
+        asked = others(game, subject.player) if subject.gift is None else []
+        answered = [ballot.player for ballot in subject.ballots]
+    else:
+        asked = [player.id for player in game.present if player.in_play]
+        answered = [stake.player for stake in subject.stakes]
+    excused = {subject.player, *subject.wait.latecomers, *answered}
+    return [player for player in asked if player not in excused]
 
 
 def listeners(game: Game, teller: int) -> list[int]:

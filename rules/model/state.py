@@ -79,6 +79,11 @@ class Player(Frozen):
     last_named: Count = 0
     lessons_left: int = Field(default=0, ge=0, le=limits.LESSONS)
 
+    @property
+    def in_play(self) -> Character | None:
+        """Their character, unless it is still a draft."""
+        return self.character if self.character and not self.character.draft else None
+
 
 class Activity(Frozen):
     """When the player with this id last acted."""
