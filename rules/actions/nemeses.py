@@ -221,12 +221,12 @@ class CallNemesis(OnNemesis):
 
     def apply(self, step: Step) -> None:
         moment = step.new_id()
-        self._ping(step, self.named(step), moment)
+        self._call(step, self.named(step), moment)
         if self.second is not None:
-            self._ping(step, living(step.game, self.second), moment)
+            self._call(step, living(step.game, self.second), moment)
         offer_to_tell(step, self.text)
 
-    def _ping(self, step: Step, nemesis: Nemesis, moment: int) -> None:
+    def _call(self, step: Step, nemesis: Nemesis, moment: int) -> None:
         game = step.game
         if nemesis.encounter is not None:
             raise NotAllowed(
