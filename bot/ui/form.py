@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bot.ui.card import Option
 from bot.ui.controls import Control, digest
 from rules.model import limits
-from rules.model.phrases import N_, _
+from rules.model.phrases import _
 from rules.model.refusals import OutOfDate
 from rules.model.text import Text
 
@@ -89,16 +89,15 @@ def _held_at(opening: str, names: Iterable[str]) -> dict[str, str]:
 
 
 def _changed_meanwhile(field: Field) -> str:
+    if not field.value:
+        return _("“{label}” has been emptied since you opened that form.", label=field.label)
     chosen = (option.label for option in field.options if str(option.value) == field.value)
-    template = (
-        N_(
-            "“{label}” has changed since you opened that form, and sending yours again would "
-            "replace it. It now reads:\n{value}"
-        )
-        if field.value
-        else N_("“{label}” has been emptied since you opened that form.")
+    return _(
+        "“{label}” has changed since you opened that form, and sending yours again would "
+        "replace it. It now reads:\n{value}",
+        label=field.label,
+        value=next(chosen, field.value),
     )
-    return _(template, label=field.label, value=next(chosen, field.value))
 
 
 def as_typed(text: Text | None) -> str:

@@ -64,13 +64,9 @@ def _units(language: Language) -> dict[str, int]:
     return _SHORTEST | {word[:3]: seconds for word, seconds in named.items()} | named
 
 
-def dice_words() -> frozenset[str]:
-    """What may follow a number of dice."""
-    return _dice_words(spoken.get())
-
-
 @cache
-def _dice_words(language: Language) -> frozenset[str]:
+def dice_words(language: Language) -> frozenset[str]:
+    """What may follow a number of dice."""
     with speaking(language):
         return frozenset({_words_of(n_dice(count)) for count in _OF_EACH_PLURAL} | {"die", "dice"})
 
@@ -82,6 +78,7 @@ def _words_of(counted: str) -> str:
 def read_number(typed: str) -> int:
     """Read "3", "+3" or "3 dice"."""
     found = re.fullmatch(r"([+-]?) ?(\d{1,9}) ?([^\W\d]*)\.?", typed.strip().replace("−", "-"))
-    if found is None or (found[3] and loosely(found[3]) not in map(loosely, dice_words())):
+    words = map(loosely, dice_words(spoken.get()))
+    if found is None or (found[3] and loosely(found[3]) not in words):
         raise BadText(_("“{typed}” is not a whole number, such as 2.", typed=typed))
     return int(found[1] + found[2])

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from bot.ui.typed_input import dice_words
 from rules.model import limits
 from rules.model.names import fold, title
-from rules.model.phrases import _
+from rules.model.phrases import _, spoken
 from rules.model.refusals import BadText
 from rules.model.state import Foe, Trait
 
@@ -91,7 +91,7 @@ def read_name_and_bonus(typed: str, bonus: int | None, default: int = 0) -> tupl
 
 def _tidied(typed: str) -> str:
     line = " ".join(_INVISIBLE.sub("", typed).split())
-    dice = "|".join(map(re.escape, dice_words()))
+    dice = "|".join(map(re.escape, dice_words(spoken.get())))
     return re.sub(rf"(?i)([+＋] ?\d{{1,3}}) ?(?:{dice})\b(?=[\s)\].,;]*$|[)\]]?[,;/])", r"\1", line)
 
 
