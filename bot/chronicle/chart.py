@@ -48,48 +48,41 @@ class _Life:
     died: bool = False
 
 
-class _Clock:
-    def __init__(self) -> None:
-        self.now = 0
-        self.lives: dict[int, _Life] = {}
-        self.sessions: dict[int, int] = {}
+def _follow(entries: list[Entry], lives: dict[int, _Life]) -> tuple[int, dict[int, int]]:
+    """Add the entries to `lives`. Return the time after them, and when each session began."""
+    now, sessions = 0, dict[int, int]()
 
-    def read(self, entry: Entry) -> None:
+    def life_of(character: int, name: Name, pool: int) -> _Life:
+        life = lives.setdefault(character, _Life(name, [(now, pool)]))
+        life.name = name
+        return life
+
+    for entry in entries:
         moved = False
         for event in entry.events:
             if isinstance(event, CharacterChanged) and not event.character.draft:
-                sheet = event.character
-                life = self._life(sheet.id, sheet.name, sheet.pool)
+                life = life_of(event.character.id, event.character.name, event.character.pool)
                 if event.change in ("died", "retired", "faded"):
-                    life.ended, life.died = self.now + 1, event.change == "died"
+                    life.ended, life.died = now + 1, event.change == "died"
             elif isinstance(event, PoolChanged) and event.why != "draft":
-                move = event.move
-                life = self._life(move.who.character, move.who.name, move.before)
-                life.points.append((self.now + 1, move.after))
+                life = life_of(event.move.who.character, event.move.who.name, event.move.before)
+                life.points.append((now + 1, event.move.after))
                 moved = True
         if moved:
-            self.sessions.setdefault(entry.session, self.now)
-            self.now += 1
-
-    def _life(self, character: int, name: Name, pool: int) -> _Life:
-        life = self.lives.setdefault(character, _Life(name, [(self.now, pool)]))
-        life.name = name
-        return life
+            sessions.setdefault(entry.session, now)
+            now += 1
+    return now, sessions
 
 
 def strips(entries: list[Entry], opening: dict[int, tuple[Name, int]]) -> list[Strip]:
     """Chart these entries. `opening` holds the name and Pool of each character already in play."""
-    clock = _Clock()
-    for character, (name, pool) in opening.items():
-        clock.lives[character] = _Life(name, [(0, pool)])
-    for entry in entries:
-        clock.read(entry)
-    if not clock.now:
+    lives = {character: _Life(name, [(0, pool)]) for character, (name, pool) in opening.items()}
+    now, sessions = _follow(entries, lives)
+    if not now:
         return []
-    end = clock.now + 1
-    marks = tuple(_spaced(clock.sessions, end))
-    lives = list(clock.lives.values())
-    peaks = [max(pool for _, pool in life.points) for life in lives]
+    end = now + 1
+    marks = tuple(_spaced(sessions, end))
+    peaks = [max(pool for _, pool in life.points) for life in lives.values()]
     # Most strips share a scale, and one great hoard does not flatten the rest.
     usual = median(peaks)
     shared = max(peak for peak in peaks if peak <= 2 * usual)
@@ -101,7 +94,7 @@ def strips(entries: list[Entry], opening: dict[int, tuple[Name, int]]) -> list[S
             ceiling=5 * math.ceil(max(peak, shared, 1) / 5),
             died=life.died,
         )
-        for life, peak in zip(lives, peaks, strict=True)
+        for life, peak in zip(lives.values(), peaks, strict=True)
     ]
 
 

@@ -1,9 +1,9 @@
 """Sorting what happened in a session into scenes."""
 
 from bisect import bisect_right
-from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
+from heapq import merge
 
 from bot.chronicle.story_items import Note, Scene, StoryItem
 from rules.model.state import Thread
@@ -41,13 +41,9 @@ def _with_posts_in_place(happenings: list[Happening]) -> list[Happening]:
     posts = sorted((h for h in happenings if _posted_at(h)), key=lambda h: _posted_at(h) or h.at)
     others = [happening for happening in happenings if not _posted_at(happening)]
     times = [happening.at for happening in others]
-    before: defaultdict[int, list[Happening]] = defaultdict(list)
-    for post, place in zip(posts, sorted(bisect_right(times, p.at) for p in posts), strict=True):
-        before[place].append(post)
-    placed = [
-        each for place, other in enumerate(others) for each in (*before.get(place, ()), other)
-    ]
-    return placed + before[len(others)]
+    places = sorted(bisect_right(times, post.at) for post in posts)
+    in_order = merge(zip(places, posts, strict=True), enumerate(others), key=lambda each: each[0])
+    return [happening for _place, happening in in_order]
 
 
 def _posted_at(happening: Happening) -> datetime | None:
