@@ -7,7 +7,7 @@ from typing import Literal
 from bot.chronicle.epub import bind_epub
 from bot.chronicle.markdown import Markdown
 from bot.chronicle.outline import outline
-from bot.chronicle.parts import Typesetter, bind
+from bot.chronicle.parts import bind
 from bot.chronicle.web_page import WebPage
 from rules.model.events import Entry
 from rules.model.state import Game
@@ -31,11 +31,10 @@ def publish(
     """
     book = outline(game, entries, session)
     if format == "epub":
-        parts, suffix = bind_epub(book, size_limit), "epub"
+        parts = bind_epub(book, size_limit)
     else:
-        typesetter: Typesetter = Markdown(book) if format == "markdown" else WebPage(book)
-        parts, suffix = bind(book, typesetter, size_limit), typesetter.suffix
-    stem = _file_stem(game.name.text, session)
+        parts = bind(book, Markdown(book) if format == "markdown" else WebPage(book), size_limit)
+    stem, suffix = _file_stem(game.name.text, session), "md" if format == "markdown" else format
     if len(parts) == 1:
         return [(f"{stem}.{suffix}", parts[0])]
     digits = len(str(len(parts)))

@@ -17,7 +17,6 @@ from rules.model.text import Text
 
 
 class Markdown:
-    suffix = "md"
     closing = ""
 
     def __init__(self, book: Book) -> None:

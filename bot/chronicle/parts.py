@@ -13,7 +13,6 @@ _BODY = "\0"  # No text may hold a control code.
 class Typesetter(Protocol):
     """A format. `page` must set `contents` and `body` once each, so that sizes add up."""
 
-    suffix: str
     closing: str
 
     def page(self, part: str, contents: str, body: str) -> str: ...
@@ -32,7 +31,7 @@ class _Part:
 
     def add(self, text: str, contents_line: str = "", reserve: int = 0) -> bool:
         """Add the text if it fits, keeping `reserve` bytes for the end of its chapter."""
-        needed = len(encoded := text.encode()) + _size(contents_line) + reserve
+        needed = len(encoded := text.encode()) + len(contents_line.encode()) + reserve
         if needed > self.room:
             return False
         self.room -= needed
@@ -43,7 +42,7 @@ class _Part:
 
 def bind(book: Book, typesetter: Typesetter, size_limit: int) -> list[bytes]:
     """Each part has its own title page, contents and colophon, and no item is cut in two."""
-    room = size_limit - _size(typesetter.page(part_label(_MOST_PARTS, _MOST_PARTS), "", ""))
+    room = size_limit - len(typesetter.page(part_label(_MOST_PARTS, _MOST_PARTS), "", "").encode())
     too_small = ValueError(f"a part of this chronicle does not fit in {size_limit:,} bytes")
     if room < 0:
         raise too_small
@@ -73,7 +72,3 @@ def bind(book: Book, typesetter: Typesetter, size_limit: int) -> list[bytes]:
 
 def part_label(number: int, parts: int) -> str:
     return _("Part {number} of {parts}", number=number, parts=parts) if parts > 1 else ""
-
-
-def _size(text: str) -> int:
-    return len(text.encode())

@@ -11,7 +11,6 @@ from bot.chronicle.templating import Macros, template_file, templates
 
 
 class WebPage(Macros):
-    suffix = "html"
     closing = "</section>\n"
 
     def __init__(self, book: Book) -> None:
