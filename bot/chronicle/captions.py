@@ -200,28 +200,24 @@ def record_of(branch: Branch) -> Phrase:
 
 
 def career(record: Record) -> Iterator[str]:
-    if record.calls:
-        yield _appearances(record)
-    if record.defeats:
-        yield ngettext("Defeated once", "Defeated {count:,} times", record.defeats)
-
-
-def _appearances(record: Record) -> str:
-    calls, _defeats, first, last = record
-    if first == last:
-        return ngettext(
+    calls, defeats, first, last = record
+    if calls and first == last:
+        yield ngettext(
             "Appeared once, in session {session}",
             "Appeared {count:,} times, in session {session}",
             calls,
             session=first,
         )
-    return ngettext(
-        "Appeared once, in sessions {first} to {last}",
-        "Appeared {count:,} times, in sessions {first} to {last}",
-        calls,
-        first=first,
-        last=last,
-    )
+    elif calls:
+        yield ngettext(
+            "Appeared once, in sessions {first} to {last}",
+            "Appeared {count:,} times, in sessions {first} to {last}",
+            calls,
+            first=first,
+            last=last,
+        )
+    if defeats:
+        yield ngettext("Defeated once", "Defeated {count:,} times", defeats)
 
 
 def course_of(strip: Strip) -> str:

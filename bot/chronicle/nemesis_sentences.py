@@ -28,7 +28,13 @@ def _nemesis(event: events.NemesisChanged, known: Mapping[int, Name]) -> Phrase 
                 "{name} arrives from another table’s story, at +{bonus}.", name=name, bonus=bonus
             )
         case "inherited":
-            return _rise(event, known.get(event.forebear or 0))
+            forebear = known.get(event.forebear or 0)
+            template = (
+                N_("{name} rises as heir to {forebear}, at +{bonus}.")
+                if forebear
+                else N_("{name} rises as heir to a fallen Nemesis, at +{bonus}.")
+            )
+            return _(template, name=name, bonus=bonus, forebear=forebear)
         case "edited":
             was = known.get(event.nemesis, name)
             renamed = _("{old} is now known as {new}.", old=was, new=name)
@@ -62,12 +68,3 @@ def _nemesis(event: events.NemesisChanged, known: Mapping[int, Name]) -> Phrase 
             )
         case "shared" | "dropped" | "pledged" | "called_off":
             return None
-
-
-def _rise(heir: events.NemesisChanged, forebear: Name | None) -> Phrase:
-    template = (
-        N_("{name} rises as heir to {forebear}, at +{bonus}.")
-        if forebear
-        else N_("{name} rises as heir to a fallen Nemesis, at +{bonus}.")
-    )
-    return _(template, name=heir.name, forebear=forebear, bonus=heir.bonus)
