@@ -34,7 +34,8 @@ def publish(
         parts = bind_epub(book, size_limit)
     else:
         parts = bind(book, Markdown(book) if format == "markdown" else WebPage(book), size_limit)
-    stem, suffix = _file_stem(game.name.text, session), "md" if format == "markdown" else format
+    stem = _file_stem(game.name.text, session)
+    suffix = "md" if format == "markdown" else format
     if len(parts) == 1:
         return [(f"{stem}.{suffix}", parts[0])]
     digits = len(str(len(parts)))

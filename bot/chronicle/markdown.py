@@ -11,6 +11,7 @@ from bot.chronicle.family import Branch
 from bot.chronicle.loose_ends import LooseEnd
 from bot.chronicle.outline import Book, Chapter, Heading, Item, Summary
 from bot.chronicle.phrases import pieces
+from bot.chronicle.players import Players
 from bot.chronicle.story_items import Aside, Beat, Note
 from rules.model.phrases import _, labelled
 from rules.model.text import Text
@@ -21,7 +22,6 @@ class Markdown:
 
     def __init__(self, book: Book) -> None:
         self._book = book
-        self._players = book.players
 
     def page(self, part: str, contents: str, body: str) -> str:
         book = self._book
@@ -39,22 +39,18 @@ class Markdown:
         return _blocks(f"## {_said(chapter.title)}", chapter.lead and f"*{chapter.lead}*")
 
     def item(self, item: Item) -> str:
+        players = self._book.players
         match item:
             case Beat():
-                return self._beat(item)
+                return _beat(item, players)
             case Aside():
-                told = (
-                    _told(item.prose, captions.told_by(item.prose, self._players))
-                    if item.prose
-                    else ""
-                )
+                prose = item.prose
+                told = _told(prose, captions.told_by(prose, players)) if prose else ""
                 return _blocks(_lines(f"◇ {_said(item.phrase)}", _pools(item)), told)
             case Note():
-                return _blocks(_told(item.prose, captions.byline(item, self._players)))
+                return _blocks(_told(item.prose, captions.byline(item, players)))
             case Summary():
-                return _blocks(
-                    _told(item.prose, captions.summary_byline(item.prose, self._players))
-                )
+                return _blocks(_told(item.prose, captions.summary_byline(item.prose, players)))
             case Heading():
                 return _blocks(f"### {_said(item.title)}")
             case Turning():
@@ -63,40 +59,42 @@ class Markdown:
                 text = escaped(item.text) if item.bargainer else as_commonmark(item.text)
                 return _blocks(f"◇ {_said(captions.origin_of(item))}:", _quoted(text))
             case Role():
-                return self._role(item)
+                return _role(item, players)
             case Branch():
                 return _branch(item)
             case Strip():
                 return _blocks(f"**{escaped(item.name)}** · {captions.course_of(item)}")
 
-    def _beat(self, beat: Beat) -> str:
-        roll = beat.roll
-        stakes = (
-            "- " + _("**{label}:** {value}", label=label, value=escaped(text))
-            for label, text in captions.stakes(roll)
-        )
-        handfuls = (
-            labelled(_said(captions.source(handful, self._players)), _faces(handful.faces))
-            for handful in roll.handfuls
-        )
-        dice = " · ".join((f"**{captions.dice_cast(roll)}**", *handfuls))
-        return _blocks(
-            f"#### {escaped(roll.who.name)} · {captions.outcome(beat)}",
-            "\n".join(stakes),
-            _lines(dice, _pools(beat)),
-            _told(beat.prose, captions.byline(beat, self._players)) if beat.prose else "",
-            *(_told(note, captions.note_byline(note, self._players)) for note in beat.notes),
-            f"*{captions.turn(beat.turn)}*" if beat.turn else "",
-        )
 
-    def _role(self, role: Role) -> str:
-        character = role.character
-        return _blocks(
-            f"### {escaped(character.name)}",
-            _said(captions.standing_of(role, self._players)),
-            _quoted(as_commonmark(character.story)) if character.story else "",
-            "\n".join(f"- **+{trait.bonus}** {escaped(trait.name)}" for trait in character.traits),
-        )
+def _beat(beat: Beat, players: Players) -> str:
+    roll = beat.roll
+    stakes = (
+        "- " + _("**{label}:** {value}", label=label, value=escaped(text))
+        for label, text in captions.stakes(roll)
+    )
+    handfuls = (
+        labelled(_said(captions.source(handful, players)), _faces(handful.faces))
+        for handful in roll.handfuls
+    )
+    dice = " · ".join((f"**{captions.dice_cast(roll)}**", *handfuls))
+    return _blocks(
+        f"#### {escaped(roll.who.name)} · {captions.outcome(beat)}",
+        "\n".join(stakes),
+        _lines(dice, _pools(beat)),
+        _told(beat.prose, captions.byline(beat, players)) if beat.prose else "",
+        *(_told(note, captions.note_byline(note, players)) for note in beat.notes),
+        f"*{captions.turn(beat.turn)}*" if beat.turn else "",
+    )
+
+
+def _role(role: Role, players: Players) -> str:
+    character = role.character
+    return _blocks(
+        f"### {escaped(character.name)}",
+        _said(captions.standing_of(role, players)),
+        _quoted(as_commonmark(character.story)) if character.story else "",
+        "\n".join(f"- **+{trait.bonus}** {escaped(trait.name)}" for trait in character.traits),
+    )
 
 
 def _anchor(title: str) -> str:

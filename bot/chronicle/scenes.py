@@ -22,7 +22,7 @@ class Happening:
 def scenes_of(happenings: list[Happening]) -> list[Scene]:
     """Each thread's story is told by itself, and the scenes come in the order that they began."""
     names = {h.thread.key: h.thread.name for h in happenings if h.thread and h.thread.name.text}
-    begun: list[tuple[Name | None, list[StoryItem]]] = []
+    scenes: list[Scene] = []
     current: dict[str | None, list[StoryItem]] = {}
     for happening in _with_posts_in_place(happenings):
         thread, what = happening.thread, happening.what
@@ -30,10 +30,10 @@ def scenes_of(happenings: list[Happening]) -> list[Scene]:
         if isinstance(what, Name) or key not in current:
             place = names.get(thread.key, thread.name) if thread else None
             current[key] = []
-            begun.append((what if isinstance(what, Name) else place, current[key]))
+            scenes.append(Scene(what if isinstance(what, Name) else place, current[key]))
         if not isinstance(what, Name):
             current[key].append(what)
-    return [Scene(title, items) for title, items in begun]
+    return scenes
 
 
 def _with_posts_in_place(happenings: list[Happening]) -> list[Happening]:
