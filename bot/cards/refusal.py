@@ -2,13 +2,7 @@
 
 from collections.abc import Mapping
 
-from bot.cards.buttons import (
-    create_button,
-    join_button,
-    ready_made_button,
-    start_button,
-    table_button,
-)
+from bot.cards import buttons
 from bot.ui.card import Button, Card, Tone, line, lines, rows, when
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
@@ -42,13 +36,13 @@ def answered_in_private_card() -> Card:
 
 
 def refusal_card(refusal: Refusal, saved_form: int | None = None) -> Card:
-    hint, buttons = _way_out(refusal)
+    hint, ways_out = _way_out(refusal)
     reopen = Button(_("Back to the form"), does("reopen", saved_form or 0), "primary")
     notes = (hint, _("What you typed is kept for a day.") if saved_form else "")
     return Card(
         head=escape(refusal.sentence[:_LONGEST_CAUSE]),
         foot=lines(*(small(note) for note in notes if note)),
-        controls=rows(when(saved_form, reopen), *buttons),
+        controls=rows(when(saved_form, reopen), *ways_out),
         tone=Tone.ASH,
     )
 
@@ -56,21 +50,16 @@ def refusal_card(refusal: Refusal, saved_form: int | None = None) -> Card:
 def _way_out(refusal: Refusal) -> tuple[str, tuple[Button, ...]]:
     match refusal:
         case NoGame():
-            return _("`/poolaris start` begins a game here."), (start_button(),)
+            return _("`/poolaris start` begins a game here."), (buttons.start(),)
         case GameMoved():
             return _("It is now in {channel}.", channel=f"<#{refusal.channel}>"), ()
         case NotSeated():
-            return _("`/poolaris join` takes a seat."), (join_button(),)
+            return _("`/poolaris join` takes a seat."), (buttons.join(),)
         case NoCharacter():
-            return _("`/poolaris character create` makes one."), (
-                ready_made_button(),
-                create_button(),
-            )
+            return _("`/poolaris character create` makes one."), buttons.ways_in()
         case ConflictOpen() | AtDeathsDoor():
-            return "", (
-                Button(_("What waits for me"), does("help", "now"), "primary"),
-                table_button(),
-            )
+            waits = Button(_("What waits for me"), does("help", "now"), "primary")
+            return "", (waits, buttons.table())
         case _:
             return "", ()
 
@@ -103,5 +92,4 @@ def typed_text_card(fields: Mapping[str, str]) -> Card:
 
 
 def question_card(question: str, detail: str, *yes: Button) -> Card:
-    cancel = Button(_("Cancel"), does("cancel"))
-    return Card(f"### {question}", ending_quotes(detail), controls=rows(*yes, cancel))
+    return Card(f"### {question}", ending_quotes(detail), controls=rows(*yes, buttons.cancel()))

@@ -1,7 +1,7 @@
 """What the channel is told about a character."""
 
+from bot.cards import buttons
 from bot.cards.announcement import Announcement, add_event
-from bot.cards.buttons import create_button, ready_made_button
 from bot.cards.character.brought import ApprovalPing, BroughtCard
 from bot.cards.character.card import CharacterCard
 from bot.cards.character.parts import low_pool_warning
@@ -30,7 +30,7 @@ def _changed(event: events.CharacterChanged, news: Announcement) -> None:
         case "edited":
             news.say(_edited(news, event))
         case "retired":
-            ways_in = rows(ready_made_button(), create_button())
+            ways_in = rows(*buttons.ways_in())
             news.say(Card(_("**{name}** leaves the story alive.", name=name), controls=ways_in))
         case "died" | "faded":
             pass  # The result says so, or the player's leaving.

@@ -1,6 +1,6 @@
 """A character's public card, first as a draft and then in play."""
 
-from bot.cards.buttons import new_conflict_button, sheet_button
+from bot.cards import buttons
 from bot.cards.character.draft import draft_card, draft_menus
 from bot.cards.character.parts import (
     Played,
@@ -49,8 +49,8 @@ class CharacterCard(LiveCardOf[Played]):
             ),
             body=whole if height_of(*whole) <= _MOST_LINES else in_short(character, _MOST_LINES),
             controls=rows(
-                new_conflict_button(),
-                sheet_button(),
+                buttons.new_conflict(),
+                buttons.sheet(),
                 when(game.has_nemeses, name_nemesis),
             ),
             tone=Tone.STAR,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.cards.buttons import more_button, new_conflict_button
+from bot.cards import buttons
 from bot.cards.character.parts import (
     heading,
     low_pool_warning,
@@ -66,7 +66,7 @@ def draft_card(table: Table, player: int, draft: Character, address: Address) ->
             write_list_button(draft) if draft.hearing else when(game.players[1:], suggest),
             Button(_("Edit"), does("edit", draft.id)),
             Button(_("Ready"), does("ready", draft.id), "success"),
-            more_button(address),
+            buttons.more(address),
         ),
         tone=Tone.DUSK,
         portrait=portrait_of(table, player, draft.portrait),
@@ -93,7 +93,7 @@ def draft_menus(game: Game, owner: int, draft: Character, player: int) -> Card:
             row(
                 when(may_tell, Button(_("Tell it"), does("tell_it", draft.id))),
                 when(draft.hearing, Button(_("Reveal the lists"), does("reveal", draft.id))),
-                when(_is_complete(ruleset, draft), new_conflict_button()),
+                when(_is_complete(ruleset, draft), buttons.new_conflict()),
             ),
         ),
         tone=Tone.DUSK,

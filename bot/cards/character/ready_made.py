@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from bot.cards.buttons import new_conflict_button
+from bot.cards import buttons
 from bot.lore.knights import Knight, knights
 from bot.ui.card import Button, Card, Option, Tone, controls, lines, menu, row, rows
 from bot.ui.controls import does
@@ -53,4 +53,4 @@ def picked_card(knight: Knight) -> Card:
     text = _(
         "You play **{name}**. Roll at once, or first change the draft below.", name=knight.name
     )
-    return Card(text, controls=rows(new_conflict_button()))
+    return Card(text, controls=rows(buttons.new_conflict()))

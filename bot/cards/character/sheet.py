@@ -1,6 +1,6 @@
 """The private sheet. One's own has the buttons for all that changes between rolls."""
 
-from bot.cards.buttons import call_nemesis_button
+from bot.cards import buttons
 from bot.cards.character.parts import (
     Played,
     heading,
@@ -11,7 +11,6 @@ from bot.cards.character.parts import (
     traits_of,
 )
 from bot.cards.live import PrivateCardOf
-from bot.cards.more import may_call_a_nemesis
 from bot.cards.names import nemeses_in_a_line
 from bot.ui.card import Button, Card, lines, paragraphs, rows, when
 from bot.ui.controls import does
@@ -35,17 +34,17 @@ class OwnSheet(PrivateCardOf[Played]):
 
     def _draw(self, table: Table, subject: Played) -> Card:
         game, (player, character) = table.game, subject
-        buttons = _own_buttons(game, player, character)
+        own = _own_buttons(game, player, character)
         body = paragraphs(*story_of(character, is_aside=True), _listing(game, character))
-        if height_of(*body) > _room_above(buttons):
-            buttons.append(Button(_("Whole sheet"), does("whole_sheet", player, 1)))
+        if height_of(*body) > _room_above(own):
+            own.append(Button(_("Whole sheet"), does("whole_sheet", player, 1)))
             held = _held(game, character)
-            body = paragraphs(*in_short(character, _room_above(buttons) - height_of(held)), held)
+            body = paragraphs(*in_short(character, _room_above(own) - height_of(held)), held)
         return Card(
             head=f"**{escape(character.name)}** · {_pool(game, player, character)}",
             body=body,
             foot=small(_state(game, player, character)),
-            controls=rows(*buttons),
+            controls=rows(*own),
             portrait=portrait_of(table, player, character.portrait),
         )
 
@@ -62,14 +61,14 @@ def _own_buttons(game: Game, player: int, character: Character) -> list[Button |
         ),
         when(may_change and traits, Button(_("Rename"), does("rename_trait", this))),
         when(game.has_nemeses, Button(_("Name a Nemesis"), does("name_nemesis", this))),
-        when(may_call_a_nemesis(game), call_nemesis_button()),
+        buttons.call_nemesis(game),
         Button(_("Edit"), does("edit", this)),
         *(Button(_("Undo"), does("undo", step)) for step in undoable),
     ]
 
 
-def _room_above(buttons: list[Button | None]) -> float:
-    return _LINES_ON_A_SHEET - height_of_buttons(rows(*buttons))
+def _room_above(shown: list[Button | None]) -> float:
+    return _LINES_ON_A_SHEET - height_of_buttons(rows(*shown))
 
 
 def sheet_card(table: Table, player: int, character: Character) -> Card:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from bot.cards.buttons import call_nemesis_button, mark_away_button, more_button
+from bot.cards import buttons
 from bot.cards.conflict.intention import facing, gathered, intention_of, odds_of
 from bot.cards.live import LiveCardOf, Terms, agreeing_to
-from bot.cards.more import may_call_a_nemesis, more_card
+from bot.cards.more import more_card
 from bot.cards.names import character_name, player_name, player_names
 from bot.cards.odds import percent
 from bot.ui.card import (
@@ -70,7 +70,7 @@ class ConflictCard(LiveCardOf[Conflict]):
                 *_taking_offers(game, conflict),
                 answer_buttons(game, conflict),
                 gamble_menu(game, conflict, dice),
-                row(rollers_button(game, conflict), when(has_voters, bargain), more_button(self)),
+                row(rollers_button(game, conflict), when(has_voters, bargain), buttons.more(self)),
             ),
             tone=Tone.BLOOD if vetoed else Tone.NIGHT,
         )
@@ -86,8 +86,8 @@ class ConflictCard(LiveCardOf[Conflict]):
             when(own, Button(_("Revise"), does("revise", *this))),
             when(own, Button(_("Withdraw"), does("withdraw", *this))),
             when(may_nudge, Button(_("Nudge"), does("nudge", *this))),
-            when(not own and is_stalled(game, conflict), mark_away_button(conflict.player)),
-            when(may_call_a_nemesis(game), call_nemesis_button()),
+            when(not own and is_stalled(game, conflict), buttons.mark_away(conflict.player)),
+            buttons.call_nemesis(game),
         )
 
     def _terms(self, game: Game, conflict: Conflict) -> Terms:

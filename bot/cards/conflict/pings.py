@@ -1,6 +1,6 @@
 """The pings to those whom a conflict waits for."""
 
-from bot.cards.buttons import mark_away_button
+from bot.cards import buttons
 from bot.cards.conflict.card import (
     ConflictCard,
     answer_buttons,
@@ -58,7 +58,7 @@ class CastPing(PingCard[Conflict]):
         name = character_name(game, conflict.player)
         is_late = is_stalled(game, conflict)
         next_step = rows(
-            rollers_button(game, conflict), when(is_late, mark_away_button(conflict.player))
+            rollers_button(game, conflict), when(is_late, buttons.mark_away(conflict.player))
         )
         if is_vetoed(game, conflict):
             return Card(_("{name}’s conflict is vetoed.", name=name), controls=next_step)

@@ -2,15 +2,7 @@
 
 from dataclasses import replace
 
-from bot.cards.buttons import (
-    create_button,
-    join_button,
-    new_conflict_button,
-    ready_made_button,
-    sheet_button,
-    start_button,
-    table_button,
-)
+from bot.cards import buttons
 from bot.cards.help.topics import TOPICS, Topic, how_a_roll_goes
 from bot.cards.help.waiting import waiting_for
 from bot.cards.nemesis.calling import is_low_on_dice, low_on_dice
@@ -47,41 +39,41 @@ def _now(game: Game | None, ruleset: RuleSet, player: int) -> Card:
             head="### " + _("Waiting for you"),
             body=(lines(*(text for text, _card in waiting)),),
             links=tuple(waiting),
-            controls=controls(row(table_button(), example), _topics(ruleset, "now")),
+            controls=controls(row(buttons.table(), example), _topics(ruleset, "now")),
         )
-    advice, buttons = _what_to_do(game, player)
+    advice, ways_on = _what_to_do(game, player)
     return Card(
         head=advice,
         body=(how_a_roll_goes(ruleset),),
-        controls=controls(row(*buttons, example), _topics(ruleset, "now")),
+        controls=controls(row(*ways_on, example), _topics(ruleset, "now")),
     )
 
 
 def _what_to_do(game: Game | None, player: int) -> tuple[str, tuple[Button, ...]]:
     if game is None:
         advice = _("**There is no game here yet.** Start one, and your friends can join.")
-        return advice, (start_button(),)
+        return advice, (buttons.start(),)
     if not (game.seated(player) or game.has_free_seat):
         return _("You are watching this game."), ()
     if not game.seated(player):
         advice = _("**You are watching.** Join, or take a knight and a seat at once.")
-        return advice, (join_button(), ready_made_button())
+        return advice, (buttons.join(), buttons.ready_made())
     if player == game.gm:
         advice = _(
             "**You are the GM.** Set a scene, and give each roll 1 to {most} dice.",
             most=limits.GIFT,
         )
-        return advice, (table_button(),)
+        return advice, (buttons.table(),)
     if game.character_of(player) is None and game.unclaimed:
         advice = _("**You need a character.** Claim yours on the table, or take a new one.")
-        return advice, (table_button(), ready_made_button())
+        return advice, (buttons.table(), buttons.ready_made())
     if game.character_of(player) is None:
         advice = _("**You need a character.** A ready-made one is quickest.")
-        return advice, (ready_made_button(), create_button())
+        return advice, buttons.ways_in()
     advice = _("**Play the scene.** When you want something that may go wrong, roll.")
     if is_low_on_dice(game, player):
         advice = joined([advice, low_on_dice(game.pool_of(player))], "\n")
-    return advice, (new_conflict_button(), sheet_button())
+    return advice, (buttons.new_conflict(), buttons.sheet())
 
 
 def _topics(ruleset: RuleSet, shown: Topic) -> Menu | None:

@@ -1,6 +1,6 @@
 """Call a Nemesis: the private menu that shows who would be paid what."""
 
-from bot.cards.buttons import call_nemesis_button
+from bot.cards import buttons
 from bot.cards.live import PrivateCardOf, Terms, agreeing_to
 from bot.ui.card import MOST_OPTIONS, Button, Card, Option, Tone, controls, lines, menu, rows
 from bot.ui.controls import does
@@ -64,7 +64,7 @@ def way_to_more_dice(game: Game, player: int) -> Card:
     is_paid = any(player in payout(game, n) for n in game.nemeses if n.encounter is None)
     return Card(
         low_on_dice(game.pool_of(player)),
-        controls=rows(call_nemesis_button() if is_paid else name_one),
+        controls=rows(buttons.call_nemesis(game) if is_paid else name_one),
         tone=Tone.DUSK,
     )
 

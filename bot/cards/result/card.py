@@ -2,18 +2,11 @@
 
 from dataclasses import replace
 
-from bot.cards.buttons import (
-    call_nemesis_button,
-    create_button,
-    mark_away_button,
-    more_button,
-    new_conflict_button,
-    ready_made_button,
-)
+from bot.cards import buttons
 from bot.cards.conflict.intention import facing, intention_lines
 from bot.cards.lasting import LastingCard
 from bot.cards.live import Terms, agreeing_to
-from bot.cards.more import may_call_a_nemesis, more_card
+from bot.cards.more import more_card
 from bot.cards.names import player_name, player_names, pool_lines
 from bot.cards.result.dice import dice_of
 from bot.cards.result.foes import exit_button, foes_of, foes_shown
@@ -72,7 +65,7 @@ class ResultCard(LastingCard[Result]):
         game = table.game
         if result.has_expired:
             speaking = who_speaks(game, result) if is_owed(game, result) else None
-            untold = rows(narrate_button(result), more_button(self)) if result.is_untold else ()
+            untold = rows(narrate_button(result), buttons.more(self)) if result.is_untold else ()
             card = _roll_card(game, result, speaking, small(captions.turn(result.turn)))
             return replace(card, controls=untold)
         news = (who_speaks(game, result), _framing(game, result), _objections(game, result))
@@ -102,7 +95,7 @@ class ResultCard(LastingCard[Result]):
             when(may_end, _end_monologue(result)),
             when(may_doom and _may_die(game, result), _deadly(result)),
             exit_button(game, result, "escape"),
-            when(may_call_a_nemesis(game), call_nemesis_button()),
+            buttons.call_nemesis(game),
             menus=controls(_mark_away([p for p in _lapsed(game, result) if p.id != player])),
         )
 
@@ -251,8 +244,8 @@ def _lesson(game: Game, result: Result) -> str:
 def _controls(card: ResultCard, game: Game, result: Result) -> Controls:
     narrate = narrate_button(result)
     if result.roll.facts.is_death:
-        ways_in = () if game.character_of(result.roller) else (ready_made_button(), create_button())
-        return controls(row(narrate, more_button(card)), row(*ways_in))
+        ways_in = () if game.character_of(result.roller) else buttons.ways_in()
+        return controls(row(narrate, buttons.more(card)), row(*ways_in))
     trade = Beside(
         small(_("Or gain a die, and let another tell it.")),
         Button(_("Take a die"), does("take_die", result.id)),
@@ -261,7 +254,7 @@ def _controls(card: ResultCard, game: Game, result: Result) -> Controls:
     is_asked = result.objectors and result.turn is None
     return controls(
         trade if may_trade(game, result) else None,
-        row(narrate, new_conflict_button(), more_button(card), *exits),
+        row(narrate, buttons.new_conflict(), buttons.more(card), *exits),
         row(
             when(is_asked and is_standing_victory(result), _end_monologue(result)),
             when(is_asked and _may_die(game, result), _deadly(result)),
@@ -287,7 +280,7 @@ def _may_die(game: Game, result: Result) -> bool:
 
 def _mark_away(lapsed: list[Player]) -> Row | Menu | None:
     if len(lapsed) == 1:
-        return row(mark_away_button(lapsed[0].id))
+        return row(buttons.mark_away(lapsed[0].id))
     options = (Option(str(player.name), player.id, _("Let the wait run out")) for player in lapsed)
     return menu(_("Mark away"), does("mark_away"), options)
 

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from bot.cards import buttons
 from bot.ui.card import LONGEST_LABEL, Button, Card, rows
 from bot.ui.controls import Control, does
 from rules.model.base import find
@@ -46,11 +47,11 @@ def exit_button(game: Game, result: Result, how: Exit) -> Button | None:
 
 
 def which_foe(game: Game, result: Result, how: Exit) -> Card:
-    buttons = (
+    choices = (
         Button(_(_NAMED[how], name=title(foe))[:LONGEST_LABEL], _exit(game, result, foe, how))
         for foe in foes_of(game, result)
     )
-    return Card(_("Which Nemesis?"), controls=rows(*buttons, Button(_("Cancel"), does("cancel"))))
+    return Card(_("Which Nemesis?"), controls=rows(*choices, buttons.cancel()))
 
 
 def _exit(game: Game, result: Result, foe: Nemesis, how: Exit) -> Control:

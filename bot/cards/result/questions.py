@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from bot.cards import buttons
 from bot.cards.nemesis.moment import MOMENTS
 from bot.cards.refusal import question_card
 from bot.cards.result.card import outcome_label
@@ -48,7 +49,7 @@ def which_result(game: Game, kept: int, text: str, tellable: Iterable[Result | M
         foot=small(_("What you wrote is kept for a day.")),
         controls=controls(
             menu(_("Choose a result"), does("tell", kept), options),
-            row(Button(_("Cancel"), does("cancel"))),
+            row(buttons.cancel()),
         ),
     )
 

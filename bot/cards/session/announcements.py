@@ -1,7 +1,7 @@
 """What the channel is told about a session's end and its corrections."""
 
+from bot.cards import buttons
 from bot.cards.announcement import Announcement, add_event
-from bot.cards.buttons import new_conflict_button, table_button
 from bot.cards.names import character_name, pool_lines
 from bot.cards.session.roll_call import RollCallCard, RollCallPing
 from bot.cards.session.undoing import what_undo_changes
@@ -60,6 +60,6 @@ def _ended(event: events.SessionEnded, news: Announcement) -> None:
         ),
         body=paragraphs(lines(pool_lines(moves), unraised if low else None)),
         foot=small(_("Session {session} has begun.", session=event.session + 1)),
-        controls=rows(new_conflict_button(), table_button()),
+        controls=rows(buttons.new_conflict(), buttons.table()),
     )
     news.say(ended)

@@ -1,6 +1,6 @@
 """The question before a session ends, which names all that would end with it."""
 
-from bot.cards.buttons import write_up_button
+from bot.cards import buttons
 from bot.cards.live import PrivateCardOf, Terms, agreeing_to
 from bot.cards.names import character_name, nemesis_name
 from bot.cards.refusal import question_card
@@ -25,7 +25,7 @@ class EndingQuestion(PrivateCardOf[Game]):
             _("End session {session} for everyone?", session=game.session),
             lines(_("Pools below {pool} are topped up.", pool=TOP_UP), *_costs(game)),
             Button(_("End session"), does("end_session", game.session), "primary"),
-            write_up_button(game.session),
+            buttons.write_up(game.session),
         )
 
     def _terms(self, game: Game, subject: Game) -> Terms:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.cards.buttons import write_up_button
+from bot.cards import buttons
 from bot.cards.help.waiting import waiting_for
 from bot.cards.result.card import note_line, outcome_and_want, outcome_label
 from bot.cards.story.loose_ends import loose_end_line, loose_ends_button
@@ -85,7 +85,7 @@ def recap_card(
         links=tuple(waiting),
         controls=rows(
             *(turner.buttons if turner else ()),
-            when(not game.ended and (number == 1 or is_last), write_up_button(session)),
+            when(not game.ended and (number == 1 or is_last), buttons.write_up(session)),
             when(is_last and ends.total, loose_ends_button()),
         ),
     )

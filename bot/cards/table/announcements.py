@@ -1,7 +1,7 @@
 """What the channel is told about the game, its settings and its seats."""
 
+from bot.cards import buttons
 from bot.cards.announcement import Announcement, add_event
-from bot.cards.buttons import create_button, ready_made_button
 from bot.cards.names import player_name
 from bot.cards.table.card import TableCard
 from bot.cards.table.settings import setting_in_words
@@ -95,5 +95,5 @@ def _joined(news: Announcement, player: str) -> None:
     elif game.brought_by(news.outcome.entry.by):
         news.update(WelcomeCard(), joins)
     else:
-        ways_in = rows(ready_made_button(), create_button())
+        ways_in = rows(*buttons.ways_in())
         news.update(WelcomeCard(), Card(joins, controls=ways_in))

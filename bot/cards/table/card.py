@@ -2,22 +2,13 @@
 
 from datetime import datetime
 
-from bot.cards.buttons import (
-    call_nemesis_button,
-    create_button,
-    join_button,
-    more_button,
-    new_conflict_button,
-    previously_button,
-    ready_made_button,
-    sheet_button,
-)
+from bot.cards import buttons
 from bot.cards.character.brought import BroughtCard
 from bot.cards.conflict.card import ConflictCard
 from bot.cards.conflict.roll_request import RollRequestCard
 from bot.cards.door.card import DoorCard
 from bot.cards.live import LiveCardOf
-from bot.cards.more import may_call_a_nemesis, more_card
+from bot.cards.more import more_card
 from bot.cards.names import (
     character_name,
     name_and_bonus,
@@ -96,10 +87,10 @@ class TableCard(LiveCardOf[Game]):
             controls=controls(
                 claim_menu(game),
                 row(
-                    new_conflict_button(),
-                    sheet_button(),
-                    more_button(self),
-                    when(game.has_free_seat, join_button()),
+                    buttons.new_conflict(),
+                    buttons.sheet(),
+                    buttons.more(self),
+                    when(game.has_free_seat, buttons.join()),
                 ),
             ),
         )
@@ -118,10 +109,9 @@ class TableCard(LiveCardOf[Game]):
             game,
             player,
             _("You are away, so nobody waits for you.") if is_away else _("You are at the table."),
-            when(lacks_character, ready_made_button()),
-            when(lacks_character, create_button()),
+            *(buttons.ways_in() if lacks_character else ()),
             Button(_("Here"), does("here")) if is_away else Button(_("Away"), does("away")),
-            when(may_call_a_nemesis(game), call_nemesis_button()),
+            buttons.call_nemesis(game),
             when(
                 player == game.gm and game.has_nemeses,
                 Button(_("Name a Nemesis"), does("name_nemesis")),
@@ -133,7 +123,7 @@ class TableCard(LiveCardOf[Game]):
                 menu(_("Show a result again"), does("show_result"), results),
                 menu(_("Mark away"), does("mark_away"), markable),
             ),
-            for_anyone=previously_button(game),
+            for_anyone=buttons.previously(game),
         )
 
     def shows_change(self, before: Game, after: Game) -> bool:

@@ -1,12 +1,6 @@
 """The cards that begin and end a game."""
 
-from bot.cards.buttons import (
-    create_button,
-    help_button,
-    join_button,
-    previously_button,
-    ready_made_button,
-)
+from bot.cards import buttons
 from bot.cards.help.topics import how_a_roll_goes
 from bot.cards.live import LiveCardOf
 from bot.cards.refusal import question_card
@@ -61,8 +55,8 @@ class WelcomeCard(LiveCardOf[Game]):
             foot=small(joined(advice)),
             controls=controls(
                 claim_menu(game),
-                row(when(game.has_free_seat, join_button()), ready_made_button()),
-                row(create_button(), help_button()),
+                row(when(game.has_free_seat, buttons.join()), buttons.ready_made()),
+                row(buttons.create(), buttons.how_to_play()),
             ),
         )
 
@@ -81,8 +75,8 @@ def latecomers_welcome(game: Game, player: int) -> Card:
         ),
         controls=controls(
             claims,
-            row(when(is_new, ready_made_button()), when(is_new, create_button())),
-            row(previously_button(game), help_button()),
+            row(*buttons.ways_in()) if is_new else None,
+            row(buttons.previously(game), buttons.how_to_play()),
         ),
     )
 
