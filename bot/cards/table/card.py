@@ -1,5 +1,6 @@
 """The table card: where things stand."""
 
+from collections.abc import Iterator
 from datetime import datetime
 
 from bot.cards import buttons
@@ -27,17 +28,7 @@ from rules.model.memory import is_owed
 from rules.model.names import title
 from rules.model.phrases import N_, _, joined, listed, ngettext
 from rules.model.quorum import is_vetoed
-from rules.model.state import (
-    BroughtCharacter,
-    Conflict,
-    Door,
-    Game,
-    Nemesis,
-    Player,
-    Result,
-    RollRequest,
-    Tally,
-)
+from rules.model.state import Conflict, Door, Game, Nemesis, Player, Tally
 from rules.store import Table
 
 _NEMESES_SHOWN = 4
@@ -53,13 +44,7 @@ class TableCard(LiveCardOf[Game]):
 
     def _draw(self, table: Table, game: Game) -> Card:
         last = game.last_tally if not game.tally.rolls else None
-        waits: list[tuple[str, Address]] = [
-            *((_waiting(table, door), DoorCard(door.id)) for door in game.doors),
-            *((_waiting(table, c), ConflictCard(c.id)) for c in game.conflicts),
-            *((_owed(game, r), ResultCard(r.id)) for r in game.results if is_owed(game, r)),
-            *((_roll_requested(game, s), RollRequestCard(s.id)) for s in game.summonses),
-            *((_unapproved(brought), BroughtCard(brought.id)) for brought in game.papers),
-        ]
+        waits = list(_waits(game))
         if waits[_FEW_WAITS:]:
             waits = [(small(text), card) for text, card in waits]
         facts = [
@@ -75,7 +60,7 @@ class TableCard(LiveCardOf[Game]):
             ),
             body=paragraphs(
                 _("**Last session:** {tally}.", tally=tally_in_words(last)) if last else None,
-                lines(*(_seat(table, player) for player in game.players))
+                lines(*(_seat(game, player) for player in game.players))
                 or _("Every seat is empty."),
                 _nemeses(table),
                 lines(*(text for text, _card in waits)) or small(_("Nobody is waited for.")),
@@ -145,8 +130,7 @@ def claim_menu(game: Game) -> Menu | None:
     return menu(_("Claim your character or seat"), does("claim_seat"), options)
 
 
-def name_and_roles(table: Table, player: Player) -> str:
-    game = table.game
+def name_and_roles(game: Game, player: Player) -> str:
     hosting = _("GM") if game.ruleset.has_gm else _("host")
     roles = [hosting if player.id == game.host else None, _("away") if player.away else None]
     name = player_name(game, player.id)
@@ -167,12 +151,10 @@ def tally_in_words(tally: Tally) -> str:
     return listed(parts)
 
 
-def _seat(table: Table, player: Player) -> str:
-    who = name_and_roles(table, player)
+def _seat(game: Game, player: Player) -> str:
+    who = name_and_roles(game, player)
     if (character := player.character) is None:
-        return "• " + joined(
-            [who, None if player.id == table.game.gm else _("no character")], " · "
-        )
+        return "• " + joined([who, None if player.id == game.gm else _("no character")], " · ")
     pool = _("a draft") if character.draft else _("Pool **{pool}**", pool=character.pool)
     return f"• **{escape(character.name)}** · {pool} · {who}"
 
@@ -200,17 +182,19 @@ def _in_play(table: Table, nemesis: Nemesis) -> str:
     return ("👁️ " if place is None else "⚔️ ") + joined(facts, " · ")
 
 
-def _roll_requested(game: Game, request: RollRequest) -> str:
-    return "🔔 " + _("{name} is called on for a roll.", name=character_name(game, request.player))
-
-
-def _unapproved(brought: BroughtCharacter) -> str:
-    return "📄 " + _("{name} waits for the host’s approval.", name=escape(brought.character.name))
-
-
-def _owed(game: Game, result: Result) -> str:
-    teller, name = player_name(game, result.narrator), escape(result.roll.who.name)
-    return "📖 " + _("{player} is to narrate {name}’s roll.", player=teller, name=name)
+def _waits(game: Game) -> Iterator[tuple[str, Address]]:
+    yield from ((_waiting(game, door), DoorCard(door.id)) for door in game.doors)
+    yield from ((_waiting(game, c), ConflictCard(c.id)) for c in game.conflicts)
+    for result in (each for each in game.results if is_owed(game, each)):
+        teller, name = player_name(game, result.narrator), escape(result.roll.who.name)
+        owed = _("{player} is to narrate {name}’s roll.", player=teller, name=name)
+        yield f"📖 {owed}", ResultCard(result.id)
+    for request in game.summonses:
+        name = character_name(game, request.player)
+        yield "🔔 " + _("{name} is called on for a roll.", name=name), RollRequestCard(request.id)
+    for paper in game.papers:
+        name = escape(paper.character.name)
+        yield "📄 " + _("{name} waits for the host’s approval.", name=name), BroughtCard(paper.id)
 
 
 def _names_voters(game: Game) -> bool:
@@ -227,8 +211,8 @@ def _stages(game: Game) -> list[object]:
     ]
 
 
-def _waiting(table: Table, subject: Conflict | Door) -> str:
-    game, is_conflict = table.game, isinstance(subject, Conflict)
+def _waiting(game: Game, subject: Conflict | Door) -> str:
+    is_conflict = isinstance(subject, Conflict)
     name, roller = character_name(game, subject.player), player_name(game, subject.player)
     if isinstance(subject, Conflict) and is_vetoed(game, subject):
         return "⛔ " + _(
@@ -240,7 +224,7 @@ def _waiting(table: Table, subject: Conflict | Door) -> str:
         )
     if waiting := still_awaited(game, subject):
         time = countdown(subject.wait.deadline)
-        if isinstance(subject, Conflict) and not _names_voters(game):
+        if is_conflict and not _names_voters(game):
             template = N_("{name}’s conflict waits for votes. Deadline: {time}.")
             return "⏳ " + _(template, name=name, time=time)
         template = (
@@ -248,7 +232,7 @@ def _waiting(table: Table, subject: Conflict | Door) -> str:
             if is_conflict
             else N_("{name}’s final roll waits for {players}. Deadline: {time}.")
         )
-        return "⏳ " + _(template, name=name, players=player_names(table.game, waiting), time=time)
+        return "⏳ " + _(template, name=name, players=player_names(game, waiting), time=time)
     template = (
         N_("{player} can cast {name}’s conflict now.")
         if is_conflict

@@ -35,22 +35,16 @@ class WelcomeCard(LiveCardOf[Game]):
             if game.unclaimed
             else _("Take a ready-made knight to be rolling in a minute."),
         ]
+        wait = duration(game.settings.wait)
+        rules = _("{rules} · rolls wait {wait}", rules=game.ruleset.title, wait=wait)
         imported = "📦 " + _("**Imported** from a file, with its characters and history.")
         return Card(
             head=lines(
-                f"### ✨ {escape(game.name)}",
-                small(
-                    _(
-                        "{rules} · rolls wait {wait}",
-                        rules=game.ruleset.title,
-                        wait=duration(game.settings.wait),
-                    )
-                ),
-                imported if game.imported else None,
+                f"### ✨ {escape(game.name)}", small(rules), imported if game.imported else None
             ),
             body=paragraphs(
                 None if game.imported else _setting(game.ruleset),
-                lines(seats, listed(name_and_roles(table, player) for player in game.players)),
+                lines(seats, listed(name_and_roles(game, player) for player in game.players)),
             ),
             foot=small(joined(advice)),
             controls=controls(
