@@ -39,19 +39,13 @@ class CharacterCard(LiveCardOf[Played]):
         if character.draft:
             return draft_card(table, player, character, self)
         name_nemesis = Button(_("Name a Nemesis"), does("name_nemesis", character.id))
+        state = _("Brought in from paper") if character.is_brought else _("Enters play")
         whole = paragraphs(*story_of(character), traits_of(character))
         return Card(
-            head=heading(
-                game,
-                player,
-                character,
-                _("Brought in from paper") if character.is_brought else _("Enters play"),
-            ),
+            head=heading(game, player, character, state),
             body=whole if height_of(*whole) <= _MOST_LINES else in_short(character, _MOST_LINES),
             controls=rows(
-                buttons.new_conflict(),
-                buttons.sheet(),
-                when(game.has_nemeses, name_nemesis),
+                buttons.new_conflict(), buttons.sheet(), when(game.has_nemeses, name_nemesis)
             ),
             tone=Tone.STAR,
             portrait=portrait_of(table, player, character.portrait),

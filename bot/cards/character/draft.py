@@ -1,6 +1,5 @@
 """A draft: what the table sees of it, and the menus in which its owner works on it."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.cards import buttons
@@ -156,21 +155,15 @@ def _next_step(game: Game, owner: int, draft: Character) -> str:
 
 
 def _bonus_menu(ruleset: RuleSet, draft: Character, trait: Trait) -> Menu | None:
-    def options() -> Iterator[Option]:
-        budget = draft.pool + ruleset.price(trait.bonus)
-        for bonus in range(min(limits.TRAIT_BONUS + 1, MOST_OPTIONS - 1)):
-            if (left := budget - (price := ruleset.price(bonus))) >= 0:
-                cost = (
-                    ngettext(
-                        "{count} die, leaving {left}",
-                        "{count} dice, leaving {left}",
-                        price,
-                        left=left,
-                    )
-                    if bonus
-                    else _("free, leaving {left}", left=left)
-                )
-                yield Option(f"+{bonus} {title(trait)}", bonus, cost, chosen=bonus == trait.bonus)
-        yield Option(_("Drop this Trait"), _DROP)
-
-    return menu(_("Set a Bonus"), does("set_bonus", draft.id, trait.id), options())
+    budget, options = draft.pool + ruleset.price(trait.bonus), []
+    for bonus in range(min(limits.TRAIT_BONUS + 1, MOST_OPTIONS - 1)):
+        if (left := budget - (price := ruleset.price(bonus))) >= 0:
+            paid = ngettext(
+                "{count} die, leaving {left}", "{count} dice, leaving {left}", price, left=left
+            )
+            cost = paid if bonus else _("free, leaving {left}", left=left)
+            options.append(
+                Option(f"+{bonus} {title(trait)}", bonus, cost, chosen=bonus == trait.bonus)
+            )
+    drop = Option(_("Drop this Trait"), _DROP)
+    return menu(_("Set a Bonus"), does("set_bonus", draft.id, trait.id), [*options, drop])

@@ -59,12 +59,9 @@ def tell_it_lines(game: Game, teller: int, draft: Character) -> str | None:
     if draft.hearing is None:
         return None
     deadline, waiting = draft.hearing.deadline, still_listening(game, teller)
+    name = player_name(game, teller)
     return lines(
-        "🎙️ "
-        + _(
-            "**{player} tells it.** List the Traits that you like.",
-            player=player_name(game, teller),
-        ),
+        "🎙️ " + _("**{player} tells it.** List the Traits that you like.", player=name),
         "⏳ " + _("{players} to write", players=player_names(game, waiting)),
         small(
             _("The lists are revealed {time}, or when all are in.", time=countdown(deadline))

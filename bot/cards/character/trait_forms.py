@@ -29,17 +29,11 @@ def add_trait_form(game: Game, player: int, character: Character) -> Form:
 
 def raise_trait_form(game: Game, player: int, character: Character) -> Form:
     pays_in_full = game.settings.raise_cost == "full" and not character.draft
-    price = game.ruleset.price
-    bonuses = (
-        Option(
-            f"+{bonus}",
-            bonus,
-            n_dice(price(bonus))
-            if pays_in_full
-            else _("{dice}, less the price of its Bonus now", dice=n_dice(price(bonus))),
-        )
-        for bonus in range(1, limits.TRAIT_BONUS + 1)
-    )
+    bonuses = []
+    for bonus in range(1, limits.TRAIT_BONUS + 1):
+        price = n_dice(game.ruleset.price(bonus))
+        cost = price if pays_in_full else _("{dice}, less the price of its Bonus now", dice=price)
+        bonuses.append(Option(f"+{bonus}", bonus, cost))
     fields = (_which(character.traits), _wanted(bonuses, _in_hand(game.free_dice(player))), _why())
     return Form(_("Raise a Trait"), does("raise_trait", character.id), fields)
 

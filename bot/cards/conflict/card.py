@@ -151,12 +151,8 @@ def _taking_offers(game: Game, conflict: Conflict) -> Sequence[Beside | Row]:
     if len(conflict.offers) == 1:
         return [offer_beside(game, conflict, conflict.offers[0])]
     numbered = enumerate(conflict.offers, start=1)
-    return rows(
-        *(
-            Button(_("Take offer {number}", number=n), _taking(conflict, offer))
-            for n, offer in numbered
-        )
-    )
+    taking = (Button(_("Take offer {number}", number=n), _taking(conflict, o)) for n, o in numbered)
+    return rows(*taking)
 
 
 def _offered(game: Game, offer: Offer) -> str:
@@ -264,17 +260,10 @@ def gamble_menu(game: Game, conflict: Conflict, in_all: int) -> Menu | None:
 @lru_cache(maxsize=512)
 def _gambles(_language: Language, free: int, others: int, chosen: int) -> tuple[Option, ...]:
     """Kept, since they are a third of the work of drawing the card, and every vote draws it."""
-    return tuple(
-        Option(
-            _(
-                "Gamble {dice} of {free} · {chance}",
-                dice=dice,
-                free=free,
-                chance=percent(others + dice),
-            ),
-            dice,
-            ngettext("{count} die in all", "{count} dice in all", others + dice),
-            chosen=dice == chosen,
-        )
-        for dice in range(min(free, limits.GAMBLE) + 1)
-    )
+    options = []
+    for dice in range(min(free, limits.GAMBLE) + 1):
+        chance = percent(others + dice)
+        label = _("Gamble {dice} of {free} · {chance}", dice=dice, free=free, chance=chance)
+        in_all = ngettext("{count} die in all", "{count} dice in all", others + dice)
+        options.append(Option(label, dice, in_all, chosen=dice == chosen))
+    return tuple(options)

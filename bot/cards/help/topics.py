@@ -224,14 +224,11 @@ def _death(ruleset: RuleSet) -> list[Page]:
 
 def _nemeses(ruleset: RuleSet) -> list[Page]:
     if not ruleset.has_nemeses:
-        return [
-            (
-                _(
-                    "{rules} has no Nemeses, unless the GM turns on the `nemeses` setting.",
-                    rules=ruleset.title,
-                ),
-            )
-        ]
+        absent = _(
+            "{rules} has no Nemeses, unless the GM turns on the `nemeses` setting.",
+            rules=ruleset.title,
+        )
+        return [(absent,)]
     calling = (
         _(
             "A Nemesis is an enemy who keeps coming back. **Name a Nemesis** on your Sheet. It "
@@ -345,64 +342,58 @@ def _table(ruleset: RuleSet) -> list[Page]:
 
 
 def _story(_ruleset: RuleSet) -> list[Page]:
-    return [
-        (
-            _(
-                "Narrate aloud, or press **Narrate** to write it down, now or at any time later. "
-                "**Pass it on** gives your telling to someone else."
-            ),
-            _(
-                "Or just write a post. In its menu choose Apps, then **Use as narration** or **Add "
-                "to chronicle**."
-            ),
-            _("Each thread is a scene, and `/poolaris session scene` opens one in the channel."),
+    telling = (
+        _(
+            "Narrate aloud, or press **Narrate** to write it down, now or at any time later. "
+            "**Pass it on** gives your telling to someone else."
         ),
-        (
-            _(
-                "On voice, put a one-line **Note** on a result, and **Write it up** when the "
-                "session ends."
-            ),
-            _(
-                "A taken bargain, or a note that says so, is a **loose end** until someone ties it "
-                "off."
-            ),
+        _(
+            "Or just write a post. In its menu choose Apps, then **Use as narration** or **Add "
+            "to chronicle**."
         ),
-        (
-            _("Stuck? `/poolaris inspire` offers a scene, a complication, a name or a villain."),
-            _(
-                "`/poolaris chronicle` makes a book of it all, and `/poolaris game stats` checks "
-                "the dice."
-            ),
+        _("Each thread is a scene, and `/poolaris session scene` opens one in the channel."),
+    )
+    keeping = (
+        _(
+            "On voice, put a one-line **Note** on a result, and **Write it up** when the "
+            "session ends."
         ),
-    ]
+        _("A taken bargain, or a note that says so, is a **loose end** until someone ties it off."),
+    )
+    tools = (
+        _("Stuck? `/poolaris inspire` offers a scene, a complication, a name or a villain."),
+        _(
+            "`/poolaris chronicle` makes a book of it all, and `/poolaris game stats` checks "
+            "the dice."
+        ),
+    )
+    return [telling, keeping, tools]
 
 
 def _data(_ruleset: RuleSet) -> list[Page]:
-    return [
-        (
-            _(
-                "`/poolaris game export` gives you the whole game as a file. `/poolaris game "
-                "import` starts it in an empty channel, where players claim their characters."
-            ),
-            _(
-                "`/poolaris privacy` shows what is kept about you, and can erase it. The host "
-                "erases the whole game with `/poolaris game delete`."
-            ),
-        )
-    ]
+    page = (
+        _(
+            "`/poolaris game export` gives you the whole game as a file. `/poolaris game "
+            "import` starts it in an empty channel, where players claim their characters."
+        ),
+        _(
+            "`/poolaris privacy` shows what is kept about you, and can erase it. The host "
+            "erases the whole game with `/poolaris game delete`."
+        ),
+    )
+    return [page]
 
 
 def _credits(_ruleset: RuleSet) -> list[Page]:
-    return [
-        (
-            _(
-                "This bot is unofficial. Poolaris is by “Chris” (The Forge, 2006), from James V. "
-                "West’s The Pool and The Questing Beast, Mike Holmes’s Anti-Pool, Kenway’s Nemesis "
-                "rules (The Forge, topic 8828, November 2003) and Ben Lehman’s Polaris."
-            ),
-            _("A **Ruling** is this bot’s answer where the published rules are silent."),
-        )
-    ]
+    page = (
+        _(
+            "This bot is unofficial. Poolaris is by “Chris” (The Forge, 2006), from James V. "
+            "West’s The Pool and The Questing Beast, Mike Holmes’s Anti-Pool, Kenway’s Nemesis "
+            "rules (The Forge, topic 8828, November 2003) and Ben Lehman’s Polaris."
+        ),
+        _("A **Ruling** is this bot’s answer where the published rules are silent."),
+    )
+    return [page]
 
 
 def _ruling(*sentences: str) -> str:

@@ -33,6 +33,7 @@ def waiting_for(game: Game, player: int) -> list[Waiting]:
 
 
 def _rolls(game: Game, player: int) -> Iterator[Waiting]:
+    card: LiveCard
     for conflict in game.conflicts:
         card, name = ConflictCard(conflict.id), character_name(game, conflict.player)
         if conflict.player == player:
@@ -42,14 +43,11 @@ def _rolls(game: Game, player: int) -> Iterator[Waiting]:
         elif player in awaited(game, conflict):
             yield "⏳ " + _("Vote on {name}’s conflict.", name=name), card
     for door in game.doors:
-        name = character_name(game, door.player)
+        card, name = DoorCard(door.id), character_name(game, door.player)
         if door.player == player:
-            yield (
-                "💀 " + _("Stake dice and roll for your life, or accept death."),
-                DoorCard(door.id),
-            )
+            yield "💀 " + _("Stake dice and roll for your life, or accept death."), card
         elif player in awaited(game, door):
-            yield "💀 " + _("Stake dice on {name}’s life.", name=name), DoorCard(door.id)
+            yield "💀 " + _("Stake dice on {name}’s life.", name=name), card
 
 
 def _own_conflict(game: Game, conflict: Conflict) -> str:
@@ -65,20 +63,14 @@ def _own_conflict(game: Game, conflict: Conflict) -> str:
 def _tellings(game: Game, player: int) -> Iterator[Waiting]:
     for result in game.results:
         if is_asked_for(game, result) and result.narrator == player:
-            name = escape(result.roll.who.name)
-            yield (
-                "📖 " + _("Narrate {name}’s roll, aloud or in writing.", name=name),
-                ResultCard(result.id),
-            )
+            card, name = ResultCard(result.id), escape(result.roll.who.name)
+            yield "📖 " + _("Narrate {name}’s roll, aloud or in writing.", name=name), card
 
 
 def _requests(game: Game, player: int) -> Iterator[Waiting]:
     for request in (each for each in game.summonses if each.player == player):
-        caller = player_name(game, request.by)
-        yield (
-            "🔔 " + _("{player} calls on you for a roll.", player=caller),
-            RollRequestCard(request.id),
-        )
+        card, caller = RollRequestCard(request.id), player_name(game, request.by)
+        yield "🔔 " + _("{player} calls on you for a roll.", player=caller), card
     for brought in game.papers if player == game.host else ():
         name = escape(brought.character.name)
         yield "📄 " + _("Approve or decline {name}.", name=name), BroughtCard(brought.id)

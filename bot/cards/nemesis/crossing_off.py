@@ -24,25 +24,21 @@ class CollectionCard(LiveCardOf[tuple[Nemesis, Collection]]):
     def _draw(self, table: Table, against: tuple[Nemesis, Collection]) -> Card:
         nemesis, collection = against
         this, needed = (nemesis.id, collection.id), nemesis.bonus - collection.total
+        pledged = ngettext(
+            "**{total} of {count} die** pledged",
+            "**{total} of {count} dice** pledged",
+            nemesis.bonus,
+            total=collection.total,
+        )
         pledges = (
             "🎲 "
             + _("{name} pledges {dice}", name=character_name(table.game, p.player), dice=p.dice)
             for p in collection.pledges
         )
+        to_go = _("{needed} more will cross it off for good.", needed=needed)
         return Card(
             head="### " + _("A collection against {name}", name=nemesis_name(nemesis)),
-            body=(
-                lines(
-                    ngettext(
-                        "**{total} of {count} die** pledged",
-                        "**{total} of {count} dice** pledged",
-                        nemesis.bonus,
-                        total=collection.total,
-                    ),
-                    *pledges,
-                    _("{needed} more will cross it off for good.", needed=needed),
-                ),
-            ),
+            body=(lines(pledged, *pledges, to_go),),
             foot=small(_("Pledges are set aside, and spent only when they reach the Bonus.")),
             controls=rows(
                 Button(_("Pledge"), does("pledge", *this), "primary"),

@@ -45,15 +45,9 @@ class RollCallCard(LiveCardOf[RollCall]):
 
     def _close(self, table: Table, call: RollCall, after: Game) -> Card:
         here = player_names(after, (player.id for player in after.present))
-        return line(
-            small(
-                _(
-                    "Session {session} begins, with {players}.",
-                    session=table.game.session,
-                    players=here,
-                )
-            )
-        )
+        session = table.game.session
+        begins = _("Session {session} begins, with {players}.", session=session, players=here)
+        return line(small(begins))
 
 
 class RollCallPing(PingCard[RollCall]):

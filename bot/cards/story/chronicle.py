@@ -22,47 +22,37 @@ def chronicle_cards(
 ) -> list[Card]:
     parts = publish(table.game, entries, format=form, session=session, size_limit=size_limit)
     head = "### 📜 " + _("The chronicle of {game}", game=escape(table.game.name))
-    hint = _(_HINTS[form])
-    return [
-        Card(
-            head,
-            foot=small(
-                joined([_("Part {number} of {parts}.", number=number, parts=len(parts)), hint])
-                if parts[1:]
-                else hint
-            ),
-            file=Attachment(*part),
-        )
-        for number, part in enumerate(parts, start=1)
-    ]
+    cards = []
+    for number, part in enumerate(parts, start=1):
+        which = _("Part {number} of {parts}.", number=number, parts=len(parts))
+        foot = small(joined([which if parts[1:] else None, _(_HINTS[form])]))
+        cards.append(Card(head, foot=foot, file=Attachment(*part)))
+    return cards
 
 
 def stats_card(table: Table, entries: list[Entry]) -> Card:
     record = stats(table.game, entries)
     sized = small if record.players[_FEW_PLAYERS:] else str
-    players = (
-        lines(
-            sized(
-                _(
-                    "**{player}** won {wins} of {rolls}, with {expected:.1f} expected",
-                    player=escape(p.name),
-                    wins=p.wins,
-                    rolls=p.rolls,
-                    expected=p.expected_wins,
-                )
-            ),
-            small(
-                ngettext(
-                    "Gambled {count:,} die, lent {lent}",
-                    "Gambled {count:,} dice, lent {lent}",
-                    p.gambled,
-                    lent=p.lent,
-                )
-            ),
+    players = []
+    for p in record.players:
+        luck = _(
+            "**{player}** won {wins} of {rolls}, with {expected:.1f} expected",
+            player=escape(p.name),
+            wins=p.wins,
+            rolls=p.rolls,
+            expected=p.expected_wins,
         )
-        for p in record.players
-    )
+        risk = ngettext(
+            "Gambled {count:,} die, lent {lent}",
+            "Gambled {count:,} dice, lent {lent}",
+            p.gambled,
+            lent=p.lent,
+        )
+        players += [sized(luck), small(risk)]
     tallest = max(*record.faces, 1)
+    rolled = _(
+        "**Faces rolled**, with {expected:.1f} of each expected", expected=record.expected_each
+    )
     faces = (
         f"`{face}` {'█' * round(_BAR * count / tallest)} {count}"
         for face, count in enumerate(record.faces, start=1)
@@ -70,15 +60,7 @@ def stats_card(table: Table, entries: list[Entry]) -> Card:
     return Card(
         head="### 🎲 " + _("The dice of {game}", game=escape(table.game.name)),
         body=paragraphs(
-            lines(*players),
-            lines(
-                _(
-                    "**Faces rolled**, with {expected:.1f} of each expected",
-                    expected=record.expected_each,
-                ),
-                *faces,
-            ),
-            sized(escape(verdict(record.faces))),
+            lines(*players), lines(rolled, *faces), sized(escape(verdict(record.faces)))
         ),
         foot=small(_("Includes imported history, which this bot did not roll."))
         if table.game.imported
