@@ -144,6 +144,11 @@ def excerpt(prose: object, length: int) -> str:
     return shown.strip()
 
 
+def glimpse(prose: object, length: int = 120) -> str:
+    """Its beginning, as a quote."""
+    return "> " + excerpt(prose, length)
+
+
 def _inline(blocks: list[Token]) -> Iterator[Token]:
     for block in blocks:
         if block.type == "list_item_open" and block.info:

@@ -6,7 +6,7 @@ from bot.cards.live import LiveCardOf, Terms, agreeing_to, closed_line
 from bot.cards.names import nemesis_name
 from bot.ui.card import Button, Card, Tone, lines, paragraphs, rows, when
 from bot.ui.controls import does
-from bot.ui.markdown import excerpt
+from bot.ui.markdown import glimpse
 from bot.ui.markup import escape, small
 from rules.model import limits
 from rules.model.base import find
@@ -84,7 +84,7 @@ def _remembered(defeat: Defeat) -> str:
         session=defeat.session,
     )
     words = defeat.last_words
-    return lines(beaten, "> " + excerpt(words, limits.LINE + 1) if words else None)
+    return lines(beaten, glimpse(words, limits.LINE + 1) if words else None)
 
 
 def _origin(nemesis: Nemesis) -> str | None:

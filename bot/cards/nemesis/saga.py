@@ -17,7 +17,7 @@ from bot.chronicle.lineage import History, Record, histories
 from bot.chronicle.nemesis_sentences import of_nemesis
 from bot.ui.card import Card, Tone, controls, lines, paragraphs
 from bot.ui.controls import does
-from bot.ui.markdown import excerpt
+from bot.ui.markdown import glimpse
 from bot.ui.markup import escape
 from bot.ui.paging import screenfuls, turning_to
 from bot.ui.prose import ending_quotes
@@ -132,7 +132,7 @@ def _told(strand: Strand, here: int) -> Iterator[tuple[tuple[int, int, int], tup
             if event.nemesis == nemesis and (deed := of_nemesis(event, (), names)):
                 heading = _(where, session=entry.session, game=escape(table.game.name))
                 telling = tellings.get(event.moment or 0)
-                prose = "> " + excerpt(telling, _EXCERPT) if telling else None
+                prose = glimpse(telling, _EXCERPT) if telling else None
                 yield (
                     (table.id, nemesis, entry.step),
                     (heading, lines(escape(deed.sentence), prose)),

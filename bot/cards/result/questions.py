@@ -9,13 +9,11 @@ from bot.cards.result.card import outcome_label
 from bot.ui.card import Button, Card, Option, Tone, controls, line, lines, menu, row
 from bot.ui.controls import digest, does
 from bot.ui.form import as_typed
-from bot.ui.markdown import excerpt
+from bot.ui.markdown import glimpse
 from bot.ui.markup import escape, small
 from bot.ui.prose import as_prose
 from rules.model.phrases import N_, _, joined, listed
 from rules.model.state import Game, Moment, Result
-
-_GLIMPSE = 120
 
 
 def result_option(game: Game, result: Result | Moment) -> Option:
@@ -45,7 +43,7 @@ def which_result(game: Game, kept: int, text: str, tellable: Iterable[Result | M
     options = (result_option(game, result) for result in tellable)
     return Card(
         head="### " + _("Which result is this for?"),
-        body=("> " + excerpt(text, _GLIMPSE),),
+        body=(glimpse(text),),
         foot=small(_("What you wrote is kept for a day.")),
         controls=controls(
             menu(_("Choose a result"), does("tell", kept), options),
@@ -60,9 +58,9 @@ def replace_or_add(kept: int, text: str, result: Result | Moment) -> Card:
         _("You have told this already"),
         lines(
             escape(name_of(result)),
-            "> " + excerpt(result.narration, _GLIMPSE),
+            glimpse(result.narration),
             _("And now you write:"),
-            "> " + excerpt(text, _GLIMPSE),
+            glimpse(text),
         ),
         Button(_("Replace"), does("retell", *this, "replace"), "danger"),
         Button(_("Add to it"), does("retell", *this, "add"), "primary"),

@@ -3,11 +3,9 @@
 from bot.cards.refusal import question_card
 from bot.ui.card import Button, Card, line, lines
 from bot.ui.controls import Control
-from bot.ui.markdown import excerpt
+from bot.ui.markdown import glimpse
 from bot.ui.markup import escape
 from rules.model.phrases import _
-
-_GLIMPSE = 120
 
 
 def noted_card(*, is_loose: bool = False) -> Card:
@@ -20,7 +18,7 @@ def proxy_question(persona: str, text: str, keep: Control) -> Card:
     return question_card(
         _("Did you write this, as {persona}?", persona=escape(persona)),
         lines(
-            "> " + excerpt(text, _GLIMPSE),
+            glimpse(text),
             _("It came through another bot, so I cannot tell. Keep it only if it is yours."),
         ),
         Button(_("Keep it"), keep, "primary"),

@@ -13,7 +13,7 @@ from bot.chronicle.story import retell
 from bot.chronicle.story_items import Aside, AsideKind, Beat, Note, Session
 from bot.ui.card import Button, Card, lines, rows, when
 from bot.ui.controls import does
-from bot.ui.markdown import excerpt
+from bot.ui.markdown import glimpse
 from bot.ui.markup import escape, small
 from bot.ui.paging import page_line, screenfuls, turning, within
 from bot.ui.prose import ending_quotes
@@ -118,7 +118,7 @@ def _own_part(game: Game, reader: int, told: Session | None) -> str:
 def _story(players: Players, told: Session) -> Iterator[str]:
     if told.summary:
         byline = _byline(captions.summary_byline(told.summary, players))
-        yield lines(_quoted(told.summary, _SUMMARY), byline)
+        yield lines(glimpse(told.summary, _SUMMARY), byline)
     yield from _scenes(players, told)
     yield _folded([i for i in told.items if isinstance(i, Aside) and i.kind in _BOOKKEEPING])
 
@@ -132,7 +132,7 @@ def _scenes(players: Players, told: Session) -> Iterator[str]:
 
 
 def _retold(players: Players, item: Beat | Note | Aside) -> str:
-    prose = [_quoted(item.prose, _EXCERPT)] if item.prose else []
+    prose = [glimpse(item.prose, _EXCERPT)] if item.prose else []
     match item:
         case Note():
             return lines(*prose, _byline(captions.byline(item, players)))
@@ -155,10 +155,6 @@ def _retold(players: Players, item: Beat | Note | Aside) -> str:
                 return lines(*prose, small(joined([*facts, want, told_by], " · ")), *notes)
             outcome = f"**{joined(facts, ' · ')}**"
             return lines(labelled(outcome, want) if want else outcome, *notes)
-
-
-def _quoted(prose: object, length: int) -> str:
-    return "> " + excerpt(prose, length)
 
 
 def _byline(phrase: str) -> str:
