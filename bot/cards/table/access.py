@@ -33,7 +33,7 @@ _REMEDIES: dict[Obstacle, str] = {
 
 def access_card(obstacle: Obstacle) -> Card:
     meanwhile = _(
-        "Until then you can play, but I cannot send reminders or a pause, or keep older cards "
-        "up to date."
+        "Until then you can play, but reminders wait for the next press, and I cannot send a "
+        "pause or keep older cards up to date."
     )
     return Card(_(_REMEDIES[obstacle]), foot=small(meanwhile), tone=Tone.ASH)
