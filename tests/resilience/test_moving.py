@@ -6,6 +6,7 @@ import random
 
 import pytest
 
+from tests.hosting.host import eventually
 from tests.party import Party
 
 SEED = int(os.environ.get("SOAK_SEED", "1"))
@@ -77,6 +78,8 @@ async def test_a_move_is_whole_after_a_kill_during(discord, bot, party, request_
     asked = party.roller.run("game move", channel=to)
     await held.reached()
     await party.ledger.until_played(asked)
+    if method == "PATCH":  # It may have caught an edit from before the move.
+        await eventually(lambda: not party.ledger.owed(party.game_id))
     await bot.kill()
     discord.faults.lift()
     await bot.start()

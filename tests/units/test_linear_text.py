@@ -9,6 +9,7 @@ import random
 import time
 from contextlib import suppress
 from functools import cache, partial
+from types import SimpleNamespace
 from typing import NamedTuple
 
 import pytest
@@ -151,6 +152,12 @@ def in_markdown(text):
     return as_commonmark(Narration.model_construct(text=text, by=ANA)), escaped(text)
 
 
+def with_mentions_named(text):
+    user = SimpleNamespace(id=1, display_name="Ana")
+    interaction = SimpleNamespace(data={}, user=user, guild=None, channel_id=1, channel=None)
+    return Mentions(interaction, None).named("text", text, None)
+
+
 @pytest.mark.parametrize(
     ("work", "count"),
     [
@@ -160,7 +167,7 @@ def in_markdown(text):
         pytest.param(in_markdown, 20, id="markdown"),
         pytest.param(partial(as_html, hide=Markup), 20, id="html and epub"),
         pytest.param(emoji_by_name, 200, id="emoji"),
-        pytest.param(Mentions.are_in, 200, id="mentions"),
+        pytest.param(with_mentions_named, 200, id="mentions"),
     ],
 )
 def test_prose_is_set_in_linear_time(work, count):
