@@ -74,7 +74,7 @@ async def stage(
     # A late answer is to be measured, not refused; and checking limits would slow the driver.
     async with Loopback(check_limits=False, answer_deadline=None, remember=_REMEMBERED) as discord:
         server = discord.add_guild(SERVER)
-        bot = BotProcess(discord, folder, command, env=env)
+        bot = BotProcess(discord, folder, command, env=env, cold=True)
         tables = [_party(discord, server, number, bot.database) for number in games]
         before = _entries(bot.database, tables) if journalled else 0
         gc.collect()  # Now, so that the last stage's garbage is not timed in this one.

@@ -8,6 +8,8 @@ import signal
 import sys
 from pathlib import Path
 
+from tests.loopback.fork_server import Forked
+
 CHECKOUT = Path(__file__).resolve().parents[2]
 STARTUP_TIMEOUT = 60
 
@@ -16,14 +18,21 @@ class BotProcess:
     """Runs `command` in `directory`, which also holds its database and its output.
 
     `async with` starts it and in the end kills it. `env` adds settings, and None there unsets one,
-    but the two URLs always stay those of the loopback server.
+    but the two URLs always stay those of the loopback server. Unless it is `cold`, the bot is
+    forked from a process that has done its imports.
     """
 
-    def __init__(self, discord, directory, command=None, *, env=None):
+    def __init__(self, discord, directory, command=None, *, env=None, cold=False):
         self.directory = Path(directory).resolve()
         self.database = self.directory / "poolaris.sqlite3"
         self.command = command or [sys.executable, "-m", "bot", "run"]
         self.env = dict(env or {})
+        self._is_forked = (
+            not cold
+            and sys.platform == "linux"
+            and self.command[1:3] in (["-m", "bot"], ["-m", "tests.brisk_bot"])
+            and not any(name.startswith("PYTHON") for name in self.env)
+        )
         self._discord = discord
         self._process = None
 
@@ -60,18 +69,7 @@ class BotProcess:
         assert not self._process or self._process.returncode is not None, "it is still running"
         logins = self._discord.gateway.logins
         self.directory.mkdir(parents=True, exist_ok=True)
-        with (
-            (self.directory / "stdout.log").open("ab") as stdout,
-            (self.directory / "stderr.log").open("ab") as stderr,
-        ):
-            self._process = await asyncio.create_subprocess_exec(
-                *self.command,
-                cwd=self.directory,
-                env=self._environment(),
-                stdin=asyncio.subprocess.DEVNULL,
-                stdout=stdout,
-                stderr=stderr,
-            )
+        self._process = await self._launch()
         if wait:
             try:
                 await self._until_ready(logins, timeout)
@@ -94,6 +92,22 @@ class BotProcess:
         except TimeoutError:
             await self.kill()
             raise TimeoutError(f"the bot still ran after {timeout} s:\n{self.stderr}") from None
+
+    async def _launch(self):
+        with (
+            (self.directory / "stdout.log").open("ab") as stdout,
+            (self.directory / "stderr.log").open("ab") as stderr,
+        ):
+            if self._is_forked:
+                return await Forked.start(self.command[2:], self.directory, self._environment())
+            return await asyncio.create_subprocess_exec(
+                *self.command,
+                cwd=self.directory,
+                env=self._environment(),
+                stdin=asyncio.subprocess.DEVNULL,
+                stdout=stdout,
+                stderr=stderr,
+            )
 
     async def _signal(self, number, timeout):
         if self._process.returncode is None:
