@@ -7,11 +7,11 @@ FENCE, SPOILER = "```", "||"
 SPANS = r"\\.|```[\s\S]+?```|``[^`]+``|`[^`]+`"
 """What Discord looks for no marks in: an escaped character, or code."""
 
-_MARKUP = re.compile(
-    r"[\\*_~`|\[\]<@#]"  # anywhere
+_BEFORE_MARKUP = re.compile(
+    r"(?=[\\*_~`|\[\]<@#]"  # anywhere
     r"|:(?=[/\w+-])"  # an address or an :emoji:
     r"|&(?=#|\w{1,32};)"  # an entity
-    r"|^[>+=-]",  # a quote, list or rule
+    r"|^[>+=-])",  # a quote, list or rule
     re.MULTILINE,
 )
 _ONLY_WORDS = re.compile("[A-Za-zÀ-ÿ ,.’]*")
@@ -23,7 +23,7 @@ def escape(text: object) -> str:
     """Show a text as it was typed, and keep it from formatting or reordering what is around it."""
     if _ONLY_WORDS.fullmatch(typed := str(text)):
         return typed
-    escaped = _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", typed))
+    escaped = _LIST_NUMBER.sub(r"\g<0>\\", "\\".join(_BEFORE_MARKUP.split(typed)))
     if "\n" not in escaped and _RIGHT_TO_LEFT.search(escaped):
         return f"\u2068{escaped}\u2069"
     return escaped

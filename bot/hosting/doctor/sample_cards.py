@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator
+from functools import partial
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -75,8 +76,13 @@ def _played(outcomes: list[Outcome]) -> Iterator[tuple[str, Card]]:
             else:
                 followed.setdefault(card.kind, card)
         if not (following and _adds_one_more(outcome, following)):
-            for live in followed.values():
+            for live in filter(partial(_may_have_changed, outcome), followed.values()):
                 yield from _looks(live, outcome)
+
+
+def _may_have_changed(outcome: Outcome, live: LiveCard) -> bool:
+    is_a_vote = outcome.changes_only_conflicts
+    return not is_a_vote or live.shows_change(outcome.before.game, outcome.game)
 
 
 def _adds_one_more(outcome: Outcome, following: Outcome) -> bool:
