@@ -174,6 +174,8 @@ class Delivery:
                 or not await self._editor.edit(messages, message, reply, Priority.PLAY)
             ):
                 await self.post(news.table, card, reply)
+                if messages.live(card) is None and card.is_open(news.game):
+                    await self._outbox.owe(news.table, card, reply.place.id)
         await self._editor.edit_all(messages, reply)
 
     async def _edit_owed(self, game_id: int) -> None:

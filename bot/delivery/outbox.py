@@ -87,6 +87,11 @@ class Outbox:
             elif len(chosen) < len(owed):
                 self._waiting.setdefault(game_id, waiting)
 
+    async def owe(self, table: Table, card: LiveCard, channel: int) -> None:
+        """For a card whose message has been deleted, and which could not be posted again."""
+        await self._rows.add(table.id, table.game.step, Owed(channel, str(card)))
+        self._waiting.setdefault(table.id, _Waiting(table.home.server))
+
     async def note_posted(self, table: Table, card: LiveCard) -> None:
         """A live card that was posted some other way is owed no longer."""
         if table.id in self._waiting:

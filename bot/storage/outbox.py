@@ -58,6 +58,9 @@ class OutboxRows:
         )
         return [Owed(*row)._replace(players=json.loads(row[3])) for row in rows]
 
+    async def add(self, game_id: int, step: int, owed: Owed) -> None:
+        await self._database.write(lambda db: owe(db, game_id, step, [owed]))
+
     async def remove(self, owed: Owed) -> None:
         await self._database.execute("DELETE FROM outbox WHERE id = ?", owed.id)
 

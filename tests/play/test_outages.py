@@ -66,6 +66,22 @@ async def test_after_a_week_only_play_brings_more_tries_in_any_of_its_places(eve
     assert reminders(evening, thread) == [{"Ann"}]
 
 
+async def test_a_deleted_conflict_that_cannot_be_posted_again_is_owed(evening, table):
+    ann, bo, _ = table
+    await ann.run("declare", want="cross")
+    evening.fail("PATCH", status=404, code=10008)
+    evening.fail("POST", "/webhooks/*", status=503)
+    evening.fail("POST", "/channels/*", status=503)
+    await bo.run("vote", choice="lend")
+    assert owed(evening) == ["conflict"]
+
+    evening.recover()
+    await evening.wait(30)
+
+    assert "Bo lends" in evening.messages()[-1].text
+    assert owed(evening) == []
+
+
 async def test_a_reminder_that_has_become_moot_is_not_sent(evening, by_post):
     ann, bo, cy = by_post
     await ann.run("declare", want="cross")
