@@ -71,6 +71,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"discord", "chromium"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
+    # These wait for jobs of low priority, so last in the run they would leave the cores idle.
+    items.sort(key=lambda item: "resilience/test_fair_use" not in item.nodeid)
 
 
 def pytest_collection_finish():
