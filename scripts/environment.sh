@@ -51,5 +51,6 @@ run_pytest() {
     unset PYTHONDONTWRITEBYTECODE
     # Two for each core, since many tests wait for a process or for the disk.
     workers=$("$python" -c 'import os; print(min(16, 2 * (os.cpu_count() or 1)))')
-    "$python" -m pytest -n "$workers" --dist worksteal "$@"
+    # Nearly as low as the bot's jobs can go, which would otherwise starve beside the other tests.
+    nice -n 18 "$python" -m pytest -n "$workers" --dist worksteal "$@"
 }
