@@ -5,6 +5,7 @@ So each gesture waits for the page, and a test `sees` the companions' last move 
 """
 
 import re
+import warnings
 from contextlib import asynccontextmanager
 
 import pytest
@@ -103,6 +104,13 @@ class Visitor:
         await opener.click()
         await self.until_ready()
         option = self.page.get_by_role("option", name=re.compile(f"^{re.escape(beginning)}")).last
+        try:
+            await option.wait_for(timeout=5000)
+        except NothingHappened:
+            # Opening one sends nothing to the bot, so no press is repeated.
+            warnings.warn(f"The page redrew and shut the menu with {beginning}", stacklevel=1)
+            await opener.click()
+            await self.until_ready()
         assert await option.is_visible(), f"The menu did not open, or it has no {beginning}"
         return option
 
