@@ -153,6 +153,8 @@ async def _fill(stage: Stage, file: bytes) -> str:
         if "host allows" in (answer := await import_file(member, file)).text:
             ending = f"then refused by the quota in {time.perf_counter() - began:.1f} s"
             break
+        if "still working" in answer.text:  # The last one shows a moment before it has ended.
+            continue
         _accepted(answer)
         await end_game(member)
         accepted += 1
