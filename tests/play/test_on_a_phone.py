@@ -1,5 +1,10 @@
-"""How tall the cards are in each language, in Chromium at 390 px. `-rP` shows the heights."""
+"""How tall the cards are, in Chromium at 390 px. `-rP` shows the heights.
 
+Every scene is measured in English, and in the translations that bring it within `NEAR` of its
+limit. `POOLARIS_EVERY_SCENE=1` measures all of them, and fails where a `tallest_in` lacks one.
+"""
+
+import os
 from pathlib import Path
 
 import pytest
@@ -27,13 +32,25 @@ TELLING = (
     "The lantern coughs, and the bridge begins to hum. One by one the pilgrims turn to listen. "
     "*We will be in the next light you trust,* it sings, and the snow closes over the sound."
 )
-CONFLICT, ANY_CARD = 400, 560
+CONFLICT, ANY_CARD, NEAR = 400, 560, 10
 EXPORT = Path(__file__).parents[1] / "samples" / "export-2.json"
 
 
-@pytest.fixture(params=CODES)
+def usual_codes(test):
+    mark = test.get_closest_marker("tallest_in")
+    return ("en", *(mark.args if mark else ()))
+
+
+def pytest_generate_tests(metafunc):
+    codes = CODES if os.environ.get("POOLARIS_EVERY_SCENE") else usual_codes(metafunc.definition)
+    metafunc.parametrize("tongue", codes, indirect=True)
+
+
+@pytest.fixture
 def tongue(request):
-    return Translated(request.param)
+    tongue = Translated(request.param)
+    tongue.is_usually_measured = request.param in usual_codes(request.node)
+    return tongue
 
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
@@ -64,8 +81,11 @@ async def check_all_fit(person, ruler):
     measured = await ruler.heights(person)
     print(*(f"{height} px: {text[:90]}" for height, text in sorted(measured)[-6:]), sep="\n")
     assert [(height, text) for height, text in measured if height > ANY_CARD] == []
+    if not person.evening.tongue.is_usually_measured:
+        assert max(measured)[0] < ANY_CARD - NEAR, "add this language to the scene’s tallest_in"
 
 
+@pytest.mark.tallest_in(*CODES[1:])
 async def test_the_fifth_conflict_of_four_players(evening, table, ruler):
     ann, bo, cy = table
     di = evening.person("Di")
@@ -96,6 +116,7 @@ async def test_the_fifth_conflict_of_four_players(evening, table, ruler):
     assert not any(message.pinged for message in evening.messages())
 
 
+@pytest.mark.tallest_in(*CODES[1:])
 async def test_the_form_has_the_trait_and_the_gamble_in_view(table, tongue, ruler):
     form = await ruler.form(table[0], await table[0].press(verb("declare")))
     for menu in map(tongue.shows, ("Trait", "Gamble")):
@@ -104,6 +125,7 @@ async def test_the_form_has_the_trait_and_the_gamble_in_view(table, tongue, rule
 
 
 @pytest.mark.parametrize("rules", ["poolaris", "pool", "anti-pool"])
+@pytest.mark.tallest_in("de", "fr")
 async def test_every_help_page_fits(evening, ruler, rules):
     ann = evening.person("Ann")
     await ann.run("start", rules=rules)
@@ -152,6 +174,7 @@ async def check_shown_and_fit(person, ruler, *texts):
 
 @pytest.mark.parametrize("rules", ["poolaris", "pool"])
 @pytest.mark.parametrize("half", [0, 1])
+@pytest.mark.tallest_in("de", "pt-BR")
 async def test_every_knight_fits_in_the_picker_and_as_a_draft(evening, ruler, half, rules):
     ann, bo = evening.person("Ann"), evening.person("Bo")
     await ann.run("start", rules=rules)
@@ -220,6 +243,7 @@ async def test_a_result_against_two_nemeses_and_every_page_of_a_saga_fit(table, 
     await check_shown_and_fit(bo, ruler, "Choir, as of session 1")
 
 
+@pytest.mark.tallest_in("pt-BR")
 async def test_a_result_that_offers_a_die_against_two_nemeses_fits(evening, ruler):
     ann, bo = evening.person("Ann"), evening.person("Bo")
     await ann.run("start", rules="pool")
@@ -247,6 +271,7 @@ async def knights_of(evening, count, **options):
 
 
 @pytest.mark.parametrize("offers", [1, 2])
+@pytest.mark.tallest_in("it", "pt-BR")
 async def test_a_conflict_with_offers_and_a_nemesis_fits(evening, ruler, offers):
     ann, *others = await knights_of(evening, 4)
     await ann.run("nemesis add", name=FOES[0], party=True)
@@ -260,6 +285,7 @@ async def test_a_conflict_with_offers_and_a_nemesis_fits(evening, ruler, offers)
 
 
 @pytest.mark.parametrize("count", [4, 5])
+@pytest.mark.tallest_in("fr", "it", "pt-BR")
 async def test_the_cards_of_a_busy_table_fit(evening, ruler, count):
     ann, bo, cy, *_ = await knights_of(evening, count, pace="by-post")
     await ann.run("game settings", gallery=True)
@@ -291,6 +317,7 @@ async def test_the_stats_and_the_recaps_of_five_players_fit(evening, ruler):
     await check_shown_and_fit(players[0], ruler, "Faces rolled", "Previously")
 
 
+@pytest.mark.tallest_in(*CODES[1:])
 async def test_a_full_page_of_the_game_list_fits(evening, ruler):
     mo = evening.person("Mo", manager=True)
     for number in range(ON_A_PAGE + 1):
@@ -309,6 +336,7 @@ async def test_a_full_page_of_the_game_list_fits(evening, ruler):
     await check_shown_and_fit(mo, ruler, "Page 1 of 2", "waits for")
 
 
+@pytest.mark.tallest_in("de", "it")
 async def test_the_cards_of_a_brought_character_fit(evening, ruler):
     ann, bo, cy = (evening.person(name) for name in ("Ann", "Bo", "Cy"))
     await ann.run("start", session=12)
