@@ -15,3 +15,4 @@ class Timing:
     """Discord allows 50. A burst and a second's worth together stay under that."""
     ready_after: float = 2
     """Seconds with no further server from the gateway, after which the bot counts as ready."""
+    pulse: float = 20  # Seconds between renewals of the file that the health check reads.

@@ -9,12 +9,11 @@ from pathlib import Path
 from bot.storage.database import Database
 from bot.storage.files import StorageError, beside
 from bot.storage.schema import APPLICATION_ID
+from bot.timing import Timing
 
 log = logging.getLogger(__name__)
 
-PULSE_SECONDS = 20
 _MISSED_PULSES = 4
-_PULSE_BYTES = 8192
 
 
 def pulse_file(database: Path) -> Path:
@@ -23,7 +22,7 @@ def pulse_file(database: Path) -> Path:
 
 def is_healthy(database: Path) -> bool:
     try:
-        return time.time() - pulse_file(database).stat().st_mtime < _MISSED_PULSES * PULSE_SECONDS
+        return time.time() - pulse_file(database).stat().st_mtime < _MISSED_PULSES * Timing.pulse
     except OSError:
         return False
 
@@ -48,5 +47,5 @@ def _rewrite_the_header(db: sqlite3.Connection) -> None:
 def _write_afresh(file: Path) -> None:
     """A new file needs free space, while a commit may still fit in the log's old pages."""
     fresh = beside(file, "-new")
-    fresh.write_bytes(b"." * _PULSE_BYTES)
+    fresh.write_bytes(b"." * 8192)
     fresh.replace(file)

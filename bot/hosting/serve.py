@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bot.hosting.client import HostedClient
 from bot.hosting.errors import explaining_errors
-from bot.hosting.health import PULSE_SECONDS, pulse_file, send_pulse
+from bot.hosting.health import pulse_file, send_pulse
 from bot.hosting.logins import invite_link, reaching_discord, use_api
 from bot.hosting.logs import start_logging
 from bot.hosting.settings import Settings
@@ -74,4 +74,4 @@ async def _pulse(bot: HostedClient) -> None:
     while True:
         if not any(shard.is_closed() for shard in bot.shards.values()):
             await send_pulse(bot.services.database)
-        await asyncio.sleep(PULSE_SECONDS)
+        await asyncio.sleep(bot.services.timing.pulse)

@@ -9,7 +9,7 @@ from operator import methodcaller
 from bot.hosting.health import is_healthy, pulse_file, send_pulse
 from bot.storage.database import Database
 from tests.hosting.host import OLD_DATABASE, eventually, query
-from tests.loopback import Upload
+from tests.loopback import BotProcess, Upload
 from tests.resilience.test_storage_faults import full_disk
 
 SECRET = "Quillfeather"
@@ -136,9 +136,9 @@ async def test_health_follows_the_bot(host):
     assert "not running" in (await host.poolaris("health")).complaint
 
 
-async def test_health_fails_when_the_disk_is_full(host):
+async def test_health_fails_when_the_disk_is_full(discord, host):
     pulse = pulse_file(host.database)
-    async with host.bot as bot:
+    async with BotProcess.brisk(discord, host.folder, pulse=0.25) as bot:
         await eventually(pulse.exists)
         with full_disk(bot):
             await eventually(lambda: not pulse.exists())
