@@ -1,4 +1,5 @@
 import logging
+import os
 import shutil
 from contextlib import asynccontextmanager
 
@@ -14,6 +15,16 @@ pytest.register_assert_rewrite("tests.truth")
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+
+MEMORY = "/dev/shm"
+
+
+def pytest_configure():
+    """`tmp_path` is in memory where there is room, since every step waits for an fsync."""
+    if os.access(MEMORY, os.W_OK):
+        mount = os.statvfs(MEMORY)
+        if mount.f_bavail * mount.f_frsize > 2**31 and not mount.f_flag & os.ST_NOEXEC:
+            os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", MEMORY)
 
 
 @pytest.fixture

@@ -5,6 +5,8 @@ import os
 import random
 import time
 from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -14,6 +16,13 @@ from tests.party import Party, is_result
 KILLS = int(os.environ.get("SOAK_KILLS", "4"))
 SEED = int(os.environ.get("SOAK_SEED", "1"))
 TABLES = 20
+
+
+@pytest.fixture
+def tmp_path():
+    """On the disk, where a commit lasts long enough for a kill to fall inside it."""
+    with TemporaryDirectory() as folder:
+        yield Path(folder)
 
 
 async def test_a_conflict_is_finished_on_the_old_card(discord, bot):
