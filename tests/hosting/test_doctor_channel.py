@@ -100,16 +100,15 @@ async def test_every_kind_is_posted_edited_and_deleted_at_every_size(discord, ho
     assert host.database.read_bytes() == before
 
 
-async def test_the_dice_are_emoji_where_the_application_has_them(discord, host, channel, looks):
+async def test_the_dice_are_emoji_if_it_has_them_and_no_control_reaches_or_starts_a_game(
+    discord, host, ada, looks
+):
     discord.emoji += [{"id": str(10**18 + n), "name": name} for n, name in enumerate(pictures())]
-    ended = await host.poolaris("doctor", "--channel", channel.id)
+    ended = await host.poolaris("doctor", "--channel", ada.channel.id)
     assert re.search("^ok +Dice", ended.stdout, re.MULTILINE)
     assert any("<:lent_die_6:" in part.get("content", "") for parts, _ in looks for part in parts)
     assert (ended.code, len(discord.emoji)) == (0, len(pictures()))
 
-
-async def test_no_control_on_them_reaches_a_game_or_starts_one(discord, host, ada, looks):
-    await host.poolaris("doctor", "--channel", ada.channel.id)
     controls = {c["custom_id"] for parts, _ in looks for c in parts if c["type"] in (BUTTON, MENU)}
     one_a_verb = {custom_id.split(":")[3]: custom_id for custom_id in controls}.values()
     assert len(one_a_verb) > 20

@@ -3,7 +3,6 @@
 import asyncio
 import io
 import json
-import shutil
 import sqlite3
 import zipfile
 from contextlib import asynccontextmanager, closing, suppress
@@ -21,17 +20,16 @@ CONFLICTS = 10_000
 MOST_MEGABYTES = 500
 
 
-@pytest.fixture(scope="module")
-def campaign(tmp_path_factory):
-    database = tmp_path_factory.mktemp("campaign") / "poolaris.sqlite3"
-    write_database(database, games=1, conflicts=CONFLICTS)
-    return database
+@pytest.fixture
+def conflicts():
+    """Enough for a job to need a process, and to be caught at work in it."""
+    return 1000
 
 
 @pytest.fixture
-def ann(discord, campaign, tmp_path):
+def ann(discord, conflicts, tmp_path):
     """The host of a long campaign. Ask for her before the bot."""
-    shutil.copy(campaign, tmp_path)
+    write_database(tmp_path / "poolaris.sqlite3", games=1, conflicts=conflicts)
     channel = discord.add_channel(discord.add_guild(SERVER), channel_id=channel_id(0))
     return discord.add_user("Ann", channel, user_id=account_id(0, 1))
 
@@ -124,6 +122,7 @@ async def test_a_megabyte_of_the_densest_entries_makes_every_book(bot, mal):
     assert 950_000 < long_jobs(bot)[-1] <= 1_000_000
 
 
+@pytest.mark.parametrize("conflicts", [CONFLICTS])
 async def test_all_the_work_of_a_long_campaign_fits(ann, bot):
     async with capped(bot):
         for form in ("html", "markdown", "epub"):
