@@ -11,11 +11,20 @@ from rules.model.base import find, without
 from rules.model.events import CharacterChanged, DraftChanged
 from rules.model.names import IfMissing, check_unique, fold, match
 from rules.model.phrases import N_, _, either, ngettext
-from rules.model.refusals import BadText, NotAllowed, OutOfDate, OutOfRange, check_range
-from rules.model.state import Character, Trait
+from rules.model.refusals import (
+    BadText,
+    NotAllowed,
+    OutOfDate,
+    OutOfRange,
+    check_limit,
+    check_range,
+    still_there,
+)
+from rules.model.state import Character, Game, Trait
 from rules.model.text import Line, Name, Story
 
 TraitList = tuple[tuple[str, int], ...]
+Played = tuple[int, Character]
 
 OWN_TRAIT = IfMissing(
     N_("That Trait is no longer there."), N_("No Trait of yours is called “{typed}”.")
@@ -144,11 +153,13 @@ def check_may_take_character(step: Step) -> None:
         raise NotAllowed(_("You already play {name}. Edit or retire them first.", name=held.name))
 
 
+def played(game: Game, character: int) -> Played | None:
+    held = ((player.id, player.character) for player in game.everyone if player.character)
+    return next(((player, sheet) for player, sheet in held if sheet.id == character), None)
+
+
 def owner_of(step: Step, character: int) -> int:
-    for player in step.game.everyone:
-        if player.character and player.character.id == character:
-            return player.id
-    raise OutOfDate(_("That character has left the story."))
+    return still_there(played(step.game, character), N_("That character has left the story."))[0]
 
 
 def redraft(step: Step, traits: Sequence[Trait]) -> None:
@@ -196,10 +207,8 @@ def enter_play(step: Step) -> None:
 
 
 def check_trait_count(count: int) -> None:
-    if count > limits.TRAITS:
-        raise OutOfRange(
-            _("A character has {limit} Traits at most. Drop one first.", limit=limits.TRAITS)
-        )
+    refusal = N_("A character has {limit} Traits at most. Drop one first.")
+    check_limit(count, limits.TRAITS, refusal)
 
 
 def check_trait_bonus(bonus: int) -> None:

@@ -6,7 +6,7 @@ from rules.model import limits
 from rules.model.base import without
 from rules.model.names import IfMissing, match
 from rules.model.phrases import N_, _, ngettext
-from rules.model.refusals import NotAllowed, NotFound, OutOfDate, OutOfRange
+from rules.model.refusals import NotAllowed, NotFound, OutOfDate, OutOfRange, check_range
 from rules.model.state import Ancestor, Collection, Nemesis, Share, share_of
 from rules.model.text import Name
 
@@ -90,15 +90,11 @@ class SplitNemesis(Bookkeeping):
 
     def apply(self, step: Step) -> None:
         forebear = self.forebear(step)
-        if not 1 <= self.first_bonus < forebear.bonus:
-            raise OutOfRange(
-                _(
-                    "The heirs divide +{bonus} and each takes at least +1, so the first "
-                    "can have 1 to {most}.",
-                    bonus=forebear.bonus,
-                    most=forebear.bonus - 1,
-                )
-            )
+        refusal = N_(
+            "The heirs divide +{bonus} and each takes at least +1, so the first "
+            "can have 1 to {most}."
+        )
+        check_range(self.first_bonus, 1, forebear.bonus - 1, refusal, bonus=forebear.bonus)
         step.change(fallen=without(step.game.fallen, forebear.id))
         rest, moment = forebear.bonus - self.first_bonus, step.new_id()
         for name, bonus in ((self.first, self.first_bonus), (self.second, rest)):

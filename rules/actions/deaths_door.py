@@ -10,7 +10,7 @@ from rules.model import limits
 from rules.model.base import find, without
 from rules.model.events import DoorChanged
 from rules.model.phrases import N_, _
-from rules.model.refusals import NotAllowed, OutOfDate, StillWaiting
+from rules.model.refusals import NotAllowed, OutOfDate, StillWaiting, still_there
 from rules.model.state import Door, Result, Roll, Share, share_of, shares_without
 
 
@@ -47,9 +47,8 @@ class AtDoor(Action):
     door: int
 
     def named(self, step: Step) -> Door:
-        if (door := find(step.game.doors, self.door)) is None:
-            raise OutOfDate(_("That character is no longer at death’s door."))
-        return door
+        gone = N_("That character is no longer at death’s door.")
+        return still_there(find(step.game.doors, self.door), gone)
 
     def own(self, step: Step) -> Door:
         door = self.named(step)

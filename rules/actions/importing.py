@@ -8,8 +8,8 @@ from rules.actions.suggestions import revealed
 from rules.model import limits
 from rules.model.base import find, without
 from rules.model.events import Claimed, GameChanged
-from rules.model.phrases import _
-from rules.model.refusals import NotAllowed, OutOfDate
+from rules.model.phrases import N_, _
+from rules.model.refusals import NotAllowed, still_there
 from rules.model.state import Game, Nemesis, Player, Succession
 
 
@@ -103,6 +103,5 @@ class Claim(TakesSeat):
         step.emit(Claimed(who=step.who(step.by)))
 
     def named(self, step: Step) -> Player:
-        if (former := find(step.game.unclaimed, self.former)) is None:
-            raise OutOfDate(_("Someone has already claimed that character."))
-        return former
+        gone = N_("Someone has already claimed that character.")
+        return still_there(find(step.game.unclaimed, self.former), gone)

@@ -8,13 +8,15 @@ from rules.actions.step import KeepsUndo, Step
 from rules.model import limits
 from rules.model.base import find
 from rules.model.events import Narrated, ResultChanged
-from rules.model.phrases import _
+from rules.model.phrases import N_, _
 from rules.model.quorum import judges
-from rules.model.refusals import NotAllowed, NotFound, OutOfDate
+from rules.model.refusals import NotAllowed, NotFound, OutOfDate, still_there
 from rules.model.state import Game, Key, Moment, Result
 from rules.model.text import Name, Narration
 
 Telling = TypeVar("Telling", bound=Result | Moment)
+
+_GONE = N_("That is no longer part of this game: it was undone, or a backup restored.")
 
 
 def is_own_defeat(game: Game, result: Result) -> bool:
@@ -73,20 +75,13 @@ def plainly_meant(
 
 
 def known_result(game: Game, result: int) -> Result:
-    if (found := find(game.results, result)) is None:
-        raise _not_in_this_game()
-    return found
-
-
-def _not_in_this_game() -> OutOfDate:
-    return OutOfDate(_("That is no longer part of this game: it was undone, or a backup restored."))
+    return still_there(find(game.results, result), _GONE)
 
 
 def result_to_narrate(game: Game, player: int, named: int | None = None) -> Result | Moment:
     """The result named, or else the latest that awaits this player, or that they may tell."""
     if named is not None:
-        if (result := game.tellable(named)) is None:
-            raise _not_in_this_game()
+        result = still_there(game.tellable(named), _GONE)
         if reason := why_not_narrate(game, result, player):
             raise NotAllowed(reason)
         return result

@@ -3,8 +3,8 @@
 from rules.actions.step import KeepsUndo, Step
 from rules.model.base import find, without
 from rules.model.events import RollRequestChanged
-from rules.model.phrases import _
-from rules.model.refusals import NotAllowed, OutOfDate
+from rules.model.phrases import N_, _
+from rules.model.refusals import NotAllowed, still_there
 from rules.model.state import Game, RollRequest
 from rules.model.text import Line
 
@@ -39,9 +39,7 @@ class Dismiss(KeepsUndo):
 
 
 def open_request(game: Game, request: int) -> RollRequest:
-    if (found := find(game.summonses, request)) is None:
-        raise OutOfDate(_("That call for a roll is over."))
-    return found
+    return still_there(find(game.summonses, request), N_("That call for a roll is over."))
 
 
 def not_for_you(game: Game, request: RollRequest) -> NotAllowed:

@@ -11,8 +11,15 @@ from rules.model.base import Frozen, find, put
 from rules.model.dice import Dice
 from rules.model.events import Event, PoolChanged, SeatChange, SeatChanged, Why
 from rules.model.memory import remembering
-from rules.model.phrases import _, ngettext
-from rules.model.refusals import AtDeathsDoor, NoCharacter, NotAllowed, NotSeated, OutOfRange
+from rules.model.phrases import N_, _, ngettext
+from rules.model.refusals import (
+    AtDeathsDoor,
+    NoCharacter,
+    NotAllowed,
+    NotSeated,
+    OutOfRange,
+    check_limit,
+)
 from rules.model.state import (
     Character,
     Conflict,
@@ -163,10 +170,8 @@ class Step:
 
     def take_dice(self, dice: int, why: Why, cause: Event) -> PoolMove:
         """A gain that the actor chose, which is refused at the limit instead of cut off."""
-        if self.character.pool + dice > limits.POOL:
-            raise OutOfRange(
-                _("A Pool holds {limit} dice at most. Spend some first.", limit=limits.POOL)
-            )
+        refusal = N_("A Pool holds {limit} dice at most. Spend some first.")
+        check_limit(self.character.pool + dice, limits.POOL, refusal)
         return self.move_dice(self.by, dice, why, cause)
 
     def check_promise(self, dice: int, refusal: str, *, instead_of: int, most: int) -> None:

@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol, TypeVar
 from rules.model import limits
 from rules.model.base import Identified, find
 from rules.model.phrases import _, either, ngettext
-from rules.model.refusals import BadText, NotFound, OutOfDate
+from rules.model.refusals import BadText, NotFound, still_there
 from rules.model.text import Name
 
 _STRAIGHTEN = str.maketrans("‘’‚‛′ʼ´`“”„‟″–—‑", "''''''''\"\"\"\"\"---")
@@ -75,9 +75,7 @@ def label(thing: Named, bonus: int) -> str:
 def match(things: Sequence[Thing], wanted: int | str, missing: IfMissing) -> Thing:
     """Find a thing by its id, its whole name, its label or a unique beginning."""
     if isinstance(wanted, int):
-        if (found := find(things, wanted)) is None:
-            raise OutOfDate(_(missing.gone))
-        return found
+        return still_there(find(things, wanted), missing.gone)
     typed = wanted[: 2 * limits.NAME]
     by_name = {fold(title(thing)): thing for thing in things}
     key = fold(typed) if fold(typed) in by_name else fold(_LABEL_BONUS.sub("", typed))

@@ -1,6 +1,10 @@
 """Why an action may be refused. A refusal changes nothing, and its text is for the player."""
 
+from typing import TypeVar
+
 from rules.model.phrases import ENGLISH, _, joined, said_again, speaking
+
+Found = TypeVar("Found")
 
 
 class Refusal(Exception):
@@ -64,10 +68,17 @@ class BadText(Refusal):
     """A text is empty, too long, or a name that is taken."""
 
 
-def check_range(value: int, least: int, most: int, refusal: str) -> None:
-    """`refusal` is a template, which may name all three numbers."""
+def still_there(found: Found | None, refusal: str) -> Found:
+    """The result of a search for something that an action names, which may since have gone."""
+    if found is None:
+        raise OutOfDate(_(refusal))
+    return found
+
+
+def check_range(value: int, least: int, most: int, refusal: str, **values: object) -> None:
+    """`refusal` is a template, which may name all three numbers and the `values`."""
     if not least <= value <= most:
-        raise OutOfRange(_(refusal, value=value, least=least, most=most))
+        raise OutOfRange(_(refusal, value=value, least=least, most=most, **values))
 
 
 def check_limit(count: int, limit: int, refusal: str, **values: object) -> None:

@@ -2,21 +2,14 @@
 
 from bot.cards import buttons
 from bot.cards.character.draft import draft_card, draft_menus
-from bot.cards.character.parts import (
-    Played,
-    heading,
-    in_short,
-    played,
-    portrait_of,
-    story_of,
-    traits_of,
-)
+from bot.cards.character.parts import heading, in_short, portrait_of, story_of, traits_of
 from bot.cards.live import LiveCardOf, Terms, agreeing_to
 from bot.cards.refusal import question_card
 from bot.ui.card import Button, Card, Tone, paragraphs, rows, when
 from bot.ui.controls import does
 from bot.ui.markup import escape
 from bot.ui.paging import height_of
+from rules.actions.characters import Played, played
 from rules.model.phrases import N_, _
 from rules.model.state import Character, Game
 from rules.store import Table

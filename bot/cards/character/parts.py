@@ -15,16 +15,7 @@ from rules.model.state import Character, Game, Trait
 from rules.model.text import Line
 from rules.store import Table
 
-Played = tuple[int, Character]
-
 _STORYS_OPENING = 70
-
-
-def played(game: Game, character: int) -> Played | None:
-    for player in game.everyone:
-        if player.character and player.character.id == character:
-            return player.id, player.character
-    return None
 
 
 def heading(game: Game, player: int, character: Character, state: str) -> str:

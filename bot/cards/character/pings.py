@@ -1,12 +1,12 @@
 """The pings to those who are to hear a Story, and to its teller once they have."""
 
 from bot.cards.character.card import CharacterCard
-from bot.cards.character.parts import Played
 from bot.cards.character.suggestions import write_list_button
 from bot.cards.pings import PingCard
 from bot.ui.card import Button, Card, rows
 from bot.ui.controls import does
 from bot.ui.markup import escape
+from rules.actions.characters import Played
 from rules.model.phrases import _
 from rules.model.state import Game
 

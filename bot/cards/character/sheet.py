@@ -1,21 +1,14 @@
 """The private sheet. One's own has the buttons for all that changes between rolls."""
 
 from bot.cards import buttons
-from bot.cards.character.parts import (
-    Played,
-    heading,
-    in_short,
-    played,
-    portrait_of,
-    story_of,
-    traits_of,
-)
+from bot.cards.character.parts import heading, in_short, portrait_of, story_of, traits_of
 from bot.cards.live import PrivateCardOf
 from bot.cards.names import nemeses_in_a_line
 from bot.ui.card import Button, Card, lines, paragraphs, rows, when
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
 from bot.ui.paging import height_of, height_of_buttons
+from rules.actions.characters import Played, played
 from rules.actions.traits import lowerable
 from rules.model.phrases import N_, _
 from rules.model.state import Character, Game

@@ -24,8 +24,8 @@ from bot.ui.prose import ending_quotes
 from rules.actions.nemeses import NEMESIS
 from rules.model.base import find
 from rules.model.events import Entry, Narrated, NemesisChanged
-from rules.model.names import match
 from rules.model.phrases import N_, _, joined, listed
+from rules.model.refusals import still_there
 from rules.model.state import Game, Nemesis
 from rules.model.text import Name
 from rules.store import Table
@@ -55,7 +55,7 @@ def saga_card(
     """This table's strand is the first. `deeds` are the game, Nemesis and step of those near."""
     (table, nemesis, entries), *elsewhere = strands
     game, past = table.game, histories(entries)
-    found = match(_known(game, past), nemesis, NEMESIS)
+    found = still_there(find(game.nemeses, nemesis) or past.get(nemesis), NEMESIS.gone)
     history = past.get(found.id) or History(found.id, found.name, found.bonus)
     living = ((other.table, find(other.table.game.nemeses, other.nemesis)) for other in elsewhere)
     sightings = [sighting_line(Sighting(*seen)) for seen in ((t, n) for t, n in living if n)]
@@ -76,10 +76,6 @@ def saga_card(
     following = number + len(shown) if blocks[start + len(shown) :] else 0
     turner = turning_to(does("nemesis", found.id), previous, following)
     return replace(card, body=ending_quotes(lines(*shown)), controls=controls(turner))
-
-
-def _known(game: Game, past: dict[int, History]) -> list[History | Nemesis]:
-    return [*(gone for gone in past.values() if not find(game.nemeses, gone.id)), *game.nemeses]
 
 
 def _opening(game: Game, found: History | Nemesis) -> Card:
