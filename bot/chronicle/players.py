@@ -1,7 +1,7 @@
 """Who is behind each player id in a journal."""
 
 from rules.model.base import NOBODY
-from rules.model.events import Entry, SeatChanged
+from rules.model.events import Entry, SeatChanged, events_in
 from rules.model.phrases import _
 from rules.model.state import Game
 from rules.model.text import Name
@@ -9,12 +9,8 @@ from rules.model.text import Name
 
 class Players:
     def __init__(self, game: Game, entries: list[Entry]) -> None:
-        self._names = {
-            event.player: event.name
-            for entry in entries
-            for event in entry.events
-            if isinstance(event, SeatChanged)
-        } | {player.id: player.name for player in game.everyone}
+        self._names = {event.player: event.name for event in events_in(entries, SeatChanged)}
+        self._names |= {player.id: player.name for player in game.everyone}
         # `Game.selves` for everyone in one pass, as an import may bring thousands of successions.
         self._latest: dict[int, int] = {}
         for succession in reversed(game.successions):

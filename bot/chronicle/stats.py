@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from bot.chronicle.players import Players
 from rules.model.base import NOBODY
 from rules.model.dice import chance
-from rules.model.events import Entry, Rolled, standing
+from rules.model.events import Entry, Rolled, events_in, standing
 from rules.model.phrases import _, ngettext
-from rules.model.state import Game, Roll
+from rules.model.state import Game
 
 FEWEST_DICE = 30
 """The chi-squared test wants five of each face to be expected."""
@@ -53,7 +53,8 @@ def stats(game: Game, entries: list[Entry]) -> Stats:
         PlayerStats, {players.latest_self(p.id): PlayerStats() for p in game.players}
     )
     faces: Counter[int] = Counter()
-    for roll in _casts(entries):
+    rolls = (event.roll for event in events_in(standing(entries), Rolled))
+    for roll in (each for each in rolls if each.facts.is_cast):
         roller = records[players.latest_self(roll.who.player)]
         roller.rolls_by_size[len(roll.faces)] += 1
         roller.wins += roll.facts.is_win
@@ -118,12 +119,3 @@ def verdict(faces: Sequence[int]) -> str:
         "than 1 time in 1,000, which is rare but not impossible.",
         dice=dice,
     )
-
-
-def _casts(entries: list[Entry]) -> list[Roll]:
-    return [
-        event.roll
-        for entry in standing(entries)
-        for event in entry.events
-        if isinstance(event, Rolled) and event.roll.facts.is_cast
-    ]

@@ -12,7 +12,7 @@ from bot.storage.event_index import Kind
 from bot.storage.journal import not_undone, piece, rows_at, steps_about, subjects_at
 from bot.storage.unreadable import UnreadableGame, loading, logging_unreadable
 from rules.model import events
-from rules.model.events import Entry
+from rules.model.events import Entry, events_in
 from rules.model.state import Character, Foe
 
 _MOST_BYTES = 300_000
@@ -120,23 +120,18 @@ def _standing(kind: Kind, subjects: str) -> str:
 def crossed_off(db: sqlite3.Connection, game_id: int) -> list[Foe]:
     """The last several hundred Nemeses to have fallen, the latest first."""
     falls = f"{_rows_with('crossed_off')} AND {not_undone('journal')}"
+    entries = _last_of(db, falls, game_id, None, _MOST_BYTES)
     return [
         Foe(id=event.nemesis, name=event.name, bonus=event.bonus)
-        for entry in reversed(_last_of(db, falls, game_id, None, _MOST_BYTES))
-        for event in entry.events
-        if isinstance(event, events.NemesisChanged)
-        and event.change in ("crossed_off", "fell_elsewhere")
+        for event in events_in(reversed(entries), events.NemesisChanged)
+        if event.change in ("crossed_off", "fell_elsewhere")
     ]
 
 
 def the_dead(db: sqlite3.Connection, game_id: int) -> list[Character]:
     """The last hundred or so, the latest first."""
-    return [
-        event.character
-        for entry in reversed(_latest(db, game_id, "died"))
-        for event in entry.events
-        if isinstance(event, events.CharacterChanged) and event.change == "died"
-    ]
+    changes = events_in(reversed(_latest(db, game_id, "died")), events.CharacterChanged)
+    return [event.character for event in changes if event.change == "died"]
 
 
 def recent_loose_ends(db: sqlite3.Connection, game_id: int) -> list[Entry]:
@@ -162,8 +157,7 @@ def open_ends_at(db: sqlite3.Connection, game_id: int, step: int) -> list[LooseE
 
 def write_up_of(db: sqlite3.Connection, game_id: int, session: int) -> events.WrittenUp:
     entries = _latest(db, game_id, "written_up", subject=session, room=1)
-    found = (e for entry in entries for e in entry.events if isinstance(e, events.WrittenUp))
-    return next(found, events.WrittenUp(title=None, summary=None))
+    return next(events_in(entries, events.WrittenUp), events.WrittenUp(title=None, summary=None))
 
 
 def session_at(db: sqlite3.Connection, game_id: int, moment: datetime) -> int | None:

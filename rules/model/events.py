@@ -3,8 +3,8 @@
 An event carries the names that it needs, so that one session can be retold without the others.
 """
 
-from collections.abc import Sequence
-from typing import Annotated, Literal, get_args
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Annotated, Literal, TypeVar, get_args
 
 from pydantic import AwareDatetime, Field
 
@@ -313,6 +313,7 @@ Event = Annotated[
     | Undone,
     Field(discriminator="kind"),
 ]
+SomeEvent = TypeVar("SomeEvent", bound=Event)
 
 
 class Entry(Frozen):
@@ -332,6 +333,10 @@ class Entry(Frozen):
             if isinstance(event, PoolChanged):
                 moves[event.cause] = (*moves.get(event.cause, ()), event.move)
         return [(event, moves.get(index, ())) for index, event in enumerate(self.events)]
+
+
+def events_in(entries: Iterable[Entry], kind: type[SomeEvent]) -> Iterator[SomeEvent]:
+    return (event for entry in entries for event in entry.events if isinstance(event, kind))
 
 
 def moment_in(events: Sequence[Event], session: int, thread: Thread | None) -> Moment | None:

@@ -23,7 +23,7 @@ from bot.ui.paging import screenfuls, turning_to
 from bot.ui.prose import ending_quotes
 from rules.actions.nemeses import NEMESIS
 from rules.model.base import find
-from rules.model.events import Entry, Narrated, NemesisChanged
+from rules.model.events import Entry, Narrated, NemesisChanged, events_in
 from rules.model.phrases import N_, _, joined, listed
 from rules.model.refusals import still_there
 from rules.model.state import Game, Nemesis
@@ -120,19 +120,15 @@ def _deeds(strands: Sequence[Strand], deeds: Sequence[tuple[int, int, int]]) -> 
 def _told(strand: Strand, here: int) -> Iterator[tuple[tuple[int, int, int], tuple[str, str]]]:
     table, nemesis, entries = strand
     where = N_("Session {session}") if table.id == here else N_("{game}, session {session}")
-    happened = [(entry, event) for entry in entries for event in entry.events]
-    tellings = {e.result: e.narration for _entry, e in happened if isinstance(e, Narrated)}
+    tellings = {event.result: event.narration for event in events_in(entries, Narrated)}
     names: dict[int, Name] = {}
-    for entry, event in happened:
-        if isinstance(event, NemesisChanged):
+    for entry in entries:
+        for event in events_in([entry], NemesisChanged):
             if event.nemesis == nemesis and (deed := of_nemesis(event, (), names)):
                 heading = _(where, session=entry.session, game=escape(table.game.name))
                 telling = tellings.get(event.moment or 0)
-                prose = glimpse(telling, _EXCERPT) if telling else None
-                yield (
-                    (table.id, nemesis, entry.step),
-                    (heading, lines(escape(deed.sentence), prose)),
-                )
+                text = lines(escape(deed.sentence), glimpse(telling, _EXCERPT) if telling else None)
+                yield (table.id, nemesis, entry.step), (heading, text)
             names[event.nemesis] = event.name
 
 
