@@ -1,6 +1,6 @@
 """The Nemeses' family tree, laid out as rows, so that it can be split anywhere."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bot.chronicle.lineage import History
@@ -20,31 +20,23 @@ class Branch:
 
 
 def family_tree(histories: Mapping[int, History]) -> list[Branch]:
-    placed: set[int] = set()
     founders = [history for history in histories.values() if history.forebear not in histories]
     # An imported journal may hold a circle of forebears, which no founder leads to.
-    return [
-        branch
-        for founder in (*founders, *histories.values())
-        for branch in _family(founder, histories, placed)
-    ]
-
-
-def _family(
-    founder: History, histories: Mapping[int, History], placed: set[int]
-) -> Iterator[Branch]:
-    waiting: list[tuple[History, tuple[bool, ...]]] = [(founder, ())]
-    too_deep: list[History] = []
-    while waiting or too_deep:
-        history, rails = waiting.pop() if waiting else (too_deep.pop(), ())
+    at_the_margin = [*founders, *histories.values()][::-1]
+    indented: list[tuple[History, tuple[bool, ...]]] = []
+    placed: set[int] = set()
+    tree = []
+    while indented or at_the_margin:
+        history, rails = indented.pop() if indented else (at_the_margin.pop(), ())
         if history.id in placed:
             continue
         placed.add(history.id)
         heirs = [histories[heir] for heir in reversed(history.heirs) if heir not in placed]
         fits = len(rails) < DEEPEST
         if fits:
-            waiting.extend((heir, (*rails, heir is not heirs[0])) for heir in heirs)
+            indented.extend((heir, (*rails, heir is not heirs[0])) for heir in heirs)
         else:
-            too_deep.extend(heirs)
-        forebear = None if history.forebear is None else histories.get(history.forebear)
-        yield Branch(history, forebear.name if forebear else None, rails, fits and bool(heirs))
+            at_the_margin.extend(heirs)
+        elder = histories[history.forebear].name if history.forebear in histories else None
+        tree.append(Branch(history, elder, rails, fits and bool(heirs)))
+    return tree

@@ -8,6 +8,17 @@ from rules.model.phrases import N_, Phrase, _, ngettext
 from rules.model.state import PoolMove
 from rules.model.text import Name
 
+_DEEDS: dict[events.NemesisChange, str] = {
+    "added": N_("{name} is named a Nemesis, at +{bonus}."),
+    "adopted": N_("{name} arrives from another table’s story, at +{bonus}."),
+    "inherited": N_("{name} rises as heir to a fallen Nemesis, at +{bonus}."),
+    "called": N_("{name} appears, at +{bonus}."),
+    "defeated": N_("{name} is defeated, and will return at +{bonus}."),
+    "escaped": N_("{name} escapes."),
+    "fell_elsewhere": N_("{name}, crossed off at another table, falls here too."),
+    "lives_on": N_("{name}, crossed off at another table, lives on here."),
+}
+
 
 def of_nemesis(
     event: events.NemesisChanged, moves: tuple[PoolMove, ...], known: Mapping[int, Name]
@@ -21,44 +32,19 @@ def of_nemesis(
 def _nemesis(event: events.NemesisChanged, known: Mapping[int, Name]) -> Phrase | None:
     name, bonus = event.name, event.bonus
     match event.change:
-        case "added":
-            return _("{name} is named a Nemesis, at +{bonus}.", name=name, bonus=bonus)
-        case "adopted":
-            return _(
-                "{name} arrives from another table’s story, at +{bonus}.", name=name, bonus=bonus
-            )
-        case "inherited":
-            forebear = known.get(event.forebear or 0)
-            template = (
-                N_("{name} rises as heir to {forebear}, at +{bonus}.")
-                if forebear
-                else N_("{name} rises as heir to a fallen Nemesis, at +{bonus}.")
-            )
+        case "inherited" if forebear := known.get(event.forebear or 0):
+            template = N_("{name} rises as heir to {forebear}, at +{bonus}.")
             return _(template, name=name, bonus=bonus, forebear=forebear)
         case "edited":
             was = known.get(event.nemesis, name)
             renamed = _("{old} is now known as {new}.", old=was, new=name)
             return renamed if was.text != name.text else None
-        case "called":
-            template = (
-                N_("{name} appears, at +{bonus}, in league with {ally}.")
-                if event.ally
-                else N_("{name} appears, at +{bonus}.")
-            )
+        case "called" if event.ally:
+            template = N_("{name} appears, at +{bonus}, in league with {ally}.")
             return _(template, name=name, bonus=bonus, ally=event.ally)
-        case "defeated":
-            template = (
-                N_("{name} is defeated by {victor}, and will return at +{bonus}.")
-                if event.victor
-                else N_("{name} is defeated, and will return at +{bonus}.")
-            )
+        case "defeated" if event.victor:
+            template = N_("{name} is defeated by {victor}, and will return at +{bonus}.")
             return _(template, name=name, bonus=bonus, victor=event.victor)
-        case "fell_elsewhere":
-            return _("{name}, crossed off at another table, falls here too.", name=name)
-        case "lives_on":
-            return _("{name}, crossed off at another table, lives on here.", name=name)
-        case "escaped":
-            return _("{name} escapes.", name=name)
         case "crossed_off":
             return ngettext(
                 "{name} is crossed off for good, at a cost of {count} die.",
@@ -68,3 +54,5 @@ def _nemesis(event: events.NemesisChanged, known: Mapping[int, Name]) -> Phrase 
             )
         case "shared" | "dropped" | "pledged" | "called_off":
             return None
+        case _:
+            return _(_DEEDS[event.change], name=name, bonus=bonus)

@@ -10,14 +10,10 @@ from rules.model.state import Moment, Result
 
 
 def tellables_in(entries: list[Entry]) -> list[Result | Moment]:
-    every: list[Result | Moment] = [*results_in(entries), *_moments_in(entries)]
+    results = (_recalled(beat, told.number) for told in retell(entries) for beat in told.beats)
+    every: list[Result | Moment] = [*results, *_moments_in(entries)]
     by_id = {tellable.id: tellable for tellable in every}  # An import may use one twice.
     return [by_id[number] for number in sorted(by_id)]
-
-
-def results_in(entries: list[Entry]) -> list[Result]:
-    results = [_recalled(beat, told.number) for told in retell(entries) for beat in told.beats]
-    return sorted(results, key=lambda result: result.id)
 
 
 def _recalled(beat: Beat, session: int) -> Result:
