@@ -1,10 +1,11 @@
 """Autocomplete. A choice's label and its value both match the thing that it stands for."""
 
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import discord
 from discord import app_commands
+from discord.app_commands import Transform
 
 from bot.cards.nemesis.calling import likeliest_first
 from bot.interactions.context import Context
@@ -13,7 +14,6 @@ from rules.model.names import label, suggest, title
 from rules.model.state import Game, Nemesis, Trait
 
 Choices = list[app_commands.Choice[str]]
-Completer = Callable[[discord.Interaction, str], Coroutine[Any, Any, Choices]]
 
 
 def choices(labels_and_values: Sequence[tuple[str, str]]) -> Choices:
@@ -21,15 +21,21 @@ def choices(labels_and_values: Sequence[tuple[str, str]]) -> Choices:
     return [app_commands.Choice(name=str(name), value=str(value)) for name, value in best]
 
 
-def _completing(among: Callable[[Game, int | None], Sequence[Trait | Nemesis]]) -> Completer:
-    async def complete(interaction: discord.Interaction, typed: str) -> Choices:
-        table = Context.of(interaction).table_if_any
-        things = among(table.game, table.players.get(interaction.user.id)) if table else ()
-        return choices(
-            [(label(thing, thing.bonus), title(thing)) for thing in suggest(things, typed)]
-        )
+class AsGiven(app_commands.Transformer[discord.Client]):
+    """An option whose value reaches its command unchanged."""
 
-    return complete
+    async def transform(self, interaction: discord.Interaction, value: Any, /) -> Any:  # noqa: ANN401
+        return value
+
+
+class _NameAmong(AsGiven):
+    def __init__(self, among: Callable[[Game, int | None], Sequence[Trait | Nemesis]]) -> None:
+        self._among = among
+
+    async def autocomplete(self, interaction: discord.Interaction, typed: Any, /) -> Any:  # noqa: ANN401
+        table = Context.of(interaction).table_if_any
+        things = self._among(table.game, table.players.get(interaction.user.id)) if table else ()
+        return choices([(label(each, each.bonus), title(each)) for each in suggest(things, typed)])
 
 
 def _traits(game: Game, player: int | None) -> Sequence[Trait]:
@@ -37,9 +43,11 @@ def _traits(game: Game, player: int | None) -> Sequence[Trait]:
     return character.traits if character else ()
 
 
-own_traits = _completing(_traits)
-living_nemeses = _completing(lambda game, _: sorted(game.nemeses, key=likeliest_first))
-encountered_nemeses = _completing(
-    lambda game, _: [n for n in game.nemeses if n.encounter is not None]
-)
-fallen_nemeses = _completing(lambda game, _: game.fallen)
+OwnTrait = Transform[str, _NameAmong(_traits)]
+LivingNemesis = Transform[
+    str, _NameAmong(lambda game, _: sorted(game.nemeses, key=likeliest_first))
+]
+EncounteredNemesis = Transform[
+    str, _NameAmong(lambda game, _: [n for n in game.nemeses if n.encounter is not None])
+]
+FallenNemesis = Transform[str, _NameAmong(lambda game, _: game.fallen)]

@@ -1,10 +1,8 @@
 """Crossing a Nemesis off, and naming its heirs."""
 
-from discord import app_commands
-
 from bot.cards.nemesis.forms import heirs_form, pledge_form
 from bot.cogs.base import NEMESIS_GROUP, Cog, command
-from bot.cogs.completion import fallen_nemeses, living_nemeses
+from bot.cogs.completion import FallenNemesis, LivingNemesis
 from bot.interactions.context import Context
 from bot.interactions.router import on_press, on_submit, opens_form
 from bot.ui.form import Form
@@ -22,8 +20,9 @@ class CrossingOffCog(Cog):
         name=_("The Nemesis"),
         dice=_("Your pledge; 0 takes it back"),
     )
-    @app_commands.autocomplete(name=living_nemeses)
-    async def cross_off(self, context: Context, name: str, dice: int | None = None) -> None:
+    async def cross_off(
+        self, context: Context, name: LivingNemesis, dice: int | None = None
+    ) -> None:
         await context.play(Pledge(nemesis=name, dice=dice))
 
     @on_press("cross_off")
@@ -52,9 +51,8 @@ class CrossingOffCog(Cog):
         first_bonus=_("Its share of the Bonus"),
         second=_("The second heir, who takes the rest"),
     )
-    @app_commands.autocomplete(name=fallen_nemeses)
     async def split(
-        self, context: Context, name: str, first: str, first_bonus: int, second: str
+        self, context: Context, name: FallenNemesis, first: str, first_bonus: int, second: str
     ) -> None:
         await context.play(
             SplitNemesis(nemesis=name, first=first, first_bonus=first_bonus, second=second)

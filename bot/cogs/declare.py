@@ -4,11 +4,10 @@ from contextlib import suppress
 from typing import Any
 
 import discord
-from discord import app_commands
 
 from bot.cards.conflict.forms import call_on_form, declare_form, revise_form
 from bot.cogs.base import Cog, command
-from bot.cogs.completion import own_traits
+from bot.cogs.completion import OwnTrait
 from bot.interactions.context import Context
 from bot.interactions.router import on_press, on_submit, opens_form
 from bot.ui.card import lines
@@ -33,13 +32,12 @@ class DeclareCog(Cog):
         gamble=_("0 to {most} dice from your Pool", most=limits.GAMBLE),
         player=_("Call on this player for a roll instead"),
     )
-    @app_commands.autocomplete(trait=own_traits)
     async def declare(
         self,
         context: Context,
         want: str = "",
         avoid: str = "",
-        trait: str = "",
+        trait: OwnTrait = "",
         gamble: int | None = None,
         player: discord.User | None = None,
     ) -> None:

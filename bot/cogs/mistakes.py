@@ -1,11 +1,10 @@
 """Mending mistakes: `undo`, and `game adjust`."""
 
 import discord
-from discord import app_commands
 
 from bot.cards.session.undoing import tellers_undone, undo_question
 from bot.cogs.base import GAME_GROUP, Cog, command
-from bot.cogs.completion import living_nemeses
+from bot.cogs.completion import LivingNemesis
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from rules.actions.mistakes import Adjust, Undo
@@ -44,14 +43,13 @@ class AdjustCog(Cog):
         player=_("Whose Pool; yours by default"),
         nemesis=_("Whose Bonus, in place of a Pool"),
     )
-    @app_commands.autocomplete(nemesis=living_nemeses)
     async def adjust(
         self,
         context: Context,
         reason: str,
         to: int,
         player: discord.User | None = None,
-        nemesis: str | None = None,
+        nemesis: LivingNemesis | None = None,
     ) -> None:
         whose = context.player_of(player)
         await context.play(Adjust(reason=reason, to=to, player=whose, nemesis=nemesis))

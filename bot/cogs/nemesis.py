@@ -1,14 +1,12 @@
 """Living Nemeses: listing, sharing, calling and defeating them."""
 
-from discord import app_commands
-
 from bot.cards.character.trait_lines import read_name_and_bonus
 from bot.cards.nemesis.calling import CallMenu
 from bot.cards.nemesis.forms import editing_form, naming_form
 from bot.cards.result.card import ResultCard
 from bot.cards.result.foes import Exit, which_foe
 from bot.cogs.base import NEMESIS_GROUP, Cog, command
-from bot.cogs.completion import encountered_nemeses, living_nemeses
+from bot.cogs.completion import EncounteredNemesis, LivingNemesis
 from bot.interactions.context import Context
 from bot.interactions.router import on_press, on_submit, opens_form
 from bot.ui.form import Form
@@ -67,9 +65,12 @@ class NemesisCog(Cog):
         second=_("Another with it"),
         text=_("Its entrance"),
     )
-    @app_commands.autocomplete(name=living_nemeses, second=living_nemeses)
     async def call(
-        self, context: Context, name: str, second: str | None = None, text: str = ""
+        self,
+        context: Context,
+        name: LivingNemesis,
+        second: LivingNemesis | None = None,
+        text: str = "",
     ) -> None:
         context.typed.hand_back(text)
         await context.play(CallNemesis(nemesis=name, second=second, place=context.place, text=text))
@@ -88,8 +89,7 @@ class NemesisCog(Cog):
         name=_("The Nemesis"),
         text=_("How it fell, and what it swears"),
     )
-    @app_commands.autocomplete(name=encountered_nemeses)
-    async def defeat(self, context: Context, name: str, text: str = "") -> None:
+    async def defeat(self, context: Context, name: EncounteredNemesis, text: str = "") -> None:
         context.typed.hand_back(text)
         await context.play(DefeatNemesis(nemesis=name, text=text))
 
@@ -110,8 +110,7 @@ class NemesisCog(Cog):
     @command(
         _("It leaves the encounter unchanged"), name=_("The Nemesis"), text=_("How it got away")
     )
-    @app_commands.autocomplete(name=encountered_nemeses)
-    async def escape(self, context: Context, name: str, text: str = "") -> None:
+    async def escape(self, context: Context, name: EncounteredNemesis, text: str = "") -> None:
         context.typed.hand_back(text)
         await context.play(LetEscape(nemesis=name, text=text))
 
@@ -128,8 +127,7 @@ class NemesisCog(Cog):
         await context.play(DropShare(nemesis=nemesis))
 
     @command(_("Change its name or description"), name=_("The Nemesis"))
-    @app_commands.autocomplete(name=living_nemeses)
-    async def edit(self, context: Context, name: str) -> None:
+    async def edit(self, context: Context, name: LivingNemesis) -> None:
         await context.open(editing_form(living(context.seated_step().game, name)))
 
     @opens_form("edit_nemesis")

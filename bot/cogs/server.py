@@ -2,14 +2,13 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
-import discord
 from discord import AppCommandOptionType, ChannelType, app_commands
 
 from bot.cards.table.directory import ON_A_PAGE, directory_card, manage_card
 from bot.cards.table.moving import moved_line, widening_question
 from bot.cogs.base import GAME_GROUP, Cog, command
+from bot.cogs.completion import AsGiven
 from bot.cogs.game_list import GameList
 from bot.delivery.looks import readable_table
 from bot.discord_api.access import Access, MemberView, shows_to_more
@@ -24,7 +23,7 @@ from rules.model.refusals import NotAllowed
 _Chosen = app_commands.AppCommandChannel | app_commands.AppCommandThread
 
 
-class _Destination(app_commands.Transformer[discord.Client]):
+class _Destination(AsGiven):
     """A channel as the interaction gives it, since the cache may lack or obfuscate it."""
 
     @property
@@ -35,9 +34,6 @@ class _Destination(app_commands.Transformer[discord.Client]):
     def channel_types(self) -> list[ChannelType]:
         threads = [ChannelType.news_thread, ChannelType.private_thread, ChannelType.public_thread]
         return [ChannelType.text, ChannelType.news, *threads, ChannelType.voice]
-
-    async def transform(self, interaction: discord.Interaction, value: Any, /) -> Any:  # noqa: ANN401
-        return value
 
 
 class ServerCog(Cog):

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from discord import app_commands
-
 from bot.cards.character.trait_forms import (
     add_trait_form,
     lower_trait_form,
@@ -12,7 +10,7 @@ from bot.cards.character.trait_forms import (
 )
 from bot.cards.character.trait_lines import read_name_and_bonus
 from bot.cogs.base import Cog, command
-from bot.cogs.completion import own_traits
+from bot.cogs.completion import OwnTrait
 from bot.interactions.context import Context
 from bot.interactions.router import on_submit, opens_form
 from bot.ui.form import Form
@@ -56,8 +54,7 @@ class TraitCog(Cog):
         bonus=_("The Bonus that you want"),
         why=_WHY,
     )
-    @app_commands.autocomplete(name=own_traits)
-    async def raise_(self, context: Context, name: str, bonus: int, why: str = "") -> None:
+    async def raise_(self, context: Context, name: OwnTrait, bonus: int, why: str = "") -> None:
         await context.play(RaiseTrait(trait=name, bonus=bonus, why=why))
 
     @opens_form("raise_trait")
@@ -76,8 +73,7 @@ class TraitCog(Cog):
         bonus=_("The Bonus that you want; 0 removes it"),
         why=_WHY,
     )
-    @app_commands.autocomplete(name=own_traits)
-    async def lower(self, context: Context, name: str, bonus: int, why: str = "") -> None:
+    async def lower(self, context: Context, name: OwnTrait, bonus: int, why: str = "") -> None:
         await context.play(LowerTrait(trait=name, bonus=bonus, why=why))
 
     @opens_form("lower_trait")
@@ -91,8 +87,7 @@ class TraitCog(Cog):
         await _set_bonus(context, LowerTrait)
 
     @command(_("Reword a Trait, for nothing"), name=_("The Trait"), to=_("Its new wording"))
-    @app_commands.autocomplete(name=own_traits)
-    async def rename(self, context: Context, name: str, to: str) -> None:
+    async def rename(self, context: Context, name: OwnTrait, to: str) -> None:
         await _rename(context, name, to)
 
     @opens_form("rename_trait")
