@@ -1,7 +1,5 @@
 """Who is here. Marking others away asks first, if it would cost them something."""
 
-from collections.abc import Callable
-
 from bot.cards.session.absence import absence_question, costs_of_absence
 from bot.cogs.base import Cog
 from bot.interactions.context import Context
@@ -12,7 +10,6 @@ from rules.actions.seats import Here, MarkAway
 from rules.actions.sessions import Begin, unanswered
 from rules.actions.step import Action
 from rules.model.phrases import _
-from rules.model.state import Game
 
 
 class AbsenceCog(Cog):
@@ -31,29 +28,25 @@ class AbsenceCog(Cog):
 
     @on_press("begin")
     async def begin(self, context: Context, roll_call: int, agreed: str = "") -> None:
-        by, yes = context.player, Button(_("Begin"), does("begin", roll_call))
-        action = Begin(roll_call=roll_call)
-        await _play_or_ask(context, action, lambda game: unanswered(game, by), yes, agreed)
+        absent = unanswered(context.game, context.player)
+        yes = Button(_("Begin"), does("begin", roll_call))
+        await _play_or_ask(context, Begin(roll_call=roll_call), absent, yes, agreed)
 
 
 async def mark_away(context: Context, player: int | None, agreed: str = "") -> None:
     """Nothing is asked about oneself, or about someone who has let a wait run out."""
     by, yes = context.player, Button(_("Mark away"), does("surely_away", player or 0))
-
-    def absent(game: Game) -> list[int]:
-        return [p.id for p in game.present if p.id == player != by and not p.lapsed]
-
+    absent = [p.id for p in context.game.present if p.id == player != by and not p.lapsed]
     await _play_or_ask(context, MarkAway(player=player), absent, yes, agreed)
 
 
 async def _play_or_ask(
-    context: Context, action: Action, absent: Callable[[Game], list[int]], yes: Button, agreed: str
+    context: Context, action: Action, absent: list[int], yes: Button, agreed: str
 ) -> None:
     context.dry_run(action)
-    game = context.game
-    costs = costs_of_absence(game, absent(game))
+    costs = costs_of_absence(context.game, absent)
     if costs and digest(costs) != agreed:
-        await context.show_page(absence_question(game, absent(game), yes))
+        await context.show_page(absence_question(context.game, absent, yes))
     else:
         context.relies_on_table = True
         await context.play(action)

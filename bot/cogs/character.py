@@ -32,9 +32,7 @@ class CharacterCog(Cog):
     async def create(self, context: Context, name: str = "", story: str = "") -> None:
         if name:
             context.typed.keep_for(does("create"), name=name, story=story)
-            await context.play(
-                CreateCharacter(name=name, story=story, player_name=context.player_name)
-            )
+            await self.created(context)
         else:
             await context.open(await self.create_form(context), {"story": story})
 

@@ -1,7 +1,5 @@
 """Changing Traits."""
 
-from collections.abc import Sequence
-
 from bot.cards.character.trait_forms import (
     add_trait_form,
     lower_trait_form,
@@ -15,11 +13,10 @@ from bot.interactions.context import Context
 from bot.interactions.router import on_submit, opens_form
 from bot.ui.form import Form
 from rules.actions.characters import OWN_TRAIT, OwnCharacter
-from rules.actions.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait, lowerable
+from rules.actions.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait
 from rules.model.names import match
 from rules.model.phrases import _
-from rules.model.refusals import NotFound
-from rules.model.state import Character, Trait
+from rules.model.state import Character
 
 _WHY = _("The turn in the story, for the book")
 
@@ -36,7 +33,8 @@ class TraitCog(Cog):
     async def add(
         self, context: Context, name: str, bonus: int | None = None, why: str = ""
     ) -> None:
-        await _add(context, name, bonus, why)
+        name, bonus = read_name_and_bonus(name, bonus)
+        await context.play(AddTrait(name=name, bonus=bonus, why=why))
 
     @opens_form("add_trait")
     async def add_form(self, context: Context, character: int) -> Form:
@@ -44,8 +42,9 @@ class TraitCog(Cog):
 
     @on_submit("add_trait")
     async def added(self, context: Context, character: int) -> None:
-        bonus = context.typed.chosen("bonus") if context.typed["bonus"] else None
-        await _add(context, context.typed["name"], bonus, context.typed["why"])
+        chosen = context.typed.chosen("bonus") if context.typed["bonus"] else None
+        name, bonus = read_name_and_bonus(context.typed["name"], chosen)
+        await context.play(AddTrait(name=name, bonus=bonus, why=context.typed["why"]))
 
     @command(
         _("Raise a Bonus, paying from your Pool"),
@@ -59,9 +58,7 @@ class TraitCog(Cog):
 
     @opens_form("raise_trait")
     async def raise_form(self, context: Context, character: int) -> Form:
-        own = _own(context, character)
-        _check_some(own.traits)
-        return raise_trait_form(context.game, context.player, own)
+        return raise_trait_form(context.game, context.player, _own(context, character))
 
     @on_submit("raise_trait")
     async def raised(self, context: Context, character: int) -> None:
@@ -78,9 +75,7 @@ class TraitCog(Cog):
 
     @opens_form("lower_trait")
     async def lower_form(self, context: Context, character: int) -> Form:
-        own = _own(context, character)
-        _check_some(lowerable(context.game, own))
-        return lower_trait_form(context.game, own)
+        return lower_trait_form(context.game, _own(context, character))
 
     @on_submit("lower_trait")
     async def lowered(self, context: Context, character: int) -> None:
@@ -92,18 +87,11 @@ class TraitCog(Cog):
 
     @opens_form("rename_trait")
     async def rename_form(self, context: Context, character: int) -> Form:
-        own = _own(context, character)
-        _check_some(own.traits)
-        return rename_trait_form(own)
+        return rename_trait_form(_own(context, character))
 
     @on_submit("rename_trait")
     async def renamed(self, context: Context, character: int) -> None:
         await _rename(context, context.typed.chosen("trait"), context.typed["to"])
-
-
-async def _add(context: Context, typed: str, bonus: int | None, why: str) -> None:
-    name, bonus = read_name_and_bonus(typed, bonus)
-    await context.play(AddTrait(name=name, bonus=bonus, why=why))
 
 
 async def _set_bonus(context: Context, change: type[RaiseTrait | LowerTrait]) -> None:
@@ -121,8 +109,3 @@ def _own(context: Context, character: int) -> Character:
     step = context.seated_step()
     OwnCharacter(character=character).own(step)
     return step.character_clear_of_door()
-
-
-def _check_some(traits: Sequence[Trait]) -> None:
-    if not traits:
-        raise NotFound(_("You have no Trait for that."))

@@ -9,6 +9,7 @@ from rules.actions.traits import lowerable
 from rules.model import limits
 from rules.model.names import label
 from rules.model.phrases import _, n_dice, ngettext
+from rules.model.refusals import NotFound
 from rules.model.state import Character, Game, Trait
 
 
@@ -62,6 +63,8 @@ def _why() -> Field:
 
 def _which(traits: Iterable[Trait]) -> Field:
     options = tuple(Option(label(trait, trait.bonus), trait.id) for trait in traits)
+    if not options:
+        raise NotFound(_("You have no Trait for that."))
     return Field("trait", _("Trait"), options=options, required=True)
 
 
