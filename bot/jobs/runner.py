@@ -24,7 +24,7 @@ from bot.storage.journal import Topic
 from bot.storage.store import read_table
 from bot.storage.unreadable import loading, logging_unreadable
 from rules.model.events import Entry
-from rules.model.phrases import _, spoken
+from rules.model.phrases import N_, _, spoken
 from rules.model.refusals import NotAllowed
 from rules.store import Table
 
@@ -38,6 +38,8 @@ _MOST_REQUESTS_OF_A_MEMBER = 5
 _MOST_LONG_JOBS = 7
 """Running or queued. Even at the time limit each, the last ends within its interaction's life."""
 _REST_SECONDS = 0.25
+_BUSY = N_("I am still working on your last request. Ask again once it is done.")
+_QUEUE_FULL = N_("I have too much long work waiting. Ask again in a few minutes.")
 
 
 @dataclass(frozen=True)
@@ -47,16 +49,6 @@ class Job(Generic[Result]):
     work: Callable[[], Result]
     size: Callable[[], int]
     version: object = None
-
-
-class Busy(NotAllowed):
-    def __init__(self) -> None:
-        super().__init__(_("I am still working on your last request. Ask again once it is done."))
-
-
-class QueueFull(NotAllowed):
-    def __init__(self) -> None:
-        super().__init__(_("I have too much long work waiting. Ask again in a few minutes."))
 
 
 class Jobs:
@@ -112,7 +104,7 @@ class Jobs:
                 return await self._shared(key, partial(self._in_a_process, job.work, size))
 
     async def _in_a_process(self, work: Callable[[], Result], size: int) -> Result:
-        with self._at_most(_MOST_LONG_JOBS, "long job", QueueFull):
+        with self._at_most(_MOST_LONG_JOBS, "long job", _QUEUE_FULL):
             async with self._process:
                 log.info("a long job began", extra={"facts": {"bytes": size}})
                 try:
@@ -129,11 +121,9 @@ class Jobs:
         return await asyncio.shield(running)
 
     @contextmanager
-    def _at_most(
-        self, most: int, what: Hashable, refusal: Callable[[], NotAllowed] = Busy
-    ) -> Iterator[None]:
+    def _at_most(self, most: int, what: Hashable, refusal: str = _BUSY) -> Iterator[None]:
         if self._under_way.count(what) >= most:
-            raise refusal()
+            raise NotAllowed(_(refusal))
         self._under_way.append(what)
         try:
             yield

@@ -2,7 +2,6 @@
 
 import codecs
 import gzip
-import io
 import json
 import zlib
 from collections.abc import Callable, Iterator
@@ -45,7 +44,8 @@ def unpacked_size(upload: Path) -> int:
 
 @contextmanager
 def tokens_of(upload: Path) -> Iterator[Iterator[Token]]:
-    with _opened(upload) as stream:
+    with _naming_damage(), upload.open("rb") as file:
+        stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
         stream.seek(LARGEST_UNPACKED)
         if stream.read(1):
             limit = LARGEST_UNPACKED // 2**20
@@ -116,12 +116,6 @@ class _Tokens:
             chunk = self._read(size)
         self._is_in_a_gap = chunk.isspace()
         return chunk
-
-
-@contextmanager
-def _opened(upload: Path) -> Iterator[io.BufferedReader | gzip.GzipFile]:
-    with _naming_damage(), upload.open("rb") as file:
-        yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
 
 
 @contextmanager

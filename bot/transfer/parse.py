@@ -54,8 +54,8 @@ def parse_export(upload: Path, keep: Callable[[Entry], object]) -> Game:
             raise _not_an_export()
         for key, first in members(tokens):
             if key == "history" and first[0] == "start_array":
-                for where, value in _entries(tokens):
-                    history.read(value, where)
+                for number, start in enumerate(items(tokens)):
+                    history.read(start, tokens, f"history[{number}]")
                 envelope[key] = []
             else:
                 envelope[key] = value_from(first, tokens, key[:40], _LARGEST_GAME)
@@ -68,12 +68,6 @@ def parse_export(upload: Path, keep: Callable[[Entry], object]) -> Game:
     return history.with_every_seat(game)
 
 
-def _entries(tokens: Iterator[Token]) -> Iterator[tuple[str, object]]:
-    for number, first in enumerate(items(tokens)):
-        where = f"history[{number}]"
-        yield where, value_from(first, tokens, where, _LARGEST_ENTRY)
-
-
 @dataclass
 class _History:
     keep: Callable[[Entry], object]
@@ -82,9 +76,9 @@ class _History:
     last_player: int = 0
     seats: LRUCache[int, Name] = field(default_factory=lambda: LRUCache(4 * limits.UNCLAIMED))
 
-    def read(self, value: object, where: str) -> None:
-        convert_entry(value)
-        entry = self._checked(_model(Entry, value, where), where)
+    def read(self, first: Token, tokens: Iterator[Token], where: str) -> None:
+        convert_entry(value := value_from(first, tokens, where, _LARGEST_ENTRY))
+        self._check(entry := _model(Entry, value, where), where)
         self.last_step, self.last_session = entry.step, max(self.last_session, entry.session)
         self.last_player = max(self.last_player, _last_player_in(entry))
         self.seats.update({e.player: e.name for e in entry.events if isinstance(e, SeatChanged)})
@@ -101,7 +95,7 @@ class _History:
         room = max(limits.UNCLAIMED - len(game.unclaimed), 0)
         return game.but(unclaimed=(*seats[len(seats) - min(room, len(seats)) :], *game.unclaimed))
 
-    def _checked(self, entry: Entry, where: str) -> Entry:
+    def _check(self, entry: Entry, where: str) -> None:
         if entry.step <= self.last_step or entry.session < 1:
             raise BadFile(_("The part “{path}” is out of order.", path=where))
         if len(entry.events) > limits.EVENTS:
@@ -112,7 +106,6 @@ class _History:
                     limit=limits.EVENTS,
                 )
             )
-        return entry
 
     def check_against(self, game: Game) -> None:
         # A session whose beginning was undone leaves entries one session ahead of the game.
