@@ -34,7 +34,8 @@ def examine(channel: str | None) -> Iterator[Finding]:
     yield from _checks("Database", _database(settings.poolaris_database))
     application = None
     try:
-        bot, application = _log_in(settings)
+        with reaching_discord():
+            bot, application = asyncio.run(asyncio.wait_for(_log_in(settings), _PATIENCE))
     except HostError as error:
         yield Finding("FAIL", f"Token: {error}")
     else:
@@ -72,15 +73,10 @@ def _database(path: Path) -> Iterator[Finding]:
     yield from _checks("Games", check_games(path))
 
 
-def _log_in(settings: Settings) -> tuple[str, discord.AppInfo]:
+async def _log_in(settings: Settings) -> tuple[str, discord.AppInfo]:
     """The bot's name, and its application."""
     token = settings.token
     use_api(settings)
-    with reaching_discord():
-        return asyncio.run(asyncio.wait_for(_ask_discord(token), _PATIENCE))
-
-
-async def _ask_discord(token: str) -> tuple[str, discord.AppInfo]:
     async with discord.Client(intents=discord.Intents.none()) as client:
         await client.login(token)  # This is no gateway login, so it spends none of the allowance.
         application = client.application

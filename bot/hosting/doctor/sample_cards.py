@@ -12,7 +12,7 @@ from bot.cards.pings import with_mentions
 from bot.cards.subjects import announce, open_cards
 from bot.discord_api.emoji import Emoji
 from bot.hosting.doctor.asked_for import asked_for, of_one_size, unannounced
-from bot.hosting.doctor.sample_game import SIZES, Size, play_sample, play_with_a_gm
+from bot.hosting.doctor.sample_game import SIZES, Script, Size
 from bot.ui.card import Card, Menu, Row
 from bot.ui.controls import LARGEST_NUMBER
 from bot.ui.paging import pages
@@ -38,18 +38,18 @@ async def sample_cards(bot: int, portrait: str, emoji: Emoji) -> list[Sample]:
         async for kind, card in _cards(size, bot, portrait):
             looks[kind] += map(emoji.shown_in, pages(card))
         for kind, every in looks.items():
-            posted = max(every, key=_characters if size.filler.isascii() else _bytes)
-            edited = max(every, key=lambda card: (_controls(card), _characters(card)))
+            posted = max(every, key=partial(_length, in_bytes=not size.filler.isascii()))
+            edited = max(every, key=lambda card: (_controls(card), _length(card)))
             samples.append(Sample(kind, size.name, posted, None if posted.file else edited))
     return samples
 
 
 async def _cards(size: Size, bot: int, portrait: str) -> AsyncIterator[tuple[str, Card]]:
-    outcomes = await play_sample(size, NO_GAME, bot, portrait)
+    outcomes = await Script(size, NO_GAME, bot).play(portrait)
     table, entries = outcomes[-1].table, [outcome.entry for outcome in outcomes]
     for shown in (*_played(outcomes), *asked_for(table, entries).items()):
         yield shown
-    for kind, card in _played(await play_with_a_gm(size, NO_GAME, bot)):
+    for kind, card in _played(await Script(size, NO_GAME, bot).play_with_a_gm()):
         if kind == ConflictCard.kind:
             yield f"{kind} with a GM", card
     if not size.filler:
@@ -76,13 +76,10 @@ def _played(outcomes: list[Outcome]) -> Iterator[tuple[str, Card]]:
             else:
                 followed.setdefault(card.kind, card)
         if not (following and _adds_one_more(outcome, following)):
-            for live in filter(partial(_may_have_changed, outcome), followed.values()):
-                yield from _looks(live, outcome)
-
-
-def _may_have_changed(outcome: Outcome, live: LiveCard) -> bool:
-    is_a_vote = outcome.changes_only_conflicts
-    return not is_a_vote or live.shows_change(outcome.before.game, outcome.game)
+            is_a_vote = outcome.changes_only_conflicts
+            for live in followed.values():
+                if not is_a_vote or live.shows_change(outcome.before.game, game):
+                    yield from _looks(live, outcome)
 
 
 def _adds_one_more(outcome: Outcome, following: Outcome) -> bool:
@@ -101,16 +98,9 @@ def _looks(live: LiveCard, outcome: Outcome) -> Iterator[tuple[str, Card]]:
             yield live.kind if is_private else f"{live.kind}’s More", more
 
 
-def _text(card: Card) -> str:
-    return "".join((card.head, *card.body, card.foot))
-
-
-def _characters(card: Card) -> int:
-    return len(_text(card))
-
-
-def _bytes(card: Card) -> int:
-    return len(_text(card).encode())
+def _length(card: Card, *, in_bytes: bool = False) -> int:
+    text = "".join((card.head, *card.body, card.foot))
+    return len(text.encode() if in_bytes else text)
 
 
 def _controls(card: Card) -> tuple[int, int]:

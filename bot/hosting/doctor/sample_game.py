@@ -41,28 +41,9 @@ SIZES = (
 )
 
 
-async def play_sample(size: Size, game_id: int, bot: int, portrait: str) -> list[Outcome]:
-    """The first player is the bot's own account, and the others are the ids after it."""
-    script = _Script(size, game_id, bot)
-    await script.gather(portrait)
-    await script.list_nemeses()
-    await script.lose_a_conflict()
-    await script.survive_deaths_door()
-    await script.cross_off_a_nemesis()
-    await script.hear_from_another_table()
-    await script.act(bot, EndSession())
-    await script.open_a_game_night()
-    await script.act(bot, Move(origin=game_id, to=game_id))
-    return script.outcomes
+class Script:
+    """The host is the bot's own account, and the other players are the ids after it."""
 
-
-async def play_with_a_gm(size: Size, game_id: int, bot: int) -> list[Outcome]:
-    script = _Script(size, game_id, bot)
-    await script.ask_a_gm_for_dice()
-    return script.outcomes
-
-
-class _Script:
     def __init__(self, size: Size, game_id: int, host: int) -> None:
         self.outcomes: list[Outcome] = []
         self._filler, self._game_id = size.filler, game_id
@@ -70,6 +51,18 @@ class _Script:
         self._engine = Engine(MemoryStore(), dice=lambda count: [self._face] * count)
         self._players = range(host, host + self._many(3, limits.SEATS))
         self._host, self._friends = host, self._players[1:]
+
+    async def play(self, portrait: str) -> list[Outcome]:
+        await self.gather(portrait)
+        await self.list_nemeses()
+        await self.lose_a_conflict()
+        await self.survive_deaths_door()
+        await self.cross_off_a_nemesis()
+        await self.hear_from_another_table()
+        await self.act(self._host, EndSession())
+        await self.open_a_game_night()
+        await self.act(self._host, Move(origin=self._game_id, to=self._game_id))
+        return self.outcomes
 
     async def act(self, account: int | None, action: Action) -> None:
         self.outcomes.append(await self._engine.act(self._game_id, account, action))
@@ -132,13 +125,14 @@ class _Script:
         await self.act(self._host, Cast())
         await self.act(self._friends[0], Narrate(text=self._text("It falls.", limits.NARRATION)))
 
-    async def ask_a_gm_for_dice(self) -> None:
+    async def play_with_a_gm(self) -> list[Outcome]:
         await self._start("pool")
         player, traits = self._friends[0], ((self._text("Love"), 1),)
         await self.act(player, Join(player_name=self._text("Player 1")))
         await self.act(player, CreateCharacter(name=self._text("Knight 1"), traits=traits))
         await self._declare(player)
         await self.act(self._host, Give(dice=limits.GIFT))
+        return self.outcomes
 
     async def _declare(self, player: int) -> None:
         declare = Declare(
