@@ -1,7 +1,6 @@
 """What the story says of each event."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from bot.chronicle.nemesis_sentences import of_nemesis
 from bot.chronicle.story_items import Aside
@@ -25,8 +24,7 @@ def aside_for(
 
     match event:
         case events.CharacterChanged():
-            aside = None if event.character.draft else _entrance_or_exit(event)
-            return aside and replace(aside, character=event.character.id)
+            return None if event.character.draft else _entrance_or_exit(event)
         case events.Claimed():
             taken_up = _("{name} is taken up again.", name=event.who.name)
             return Aside("claimed", taken_up, character=event.who.character)
@@ -83,32 +81,31 @@ def _import_or_end(event: events.GameChanged) -> Aside | None:
 
 
 def _entrance_or_exit(event: events.CharacterChanged) -> Aside | None:
-    name = event.character.name
+    name, pool = event.character.name, event.character.pool
     match event.change:
         case "entered" if event.character.is_brought:
-            entrance = ngettext(
+            phrase = ngettext(
                 "{name} is brought in from play on paper, with {count} die.",
                 "{name} is brought in from play on paper, with {count} dice.",
-                event.character.pool,
+                pool,
                 name=name,
             )
-            return Aside("entered", entrance)
         case "entered":
-            entrance = ngettext(
+            phrase = ngettext(
                 "{name} enters the story with {count} die.",
                 "{name} enters the story with {count} dice.",
-                event.character.pool,
+                pool,
                 name=name,
             )
-            return Aside("entered", entrance)
         case "retired":
-            return Aside("retired", _("{name} leaves the story alive.", name=name))
+            phrase = _("{name} leaves the story alive.", name=name)
         case "died":
-            return Aside("died", _("{name} is dead.", name=name))
+            phrase = _("{name} is dead.", name=name)
         case "faded":
-            return Aside("faded", _("{name} fades from the story.", name=name))
+            phrase = _("{name} fades from the story.", name=name)
         case "drafted" | "edited":
             return None
+    return Aside(event.change, phrase, character=event.character.id)
 
 
 def _with_reason(change: Phrase | None, why: Line | None) -> Phrase | None:

@@ -37,6 +37,6 @@ def family_tree(histories: Mapping[int, History]) -> list[Branch]:
             indented.extend((heir, (*rails, heir is not heirs[0])) for heir in heirs)
         else:
             at_the_margin.extend(heirs)
-        elder = histories[history.forebear].name if history.forebear in histories else None
-        tree.append(Branch(history, elder, rails, fits and bool(heirs)))
+        elder = None if history.forebear is None else histories.get(history.forebear)
+        tree.append(Branch(history, elder.name if elder else None, rails, fits and bool(heirs)))
     return tree
