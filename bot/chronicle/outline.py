@@ -16,7 +16,6 @@ from bot.chronicle.story import retell
 from bot.chronicle.story_items import Session, StoryItem
 from rules.model.events import Entry, standing
 from rules.model.phrases import N_, Phrase, _, joined
-from rules.model.rulesets import RuleSet
 from rules.model.state import Game
 from rules.model.text import Name, Narration
 
@@ -56,7 +55,6 @@ class Book:
     summary: str
     dates: str
     last_at: datetime
-    ruleset: RuleSet
     players: Players
     chapters: Sequence[Chapter]
 
@@ -118,7 +116,6 @@ def outline(game: Game, entries: list[Entry], session: int | None) -> Book:
         summary=captions.summary(sessions),
         dates=captions.dates(sessions),
         last_at=so_far[-1].at if so_far else datetime.fromtimestamp(0, UTC),
-        ruleset=game.ruleset,
         players=Players(game, entries),
         chapters=[chapter for chapter in chapters if chapter.items],
     )

@@ -6,6 +6,7 @@ from typing import Any
 import discord
 from discord import app_commands
 from discord.app_commands import Transform
+from discord.app_commands.transformers import IdentityTransformer
 
 from bot.cards.nemesis.calling import likeliest_first
 from bot.interactions.context import Context
@@ -21,15 +22,9 @@ def choices(labels_and_values: Sequence[tuple[str, str]]) -> Choices:
     return [app_commands.Choice(name=str(name), value=str(value)) for name, value in best]
 
 
-class AsGiven(app_commands.Transformer[discord.Client]):
-    """An option whose value reaches its command unchanged."""
-
-    async def transform(self, interaction: discord.Interaction, value: Any, /) -> Any:  # noqa: ANN401
-        return value
-
-
-class _NameAmong(AsGiven):
+class _NameAmong(IdentityTransformer[discord.Client]):
     def __init__(self, among: Callable[[Game, int | None], Sequence[Trait | Nemesis]]) -> None:
+        super().__init__(discord.AppCommandOptionType.string)
         self._among = among
 
     async def autocomplete(self, interaction: discord.Interaction, typed: Any, /) -> Any:  # noqa: ANN401

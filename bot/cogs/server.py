@@ -3,12 +3,13 @@
 from contextlib import suppress
 from dataclasses import replace
 
+import discord
 from discord import AppCommandOptionType, ChannelType, app_commands
+from discord.app_commands.transformers import IdentityTransformer
 
 from bot.cards.table.directory import ON_A_PAGE, directory_card, manage_card
 from bot.cards.table.moving import moved_line, widening_question
 from bot.cogs.base import GAME_GROUP, Cog, command
-from bot.cogs.completion import AsGiven
 from bot.cogs.game_list import GameList
 from bot.delivery.looks import readable_table
 from bot.discord_api.access import Access, MemberView, shows_to_more
@@ -20,20 +21,20 @@ from rules.actions.moving import Move
 from rules.model.phrases import _
 from rules.model.refusals import NotAllowed
 
-_Chosen = app_commands.AppCommandChannel | app_commands.AppCommandThread
 
-
-class _Destination(AsGiven):
+class _Destination(IdentityTransformer[discord.Client]):
     """A channel as the interaction gives it, since the cache may lack or obfuscate it."""
-
-    @property
-    def type(self) -> AppCommandOptionType:
-        return AppCommandOptionType.channel
 
     @property
     def channel_types(self) -> list[ChannelType]:
         threads = [ChannelType.news_thread, ChannelType.private_thread, ChannelType.public_thread]
         return [ChannelType.text, ChannelType.news, *threads, ChannelType.voice]
+
+
+_Channel = app_commands.Transform[
+    app_commands.AppCommandChannel | app_commands.AppCommandThread,
+    _Destination(AppCommandOptionType.channel),
+]
 
 
 class ServerCog(Cog):
@@ -58,9 +59,7 @@ class ServerCog(Cog):
         await context.show_page(manage_card(await GameList(self.services, context).reach(game)))
 
     @command(_("Move this game, whole, to another channel"), channel=_("One with no game"))
-    async def move(
-        self, context: Context, channel: app_commands.Transform[_Chosen, _Destination]
-    ) -> None:
+    async def move(self, context: Context, channel: _Channel) -> None:
         await self._move(context, self._view(context).chosen(channel), is_sure=False)
 
     @on_press("move_here")

@@ -4,8 +4,8 @@ import asyncio
 import logging
 import math
 import time
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
+from datetime import datetime
 from functools import partial
 
 import discord
@@ -22,10 +22,9 @@ _CLOCK_JUMP = 15
 _RUSH_OF_RECONNECTING = 120
 
 
-@contextmanager
-def _carrying_on(chore: str) -> Iterator[None]:
+async def _carrying_on(chore: str, work: Callable[[], Awaitable[object]]) -> None:
     try:
-        yield
+        await work()
     except Exception:
         log.exception("a chore failed, and will be tried again", extra={"facts": {"chore": chore}})
 
@@ -78,26 +77,22 @@ class ScheduledChores:
             self._tick.restart()
 
     def _begin(self, chore: str, work: Callable[[], Awaitable[object]]) -> None:
-        async def run() -> None:
-            with _carrying_on(chore):
-                await work()
-
         if chore not in self._running or self._running[chore].done():
-            self._running[chore] = asyncio.create_task(run())
+            self._running[chore] = asyncio.create_task(_carrying_on(chore, work))
 
     async def _keep_house(self) -> None:
         services, now = self._services, self._services.clock()
         if not services.emoji.is_complete:
             self._begin("emoji", services.emoji.upload_missing)
-        with _carrying_on("pruning"):
-            await services.retention.prune(now)
-        with _carrying_on("removed servers"):
-            # A server that is only unavailable is still among the client's.
-            await services.retention.compare_servers((s.id for s in self._client.guilds), now)
-            for game_id in await services.jobs.look_up(partial(abandoned_games, now)):
-                await services.delete_game(game_id)
-        with _carrying_on("erasing"):
-            await services.eraser.finish()
+        await _carrying_on("pruning", partial(services.retention.prune, now))
+        await _carrying_on("removed servers", partial(self._delete_abandoned_games, now))
+        await _carrying_on("erasing", services.eraser.finish)
         if not daily_backup(services.database.path, now).exists():
             await asyncio.to_thread(back_up_daily, services.database.path, now)
             log.info("took the daily backup")
+
+    async def _delete_abandoned_games(self, now: datetime) -> None:
+        # A server that is only unavailable is still among the client's.
+        await self._services.retention.compare_servers((s.id for s in self._client.guilds), now)
+        for game_id in await self._services.jobs.look_up(partial(abandoned_games, now)):
+            await self._services.delete_game(game_id)

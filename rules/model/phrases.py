@@ -11,6 +11,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import lru_cache
 from gettext import NullTranslations
+from string import Formatter
 from typing import Any, Literal
 
 from babel import Locale
@@ -76,22 +77,17 @@ def said_again(sentence: Any) -> Any:  # noqa: ANN401
 
 
 def _made(template: str, values: Mapping[str, object], recipe: Any) -> Phrase:  # noqa: ANN401
-    shown = values
-    if ":," in template or ":." in template:
-        shown = {
-            name: _Number(v) if isinstance(v, int | float) else v for name, v in values.items()
-        }
-    phrase = Phrase(template.format_map(shown))
+    has_figures = ":," in template or ":." in template
+    phrase = Phrase(
+        _Figures().vformat(template, (), values) if has_figures else template.format_map(values)
+    )
     phrase.template, phrase.values, phrase.recipe = template, values, recipe
     return phrase
 
 
-@dataclass(frozen=True)
-class _Number:
-    value: float
-
-    def __format__(self, spec: str) -> str:
-        return figure(self.value, spec)
+class _Figures(Formatter):
+    def format_field(self, value: Any, spec: str) -> str:  # noqa: ANN401
+        return figure(value, spec) if isinstance(value, int | float) else format(value, spec)
 
 
 def figure(number: float, spec: str) -> str:
