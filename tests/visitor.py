@@ -2,6 +2,7 @@
 
 The page drops a gesture while it is drawing, and its server refuses one while a companion plays.
 So each gesture waits for the page, and a test `sees` the companions' last move before it acts.
+Arriving is a gesture too: the page reports its size once, and not again if that is refused.
 """
 
 import re
@@ -16,6 +17,7 @@ from bot.demo.table import practice_table
 
 PHONE = {"width": 390, "height": 844}
 PATIENCE_MS = 60_000
+expect.set_options(timeout=PATIENCE_MS)
 
 in_the_browsers_loop = pytest.mark.asyncio(loop_scope="session")
 """For each test that uses the shared `browser`, which belongs to the loop that launched it."""
@@ -60,13 +62,14 @@ class Visitor:
         self.form = page.locator("#modal-root")
 
     async def arrive(self, url):
-        await self.page.goto(url)
-        await self.until_ready()
+        async with self.page.expect_response("**/api/action") as answer:
+            await self.page.goto(url)
+        await self._until_shown("the page's size", await answer.value)
 
     async def sees(self, text):
         """Wait for a message with this text, and return the latest one."""
         message = self.messages.filter(has_text=text).last
-        await expect(message).to_be_attached(timeout=PATIENCE_MS)
+        await expect(message).to_be_attached()
         return message
 
     async def press(self, label):
@@ -100,19 +103,20 @@ class Visitor:
     async def _opened_at(self, opener, beginning):
         """Open a menu, and return the option that begins so."""
         await opener.wait_for()
+        if not await self._opens(opener):
+            # Opening one sends nothing to the bot, so no press is repeated.
+            warnings.warn(f"The page shut the menu with {beginning}", stacklevel=1)
+            assert await self._opens(opener), f"The menu with {beginning} does not stay open"
+        option = self.page.get_by_role("option", name=re.compile(f"^{re.escape(beginning)}")).last
+        await expect(option, f"The menu has no {beginning}").to_be_visible()
+        return option
+
+    async def _opens(self, opener):
+        """The page shuts a menu that loses the focus or is scrolled off the screen."""
         await self.until_ready()
         await opener.click()
         await self.until_ready()
-        option = self.page.get_by_role("option", name=re.compile(f"^{re.escape(beginning)}")).last
-        try:
-            await option.wait_for(timeout=5000)
-        except NothingHappened:
-            # Opening one sends nothing to the bot, so no press is repeated.
-            warnings.warn(f"The page redrew and shut the menu with {beginning}", stacklevel=1)
-            await opener.click()
-            await self.until_ready()
-        assert await option.is_visible(), f"The menu did not open, or it has no {beginning}"
-        return option
+        return await opener.get_attribute("aria-expanded") == "true"
 
     async def _acting(self, what, gesture):
         await self.until_ready()
@@ -125,7 +129,9 @@ class Visitor:
                 f"The page got no answer to {what}. It showed revision {drawn} before, and now "
                 f"{await self._revision()}: if they differ, a companion played meanwhile."
             ) from silence
-        response = await answer.value
+        await self._until_shown(what, await answer.value)
+
+    async def _until_shown(self, what, response):
         assert response.ok, f"The table was too busy for {what}: {await response.text()}"
         receipt = await response.json()
         assert receipt.get("settlement") == "settled", f"The table refused {what}: {receipt}"

@@ -42,6 +42,7 @@ async def test_a_newcomer_plays_a_conflict_in_poolaris_demo(browser):
             await you.send_form({"What do you want?": "hold the bridge", "Gamble": "Gamble 2"})
             await you.sees("can cast now")
             await you.press("Cast")
+            await you.sees("Every candle")  # The companions' last move, whatever the dice show.
             card = await you.sees(re.compile(f"(Victory|Failure) · {knights()[0].name}"))
             await expect(card.get_by_role("img", name=re.compile(r"_die_\d"))).to_have_count(3)
             result = await card.inner_text()
@@ -129,16 +130,14 @@ async def test_a_quiet_table_keeps_time_and_is_never_too_busy_for_a_click():
 
 @in_the_browsers_loop
 async def test_what_the_clock_brings_is_shown_without_a_click(browser):
-    async with timeless_table() as table:
-        guest = table.viewers[0]
-        await guest.slash(table.channel, "poolaris start")
-        await guest.slash(table.channel, "poolaris game settings", wait="1 hour")
-        async with visiting(table.url, browser) as you:
-            await you.sees("Nobody is waited for")
-            await you.say("Your turn, Sol")
-            await you.sees("Guest to vote")
-            table.env.backend.advance_clock(31 * 60)
-            assert "@Guest" in await (await you.sees("A reminder that")).inner_text()
+    async with timeless_table() as table, visiting(table.url, browser) as you:
+        await you.press("Start a game")
+        await you.sees("Nobody is waited for")
+        await table.viewers[0].slash(table.channel, "poolaris game settings", wait="1 hour")
+        await you.say("Your turn, Sol")
+        await you.sees("Guest to vote")
+        table.env.backend.advance_clock(31 * 60)
+        assert "@Guest" in await (await you.sees("A reminder that")).inner_text()
 
 
 async def test_a_companion_who_reaches_for_a_card_before_it_is_posted_tries_again(evening, table):
