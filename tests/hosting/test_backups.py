@@ -44,10 +44,11 @@ async def test_a_backup_of_a_running_bot_restores_to_a_game_that_plays_on(discor
 
 @pytest.fixture
 def other_file_system(tmp_path):
-    memory = Path("/dev/shm")
-    if not memory.is_dir() or memory.stat().st_dev == tmp_path.stat().st_dev:
-        pytest.skip("there is no second file system at /dev/shm")
-    with tempfile.TemporaryDirectory(dir=memory) as folder:
+    places = (Path("/dev/shm"), Path(tempfile.gettempdir()))
+    others = [p for p in places if p.is_dir() and p.stat().st_dev != tmp_path.stat().st_dev]
+    if not others:
+        pytest.skip("there is no second file system")
+    with tempfile.TemporaryDirectory(dir=others[0]) as folder:
         yield Path(folder)
 
 
