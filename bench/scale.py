@@ -29,7 +29,7 @@ class Scale:
 FULL = Scale(
     runs=3,
     long_runs=1,
-    vote_seconds=4,
+    vote_seconds=8,
     conflict_tables=500,
     conflict_seconds=20,
     voting_rounds=4,

@@ -1,6 +1,10 @@
 """Many tables at once: the top rate of votes, and whole conflicts at half of it."""
 
 import asyncio
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from contextlib import AsyncExitStack
 from functools import partial
 
 from bench.figures import Figures, ms, percentile
@@ -13,7 +17,7 @@ from tests.party import Party
 
 TABLES = 50
 INTERACTIONS_A_CONFLICT = 8
-_WARM_UP = 0.5
+_WARM_UP, _TURN = 0.5, 1.0
 _RELEASE, _GAIN = "94dff45", 1.25
 _TARGET = f"at least {_GAIN} times release {_RELEASE}"
 
@@ -49,27 +53,32 @@ async def _votes(lab: Lab) -> Figures:
     sides = {"floor": lab.floor(TABLES), "bot": lab.bot(TABLES, profiled=True)}
     if lab.against:
         sides["other"] = lab.bot_of(lab.against, TABLES)
-    figures = {}
-    for name, side in sides.items():
-        async with side as stage:
-            progress(f"  pressing the {name}, process {stage.bot.pid}")
-            measured = await _top_rate(stage, lab.scale.vote_seconds)
-        figures |= {f"{name} {key}": value for key, value in measured.items()}
+    async with AsyncExitStack() as running:
+        stages = {name: await running.enter_async_context(side) for name, side in sides.items()}
+        for name, stage in stages.items():
+            progress(f"  the {name} is process {stage.bot.pid}")
+        return await _top_rates(stages, lab.scale.vote_seconds)
+
+
+async def _top_rates(stages: Mapping[str, Stage], seconds: float) -> Figures:
+    """The sides are pressed by turns, so that a machine whose speed drifts favours none."""
+    for stage in stages.values():
+        await at_each(stage.tables, stage.open_a_conflict)
+        await flat_out(stage.tables, _WARM_UP)
+    turns, figures = math.ceil(seconds / _TURN), defaultdict[str, float](float)
+    for name, stage in list(stages.items()) * turns:
+        with cpu_shares(stage) as shares:
+            measured = await flat_out(stage.tables, _TURN)
+        figures[f"{name} deferred"] += measured.pop("deferred")
+        for key, value in (measured | shares).items():
+            figures[f"{name} {key}"] += value / turns
     return figures
-
-
-async def _top_rate(stage: Stage, seconds: float) -> Figures:
-    await at_each(stage.tables, stage.open_a_conflict)
-    await flat_out(stage.tables, _WARM_UP)
-    with cpu_shares(stage) as shares:
-        figures = await flat_out(stage.tables, seconds)
-    return figures | shares
 
 
 async def conflicts(lab: Lab) -> list[Row]:
     if lab.top_rate is None:
         async with lab.bot(TABLES) as stage:
-            lab.top_rate = (await _top_rate(stage, lab.scale.vote_seconds))["rate"]
+            lab.top_rate = (await _top_rates({"bot": stage}, lab.scale.vote_seconds))["bot rate"]
     rate = lab.top_rate / 2
     runs = await lab.repeat_long(partial(_conflicts, rate))
     slowest = max(runs.of("slowest"))
