@@ -16,7 +16,7 @@ from bench.lab import Lab
 from bench.member import outcome
 from bench.report import Row, progress
 from bench.stage import DATABASE, Stage, stage
-from bot.chronicle.recall import results_in
+from bot.chronicle.recall import tellables_in
 from bot.storage import journal
 from bot.storage.files import reading
 from tests.party import Party
@@ -86,7 +86,7 @@ async def _show(table: Party, name: str) -> float:
 async def _tell_the_oldest(table: Party, _sessions: int) -> float:
     """From choosing the oldest untold result until its telling is shown, through its form."""
     with reading(table.ledger.database) as db:
-        results = results_in(journal.entries(db, table.game_id, journal.Topic.SESSION, 1))
+        results = tellables_in(journal.entries(db, table.game_id, journal.Topic.SESSION, 1))
     oldest = next(result for result in results if result.is_untold)
     teller = table.players[oldest.narrator - 1]
     recap = await posted(teller.run("session recap", session=1))

@@ -1,6 +1,7 @@
 """What must be true of the source, and no type checker can see."""
 
 import ast
+import importlib
 import re
 from functools import cache
 from pathlib import Path
@@ -90,3 +91,7 @@ def test_no_sentence_for_a_player_is_left_unmarked():
             "rules/actions/casting.py:  dice and got ",
         ]
     )
+
+
+def test_the_benchmark_imports_only_names_that_exist():
+    assert importlib.import_module("bench.measures").MEASURES
