@@ -35,7 +35,7 @@ class Table:
         return self.players.get(account, self.game.last_player + 1)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Outcome:
     """One step: the table before it and after it, and what happened."""
 
@@ -52,11 +52,15 @@ class Outcome:
         return self.table.game
 
     @cached_property
+    def changed(self) -> set[str]:
+        """The names of the game's fields that the step replaced."""
+        was = vars(self.before.game)
+        return {name for name, now in vars(self.game).items() if now is not was[name]}
+
+    @property
     def changes_only_conflicts(self) -> bool:
         """As a vote or a gamble does, which most steps are."""
-        was = vars(self.before.game)
-        expected = ("conflicts", "step", "last_id", "undoable", "activity")
-        return all(now is was[name] or name in expected for name, now in vars(self.game).items())
+        return self.changed <= {"conflicts", "step", "last_id", "undoable", "activity"}
 
     @property
     def can_be_undone(self) -> bool:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, ClassVar, Generic, TypeVar, final
 
 from bot.locales import in_language_of
@@ -18,6 +19,8 @@ from rules.store import Table
 Subject = TypeVar("Subject")
 Terms = dict[tuple[str, ...], object]
 """For each group of verbs, what a player agrees to by using one."""
+
+_stamp = lru_cache(maxsize=1024)(digest)
 
 
 @dataclass(frozen=True)
@@ -140,7 +143,7 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
         stamps: dict[str, str] = {}
         for group, shown in self.terms(game).items():
             if wanted := [verb for verb in group if verb in verbs]:
-                stamps |= dict.fromkeys(wanted, digest(shown))
+                stamps |= dict.fromkeys(wanted, _stamp(shown))
         return stamps
 
     @final

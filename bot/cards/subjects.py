@@ -37,6 +37,7 @@ from rules.model.state import Game
 from rules.store import Outcome
 
 
+@lru_cache(maxsize=64)  # It is asked for before the commit, and again after it.
 def announce(outcome: Outcome) -> Announcement:
     announcement = Announcement(outcome)
     if outcome.table.home != outcome.before.home:

@@ -9,7 +9,7 @@ from bot.interactions.context import Context
 from bot.interactions.services import Services
 from bot.locales import language
 from bot.storage import look_ups
-from bot.storage.directory import Listed
+from bot.storage.store import Listed
 from rules.model.phrases import _, spoken
 from rules.model.refusals import NotAllowed, no_such_game
 
@@ -56,7 +56,7 @@ class GameList:
 
     async def _all(self) -> list[Listed]:
         context = self._context
-        return await self._services.directory.games_in(context.home.server, context.account)
+        return await self._services.store.games_in(context.home.server, context.account)
 
     async def _is_seated(self, listed: Listed) -> bool:
         if listed.is_own and (table := await readable_table(self._services.engine, listed.id)):

@@ -89,7 +89,7 @@ class ServerCog(Cog):
         arrived = replace(table, home=table.home._replace(channel=to.id))
         await context.play(move, done=moved_line(arrived))
         if to.parent:
-            await self.services.directory.note_parent(table.id, to.id, to.parent)
+            await self.services.store.note_parent(table.id, to.id, to.parent)
 
     async def _check_is_free(self, context: Context, to: Access) -> None:
         services, home, channel = self.services, context.table.home, to.id

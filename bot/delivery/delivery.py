@@ -1,6 +1,7 @@
 """The way from a committed step to the screen, and to it again after a failure."""
 
 from contextlib import suppress
+from typing import NamedTuple
 
 from bot.cards.announcement import Announcement
 from bot.cards.live import LiveCard
@@ -12,7 +13,6 @@ from bot.delivery.editor import Editor
 from bot.delivery.live_messages import UNKNOWN, GameMessages, LiveMessage
 from bot.delivery.looks import Looks, readable_table
 from bot.delivery.message_cache import MessageCache
-from bot.delivery.origin import Origin
 from bot.delivery.outbox import Outbox
 from bot.delivery.poster import Poster
 from bot.delivery.workers import Workers
@@ -29,6 +29,16 @@ from bot.ui.card import Card
 from bot.ui.paging import page, to_send
 from rules.engine import Clock, Engine
 from rules.store import Outcome, Table
+
+
+class Origin(NamedTuple):
+    """The interaction that a delivery answers."""
+
+    reply: Reply
+    pressed: LiveCard | None = None
+    """The live card that the pressed message shows, or is about."""
+    is_panel: bool = False
+    """Whether the press was on a private menu or question about that card."""
 
 
 class Delivery:
@@ -166,7 +176,8 @@ class Delivery:
     ) -> None:
         """A card that play depends on goes first, and is posted again if it cannot be edited."""
         card = news.subject
-        if reply and card and card.is_essential and not news.is_posting(card):
+        is_needed = card and card.is_essential and not messages.shows(card)
+        if reply and card and is_needed and not news.is_posting(card):
             message = await self.where(messages.game_id, card)
             if (
                 message is None
@@ -174,15 +185,22 @@ class Delivery:
                 or not await self._editor.edit(messages, message, reply, Priority.PLAY)
             ):
                 await self.post(news.table, card, reply)
-                if messages.live(card) is None and card.is_open(news.game):
-                    await self._outbox.owe(news.table, card, reply.place.id)
+            messages.note_needed(card, reply.place.id)
+            await self._owe_missing(messages)
         await self._editor.edit_all(messages, reply)
+
+    async def _owe_missing(self, messages: GameMessages) -> None:
+        for card, place in messages.take_missing():
+            table = await readable_table(self._engine, messages.game_id)
+            if table and card.is_open(table.game):
+                await self._outbox.owe(table, card, place)
 
     async def _edit_owed(self, game_id: int) -> None:
         messages = await self.cache.of(game_id)
         for message in messages.by_id.values():
             message.check_late_edits()
         await self._editor.edit_all(messages)
+        await self._owe_missing(messages)
         await self.cache.settle(messages)
 
 

@@ -92,15 +92,17 @@ class Editor:
             return
         place = self._channels.place(last_known.home, message.channel, reply)
         write = partial(self._channels.edit, place, message.id, messages.game_id)
-        with message.queued():
-            await self._channels.turn(place, priority)
+        await message.wait_for(self._channels.turn(place, priority))
         await self._write(messages, message, write)
 
     async def _write(self, messages: GameMessages, message: LiveMessage, write: Write) -> None:
-        async with message.locked():
+        await message.wait_for(message.lock.acquire())
+        try:
             if look := await self._next_look(messages, message):
                 with message.being_edited_to(look):
                     await write(look)
+        finally:
+            message.lock.release()
 
     async def _next_look(self, messages: GameMessages, message: LiveMessage) -> Card | None:
         """What a message must be edited to, or None if it shows that already."""

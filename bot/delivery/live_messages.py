@@ -1,8 +1,8 @@
 """The messages that show live cards. Only this module changes what is known of them."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -81,22 +81,13 @@ class LiveMessage:
             self.put_off_until = until + _TIME_TO_CAST
         return now < (self.put_off_until or now)
 
-    @contextmanager
-    def queued(self) -> Iterator[None]:
+    async def wait_for(self, turn: Awaitable[object]) -> None:
+        """Meanwhile an edit counts as queued."""
         self.edits_queued += 1
         try:
-            yield
+            await turn
         finally:
             self.edits_queued -= 1
-
-    @asynccontextmanager
-    async def locked(self) -> AsyncIterator[None]:
-        with self.queued():
-            await self.lock.acquire()
-        try:
-            yield
-        finally:
-            self.lock.release()
 
     @contextmanager
     def being_edited_to(self, look: Card) -> Iterator[None]:
@@ -136,13 +127,18 @@ class GameMessages:
     by_id: dict[int, LiveMessage]
     deleted: Table | None = None
     """The game as it last stood, once it has been deleted."""
+    _needed: dict[LiveCard, int] = field(default_factory=dict)
     _posting: WeakValueDictionary[LiveCard, asyncio.Lock] = field(
         default_factory=WeakValueDictionary
     )
 
     def live(self, card: Address) -> LiveMessage | None:
-        same = (message for message in self.by_id.values() if message.card == card)
-        return max(same, key=lambda message: message.id, default=None)
+        same = [key for key, message in self.by_id.items() if message.card == card]
+        return self.by_id[max(same)] if same else None
+
+    def shows(self, card: Address) -> bool:
+        message = self.live(card)
+        return message is not None and not (message.is_owed or self.is_left_behind(message))
 
     def is_left_behind(self, message: LiveMessage) -> bool:
         return message.id < self.moved_at
@@ -204,6 +200,16 @@ class GameMessages:
             message.shown = look.fingerprint if look else UNKNOWN
         message.last_look = message.card.last_look(before, after) or message.last_look
         message.fall_behind()
+
+    def note_needed(self, card: LiveCard, place: int) -> None:
+        """Play depends on this card, and an edit that is still owed may find its message gone."""
+        self._needed[card] = place
+
+    def take_missing(self) -> list[tuple[LiveCard, int]]:
+        """The needed cards that have no message, each with its place."""
+        needed = [(card, place, self.live(card)) for card, place in self._needed.items()]
+        self._needed = {card: place for card, place, live in needed if live and live.is_owed}
+        return [(card, place) for card, place, live in needed if live is None]
 
     def note_move(self, moved_at: int) -> None:
         self.moved_at = moved_at

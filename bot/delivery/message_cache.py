@@ -44,7 +44,10 @@ class MessageCache:
                 by_id = {message.id: message for message in _loaded(stored)}
                 messages = GameMessages(game_id, server, step, moved_at, by_id)
                 self._in_memory[game_id] = messages
-                self._take_over(messages)
+                if inherited := self._inherited.pop(game_id, None):
+                    self.keep(messages)
+                    for message in by_id.values() if inherited[1] is Behind.ANY else ():
+                        message.fall_behind(shows_anything=True)
         self._recent[game_id] = messages
         return messages
 
@@ -92,12 +95,6 @@ class MessageCache:
     def forget_last_looks(self) -> None:
         for messages in self._in_memory.values():
             messages.forget_last_looks()
-
-    def _take_over(self, messages: GameMessages) -> None:
-        if inherited := self._inherited.pop(messages.game_id, None):
-            self.keep(messages)
-            for message in messages.by_id.values() if inherited[1] is Behind.ANY else ():
-                message.fall_behind(shows_anything=True)
 
 
 def _loaded(stored: Iterable[StoredMessage]) -> Iterator[LiveMessage]:

@@ -6,12 +6,13 @@ is a large part of what a press costs.
 
 import io
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import discord
 from discord import ComponentType
 
-from bot.ui.card import Beside, Button, Card, Menu, Option, lines
+from bot.ui.card import Beside, Button, Card, Menu, Option, Row, lines
 from bot.ui.controls import Control, Press
 from bot.ui.paging import body_text
 
@@ -89,25 +90,30 @@ def _contents(card: Card, game_id: int) -> Iterator[Component]:
 
 def _controls(card: Card, game_id: int) -> Iterator[Component]:
     address = str(card.address or "")
+    for shown in card.controls:
+        yield _control(shown, game_id, address, tuple(card.terms.items()))
 
+
+@lru_cache(maxsize=1024)  # A vote leaves most of its card's controls as they were.
+def _control(
+    shown: Row | Menu | Beside, game_id: int, address: str, terms: tuple[tuple[str, str], ...]
+) -> Component:
     def control(kind: ComponentType, does: Control, **fields: object) -> Component:
-        press = Press(game_id, address, does, card.terms.get(does.verb, ""))
+        press = Press(game_id, address, does, dict(terms).get(does.verb, ""))
         return _part(kind, custom_id=press.encode(), **fields)
 
     def button(shown: Button) -> Component:
         style = discord.ButtonStyle[shown.style].value
         return control(ComponentType.button, shown.control, label=str(shown.label), style=style)
 
-    for shown in card.controls:
-        if isinstance(shown, Beside):
-            text = [_text(shown.text)]
-            yield _part(ComponentType.section, components=text, accessory=button(shown.button))
-        elif isinstance(shown, Menu):
-            options, hint = list(map(option_of, shown.options)), str(shown.placeholder)
-            menu = control(ComponentType.select, shown.control, placeholder=hint, options=options)
-            yield _part(ComponentType.action_row, components=[menu])
-        else:
-            yield _part(ComponentType.action_row, components=list(map(button, shown.buttons)))
+    if isinstance(shown, Beside):
+        text = [_text(shown.text)]
+        return _part(ComponentType.section, components=text, accessory=button(shown.button))
+    if isinstance(shown, Menu):
+        options, hint = list(map(option_of, shown.options)), str(shown.placeholder)
+        menu = control(ComponentType.select, shown.control, placeholder=hint, options=options)
+        return _part(ComponentType.action_row, components=[menu])
+    return _part(ComponentType.action_row, components=list(map(button, shown.buttons)))
 
 
 def _text(content: str) -> Component:

@@ -1,7 +1,6 @@
 """The pulse: a file that a working bot keeps fresh, for a container's health check."""
 
 import logging
-import sqlite3
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +13,7 @@ from bot.timing import Timing
 log = logging.getLogger(__name__)
 
 _MISSED_PULSES = 4
+_EMPTY_COMMIT = f"PRAGMA application_id = {APPLICATION_ID}"
 
 
 def pulse_file(database: Path) -> Path:
@@ -30,18 +30,13 @@ def is_healthy(database: Path) -> bool:
 async def send_pulse(database: Database) -> None:
     """Renew the pulse file if the database can be written, and otherwise remove it."""
     try:
-        await database.between_transactions(_rewrite_the_header)
+        await database.between_transactions(lambda db: db.execute(_EMPTY_COMMIT).close())
         _write_afresh(pulse_file(database.path))
     except (StorageError, OSError) as error:
         cause = error.strerror if isinstance(error, OSError) else str(error)
         log.warning("the health check cannot write", extra={"facts": {"cause": cause}})
         with suppress(OSError):
             pulse_file(database.path).unlink()
-
-
-def _rewrite_the_header(db: sqlite3.Connection) -> None:
-    """A real commit that changes nothing."""
-    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
 
 
 def _write_afresh(file: Path) -> None:

@@ -5,21 +5,26 @@ import logging
 import math
 import time
 from collections.abc import Awaitable, Callable
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 
 import discord
 from discord.ext import tasks
 
+from bot.delivery.workers import Workers
 from bot.interactions.services import Services
 from bot.storage.backups import back_up_daily, daily_backup
 from bot.storage.retention import abandoned_games
+from bot.storage.unreadable import UnreadableGame
+from rules.actions.waits import Remind
+from rules.model.refusals import NoGame
 
 log = logging.getLogger(__name__)
 
 _HOUR = 3600
 _CLOCK_JUMP = 15
 _RUSH_OF_RECONNECTING = 120
+_AFTER_A_FAULT = timedelta(minutes=5)
 
 
 async def _carrying_on(chore: str, work: Callable[[], Awaitable[object]]) -> None:
@@ -36,6 +41,7 @@ class ScheduledChores:
         self._client = client
         self._services = services
         self._running: dict[str, asyncio.Task[None]] = {}
+        self._reminding = Workers("waits", self._remind)
         self._housekeeping_at = math.inf
 
     def start(self) -> None:
@@ -46,7 +52,7 @@ class ScheduledChores:
 
     def stop(self) -> None:
         self._tick.cancel()
-        self._services.timers.workers.cancel()
+        self._reminding.cancel()
         for chore in self._running.values():
             chore.cancel()
 
@@ -55,7 +61,7 @@ class ScheduledChores:
         services = self._services
         until_a_wait_ends = services.store.next_reminder_at - services.clock().timestamp()
         if until_a_wait_ends <= 0:
-            self._begin("waits", services.timers.start_due)
+            self._begin("waits", self._start_reminders)
         services.delivery.retry()
         if services.store.has_rumours:
             self._begin("rumours", services.heralds.spread)
@@ -79,6 +85,20 @@ class ScheduledChores:
     def _begin(self, chore: str, work: Callable[[], Awaitable[object]]) -> None:
         if chore not in self._running or self._running[chore].done():
             self._running[chore] = asyncio.create_task(_carrying_on(chore, work))
+
+    async def _start_reminders(self) -> None:
+        self._reminding.start(await self._services.store.due_for_reminders(self._services.clock()))
+
+    async def _remind(self, game_id: int) -> None:
+        services = self._services
+        try:
+            outcome = await services.engine.act(game_id, None, Remind())
+        except Exception as fault:
+            await services.store.postpone_reminder(game_id, services.clock() + _AFTER_A_FAULT)
+            if not isinstance(fault, NoGame | UnreadableGame):
+                raise
+        else:
+            await services.delivery.show(outcome)
 
     async def _keep_house(self) -> None:
         services, now = self._services, self._services.clock()

@@ -37,7 +37,7 @@ def serve(settings: Settings, create_bot: Callable[[Path], HostedClient]) -> Non
 def calm_the_collector() -> None:
     """A press makes so many short-lived objects that by default it would start a collection."""
     gc.freeze()
-    gc.set_threshold(10_000, 2, 5)
+    gc.set_threshold(20_000, 2, 5)
 
 
 async def _until_stopped(bot: HostedClient, settings: Settings) -> None:

@@ -34,7 +34,10 @@ async def answer(
 ) -> None:
     reply = context.reply
     try:
-        while not await _has_run(handle):
+        while True:
+            with suppress(StartOver):
+                await handle()
+                break
             await context.load()
     except TooLate:
         log.warning("an interaction came too late, and was not played")
@@ -48,13 +51,6 @@ async def answer(
     elif (table := context.table_if_any) and not context.is_anonymous:
         with suppress(StorageError):
             await services.delivery.catch_up(table.id, context.origin)
-
-
-async def _has_run(handle: Callable[[], Awaitable[None]]) -> bool:
-    with suppress(StartOver):
-        await handle()
-        return True
-    return False
 
 
 async def explain(services: Services, context: Context, error: Exception) -> None:
@@ -87,7 +83,7 @@ async def _refuse(services: Services, context: Context, refusal: Refusal) -> Non
 
 async def _redraw_pressed(services: Services, context: Context, refusal: Refusal) -> None:
     press, origin = context.press, context.origin
-    if press and origin.pressed and not isinstance(context.failure, WrongPlace | UnreadableGame):
+    if press and origin.pressed and not isinstance(context.loaded, WrongPlace | UnreadableGame):
         table = await readable_table(services.engine, press.game)
         is_stale = isinstance(refusal, CardChanged | UnknownControl) or bool(
             table and shows_other_terms(press, table.game)

@@ -13,7 +13,7 @@ from bot.cards.refusal import GameMoved
 from bot.cards.subjects import card_at
 from bot.cards.table.access import access_card
 from bot.chronicle.recall import tellables_in
-from bot.delivery.origin import Origin
+from bot.delivery.delivery import Origin
 from bot.discord_api.places import public_parent
 from bot.discord_api.reply import Reply
 from bot.discord_api.requests import Answer, RequestFailed
@@ -63,7 +63,8 @@ class Context:
         """Whether the game was reached from the server's list, by its host or a manager."""
         self.relies_on_table = False
         """Whether any step since the table was loaded makes the handler start over."""
-        self._table: Table | Refusal | StorageError = NoGame()
+        self.loaded: Table | Refusal | StorageError = NoGame()
+        """The table, or why there is none."""
         self._recalled: Result | Moment | None = None
 
     @staticmethod
@@ -78,10 +79,10 @@ class Context:
         """
         self._recalled = None
         try:
-            self._table = await self._load(game_id or (self.press.game if self.press else 0))
-            self.reply.game_id = self._table.id
+            self.loaded = await self._load(game_id or (self.press.game if self.press else 0))
+            self.reply.game_id = self.loaded.id
         except (Refusal, StorageError) as failure:
-            self._table = failure
+            self.loaded = failure
 
     async def _load(self, wanted: int) -> Table:
         if not (game_id := wanted or await self.game_here()):
@@ -104,22 +105,17 @@ class Context:
         if self.game.tellable(result) is None:
             past = tellables_in(await self.look_up(look_ups.about_roll, roll=result))
             self._recalled = find(past, result)
-            self._table = replace(self.table, game=recalling(self.game, self._recalled))
+            self.loaded = replace(self.table, game=recalling(self.game, self._recalled))
 
     @property
     def table(self) -> Table:
-        if isinstance(self._table, Table):
-            return self._table
-        raise self._table
-
-    @property
-    def failure(self) -> Exception | None:
-        """Why there is no table."""
-        return None if isinstance(self._table, Table) else self._table
+        if isinstance(self.loaded, Table):
+            return self.loaded
+        raise self.loaded
 
     @property
     def table_if_any(self) -> Table | None:
-        return self._table if isinstance(self._table, Table) else None
+        return self.loaded if isinstance(self.loaded, Table) else None
 
     @property
     def game(self) -> Game:
@@ -184,14 +180,14 @@ class Context:
             outcome = await engine.attempt(table.id, attempt)
         except CardChanged:
             now = await engine.table(table.id)
-            self._table = replace(now, game=recalling(now.game, self._recalled))
+            self.loaded = replace(now, game=recalling(now.game, self._recalled))
             self.dry_run(action)  # The rules' own refusal, if they have one, says more.
             raise
         await self.show(outcome, done)
         return outcome
 
     async def show(self, outcome: Outcome, done: Card | None = None) -> None:
-        self._table, self.reply.game_id, self.has_played = outcome.table, outcome.table.id, True
+        self.loaded, self.reply.game_id, self.has_played = outcome.table, outcome.table.id, True
         spoken.set(language(outcome.game.settings.language))
         await self._services.delivery.show(outcome, self.origin, done)
         if self._services.store.has_rumours and outcome.game.settings.gallery:
@@ -248,7 +244,7 @@ class Context:
     async def note_place(self) -> None:
         """Record who can see a game's thread, and say so if the bot can only reply here."""
         if parent := public_parent(self.interaction.channel):
-            await self._services.directory.note_parent(self.table.id, self.place, parent)
+            await self._services.store.note_parent(self.table.id, self.place, parent)
         if obstacle := self.reply.place.obstacle:
             await self.reply.in_private(access_card(obstacle))
 

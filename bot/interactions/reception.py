@@ -19,7 +19,7 @@ _IDS_KEPT = 2000
 
 class Reception:
     def __init__(self, services: Services) -> None:
-        self._services = services
+        self.services = services
         self._seen: LRUCache[int, bool] = LRUCache(_IDS_KEPT)
         self._in_flight: set[asyncio.Task[object]] = set()
         self._closing = False
@@ -31,13 +31,14 @@ class Reception:
             return None
         self._seen[interaction.id] = True
         # The person's own language, until a game is found.
-        spoken.set(language(self._services.language_for(interaction.locale)))
-        context = interaction.extras["context"] = Context(self._services, interaction)
+        spoken.set(language(self.services.language_for(interaction.locale)))
+        context = interaction.extras["context"] = Context(self.services, interaction)
 
         def finish(done: asyncio.Task[object]) -> None:
             context.reply.finish()
             self._in_flight.discard(done)
-            del interaction.extras["context"]  # Breaks the cycle, so that both are freed at once.
+            # An interaction is part of a cycle, so what it holds would wait for the collector.
+            interaction.extras, interaction.message = {}, None
 
         self._in_flight.add(task)
         task.add_done_callback(finish)
@@ -46,9 +47,8 @@ class Reception:
             if self._closing:
                 return None
         if self._closing:
-            await self.explain(
-                context, NotAllowed(_("I am restarting. Try that again in a moment."))
-            )
+            restarting = NotAllowed(_("I am restarting. Try that again in a moment."))
+            await explain(self.services, context, restarting)
         elif interaction.guild_id is None:
             await context.reply.in_private(
                 Card(_("Poolaris is played in a server’s channel, not in private messages."))
@@ -57,9 +57,6 @@ class Reception:
             await context.load()
             return context
         return None
-
-    async def explain(self, context: Context, error: Exception) -> None:
-        await explain(self._services, context, error)
 
     async def close(self, patience: float) -> None:
         """Turn new interactions away, and let those in flight finish."""
@@ -80,4 +77,4 @@ class Tree(app_commands.CommandTree[discord.Client]):
         self, interaction: discord.Interaction, error: app_commands.AppCommandError, /
     ) -> None:
         if interaction.type is not discord.InteractionType.autocomplete:
-            await self.reception.explain(Context.of(interaction), error)
+            await explain(self.reception.services, Context.of(interaction), error)

@@ -7,8 +7,6 @@ import discord
 from bot.delivery.debts import Debts
 from bot.delivery.delivery import Delivery
 from bot.delivery.heralds import Heralds
-from bot.delivery.pauses import Pauses
-from bot.delivery.timers import Timers
 from bot.discord_api.channels import Channels
 from bot.discord_api.emoji import Emoji
 from bot.discord_api.images import Images
@@ -17,7 +15,6 @@ from bot.jobs.imports import Importer
 from bot.jobs.runner import Jobs
 from bot.locales import nearest
 from bot.storage.database import Database
-from bot.storage.directory import Directory
 from bot.storage.eraser import Eraser
 from bot.storage.retention import Retention
 from bot.storage.saved_forms import SavedForms
@@ -42,7 +39,6 @@ class Services:
         self.eraser = Eraser(self.database, clock)
         self.retention = Retention(self.database)
         self.importer = Importer(path, self.jobs, self.store, self.eraser, self.engine)
-        self.directory = Directory(self.database)
         self.villains = SharedVillains(self.database)
 
         self.lateness = Lateness()
@@ -50,8 +46,6 @@ class Services:
         self.images = Images(self.emoji)
         self.channels = Channels(client, self.images, clock, timing)
         self.delivery = Delivery(self.database, self.engine, self.jobs, self.channels, clock)
-        self.timers = Timers(self.engine, self.store, self.delivery, clock)
-        self.pauses = Pauses(self.channels, clock)
         self.heralds = Heralds(
             self.engine, self.store, self.villains, self.jobs, self.delivery, self.channels, clock
         )

@@ -19,6 +19,7 @@ from weakref import WeakValueDictionary
 from bot.jobs.worker import TooLarge, run_in_a_process
 from bot.locales import in_language
 from bot.storage import journal
+from bot.storage.database import look_up
 from bot.storage.files import reading
 from bot.storage.journal import Topic
 from bot.storage.store import read_table
@@ -82,13 +83,7 @@ class Jobs:
         return await self.run(member, job)
 
     async def look_up(self, query: Callable[[sqlite3.Connection], Result]) -> Result:
-        """Ask the database something whose answer is small, on a connection of its own."""
-
-        def ask() -> Result:
-            with reading(self._database) as db:
-                return query(db)
-
-        return await asyncio.to_thread(ask)
+        return await look_up(self._database, query)
 
     async def _run(self, member: int, job: Job[Result], key: bytes) -> Result:
         """Identical jobs are merged after each member's queue, so no backlog delays another."""

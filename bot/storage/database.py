@@ -3,13 +3,13 @@
 import asyncio
 import sqlite3
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from bot.storage.files import BUSY_SECONDS, WRITER_PRAGMAS, naming_failures, storage_error
+from bot.storage.files import BUSY_SECONDS, WRITER_PRAGMAS, naming_failures, reading, storage_error
 from bot.storage.schema import migrate
 
 Result = TypeVar("Result")
@@ -18,44 +18,47 @@ Row = tuple[Any, ...]
 
 # Every commit empties a reader's page cache, so a large one would only take memory.
 _READER_PRAGMAS = "PRAGMA query_only = ON; PRAGMA cache_size = 64"
+_LARGEST_BATCH = 25
+"""So that the first of a burst are answered while the rest are committed."""
+
+
+async def look_up(path: Path, query: Work[Result]) -> Result:
+    """Ask something whose answer is small, on a connection of its own."""
+
+    def ask() -> Result:
+        with reading(path) as db:
+            return query(db)
+
+    return await asyncio.to_thread(ask)
 
 
 class _ConnectionThread:
     """A connection, and the one thread that uses it."""
 
-    def __init__(self, path: Path, pragmas: str, name: str) -> None:
-        self._path = path
-        self._pragmas = pragmas
+    def __init__(self, name: str) -> None:
         self._executor = ThreadPoolExecutor(max_workers=1, thread_name_prefix=name)
         self._connection: sqlite3.Connection | None = None
-        self._is_closed = False
 
-    async def open(self) -> None:
-        await self._submit(self._connect)
+    async def open(self, path: Path, pragmas: str) -> None:
+        connect = partial(sqlite3.connect, path, isolation_level=None, timeout=BUSY_SECONDS)
+        self._connection = await self._submit(connect)
+        await self.run(lambda db: db.executescript(pragmas).close())
 
     async def run(self, work: Work[Result]) -> Result:
-        if self._connection is None or self._is_closed:
+        if self._connection is None:
             raise storage_error(sqlite3.ProgrammingError("the connection is not open"))
         return await self._submit(partial(work, self._connection))
 
     async def close(self) -> None:
         """Work that was sent before is finished first."""
-        if not self._is_closed:
-            self._is_closed = True
-            await self._submit(self._disconnect)
+        connection, self._connection = self._connection, None
+        if connection:
+            await self._submit(connection.close)
             self._executor.shutdown(wait=False)
 
     async def _submit(self, function: Callable[[], Result]) -> Result:
         with naming_failures():
             return await asyncio.get_running_loop().run_in_executor(self._executor, function)
-
-    def _connect(self) -> None:
-        self._connection = sqlite3.connect(self._path, isolation_level=None, timeout=BUSY_SECONDS)
-        self._connection.executescript(self._pragmas)
-
-    def _disconnect(self) -> None:
-        if self._connection:
-            self._connection.close()
 
 
 class Database:
@@ -67,16 +70,16 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()  # SQLite keeps its log beside the real file.
-        self._writer = _ConnectionThread(path, WRITER_PRAGMAS, "database-writer")
-        self._reader = _ConnectionThread(path, _READER_PRAGMAS, "database-reader")
+        self._writer = _ConnectionThread("database-writer")
+        self._reader = _ConnectionThread("database-reader")
         self._queue: list[tuple[Work[Any], asyncio.Future[Any]]] = []
         self._committing: asyncio.Task[None] | None = None
         self.last_write = time.monotonic()
 
     async def open(self) -> None:
         await asyncio.to_thread(migrate, self.path)
-        await self._writer.open()
-        await self._reader.open()
+        await self._writer.open(self.path, WRITER_PRAGMAS)
+        await self._reader.open(self.path, _READER_PRAGMAS)
 
     async def close(self) -> None:
         if self._committing:
@@ -118,46 +121,36 @@ class Database:
     async def _commit_queue(self) -> None:
         try:
             while self._queue:
-                batch, self._queue = self._queue, []
-                for (_, done), result in zip(batch, await self._commit(batch), strict=True):
+                batch, self._queue = self._queue[:_LARGEST_BATCH], self._queue[_LARGEST_BATCH:]
+                try:
+                    results = await self._writer.run(partial(_transact, [w for w, _ in batch]))
+                except Exception as error:
+                    results = [error] * len(batch)
+                for (_, done), result in zip(batch, results, strict=True):
                     if done.cancelled():
                         continue
-                    if isinstance(result, sqlite3.Error):
-                        done.set_exception(storage_error(result))
-                    elif isinstance(result, Exception):
+                    if isinstance(result, Exception):
                         done.set_exception(result)
                     else:
                         done.set_result(result)
         finally:
             self._committing = None
 
-    async def _commit(self, batch: Sequence[tuple[Work[Any], object]]) -> list[object]:
-        """One trip to the writer's thread: under load, each waits for a turn of the event loop."""
-        works = [work for work, _ in batch]
-        try:
-            return await self.between_transactions(lambda db: _transact(db, works))
-        except Exception as error:
-            return [error] * len(works)
 
-
-def _transact(db: sqlite3.Connection, works: list[Work[Any]]) -> list[object]:
-    """Each work's result, or its error. It raises only if no transaction can begin."""
-    db.execute("BEGIN IMMEDIATE")
+def _transact(works: list[Work[Any]], db: sqlite3.Connection) -> list[object]:
+    """Each work's result, or its error."""
+    try:
+        db.execute("BEGIN IMMEDIATE")
+    except sqlite3.Error as error:
+        return [storage_error(error)] * len(works)
     try:
         results = [work(db) for work in works]
         db.execute("COMMIT")
     except Exception as error:
         db.rollback()
         if len(works) == 1:
-            return [error]
+            return [storage_error(error) if isinstance(error, sqlite3.Error) else error]
         # One game's failure is its own. A savepoint each would cost more, and some failures,
         # such as a write too large for the disk, sink the whole transaction anyway.
-        return [_alone(db, work) for work in works]
+        return [_transact([work], db)[0] for work in works]
     return results
-
-
-def _alone(db: sqlite3.Connection, work: Work[Any]) -> object:
-    try:
-        return _transact(db, [work])[0]
-    except sqlite3.Error as error:
-        return error

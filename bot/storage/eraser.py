@@ -7,14 +7,13 @@ pieces, so that other tables play on and a restart picks up where it stopped.
 import asyncio
 import json
 import sqlite3
-from collections.abc import AsyncIterator, Collection
-from contextlib import asynccontextmanager, closing
+from collections.abc import AsyncIterator, Collection, Iterable
+from contextlib import asynccontextmanager
 from functools import partial
 
 from bot.storage import event_index, journal
 from bot.storage.compaction import DEADLINE, Compaction
-from bot.storage.database import Database, Row
-from bot.storage.files import reading
+from bot.storage.database import Database, Row, Work, look_up
 from bot.storage.raw_texts import blanked, selves_in, text_of
 from rules.engine import Clock
 
@@ -136,29 +135,20 @@ class Eraser:
         return is_clean
 
     async def _delete_journal(self, game_id: int) -> None:
-        while doomed := await asyncio.to_thread(self._first_piece, game_id):
+        query = f"SELECT step, CAST(body AS BLOB) {_OF_A_DELETED_GAME} ORDER BY step"
+        while doomed := await self._piece(lambda db: db.execute(query, (game_id,))):
             await self._database.write_a_piece(partial(_delete_up_to, game_id, doomed[-1][0]))
 
-    def _first_piece(self, game_id: int) -> list[Row]:
-        query = f"SELECT step, CAST(body AS BLOB) {_OF_A_DELETED_GAME} ORDER BY step"
-        with reading(self._database.path) as db, closing(db.execute(query, (game_id,))) as rows:
-            return journal.piece(rows)
-
     async def _blank(self, game_id: int, authors: set[int]) -> None:
-        after = -1
-        while rows := await asyncio.to_thread(self._next_piece, game_id, authors, after):
+        theirs, after = partial(journal.mentioning, game_id=game_id, players=authors), -1
+        while rows := await self._piece(partial(theirs, after=after)):
             after = rows[-1][0]
-            changed = [
-                (blank, game_id, step)
-                for step, body in rows
-                if (blank := blanked(body, authors)) != body
-            ]
-            if changed:
+            blanks = ((blanked(body, authors), body, step) for step, body in rows)
+            if changed := [(blank, game_id, step) for blank, body, step in blanks if blank != body]:
                 await self._database.write_a_piece(partial(_rewrite, changed))
 
-    def _next_piece(self, game_id: int, authors: set[int], after: int) -> list[tuple[int, str]]:
-        with reading(self._database.path) as db:
-            return journal.piece(journal.mentioning(db, game_id, authors, after))
+    async def _piece(self, rows: Work[Iterable[Row]]) -> list[Row]:
+        return await look_up(self._database.path, lambda db: journal.piece(rows(db)))
 
 
 def _owe_a_vacuum(erasure: int, now: float, db: sqlite3.Connection) -> None:

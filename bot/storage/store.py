@@ -17,7 +17,7 @@ from bot.storage.shared_villains import note_villains
 from bot.storage.unreadable import loading, logging_unreadable
 from rules.actions.waits import next_reminder
 from rules.model.base import NOBODY
-from rules.model.events import Entry, GameChanged
+from rules.model.events import Entry, GameChanged, events_in
 from rules.model.phrases import _
 from rules.model.refusals import NotAllowed, already_done, no_such_game
 from rules.model.state import FORMAT, Game
@@ -29,6 +29,8 @@ SELECT server, channel, CAST(body AS BLOB), (
 )
 FROM games JOIN snapshots ON snapshots.game = games.id WHERE games.id = ?
 """
+_SAVE = "REPLACE INTO snapshots VALUES (?1, ?2, ?3)"
+_PATCH = "UPDATE snapshots SET format = ?2, body = json_patch(body, ?3) WHERE game = ?1"
 
 
 class ChannelTaken(NotAllowed):
@@ -36,6 +38,16 @@ class ChannelTaken(NotAllowed):
         super().__init__(
             _("This channel already has a game. Join it, end it first, or use another channel.")
         )
+
+
+class Listed(NamedTuple):
+    """One of a server's games, as far as it can be listed without loading it."""
+
+    id: int
+    channel: int
+    parent: int | None
+    is_own: bool
+    """Whether it knows the person who asks. They may have left it since, or never sat down."""
 
 
 class _Listing(NamedTuple):
@@ -73,17 +85,22 @@ class SqliteStore:
 
     async def commit(self, outcome: Outcome, key: int | None) -> None:
         table, before, entry = outcome.table, outcome.before, outcome.entry
-        snapshot = table.game.model_dump_json()
+        is_patch = outcome.changes_only_conflicts
+        snapshot = table.game.model_dump_json(include=outcome.changed if is_patch else None)
         row = journal.row_of(table.id, entry) if entry.events else None
-        if not outcome.changes_only_conflicts:
-            _check_loads_again(snapshot, row)
-        first, listing = _is_first(outcome), _Listing.of(table.game)
+        if not is_patch:
+            # A model's copies are not validated, and what cannot load must never be committed.
+            Game.model_validate_json(snapshot)
+            if row:
+                Entry.model_validate_json(row.body)
+        first = any(e.change in ("started", "imported") for e in events_in([entry], GameChanged))
+        listing = _Listing.of(table.game)
         relisted = first or entry.by == NOBODY or listing != _Listing.of(before.game)
 
         owed = self._owed_by(outcome)
-        has_rumours: list[bool] = []
+        changes_nemeses = "nemeses" in outcome.changed
 
-        def work(db: sqlite3.Connection) -> None:
+        def work(db: sqlite3.Connection) -> bool:
             if key is not None:
                 _claim_key(db, key, entry.at)
             if first:
@@ -95,22 +112,21 @@ class SqliteStore:
                 )
             if table.game.undoable != before.game.undoable:
                 _write_undo(db, outcome)
-            db.execute("REPLACE INTO snapshots VALUES (?, ?, ?)", (table.id, FORMAT, snapshot))
+            db.execute(_PATCH if is_patch else _SAVE, (table.id, FORMAT, snapshot))
             note_step(db, table.id)
             if row:
                 journal.insert(db, row)
             if table.home != before.home:
                 _change_channel(db, table, key)
-            if table.game.nemeses is not before.game.nemeses:
-                has_rumours.append(note_villains(db, outcome))
+            has_rumours = changes_nemeses and note_villains(db, outcome)
             if table.players is not before.players:
                 _write_accounts(db, outcome)
             if owed:
                 owe(db, table.id, entry.step, owed)
+            return has_rumours
 
-        await self._database.write(work)
+        self.has_rumours = await self._database.write(work) or self.has_rumours
         self._expect_reminder(listing.next_reminder)
-        self.has_rumours |= any(has_rumours)
 
     async def game_in(self, channel: int, parent: int | None) -> int | None:
         """The game that a place plays: its own before its parent's, and running before ended."""
@@ -121,6 +137,18 @@ class SqliteStore:
             parent,
         )
         return int(rows[0][0]) if rows else None
+
+    async def games_in(self, server: int, account: int) -> list[Listed]:
+        """Those that are running first, and the newest first among them."""
+        query = (
+            "SELECT id, channel, parent, id IN (SELECT game FROM accounts WHERE account = ?)"
+            " FROM games WHERE server = ? ORDER BY ended, id DESC"
+        )
+        return [Listed(*row) for row in await self._database.read(query, account, server)]
+
+    async def note_parent(self, game_id: int, channel: int, parent: int) -> None:
+        update = "UPDATE games SET parent = ?3 WHERE id = ?1 AND channel = ?2 AND parent IS NOT ?3"
+        await self._database.execute(update, game_id, channel, parent)
 
     async def add_history(self, rows: list[journal.JournalRow]) -> None:
         await self._database.write_a_piece(partial(journal.insert_all, rows))
@@ -182,21 +210,6 @@ def _table(game_id: int, rows: list[Row]) -> Table | None:
     players = dict(json.loads(accounts))
     with loading(game_id):
         return Table(game_id, Game.model_validate_json(body), players, Home(server, channel))
-
-
-def _check_loads_again(snapshot: str, row: journal.JournalRow | None) -> None:
-    """A model's copies are not validated, and what cannot be loaded must never be committed."""
-    Game.model_validate_json(snapshot)
-    if row:
-        Entry.model_validate_json(row.body)
-
-
-def _is_first(outcome: Outcome) -> bool:
-    events = outcome.entry.events
-    return any(
-        isinstance(event, GameChanged) and event.change in ("started", "imported")
-        for event in events
-    )
 
 
 def _claim_key(db: sqlite3.Connection, key: int, at: datetime) -> None:

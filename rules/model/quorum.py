@@ -7,13 +7,8 @@ from rules.model.state import Conflict, Door, Game, Result
 
 def others(game: Game, roller: int, voters: Collection[int] = ()) -> list[int]:
     """Those who judge a roll, in seat order. Where there is a GM, that is the GM alone."""
-    return [
-        player.id
-        for player in game.players
-        if player.id != roller
-        and (not player.away or player.id in voters)
-        and (not game.ruleset.has_gm or player.id == game.host)
-    ]
+    seats = [p for p in game.players if p.id == game.host] if game.ruleset.has_gm else game.players
+    return [p.id for p in seats if p.id != roller and (not p.away or p.id in voters)]
 
 
 def enough(of_the_others: Collection[int]) -> int:

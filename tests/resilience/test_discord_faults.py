@@ -94,6 +94,23 @@ async def test_a_card_that_is_deleted_as_it_is_pressed_comes_back(discord, party
     assert vote.answer
 
 
+async def test_a_deleted_card_comes_back_though_a_tick_is_editing_it(discord, party):
+    await party.play_until("vote")
+    deleted = party.card
+    ticks_edit = discord.faults.delay("PATCH", f"/{deleted.id}")
+    vote = (await party.prepare())()
+    discord.faults.fail("POST", f"{vote.token}/callback", 404, code=10008)
+    acknowledgement = discord.faults.delay("POST", f"{vote.token}/callback")
+    discord.delete_message(deleted)
+    await ticks_edit.reached(timeout=PATIENCE)
+    acknowledgement.lift()
+    await party.said("That step is saved")
+    ticks_edit.lift()
+
+    await party.until(lambda: party.card)
+    assert party.card_is_true()
+
+
 @pytest.mark.timing(timeout=2)
 async def test_a_long_global_rate_limit_is_waited_out_and_then_made_up_for(discord, bot, party):
     await party.play_until("vote")

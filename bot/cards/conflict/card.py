@@ -54,13 +54,13 @@ class ConflictCard(LiveCardOf[Conflict]):
         game, vetoed = table.game, is_vetoed(table.game, conflict)
         has_voters = not game.ruleset.has_gm and len(game.players) > 1
         bargain = Button(_("Bargain"), does("offer", conflict.id, conflict.revision))
-        dice = sum(gathered(game, conflict).values())
+        dice = sum((by_source := gathered(game, conflict)).values())
         teaches = game.has_newcomers and not vetoed and not conflict.offers
         return Card(
             head=lines(
                 intention_of(game, conflict),
                 facing(game.encounter_at(conflict.place)),
-                odds_of(game, conflict),
+                odds_of(game, conflict, by_source),
                 _gift(game, conflict) if game.ruleset.has_gm else _votes(game, conflict),
                 _next(game, conflict, dice, vetoed),
                 _several_offers(game, conflict),

@@ -48,8 +48,7 @@ def trait_of(game: Game, conflict: Conflict) -> str:
     return f"{escape(trait.name)} +{trait.bonus}" if trait else _("No Trait")
 
 
-def odds_of(game: Game, conflict: Conflict) -> str:
-    dice = gathered(game, conflict)
+def odds_of(game: Game, conflict: Conflict, dice: dict[str, int]) -> str:
     total = sum(dice.values())
     parts = (_(source, dice=dice[kind]) for kind, source in _SOURCES.items() if dice[kind])
     return lines(

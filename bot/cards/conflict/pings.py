@@ -69,8 +69,12 @@ class CastPing(PingCard[Conflict]):
             else N_("{name}’s conflict is ready to cast."),
             name=name,
         )
-        gamble = gamble_menu(game, conflict, sum(gathered(game, conflict).values()))
-        return Card(ready, (terms, odds_of(game, conflict)), controls=controls(gamble, *next_step))
+        dice = gathered(game, conflict)
+        odds, gamble = (
+            odds_of(game, conflict, dice),
+            gamble_menu(game, conflict, sum(dice.values())),
+        )
+        return Card(ready, (terms, odds), controls=controls(gamble, *next_step))
 
 
 class OfferPing(PingCard[tuple[Conflict, Offer]]):
