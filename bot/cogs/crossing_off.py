@@ -1,6 +1,7 @@
 """Crossing a Nemesis off, and naming its heirs."""
 
-from bot.cards.nemesis.forms import heirs_form, pledge_form
+from bot.cards.nemesis.forms import pledge_form
+from bot.cards.nemesis.heirs_form import heirs_form
 from bot.cogs.base import NEMESIS_GROUP, Cog, command
 from bot.cogs.completion import FallenNemesis, LivingNemesis
 from bot.interactions.context import Context

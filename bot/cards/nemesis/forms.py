@@ -1,4 +1,4 @@
-"""The forms in which a Nemesis is named, pledged against and succeeded."""
+"""The forms in which a Nemesis is named, edited and pledged against."""
 
 from bot.cards.character.ready_made import knight_behind
 from bot.ui.controls import does
@@ -31,23 +31,6 @@ def pledge_form(nemesis: Nemesis, player: int, free_dice: int) -> Form:
     hint = _("0 to {most}. This replaces your earlier pledge, and 0 takes it back.", most=most)
     dice = Field("dice", _("Dice to pledge"), LONGEST_NUMBER, str(own or ""), hint, True)
     return Form(_("Pledge"), does("pledge", nemesis.id, collection.id), (dice,))
-
-
-def heirs_form(forebear: Nemesis) -> Form:
-    bonus = forebear.bonus
-    hint = _(
-        "1 to {most}. The second heir takes the rest of the +{bonus}.", most=bonus - 1, bonus=bonus
-    )
-    half = str((bonus + 1) // 2)
-    return Form(
-        _("Name heirs"),
-        does("heirs", forebear.id),
-        (
-            Field("first", _("First heir"), required=True),
-            Field("first_bonus", _("First heir’s Bonus"), LONGEST_NUMBER, half, hint, True),
-            Field("second", _("Second heir"), required=True),
-        ),
-    )
 
 
 def _fields(name: str, about: str) -> tuple[Field, ...]:
