@@ -81,23 +81,23 @@ class CallOff(OnCollection):
 
 
 class SplitNemesis(Bookkeeping):
-    """Name the two heirs of a Nemesis that was crossed off in this session."""
+    """Name the two heirs of a Nemesis that was crossed off in this session.
+
+    An heir with no Bonus given takes the rest. If neither has one, they take half each.
+    """
 
     nemesis: int | str
     first: str
-    first_bonus: int
+    first_bonus: int | None = None
     second: str
+    second_bonus: int | None = None
 
     def apply(self, step: Step) -> None:
         forebear = self.forebear(step)
-        refusal = N_(
-            "The heirs divide +{bonus} and each takes at least +1, so the first "
-            "can have 1 to {most}."
-        )
-        check_range(self.first_bonus, 1, forebear.bonus - 1, refusal, bonus=forebear.bonus)
+        first_bonus = self._first_share(forebear.bonus)
         step.change(fallen=without(step.game.fallen, forebear.id))
-        rest, moment = forebear.bonus - self.first_bonus, step.new_id()
-        for name, bonus in ((self.first, self.first_bonus), (self.second, rest)):
+        rest, moment = forebear.bonus - first_bonus, step.new_id()
+        for name, bonus in ((self.first, first_bonus), (self.second, rest)):
             heir = Nemesis(
                 id=step.new_id(),
                 name=Name.write(name, step.by),
@@ -108,6 +108,33 @@ class SplitNemesis(Bookkeeping):
             )
             enlist(step, heir, "inherited", moment)
         offer_to_tell(step)
+
+    def _first_share(self, whole: int) -> int:
+        first, second = self.first_bonus, self.second_bonus
+        if first is not None:
+            refusal = N_(
+                "The heirs divide +{bonus} and each takes at least +1, so the first "
+                "can have 1 to {most}."
+            )
+            check_range(first, 1, whole - 1, refusal, bonus=whole)
+        if second is None:
+            return first or (whole + 1) // 2
+        refusal = N_(
+            "The heirs divide +{bonus} and each takes at least +1, so the second "
+            "can have 1 to {most}."
+        )
+        check_range(second, 1, whole - 1, refusal, bonus=whole)
+        if first not in (None, whole - second):
+            raise OutOfRange(
+                _(
+                    "The heirs divide +{bonus}, and +{first} and +{second} do not add up to that. "
+                    "Change one, or leave one out.",
+                    bonus=whole,
+                    first=first,
+                    second=second,
+                )
+            )
+        return whole - second
 
     def forebear(self, step: Step) -> Nemesis:
         check_has_nemeses(step.game)
