@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
-from rules.actions.erasure import Forget
+from rules.actions.erasure import Forget, erased
 from rules.actions.mistakes import Undo
 from rules.actions.moving import Move
 from rules.actions.seats import renamed
@@ -112,8 +112,11 @@ class Engine:
     async def _act(self, game_id: int, attempt: Attempt) -> Outcome:
         async with self._lock(game_id):
             table = await self._load(game_id)
-            if attempt.recalled:
-                table = replace(table, game=recalling(table.game, attempt.recalled))
+            # Either may hold words that were read just before their author was forgotten.
+            action, recalled = erased((attempt.action, attempt.recalled), table.game.forgotten)
+            attempt = attempt._replace(action=action)
+            if recalled:
+                table = replace(table, game=recalling(table.game, recalled))
             if attempt.precondition:
                 attempt.precondition(table.game)
             if isinstance(attempt.action, Undo) and table.game.undoable:

@@ -63,6 +63,11 @@ class Outcome:
         return self.changed <= {"conflicts", "step", "last_id", "undoable", "activity"}
 
     @property
+    def forgotten(self) -> set[int]:
+        """The ids of the author whom this step erased, if it erased one."""
+        return self.before.game.selves(self.entry.by) if "forgotten" in self.changed else set()
+
+    @property
     def can_be_undone(self) -> bool:
         return bool(self.game.undoable) and self.game.undoable[-1].step == self.entry.step
 

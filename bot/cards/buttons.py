@@ -60,6 +60,10 @@ def write_up(session: int) -> Button:
     return Button(_("Write it up"), does("edit_write_up", session))
 
 
+def own_notes() -> Button:
+    return Button(_("Your notes"), does("own_notes", 1))
+
+
 def mark_away(player: int) -> Button:
     return Button(_("Mark away"), does("mark_away", player))
 

@@ -51,7 +51,8 @@ class _Telling:
         """A post that tells a result stands there alone, even if it was added as well."""
         told = {id(self._notes[key]) for key in self._telling_posts.values() if key in self._notes}
         for number, happenings in self._happenings.items():
-            self._sessions[number].scenes = scenes_of([h for h in happenings if id(h) not in told])
+            kept = [h for h in happenings if id(h) not in told and not _is_blank(h.what)]
+            self._sessions[number].scenes = scenes_of(kept)
         return [s for _n, s in sorted(self._sessions.items()) if s.scenes or s.title or s.summary]
 
     def _add(self, entry: Entry, what: StoryItem | Name) -> Happening:
@@ -93,6 +94,10 @@ class _Telling:
         self._notes[event.key].what = replace(note, is_loose=event.is_loose)
 
 
+def _is_blank(what: StoryItem | Name) -> bool:
+    return isinstance(what, Note) and not what.prose.text
+
+
 def _amended(
     beat: StoryItem | Name,
     event: events.Narrated | events.ResultChanged | events.Noted,
@@ -103,7 +108,7 @@ def _amended(
     if not isinstance(beat, Beat):
         return beat
     if isinstance(event, events.Noted):
-        return replace(beat, notes=(*beat.notes, event.note))
+        return replace(beat, notes=(*beat.notes, event.note)) if event.note.text else beat
     if isinstance(event, events.Narrated):
         return replace(
             beat,

@@ -113,7 +113,7 @@ class GalleryCog(Cog):
     async def _adopt(self, context: Context, adoption: AdoptNemesis, villain: Villain) -> None:
         context.dry_run(adoption)
         source, here = villain.sightings[0].table, context.table.id
-        carried = partial(self.services.heralds.carried, source=source, game_id=here)
+        carried = partial(self.services.forgetting.carried, source=source, game_id=here)
         name, about = await carried(adoption.name), adoption.about and await carried(adoption.about)
         await context.play(adoption.but(name=name, about=about))
 

@@ -7,17 +7,21 @@ from typing import Literal
 import discord
 from discord import app_commands
 
-from bot.cards.story.notes import noted_card, proxy_question
+from bot.cards.result.questions import replace_or_add
+from bot.cards.story.notes import noted_card, only_words_card, proxy_question
 from bot.cogs.base import Cog
-from bot.cogs.placing import Words, place
+from bot.cogs.placing import Words, place, tell
 from bot.interactions.answering import answer
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
-from bot.storage import look_ups
+from bot.storage import look_ups, notes
 from bot.ui.controls import does, key_for
-from rules.actions.story import AddPost
+from bot.ui.form import as_typed
+from rules.actions.narration import result_to_narrate
+from rules.actions.story import AddPost, check_is_author
 from rules.model.phrases import _
 from rules.model.refusals import BadText, NotAllowed
+from rules.model.text import Narration
 
 Use = Literal["chronicle", "narration"]
 
@@ -47,6 +51,13 @@ async def _take(context: Context, message: discord.Message, use: Use) -> None:
     is_proxied = _is_proxied(message, context.interaction)
     if message.author.id != context.account and not is_proxied:
         raise NotAllowed(_("You can add only your own posts. Ask its author to add this one."))
+    if message.message_snapshots:
+        raise BadText(
+            _(
+                "That post is forwarded, so its words may be someone else’s. Use the original, or "
+                "paste what is yours into a post."
+            )
+        )
     if not message.content.strip():
         raise BadText(_("That post has no text, and a chronicle keeps only words."))
     post = {
@@ -60,6 +71,8 @@ async def _take(context: Context, message: discord.Message, use: Use) -> None:
         await context.reply.in_private(proxy_question(post["persona"], post["text"], keep))
     else:
         await _use(context, post, use)
+    if message.attachments or message.stickers or message.poll:
+        await context.reply.in_private(only_words_card())
 
 
 def _is_proxied(message: discord.Message, interaction: discord.Interaction) -> bool:
@@ -69,9 +82,31 @@ def _is_proxied(message: discord.Message, interaction: discord.Interaction) -> b
 
 
 async def _use(context: Context, post: Words, use: Use) -> None:
+    context.relies_on_table = True
+    note = await context.look_up(notes.note_with, key=post["key"])
+    told = await context.look_up(notes.telling_by_post, key=post["key"])
+    for earlier in (note and note.noted.note, told and told.narration):
+        if earlier:
+            check_is_author(context.game, context.player, earlier)
     if use == "narration":
         await place(context, post)
-        return
+    elif told and as_typed(told.narration) != Narration.write(post["text"], context.player).text:
+        await _retell(context, post, told.result)
+    else:
+        await _add(context, post)
+
+
+async def _retell(context: Context, post: Words, number: int) -> None:
+    """The post stands in the book as this telling, so that is where its new words belong."""
+    await context.recall(number)
+    result = result_to_narrate(context.game, context.player, number)
+    if as_typed(result.narration).count("\n\n") > post["text"].count("\n\n"):  # It may hold more.
+        await context.show_page(replace_or_add(await context.keep(post), post["text"], result))
+    else:
+        await tell(context, post, result)
+
+
+async def _add(context: Context, post: Words) -> None:
     posted_at = datetime.fromisoformat(post["posted_at"])
     age = max(context.interaction.created_at - posted_at, timedelta())
     addition = AddPost(

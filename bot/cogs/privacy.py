@@ -1,20 +1,14 @@
 """A person's own data: seeing it, downloading it, and being forgotten."""
 
-from contextlib import suppress
 from functools import partial
 
 from bot.cards.privacy import download_card, erased_card, forget_question, privacy_card
 from bot.cogs.base import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
-from bot.interactions.services import Services
 from bot.jobs.runner import Job
-from bot.storage.unreadable import UnreadableGame
 from bot.transfer.personal import personal_file, personal_size
-from rules.actions.erasure import Forget
-from rules.model.invariants import BrokenGame
 from rules.model.phrases import _
-from rules.model.refusals import NoGame
 
 
 class PrivacyCog(Cog):
@@ -45,16 +39,6 @@ class PrivacyCog(Cog):
         with services.jobs.one_at_a_time(context.account):
             await context.reply.take_time(private=True)
             await services.saved_forms.erase(context.account)
-            for game_id in await services.store.games_of(context.account):
-                await _forget_in(services, game_id, context.account)
-            clean = await services.finish_erasing()
+            await services.forgetting.everywhere(context.account)
+            clean = await services.eraser.finish()
         await context.show_page(erased_card(_("You are forgotten."), files_are_clean=clean))
-
-
-async def _forget_in(services: Services, game_id: int, account: int) -> None:
-    try:
-        with suppress(NoGame):
-            await services.delivery.show(await services.engine.act(game_id, account, Forget()))
-    except (UnreadableGame, BrokenGame):
-        async with services.engine.paused(game_id):
-            await services.eraser.forget_in_unreadable(game_id, account)

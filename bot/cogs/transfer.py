@@ -104,7 +104,7 @@ class TransferCog(Cog):
         await context.reply.confirm_in_time(private=True)
         messages = await services.delivery.cache.of(game_id)
         await services.delete_game(game_id)
-        clean = await services.finish_erasing()
+        clean = await services.eraser.finish()
         if table is None or context.is_from_afar:
             await context.show_page(erased_card(_("That game is erased."), files_are_clean=clean))
         else:

@@ -1,4 +1,4 @@
-"""Carrying texts and news from one table of a server to its others."""
+"""Carrying news from one table of a server to its others."""
 
 import asyncio
 import hashlib
@@ -7,10 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial
-from typing import TypeVar
 
 from bot.cards.nemesis.tidings import news_line
 from bot.delivery.delivery import Delivery
+from bot.delivery.forgetting import Forgetting
 from bot.discord_api.channels import Channels
 from bot.discord_api.fair_queue import Priority
 from bot.discord_api.requests import NotPermitted, RequestFailed, TimedOut
@@ -21,17 +21,13 @@ from bot.storage.shared_villains import SharedVillains, Unheard
 from bot.storage.store import SqliteStore
 from bot.storage.unreadable import UnreadableGame
 from bot.ui.controls import digest
-from rules.actions.erasure import Enrol
 from rules.actions.tidings import HearOf
 from rules.engine import Clock, Engine
-from rules.model.base import NOBODY, find
+from rules.model.base import find
 from rules.model.refusals import AlreadyDone, NoGame, OutOfDate
-from rules.model.text import Text
 from rules.store import Table
 
 log = logging.getLogger(__name__)
-
-SomeText = TypeVar("SomeText", bound=Text)
 
 _GIVEN_UP_AFTER = timedelta(hours=12)
 """Well within the day for which a step's key keeps a table from hearing the same news twice."""
@@ -44,19 +40,10 @@ class Heralds:
     villains: SharedVillains
     jobs: Jobs
     delivery: Delivery
+    forgetting: Forgetting
     channels: Channels
     clock: Clock
     _spreading: asyncio.Lock = field(default_factory=asyncio.Lock)
-
-    async def carried(self, text: SomeText, source: Table, game_id: int) -> SomeText:
-        """A text under its author's id in another game, so that they can still erase it."""
-        for account, player in source.players.items():
-            if text.by in source.game.selves(player):
-                await self.delivery.show(
-                    enrolled := await self.engine.act(game_id, account, Enrol())
-                )
-                return text.but(by=enrolled.entry.by)
-        return text.but(by=NOBODY)
 
     async def spread(self) -> None:
         """In order. One that is under way carries on until nothing is left."""
@@ -88,7 +75,7 @@ class Heralds:
         game = (await self.engine.table(game_id)).game
         if rumour.change == "inherited" or game_id == source.id or not find(game.nemeses, nemesis):
             return
-        table = await self.carried(source.game.name, source, game_id)
+        table = await self.forgetting.carried(source.game.name, source, game_id)
         if rumour.change == "restored":
             hearing = HearOf(nemesis=nemesis, change="undone", table=table, is_restored=True)
         else:

@@ -19,6 +19,7 @@ from bot.ui.card import Card
 from bot.ui.controls import Address
 from bot.ui.markup import link
 from bot.ui.paging import page
+from rules.actions.erasure import erased
 from rules.model.events import PoolChanged, Rolled
 from rules.model.phrases import _, joined
 from rules.model.state import Game
@@ -182,6 +183,9 @@ class GameMessages:
         """Put behind the messages that a step may have changed. Each is compared in its turn."""
         before, after = outcome.before, outcome.game
         self.step = max(self.step, after.step)
+        if outcome.forgotten:
+            self._note_erasure(before, after, outcome.forgotten)
+            return
         moves_dice = any(isinstance(event, Rolled | PoolChanged) for event in outcome.entry.events)
         for message in self.by_id.values():
             card = message.card
@@ -192,6 +196,14 @@ class GameMessages:
             self.note_change(message, before, after)
             if moves_dice:
                 message.put_off_until = outcome.entry.at
+
+    def _note_erasure(self, before: Table, after: Game, authors: set[int]) -> None:
+        """A card that closes, or has closed, must not keep their words either."""
+        blank = replace(before, game=erased(before.game, authors))
+        for message in self.by_id.values():
+            self.note_change(message, before, after)
+            message.last_look = message.card.last_look(blank, after)
+            message.fall_behind(shows_anything=message.card.may_wait_until(after) is not None)
 
     def note_change(self, message: LiveMessage, before: Table, after: Game) -> None:
         if message.shown is None:
@@ -232,10 +244,6 @@ class GameMessages:
 
     def forget(self, message: LiveMessage) -> None:
         self.by_id.pop(message.id, None)
-
-    def forget_last_looks(self) -> None:
-        for message in self.by_id.values():
-            message.last_look = None
 
     def forget_closed(self) -> list[LiveMessage]:
         """Stop following those that have closed, and return the ones that stay as history."""

@@ -85,16 +85,21 @@ class MessageCache:
         if history:
             with suppress(StorageError):
                 await self._rows.archive(messages.game_id, history)
+        past: list[StoredMessage] = []
         if not any(message.is_owed for message in messages.by_id.values()):
             self._unsettled.pop(messages.game_id, None)
+            with suppress(StorageError):
+                past = await self._rows.past_behind(messages.game_id)
+            for message in _loaded(past):
+                messages.add(message)
+                self.keep(messages)
         await self.save(messages)
+        if past:
+            with suppress(StorageError):
+                await self._rows.unarchive(messages.game_id, past)
 
     async def settle_all(self) -> None:
         await asyncio.gather(*map(self.settle, list(self._unsettled.values())))
-
-    def forget_last_looks(self) -> None:
-        for messages in self._in_memory.values():
-            messages.forget_last_looks()
 
 
 def _loaded(stored: Iterable[StoredMessage]) -> Iterator[LiveMessage]:

@@ -1,5 +1,6 @@
 """The client as a process hosts it: its database, its logins and its chores."""
 
+import asyncio
 import logging
 import re
 from pathlib import Path
@@ -12,6 +13,8 @@ from bot.hosting.logins import Logins
 from bot.hosting.scheduled import ScheduledChores
 from bot.interactions.reception import Reception, Tree
 from bot.interactions.services import Services
+from bot.storage.replay import replay_erasures
+from bot.storage.schema import migrate
 from bot.timing import Timing
 from bot.transfer.spool import clear_spools
 from rules.engine import Clock
@@ -51,9 +54,12 @@ class HostedClient(commands.AutoShardedBot):
             logging.getLogger(name).addFilter(_without_ids)
 
     async def setup_hook(self) -> None:
+        path = self.services.database.path
+        await asyncio.to_thread(migrate, path)
+        await asyncio.to_thread(replay_erasures, path, path, self.services.clock())
         await self.services.database.open()
         await self.services.delivery.open()
-        clear_spools(self.services.database.path)
+        clear_spools(path)
         self._has_opened = True
 
     async def on_ready(self) -> None:

@@ -6,6 +6,7 @@ import discord
 
 from bot.delivery.debts import Debts
 from bot.delivery.delivery import Delivery
+from bot.delivery.forgetting import Forgetting
 from bot.delivery.heralds import Heralds
 from bot.discord_api.channels import Channels
 from bot.discord_api.emoji import Emoji
@@ -46,8 +47,10 @@ class Services:
         self.images = Images(self.emoji)
         self.channels = Channels(client, self.images, clock, timing)
         self.delivery = Delivery(self.database, self.engine, self.jobs, self.channels, clock)
+        self.forgetting = Forgetting(self.engine, self.store, self.eraser, self.delivery)
         self.heralds = Heralds(
-            self.engine, self.store, self.villains, self.jobs, self.delivery, self.channels, clock
+            *(self.engine, self.store, self.villains, self.jobs),
+            *(self.delivery, self.forgetting, self.channels, clock),
         )
         self.everyone_speaks: LanguageCode | None = None
         """For the practice table, whose simulated Discord calls everyone American."""
@@ -58,8 +61,3 @@ class Services:
     async def delete_game(self, game_id: int) -> None:
         async with self.engine.paused(game_id):
             await self.eraser.delete_game(game_id)
-
-    async def finish_erasing(self) -> bool:
-        """Return whether the database's files are now clean of what was erased."""
-        self.delivery.cache.forget_last_looks()
-        return await self.eraser.finish()

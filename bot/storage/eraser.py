@@ -8,14 +8,19 @@ import asyncio
 import json
 import sqlite3
 from collections.abc import AsyncIterator, Collection, Iterable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 
-from bot.storage import event_index, journal
+from pydantic import ValidationError
+
+from bot.storage import erasure_log, event_index, journal
 from bot.storage.compaction import DEADLINE, Compaction
 from bot.storage.database import Database, Row, Work, look_up
-from bot.storage.raw_texts import blanked, selves_in, text_of
+from bot.storage.erasure_log import WHOLE_GAME
+from bot.storage.raw_texts import blanked, selves_in, text_of, texts_by
+from bot.ui.controls import key_for
 from rules.engine import Clock
+from rules.model.events import Entry
 
 _OWNED_BY_A_GAME = (
     "snapshots",
@@ -28,12 +33,30 @@ _OWNED_BY_A_GAME = (
     "saved_forms",
     "outbox",
 )
+_LISTED = "SELECT value FROM json_each(?)"
 _OF_A_DELETED_GAME = "FROM journal WHERE game = ?1 AND ?1 NOT IN (SELECT id FROM games)"
+_PAST_CARDS_FALL_BEHIND = """
+UPDATE past_cards SET is_behind = 1 WHERE game = ?1 AND number IN (
+    SELECT +subject FROM event_index WHERE game = ?1 AND step = ?2
+    AND kind IN ('rolled', 'moment', 'narrated', 'noted', 'result_changed')
+)
+"""
+_CORRECTIONS_WAIT = DEADLINE / 2
+"""Or every mended typo would cost a VACUUM."""
 
 
 def promise_erasure(db: sqlite3.Connection, game_id: int, authors: Collection[int] | None) -> None:
     listed = None if authors is None else json.dumps(sorted(authors))
     db.execute("INSERT INTO erasures (game, authors) VALUES (?, ?)", (game_id, listed))
+
+
+def promise_compaction(db: sqlite3.Connection, now: float) -> None:
+    """After a correction. One promise serves all those that follow before it is taken up."""
+    db.execute(
+        "INSERT INTO erasures (game, authors, owed_since) SELECT 0, '[]', ? WHERE NOT EXISTS"
+        " (SELECT 1 FROM erasures WHERE owed_since NOT NULL AND NOT journal_done)",
+        (now,),
+    )
 
 
 def remove_game(game_id: int, db: sqlite3.Connection) -> bool:
@@ -43,16 +66,42 @@ def remove_game(game_id: int, db: sqlite3.Connection) -> bool:
     for table in _OWNED_BY_A_GAME:
         db.execute(f"DELETE FROM {table} WHERE game = ?", (game_id,))
     promise_erasure(db, game_id, None)
+    erasure_log.note_done(db, key_for(game_id), [WHOLE_GAME])
     return True
 
 
-def unlink(db: sqlite3.Connection, game_id: int, account: int, authors: Collection[int]) -> None:
-    db.execute("DELETE FROM accounts WHERE game = ? AND account = ?", (game_id, account))
+def unlink(db: sqlite3.Connection, game_id: int, authors: Collection[int]) -> None:
+    theirs = f"game = ? AND player IN ({_LISTED})"
+    db.execute(f"DELETE FROM accounts WHERE {theirs}", (game_id, json.dumps(list(authors))))
     # The forms for editing come filled in, perhaps with this player's words.
     db.execute("DELETE FROM saved_forms WHERE game = ? AND control GLOB '*:edit*'", (game_id,))
     # A line that is owed holds its words as they were, whereas a live card is drawn as it is sent.
     db.execute("DELETE FROM outbox WHERE game = ? AND body IS NOT NULL", (game_id,))
     promise_erasure(db, game_id, authors)
+    erasure_log.note_done(db, key_for(game_id), authors)
+
+
+def blank_snapshot(db: sqlite3.Connection, game_id: int, authors: Collection[int]) -> None:
+    """Without the rules, which cannot play `Forget` on a game that does not load."""
+    query = "SELECT CAST(body AS BLOB) FROM snapshots WHERE game = ?"
+    for (stored,) in db.execute(query, (game_id,)).fetchall():
+        blank = blanked(text_of(stored), authors)
+        db.execute("UPDATE snapshots SET body = ? WHERE game = ?", (blank, game_id))
+    db.execute("DELETE FROM undo WHERE game = ?", (game_id,))
+    unlink(db, game_id, authors)
+
+
+def blank_entries(game_id: int, authors: set[int], rows: list[Row], db: sqlite3.Connection) -> None:
+    """Each row is a step and its body. The past cards that show one are then owed an edit."""
+    for step, body in rows:
+        blank = blanked(body, authors)
+        if blank != body:
+            update = "UPDATE journal SET body = ? WHERE game = ? AND step = ?"
+            db.execute(update, (blank, game_id, step))
+            with suppress(ValidationError):
+                event_index.drop_blanked(db, game_id, Entry.model_validate_json(blank))
+        if blank != body or any(f"{journal.A_STAKE}{author}," in body for author in authors):
+            db.execute(_PAST_CARDS_FALL_BEHIND, (game_id, step))
 
 
 class Eraser:
@@ -66,28 +115,28 @@ class Eraser:
 
     async def delete_game(self, game_id: int) -> None:
         """Make a game vanish at once. `finish` then removes its journal."""
+        await self._record(game_id, [WHOLE_GAME])
         await self._database.write(partial(remove_game, game_id))
         self.has_work = True
 
-    async def forget_in_unreadable(self, game_id: int, account: int) -> None:
-        """The rules cannot play `Forget` there, so blank the stored text itself."""
+    async def record_forgetting(self, game_id: int, account: int) -> set[int]:
+        """Log that a person is about to be forgotten in a game, and return their ids there."""
+        rows = await self._database.read(
+            "SELECT player, CAST(ifnull(body, '') AS BLOB) FROM accounts"
+            " LEFT JOIN snapshots USING (game) WHERE game = ? AND account = ?",
+            *(game_id, account),
+        )
+        authors = {each for player, stored in rows for each in selves_in(text_of(stored), player)}
+        await self._record(game_id, authors)
+        self.has_work = True
+        return authors
 
-        def work(db: sqlite3.Connection) -> None:
-            query = (
-                "SELECT player, CAST(body AS BLOB) FROM accounts JOIN snapshots USING (game)"
-                " WHERE game = ? AND account = ?"
-            )
-            for player, stored in db.execute(query, (game_id, account)).fetchall():
-                snapshot = text_of(stored)
-                authors = selves_in(snapshot, player)
-                db.execute(
-                    "UPDATE snapshots SET body = ? WHERE game = ?",
-                    (blanked(snapshot, authors), game_id),
-                )
-                db.execute("DELETE FROM undo WHERE game = ?", (game_id,))
-                unlink(db, game_id, account, authors)
+    async def _record(self, game_id: int, players: Collection[int]) -> None:
+        path, now = self._database.path, self._clock()
+        await asyncio.to_thread(erasure_log.record, path, game_id, players, now)
 
-        await self._database.write(work)
+    async def forget_in_unreadable(self, game_id: int, authors: set[int]) -> None:
+        await self._database.write(lambda db: blank_snapshot(db, game_id, authors))
 
     @asynccontextmanager
     async def unless_completed(self, game_id: int) -> AsyncIterator[None]:
@@ -113,16 +162,27 @@ class Eraser:
                 self.has_work |= not is_clean
             return is_clean
 
+    async def blank_journal(self, game_id: int, authors: set[int]) -> None:
+        theirs, after = partial(journal.mentioning, game_id=game_id, players=authors), -1
+        while rows := await self._piece(partial(theirs, after=after)):
+            after, steps = rows[-1][0], [step for step, body in rows if _shows(body, authors)]
+            if steps:
+                await self._database.write_a_piece(partial(_blank_steps, game_id, authors, steps))
+
     async def _erase_journals(self) -> None:
-        query = "SELECT id, game, authors FROM erasures WHERE NOT journal_done"
-        owed = [row for row in await self._database.read(query) if row[1] not in self._arriving]
-        for erasure, game_id, authors in owed:
+        now = self._clock().timestamp()
+        owed = await self._database.read(
+            "SELECT id, game, authors, ifnull(owed_since, ?1) FROM erasures"
+            " WHERE NOT journal_done AND (owed_since IS NULL OR owed_since <= ?1 - ?2)",
+            *(now, _CORRECTIONS_WAIT.total_seconds()),
+        )
+        for erasure, game_id, authors, since in [r for r in owed if r[1] not in self._arriving]:
             if authors is None:
                 await self._delete_journal(game_id)
             elif selves := set(json.loads(authors)):
-                await self._blank(game_id, selves)
+                await self.blank_journal(game_id, selves)
             self._compaction.note_erasure()
-            await self._database.write(partial(_owe_a_vacuum, erasure, self._clock().timestamp()))
+            await self._database.write(partial(_owe_a_vacuum, erasure, since))
 
     async def _compact(self) -> bool:
         query = "SELECT min(owed_since) FROM erasures WHERE journal_done"
@@ -139,25 +199,17 @@ class Eraser:
         while doomed := await self._piece(lambda db: db.execute(query, (game_id,))):
             await self._database.write_a_piece(partial(_delete_up_to, game_id, doomed[-1][0]))
 
-    async def _blank(self, game_id: int, authors: set[int]) -> None:
-        theirs, after = partial(journal.mentioning, game_id=game_id, players=authors), -1
-        while rows := await self._piece(partial(theirs, after=after)):
-            after = rows[-1][0]
-            blanks = ((blanked(body, authors), body, step) for step, body in rows)
-            if changed := [(blank, game_id, step) for blank, body, step in blanks if blank != body]:
-                await self._database.write_a_piece(partial(_rewrite, changed))
-
     async def _piece(self, rows: Work[Iterable[Row]]) -> list[Row]:
         return await look_up(self._database.path, lambda db: journal.piece(rows(db)))
 
 
-def _owe_a_vacuum(erasure: int, now: float, db: sqlite3.Connection) -> None:
+def _owe_a_vacuum(erasure: int, since: float, db: sqlite3.Connection) -> None:
     """One VACUUM serves every erasure, so only the oldest debt is kept, however many follow."""
     db.execute("DELETE FROM erasures WHERE id = ?", (erasure,))
     db.execute(
-        "INSERT INTO erasures (game, journal_done, owed_since) SELECT 0, 1, ?"
-        " WHERE NOT EXISTS (SELECT 1 FROM erasures WHERE journal_done)",
-        (now,),
+        "INSERT INTO erasures (game, journal_done, owed_since) SELECT 0, 1, ?1"
+        " WHERE NOT EXISTS (SELECT 1 FROM erasures WHERE journal_done AND owed_since <= ?1)",
+        (since,),
     )
 
 
@@ -166,7 +218,12 @@ def _delete_up_to(game_id: int, step: int, db: sqlite3.Connection) -> None:
         event_index.delete_up_to(db, game_id, step)
 
 
-def _rewrite(rows: list[Row], db: sqlite3.Connection) -> None:
-    db.executemany("UPDATE journal SET body = ? WHERE game = ? AND step = ?", rows)
-    for body, game_id, step in rows:
-        event_index.drop_erased_loose_ends(db, game_id, step, body)
+def _shows(body: str, authors: set[int]) -> bool:
+    return journal.A_STAKE in body or any(texts_by(body, authors))
+
+
+def _blank_steps(game_id: int, authors: set[int], steps: list[int], db: sqlite3.Connection) -> None:
+    """They are read again here, since a friend may have corrected one meanwhile."""
+    query = f"SELECT step, CAST(body AS BLOB) FROM journal WHERE game = ? AND step IN ({_LISTED})"
+    rows = db.execute(query, (game_id, json.dumps(steps))).fetchall()
+    blank_entries(game_id, authors, [(step, text_of(body)) for step, body in rows], db)

@@ -25,7 +25,9 @@ Kind = Literal[
     "nemesis_named",
     "heir",
     "crossed_off",
-    # A loose end's key.
+    # The key of a note or a post, which may be that of a loose end.
+    "note",
+    "told_by_post",
     "loose_end",
     "tied_off",
     # A session.
@@ -34,6 +36,9 @@ Kind = Literal[
     "moved",
     # A character.
     "died",
+    "sheet",
+    # Whoever wrote a note.
+    "author",
     # The step that was undone.
     "undone",
 ]
@@ -45,6 +50,7 @@ _BYTES_A_ROW = 60
 
 def keys_of(entry: Entry) -> list[IndexKey]:
     keys = [key for event in entry.events for key in _keys_of(event, entry.session)]
+    keys += [key for event in entry.events for key in _keys_of_a_text(event)]
     keys += [("loose_end", end.key) for end in loose_ends([entry])]
     return list(dict.fromkeys(keys))
 
@@ -73,6 +79,19 @@ def _keys_of(event: events.Event, session: int) -> Iterator[IndexKey]:
             yield "died", event.character.id
         case events.Undone():
             yield "undone", event.step
+        case _:
+            pass
+
+
+def _keys_of_a_text(event: events.Event) -> Iterator[IndexKey]:
+    match event:
+        case events.Noted() if event.note.text:
+            yield from (("note", event.key), ("author", event.note.by))
+        case events.Narrated(key=str(key), narration=told) if told and told.text:
+            yield "told_by_post", key
+        case events.CharacterChanged(character=sheet):
+            if sheet.story or sheet.portrait or event.change == "entered":
+                yield "sheet", sheet.id
         case _:
             pass
 
@@ -122,12 +141,10 @@ def delete_up_to(db: sqlite3.Connection, game_id: int, step: int) -> None:
     )
 
 
-def drop_erased_loose_ends(db: sqlite3.Connection, game_id: int, step: int, body: str) -> None:
-    """After an entry's texts were blanked: a loose end with no text is no longer open."""
-    of_this_entry = "FROM event_index WHERE game = ? AND kind = 'loose_end' AND step = ?"
-    if db.execute(f"SELECT 1 {of_this_entry}", (game_id, step)).fetchall():
-        db.execute(
-            f"DELETE {of_this_entry}"
-            " AND subject NOT IN (SELECT json_extract(value, '$[1]') FROM json_each(?))",
-            (game_id, step, keys_of_stored(body.encode())),
-        )
+def drop_blanked(db: sqlite3.Connection, game_id: int, entry: Entry) -> None:
+    """After an entry's texts were blanked: what has no text is neither open nor a version."""
+    db.execute(
+        f"DELETE FROM event_index WHERE game = ? AND kind IN ({_ALL_KINDS}) AND step = ?"
+        " AND json_array(kind, subject) NOT IN (SELECT value FROM json_each(?))",
+        (game_id, entry.step, json.dumps(keys_of(entry), ensure_ascii=False)),
+    )

@@ -7,11 +7,14 @@ from pathlib import Path
 
 import filelock
 
+from bot.storage import erasure_log
 from bot.storage.backups import copy_bytes, copy_database, dated_backup
 from bot.storage.eraser import remove_game
 from bot.storage.files import StorageError, beside, check_intact, reading, writing
 from bot.storage.live_messages import note_restore
+from bot.storage.replay import replay_erasures
 from bot.storage.schema import migrate, migrations, version_of
+from rules.engine import system_clock
 
 
 def locked(database: Path) -> AbstractContextManager[object]:
@@ -74,7 +77,9 @@ def delete_game(database: Path, game_id: int) -> bool:
         migrate(database)
         with writing(database) as db, db:
             db.execute("BEGIN")
-            return remove_game(game_id, db)
+            if was_there := remove_game(game_id, db):
+                erasure_log.record(database, game_id, [erasure_log.WHOLE_GAME], system_clock())
+            return was_there
 
 
 def restore(database: Path, backup: Path) -> Path | None:
@@ -85,6 +90,7 @@ def restore(database: Path, backup: Path) -> Path | None:
             copy_database(backup, incoming)
             if check_sound(incoming) == len(migrations()):
                 note_restore(incoming, database)
+                replay_erasures(incoming, database, system_clock())
             kept = _keep_a_copy(database) if database.exists() else None
             for ending in ("-wal", "-shm"):
                 beside(database, ending).unlink(missing_ok=True)

@@ -8,10 +8,12 @@ from enum import Enum, auto
 from typing import Any, NamedTuple, TypeVar
 
 from bot.storage import event_index
-from bot.storage.raw_texts import text_of
+from bot.storage.raw_texts import blanked, text_of
 from rules.model import events
 from rules.model.events import Entry
 from rules.model.state import FORMAT
+
+A_STAKE = '"source":"stake","player":'
 
 _INTO = "INSERT INTO journal (format, game, step, session, is_story, body)"
 _OF_THE_GAME = "FROM journal WHERE game = :game"
@@ -121,14 +123,22 @@ def mentioning(
 ) -> Iterator[tuple[int, str]]:
     """The step and body of each entry that these players made or wrote a text in, and others.
 
-    It is one pass, since a claimed character may bring a thousand former players.
+    It is one pass, since a claimed character may bring a thousand former players. Rolls with
+    stakes are among them, whose cards name those who staked.
     """
     query = (
         "SELECT step, CAST(body AS BLOB) FROM journal"
-        " WHERE game = ? AND step > ? AND instr(body, ?) ORDER BY step"
+        " WHERE game = ? AND step > ? AND (instr(body, ?) OR instr(body, ?)) ORDER BY step"
     )
     sought = f'"by":{min(players) if len(players) == 1 else ""}'
-    return ((step, text_of(body)) for step, body in db.execute(query, (game_id, after, sought)))
+    rows = db.execute(query, (game_id, after, sought, A_STAKE))
+    return ((step, text_of(body)) for step, body in rows)
+
+
+def being_blanked(db: sqlite3.Connection) -> list[tuple[int, set[int]]]:
+    """Each game whose journal may still hold the words of some forgotten authors, with those."""
+    query = "SELECT game, authors FROM erasures WHERE game AND authors NOT NULL"
+    return [(game_id, set(json.loads(authors))) for game_id, authors in db.execute(query)]
 
 
 def piece(rows: Iterable[_Row], room: int = _PIECE) -> list[_Row]:
@@ -143,9 +153,11 @@ def piece(rows: Iterable[_Row], room: int = _PIECE) -> list[_Row]:
 
 def bodies(
     db: sqlite3.Connection, game_id: int, topic: Topic, subject: int | None = None
-) -> Generator[bytes, None, None]:
-    query = f"SELECT CAST(body AS BLOB) {_ROWS[topic]} ORDER BY step"
-    return (body for (body,) in db.execute(query, {"game": game_id, "subject": subject}))
+) -> Generator[tuple[int, bytes], None, None]:
+    query = f"SELECT step, CAST(body AS BLOB) {_ROWS[topic]} ORDER BY step"
+    authors = {a for game, listed in being_blanked(db) if game == game_id for a in listed}
+    for step, body in db.execute(query, {"game": game_id, "subject": subject}):
+        yield step, blanked(text_of(body), authors).encode() if authors else body
 
 
 def entries(
@@ -153,4 +165,4 @@ def entries(
 ) -> list[Entry]:
     # A failure's traceback would keep the query open, and that keeps the log from being emptied.
     with closing(bodies(db, game_id, topic, subject)) as stored:
-        return [Entry.model_validate_json(body) for body in stored]
+        return [Entry.model_validate_json(body) for _step, body in stored]

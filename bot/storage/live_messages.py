@@ -12,6 +12,9 @@ from bot.storage.database import Database
 from bot.storage.files import StorageError, reading, writing
 
 _STEP = "iif(json_valid(snapshots.body), json_extract(snapshots.body, '$.step'), 0)"
+_LAST_PLAYER = "iif(json_valid(body), json_extract(body, '$.last_player'), NULL)"
+_PAST = "SELECT address, channel, message, 1 FROM past_cards WHERE game = ?"
+_PAST_CARDS_AT_ONCE = 20
 
 
 class Behind(IntEnum):
@@ -61,7 +64,9 @@ class LiveMessageRows:
     async def behind(self) -> list[tuple[int, int, Behind]]:
         """Each game that is owed edits, with its server."""
         query = (
-            "SELECT game, server, behind FROM live_messages JOIN games ON id = game WHERE behind"
+            "SELECT game, server, max(behind) FROM (SELECT game, behind FROM live_messages"
+            " WHERE behind UNION SELECT game, 1 FROM past_cards WHERE is_behind)"
+            " JOIN games ON id = game GROUP BY game"
         )
         return [(game, at, Behind(how)) for game, at, how in await self._database.read(query)]
 
@@ -76,29 +81,45 @@ class LiveMessageRows:
 
     async def archive(self, game_id: int, past: list[tuple[int, str, int, int]]) -> None:
         """Each is a result's number, and the address, channel and message of one of its cards."""
-        statement = "REPLACE INTO past_cards SELECT id, ?, ?, ?, ? FROM games WHERE id = ?"
+        statement = "REPLACE INTO past_cards SELECT id, ?, ?, ?, ?, 0 FROM games WHERE id = ?"
         await self._database.write(
             lambda db: db.executemany(statement, [(*p, game_id) for p in past])
         )
 
     async def archived(self, game_id: int, number: int) -> list[StoredMessage]:
-        query = "SELECT address, channel, message FROM past_cards WHERE game = ? AND number = ?"
-        rows = await self._database.read(query, game_id, number)
-        return [
-            StoredMessage(address, channel, message, True) for address, channel, message in rows
-        ]
+        query = f"{_PAST} AND number = ?"
+        return [StoredMessage(*row) for row in await self._database.read(query, game_id, number)]
+
+    async def past_behind(self, game_id: int) -> list[StoredMessage]:
+        """A few of those that still show erased words, the latest first."""
+        query = f"{_PAST} AND is_behind ORDER BY number DESC LIMIT {_PAST_CARDS_AT_ONCE}"
+        return [StoredMessage(*row) for row in await self._database.read(query, game_id)]
+
+    async def unarchive(self, game_id: int, messages: Sequence[StoredMessage]) -> None:
+        statement = "DELETE FROM past_cards WHERE game = ? AND is_behind AND message = ?"
+        rows = [(game_id, message.id) for message in messages]
+        await self._database.write(lambda db: db.executemany(statement, rows))
 
 
 def note_restore(restored: Path, replaced: Path) -> None:
-    """The channels do not go back with the database, so the cards that they show are owed edits."""
+    """The channels do not go back with the database, so the cards that they show are owed edits.
+
+    Nor do players' ids, by which the erasure log must never come to name somebody else.
+    """
     query = (
         f"SELECT game, {_STEP}, live_messages.body FROM snapshots JOIN live_messages USING (game)"
     )
-    later = {}
+    later, last_players = {}, []
     with suppress(StorageError), reading(replaced) as db:  # It may be gone, or damaged.
         later = {game: (step, cards) for game, step, cards in db.execute(query)}
+        last_players = db.execute(f"SELECT {_LAST_PLAYER}, game FROM snapshots").fetchall()
     with writing(restored) as db:
         db.execute("BEGIN")
+        db.executemany(
+            "UPDATE snapshots SET body = json_set(body, '$.last_player', ?1)"
+            f" WHERE game = ?2 AND {_LAST_PLAYER} < ?1",
+            last_players,
+        )
         for game, step, cards in db.execute(query).fetchall():
             if later.get(game) != (step, cards):
                 known = _parse(cards) + (_parse(later[game][1]) if game in later else [])

@@ -15,6 +15,7 @@ from bot.storage.live_messages import note_step
 from bot.storage.outbox import Owed, owe
 from bot.storage.shared_villains import note_villains
 from bot.storage.unreadable import loading, logging_unreadable
+from bot.storage.versions import erase_earlier
 from rules.actions.waits import next_reminder
 from rules.model.base import NOBODY
 from rules.model.events import Entry, GameChanged, events_in
@@ -116,6 +117,7 @@ class SqliteStore:
             note_step(db, table.id)
             if row:
                 journal.insert(db, row)
+                erase_earlier(db, outcome)
             if table.home != before.home:
                 _change_channel(db, table, key)
             has_rumours = changes_nemeses and note_villains(db, outcome)
@@ -252,8 +254,8 @@ def _write_accounts(db: sqlite3.Connection, outcome: Outcome) -> None:
     game_id, before, after = outcome.table.id, outcome.before.players, outcome.table.players
     for account in after.keys() - before.keys():
         db.execute("INSERT INTO accounts VALUES (?, ?, ?)", (game_id, account, after[account]))
-    for account in before.keys() - after.keys():
-        unlink(db, game_id, account, outcome.before.game.selves(before[account]))
+    if before.keys() - after.keys():
+        unlink(db, game_id, outcome.forgotten)
 
 
 def server_bytes(db: sqlite3.Connection, server: int) -> int:

@@ -158,13 +158,6 @@ def _checked_game(game: Game) -> Game:
         raise BadFile(_("Its game’s counters are too large."))
     if any(text.text and type(text).maybe(text.text, text.by) != text for text in texts_in(game)):
         raise BadFile(_("Its game has a text that is blank, or has spaces around it."))
-    if len(game.successions) > limits.SUCCESSIONS:
-        raise BadFile(
-            _(
-                "Its characters have been claimed more than {limit:,} times.",
-                limit=limits.SUCCESSIONS,
-            )
-        )
     return game
 
 

@@ -15,6 +15,7 @@ from bot.storage.store import read_table
 from bot.storage.unreadable import UnreadableGame
 from bot.transfer.export import packed
 from bot.ui.card import Attachment
+from rules.actions.importing import without_hidden_lists
 from rules.model.base import NOBODY
 from rules.model.events import Entry
 
@@ -58,7 +59,8 @@ def _part(
     seated, character = None, None
     with suppress(UnreadableGame):
         game = read_table(db, game_id).game
-        seated, character = game.seated(player) is not None, game.character_of(player)
+        seated = game.seated(player) is not None
+        character = without_hidden_lists(game.character_of(player))
     return {
         "server": str(server),
         # An adopted Nemesis links its author to a game that they may not be able to see.

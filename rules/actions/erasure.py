@@ -1,13 +1,16 @@
 """Forgetting a player: their seat, their character, and every text that they wrote."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 from rules.actions.cleanup import end_character
 from rules.actions.seats import unseat
 from rules.actions.step import Action, KeepsUndo, Step
 from rules.model.base import Frozen
-from rules.model.text import Text
+from rules.model.state import Game
+from rules.model.text import Name, Text
+
+_FORGOTTEN_KEPT = 100
 
 
 def texts_in(value: object) -> Iterator[Text]:
@@ -23,12 +26,28 @@ def texts_in(value: object) -> Iterator[Text]:
 
 def erased(value: Any, authors: Collection[int]) -> Any:  # noqa: ANN401
     """A copy of a model, in which the texts of these authors are blank."""
+    return _blanking(value, lambda text: text.by in authors) if authors else value
+
+
+def without_prose(game: Game, gone: Collection[Text]) -> Game:
+    """A copy in which these are blank, as are last words that were cut from one of them."""
+
+    def is_gone(text: Text) -> bool:
+        ending = text.text.removeprefix("…").removeprefix("||")
+        is_its_end = text.text != ending and any(old.text.endswith(ending) for old in gone)
+        return not isinstance(text, Name) and (text in gone or is_its_end)
+
+    cleaned: Game = _blanking(game, is_gone)
+    return cleaned
+
+
+def _blanking(value: Any, is_gone: Callable[[Text], bool]) -> Any:  # noqa: ANN401
     if isinstance(value, Text):
-        return value.but(text="") if value.by in authors else value
+        return value.but(text="") if is_gone(value) else value
     if isinstance(value, Frozen):
-        return value.but(**{name: erased(field, authors) for name, field in vars(value).items()})
+        return value.but(**{name: _blanking(field, is_gone) for name, field in vars(value).items()})
     if isinstance(value, tuple):
-        return tuple(erased(item, authors) for item in value)
+        return tuple(_blanking(item, is_gone) for item in value)
     return value
 
 
@@ -46,6 +65,7 @@ class Forget(Action):
             unseat(step, player, "left")
         authors = step.game.selves(step.by)
         step.game = erased(step.game, authors)
+        step.change(forgotten=(*step.game.forgotten, *sorted(authors))[-_FORGOTTEN_KEPT:])
         step.events = [erased(event, authors) for event in step.events]
 
 

@@ -4,13 +4,12 @@ from rules.actions.characters import check_may_take_character
 from rules.actions.cleanup import end_character
 from rules.actions.seats import TakesSeat, take_seat
 from rules.actions.step import Step
-from rules.actions.suggestions import revealed
 from rules.model import limits
 from rules.model.base import find, without
 from rules.model.events import Claimed, GameChanged
 from rules.model.phrases import N_, _
 from rules.model.refusals import NotAllowed, still_there
-from rules.model.state import Game, Nemesis, Player, Succession
+from rules.model.state import Character, Game, Nemesis, Player, Succession
 
 
 def portable(game: Game) -> Game:
@@ -20,9 +19,7 @@ def portable(game: Game) -> Game:
     """
     waiting = game.unclaimed + game.departed + game.players
     unclaimed = tuple(
-        player.but(
-            away=False, lapsed=False, character=player.character and revealed(player.character)
-        )
+        player.but(away=False, lapsed=False, character=without_hidden_lists(player.character))
         for player in waiting
         if player.character or player.name.text
     )
@@ -46,8 +43,14 @@ def portable(game: Game) -> Game:
         declined=(),
         roll_call=None,
         removal=None,
+        successions=game.successions[-limits.SUCCESSIONS :],
         ended=False,
     )
+
+
+def without_hidden_lists(character: Character | None) -> Character | None:
+    """What the listeners of Tell it have noted is not for the teller to see yet."""
+    return character and character.but(hearing=None)
 
 
 def _untied(nemesis: Nemesis) -> Nemesis:

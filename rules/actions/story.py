@@ -5,12 +5,12 @@ from datetime import datetime
 from rules.actions.narration import known_result
 from rules.actions.step import KeepsUndo, Step
 from rules.model import limits
-from rules.model.base import Count
+from rules.model.base import Count, find
 from rules.model.events import Noted, Post, SceneOpened, TiedOff, WrittenUp
-from rules.model.phrases import N_
-from rules.model.refusals import check_range
+from rules.model.phrases import N_, _
+from rules.model.refusals import NotAllowed, check_range
 from rules.model.state import Game, Key, Thread
-from rules.model.text import Line, Name, Narration
+from rules.model.text import Line, Name, Narration, Text
 
 
 def thread_named(key: str, name: str, by: int) -> Thread:
@@ -48,6 +48,37 @@ class AddNote(KeepsUndo):
         step.emit(
             Noted(key=f"n{step.new_id()}", result=self.result, note=note, is_loose=self.is_loose)
         )
+
+
+def check_is_author(game: Game, player: int, text: Text) -> None:
+    if text.by not in game.selves(player):
+        name = game.name_of(text.by)
+        raise NotAllowed(_("Only {player}, who wrote those words, can change them.", player=name))
+
+
+class CorrectNote(KeepsUndo):
+    """Rewrite one's note or kept post, or with no text remove it. The caller finds it."""
+
+    needs_seat = False
+    makes_present = False
+
+    was: Noted
+    session: int
+    text: str
+
+    def apply(self, step: Step) -> None:
+        was = self.was
+        check_is_author(step.game, step.by, was.note)
+        written = (Narration if was.post else Line).maybe(self.text, step.by)
+        note = Narration(text=written.text if written else "", by=step.by)
+        if result := find(step.game.results, was.result):
+            notes = list(result.notes)
+            if was.note in notes:
+                notes.remove(was.note)
+            step.save(result.but(notes=(*notes, *[note] * bool(written))[-limits.NOTES_SHOWN :]))
+        step.about_session = self.session
+        post = was.post and was.post.but(persona=written and was.post.persona)
+        step.emit(was.but(note=note, post=post))
 
 
 class AddPost(KeepsUndo):

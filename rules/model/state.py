@@ -12,7 +12,7 @@ from rules.model.phrases import LanguageCode, _
 from rules.model.rulesets import RULE_SETS, RuleSet, RuleSetName
 from rules.model.text import Line, Name, Narration, Remark, Story
 
-FORMAT = 2
+FORMAT = 3
 """The version of the snapshot and of journal entries. Each only adds fields to the last."""
 
 Pool = Annotated[int, Field(ge=0, le=limits.POOL)]
@@ -424,6 +424,7 @@ class Game(Frozen):
     last_tally: Tally | None = None
     undoable: tuple[Undoable, ...] = ()
     successions: tuple[Succession, ...] = Field(default=(), max_length=10_000)
+    forgotten: tuple[Id, ...] = Field(default=(), description="The latest authors to be erased.")
     activity: tuple[Activity, ...] = ()
     imported: bool = False
     ended: bool = False

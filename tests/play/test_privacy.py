@@ -114,7 +114,7 @@ async def test_erased_text_leaves_the_backups_as_they_expire(evening, table):
         await evening.wait(DAY)
         await evening.env.advance_time(3600)
         return [
-            b"SECRET" in file.read_bytes() for file in backup_folder(evening.database).iterdir()
+            b"SECRET" in file.read_bytes() for file in backup_folder(evening.database).glob("*.db")
         ]
 
     assert any(await pass_a_day())

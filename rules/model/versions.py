@@ -1,0 +1,28 @@
+"""What is left of an earlier version of a text, once its author has corrected or removed it."""
+
+from rules.model.events import CharacterChanged, Entry, Event, Narrated, Noted, TiedOff
+
+
+def superseded(entry: Entry, later: Event) -> Entry:
+    return entry.but(events=tuple(_superseded(event, later) for event in entry.events))
+
+
+def _superseded(event: Event, later: Event) -> Event:
+    """Where the story still reads the earlier event, it takes the new words."""
+    match event, later:
+        case Narrated(narration=told), Narrated() if told and event.result == later.result:
+            return event.but(narration=told.but(text=""), persona=None)
+        case Noted(), Noted() if event.key == later.key:
+            post = event.post and event.post.but(persona=None)
+            return event.but(note=event.note.but(text=""), post=post)
+        case Noted(), Narrated(narration=told) if told and event.key == later.key:
+            return event.but(note=told) if event.note.text else event
+        case TiedOff(), Noted() if event.key == later.key:
+            return event.but(text=later.note)
+        case CharacterChanged(), CharacterChanged() if event.character.id == later.character.id:
+            was, now = event.character, later.character
+            if event.change != "entered" and (was.story, was.portrait) != (now.story, now.portrait):
+                now = now.but(story=None, portrait=None)
+            return event.but(character=was.but(story=now.story, portrait=now.portrait))
+        case _:
+            return event
