@@ -106,7 +106,7 @@ BAD_FILES = {
     "premature EOF": b"",
     "invalid string in json text": b"name,pool\nVega,4",
     "can.t decode byte": b"\x89PNG\r\n\x1a\n" + bytes(range(256)),
-    "newer Poolaris": edited(b'"version":1', b'"version":3'),
+    "newer Poolaris": edited(b'"version":1', b'"version":99'),
     "no valid version": edited(b'"version":1', b'"version":true'),
     "invalid char in json text": edited(b'"game":', b'"game";'),
     "unallowed token": edited(b"\n]}", b",\n]}"),
