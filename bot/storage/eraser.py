@@ -54,7 +54,7 @@ def promise_compaction(db: sqlite3.Connection, now: float) -> None:
     """After a correction. One promise serves all those that follow before it is taken up."""
     db.execute(
         "INSERT INTO erasures (game, authors, owed_since) SELECT 0, '[]', ? WHERE NOT EXISTS"
-        " (SELECT 1 FROM erasures WHERE owed_since NOT NULL AND NOT journal_done)",
+        " (SELECT 1 FROM erasures WHERE owed_since AND NOT journal_done)",
         (now,),
     )
 
@@ -172,8 +172,8 @@ class Eraser:
     async def _erase_journals(self) -> None:
         now = self._clock().timestamp()
         owed = await self._database.read(
-            "SELECT id, game, authors, ifnull(owed_since, ?1) FROM erasures"
-            " WHERE NOT journal_done AND (owed_since IS NULL OR owed_since <= ?1 - ?2)",
+            "SELECT id, game, authors, iif(owed_since, owed_since, ?1) FROM erasures"
+            " WHERE NOT journal_done AND owed_since <= ?1 - ?2",
             *(now, _CORRECTIONS_WAIT.total_seconds()),
         )
         for erasure, game_id, authors, since in [r for r in owed if r[1] not in self._arriving]:

@@ -219,7 +219,9 @@ async def test_a_removed_or_corrected_telling_leaves_the_export_at_once_and_the_
     await di.run("join")
     assert "SECRET" not in (export := await exported(di))
     assert "As it should be" in export
-    await evening.wait(DAY - 3600)
+    await evening.env.advance_time(3600)
+    assert evening.query("SELECT count(*) FROM erasures") == [(1,)], "one VACUUM serves them all"
+    await evening.wait(DAY - 7200)
     await evening.env.advance_time(3600)
     assert b"SECRET" not in stored_bytes(evening)
 
