@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-
-from markdown_it.token import Token
+from collections.abc import Iterator
+from itertools import groupby, pairwise
 
 from bot.chronicle import captions
-from bot.chronicle.prose import for_a_book
-from bot.ui.markdown import is_underline
+from bot.chronicle.prose import is_followable
+from bot.ui.prose import emoji_by_name
+from bot.ui.reading import Container, Run, blocks_of, by_spoiler, shared_depth
 from rules.model.text import Text
 
 # Ordinary punctuation is left alone where it can mean nothing, so the file also reads well raw.
@@ -23,7 +24,8 @@ _MARKUP = re.compile(
 )
 _EDGE_SPACE = re.compile(r"^\s|\s$")
 _RIGHT_TO_LEFT = {"R", "AL", "AN"}
-_MARKS = {"em": "*", "strong": "**", "s": "~~"}
+_UNSEEN = "\N{ZERO WIDTH SPACE}"
+"""CommonMark takes it for a letter, so a mark beside it always counts."""
 
 LINE_BREAK = "  \n"
 
@@ -34,22 +36,41 @@ def escaped(text: Text | str) -> str:
 
 
 def as_commonmark(prose: Text) -> str:
-    """It is written again from its tree, so nothing that the parser took for text is markup."""
+    """It is written again from its blocks, so nothing that was read as text is markup."""
     written: list[str] = []
-    margins: list[str] = []
-    for token in for_a_book(prose):
-        if token.type in ("blockquote_open", "list_item_open"):
-            is_item = token.tag == "li"
-            margins.append(f"{token.info}{'.' if token.info else '-'} " if is_item else "> ")
-        elif token.type in ("blockquote_close", "list_item_close"):
-            margins.pop()
-            written[-1:] = ["".join(margins).rstrip()] if written else []
-        elif token.type in ("inline", "fence"):
-            text = _fence(token.content) if token.type == "fence" else _inline(token.children or [])
-            for line in (*text.split("\n"), ""):
-                written.append("".join(margins) + line)
-                margins = [m if m == "> " else " " * len(m) for m in margins]
-    return "\n".join(written).rstrip()
+    opened: tuple[Container, ...] = ()
+    markers: dict[Container, str] = {}
+    for block in blocks_of(prose):
+        depth = shared_depth(opened, block.within)
+        margin = "".join(_indent(markers[container]) for container in opened[:depth])
+        written += [margin.rstrip()] if written else []
+        markers |= dict(_markers(block.within, opened, depth, markers))
+        opened = block.within
+        text = _fence(block.code) if block.code else LINE_BREAK.join(map(_line, block.lines))
+        first, *rest = text.split("\n")
+        entered = [markers[container] for container in opened[depth:]]
+        written.append(margin + "".join(entered) + first)
+        written += [margin + "".join(map(_indent, entered)) + line for line in rest]
+    return "\n".join(written)
+
+
+def _markers(
+    within: tuple[Container, ...],
+    before: tuple[Container, ...],
+    depth: int,
+    known: dict[Container, str],
+) -> Iterator[tuple[Container, str]]:
+    """Only another delimiter keeps a numbered list from counting on from the one before it."""
+    was = next((known[each] for each in before[depth : depth + 2] if each.tag == "li"), "")
+    is_same_list = bool(before[depth:]) and before[depth].tag == "li"
+    delimiter = ")" if was.endswith(") " if is_same_list else ". ") else "."
+    for container in within[depth:]:
+        item = f"{min(container.number, 10**9 - 1)}{delimiter} " if container.number else "- "
+        yield container, {"blockquote": "> ", "li": item}.get(container.tag, "")
+
+
+def _indent(marker: str) -> str:
+    return marker if marker == "> " else " " * len(marker)
 
 
 def _fence(code: str) -> str:
@@ -57,30 +78,50 @@ def _fence(code: str) -> str:
     return f"{fence}\n{code.rstrip()}\n{fence}"
 
 
-def _inline(tokens: list[Token]) -> str:
-    text, addresses, is_bare = "", [], False
-    for token in tokens:
-        match token.type:
-            case "softbreak" | "hardbreak":
-                text += LINE_BREAK
-            case "code_inline":
-                ticks = "`" * (_longest_run(token.content) + 1)
-                text += f"{ticks} {token.content} {ticks}\u200b"
-            case "spoiler_open":
-                text += f"\u200b<details><summary>{captions.spoiler()}</summary>"
-            case "spoiler_close":
-                text += "</details>"
-            case "link_open":
-                addresses.append(token.attrs["href"])
-                is_bare = token.markup == "autolink"
-            case "link_close":
-                text += f"<{addresses.pop()}>" if is_bare else f" (<{addresses.pop()}>)"
-                is_bare = False
-            case _ if token.nesting:
-                text += "*" if is_underline(token) else _MARKS[token.tag]
-            case _:
-                text += "" if is_bare else _isolated(_literal(token.content))
-    return text
+def _line(line: list[Run]) -> str:
+    spoiler = f"<details><summary>{captions.spoiler()}</summary>"
+    stretches = ((is_hidden, _styled(runs)) for is_hidden, runs in by_spoiler(line))
+    text = "".join(
+        f"{spoiler}{words}</details>" if hidden else words for hidden, words in stretches
+    )
+    text = re.sub(r"^[-+:]", r"\\\g<0>", text.strip())
+    return _UNSEEN + text if not text or text.startswith(spoiler) else text
+
+
+def _styled(runs: list[Run]) -> str:
+    """Each style closes before the next opens, and its marks hug its words."""
+    groups = [
+        (marks, _isolated("".join(map(_words, alike)))) for marks, alike in groupby(runs, _marks)
+    ]
+    written = [""]
+    for (marks, words), (_next, following) in pairwise([*groups, ((), "")]):
+        if marks and (core := words.strip()):
+            before, _core, after = words.partition(core)
+            left, right = before or written[-1], after or following
+            for mark in marks:
+                core = mark + _pad(core[0], left[-1:]) + core + _pad(core[-1], right[:1]) + mark
+            words = _UNSEEN * left.endswith(("*", "~")) + before + core + after
+        written.append(words)
+    return "".join(written)
+
+
+def _pad(inside: str, outside: str) -> str:
+    return _UNSEEN if outside.strip(" ") and not inside.isalnum() else ""
+
+
+def _marks(run: Run) -> tuple[str, ...]:
+    """From the inside out. CommonMark has no underline."""
+    stars = "*" * bool(run.styles & {"em", "u"}) + "**" * ("strong" in run.styles)
+    return tuple(filter(None, (stars, "~~" * ("s" in run.styles))))
+
+
+def _words(run: Run) -> str:
+    if run.kind == "code":
+        ticks = "`" * (_longest_run(run.text) + 1)
+        return f"{ticks} {run.text} {ticks}{_UNSEEN}"
+    is_link = run.kind in ("link", "target") and is_followable(run.text)
+    words = f"<{run.text}>" if is_link else _literal(emoji_by_name(run.text))
+    return f" ({words})" if run.kind == "target" else words
 
 
 def _longest_run(code: str) -> int:

@@ -1,65 +1,80 @@
 """Prose as HTML. Every tag is ours, and a link is the only thing that leads outside."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
+from urllib.parse import quote
 
-from markdown_it.token import Token
 from markupsafe import Markup, escape
 
-from bot.ui.markdown import is_underline, tokens_of
 from bot.ui.prose import emoji_by_name
+from bot.ui.reading import Block, Container, Run, blocks_of, by_spoiler, shared_depth
 
 Hide = Callable[[Markup], Markup]
 
-_EMPHASIS = {"em", "strong", "s"}
-
-
-def for_a_book(prose: object) -> list[Token]:
-    return tokens_of(emoji_by_name(str(prose)))
+_EMPHASIS = ("em", "strong", "u", "s")
+_SITE = re.compile(
+    r"https?://(?=[^/?#]{,250}(?:[/?#]|$))(?:\w(?:-?\w){,30}\.)+[a-z]{2,30}(?::\d{1,4})?(?=[/?#]|$)",
+    re.ASCII | re.IGNORECASE,
+)
 
 
 def as_html(prose: object, hide: Hide) -> Markup:
     """It is valid XHTML too. `hide` sets a spoiler."""
-    return Markup("").join(_block(token, hide) for token in for_a_book(prose))
+    return Markup("").join(_pieces(blocks_of(prose), hide))
 
 
-def _block(token: Token, hide: Hide) -> Markup:
-    if token.type == "inline":
-        return _inline(token.children or [], hide)
-    if token.type == "fence":
-        return Markup("<pre><code>{}</code></pre>").format(token.content)
-    if token.hidden:
-        return Markup("")
-    if token.nesting < 0:
-        return Markup("</{}>").format(token.tag)
-    if start := token.attrGet("start"):
-        return Markup('<ol start="{}">').format(start)
-    return Markup('<{} dir="auto">').format(token.tag)
+def is_followable(address: str) -> bool:
+    """Any other address is shown as text, since one bad link makes a whole EPUB invalid."""
+    site = _SITE.match(address)
+    return site is not None and "_" not in site[0]
 
 
-def _inline(tokens: list[Token], hide: Hide) -> Markup:
-    """A spoiler or a link gathers what it holds. Emphasis nests too deep to be copied so."""
-    opened: list[tuple[Token | None, list[Markup]]] = [(None, [])]
-    for token in tokens:
-        if token.tag in _EMPHASIS:
-            tag = Markup("<{}>" if token.nesting > 0 else "</{}>")
-            opened[-1][1].append(tag.format("u" if is_underline(token) else token.tag))
-        elif token.nesting > 0:
-            opened.append((token, []))
-        elif token.nesting < 0:
-            mark, held = opened.pop()
-            opened[-1][1].append(_marked(mark or token, Markup("").join(held), hide))
-        elif token.type in ("softbreak", "hardbreak"):
-            opened[-1][1].append(Markup("<br/>"))
-        elif token.type == "code_inline":
-            opened[-1][1].append(Markup("<code>{}</code>").format(token.content))
+def _pieces(blocks: list[Block], hide: Hide) -> Iterator[Markup]:
+    opened: tuple[Container, ...] = ()
+    for block in blocks:
+        depth = shared_depth(opened, block.within)
+        yield from map(_closing, reversed(opened[depth:]))
+        yield from map(_opening, block.within[depth:])
+        opened = block.within
+        lines = Markup("<br/>").join(_line(line, hide) for line in block.lines)
+        if block.code:
+            yield Markup("<pre><code>{}\n</code></pre>").format(block.code)
+        elif opened[depth:] and opened[-1].tag == "li":
+            yield lines
         else:
-            opened[-1][1].append(escape(token.content))
-    return Markup("").join(opened[0][1])
+            yield Markup('<p dir="auto">{}</p>').format(lines)
+    yield from map(_closing, reversed(opened))
 
 
-def _marked(mark: Token, held: Markup, hide: Hide) -> Markup:
-    if mark.tag == "spoiler":
-        return hide(held)
-    address = mark.attrs["href"]
-    link = Markup('<a href="{0}" rel="noreferrer">{0}</a>').format(address)
-    return link if mark.markup == "autolink" else Markup("{} ({})").format(held, link)
+def _opening(container: Container) -> Markup:
+    if container.tag == "ol" and container.number > 1:
+        return Markup('<ol dir="auto" start="{}">').format(container.number)
+    return Markup('<{} dir="auto">').format(container.tag)
+
+
+def _closing(container: Container) -> Markup:
+    return Markup("</{}>").format(container.tag)
+
+
+def _line(line: list[Run], hide: Hide) -> Markup:
+    stretches = ((hidden, Markup("").join(map(_run, runs))) for hidden, runs in by_spoiler(line))
+    return Markup("").join(hide(words) if hidden else words for hidden, words in stretches)
+
+
+def _run(run: Run) -> Markup:
+    words = escape(emoji_by_name(run.text))
+    if run.kind == "code":
+        words = Markup("<code>{}</code>").format(words)
+    elif run.kind in ("link", "target") and is_followable(run.text):
+        words = Markup('<a href="{}" rel="noreferrer">{}</a>').format(_href(run.text), words)
+    if run.kind == "target":
+        words = Markup(" ({})").format(words)
+    for tag in _EMPHASIS:
+        if tag in run.styles:
+            words = Markup("<{0}>{1}</{0}>").format(tag, words)
+    return words
+
+
+def _href(address: str) -> str:
+    parts = re.sub(r"%(?![0-9A-Fa-f]{2})", "%25", address).split("#", 1)
+    return "#".join(quote(part, safe="%/:?=&@!$'()*+,;") for part in parts)

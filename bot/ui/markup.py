@@ -4,7 +4,8 @@ import re
 from datetime import datetime
 
 FENCE, SPOILER = "```", "||"
-SPANS = r"\\.|```[\s\S]+?```|``[^`]+``|`[^`]+`"
+CODE = r"```[\s\S]+?```|``(?!`)[\s\S]+?``|`[^`]+`"
+SPANS = rf"\\.|{CODE}"
 """What Discord looks for no marks in: an escaped character, or code."""
 
 _BEFORE_MARKUP = re.compile(

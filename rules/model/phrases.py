@@ -9,17 +9,21 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from gettext import NullTranslations
 from string import Formatter
 from typing import Any, Literal
 
 from babel import Locale
+from babel.dates import format_date, format_time
 from babel.lists import format_list
 from babel.numbers import format_decimal, format_percent
 from babel.units import format_unit
 
 LanguageCode = Literal["en", "de", "fr", "it", "pt-BR"]
+
+TIMESTAMP = re.compile(r"<t:(-?[0-9]{1,13})(?::([tTdDfFsSR]))?>")
 
 _UNITS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
 
@@ -148,3 +152,19 @@ def duration(seconds: int) -> Phrase:
             count, left = divmod(left, length)
             parts.append(format_unit(count, f"duration-{unit}", locale=spoken.get().locale))
     return _made(" ".join(parts), {}, (duration, seconds))
+
+
+def with_dates(text: str) -> str:
+    """Write out each chat timestamp, such as `<t:1798761600:F>`. No reader's time zone is known."""
+    return TIMESTAMP.sub(_written_out, text) if "<t:" in text else text
+
+
+def _written_out(timestamp: re.Match[str]) -> str:
+    try:
+        moment = datetime.fromtimestamp(0, UTC) + timedelta(seconds=int(timestamp[1]))
+    except OverflowError:
+        return timestamp[0]
+    style, locale = timestamp[2], spoken.get().locale
+    day = format_date(moment, "full" if style == "F" else "long", locale)
+    time = format_time(moment, "medium" if style in ("T", "S") else "short", UTC, locale) + " UTC"
+    return {"d": day, "D": day, "t": time, "T": time}.get(style, f"{day}, {time}")

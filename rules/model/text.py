@@ -8,7 +8,7 @@ from pydantic import Field
 
 from rules.model import limits
 from rules.model.base import Frozen, Id
-from rules.model.phrases import N_, _
+from rules.model.phrases import N_, _, with_dates
 from rules.model.refusals import BadText
 
 # Control codes, and the direction overrides that would turn the text around a name backwards.
@@ -31,7 +31,7 @@ class Text(Frozen):
     by: Id
 
     def __str__(self) -> str:
-        return self.text or _("(erased)")
+        return with_dates(self.text) or _("(erased)")
 
     @classmethod
     def write(cls, typed: str, by: int, was: Self | None = None) -> Self:

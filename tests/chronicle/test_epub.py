@@ -7,6 +7,7 @@ import zipfile
 import pytest
 
 from bot.chronicle.book import publish
+from tests.chronicle.any_prose import many, posted
 from tests.chronicle.campaigns import HOSTILE, hostile, long_war, winter
 from tests.chronicle.tables import Table
 
@@ -25,13 +26,13 @@ def files_in(volume):
 @pytest.mark.parametrize(
     "table",
     [
-        winter,
+        lambda: posted(winter(), many(200, seed=21)),
         lambda: hostile(
             HOSTILE[1], "\n".join(["||a [b](https://example.org/%zz)||", "https://[x", *HOSTILE])
         ),
         lambda: Table(seated=False),
     ],
-    ids=["a campaign", "hostile text", "no story"],
+    ids=["a campaign with any prose", "hostile text", "no story"],
 )
 def test_epubcheck_accepts_it(table, tmp_path):
     [(name, volume)] = volumes(table())

@@ -92,8 +92,29 @@ def html(prose):
             "(at https://b.org)",
             '<p>(at <a href="https://b.org" rel="noreferrer">https://b.org</a>)</p>',
         ),
-        ("a || b `||`", "<p>a || b <code>||</code></p>"),
-        ("# a\n-# b", "<p># a<br/>-# b</p>"),
+        ("`||` a || b", "<p><code>||</code> a || b</p>"),
+        ("||a `|| b`", "<p><span>a `</span> b`</p>"),
+        ("*a ||b* c||", "<p>*a <span>b* c</span></p>"),
+        ("||a\n1999. b||", "<p><span>a</span><br/><span>1999. b</span></p>"),
+        ("||```\na\n```||", "<p><span><code>a</code></span></p>"),
+        ("# a\n-# b\n#c # d", "<p><strong>a</strong><br/>b<br/>#c # d</p>"),
+        (
+            "> ## a\n||-# b||",
+            "<blockquote><p><strong>a</strong></p></blockquote><p><span>b</span></p>",
+        ),
+        ("***a** b*", "<p><strong><em>a</em></strong><em> b</em></p>"),
+        ("2 * 3 * 4, snake_case_name", "<p>2 * 3 * 4, snake_case_name</p>"),
+        ("~~a ~~ __ b__ ** c **", "<p><s>a </s> <u> b</u> <strong> c </strong></p>"),
+        ("C:\\new \\*a\\* a\\\nb", "<p>C:\\new *a* a\\<br/>b</p>"),
+        ("```Help\nme```", "<pre><code>Help\nme\n</code></pre>"),
+        (
+            "> a ```\n> b\n> ``` c",
+            "<blockquote><p>a </p><pre><code>b\n</code></pre><p> c</p></blockquote>",
+        ),
+        ("1. a\n1. b\n7. c", '<ol><li>a</li><li>b</li></ol><ol start="7"><li>c</li></ol>'),
+        ("`<t:0>` <t:9999999999999>", "<p><code>&lt;t:0&gt;</code> &lt;t:9999999999999&gt;</p>"),
+        ("<t:-86400:D> at <t:60:t>", "<p>31 December 1969 at 00:01 UTC</p>"),
+        ("<:_a_:123456789012345678>", "<p>:_a_:</p>"),
         ("[a](javascript:b) <i>", "<p>[a](javascript:b) &lt;i&gt;</p>"),
         (
             "[a](https://b.org)",
@@ -121,12 +142,13 @@ def test_they_are_kept_on_a_card_and_in_markdown(typed):
     assert tags[0] == tags[1]
 
 
-def test_a_heading_after_a_blank_line_is_escaped_once():
-    assert as_prose("a\n\n# b") == "a\n\n\\# b"
+def test_a_heading_on_a_card_is_its_words_alone():
+    assert as_prose("a\n\n# b\n> -# c\n# # d `\n# e`") == "a\n\nb\n> c\n\\# d `\n# e`"
 
 
 def test_an_excerpt_closes_what_it_cuts():
-    assert excerpt("She **is ||the queen of all||** things", 18) == "She **is ||the queen…||**"
+    cut = excerpt("She **is ||the queen of all||** things", 18)
+    assert cut == "She **is** ||**the queen…**||"
 
 
 @settings(max_examples=300)
@@ -168,7 +190,7 @@ def test_no_prose_pings_passes_for_the_bots_words_or_breaks_its_card(prose):
             assert blocks[0] == card.head
 
     shown = outside_code(as_prose(prose))
-    assert not re.search(r"(?m)^[> ]*-?#+ |<[@#]|<t:|@everyone|_die_1:\d+>", shown)
+    assert not re.search(r"(?m)^[> ]*-?#+ |<[@#]|@everyone|_die_1:\d+>", shown)
     line = excerpt(prose, 60)
     assert "\n" not in line
     assert outside_code(line).count("||") % 2 == 0

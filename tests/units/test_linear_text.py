@@ -62,6 +62,15 @@ HARD_PROSE = (
     Shape(">>> ", "\n\xa0\n>>> ", "z"),
     Shape("", "[", "z"),
     Shape("", "[](", "z"),
+    Shape("", "*", "z"),
+    Shape("*a", " ", "*z"),
+    Shape("", "*a ", "z"),
+    Shape("", "_a_a", "z"),
+    Shape("", "`", "z"),
+    Shape("", "- ", "z"),
+    Shape("", "[a](https://a", "z"),
+    Shape("https://", "a.", "1"),
+    Shape("https://", ".", " z"),
 )
 HARD_INPUT = (
     Shape("x", " ", "z"),
