@@ -11,10 +11,11 @@ from bot.chronicle.family import Branch
 from bot.chronicle.lineage import Record
 from bot.chronicle.loose_ends import LooseEnd
 from bot.chronicle.players import Players
+from bot.chronicle.stand_ins import is_told
 from bot.chronicle.story_items import Aside, Beat, Note, Scene, Session
 from rules.model.base import NOBODY
 from rules.model.phrases import N_, Phrase, _, joined, n_dice, ngettext, spoken
-from rules.model.state import Handful, PoolMove, Roll, Turn
+from rules.model.state import Handful, PoolMove, Roll, Trait, Turn
 from rules.model.text import Text
 
 _TURNS: dict[Turn, str] = {
@@ -81,7 +82,7 @@ def stakes(roll: Roll) -> list[tuple[str, Text]]:
         (_("Trait"), roll.trait),
         *((_("Bargain"), bargain) for bargain in roll.bargains),
     ]
-    return [(label, text) for label, text in named if text]
+    return [(label, text) for label, text in named if text and is_told(text)]
 
 
 def source(handful: Handful, players: Players) -> Phrase:
@@ -134,7 +135,7 @@ def summary_byline(summary: Text, players: Players) -> Phrase:
 
 def scene_title(scene: Scene, *, is_first: bool) -> Phrase | None:
     if scene.title:
-        return joined([scene.title])
+        return joined([scene.title]) if is_told(scene.title) else None
     return None if is_first else _("At the table")
 
 
@@ -175,6 +176,10 @@ def on_the_chart(session: int) -> str:
 
 def spoiler() -> str:
     return _("Spoiler")
+
+
+def traits_of(role: Role) -> list[Trait]:
+    return [trait for trait in role.character.traits if is_told(trait.name)]
 
 
 def standing_of(role: Role, players: Players) -> Phrase:

@@ -135,6 +135,13 @@ def _trait(event: events.TraitChanged) -> Phrase | None:
 
 
 def _adjustment(event: events.Adjusted) -> Phrase:
+    if not event.reason.text:
+        template = (
+            N_("{name}’s Pool is adjusted from {before} to {after}.")
+            if event.nemesis is None
+            else N_("{name}’s Bonus is adjusted from +{before} to +{after}.")
+        )
+        return _(template, name=event.name, before=event.before, after=event.after)
     template = (
         N_("{name}’s Pool is adjusted from {before} to {after}: “{reason}”.")
         if event.nemesis is None

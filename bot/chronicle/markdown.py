@@ -93,7 +93,9 @@ def _role(role: Role, players: Players) -> str:
         f"### {escaped(character.name)}",
         _said(captions.standing_of(role, players)),
         _quoted(as_commonmark(character.story)) if character.story else "",
-        "\n".join(f"- **+{trait.bonus}** {escaped(trait.name)}" for trait in character.traits),
+        "\n".join(
+            f"- **+{trait.bonus}** {escaped(trait.name)}" for trait in captions.traits_of(role)
+        ),
     )
 
 

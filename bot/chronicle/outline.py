@@ -12,7 +12,8 @@ from bot.chronicle.family import Branch, family_tree
 from bot.chronicle.lineage import History, histories
 from bot.chronicle.loose_ends import LooseEnd, loose_ends
 from bot.chronicle.players import Players
-from bot.chronicle.story import retell
+from bot.chronicle.readable import readable_sessions
+from bot.chronicle.stand_ins import StandIns
 from bot.chronicle.story_items import Session, StoryItem
 from rules.model.events import Entry, standing
 from rules.model.phrases import N_, Phrase, _, joined
@@ -62,9 +63,11 @@ class Book:
 def outline(game: Game, entries: list[Entry], session: int | None) -> Book:
     """One session's book shows the cast and the Nemeses as they stood at its end."""
     first, last = (0, None) if session is None else (session, session)
-    so_far = [entry for entry in standing(entries) if last is None or entry.session <= last]
+    stand_ins = StandIns(game)
+    so_far = [stand_ins.filled(e) for e in standing(entries) if last is None or e.session <= last]
+    game = stand_ins.filled(game)
     present = game if session in (None, game.session) else None
-    sessions = [told for told in retell(so_far) if told.number >= first]
+    sessions = [told for told in readable_sessions(so_far) if told.number >= first]
     roles = [role for role in cast_of(so_far, present) if (role.left_in or first) >= first]
     lives, nemeses = arcs(sessions), _nemeses(so_far, present)
     chapters = [

@@ -3,11 +3,26 @@
 from collections.abc import Iterator
 from string import Formatter
 
+from bot.chronicle.stand_ins import StandIn
 from rules.model.phrases import Phrase, figure
 from rules.model.text import Text
 
 
 def pieces(sentence: str) -> Iterator[str | Text]:
+    """A stand-in is in our words, with a capital only if it comes first."""
+    for place, piece in enumerate(filter(None, _pieces(sentence))):
+        if isinstance(piece, StandIn):
+            yield piece.text if place else str(piece)
+        else:
+            yield piece
+
+
+def written(sentence: str) -> str:
+    """As one line of plain text."""
+    return " ".join("".join(map(str, pieces(sentence))).splitlines())
+
+
+def _pieces(sentence: str) -> Iterator[str | Text]:
     if not isinstance(sentence, Phrase):
         yield sentence
         return
@@ -17,7 +32,7 @@ def pieces(sentence: str) -> Iterator[str | Text]:
             case Text() as theirs:
                 yield theirs
             case str() as inner:
-                yield from pieces(inner)
+                yield from _pieces(inner)
             case int() | float() as number:
                 yield figure(number, spec or "")
             case other:

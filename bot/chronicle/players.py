@@ -1,8 +1,7 @@
 """Who is behind each player id in a journal."""
 
-from rules.model.base import NOBODY
+from bot.chronicle.stand_ins import PLAYER, stand_in
 from rules.model.events import Entry, SeatChanged, events_in
-from rules.model.phrases import _
 from rules.model.state import Game
 from rules.model.text import Name
 
@@ -22,4 +21,5 @@ class Players:
 
     def name(self, player: int) -> Name:
         """The latest name that this id went by."""
-        return self._names.get(player) or Name(text=_("a former player"), by=NOBODY)
+        name = self._names.get(player)
+        return name if name and name.text else stand_in(PLAYER)

@@ -4,8 +4,10 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count
 
 from bot.chronicle.players import Players
+from bot.chronicle.stand_ins import PLAYER, is_told, stand_in
 from rules.model.base import NOBODY
 from rules.model.dice import chance
 from rules.model.events import Entry, Rolled, events_in, standing
@@ -65,9 +67,15 @@ def stats(game: Game, entries: list[Entry]) -> Stats:
                 giver.gambled += len(handful.faces)
             elif handful.source != "trait":
                 giver.lent += len(handful.faces)
+    formers = count(1)
+
+    def name_of(player: int) -> str:
+        name = players.name(player)
+        return str(name if is_told(name) else stand_in(PLAYER, next(formers)))
+
     # Until they claim their seats, the same people are here under two ids.
     named = (
-        replace(record, name=str(players.name(player)))
+        replace(record, name=name_of(player))
         for player, record in records.items()
         if player != NOBODY and not (game.unclaimed and record == PlayerStats())
     )

@@ -86,7 +86,7 @@ def test_what_was_undone_or_erased_is_not_in_the_book(kind):
     table.game = erased(table.game, {BO})
     table.entries = [erased(entry, {BO}) for entry in table.entries]
     book = whole(table, kind)
-    assert "(erased)" in book
+    assert "A forgotten knight" in book
     assert not any(gone in book for gone in ("Slip of the pen", "Torhal", "Keep humming"))
 
 

@@ -1,6 +1,7 @@
 """A whole campaign's records: the chronicle's files, and the dice's statistics."""
 
 from bot.chronicle.book import Format, publish
+from bot.chronicle.stand_ins import title_of
 from bot.chronicle.stats import stats, verdict
 from bot.ui.card import Attachment, Card, lines, paragraphs
 from bot.ui.markup import escape, small
@@ -21,7 +22,7 @@ def chronicle_cards(
     form: Format, session: int | None, size_limit: int, table: Table, entries: list[Entry]
 ) -> list[Card]:
     parts = publish(table.game, entries, format=form, session=session, size_limit=size_limit)
-    head = "### 📜 " + _("The chronicle of {game}", game=escape(table.game.name))
+    head = "### 📜 " + _("The chronicle of {game}", game=_title(table))
     cards = []
     for number, part in enumerate(parts, start=1):
         which = _("Part {number} of {parts}.", number=number, parts=len(parts))
@@ -58,7 +59,7 @@ def stats_card(table: Table, entries: list[Entry]) -> Card:
         for face, count in enumerate(record.faces, start=1)
     )
     return Card(
-        head="### 🎲 " + _("The dice of {game}", game=escape(table.game.name)),
+        head="### 🎲 " + _("The dice of {game}", game=_title(table)),
         body=paragraphs(
             lines(*players), lines(rolled, *faces), sized(escape(verdict(record.faces)))
         ),
@@ -66,3 +67,8 @@ def stats_card(table: Table, entries: list[Entry]) -> Card:
         if table.game.imported
         else "",
     )
+
+
+def _title(table: Table) -> str:
+    """As it stands in a sentence."""
+    return escape(format(title_of(table.game)))

@@ -8,8 +8,10 @@ from bot.cards.result.card import note_line, outcome_and_want, outcome_label
 from bot.cards.story.loose_ends import loose_end_line, loose_ends_button
 from bot.chronicle import captions
 from bot.chronicle.loose_ends import OpenEnds
+from bot.chronicle.phrases import written
 from bot.chronicle.players import Players
-from bot.chronicle.story import retell
+from bot.chronicle.readable import readable_sessions
+from bot.chronicle.stand_ins import StandIns
 from bot.chronicle.story_items import Aside, AsideKind, Beat, Note, Session
 from bot.ui.card import Button, Card, lines, rows, when
 from bot.ui.controls import does
@@ -53,8 +55,13 @@ def recap_card(
     entries: list[Entry],
 ) -> Card:
     """For a `reader`, it begins with their own character."""
-    game = table.game
-    told = next((each for each in retell(entries) if each.number == session), None)
+    stand_ins = StandIns(table.game)
+    told = _session(session, stand_ins, entries)
+    game = stand_ins.filled(table.game)
+    named = (
+        e._replace(bargainer=e.bargainer and stand_ins.character(e.bargainer)) for e in ends.shown
+    )
+    ends = ends._replace(shown=list(named))
     waiting = waiting_for(game, reader) if reader else []
     blocks = [
         _own_part(game, reader, told) if reader else "",
@@ -91,8 +98,13 @@ def recap_card(
     )
 
 
-def has_story(session: int, _table: Table, entries: list[Entry]) -> bool:
-    return any(told.number == session for told in retell(entries))
+def has_story(session: int, table: Table, entries: list[Entry]) -> bool:
+    return _session(session, StandIns(table.game), entries) is not None
+
+
+def _session(number: int, stand_ins: StandIns, entries: list[Entry]) -> Session | None:
+    sessions = readable_sessions([stand_ins.filled(entry) for entry in entries])
+    return next((told for told in sessions if told.number == number), None)
 
 
 def _own_part(game: Game, reader: int, told: Session | None) -> str:
@@ -103,7 +115,7 @@ def _own_part(game: Game, reader: int, told: Session | None) -> str:
     }
     played |= {character.id} if character else set()
     events = [
-        outcome_and_want(item.roll) if isinstance(item, Beat) else escape(item.sentence)
+        outcome_and_want(item.roll) if isinstance(item, Beat) else _sentence(item)
         for item in items
         if (isinstance(item, Beat) and item.roll.who.character in played)
         or (isinstance(item, Aside) and item.character in played)
@@ -140,7 +152,7 @@ def _retold(players: Players, item: Beat | Note | Aside) -> str:
             return ""
         case Aside():
             told_by = _byline(captions.told_by(item.prose, players)) if item.prose else None
-            return lines(escape(item.sentence), *prose, told_by)
+            return lines(_sentence(item), *prose, told_by)
         case Beat(roll=roll):
             facts = [
                 outcome_label(roll),
@@ -157,6 +169,10 @@ def _retold(players: Players, item: Beat | Note | Aside) -> str:
             return lines(labelled(outcome, want) if want else outcome, *notes)
 
 
+def _sentence(aside: Aside) -> str:
+    return escape(written(aside.phrase))
+
+
 def _byline(phrase: str) -> str:
     return small(escape(phrase))
 
@@ -170,7 +186,7 @@ def _folded(bookkeeping: list[Aside]) -> str:
     rest = ngettext(
         "And {count} more, in the chronicle.", "And {count} more, in the chronicle.", more
     )
-    return small(lines(*(escape(aside.sentence) for aside in shown), rest if more else None))
+    return small(lines(*(_sentence(aside) for aside in shown), rest if more else None))
 
 
 def _loose(ends: OpenEnds) -> str:

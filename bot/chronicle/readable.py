@@ -1,0 +1,40 @@
+"""The story without what has been erased or removed."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bot.chronicle.stand_ins import is_told
+from bot.chronicle.story import retell
+from bot.chronicle.story_items import Aside, Beat, Note, Scene, Session, StoryItem
+from rules.model.events import Entry
+
+
+def readable_sessions(entries: list[Entry]) -> list[Session]:
+    """Give it entries that `StandIns` has filled."""
+    sessions = (replace(told, scenes=list(_scenes(told))) for told in retell(entries))
+    return [told for told in sessions if told.scenes or told.title or told.summary]
+
+
+def _scenes(session: Session) -> Iterator[Scene]:
+    for scene in session.scenes:
+        items = [_without_blank_notes(item) for item in scene.items if _says_something(item)]
+        if items or is_told(scene.title):
+            yield replace(scene, items=items)
+
+
+def _says_something(item: StoryItem) -> bool:
+    match item:
+        case Note() | Aside(kind="tied_off"):
+            return is_told(item.prose)
+        case Aside(kind="trait"):
+            said = item.phrase.values
+            traits = [said[key] for key in ("trait", "old", "new") if key in said]
+            return not traits or any(map(is_told, traits))
+        case _:
+            return True
+
+
+def _without_blank_notes(item: StoryItem) -> StoryItem:
+    if isinstance(item, Beat) and item.notes:
+        return replace(item, notes=tuple(filter(is_told, item.notes)))
+    return item
