@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 
 HOSTILE = [
     "@everyone",
-    "<@&123> <#1> <t:0:R>",
+    "<@&123> <#1> <id:browse>",
     "**cold",
     "# Big",
     "-# small",
