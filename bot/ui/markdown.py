@@ -10,7 +10,7 @@ from bot.ui.reading import Block, Container, Run, blocks_of, by_spoiler
 
 _MARKS = {"s": "~~", "u": "__", "strong": "**", "em": "*"}
 _APART = "\N{ZERO WIDTH SPACE}"
-"""Between two marks that would be read as one."""
+"""Between two marks that Discord would misread side by side."""
 
 
 def excerpt(prose: object, length: int) -> str:
@@ -74,5 +74,4 @@ def _styled(runs: list[Run]) -> str:
 
 
 def _beside(left: str, right: str) -> str:
-    would_merge = left[-1:] == right[:1] and left.endswith(tuple("*_~|"))
-    return left + _APART * would_merge + right
+    return left + _APART * (left[-1:] + right[:1] in ("**", "__", "~~", "||", "~_")) + right
