@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import dropwhile, groupby
 
 from bot.ui.markup import SPOILER, escape
 from bot.ui.prose import as_prose, emoji_by_name
@@ -48,9 +48,9 @@ def _lines(blocks: list[Block]) -> Iterator[list[Run]]:
 
 
 def _beginning(runs: Iterable[Run], length: int) -> Iterator[Run]:
-    for run in runs:
+    for place, run in enumerate(dropwhile(lambda run: run.text.isspace(), runs)):
         is_emoji = run.kind == "emoji"
-        words = re.sub(r"\s+", " ", emoji_by_name(run.text))
+        words = re.sub(r"\s+", " ", emoji_by_name(run.text if place else run.text.lstrip()))
         if (length := length - len(words)) < 0:
             kept = "" if is_emoji else words[:length].rpartition(" ")[0] or words[:length]
             yield Run(kept + "…", run.styles)

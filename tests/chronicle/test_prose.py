@@ -278,3 +278,7 @@ def test_an_excerpt_keeps_a_number_that_begins_a_line():
     assert (
         excerpt("1492. A year\n7) and a day", 80).replace("\\", "") == "1492. A year 7) and a day"
     )
+
+
+def test_an_excerpt_that_begins_with_a_gap_does_not_become_a_list():
+    assert excerpt("` `` - a`", 80) == "\\- a"
