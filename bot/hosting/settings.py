@@ -110,7 +110,14 @@ def _text_of(path: Path) -> str:
     except OSError as error:
         raise BadSetting(f"Cannot read {named}: {error.strerror}.") from None
     # Notepad and PowerShell write UTF-16. Stray bytes in a comment do no harm.
-    return raw.decode(json.detect_encoding(raw), errors="replace")
+    encoding = json.detect_encoding(raw)
+    text = raw.decode(encoding, errors="replace")
+    if "\0" in text or (encoding.startswith("utf-16") and re.search(rb"[A-Z_]{8} ?=", raw)):
+        raise BadSetting(
+            f"{path} is partly UTF-8 and partly UTF-16, as adding a line with >> can leave it. "
+            "Write it again in an editor, and save it as UTF-8."
+        )
+    return text
 
 
 def _read_env_file(path: Path) -> list[tuple[str, str]]:

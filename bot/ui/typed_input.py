@@ -7,6 +7,7 @@ from babel.numbers import get_decimal_symbol
 from babel.units import format_unit
 
 from rules.actions.seats import WAITS
+from rules.model import limits
 from rules.model.names import loosely
 from rules.model.phrases import ENGLISH, Language, _, listed, n_dice, speaking, spoken
 from rules.model.refusals import BadText
@@ -17,7 +18,7 @@ _OF_EACH_PLURAL = (0, 1, 2, 3, 5, 11, 100)
 
 
 def read_seconds(typed: str) -> int:
-    """Read "90s", "2 minutes", "1h 30m", "1h30", "a week", or the name of a pace."""
+    """Read "90s", "2 minutes", "1h 30m", "1h30", "half an hour", or the name of a pace."""
     text = " ".join(typed.lower().split())
     for pace, wait in WAITS.items():
         if text.replace(" ", "-") == pace:
@@ -26,14 +27,22 @@ def read_seconds(typed: str) -> int:
         with speaking(language):
             if (seconds := _span_in(text)) is not None:
                 return seconds
-    raise BadText(_("Give the wait with its unit, such as 90 seconds, 5 minutes or 2 days."))
+    if re.fullmatch(r"[\d., ]*", text):
+        raise BadText(_("Give the wait with its unit, such as 90 seconds, 5 minutes or 2 days."))
+    raise BadText(
+        _(
+            "I can’t read “{typed}” as a wait. Write a number in digits and then its unit, such "
+            "as 90 seconds, 45 minutes or 2 days.",
+            typed=typed[: limits.NAME],
+        )
+    )
 
 
 def _span_in(text: str) -> int | None:
     units, point = _units(spoken.get()), get_decimal_symbol(spoken.get().locale)
     hours = "|".join(re.escape(word) for word in units if units[word] == _SECONDS["hour"])
-    text = re.sub(rf"(\d ?(?:{hours})\.?) ?([0-5]\d)$", r"\1 \2m", _in_digits(text))
     unit = "|".join(map(re.escape, sorted(units, key=len, reverse=True)))
+    text = re.sub(rf"(\d ?(?:{hours})\.?) ?([0-5]\d)$", r"\1 \2m", _in_digits(text, unit))
     part = rf"(\d{{1,7}}(?:{re.escape(point)}\d{{1,3}}|\.\d\d?)?) ?({unit})\.?"
     counted = re.findall(part, text)
     # One pattern for the whole list would try every way of reading each of its parts.
@@ -43,12 +52,19 @@ def _span_in(text: str) -> int | None:
     return round(sum(float(count.replace(point, ".")) * units[name] for count, name in counted))
 
 
-def _in_digits(text: str) -> str:
-    # Translators: 1 to 12 before a unit of time, as in “an hour”. Bars part the forms of a number.
-    numbers = _("a|an|one two three four five six seven eight nine ten eleven twelve")
-    for number, forms in enumerate(numbers.split(), start=1):
+def _in_digits(text: str, unit: str) -> str:
+    # Translators: a half before a unit of time, as in “half an hour”. Bars part its forms.
+    halves = _("half an|half a|a half|half")
+    text = re.sub(rf"(^| )(?:{halves})[ '’-]?(?={unit})", r"\g<1>0.5 ", text)
+    for number, forms in enumerate(number_words(), start=1):
         text = re.sub(rf"(^| |\D,)(?:{forms})(?:[ '’]|$)", rf"\g<1>{number} ", text)
     return text.rstrip()
+
+
+def number_words() -> list[str]:
+    """A pattern for each of 1 to 12."""
+    # Translators: 1 to 12 before a unit of time, as in “an hour”. Bars part the forms of a number.
+    return _("a|an|one two three four five six seven eight nine ten eleven twelve").split()
 
 
 @cache

@@ -122,6 +122,17 @@ def test_stray_bytes_outside_the_settings_do_no_harm(env_file, content):
     assert load_settings().token == TOKEN
 
 
+@pytest.mark.parametrize("ending", ["\r\n", "\n# Mine"])
+@pytest.mark.parametrize(
+    ("first", "added"), [("utf-8", "utf-16-le"), ("utf-8-sig", "utf-16"), ("utf-16", "utf-8")]
+)
+def test_a_file_in_two_encodings_is_named_as_such(env_file, first, added, ending):
+    begun = f"POOLARIS_DATABASE=games.db{ending}".encode(first)
+    env_file.write_bytes(begun + f"DISCORD_TOKEN={TOKEN}\r\n".encode(added))
+    with pytest.raises(BadSetting, match="partly UTF-8 and partly UTF-16"):
+        load_settings()
+
+
 def test_a_named_file_that_is_not_there(env_file, monkeypatch):
     env_file.write_text(PLAIN, "utf-8")
     monkeypatch.setenv("POOLARIS_ENV_FILE", "poolaris.env")

@@ -103,6 +103,31 @@ def test_every_wait_that_the_bot_writes_is_read_back(code):
             assert read_seconds(duration(seconds)) == seconds
 
 
+@pytest.mark.parametrize(
+    ("code", "typed"),
+    [
+        *(("en", typed) for typed in ("half an hour", "A half hour", "half-hour")),
+        ("de", "half an hour"),
+        ("de", "eine halbe Stunde"),
+        ("fr", "une demi-heure"),
+        ("it", "mezz’ora"),
+        ("it", "mezzora"),
+        ("pt-BR", "meia hora"),
+    ],
+)
+def test_half_an_hour_is_read(code, typed):
+    with speaking(language(code)):
+        assert read_seconds(typed) == 1800
+
+
+@pytest.mark.parametrize(
+    "typed", ["an hour and a half", "one and a half hours", "a quarter of an hour", "2 half days"]
+)
+def test_a_wait_in_other_words_is_refused_for_its_true_cause(typed):
+    with pytest.raises(BadText, match=f"can’t read “{typed}” as a wait. Write a number in digits"):
+        read_seconds(typed)
+
+
 async def test_the_list_of_games_asks_in_the_persons_own_language(evening):
     ann = evening.person("Ann")
     await ann.run("start", language="fr", name="Hiver")
@@ -161,7 +186,7 @@ async def test_a_number_in_several_words_is_not_taken_for_its_last(evening, code
 async def test_a_point_between_thousands_is_not_taken_for_a_decimal_one(evening):
     ann = evening.person("Ann")
     await ann.run("start", language="de")
-    assert "90 Sekunden" in (await ann.run("game settings", wait="1.500 Minuten")).refusal
+    assert "1.500 Minuten" in (await ann.run("game settings", wait="1.500 Minuten")).refusal
 
 
 @pytest.mark.parametrize(
