@@ -83,7 +83,7 @@ async def _pause_behind_edits(stage: Stage, nemeses: int) -> Row:
     async def name_nemeses(table: Party) -> None:
         await stage.show_table_card(table)
         for number in range(nemeses):
-            await posted(table.roller.run("nemesis add", name=f"Wraith {number}", party=True))
+            await posted(table.roller.run("nemesis add", name=f"Wraith {number} +1", party=True))
 
     await at_each(stage.tables, name_nemeses)
     abroad = await Party.seated(stage.discord, stage.bot)

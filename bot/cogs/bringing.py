@@ -1,16 +1,14 @@
 """Bringing a character over from a campaign on paper."""
 
-from bot.cards.character.brought import bring_form
-from bot.cards.character.trait_lines import read_trait_lines
+from bot.cards.character.brought import bring_form, brought_earlier
+from bot.cards.character.trait_lines import read_nemesis_lines, read_trait_lines
 from bot.cogs.base import CHARACTER_GROUP, Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press, on_submit, opens_form
 from bot.ui.form import Form
 from bot.ui.typed_input import read_number
 from rules.actions.bringing import Approve, Bring, Decline
-from rules.actions.characters import TraitList
 from rules.model.phrases import _
-from rules.model.refusals import BadText
 
 
 class BringingCog(Cog):
@@ -27,13 +25,15 @@ class BringingCog(Cog):
 
     @on_submit("bring")
     async def brought(self, context: Context) -> None:
+        was = brought_earlier(context.game, context.player)
+        traits, nemeses = (was.character.traits, was.nemeses) if was else ((), ())
         await context.play(
             Bring(
                 name=context.typed["name"],
                 story=context.typed["story"],
-                traits=read_trait_lines(context.typed["traits"]),
+                traits=read_trait_lines(context.typed["traits"], traits),
                 pool=read_number(context.typed["pool"]),
-                nemeses=_nemeses(context.typed["nemeses"]),
+                nemeses=read_nemesis_lines(context.typed["nemeses"], nemeses),
                 player_name=context.player_name,
             )
         )
@@ -45,15 +45,3 @@ class BringingCog(Cog):
     @on_press("decline")
     async def decline(self, context: Context, brought: int) -> None:
         await context.play(Decline(papers=brought, as_manager=context.is_manager))
-
-
-def _nemeses(typed: str) -> TraitList:
-    """They are written as Traits are, but one with no Bonus has +1."""
-    try:
-        return tuple(
-            (name, bonus or 1) for name, bonus in read_trait_lines(typed, heading=_("Nemeses"))
-        )
-    except BadText as refusal:
-        raise BadText(
-            _("The Nemeses are read as Traits are. {cause}", cause=refusal.sentence)
-        ) from None

@@ -59,7 +59,7 @@ class CharacterCog(Cog):
     @opens_form("edit")
     async def edit_form(self, context: Context, character: int | None = None) -> Form:
         step = context.seated_step()
-        return edit_form(step.game.ruleset, OwnCharacter(character=character).own(step))
+        return edit_form(step.game, step.by, OwnCharacter(character=character).own(step))
 
     @on_submit("edit")
     async def edited(self, context: Context, character: int) -> None:

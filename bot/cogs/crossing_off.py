@@ -1,5 +1,6 @@
 """Crossing a Nemesis off, and naming its heirs."""
 
+from bot.cards.character.trait_lines import read_heir
 from bot.cards.nemesis.forms import pledge_form
 from bot.cards.nemesis.heirs_form import heirs_form
 from bot.cogs.base import NEMESIS_GROUP, Cog, command
@@ -55,22 +56,27 @@ class CrossingOffCog(Cog):
     async def split(
         self, context: Context, name: FallenNemesis, first: str, first_bonus: int, second: str
     ) -> None:
-        await context.play(
-            SplitNemesis(nemesis=name, first=first, first_bonus=first_bonus, second=second)
-        )
+        await context.play(_split(name, first, first_bonus, second))
 
     @opens_form("heirs")
     async def heirs_form(self, context: Context, nemesis: int) -> Form:
-        split = SplitNemesis(nemesis=nemesis, first="", first_bonus=1, second="")
+        split = SplitNemesis(nemesis=nemesis, first="", second="")
         return heirs_form(split.forebear(context.seated_step()))
 
     @on_submit("heirs")
     async def heirs_named(self, context: Context, nemesis: int) -> None:
-        await context.play(
-            SplitNemesis(
-                nemesis=nemesis,
-                first=context.typed["first"],
-                first_bonus=read_number(context.typed["first_bonus"]),
-                second=context.typed["second"],
-            )
-        )
+        typed = context.typed
+        share = read_number(typed["first_bonus"]) if typed["first_bonus"].strip() else None
+        await context.play(_split(nemesis, typed["first"], share, typed["second"]))
+
+
+def _split(nemesis: int | str, first: str, share: int | None, second: str) -> SplitNemesis:
+    first, first_bonus = read_heir(first, share)
+    second, second_bonus = read_heir(second)
+    return SplitNemesis(
+        nemesis=nemesis,
+        first=first,
+        first_bonus=first_bonus,
+        second=second,
+        second_bonus=second_bonus,
+    )

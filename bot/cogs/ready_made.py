@@ -16,7 +16,7 @@ from rules.actions.characters import CreateCharacter
 from rules.model.base import NOBODY
 from rules.model.names import IfMissing, fold, match
 from rules.model.phrases import N_, _
-from rules.model.refusals import NotFound
+from rules.model.refusals import BadText, NotFound
 from rules.model.text import Name
 
 _KNIGHT = IfMissing(
@@ -63,27 +63,36 @@ class ReadyMadeCog(Cog):
 
     @on_press("ready_made")
     async def browse(self, context: Context) -> None:
-        context.dry_run(CreateCharacter(name=context.placeholder, player_name=context.player_name))
-        if not (free := await _free(context)):
-            raise NotFound(
-                _("Every ready-made knight is in this story. Create a character instead.")
-            )
-        await context.show_page(ready_made_card(free))
+        await _show_picker(context)
 
     @on_press("view_knight")
     async def view(self, context: Context, number: int) -> None:
-        free = await _free(context)
-        await context.show_page(ready_made_card(free, _knight(number)))
+        await _show_picker(context, _knight(number))
 
     @on_press("pick")
     async def picked(self, context: Context, number: int) -> None:
         knight = _knight(number)
-        await context.play(
-            CreateCharacter(
-                name=knight.name,
-                story=knight.story,
-                traits=knight.traits,
-                player_name=context.player_name,
-            ),
-            done=picked_card(knight) if context.reply.is_on_private_message else None,
+        if knight not in await _free(context):
+            await _show_picker(context, knight)
+            return
+        create = CreateCharacter(
+            name=knight.name,
+            story=knight.story,
+            traits=knight.traits,
+            player_name=context.player_name,
         )
+        done = picked_card(knight) if context.reply.is_on_private_message else None
+        try:
+            await context.play(create, done=done)
+        except BadText:
+            await context.load()  # Someone may have taken the knight at the same moment.
+            if knight in await _free(context):
+                raise
+            await _show_picker(context, knight)
+
+
+async def _show_picker(context: Context, shown: Knight | None = None) -> None:
+    context.dry_run(CreateCharacter(name=context.placeholder, player_name=context.player_name))
+    if not (free := await _free(context)):
+        raise NotFound(_("Every ready-made knight is in this story. Create a character instead."))
+    await context.show_page(ready_made_card(free, shown))

@@ -47,7 +47,11 @@ class SuggestionsCog(Cog):
 
     @on_submit("write_list")
     async def listed(self, context: Context, character: int) -> None:
-        traits = read_trait_lines(context.typed["traits"])
+        step = context.seated_step()
+        hearing = OnAnothersDraft(character=character).anothers(step)[1].hearing
+        traits = read_trait_lines(
+            context.typed["traits"], hearing.notes_of(step.by) if hearing else ()
+        )
         await context.play(WriteList(character=character, traits=traits))
 
     @on_press("reveal")

@@ -6,7 +6,7 @@ from bot.cards.character.trait_forms import (
     raise_trait_form,
     rename_trait_form,
 )
-from bot.cards.character.trait_lines import read_name_and_bonus
+from bot.cards.character.trait_lines import read_name_and_bonus, read_new_name
 from bot.cogs.base import Cog, command
 from bot.cogs.completion import OwnTrait
 from bot.interactions.context import Context
@@ -101,8 +101,7 @@ async def _set_bonus(context: Context, change: type[RaiseTrait | LowerTrait]) ->
 
 async def _rename(context: Context, wanted: int | str, typed: str) -> None:
     trait = match(context.seated_step().character.traits, wanted, OWN_TRAIT)
-    name, _bonus = read_name_and_bonus(typed, trait.bonus)
-    await context.play(RenameTrait(trait=trait.id, to=name))
+    await context.play(RenameTrait(trait=trait.id, to=read_new_name(typed, trait)))
 
 
 def _own(context: Context, character: int) -> Character:

@@ -75,7 +75,8 @@ def option_of(option: Option) -> Component:
 def _contents(card: Card, game_id: int) -> Iterator[Component]:
     head = _text(lines(card.head, card.pictures.as_text if card.pictures else None))
     if card.portrait:
-        portrait = _part(ComponentType.thumbnail, media={"url": card.portrait.url})
+        media, alt_text = {"url": card.portrait.url}, str(card.portrait.alt_text)
+        portrait = _part(ComponentType.thumbnail, media=media, description=alt_text)
         yield _part(ComponentType.section, components=[head], accessory=portrait)
     else:
         yield head

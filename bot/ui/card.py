@@ -47,6 +47,7 @@ class Menu(NamedTuple):
 
 class Portrait(NamedTuple):
     url: str
+    alt_text: str
     owner: int | None
     """The account to tell if Discord refuses it."""
 

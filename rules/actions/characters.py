@@ -1,7 +1,7 @@
 """Characters: the draft, entering play, editing and retiring."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rules.actions.cleanup import end_character
 from rules.actions.seats import TakesSeat, take_seat
@@ -9,7 +9,7 @@ from rules.actions.step import Action, Bookkeeping, KeepsUndo, Step
 from rules.model import limits
 from rules.model.base import find, without
 from rules.model.events import CharacterChanged, DraftChanged
-from rules.model.names import IfMissing, check_unique, fold, match
+from rules.model.names import IfMissing, check_unique, fold, match, same_words
 from rules.model.phrases import N_, _, either, ngettext
 from rules.model.refusals import (
     BadText,
@@ -86,7 +86,7 @@ class OwnCharacter(Action):
 
 
 class EditCharacter(OwnCharacter, KeepsUndo):
-    """Rewrite the name, Story and portrait address, and a draft's Traits."""
+    """Rewrite the name, Story and portrait address, and the Traits that one wrote for a draft."""
 
     name: str
     story: str = ""
@@ -142,8 +142,9 @@ class Retire(OwnCharacter):
     """Let a character leave the story alive."""
 
     def apply(self, step: Step) -> None:
-        self.own(step)
+        character = self.own(step)
         step.character_clear_of_door()
+        step.save_character(step.by, character.but(hearing=None))  # Hidden lists stay unseen.
         end_character(step, step.by, "retired")
 
 
@@ -265,17 +266,33 @@ def still_draft(character: Character) -> Character:
     return character
 
 
+def written_by(game: Game, player: int, traits: Iterable[Trait]) -> list[Trait]:
+    selves = game.selves(player)
+    return [trait for trait in traits if trait.name.by in selves]
+
+
+def credited(name: Name, earlier: Iterable[Trait]) -> Name:
+    """Words that are only copied, or given other punctuation, stay their first author's."""
+    source = next((t.name for t in earlier if same_words(t.name.text, name.text)), name)
+    return name.but(by=source.by)
+
+
 def _written_traits(step: Step, written: TraitList) -> list[Trait]:
-    """Turn names and Bonuses into Traits. One that the draft already knows keeps its author."""
+    """The draft's Traits once its owner has rewritten their own. Suggested ones stay."""
     check_trait_count(len(written))
     draft = step.character
-    known = {trait.name.text: trait for trait in draft.suggestions + draft.traits}
-    traits: list[Trait] = []
+    own = written_by(step.game, step.by, draft.traits)
+    taken = [trait for trait in draft.traits if trait not in own]
+    known, traits = [*own, *taken, *draft.suggestions], []
     for typed, bonus in written:
         name = Name.write(typed, step.by)
         check_trait_bonus(bonus)
-        was = known.get(name.text)
-        if was is None or find(traits, was.id):
-            was = Trait(id=step.new_id(), name=name)
-        traits.append(was.but(bonus=bonus))
+        if was := next((t for t in known if same_words(t.name.text, name.text)), None):
+            known.remove(was)
+            traits.append(was.but(name=credited(name, [was]), bonus=bonus))
+        else:
+            traits.append(Trait(id=step.new_id(), name=name, bonus=bonus))
+    for trait in taken:
+        if find(traits, trait.id) is None:
+            traits.insert(draft.traits.index(trait), trait)
     return traits

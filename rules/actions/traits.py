@@ -5,6 +5,7 @@ from rules.actions.characters import (
     TRAIT_TAKEN,
     check_trait_bonus,
     check_trait_count,
+    credited,
     redraft,
 )
 from rules.actions.step import Bookkeeping, Step
@@ -31,7 +32,7 @@ class AddTrait(ChangeTrait):
 
     def apply(self, step: Step) -> None:
         character = step.character_clear_of_door()
-        name = Name.write(self.name, step.by)
+        name = credited(Name.write(self.name, step.by), character.suggestions)
         check_unique(name, character.traits, TRAIT_TAKEN)
         check_trait_count(len(character.traits) + 1)
         check_trait_bonus(self.bonus)
@@ -95,6 +96,7 @@ class RenameTrait(Bookkeeping):
     def apply(self, step: Step) -> None:
         trait = _changeable(step, self.trait)
         name = Name.write(self.to, step.by, trait.name)
+        name = credited(name, (trait, *step.character.suggestions))
         check_unique(name, without(step.character.traits, trait.id), TRAIT_TAKEN)
         _exchange(step, trait, trait.but(name=name), price=0)
 

@@ -62,6 +62,15 @@ def loosely(text: str) -> str:
     return "".join(_unaccented(fold(word)) for word in text.split())
 
 
+def same_words(one: str, other: str) -> bool:
+    """Whether two names differ in no more than case, accents, spacing and punctuation."""
+    first, second = (
+        "".join(c for c in _unaccented(fold(name)) if unicodedata.category(c)[0] != "P")
+        for name in (one, other)
+    )
+    return first == second != ""
+
+
 def title(thing: Named) -> str:
     """The name to type for a thing, which an erased one has too."""
     return thing.name.text or _("(erased {number})", number=thing.id)

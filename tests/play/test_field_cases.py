@@ -47,12 +47,12 @@ async def test_accents_match_however_they_are_encoded(table):
 async def test_players_text_is_shown_as_typed_and_pings_nobody(evening, hostile):
     async def cards_with(text, host):
         started = await host.run("start", name=text)
-        draft = await host.create(text, traits=f"{text} +1\nTwo\nThree", ready=False)
+        draft = await host.create(text, traits=f"“{text}” +1\nTwo\nThree", ready=False)
         await host.run("trait rename", name="two", to="Second")
         conflict = await host.run("declare", want=text, avoid=text, trait="three")
         result = await host.press("Cast")
         told = await host.run("narrate", text="Prose keeps its marks, under a name that has none.")
-        nemesis = await host.run("nemesis add", name=text, about=text)
+        nemesis = await host.run("nemesis add", name=f"“{text}” +1", about=text)
         answers = (started, conflict, result, told, nemesis, await host.run("session recap"))
         return [draft, *(answer.card for answer in answers)]
 
@@ -126,7 +126,7 @@ async def test_every_text_at_its_limit_at_a_full_table_still_fits(evening):
 async def test_forty_nemeses_complete_as_the_best_twenty_five(table):
     ann, _, _ = table
     for number in range(40):
-        await ann.run("nemesis add", name=f"Demon {number:02}")
+        await ann.run("nemesis add", name=f"Demon {number:02}", bonus=1)
     await ann.run("nemesis call", name="Demon 07")
     offered = await ann.complete("nemesis show", "name")
     assert len(offered) == 25

@@ -149,7 +149,7 @@ async def test_traits_that_may_be_one_or_several_are_refused(evening, table):
     di = evening.person("Di")
     form = await di.run("character create")
     refused = await di.submit(form, name="Mira", traits="Sword, Horse, Oath")
-    assert "one Trait or several" in refused.refusal
+    assert "one name or several" in refused.refusal
 
 
 async def test_a_name_is_found_without_its_accents_unless_an_exact_one_competes(table):

@@ -194,7 +194,7 @@ async def test_a_draft_fits_while_it_is_told_and_with_three_lists(evening, table
     for teller, draft in ((ed, own), (di, ready_made)):
         draft = (await teller.press_behind(verb("tell_it"), draft)).card
         for listener, first, second in zip(table, longest[1::2], longest[2::2], strict=False):
-            traits = [name for name, _bonus in (*first.traits, *second.traits)][:6]
+            traits = [f"{name} +0" for name, _bonus in (*first.traits, *second.traits)][:6]
             await listener.fill(verb("write_list"), draft, traits="\n".join(traits))
         await evening.wait(61)
     await fay.run("join")

@@ -36,6 +36,13 @@ async def test_only_discords_signature_is_dropped(table, typed, kept):
     assert (await ann.run("character edit")).form["portrait"]["value"] == kept
 
 
+async def test_a_portrait_has_alt_text(table):
+    ann, _, _ = table
+    await set_portrait(ann, UPLOAD)
+    (thumbnail,) = (part for part in (await ann.run("sheet")).card.parts if "media" in part)
+    assert thumbnail["description"] == "Portrait of Vega"
+
+
 async def test_the_signature_does_not_count_towards_the_limit(table):
     ann, _, _ = table
     longest = UPLOAD.ljust(limits.LINE, "g")

@@ -41,7 +41,7 @@ async def test_a_menu_is_reset_after_a_refusal(evening, table):
     knight = (await di.choose("Choose a knight", knights()[0].name)).card
     await evening.person("Ed").run("character pick", name=knights()[0].name)
     await ann.run("game settings", seats=8)
-    assert "already a character" in (await di.press(knight.buttons[0], knight)).refusal
+    assert "already in this story" in (await di.press(knight.buttons[0], knight)).refusal
 
 
 async def test_japanese_is_paged_by_bytes_and_none_of_it_is_lost(table):

@@ -77,7 +77,7 @@ async def test_a_past_session_is_written_up_later_and_edits_keep_the_rest(table)
 async def test_a_recap_leads_with_prose_in_excerpts_and_folds_the_bookkeeping(table):
     ann, bo, _ = table
     for number in range(6):
-        await bo.run("trait add", name=f"Trick {number}")
+        await bo.run("trait add", name=f"Trick {number}", bonus=0)
     await ann.roll(1, gamble=1)
     await ann.run("narrate", text="||" + "She holds it. " * 100 + "||")
 

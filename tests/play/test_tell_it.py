@@ -88,7 +88,7 @@ async def test_the_teller_need_not_wait_for_a_silent_listener(friends):
 async def test_long_lists_begin_on_the_card_and_are_whole_behind_more(friends):
     ann, bo, cy = friends
     draft = (await tell(ann)).card
-    long = [f"{number}: knows every road that the ice has taken from us" for number in range(8)]
+    long = [f"{letter}: knows every road that the ice has taken from us" for letter in "ABCDEFGH"]
     await bo.fill("Write a list", draft, traits="\n".join(long))
     await cy.fill("Write a list", draft, traits="Hard to fool\nNever sleeps")
     assert f"{long[5]} · 2 more\n" in draft.text

@@ -217,7 +217,7 @@ async def test_a_result_names_only_those_who_missed_its_own_roll(evening, table)
 
 @pytest.fixture
 async def drafting(evening):
-    """Ann has her draft's form open, and has taken Bo's suggestion since."""
+    """Ann has her draft's form open, and has taken Bo's suggestion and added a Trait since."""
     ann, bo = evening.person("Ann"), evening.person("Bo")
     await ann.run("start")
     await bo.press("Join")
@@ -225,6 +225,7 @@ async def drafting(evening):
     await bo.fill("Suggest a Trait", name="Never sleeps")
     form = await ann.press("Edit")
     await ann.choose_behind("Take a suggestion", "Never", draft)
+    await ann.run("trait add", name="Bow")
     return ann, draft, form
 
 
@@ -239,7 +240,7 @@ async def test_a_field_changed_in_both_places_is_refused_with_its_text_kept(draf
     ann, draft, form = drafting
     refusal = (await ann.submit(form, story="A tale.", traits="Sword +3\nHorse")).refusal
     assert "“Traits, one a line” has changed" in refusal
-    assert "Never sleeps +0" in refusal
+    assert "Bow +0" in refusal
     assert "Never sleeps **+0**" in draft.text
     again = (await ann.press("Back to the form")).form
     assert (again["story"]["value"], again["traits"]["value"]) == ("A tale.", "Sword +3\nHorse")
@@ -248,7 +249,7 @@ async def test_a_field_changed_in_both_places_is_refused_with_its_text_kept(draf
 async def test_a_refused_form_reopens_with_what_has_changed_in_its_other_fields(drafting):
     ann, _, form = drafting
     assert "https://" in (await ann.submit(form, portrait="no address")).refusal
-    assert "Never sleeps" in (await ann.press("Back to the form")).form["traits"]["value"]
+    assert "Bow" in (await ann.press("Back to the form")).form["traits"]["value"]
 
 
 async def test_no_other_form_undoes_a_later_change(table):
@@ -362,7 +363,7 @@ async def test_a_knight_is_not_offered_if_the_name_is_taken_or_they_died_here(ev
 async def test_erased_nemeses_are_listed_by_the_names_that_commands_take(table):
     ann, bo, _ = table
     for number in range(5):
-        await bo.run("nemesis add", name=f"Demon {number}")
+        await bo.run("nemesis add", name=f"Demon {number}", bonus=1)
     await bo.run("privacy")
     for _ in range(2):
         await bo.press("Forget me")

@@ -134,7 +134,7 @@ async def test_a_pause_is_not_queued_behind_a_change_of_language(discord, bot, g
         form = await host.run("character create").answered(PATIENCE)
         await host.submit(form, {"name": "Vega", "traits": TRAITS}).reply(PATIENCE)
         for number in range(nemeses):
-            host.run("nemesis add", name=f"Frost {number}")
+            host.run("nemesis add", name=f"Frost {number}", bonus=1)
             await host.channel.wait_for(f"👁️ Frost {number}", PATIENCE)
 
     def edits():

@@ -20,7 +20,7 @@ DEADLINE = 600
 
 async def three_steps_to_undo(party):
     for bonus in range(3):
-        await party.roller.run("nemesis add", name=f"Frost {bonus}").reply()
+        await party.roller.run("nemesis add", name=f"Frost {bonus} +1").reply()
 
 
 def seen_to_fail(discord, interaction):

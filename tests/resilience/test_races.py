@@ -111,3 +111,11 @@ async def test_cast_pressed_twice_rolls_once(party):
     assert len(party.ledger.events(party.game_id, "rolled")) == 1
     assert len(party.ledger.events(party.game_id, "pool_changed")) == moves_before + 1
     party.ledger.check_pools(party.game_id)
+
+
+async def test_the_slower_of_two_who_pick_one_knight_gets_the_picker_again(discord, bot):
+    party = await Party.seated(discord, bot)
+    newcomers = [discord.add_user(name, party.channel) for name in ("Cy", "Di")]
+    sent = [person.run("character pick", name="Ilvane") for person in newcomers]
+    replies = [(await interaction.reply(PATIENCE)).text for interaction in sent]
+    assert sorted("is already in this story" in text for text in replies) == [False, True]

@@ -4,7 +4,7 @@ from bot.cards import buttons
 from bot.cards.announcement import Announcement, add_event
 from bot.cards.character.brought import ApprovalPing, BroughtCard
 from bot.cards.character.card import CharacterCard
-from bot.cards.character.parts import low_pool_warning
+from bot.cards.character.parts import low_pool_warning, too_many_traits
 from bot.cards.character.pings import ListenPing, ListsPing
 from bot.cards.names import pool_lines
 from bot.ui.card import Card, lines, paragraphs, rows
@@ -90,6 +90,7 @@ def _redrafted(event: events.DraftChanged, news: Announcement) -> None:
         change_to_traits(news.before, news.game),
         _("**Pool: {pool}**", pool=draft.pool) if draft else None,
         low_pool_warning(draft) if draft else None,
+        too_many_traits(news.game.ruleset, draft) if draft else None,
     )
     news.update(CharacterCard(who.character), receipt)
 

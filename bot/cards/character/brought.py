@@ -19,10 +19,12 @@ from rules.model.state import BroughtCharacter, Foe, Game
 from rules.store import Table
 
 
+def brought_earlier(game: Game, player: int) -> BroughtCharacter | None:
+    return next((each for each in game.papers + game.declined if each.player == player), None)
+
+
 def bring_form(game: Game, player: int) -> Form:
-    was = next(
-        (brought for brought in game.papers + game.declined if brought.player == player), None
-    )
+    was = brought_earlier(game, player)
     sheet = was.character if was else None
     pool = str(sheet.pool) if sheet else ""
     foes = traits_field(was.nemeses if was else (), example=_("The Pale Choir +5"))

@@ -9,6 +9,7 @@ from bot.cards.character.parts import (
     opening_of,
     portrait_of,
     story_of,
+    too_many_traits,
     traits_in_a_line,
     traits_of,
 )
@@ -77,11 +78,15 @@ def draft_menus(game: Game, owner: int, draft: Character, player: int) -> Card:
     if player != owner:
         invitation = _("List what you like in {name}’s Story. Traits come from that.", name=name)
         more = more_card(game, player, invitation, write_list_button(draft))
-        return replace(more, body=paragraphs(small(suggested(game, draft, _ROOM_BEHIND_MORE))))
+        story = story_of(draft, is_aside=True) if draft.story else ()
+        lists = small(suggested(game, draft, _ROOM_BEHIND_MORE - len(lines(*story))))
+        return replace(more, body=paragraphs(*story, lists))
     may_tell = not draft.hearing and listeners(game, owner)
     hints = [
         _(ruleset.price_rule),
-        _("Edit sets the Bonuses that have no menu.") if draft.traits[_BONUS_MENUS:] else None,
+        _("Raise and Lower, on your Sheet, set the Bonuses that have no menu.")
+        if draft.traits[_BONUS_MENUS:]
+        else None,
         _("Tell it: you tell your Story, and the others list Traits.") if may_tell else None,
     ]
     return Card(
@@ -116,7 +121,8 @@ def _body(game: Game, owner: int, draft: Character) -> tuple[str, ...]:
         return whole
     room = _ROOM_FOR_LISTS - len(in_a_line) - len(hearing or "")
     lists = small(suggested(game, draft, room))
-    return paragraphs(opening_of(draft), lines(in_a_line, pool), lists, hearing)
+    opening = opening_of(draft, _("Read on behind More."))
+    return paragraphs(opening, lines(in_a_line, pool), lists, hearing)
 
 
 def _with_the_whole_story(draft: Character, pool: str) -> tuple[str, ...]:
@@ -138,11 +144,14 @@ def _pool_left(ruleset: RuleSet, draft: Character) -> str:
     return lines(
         _("**Pool: {pool}** left of {start}", pool=draft.pool, start=ruleset.starting_pool),
         low_pool_warning(draft),
+        too_many_traits(ruleset, draft),
     )
 
 
 def _next_step(game: Game, owner: int, draft: Character) -> str:
-    if draft.suggestions and not _is_complete(game.ruleset, draft):
+    if too_many_traits(game.ruleset, draft):
+        template = N_("{player} can drop Traits behind More.")
+    elif draft.suggestions and not _is_complete(game.ruleset, draft):
         template = N_("{player} takes suggestions behind More, up to {needed} Traits in all.")
     elif not _is_complete(game.ruleset, draft):
         template = N_("{player} needs {needed} Traits: from Edit, or from the others.")

@@ -6,22 +6,25 @@ from dataclasses import replace
 from bot.cards.character.trait_lines import write_trait_lines
 from bot.ui.controls import does
 from bot.ui.form import LONGEST_FIELD, LONGEST_TITLE, Field, Form, as_typed
+from rules.actions.characters import written_by
 from rules.model import limits
 from rules.model.phrases import N_, _, either
 from rules.model.rulesets import RuleSet
-from rules.model.state import Character, Foe, Trait
+from rules.model.state import Character, Foe, Game, Trait
 
 
 def create_form(ruleset: RuleSet) -> Form:
-    return Form(_("Create a character"), does("create"), _fields(ruleset, None))
+    return Form(_("Create a character"), does("create"), _fields(ruleset, None, []))
 
 
-def edit_form(ruleset: RuleSet, character: Character) -> Form:
+def edit_form(game: Game, player: int, character: Character) -> Form:
+    """It holds only the player's own Traits, so that no edit takes over a friend's words."""
+    own = written_by(game, player, character.traits)
     hint = _("A link to an image, beginning with https://")
     # A longer link must get in whole, since only what is left without its signature is limited.
     address = as_typed(character.portrait)
     portrait = Field("portrait", _("Portrait address"), LONGEST_FIELD, address, hint)
-    fields = (*_fields(ruleset, character), portrait)
+    fields = (*_fields(game.ruleset, character, own), portrait)
     return Form(_("Edit your character"), does("edit", character.id), fields)
 
 
@@ -41,7 +44,7 @@ def list_form(draft: Character, listener: int) -> Form:
     return Form(heading, does("write_list", draft.id), (traits,))
 
 
-def _fields(ruleset: RuleSet, character: Character | None) -> tuple[Field, ...]:
+def _fields(ruleset: RuleSet, character: Character | None, own: list[Trait]) -> tuple[Field, ...]:
     words = character.story_words if character else ruleset.story_words
     length = (
         _("{limit} words at most, not counting the name.", limit=words)
@@ -54,7 +57,9 @@ def _fields(ruleset: RuleSet, character: Character | None) -> tuple[Field, ...]:
         else N_("Any number, such as “Driven by love +3”. Or wait for the others to suggest some.")
     )
     hint = _(how_many, needed=either(ruleset.starting_traits or ()))
-    traits = traits_field(character.traits if character else (), hint)
+    if character and len(own) < len(character.traits):
+        hint = _("Your own only. Those from the others stay: set or drop them behind More.")
+    traits = traits_field(own, hint)
     is_draft = character is None or character.draft
     return (*name_and_story_fields(character, length), *([traits] if is_draft else []))
 

@@ -9,8 +9,8 @@ from bot.ui.paging import first_that_fits
 from bot.ui.prose import as_prose, quoted
 from rules.actions.characters import is_https, without_signature, words_used
 from rules.model.names import title
-from rules.model.phrases import _, joined
-from rules.model.rulesets import ADVISED_POOL
+from rules.model.phrases import _, either, joined, ngettext
+from rules.model.rulesets import ADVISED_POOL, RuleSet
 from rules.model.state import Character, Game, Trait
 from rules.model.text import Line
 from rules.store import Table
@@ -45,8 +45,11 @@ def in_short(character: Character, room: float) -> tuple[str, ...]:
     )
 
 
-def opening_of(character: Character) -> str:
-    return small(excerpt(character.story, _STORYS_OPENING)) if character.story else ""
+def opening_of(character: Character, if_cut: str | None = None) -> str:
+    if character.story is None:
+        return ""
+    opening = excerpt(character.story, _STORYS_OPENING)
+    return small(joined([opening, if_cut if "…" in opening else None]))
 
 
 def traits_in_a_line(character: Character) -> str:
@@ -67,7 +70,22 @@ def low_pool_warning(character: Character) -> str | None:
     return "⚠️ " + _("It is wise to keep at least {dice} dice to gamble with.", dice=ADVISED_POOL)
 
 
+def too_many_traits(ruleset: RuleSet, draft: Character) -> str | None:
+    needed = ruleset.starting_traits
+    if not needed or len(draft.traits) <= max(needed):
+        return None
+    return "⚠️ " + ngettext(
+        "A character enters play with {needed} Traits. Drop {count} Trait before Ready.",
+        "A character enters play with {needed} Traits. Drop {count} Traits before Ready.",
+        len(draft.traits) - max(needed),
+        needed=either(needed),
+    )
+
+
 def portrait_of(table: Table, player: int, address: Line | None) -> Portrait | None:
     if not is_https(url := without_signature(as_typed(address))):
         return None
-    return Portrait(url, next((a for a, p in table.players.items() if p == player), None))
+    shown = next((c for c in table.game.characters if c.portrait == address), None)
+    alt_text = _("Portrait of {name}", name=shown.name) if shown else _("The character’s portrait")
+    owner = next((account for account, p in table.players.items() if p == player), None)
+    return Portrait(url, alt_text, owner)

@@ -1,6 +1,6 @@
 """The ready-made knights that a table can still choose from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from bot.cards import buttons
 from bot.lore.knights import Knight, knights
@@ -16,14 +16,19 @@ from rules.model.state import Character, Game
 _LINES_FOR_A_KNIGHT = 17
 
 
-def ready_made_card(free: Iterable[Knight], shown: Knight | None = None) -> Card:
+def ready_made_card(free: Sequence[Knight], shown: Knight | None = None) -> Card:
+    """The picker. If the knight to be `shown` is no longer free, it says so instead."""
     options = (
         Option(knight.name, knights().index(knight), knight.epithet, chosen=knight == shown)
         for knight in free
     )
     choice = menu(_("Choose a knight"), does("view_knight"), options)
-    if shown is None:
-        invitation = _("Choose one to read about them. You can still change anything.")
+    if shown is None or shown not in free:
+        invitation = (
+            _("**{name}** is already in this story. Choose another knight.", name=shown.name)
+            if shown
+            else _("Choose one to read about them. You can still change anything.")
+        )
         return Card(lines("### " + _("Ready-made knights"), invitation), controls=controls(choice))
     play = Button(
         _("Play {name}", name=shown.name), does("pick", knights().index(shown)), "success"

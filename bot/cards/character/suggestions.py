@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from itertools import accumulate
 
+from bot.cards.character.trait_lines import briefly
 from bot.cards.names import player_name, player_names
 from bot.ui.card import MOST_OPTIONS, Button, Menu, Option, lines, menu
 from bot.ui.controls import does
 from bot.ui.markup import countdown, escape, small
 from rules.actions.suggestions import still_listening
 from rules.model import limits
-from rules.model.names import title
 from rules.model.phrases import _, joined, ngettext
-from rules.model.state import Character, Game, Trait
+from rules.model.state import Character, Game
 
 _MENUS = limits.SUGGESTIONS // MOST_OPTIONS
 _BETWEEN = " · "
@@ -27,7 +27,7 @@ def suggested(game: Game, draft: Character, room: int | None = None) -> str:
     """Each player's list. If they take over `room` characters, the longest are cut short."""
     lists: dict[int, list[str]] = {}
     for trait in draft.suggestions:
-        lists.setdefault(trait.name.by, []).append(_with_any_bonus(trait))
+        lists.setdefault(trait.name.by, []).append(briefly(trait))
     shown = {}
     for done, (by, traits) in enumerate(sorted(lists.items(), key=lambda each: _length(each[1]))):
         shown[by] = traits if room is None else _first(traits, room // (len(lists) - done))
@@ -51,10 +51,6 @@ def _list(game: Game, by: int, shown: list[str], length: int) -> str:
     return _("**{player} suggests:** {traits}", player=player_name(game, by), traits=traits)
 
 
-def _with_any_bonus(trait: Trait) -> str:
-    return f"{title(trait)} +{trait.bonus}" if trait.bonus else title(trait)
-
-
 def tell_it_lines(game: Game, teller: int, draft: Character) -> str | None:
     if draft.hearing is None:
         return None
@@ -73,7 +69,7 @@ def tell_it_lines(game: Game, teller: int, draft: Character) -> str | None:
 
 def suggestion_menus(game: Game, draft: Character) -> Iterator[Menu | None]:
     options = [
-        Option(_with_any_bonus(s), s.id, _("From {player}", player=game.name_of(s.name.by)))
+        Option(briefly(s), s.id, _("From {player}", player=game.name_of(s.name.by)))
         for s in draft.suggestions
     ]
     for part in range(_MENUS):

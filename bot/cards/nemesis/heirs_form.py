@@ -11,13 +11,19 @@ def heirs_form(forebear: Nemesis) -> Form:
     hint = _(
         "1 to {most}. The second heir takes the rest of the +{bonus}.", most=bonus - 1, bonus=bonus
     )
-    half = str((bonus + 1) // 2)
+    share = Field(
+        "first_bonus",
+        _("First heir’s Bonus"),
+        LONGEST_NUMBER,
+        hint=hint,
+        example=_("Half, if you give none"),
+    )
     return Form(
         _("Name heirs"),
         does("heirs", forebear.id),
         (
             Field("first", _("First heir"), required=True),
-            Field("first_bonus", _("First heir’s Bonus"), LONGEST_NUMBER, half, hint, True),
+            share,
             Field("second", _("Second heir"), required=True),
         ),
     )
