@@ -51,8 +51,7 @@ class _Telling:
         """A post that tells a result stands there alone, even if it was added as well."""
         told = {id(self._notes[key]) for key in self._telling_posts.values() if key in self._notes}
         for number, happenings in self._happenings.items():
-            kept = [h for h in happenings if id(h) not in told and not _is_blank(h.what)]
-            self._sessions[number].scenes = scenes_of(kept)
+            self._sessions[number].scenes = scenes_of([h for h in happenings if id(h) not in told])
         return [s for _n, s in sorted(self._sessions.items()) if s.scenes or s.title or s.summary]
 
     def _add(self, entry: Entry, what: StoryItem | Name) -> Happening:
@@ -92,10 +91,6 @@ class _Telling:
             with suppress(OverflowError):  # An imported journal may hold any time.
                 happening.at -= timedelta(seconds=post.age if post else 0)
         self._notes[event.key].what = replace(note, is_loose=event.is_loose)
-
-
-def _is_blank(what: StoryItem | Name) -> bool:
-    return isinstance(what, Note) and not what.prose.text
 
 
 def _amended(
