@@ -45,6 +45,9 @@ def _nemesis(event: events.NemesisChanged, known: Mapping[int, Name]) -> Phrase 
         case "defeated" if event.victor:
             template = N_("{name} is defeated by {victor}, and will return at +{bonus}.")
             return _(template, name=name, bonus=bonus, victor=event.victor)
+        case "defeated" if event.moment:
+            template = N_("{name} is defeated by the party, and will return at +{bonus}.")
+            return _(template, name=name, bonus=bonus)
         case "crossed_off":
             return ngettext(
                 "{name} is crossed off for good, at a cost of {count} die.",

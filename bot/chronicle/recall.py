@@ -5,15 +5,16 @@ from dataclasses import fields
 from bot.chronicle.story import retell
 from bot.chronicle.story_items import Beat
 from rules.model import limits
-from rules.model.events import Entry, Narrated, moment_in, standing
+from rules.model.events import Entry, Narrated, events_in, moment_in, standing
 from rules.model.state import Moment, Result
 
 
 def tellables_in(entries: list[Entry]) -> list[Result | Moment]:
     results = (_recalled(beat, told.number) for told in retell(entries) for beat in told.beats)
+    is_late = {told.result: told.is_told_late for told in events_in(entries, Narrated)}
     every: list[Result | Moment] = [*results, *_moments_in(entries)]
     by_id = {tellable.id: tellable for tellable in every}  # An import may use one twice.
-    return [by_id[number] for number in sorted(by_id)]
+    return [by_id[number].but(is_told_late=is_late.get(number, False)) for number in sorted(by_id)]
 
 
 def _recalled(beat: Beat, session: int) -> Result:

@@ -5,21 +5,25 @@ from bot.cards.result.card import ResultCard
 from bot.cogs.base import Cog
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
-from rules.actions.characters import owner_of
 from rules.actions.deaths_door import AcceptDeath, FinalRoll, HoldDeadly, Stake
-from rules.actions.monologues import open_result
+from rules.actions.monologues import Relent, open_result
 
 
 class DeathsDoorCog(Cog):
     @on_press("deadly")
     async def deadly(self, context: Context, result: int) -> None:
-        step = context.seated_step()
-        failure = open_result(step.game, result)
-        if step.by != owner_of(step, failure.roll.who.character):
+        """The press that would open the door asks first."""
+        after, _entry = context.dry_run(HoldDeadly(result=result))
+        if len(after.doors) > len(context.game.doors):
+            question = deadly_question(open_result(context.game, result))
+            await context.ask(question, ResultCard(result))
+        else:
+            context.relies_on_table = True
             await context.play(HoldDeadly(result=result))
-            return
-        context.dry_run(HoldDeadly(result=result))
-        await context.ask(deadly_question(failure), ResultCard(result))
+
+    @on_press("relent")
+    async def relent(self, context: Context, result: int) -> None:
+        await context.play(Relent(result=result))
 
     @on_press("court_death")
     async def court_death(self, context: Context, result: int) -> None:

@@ -15,7 +15,7 @@ from bot.ui.controls import does
 from bot.ui.form import Form
 from rules.actions.characters import OWN_TRAIT
 from rules.actions.intentions import Declare, OnConflict, Revise, Withdraw
-from rules.actions.roll_requests import Dismiss, RequestRoll, not_for_you, open_request
+from rules.actions.roll_requests import Dismiss, RequestRoll, own_request
 from rules.model import limits
 from rules.model.base import NOBODY
 from rules.model.names import match
@@ -67,13 +67,15 @@ class DeclareCog(Cog):
         if step.by == step.game.gm:
             return await self.call_on_form(context)
         context.dry_run(Declare())
-        return declare_form(step.character, step.game.free_dice(step.by))
+        return declare_form(step)
 
     @on_submit("declare")
     @on_submit("answer_call")
-    async def declared(self, context: Context, _request: int | None = None) -> None:
+    async def declared(self, context: Context, request: int | None = None) -> None:
         gamble = context.typed.chosen("gamble")
-        await context.play(Declare(**_intention(context), gamble=gamble, place=context.place))
+        await context.play(
+            Declare(**_intention(context), gamble=gamble, place=context.place, request=request)
+        )
 
     @opens_form("call_on")
     async def call_on_form(self, context: Context) -> Form:
@@ -88,10 +90,9 @@ class DeclareCog(Cog):
     @opens_form("answer_call")
     async def requested_form(self, context: Context, request: int) -> Form:
         step = context.seated_step()
-        if (call := open_request(step.game, request)).player != step.by:
-            raise not_for_you(step.game, call)
+        call = own_request(step, request)
         context.dry_run(Declare())
-        return declare_form(step.character, step.game.free_dice(step.by), call)
+        return declare_form(step, call)
 
     @on_press("dismiss")
     async def dismiss(self, context: Context, request: int) -> None:
@@ -101,7 +102,7 @@ class DeclareCog(Cog):
     async def revise_form(self, context: Context, conflict: int, revision: int) -> Form:
         step = context.seated_step()
         own = OnConflict(conflict=conflict, revision=revision).own(step)
-        return revise_form(step.character, own)
+        return revise_form(step, own)
 
     @on_submit("revise")
     async def revised(self, context: Context, conflict: int, revision: int) -> None:

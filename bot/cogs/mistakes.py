@@ -2,13 +2,15 @@
 
 import discord
 
-from bot.cards.session.undoing import tellers_undone, undo_question
+from bot.cards.session.undoing import in_the_way_card, tellers_undone, undo_question
 from bot.cogs.base import GAME_GROUP, Cog, command
 from bot.cogs.completion import LivingNemesis
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
-from rules.actions.mistakes import Adjust, Undo
+from bot.storage import look_ups
+from rules.actions.mistakes import Adjust, CorrectTrait, Undo, correction_of, may_undo
 from rules.model.phrases import _
+from rules.model.refusals import OutOfDate
 
 
 class UndoCog(Cog):
@@ -18,19 +20,43 @@ class UndoCog(Cog):
 
     @on_press("undo")
     async def pressed(self, context: Context, step: int | None = None) -> None:
-        table, player = context.table, context.player
-        context.dry_run(Undo(step=step))
-        latest = table.game.undoable[-1]
-        before = await self.services.store.before_step(table.id, latest.step)
-        undone, undoing = context.dry_run(Undo(step=latest.step, before=before))
-        if latest.by == player and set(tellers_undone(table.game, undone)) <= {player}:
-            await context.play(Undo(step=latest.step))
+        game, player = context.seated_step().game, context.player
+        if not game.undoable:
+            context.dry_run(Undo(step=step))
+        latest, own = game.undoable[-1], [u.step for u in game.undoable if u.by == player]
+        before = await self.services.store.before_step(context.table.id, latest.step)
+        is_allowed = may_undo(game, before or game, player) and step in (None, latest.step)
+        correction = None
+        if latest.by != player and own and step in (None, latest.step, *own):
+            correction = await _correction(context, step if step in own else own[-1])
+            if not is_allowed:
+                await context.reply.in_private(in_the_way_card(game, correction))
+                return
+        undone, undoing = context.dry_run(Undo(step=step or latest.step, before=before))
+        if (
+            latest.by != player
+            or undone.session != game.session
+            or set(tellers_undone(game, undone)) - {player}
+            or await context.look_up(look_ups.has_written_since, player=player, step=latest.step)
+        ):
+            await context.show_page(undo_question(game, undone, undoing, player, correction))
         else:
-            await context.show_page(undo_question(table.game, undone, undoing))
+            await context.play(Undo(step=latest.step))
 
-    @on_press("undo_theirs")
+    @on_press("surely_undo")
     async def confirmed(self, context: Context, step: int) -> None:
         await context.play(Undo(step=step))
+
+    @on_press("correct_trait")
+    async def corrected(self, context: Context, step: int) -> None:
+        if (correction := await _correction(context, step)) is None:
+            raise OutOfDate(_("That can no longer be put back. Change the Trait on your Sheet."))
+        await context.play(correction)
+
+
+async def _correction(context: Context, step: int) -> CorrectTrait | None:
+    entry = await context.look_up(look_ups.entry_at, step=step)
+    return correction_of(entry) if entry else None
 
 
 class AdjustCog(Cog):

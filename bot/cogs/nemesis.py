@@ -34,7 +34,7 @@ class NemesisCog(Cog):
         _("List a new recurring enemy"),
         name=_("What it is called"),
         bonus=_("1, unless the host enters more"),
-        party=_("Held by every character"),
+        party=_("Held by every character, later ones too"),
         about=_("Who or what it is"),
     )
     async def add(
@@ -128,17 +128,22 @@ class NemesisCog(Cog):
 
     @command(_("Change its name or description"), name=_("The Nemesis"))
     async def edit(self, context: Context, name: LivingNemesis) -> None:
-        await context.open(editing_form(living(context.seated_step().game, name)))
+        await context.open(_editing(context, name))
 
     @opens_form("edit_nemesis")
     async def edit_form(self, context: Context, nemesis: int) -> Form:
-        return editing_form(living(context.seated_step().game, nemesis))
+        return _editing(context, nemesis)
 
     @on_submit("edit_nemesis")
     async def edited(self, context: Context, nemesis: int) -> None:
         bonus = living(context.game, nemesis).bonus
         name, _bonus = read_name_and_bonus(context.typed["name"], bonus)
         await context.play(EditNemesis(nemesis=nemesis, name=name, about=context.typed["about"]))
+
+
+def _editing(context: Context, nemesis: int | str) -> Form:
+    step = context.seated_step()
+    return editing_form(step.game, step.by, living(step.game, nemesis))
 
 
 def _holder(context: Context, character: int | None) -> Character | None:

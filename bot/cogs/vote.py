@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.cards.conflict.forms import offer_form
+from bot.cards.conflict.forms import DUE_BY_NUMBER, offer_form
 from bot.cogs.base import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press, on_submit, opens_form
@@ -43,9 +43,11 @@ class VoteCog(Cog):
 
     @on_submit("offer")
     async def offered(self, context: Context, conflict: int, revision: int) -> None:
-        await context.play(
-            MakeOffer(conflict=conflict, revision=revision, terms=context.typed["terms"])
+        terms, due = (
+            context.typed["terms"],
+            DUE_BY_NUMBER.get(context.typed.chosen("due"), "either"),
         )
+        await context.play(MakeOffer(conflict=conflict, revision=revision, terms=terms, due=due))
 
     @on_press("take_offer")
     async def take_offer(self, context: Context, conflict: int, revision: int, offer: int) -> None:

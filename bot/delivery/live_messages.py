@@ -210,7 +210,8 @@ class GameMessages:
             drawn = self.draw(message.card, before)
             look = drawn and with_mentions(page(drawn, 1), before, message.pinged)
             message.shown = look.fingerprint if look else UNKNOWN
-        message.last_look = message.card.last_look(before, after) or message.last_look
+        if last_look := message.card.last_look(before, after):
+            message.last_look = self.with_links(last_look)
         message.fall_behind()
 
     def note_needed(self, card: LiveCard, place: int) -> None:

@@ -39,7 +39,8 @@ class Looks:
         if known := (table and messages.draw(card, table)) or last_look:
             return known
         about = partial(look_ups.about_roll, game_id=messages.game_id, roll=card.number)
-        return card.closed(table, await self._jobs.look_up(about) if card.is_lasting else [])
+        history = await self._jobs.look_up(about) if card.is_lasting else []
+        return messages.with_links(card.closed(table, history))
 
     async def of_message(
         self, messages: GameMessages, table: Table | None, message: LiveMessage

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import discord
 import simcord
@@ -57,10 +58,32 @@ class Hands:
             return
         answer = await self.actor.click(place, custom_id=custom_id)
         if value and answer.modal:
-            await self.actor.submit_modal(answer, dict(value))
+            await self.actor.submit_modal(answer, dict(value) | _chosen_in(answer.modal))
+        elif answer.response and answer.response.ephemeral:
+            await self._agree(answer.response)
+
+    async def _agree(self, answer: simcord.ResponseMessage) -> None:
+        """A question is known by its Cancel, and its first button says yes."""
+        if _custom_id(answer.message, does("cancel")):
+            await self.actor.click(answer, custom_id=_custom_ids(answer.message)[0])
+
+
+def _chosen_in(form: Mapping[str, Any]) -> dict[str, Any]:
+    """What each of its menus comes with."""
+    fields = (label["component"] for label in form["components"])
+    return {
+        field["custom_id"]: chosen
+        for field in fields
+        if (chosen := [each["value"] for each in field.get("options", ()) if each.get("default")])
+    }
+
+
+def _custom_ids(message: discord.Message) -> list[str]:
+    items = discord.ui.LayoutView.from_message(message).walk_children()
+    return [each for item in items if (each := getattr(item, "custom_id", None))]
 
 
 def _custom_id(message: discord.Message, control: Control) -> str | None:
-    items = discord.ui.LayoutView.from_message(message).walk_children()
-    ids = (getattr(item, "custom_id", None) for item in items)
-    return next((each for each in ids if each and Press.decode(each).control == control), None)
+    return next(
+        (each for each in _custom_ids(message) if Press.decode(each).control == control), None
+    )

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from datetime import datetime
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 from bot.chronicle.lineage import Record
 from bot.chronicle.loose_ends import LooseEnd, OpenEnds, loose_ends
@@ -20,6 +20,7 @@ _MOST_BYTES = 300_000
 _A_FEW_ROLLS = 60_000
 _SMALL_ENTRY = 200
 _CLOCKS_STEPS = 100
+_STEPS_SINCE = 50
 _OPEN_ENDS = "FROM event_index WHERE game = ? AND kind = 'loose_end'"
 
 
@@ -36,6 +37,30 @@ def latest_first(db: sqlite3.Connection, game_id: int) -> Iterator[Entry]:
 def last_play(db: sqlite3.Connection, game_id: int) -> datetime | None:
     latest = islice(latest_first(db, game_id), _CLOCKS_STEPS)
     return next((entry.at for entry in latest if entry.by), None)
+
+
+def has_written_since(db: sqlite3.Connection, game_id: int, player: int, step: int) -> bool:
+    """It is also true if the step is too far back to tell."""
+    later = takewhile(lambda entry: entry.step > step, latest_first(db, game_id))
+    since = list(islice(later, _STEPS_SINCE))
+    own = (
+        event for entry in events.standing(since) if entry.by == player for event in entry.events
+    )
+    return len(since) == _STEPS_SINCE or any(map(_is_writing, own))
+
+
+def _is_writing(event: events.Event) -> bool:
+    match event:
+        case events.Narrated() | events.Noted() | events.WrittenUp() | events.SceneOpened():
+            return True
+        case events.CharacterChanged() | events.DraftChanged() | events.Heard():
+            return True
+        case (
+            events.ConflictChanged(change="offered") | events.RollRequestChanged(change="called_on")
+        ):
+            return True
+        case _:
+            return False
 
 
 def about_roll(db: sqlite3.Connection, game_id: int, roll: int) -> list[Entry]:

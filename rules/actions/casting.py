@@ -61,6 +61,7 @@ class Cast(OnConflict):
         handfuls = throw(step, sources(game, conflict))
         trait = named_trait(game, conflict)
         won, foes = shows(1, handfuls), game.encounter_at(conflict.place)
+        came_due = ("either", "win" if won else "failure")
         roll = Roll(
             id=conflict.id,
             who=step.who(step.by),
@@ -69,10 +70,12 @@ class Cast(OnConflict):
             want=conflict.want,
             avoid=conflict.avoid,
             trait=trait.name if trait else None,
-            bargains=conflict.bargains,
+            bargains=tuple(b for b in conflict.bargains if conflict.due_of(b) in came_due),
             foes=tuple(Foe(id=n.id, name=n.name, bonus=n.bonus) for n in foes),
         )
         step.change(conflicts=without(game.conflicts, conflict.id))
+        for foe in foes if won else ():
+            step.save(foe.but(last_victor=roll.who.name))
         voters = tuple(ballot.player for ballot in conflict.ballots)
         own_telling = won or tells_own_defeat(game, roll)
         narrator = step.by if own_telling else name_narrator(step, step.by, voters)

@@ -51,14 +51,10 @@ def end_character(step: Step, player: int, fate: Literal["retired", "died", "fad
     free_dice(step, player)
     step.emit(CharacterChanged(change=fate, player=player, character=character))
     step.save_character(player, None)
+    step.change_nemeses(lambda n: n.but(holders=tuple(h for h in n.holders if h != character.id)))
     game = step.game
-    nemeses, fallen = (
-        tuple(n.but(holders=tuple(h for h in n.holders if h != character.id)) for n in listing)
-        for listing in (game.nemeses, game.fallen)
-    )
     step.change(
-        nemeses=nemeses,
-        fallen=fallen,
+        summonses=tuple(request for request in game.summonses if request.player != player),
         doors=tuple(door for door in game.doors if door.player != player),
         departed=without(game.departed, player),
         unclaimed=without(game.unclaimed, player),

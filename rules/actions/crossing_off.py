@@ -103,6 +103,7 @@ class SplitNemesis(Bookkeeping):
                 name=Name.write(name, step.by),
                 bonus=bonus,
                 holders=forebear.holders,
+                is_party=forebear.is_party,
                 forebear=forebear.id,
                 ancestors=line_through(forebear),
             )

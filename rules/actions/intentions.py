@@ -2,6 +2,7 @@
 
 from rules.actions.characters import OWN_TRAIT, enter_play
 from rules.actions.cleanup import withdraw_intention
+from rules.actions.roll_requests import own_request
 from rules.actions.step import Action, KeepsUndo, Step
 from rules.actions.waits import begin_wait, still_awaited
 from rules.model import limits
@@ -28,8 +29,8 @@ class Intention(Action):
         traits = step.character.traits
         named = self.trait.strip() if isinstance(self.trait, str) else self.trait
         return conflict.but(
-            want=Line.maybe(self.want, step.by),
-            avoid=Line.maybe(self.avoid, step.by),
+            want=step.rewritten(Line, self.want, conflict.want),
+            avoid=step.rewritten(Line, self.avoid, conflict.avoid),
             trait=match(traits, named, OWN_TRAIT).id if named else None,
         )
 
@@ -39,6 +40,8 @@ class Declare(Intention):
 
     gamble: int = 0
     place: int = 0
+    request: int | None = None
+    """The call for a roll that it answers. What is left blank stays in the caller's words."""
 
     def apply(self, step: Step) -> None:
         if step.character_clear_of_door().draft:
@@ -56,6 +59,10 @@ class Declare(Intention):
             wait=begin_wait(step),
             thread=step.thread,
         )
+        if self.request is not None:
+            request = own_request(step, self.request)
+            want, avoid = (t if t and t.text else None for t in (request.want, request.avoid))
+            conflict = conflict.but(want=want, avoid=avoid)
         step.save(self.stated_in(step, conflict))
         step.change(summonses=tuple(s for s in step.game.summonses if s.player != step.by))
         step.emit(ConflictChanged(change="declared", conflict=conflict.id))
@@ -94,6 +101,13 @@ class Revise(Intention, OnConflict):
     def apply(self, step: Step) -> None:
         was = self.own(step)
         conflict = self.stated_in(step, was)
+        if conflict == was:
+            raise NotAllowed(
+                _(
+                    "Nothing is changed, so the votes stand. Change what you want, what you would "
+                    "avoid or your Trait. Or press Withdraw, behind More."
+                )
+            )
         if (conflict.want, conflict.avoid) != (was.want, was.avoid):
             conflict = conflict.but(offers=(), bargains=())
         lenders = {bargain.by for bargain in conflict.bargains}

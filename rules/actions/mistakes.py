@@ -1,11 +1,17 @@
 """Mending mistakes, in public: undo, and adjustments."""
 
+from functools import partial
+
+from rules.actions.characters import TRAIT_TAKEN, check_trait_count
 from rules.actions.moving import gathered_at
+from rules.actions.narration import remembering_words
 from rules.actions.nemeses import check_nemesis_bonus, living
 from rules.actions.step import Bookkeeping, KeepsUndo, Step
 from rules.model import limits
-from rules.model.base import find, without
-from rules.model.events import Adjusted, Undone
+from rules.model.base import find, put, without
+from rules.model.events import Adjusted, Entry, TraitChanged, Undone
+from rules.model.memory import counting_untold
+from rules.model.names import check_unique
 from rules.model.phrases import N_, _, ngettext
 from rules.model.refusals import AtDeathsDoor, NotAllowed, OutOfDate, OutOfRange, check_range
 from rules.model.state import Game, Moment, Nemesis, Result, Undoable
@@ -29,12 +35,13 @@ class Undo(KeepsUndo):
                     "There is nothing to undo. Undo takes back a Trait, a Nemesis, an "
                     "adjustment or a session’s end, and only until someone declares, "
                     "gambles, stakes or casts, or the seats or settings change."
-                )
+                ),
+                _("After that, /poolaris game adjust corrects a Pool or a Nemesis’s Bonus."),
             )
         latest = game.undoable[-1]
         if self.step not in (None, latest.step):
             raise OutOfDate(_("That is no longer the latest step, so nothing was undone."))
-        if step.by not in (latest.by, game.host):
+        if not may_undo(game, before, step.by):
             raise NotAllowed(
                 _("Only {player} or the host can undo that step.", player=game.name_of(latest.by))
             )
@@ -65,8 +72,12 @@ class Undo(KeepsUndo):
             last_tally=before.last_tally,
             undoable=game.undoable[:-1],
         )
+        for moment in step.game.moments:
+            step.change_nemeses(partial(remembering_words, moment=moment))
         if before.session != game.session:
-            step.change(scene=game.scene or before.scene)
+            step.change(scene=game.scene or before.scene, untold=before.untold)
+            for recalled in game.results:
+                step.game = counting_untold(step.game, recalled)
             ended: list[Result | Moment] = [*before.results, *before.moments]
             for was in ended:
                 as_told_since = game.tellable(was.id) or was
@@ -75,12 +86,61 @@ class Undo(KeepsUndo):
                 step.save(as_told_since.but(has_expired=was.has_expired, place=place))
 
 
+def may_undo(game: Game, before: Game, player: int) -> bool:
+    """The latest step's taker and the host may, and so may the holders of a Nemesis it ended."""
+    if player in (game.undoable[-1].by, game.host):
+        return True
+    ended = [n for n in before.nemeses if not find(game.nemeses, n.id)]
+    if before.session == game.session:
+        ended += [n for n in before.fallen if not find(game.fallen, n.id)]
+    character = game.character_of(player)
+    return character is not None and any(character.id in nemesis.holders for nemesis in ended)
+
+
 def _as_it_was(game: Game, was: Nemesis, undone: Undoable) -> Nemesis:
     """But for its last words, if they have been told since, and the pledges of those away."""
     now = find(game.nemeses, was.id)
     if now and now.defeat and was.defeat and now.defeat.moment == was.defeat.moment:
         was = was.but(defeat=now.defeat)
     return was.but(collection=was.collection and was.collection.without(*undone.gone_away))
+
+
+class CorrectTrait(Bookkeeping):
+    """Reverse one's own change of a Trait, price and all, which a later step keeps from `Undo`.
+
+    The caller reads the `change` from the journal's entry of `step`, with the `dice` it moved.
+    """
+
+    step: int
+    change: TraitChanged
+    dice: int
+
+    def apply(self, step: Step) -> None:
+        character = step.character_clear_of_door()
+        was, mistake = self.change.before, self.change.after
+        is_recent = any((u.step, u.by) == (self.step, step.by) for u in step.game.undoable)
+        changed = mistake or was
+        if not (is_recent and changed) or find(character.traits, changed.id) != mistake:
+            raise OutOfDate(_("That can no longer be put back. Change the Trait on your Sheet."))
+        traits = without(character.traits, changed.id)
+        if was:
+            check_unique(was.name, traits, TRAIT_TAKEN)
+            traits = put(character.traits, was)
+            check_trait_count(len(traits))
+        if self.dice > (free := step.game.free_dice(step.by)):
+            cost = ngettext("That costs {count} die.", "That costs {count} dice.", self.dice)
+            raise OutOfRange(cost, step.dice_in_hand(free))
+        step.save_character(step.by, character.but(traits=traits))
+        event = step.emit(TraitChanged(who=step.who(step.by), before=mistake, after=was))
+        step.move_dice(step.by, -self.dice, "trait", event)
+
+
+def correction_of(entry: Entry) -> CorrectTrait | None:
+    for event, moves in entry.with_moves():
+        if isinstance(event, TraitChanged):
+            dice = sum(move.after - move.before for move in moves)
+            return CorrectTrait(step=entry.step, change=event, dice=dice)
+    return None
 
 
 class Adjust(Bookkeeping):

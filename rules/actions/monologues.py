@@ -75,6 +75,21 @@ class EndMonologue(KeepsUndo):
         object_to(step, result, "cut_short")
 
 
+class Relent(KeepsUndo):
+    """Take back one's voice against a result, before enough of the others have joined it."""
+
+    result: int
+
+    def apply(self, step: Step) -> None:
+        result = open_result(step.game, self.result)
+        if result.turn:
+            raise OutOfDate(_("The table has decided that, so it is too late to take it back."))
+        if step.by not in result.objectors:
+            raise OutOfDate(_("You have said nothing against this result."))
+        step.save(result.but(objectors=tuple(p for p in result.objectors if p != step.by)))
+        step.emit(ResultChanged(change="objected", result=result.id, who=result.roll.who))
+
+
 def object_to(step: Step, result: Result, verdict: Literal["cut_short", "deadly"]) -> bool:
     """Add the actor's voice against a result, and return whether that made enough."""
     bench = judges(step.game, result)
@@ -85,7 +100,10 @@ def object_to(step: Step, result: Result, verdict: Literal["cut_short", "deadly"
         turn(step, result.but(objectors=objectors), verdict)
         return True
     if step.by in result.objectors:
-        raise NotAllowed(_("You have already said so. It takes one more of the others."))
+        raise NotAllowed(
+            _("You have already said so. It takes one more of the others."),
+            _("You can take it back, behind More."),
+        )
     step.save(result.but(objectors=objectors))
     step.emit(ResultChanged(change="objected", result=result.id, who=result.roll.who))
     return False

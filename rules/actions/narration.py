@@ -11,7 +11,7 @@ from rules.model.events import Narrated, ResultChanged
 from rules.model.phrases import N_, _
 from rules.model.quorum import judges
 from rules.model.refusals import NotAllowed, NotFound, OutOfDate, still_there
-from rules.model.state import Game, Key, Moment, Result
+from rules.model.state import Game, Key, Moment, Nemesis, Oath, Result
 from rules.model.text import Name, Narration
 
 Telling = TypeVar("Telling", bound=Result | Moment)
@@ -134,8 +134,10 @@ class RemoveTelling(KeepsUndo):
 def _tell(step: Step, result: Result | Moment, told: Narrated) -> None:
     if isinstance(result, Result) and result.is_withheld and told.narration == result.narration:
         raise NotAllowed(_("This Monologue was cut short, so it needs rewriting."))
-    telling = {name: getattr(told, name) for name in ("narration", "persona", "from_post")}
-    result = result.but(**telling, narrator=step.by)
+    is_late = result.is_told_late if result.narration else _has_play_moved_on(step.game, result)
+    told = told.but(is_told_late=is_late and told.narration is not None)
+    facts = ("narration", "persona", "from_post", "is_told_late")
+    result = result.but(**{name: getattr(told, name) for name in facts}, narrator=step.by)
     step.about_session = result.session
     if isinstance(result, Result):
         step.save(result.but(is_withheld=False, remind_at=None))
@@ -143,13 +145,33 @@ def _tell(step: Step, result: Result | Moment, told: Narrated) -> None:
         return
     step.save(result)
     step.emit(told.but(of_nemesis=True))
-    for nemesis in step.game.nemeses:
-        if nemesis.defeat and nemesis.defeat.moment == result.id:
-            last_words = told.narration and _ending(told.narration)
-            step.save(nemesis.but(defeat=nemesis.defeat.but(last_words=last_words)))
+    step.change_nemeses(lambda nemesis: remembering_words(nemesis, result))
 
 
-def _ending(narration: Narration) -> Narration:
+def _has_play_moved_on(game: Game, told: Result | Moment) -> bool:
+    if isinstance(told, Moment):
+        return told.session != game.session
+    here = [r.id for r in game.results if r.place == told.place and not r.has_expired]
+    return here[-1:] != [told.id]
+
+
+def remembering_words(nemesis: Nemesis, moment: Moment) -> Nemesis:
+    """The Nemesis with its oaths as this moment's telling now has them."""
+    defeat = nemesis.defeat
+    if not (defeat and moment.change == "defeated" and find(moment.foes, nemesis.id)):
+        return nemesis
+    words = moment.narration and ending_of(moment.narration)
+    if moment.id == defeat.moment:
+        defeat = defeat.but(last_words=words)
+    elif (defeat.earlier.moment if defeat.earlier else 0) <= moment.id < defeat.moment:
+        if words:
+            defeat = defeat.but(earlier=Oath(moment=moment.id, words=words))
+        elif defeat.earlier and defeat.earlier.moment == moment.id:
+            defeat = defeat.but(earlier=None)
+    return nemesis.but(defeat=defeat)
+
+
+def ending_of(narration: Narration) -> Narration:
     """The last line's worth of it. A spoiler that began before the cut begins again."""
     text = narration.text
     if len(text) <= limits.LINE:
@@ -175,6 +197,8 @@ class PassOn(KeepsUndo):
         if heir.id == step.by:
             raise NotAllowed(_("It is yours already."))
         framer = step.by if result.framer == heir.id else result.framer
+        if result.has_expired:
+            result = result.but(passed_in=step.game.session)
         step.save(result.but(narrator=heir.id, framer=framer, remind_at=time_to_remind(step)))
         step.about_session = result.session
         step.emit(

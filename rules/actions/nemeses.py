@@ -48,7 +48,8 @@ def report(
     victor: Name | None = None,
 ) -> Event:
     """Save a Nemesis, and say what happened to it."""
-    step.save(nemesis)
+    # A brought character may ask for a share that it has just been given as one of the party.
+    step.save(nemesis.but(holders=tuple(dict.fromkeys(nemesis.holders))))
     return step.emit(
         NemesisChanged(
             change=change,
@@ -72,10 +73,12 @@ def offer_to_tell(step: Step, text: str = "") -> None:
             Narrate(result=moment.id, text=text).apply(step)
 
 
-def first_holders(step: Step, *, party: bool = False) -> tuple[int, ...]:
-    """The actor's character, or for the party all of them. A GM's Nemeses are the party's."""
-    everyone = tuple(player.character.id for player in step.game.players if player.character)
-    return everyone if step.by == step.game.gm or (party and everyone) else (step.character.id,)
+def newly_held(step: Step, nemesis: Nemesis, *, party: bool) -> Nemesis:
+    """By the actor's character, or for the party by all of them. A GM's are the party's."""
+    if party or step.by == step.game.gm:
+        everyone = tuple(character.id for character in step.game.characters)
+        return nemesis.but(holders=everyone, is_party=True)
+    return nemesis.but(holders=(step.character.id,))
 
 
 def enlist(step: Step, nemesis: Nemesis, change: NemesisChange, moment: int | None = None) -> None:
@@ -106,13 +109,12 @@ class AddNemesis(Bookkeeping):
             name=Name.write(self.name, step.by),
             about=Line.maybe(self.about, step.by),
             bonus=self.bonus,
-            holders=first_holders(step, party=self.party),
         )
-        enlist(step, nemesis, "added")
+        enlist(step, newly_held(step, nemesis, party=self.party), "added")
 
 
 class AdoptNemesis(Bookkeeping):
-    """List a villain from another table. Its texts keep their authors."""
+    """List a villain from another table, for the party. Its texts keep their authors."""
 
     lineage: str = Field(min_length=1)
     name: Name
@@ -133,11 +135,11 @@ class AdoptNemesis(Bookkeeping):
         enlist(step, self.adopted(step), "adopted")
 
     def adopted(self, step: Step) -> Nemesis:
-        return self.as_nemesis(step.new_id(), first_holders(step))
+        return newly_held(step, self.as_nemesis(step.new_id()), party=True)
 
-    def as_nemesis(self, number: int, holders: tuple[int, ...]) -> Nemesis:
+    def as_nemesis(self, number: int) -> Nemesis:
         facts = {name: getattr(self, name) for name in AdoptNemesis.model_fields}
-        return Nemesis(id=number, holders=holders, **facts)
+        return Nemesis(id=number, **facts)
 
 
 class OnNemesis(Bookkeeping):
@@ -172,14 +174,16 @@ class InEncounter(OnNemesis):
 
 
 class EditNemesis(OnNemesis):
+    """What someone else wrote stays as it is, and theirs, unless it is written anew."""
+
     name: str
     about: str = ""
 
     def apply(self, step: Step) -> None:
         was = self.named(step)
-        name = Name.write(self.name, step.by, was.name)
+        name = step.rewritten(Name, self.name, was.name) or Name.write(self.name, step.by)
         check_unique(name, without(step.game.nemeses, was.id), _NAME_TAKEN)
-        about = Line.maybe(self.about, step.by, was.about)
+        about = step.rewritten(Line, self.about, was.about)
         report(step, was.but(name=name, about=about), "edited")
 
 
@@ -246,7 +250,10 @@ class CallNemesis(OnNemesis):
                 )
             )
         called = nemesis.but(
-            encounter=self.place, calls=nemesis.calls + 1, last_session=game.session
+            encounter=self.place,
+            calls=nemesis.calls + 1,
+            last_session=game.session,
+            last_victor=None,
         )
         event = report(step, called, "called", moment=moment, ally=here[0] if here else None)
         if not (paid := payout(game, nemesis)):
@@ -265,34 +272,37 @@ class DefeatNemesis(InEncounter):
     """It leaves the encounter, and will come back stronger."""
 
     result: int | None = None
-    """The victory that beat it."""
+    """The victory on which it is recorded."""
 
     def apply(self, step: Step) -> None:
         nemesis = self.in_encounter(step)
         bonus = min(nemesis.bonus + 1, limits.NEMESIS_BONUS)
         defeat = Defeat(
-            moment=step.new_id(), session=step.game.session, victor=self._victor(step, nemesis)
+            moment=step.new_id(),
+            session=step.game.session,
+            victor=self._victor(step, nemesis),
+            earlier=nemesis.defeat.oath if nemesis.defeat else None,
         )
-        beaten = nemesis.but(encounter=None, bonus=bonus, defeat=defeat)
+        beaten = nemesis.but(encounter=None, bonus=bonus, defeat=defeat, last_victor=None)
         report(step, beaten, "defeated", moment=defeat.moment, victor=defeat.victor)
         offer_to_tell(step, self.text)
 
-    def _victor(self, step: Step, nemesis: Nemesis) -> Name:
-        """Whoever won the latest roll against it, or else the actor."""
-        game = step.game
-        against = [r for r in game.results if find(r.roll.foes, nemesis.id) and not r.has_expired]
-        since = [r for r in against if not nemesis.defeat or r.id > nemesis.defeat.moment]
-        won = find(game.results, self.result) or next(reversed(since), None)
-        if won and won.roll.facts.is_win:
+    def _victor(self, step: Step, nemesis: Nemesis) -> Name | None:
+        """The latest winner against it, or else the actor's character, or else the party."""
+        if nemesis.last_victor:
+            return nemesis.last_victor
+        if (won := find(step.game.results, self.result)) and won.roll.facts.is_win:
             return won.roll.who.name
-        return (step.me.character or step.me).name
+        return step.me.character.name if step.me.character else None
 
 
 class LetEscape(InEncounter):
     """It leaves the encounter unchanged."""
 
     def apply(self, step: Step) -> None:
-        report(step, self.in_encounter(step).but(encounter=None), "escaped", moment=step.new_id())
+        moment = step.new_id()
+        gone = self.in_encounter(step).but(encounter=None, last_escape=moment, last_victor=None)
+        report(step, gone, "escaped", moment=moment)
         offer_to_tell(step, self.text)
 
 

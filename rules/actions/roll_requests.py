@@ -33,7 +33,7 @@ class Dismiss(KeepsUndo):
     def apply(self, step: Step) -> None:
         request = open_request(step.game, self.summons)
         if step.by not in (request.player, request.by):
-            raise not_for_you(step.game, request)
+            raise _not_for_you(step.game, request)
         step.change(summonses=without(step.game.summonses, request.id))
         step.emit(RollRequestChanged(change="dismissed", summons=request.id))
 
@@ -42,5 +42,11 @@ def open_request(game: Game, request: int) -> RollRequest:
     return still_there(find(game.summonses, request), N_("That call for a roll is over."))
 
 
-def not_for_you(game: Game, request: RollRequest) -> NotAllowed:
+def own_request(step: Step, number: int) -> RollRequest:
+    if (request := open_request(step.game, number)).player != step.by:
+        raise _not_for_you(step.game, request)
+    return request
+
+
+def _not_for_you(game: Game, request: RollRequest) -> NotAllowed:
     return NotAllowed(_("That call is for {player}.", player=game.name_of(request.player)))

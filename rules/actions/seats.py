@@ -1,5 +1,6 @@
 """The table: taking a seat, being present or away, and hosting."""
 
+from datetime import timedelta
 from typing import Literal
 
 from rules.actions.cleanup import end_character, free_dice, withdraw_brought, withdraw_votes
@@ -8,14 +9,15 @@ from rules.actions.waits import excuse_latecomer
 from rules.model import limits
 from rules.model.base import find, put, without
 from rules.model.events import GameChanged
-from rules.model.phrases import N_, LanguageCode, _
+from rules.model.phrases import N_, LanguageCode, _, duration
 from rules.model.refusals import NotAllowed, OutOfRange, check_range
 from rules.model.rulesets import RuleSetName
-from rules.model.state import Activity, Game, Player, Settings
+from rules.model.state import Activity, Ban, Game, Player, Settings
 from rules.model.text import Name
 
 Pace = Literal["live", "by-post"]
 WAITS: dict[Pace, int] = {"live": 2 * 60, "by-post": 24 * 60 * 60}
+BAN = timedelta(days=1)
 
 
 class TakesSeat(Action):
@@ -159,7 +161,7 @@ class SetHost(Housekeeping):
 
 
 class Remove(Housekeeping):
-    """Free another player's seat."""
+    """Free another player's seat. They cannot take one again for a day."""
 
     player: int
 
@@ -169,6 +171,9 @@ class Remove(Housekeeping):
         if target.id == step.game.gm:
             raise NotAllowed(_("The GM cannot be removed. Make someone else the host first."))
         unseat(step, target, "removed")
+        if target.id != step.by:
+            bans = (*step.game.bans, Ban(id=target.id, until=step.now + BAN))
+            step.change(bans=tuple(ban for ban in bans if ban.until > step.now)[-limits.BANS :])
 
 
 class EndGame(Housekeeping):
@@ -206,6 +211,14 @@ def take_seat(step: Step, player_name: str) -> None:
     game = step.game
     if game.seated(step.by):
         return
+    if (ban := find(game.bans, step.by)) and ban.until > step.now:
+        hours = -((step.now - ban.until) // timedelta(hours=1))
+        raise NotAllowed(
+            _(
+                "You were removed from this game. You can join again in {left}.",
+                left=duration(hours * 60 * 60),
+            )
+        )
     if not game.has_free_seat:
         raise OutOfRange(
             _(

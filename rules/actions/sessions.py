@@ -70,6 +70,7 @@ class EndSession(Bookkeeping):
             session=game.session + 1,
             tally=Tally(),
             last_tally=game.tally,
+            untold=(),
             scene=None,
             roll_call=None,
             summonses=(),

@@ -73,7 +73,7 @@ class ChangeSettings(Housekeeping):
                     longest=duration(limits.LONGEST_WAIT),
                 )
             )
-        renamed = None if self.name is None else Name.write(self.name, step.by)
+        renamed = None if self.name is None else Name.write(self.name, step.by, game.name)
         step.change(name=renamed or game.name)
         if step.game.has_nemeses != game.has_nemeses:
             _swap_the_shelf(step)

@@ -1,8 +1,9 @@
 """What every rule is written with: an action, and the step that it is building."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, TypeVar
 
 from pydantic import ConfigDict
 
@@ -10,7 +11,7 @@ from rules.model import limits
 from rules.model.base import Frozen, find, put
 from rules.model.dice import Dice
 from rules.model.events import Event, PoolChanged, SeatChange, SeatChanged, Why
-from rules.model.memory import remembering
+from rules.model.memory import counting_untold, remembering
 from rules.model.phrases import N_, _, ngettext
 from rules.model.refusals import (
     AtDeathsDoor,
@@ -33,6 +34,9 @@ from rules.model.state import (
     Thread,
     Who,
 )
+from rules.model.text import Text
+
+SomeText = TypeVar("SomeText", bound=Text)
 
 
 def check_seated(game: Game, player: int | None) -> Player:
@@ -60,6 +64,9 @@ class Step:
     """An earlier session that this step belongs to."""
     events: list[Event] = field(default_factory=list)
     _causes: dict[int, Event] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._before = self.game
 
     def change(self, **changes: object) -> None:
         self.game = self.game.but(**changes)
@@ -95,7 +102,9 @@ class Step:
                 self.change(conflicts=put(game.conflicts, item))
             case Door():
                 self.change(doors=put(game.doors, item))
-            case Result() | Moment():
+            case Result():
+                self.game = counting_untold(remembering(game, item), item)
+            case Moment():
                 self.game = remembering(game, item)
             case Nemesis():
                 self.change(nemeses=put(game.nemeses, item))
@@ -150,6 +159,25 @@ class Step:
 
     def save_character(self, player: int, character: Character | None) -> None:
         self.save(self.player(player).but(character=character))
+        if character and not find(self._before.characters, character.id):
+            self.change_nemeses(
+                lambda nemesis: (
+                    nemesis.but(holders=(*nemesis.holders, character.id))
+                    if nemesis.is_party and character.id not in nemesis.holders
+                    else nemesis
+                )
+            )
+
+    def change_nemeses(self, changed: Callable[[Nemesis], Nemesis]) -> None:
+        """The living, the fallen and the shelved."""
+        for listing in ("nemeses", "fallen", "shelved"):
+            self.change(**{listing: tuple(map(changed, getattr(self.game, listing)))})
+
+    def rewritten(self, kind: type[SomeText], typed: str, was: SomeText | None) -> SomeText | None:
+        """A blank removes the actor's own text, and leaves anyone else's as it is."""
+        written = kind.maybe(typed, self.by, was)
+        is_anothers = was and was.by not in self.game.selves(self.by)
+        return was if written is None and is_anothers else written
 
     def seat_changed(self, player: Player, change: SeatChange) -> None:
         self.emit(SeatChanged(change=change, player=player.id, name=player.name))

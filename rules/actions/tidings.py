@@ -69,5 +69,5 @@ class AdoptHeir(AdoptNemesis):
             nemeses=without(step.game.nemeses, fallen.id),
             tidings=without(step.game.tidings, self.tidings),
         )
-        heir = self.as_nemesis(step.new_id(), fallen.holders)
+        heir = self.as_nemesis(step.new_id()).but(holders=fallen.holders, is_party=fallen.is_party)
         return heir.but(forebear=fallen.id, ancestors=line_through(fallen))

@@ -7,7 +7,7 @@ from rules.model.base import find, without
 from rules.model.events import ConflictChanged, Voted
 from rules.model.phrases import N_, _, listed
 from rules.model.refusals import NotAllowed, NotFound, OutOfDate, check_limit, check_range
-from rules.model.state import Ballot, Choice, Conflict, Offer
+from rules.model.state import Ballot, Choice, Conflict, Due, Offer
 from rules.model.text import Remark
 
 
@@ -69,23 +69,30 @@ class Vote(OnAnothersConflict):
             if offer.terms.by != step.by or (offer.revision == conflict.revision and not ends_offer)
         )
         bargains = tuple(b for b in conflict.bargains if b.by != step.by or self.choice == "lend")
-        voted = _with_ballot(conflict, step.by, self.choice)
+        voted = conflict if earlier == self.choice else _with_ballot(conflict, step.by, self.choice)
         step.save(voted.but(offers=offers, bargains=bargains))
         step.emit(Voted(conflict=conflict.id, choice=self.choice))
 
 
 class MakeOffer(OnAnothersConflict):
-    """Offer a die for a smaller prize or a worse failure, in place of one's earlier offer."""
+    """Offer a die for a smaller prize or a worse failure, in place of one's earlier offer.
+
+    A die that is lent already is taken back, with any bargain that bought it.
+    """
 
     terms: str
+    due: Due = "either"
 
     def apply(self, step: Step) -> None:
         conflict = self.votable(step)
+        if step.by in conflict.voted("lend"):
+            bargains = tuple(terms for terms in conflict.bargains if terms.by != step.by)
+            conflict = _with_ballot(conflict, step.by, "accept").but(bargains=bargains)
         kept = tuple(offer for offer in conflict.offers if offer.terms.by != step.by)
         refusal = N_("A conflict holds {limit} offers and bargains at most. Vote instead.")
         check_limit(len(kept) + len(conflict.bargains) + 1, limits.BARGAINS, refusal)
         terms = Remark.write(self.terms, step.by)
-        offer = Offer(id=step.new_id(), terms=terms, revision=conflict.revision)
+        offer = Offer(id=step.new_id(), terms=terms, revision=conflict.revision, due=self.due)
         step.save(conflict.but(offers=(*kept, offer)))
         step.emit(ConflictChanged(change="offered", conflict=conflict.id))
 
@@ -100,7 +107,7 @@ class TakeOffer(OnConflict, KeepsUndo):
         if (offer := find(conflict.offers, self.offer)) is None:
             raise OutOfDate(_("That offer has been changed, taken or withdrawn."))
         step.save(
-            _with_ballot(conflict, offer.terms.by, "lend").but(
+            _with_ballot(conflict, offer.terms.by, "lend", offer.due).but(
                 offers=without(conflict.offers, offer.id),
                 bargains=(*conflict.bargains, offer.terms),
             )
@@ -124,6 +131,6 @@ class Give(OnAnothersConflict):
         step.emit(ConflictChanged(change="given", conflict=conflict.id))
 
 
-def _with_ballot(conflict: Conflict, player: int, choice: Choice) -> Conflict:
+def _with_ballot(conflict: Conflict, player: int, choice: Choice, due: Due = "either") -> Conflict:
     kept = (ballot for ballot in conflict.ballots if ballot.player != player)
-    return conflict.but(ballots=(*kept, Ballot(player=player, choice=choice)))
+    return conflict.but(ballots=(*kept, Ballot(player=player, choice=choice, due=due)))

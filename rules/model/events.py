@@ -158,6 +158,7 @@ class Narrated(Frozen):
     narration: Narration | None
     persona: Name | None = Field(default=None, exclude_if=is_unset)
     from_post: bool = Field(default=False, exclude_if=is_unset)
+    is_told_late: bool = Field(default=False, exclude_if=is_unset)
     of_nemesis: bool = Field(default=False, exclude_if=is_unset)
     key: Key | None = Field(default=None, exclude_if=is_unset, description="That of its post.")
 

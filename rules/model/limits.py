@@ -11,6 +11,7 @@ TRAITS = 25
 SUGGESTIONS = 75
 LISTED_TRAITS = 8
 DEPARTED = 20
+BANS = 100
 UNCLAIMED = DEPARTED + SEATS
 NEMESES = 100
 ENCOUNTER = 2
@@ -18,6 +19,7 @@ BARGAINS = SEATS - 1
 RESULTS = 40
 OWED = 12
 """By post, how many untold results are still asked for once their characters have cast again."""
+UNTOLD = 999
 NOTES_SHOWN = 3
 MOMENTS = 8
 TIDINGS = 10

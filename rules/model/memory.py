@@ -18,6 +18,13 @@ def remembering(game: Game, result: Result | Moment) -> Game:
     return game.but(results=results)
 
 
+def counting_untold(game: Game, result: Result) -> Game:
+    is_counted = result.is_untold and result.session == game.session
+    if is_counted == (result.id in game.untold):
+        return game
+    return game.but(untold=tuple(sorted({*game.untold} ^ {result.id}))[-limits.UNTOLD :])
+
+
 def recalling(game: Game, past: Result | Moment | None) -> Game:
     """What the game itself holds is never older than the journal's copy."""
     return game if past is None or game.tellable(past.id) else remembering(game, past)
@@ -31,8 +38,9 @@ def expiring(game: Game, is_over: Callable[[Result], bool]) -> Game:
 
 
 def is_owed(game: Game, result: Result) -> bool:
-    """A live table tells most of its results aloud."""
-    return is_by_post(game) and result.is_untold and game.seated(result.narrator) is not None
+    """A live table tells most of its results aloud, but may miss an old one that is passed on."""
+    is_wanted = is_by_post(game) or result.passed_in == game.session
+    return is_wanted and result.is_untold and game.seated(result.narrator) is not None
 
 
 def is_asked_for(game: Game, result: Result) -> bool:

@@ -20,6 +20,7 @@ TraitBonus = Annotated[int, Field(ge=0, le=limits.TRAIT_BONUS)]
 NemesisBonus = Annotated[int, Field(ge=1, le=limits.NEMESIS_BONUS)]
 Face = Annotated[int, Field(ge=1, le=6)]
 Choice = Literal["lend", "accept", "veto"]
+Due = Literal["either", "win", "failure"]
 Turn = Literal["traded", "cut_short", "deadly"]
 RaiseCost = Literal["full", "difference"]
 Key = Annotated[str, Field(max_length=32)]
@@ -113,15 +114,24 @@ class Wait(Frozen):
     latecomers: tuple[Id, ...] = Field(default=(), description="Those who joined since it began.")
 
 
+class Ban(Frozen):
+    """The player with this id was removed, and cannot take a seat yet."""
+
+    id: Id
+    until: AwareDatetime
+
+
 class Ballot(Frozen):
     player: Id
     choice: Choice
+    due: Due = Field(default="either", description="When the bargain for this die applies.")
 
 
 class Offer(Frozen):
     id: Id
     terms: Remark
     revision: Count
+    due: Due = "either"
 
 
 class Share(Frozen):
@@ -149,6 +159,9 @@ class Conflict(Frozen):
 
     def voted(self, choice: Choice) -> list[int]:
         return [ballot.player for ballot in self.ballots if ballot.choice == choice]
+
+    def due_of(self, bargain: Remark) -> Due:
+        return next((each.due for each in self.ballots if each.player == bargain.by), "either")
 
 
 class Door(Frozen):
@@ -202,7 +215,9 @@ class Roll(Frozen):
     want: Line | None = None
     avoid: Line | None = None
     trait: Name | None = None
-    bargains: tuple[Remark, ...] = Field(default=(), max_length=limits.BARGAINS)
+    bargains: tuple[Remark, ...] = Field(
+        default=(), max_length=limits.BARGAINS, description="Those that came due."
+    )
     foes: tuple[Foe, ...] = Field(default=(), max_length=limits.ENCOUNTER, exclude_if=is_unset)
 
     @property
@@ -226,6 +241,7 @@ class Tellable(Frozen):
     narration: Narration | None = None
     persona: Name | None = Field(default=None, description="The name that it was posted under.")
     from_post: bool = False
+    is_told_late: bool = Field(default=False, exclude_if=is_unset)
     session: int = Field(ge=1, le=10**9)
     thread: Thread | None = None
     has_expired: bool = Field(default=False, description="Whether it can now only be told.")
@@ -252,6 +268,9 @@ class Result(Tellable):
     notes: tuple[Narration, ...] = Field(default=(), max_length=limits.NOTES_SHOWN)
     framer: Id | None = Field(default=None, description="Who frames the scene after a Monologue.")
     remind_at: AwareDatetime | None = None
+    passed_in: Count = Field(
+        default=0, exclude_if=is_unset, description="The session that passed it on, once expired."
+    )
     portrait: Line | None = Field(default=None, description="That of a character who died.")
     teaches: bool = Field(default=False, description="Whether a newcomer sat through it.")
 
@@ -284,13 +303,28 @@ class Moment(Tellable):
         return self.number
 
 
+class Oath(Frozen):
+    """The last words of the defeat that is this moment."""
+
+    moment: Id
+    words: Narration
+
+
 class Defeat(Frozen):
-    """What a Nemesis remembers of its last."""
+    """What a Nemesis remembers of its last. One with no `victor` is the party's doing."""
 
     moment: Id
     session: Count
-    victor: Name
+    victor: Name | None
     last_words: Narration | None = None
+    earlier: Oath | None = Field(default=None, exclude_if=is_unset)
+
+    @property
+    def oath(self) -> Oath | None:
+        """The newest that it has sworn."""
+        if self.last_words and self.last_words.text:
+            return Oath(moment=self.moment, words=self.last_words)
+        return self.earlier if self.earlier and self.earlier.words.text else None
 
 
 class Ancestor(Frozen):
@@ -317,6 +351,9 @@ class Nemesis(Frozen):
     bonus: NemesisBonus = 1
     about: Line | None = None
     holders: tuple[Id, ...] = Field(default=(), description="Character ids.")
+    is_party: bool = Field(
+        default=False, exclude_if=is_unset, description="Whether later characters share it too."
+    )
     forebear: Id | None = None
     lineage: str | None = Field(default=None, description="Names an adopted villain's original.")
     encounter: int | None = None
@@ -324,6 +361,10 @@ class Nemesis(Frozen):
     last_session: Count | None = None
     collection: Collection | None = None
     defeat: Defeat | None = None
+    last_escape: Id = Field(default=0, exclude_if=is_unset, description="Its moment.")
+    last_victor: Name | None = Field(
+        default=None, exclude_if=is_unset, description="Who last won a roll in this encounter."
+    )
     ancestors: tuple[Ancestor, ...] = Field(
         default=(), max_length=limits.ANCESTORS, description="The nearest last."
     )
@@ -422,6 +463,13 @@ class Game(Frozen):
     scene: Name | None = Field(default=None, description="The one open in the game's own place.")
     tally: Tally = Tally()
     last_tally: Tally | None = None
+    untold: tuple[Id, ...] = Field(
+        default=(),
+        max_length=limits.UNTOLD,
+        exclude_if=is_unset,
+        description="This session's results that have no telling, kept at hand or not.",
+    )
+    bans: tuple[Ban, ...] = Field(default=(), max_length=limits.BANS, exclude_if=is_unset)
     undoable: tuple[Undoable, ...] = ()
     successions: tuple[Succession, ...] = Field(default=(), max_length=10_000)
     forgotten: tuple[Id, ...] = Field(default=(), description="The latest authors to be erased.")

@@ -3,7 +3,7 @@
 It shares no code with `rules.invariants`, and takes its numbers from the rules as published.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from rules.actions.bringing import Approve, Bring
 from rules.actions.erasure import Forget
@@ -44,6 +44,8 @@ class Audit:
         self.went_away = {}
         self.papers = {}
         self.answered = set()
+        self.untold = defaultdict(set)
+        self.cut_short = set()
 
     def step(self, action, outcome):
         before, game, entry = outcome.before.game, outcome.game, outcome.entry
@@ -70,6 +72,9 @@ class Audit:
         if isinstance(action, Declare):
             assert entry.by not in [summons.player for summons in game.summonses]
         assert all(game.seated(waiting.player) for waiting in game.summonses + game.papers)
+        assert all(game.character_of(summons.player) for summons in game.summonses)
+        self._check_untold(game, entry)
+        _check_party(before, game)
         _check_set_aside(game)
         _check_payments(before, game, entry.events)
 
@@ -126,7 +131,8 @@ class Audit:
             character = game.character_of(player)
             assert (event.player, character.draft) == (player, False)
             assert [t.bonus for t in character.traits] == [bonus for _, bonus in brought.traits]
-            assert sum(character.id in n.holders for n in game.nemeses) == len(brought.nemeses)
+            own = [n for n in game.nemeses if character.id in n.holders and not n.is_party]
+            assert len(own) == len(brought.nemeses)
             assert {(n.id, n.bonus) for n in before.nemeses} <= {
                 (n.id, n.bonus) for n in game.nemeses
             }
@@ -151,6 +157,20 @@ class Audit:
                     assert {player.id for player in game.present} == were_here & self.answered
                 case Rolled():
                     assert game.roll_call is None
+
+    def _check_untold(self, game, entry):
+        untold = self.untold[entry.session]
+        for event in entry.events:
+            match event:
+                case Rolled(roll=roll):
+                    untold.add(roll.id)
+                case Narrated(of_nemesis=False, narration=None):
+                    untold.add(event.result)
+                case Narrated():
+                    untold.discard(event.result)
+                case ResultChanged(change="cut_short"):
+                    self.cut_short.add(event.result)
+        assert set(game.untold) == self.untold[game.session] - self.cut_short
 
     def _follow_rolls(self, event):
         match event:
@@ -307,6 +327,13 @@ def _check_word(event, action, before, game):
                 assert heir.holders == _nemesis(before, nemesis).holders
 
 
+def _check_party(before, game):
+    """A new character shares the party's Nemeses, unless it was only claimed."""
+    new = {c.id for c in game.characters} - {c.id for c in before.characters}
+    for nemesis in game.nemeses + game.fallen + game.shelved:
+        assert not nemesis.is_party or new <= set(nemesis.holders)
+
+
 def _check_shelf(event, before, game):
     """Turning Nemeses off and on again loses none."""
     if isinstance(event, SettingsChanged):
@@ -355,7 +382,7 @@ def _in_the_books(nemesis, moved):
     """Last words are prose, and an encounter goes where its game does."""
     return nemesis.but(
         collection=None,
-        defeat=nemesis.defeat and nemesis.defeat.but(last_words=None),
+        defeat=nemesis.defeat and nemesis.defeat.but(last_words=None, earlier=None),
         encounter=0 if moved and nemesis.encounter is not None else nemesis.encounter,
     )
 
@@ -369,7 +396,8 @@ def _books(game, away=(), *, moved=False):
         for n in game.nemeses
         for c in [n.collection]
     ]
-    return sheets, nemeses, game.fallen, game.session, game.tally
+    fallen = [_in_the_books(nemesis, moved) for nemesis in game.fallen]
+    return sheets, nemeses, fallen, game.session, game.tally
 
 
 def _prose(game):

@@ -14,8 +14,8 @@ from rules.actions.deaths_door import AcceptDeath, FinalRoll, HoldDeadly, Stake,
 from rules.actions.erasure import Enrol, Forget
 from rules.actions.importing import Claim
 from rules.actions.intentions import Declare, Gamble, Nudge, Revise, Withdraw
-from rules.actions.mistakes import Adjust, Undo
-from rules.actions.monologues import EndMonologue, TakeDie, is_standing_victory
+from rules.actions.mistakes import Adjust, CorrectTrait, Undo
+from rules.actions.monologues import EndMonologue, Relent, TakeDie, is_standing_victory
 from rules.actions.narration import Narrate, PassOn, RemoveTelling, UsePost
 from rules.actions.nemeses import (
     AddNemesis,
@@ -40,8 +40,10 @@ from rules.actions.votes import Give, MakeOffer, TakeOffer, Vote
 from rules.actions.waits import Remind, next_reminder
 from rules.model import limits
 from rules.model.base import NOBODY
+from rules.model.events import TraitChanged
 from rules.model.phrases import LanguageCode
 from rules.model.quorum import awaited
+from rules.model.state import Due, Who
 from rules.model.text import Line, Name, Narration
 from tests.rules.sitting import DAWN
 
@@ -287,7 +289,8 @@ class Mover:
     def call_on(self):
         if self.game.summonses and self.chance(0.5):
             summons = self.pick(self.game.summonses)
-            return summons.player, Dismiss(summons=summons.id)
+            answers = [Dismiss(summons=summons.id), Declare(request=summons.id)]
+            return summons.player, self.pick(answers)
         called, _ = self.owner()
         return self.anyone(but=called), RequestRoll(
             player=called, want=self.maybe_text(limits.LINE)
@@ -430,7 +433,8 @@ class Mover:
     @move(5)
     def make_offer(self):
         conflict, named = self.conflict()
-        return self.anyone(but=conflict.player), MakeOffer(terms=self.text(limits.REMARK), **named)
+        offer = MakeOffer(terms=self.text(limits.REMARK), due=self.pick(get_args(Due)), **named)
+        return self.anyone(but=conflict.player), offer
 
     @move(6)
     def take_offer(self):
@@ -495,6 +499,11 @@ class Mover:
     def hold_deadly(self):
         result = self.pick(filter(may_be_deadly, self.game.results))
         return self.pick([self.anyone(), self.judge(result.roller)]), HoldDeadly(result=result.id)
+
+    @move(8)
+    def relent(self):
+        result = self.pick(r for r in self.game.results if r.objectors and not r.turn)
+        return self.pick(result.objectors), Relent(result=result.id)
 
     @move(14)
     def stake(self):
@@ -595,6 +604,17 @@ class Mover:
         self.only_if(self.game.undoable or self.chance(0.03))
         authors = [step.by for step in self.game.undoable[-1:]]
         return self.pick([*authors, self.host()]), Undo()
+
+    @move(1.5)
+    def correct_trait(self):
+        """As if one of their steps had added it."""
+        by, character = self.owner(draft=False)
+        step = self.pick(each.step for each in self.game.undoable if each.by == by)
+        who = Who(player=by, character=character.id, name=character.name)
+        added = TraitChanged(who=who, before=None, after=self.pick(character.traits))
+        conflict = self.game.conflict_of(by)
+        self.only_if(not self.game.door_of(by) and not (conflict and conflict.trait))
+        return by, CorrectTrait(step=step, change=added, dice=-added.after.bonus)
 
     @move(6)
     def remind(self):

@@ -23,7 +23,7 @@ from rules.actions.characters import EditCharacter
 from rules.actions.deaths_door import FinalRoll, Stake
 from rules.actions.erasure import Forget, texts_in
 from rules.actions.importing import Resume, portable
-from rules.actions.intentions import Revise
+from rules.actions.intentions import Withdraw
 from rules.actions.seats import EndGame
 from rules.actions.step import Action
 from rules.actions.suggestions import RevealLists
@@ -160,7 +160,7 @@ def check_way_to_a_new_cast(game, player, now):
     if door := game.door_of(player):
         do(Stake(door=door.id, dice=0), FinalRoll(door=door.id))
     if game.conflict_of(player):
-        do(Revise(), Cast())
+        do(Withdraw())
     if papers := game.brought_by(player):
         do(Decline(papers=papers.id))
     draft = {"name": "Unstuck", "traits": (("One", 0), ("Two", 0), ("Three", 0))}

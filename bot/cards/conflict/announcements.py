@@ -34,7 +34,13 @@ def _changed(event: events.ConflictChanged, news: Announcement) -> None:
             news.update(card, _("{player} revises their intention.", player=actor))
             news.ping(awaited(news.game, conflict), VotePing(conflict.id))
         case "offered":
-            news.update(card, _("{player} makes an offer.", player=actor))
+            was = find(news.before.conflicts, conflict.id) or conflict
+            template = (
+                N_("{player} makes an offer.")
+                if was.voted("lend") == conflict.voted("lend")
+                else N_("{player} takes their die back, and makes an offer for it.")
+            )
+            news.update(card, _(template, player=actor))
             news.ping([conflict.player], OfferPing(conflict.offers[-1].id))
         case "bargained":
             news.update(card, _("{player} takes an offer.", player=actor))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from bot.cards import buttons
-from bot.cards.conflict.intention import facing, gathered, intention_of, odds_of
+from bot.cards.conflict.intention import deal, facing, gathered, intention_of, odds_of
 from bot.cards.live import LiveCardOf, Terms, agreeing_to
 from bot.cards.more import more_card
 from bot.cards.names import character_name, player_name, player_names
@@ -27,7 +27,7 @@ from bot.ui.card import (
 )
 from bot.ui.controls import Control, does
 from bot.ui.form import as_typed
-from bot.ui.markup import countdown, escape, small
+from bot.ui.markup import countdown, small
 from rules.actions.casting import named_trait, pool_change
 from rules.actions.waits import is_stalled, still_awaited
 from rules.model import limits
@@ -96,7 +96,7 @@ class ConflictCard(LiveCardOf[Conflict]):
         intention = (conflict.player, conflict.wait.began.timestamp(), *map(as_typed, texts))
         # Votes leave out each other and the gamble, so that two at once never refuse each other.
         verbs = ("vote", "give", "offer", "gamble", "revise", "withdraw", "nudge")
-        offers = tuple(offer.terms.text for offer in conflict.offers)
+        offers = tuple((offer.terms.text, offer.due) for offer in conflict.offers)
         return (
             agreeing_to(intention, *verbs)
             | agreeing_to((intention, offers), "take_offer")
@@ -157,7 +157,7 @@ def _taking_offers(game: Game, conflict: Conflict) -> Sequence[Beside | Row]:
 
 def _offered(game: Game, offer: Offer) -> str:
     author = player_name(game, offer.terms.by)
-    return _("{player} offers: {terms}", player=author, terms=escape(offer.terms))
+    return _("{player} offers: {terms}", player=author, terms=deal(offer.terms, offer.due))
 
 
 def _taking(conflict: Conflict, offer: Offer) -> Control:

@@ -7,8 +7,8 @@ from bot.cards.odds import percent
 from bot.ui.card import lines
 from bot.ui.markup import escape, small
 from rules.actions.casting import named_trait, sources
-from rules.model.phrases import N_, _, listed, ngettext
-from rules.model.state import Conflict, Foe, Game, Nemesis
+from rules.model.phrases import N_, _, joined, listed, ngettext
+from rules.model.state import Conflict, Due, Foe, Game, Nemesis, Roll
 from rules.model.text import Line, Remark
 
 _SOURCES = {
@@ -18,12 +18,30 @@ _SOURCES = {
 }
 
 
-def intention_lines(want: Line | None, avoid: Line | None, bargains: Sequence[Remark]) -> str:
+DUES: dict[Due, str] = {
+    "win": N_("If it wins"),
+    "failure": N_("If it fails"),
+    "either": N_("Either way"),
+}
+
+
+def intention_lines(want: Line | None, avoid: Line | None) -> str:
     return lines(
         _("**Want:** {want}", want=escape(want)) if want else None,
         _("**Avoid:** {avoid}", avoid=escape(avoid)) if avoid else None,
-        *(f"🤝 {escape(bargain)}" for bargain in bargains),
     )
+
+
+def deal(terms: Remark, due: Due) -> str:
+    return joined([escape(terms), f"**{_(DUES[due])}**"], " · ")
+
+
+def bargain_lines(conflict: Conflict) -> str:
+    return lines(*(f"🤝 {deal(terms, conflict.due_of(terms))}" for terms in conflict.bargains))
+
+
+def bargains_due(roll: Roll) -> str:
+    return lines(*(f"🤝 {escape(terms)}" for terms in roll.bargains))
 
 
 def intention_of(game: Game, conflict: Conflict) -> str:
@@ -32,7 +50,8 @@ def intention_of(game: Game, conflict: Conflict) -> str:
         _("**{name} wants:** {want}", name=name, want=escape(conflict.want))
         if conflict.want
         else _("**{name} calls for a roll.**", name=name),
-        intention_lines(None, conflict.avoid, conflict.bargains),
+        intention_lines(None, conflict.avoid),
+        bargain_lines(conflict),
     )
 
 

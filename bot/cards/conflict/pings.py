@@ -8,11 +8,11 @@ from bot.cards.conflict.card import (
     offer_beside,
     rollers_button,
 )
-from bot.cards.conflict.intention import gathered, intention_lines, odds_of, trait_of
+from bot.cards.conflict.intention import bargain_lines, gathered, intention_lines, odds_of, trait_of
 from bot.cards.live import LiveCard
 from bot.cards.names import character_name
 from bot.cards.pings import PingCard
-from bot.ui.card import Card, controls, rows, when
+from bot.ui.card import Card, controls, lines, rows, when
 from bot.ui.markup import countdown, small
 from rules.actions.waits import is_stalled, still_awaited
 from rules.model.base import find
@@ -39,7 +39,7 @@ class VotePing(PingCard[Conflict]):
         else:
             why = N_("{name}’s conflict waits for you. The wait ends {time}.")
         name, time = character_name(game, conflict.player), countdown(conflict.wait.deadline)
-        terms = intention_lines(conflict.want, conflict.avoid, conflict.bargains)
+        terms = lines(intention_lines(conflict.want, conflict.avoid), bargain_lines(conflict))
         return Card(
             _(why, name=name, time=time),
             (terms, small(trait_of(game, conflict))),
@@ -62,7 +62,7 @@ class CastPing(PingCard[Conflict]):
         )
         if is_vetoed(game, conflict):
             return Card(_("{name}’s conflict is vetoed.", name=name), controls=next_step)
-        terms = intention_lines(conflict.want, conflict.avoid, conflict.bargains)
+        terms = lines(intention_lines(conflict.want, conflict.avoid), bargain_lines(conflict))
         ready = _(
             N_("A reminder that {name}’s conflict is ready to cast.")
             if is_late

@@ -29,9 +29,7 @@ class RollRequestCard(LiveCardOf[RollRequest]):
             Button(_("Declare"), does("answer_call", request.id), "primary"),
             Button(_("Not now"), does("dismiss", request.id)),
         )
-        text = lines(
-            _calling(table.game, request), intention_lines(request.want, request.avoid, ())
-        )
+        text = lines(_calling(table.game, request), intention_lines(request.want, request.avoid))
         return Card(text, controls=answers, is_plain=True)
 
     def _terms(self, game: Game, request: RollRequest) -> Terms:

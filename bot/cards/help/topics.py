@@ -121,7 +121,23 @@ def _conflicts(ruleset: RuleSet) -> list[Page]:
                 )
             ),
         )
-    return [declaring, answering, _victory(ruleset), _failure(ruleset)]
+    bargaining = (
+        _(
+            "An offer says when it applies: **If it wins**, **If it fails** or **Either way**. "
+            "The result shows the bargains that came due."
+        ),
+        _ruling(
+            _("Making an offer takes your lent die back, until the offer is taken."),
+            _("A revision must change something."),
+        ),
+    )
+    return [
+        declaring,
+        answering,
+        *([] if ruleset.has_gm else [bargaining]),
+        _victory(ruleset),
+        _failure(ruleset),
+    ]
 
 
 def _victory(ruleset: RuleSet) -> Page:
@@ -207,7 +223,10 @@ def _death(ruleset: RuleSet) -> list[Page]:
         _ruling(
             _("It is deadly when the GM holds it so, or the roller does.")
             if ruleset.has_gm
-            else _("It is deadly when two of the others hold it so, or the roller does.")
+            else _(
+                "It is deadly when two of the others hold it so, or the roller does. Until then "
+                "you can take your word back."
+            )
         ),
     )
     final_roll = (
@@ -262,10 +281,17 @@ def _nemeses(ruleset: RuleSet) -> list[Page]:
             )
         ),
     )
+    rulings = (
+        _ruling(
+            _("A party’s Nemesis, or an adopted one, is shared by later characters too."),
+            _("A defeat goes to the latest victory against it in that encounter."),
+            _("Its holders can undo a crossing off."),
+        ),
+    )
     gallery = (
         _("With the `gallery` setting on, other tables in this server can list and adopt yours."),
     )
-    return [calling, ending, gallery]
+    return [calling, ending, gallery + rulings]
 
 
 def _sessions(ruleset: RuleSet) -> list[Page]:
@@ -307,7 +333,7 @@ def _table(ruleset: RuleSet) -> list[Page]:
         ),
     )
     seats = (
-        _("If you leave and join again, you get your character back."),
+        _("If you leave and join again, you get your character back. If removed, you wait a day."),
         _ruling(
             _("The host is the GM, holds no character, and must hand over to leave.")
             if ruleset.has_gm
@@ -358,7 +384,10 @@ def _story(_ruleset: RuleSet) -> list[Page]:
             "On voice, put a one-line **Note** on a result, and **Write it up** when the "
             "session ends."
         ),
-        _("A taken bargain, or a note that says so, is a **loose end** until someone ties it off."),
+        _(
+            "A bargain that came due, or a note that says so, is a **loose end** until someone "
+            "ties it off."
+        ),
     )
     tools = (
         _("Stuck? `/poolaris inspire` offers a scene, a complication, a name or a villain."),

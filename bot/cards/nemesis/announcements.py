@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bot.cards.announcement import Announcement, add_event
+from bot.cards.live import LiveCard
 from bot.cards.names import character_name, nemesis_name
 from bot.cards.nemesis.card import NemesisCard
 from bot.cards.nemesis.crossing_off import CollectionCard, FallenCard
@@ -13,6 +14,8 @@ from rules.model import events
 from rules.model.base import find
 from rules.model.phrases import N_, _
 from rules.model.state import Game, Nemesis
+
+_MOST_BROUGHT_BACK = 5
 
 
 @add_event.register
@@ -59,11 +62,25 @@ def _changed(event: events.NemesisChanged, news: Announcement) -> None:
             news.post(FallenCard(event.nemesis))
 
 
+def cards_brought_back(before: Game, after: Game) -> list[LiveCard]:
+    """Those that an undo opens again. Their old messages have closed for good."""
+    cards: list[LiveCard] = [
+        *(NemesisCard(nemesis.id) for nemesis in after.nemeses),
+        *(CollectionCard(n.collection.id) for n in after.nemeses if n.collection),
+        *(TidingsCard(word.id) for word in after.tidings if word.change == "crossed_off"),
+        *(FallenCard(fallen.id) for fallen in after.fallen),
+    ]
+    return [card for card in cards if not card.is_open(before)][-_MOST_BROUGHT_BACK:]
+
+
 def changes_to_nemeses(before: Game, after: Game) -> Iterator[str]:
     """What an undo has put back."""
     for nemesis in before.nemeses:
         if find(after.nemeses, nemesis.id) is None:
             yield _("{name} is no longer listed.", name=nemesis_name(nemesis))
+    for fallen in after.fallen:
+        if find(before.fallen, fallen.id) is None:
+            yield _("The heirs of {name} can be named again.", name=nemesis_name(fallen))
     for nemesis in after.nemeses:
         if (was := find(before.nemeses, nemesis.id)) is None:
             yield _(

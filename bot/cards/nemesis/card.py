@@ -10,8 +10,9 @@ from bot.ui.markdown import glimpse
 from bot.ui.markup import escape, small
 from rules.model import limits
 from rules.model.base import find
-from rules.model.phrases import N_, _, listed, ngettext
+from rules.model.phrases import N_, _, joined, listed, ngettext
 from rules.model.state import Defeat, Game, Nemesis
+from rules.model.text import Narration
 from rules.store import Table
 
 
@@ -32,7 +33,8 @@ class NemesisCard(LiveCardOf[Nemesis]):
             if fighting
             else _("Anyone may narrate it in, and it pays its Bonus in dice to its holders.")
         )
-        words = nemesis.defeat and nemesis.defeat.last_words
+        oath = nemesis.defeat and nemesis.defeat.oath
+        words = oath and oath.words
         is_crowded = words and len(f"{words}{nemesis.about or ''}") > limits.LINE
         return replace(
             describe_nemesis(game, nemesis.but(about=None) if is_crowded else nemesis),
@@ -78,13 +80,21 @@ def describe_nemesis(game: Game, nemesis: Nemesis) -> Card:
 
 
 def _remembered(defeat: Defeat) -> str:
-    beaten = _(
-        "Beaten by **{victor}** in session {session}.",
-        victor=escape(defeat.victor),
-        session=defeat.session,
+    template = (
+        N_("Beaten by **{victor}** in session {session}.")
+        if defeat.victor
+        else N_("Beaten by **the party** in session {session}.")
     )
-    words = defeat.last_words
-    return lines(beaten, glimpse(words, limits.LINE + 1) if words else None)
+    beaten = _(template, victor=escape(defeat.victor), session=defeat.session)
+    if (oath := defeat.oath) is None:
+        return beaten
+    earlier = None if oath.moment == defeat.moment else _("After an earlier defeat:")
+    return lines(joined([beaten, earlier]), quoted_oath(oath.words))
+
+
+def quoted_oath(words: Narration) -> str:
+    """They are a telling's ending already, and must not be cut again."""
+    return glimpse(words, 2 * limits.LINE)
 
 
 def _origin(nemesis: Nemesis) -> str | None:
@@ -96,6 +106,8 @@ def _origin(nemesis: Nemesis) -> str | None:
 
 
 def holders_line(game: Game, nemesis: Nemesis) -> str:
+    if nemesis.is_party and len(nemesis.holders) == len(game.characters):
+        return _("Held by the whole party")
     if names := [escape(c.name) for c in game.characters if c.id in nemesis.holders]:
         return _("Held by {names}", names=listed(names))
     return _("Held by nobody, so it pays everyone")

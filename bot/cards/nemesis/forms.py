@@ -1,11 +1,12 @@
 """The forms in which a Nemesis is named, edited and pledged against."""
 
 from bot.cards.character.ready_made import knight_behind
+from bot.cards.rewriting import rewriting
 from bot.ui.controls import does
-from bot.ui.form import LONGEST_NUMBER, Field, Form, as_typed
+from bot.ui.form import LONGEST_NUMBER, Field, Form
 from rules.model import limits
 from rules.model.phrases import _
-from rules.model.state import Character, Collection, Nemesis, share_of
+from rules.model.state import Character, Collection, Game, Nemesis, share_of
 
 
 def naming_form(character: Character | None) -> Form:
@@ -19,8 +20,9 @@ def naming_form(character: Character | None) -> Form:
     )
 
 
-def editing_form(nemesis: Nemesis) -> Form:
-    fields = _fields(nemesis.name.text, as_typed(nemesis.about))
+def editing_form(game: Game, player: int, nemesis: Nemesis) -> Form:
+    texts = zip(_fields("", ""), (nemesis.name, nemesis.about), strict=True)
+    fields = tuple(rewriting(field, text, game, player) for field, text in texts)
     return Form(_("Edit a Nemesis"), does("edit_nemesis", nemesis.id), fields)
 
 

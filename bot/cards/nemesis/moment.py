@@ -8,7 +8,7 @@ from bot.ui.controls import does
 from bot.ui.markup import escape, small
 from bot.ui.prose import as_prose
 from rules.model.base import find
-from rules.model.phrases import N_, _, listed
+from rules.model.phrases import N_, _, joined, listed
 from rules.model.state import Game, Moment, MomentName, PoolMove
 from rules.store import Table
 
@@ -31,9 +31,11 @@ class MomentCard(LastingCard[Moment]):
     def _draw(self, table: Table, moment: Moment) -> Card:
         told = moment.narration
         head = lines(_headline(moment), small(pool_lines(_in_all(moment.moves))))
-        teller = (
-            small(_("told by {player}", player=player_name(table.game, told.by))) if told else None
-        )
+        facts = [
+            _("session {session}", session=moment.session) if moment.is_told_late else None,
+            _("told by {player}", player=player_name(table.game, told.by)) if told else None,
+        ]
+        teller = small(joined(facts, " · "))
         button = Button(_("Edit") if told else _("Narrate"), does("narrate", moment.id))
         return Card(
             head=lines(small("↩️ " + _("This was undone.")) if moment.is_undone else head, teller),
@@ -64,6 +66,12 @@ def _headline(moment: Moment) -> str:
             )
         case "called":
             return "⚔️ " + _("**{name} appears.**", name=name)
+        case "defeated" if moment.victor is None:
+            template = N_(
+                "**{name} is defeated** by the party, and plots revenge. It will be back at "
+                "+{bonus}."
+            )
+            return _(template, name=name, bonus=bonus)
         case "defeated":
             template = N_(
                 "**{name} is defeated** by {victor}, and plots revenge. It will be back at "

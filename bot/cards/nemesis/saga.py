@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.cards.names import nemesis_name
-from bot.cards.nemesis.card import describe_nemesis
+from bot.cards.nemesis.card import describe_nemesis, quoted_oath
 from bot.cards.nemesis.gallery import sighting_line
 from bot.cards.nemesis.villains import Sighting
 from bot.chronicle import captions
@@ -21,13 +21,14 @@ from bot.ui.markdown import glimpse
 from bot.ui.markup import escape
 from bot.ui.paging import screenfuls, turning_to
 from bot.ui.prose import ending_quotes
+from rules.actions.narration import ending_of
 from rules.actions.nemeses import NEMESIS
 from rules.model.base import find
 from rules.model.events import Entry, Narrated, NemesisChanged, events_in
 from rules.model.phrases import N_, _, joined, listed
 from rules.model.refusals import still_there
 from rules.model.state import Game, Nemesis
-from rules.model.text import Name
+from rules.model.text import Name, Narration
 from rules.store import Table
 
 _EXCERPT = 200
@@ -127,9 +128,14 @@ def _told(strand: Strand, here: int) -> Iterator[tuple[tuple[int, int, int], tup
             if event.nemesis == nemesis and (deed := of_nemesis(event, (), names)):
                 heading = _(where, session=entry.session, game=escape(table.game.name))
                 telling = tellings.get(event.moment or 0)
-                text = lines(escape(deed.sentence), glimpse(telling, _EXCERPT) if telling else None)
+                text = lines(escape(deed.sentence), _quoted(event, telling) if telling else None)
                 yield (table.id, nemesis, entry.step), (heading, text)
             names[event.nemesis] = event.name
+
+
+def _quoted(deed: NemesisChanged, telling: Narration) -> str:
+    is_oath = deed.change == "defeated"
+    return quoted_oath(ending_of(telling)) if is_oath else glimpse(telling, _EXCERPT)
 
 
 def _family(history: History, past: dict[int, History]) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.cards import buttons
-from bot.cards.conflict.intention import facing, intention_lines
+from bot.cards.conflict.intention import bargains_due, facing, intention_lines
 from bot.cards.lasting import LastingCard
 from bot.cards.live import Terms, agreeing_to
 from bot.cards.more import more_card
@@ -80,12 +80,15 @@ class ResultCard(LastingCard[Result]):
         is_judge = player in judges(game, result) and player not in result.objectors
         may_end = is_judge and is_standing_victory(result) and player != result.narrator
         may_doom = is_judge or player == result.roller
+        may_relent = player in result.objectors and not (result.turn or result.has_expired)
         may_twist = result.roll.outcome == "failure" and not result.narration
         may_pass = result.is_untold and result.narrator in game.selves(player) and game.players[1:]
         return more_card(
             game,
             player,
-            lines(_heading(result.roll), small(_lesson(game, result))),
+            lines(
+                _heading(result.roll), facing(foes_of(game, result)), small(_lesson(game, result))
+            ),
             Button(_("Note"), does("note", result.id)),
             when(may_pass, Button(_("Pass it on"), does("ask_pass_on", result.id))),
             when(
@@ -94,6 +97,7 @@ class ResultCard(LastingCard[Result]):
             ),
             when(may_end, _end_monologue(result)),
             when(may_doom and _may_die(game, result), _deadly(result)),
+            when(may_relent, Button(_("Take it back"), does("relent", result.id))),
             exit_button(game, result, "escape"),
             buttons.call_nemesis(game),
             menus=controls(_mark_away([p for p in _lapsed(game, result) if p.id != player])),
@@ -113,12 +117,12 @@ def terms_of(result: Result) -> Terms:
     """After a restore, the same number may stand for another roll."""
     shown = (result.roller, *result.roll.faces)
     verbs = ("narrate", "note", "pass_on", "take_die", "end_monologue", "deadly", "court_death")
-    return agreeing_to(shown, *verbs)
+    return agreeing_to(shown, *verbs, "relent")
 
 
 def _roll_card(game: Game, result: Result, *news: str | None) -> Card:
     roll = result.roll
-    avoid = intention_lines(None, roll.avoid, roll.bargains)
+    avoid = intention_lines(None, roll.avoid)
     pools = pool_lines(result.moves)
     counted = (
         ngettext("**{count} die**", "**{count} dice**", len(roll.faces))
@@ -132,6 +136,7 @@ def _roll_card(game: Game, result: Result, *news: str | None) -> Card:
             _heading(roll),
             escape(roll.want) if roll.want else None,
             small(avoid) if roll.facts.is_win else avoid,
+            bargains_due(roll),
             facing(roll.foes or foes_of(game, result)),
         ),
         pictures=dice_of(game, roll),

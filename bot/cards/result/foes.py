@@ -17,16 +17,19 @@ _NAMED: dict[Exit, str] = {"defeat": N_("Defeated: {name}"), "escape": N_("Escap
 
 
 def foes_of(game: Game, result: Result) -> list[Nemesis]:
-    """Those that it faced and are still in its scene. The latest there also meets newcomers."""
+    """Those that it faced and that have not left since.
+
+    The latest result in a place meets newcomers instead, if it faced none.
+    """
     if result.has_expired:
         return []
     here = [r for r in game.results if r.place == result.place and not r.has_expired]
-    is_latest = not here or here[-1].id == result.id
+    is_open_to_any = not result.roll.foes and (not here or here[-1].id == result.id)
     return [
         nemesis
         for nemesis in game.encounter_at(result.place)
-        if is_latest or find(result.roll.foes, nemesis.id)
-        if nemesis.defeat is None or nemesis.defeat.moment < result.id
+        if is_open_to_any or find(result.roll.foes, nemesis.id)
+        if max(nemesis.last_escape, nemesis.defeat.moment if nemesis.defeat else 0) < result.id
     ]
 
 

@@ -4,8 +4,8 @@ from bot.cards.character.parts import portrait_of
 from bot.cards.lasting import LastingCard
 from bot.cards.live import Terms
 from bot.cards.names import player_name
-from bot.cards.result.card import outcome_label, terms_of, tone_of
-from bot.ui.card import Button, Card, line, lines, rows
+from bot.cards.result.card import ResultCard, outcome_label, terms_of, tone_of
+from bot.ui.card import Button, Card, line, lines, paragraphs, rows
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
 from bot.ui.prose import as_prose
@@ -29,9 +29,11 @@ class NarrationCard(LastingCard[Result]):
         facts = joined([outcome_label(roll), _("told by {player}", player=teller)], " · ")
         cut = small(_("This Monologue was cut short. {player} may rewrite it.", player=teller))
         character = find(table.game.characters, roll.who.character)
+        late = _its_roll(result) if result.is_told_late else None
         return Card(
             head=lines(f"**{escape(roll.who.name)}**", small(facts)),
-            body=(cut if result.is_withheld else as_prose(result.narration),),
+            body=paragraphs(late, cut if result.is_withheld else as_prose(result.narration)),
+            links=((late, ResultCard(result.id)),) if late else (),
             controls=rows(Button(_("Edit"), does("narrate", result.id))),
             tone=tone_of(roll),
             portrait=portrait_of(table, result.roller, (character or result).portrait),
@@ -45,3 +47,9 @@ class NarrationCard(LastingCard[Result]):
         if result and result.from_post:
             return line(small(_("This telling was replaced by a post.")))
         return line(small(_("This telling was removed.")))
+
+
+def _its_roll(result: Result) -> str:
+    """The channel has moved on, so a late telling would read as the latest roll's."""
+    earlier = _("An earlier roll, in session {session}", session=result.session)
+    return small(joined([earlier, escape(want) if (want := result.roll.want) else None], " · "))

@@ -1,5 +1,6 @@
 """The ping to whoever is to tell a result."""
 
+from bot.cards.conflict.intention import bargains_due
 from bot.cards.pings import PingCard
 from bot.cards.result.card import ResultCard, narrate_button, outcome_and_want
 from bot.ui.card import Card, rows
@@ -28,4 +29,6 @@ class TellPing(PingCard[Result]):
             else N_("{name}’s roll is yours to narrate.")
         )
         why = _(template, name=escape(roll.who.name))
-        return Card(why, (outcome_and_want(roll),), controls=rows(narrate_button(result)))
+        return Card(
+            why, (outcome_and_want(roll), bargains_due(roll)), controls=rows(narrate_button(result))
+        )

@@ -3,6 +3,7 @@
 from bot.cards import buttons
 from bot.cards.announcement import Announcement, add_event
 from bot.cards.names import character_name, pool_lines
+from bot.cards.nemesis.announcements import cards_brought_back
 from bot.cards.session.roll_call import RollCallCard, RollCallPing
 from bot.cards.session.undoing import what_undo_changes
 from bot.cards.table.card import tally_in_words
@@ -17,6 +18,8 @@ from rules.model.rulesets import TOP_UP
 def _undone(event: events.Undone, news: Announcement) -> None:
     head = "↩️ " + _("{player} undoes the last step.", player=news.actor)
     news.say(lines(head, what_undo_changes(news.before, news.game, news.moves_of(event))))
+    for card in cards_brought_back(news.before, news.game):
+        news.post(card)
 
 
 @add_event.register

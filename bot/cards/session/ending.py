@@ -7,10 +7,12 @@ from bot.cards.refusal import question_card
 from bot.ui.card import Button, Card, lines
 from bot.ui.controls import does
 from bot.ui.markup import escape
-from rules.model.phrases import N_, _, listed
+from rules.model.phrases import N_, _, listed, ngettext
 from rules.model.rulesets import TOP_UP
 from rules.model.state import Game
 from rules.store import Table
+
+_UNTOLD_NAMED = 3
 
 
 class EndingQuestion(PrivateCardOf[Game]):
@@ -41,10 +43,15 @@ def _costs(game: Game) -> list[str]:
         N_("⚔️ The encounter with {names} ends, with no defeat."): [
             nemesis_name(nemesis) for nemesis in game.nemeses if nemesis.encounter is not None
         ],
-        N_("📖 Still untold, though that can wait: {names}."): [
-            f"{escape(result.roll.who.name)} ({_(result.roll.facts.label)})"
-            for result in game.results
-            if result.is_untold
-        ],
+        N_("📖 Still untold, though that can wait: {names}."): _untold(game),
     }
     return [_(cost, names=listed(names)) for cost, names in concerned.items() if names]
+
+
+def _untold(game: Game) -> list[str]:
+    """By name, if they are few and the game still has each at hand."""
+    at_hand = [result.roll for result in game.results if result.is_untold]
+    count = len({*game.untold, *(roll.id for roll in at_hand)})
+    if count > min(len(at_hand), _UNTOLD_NAMED):
+        return [ngettext("{count} result", "{count} results", count)]
+    return [f"{escape(roll.who.name)} ({_(roll.facts.label)})" for roll in at_hand]

@@ -44,8 +44,12 @@ class RollCallCard(LiveCardOf[RollCall]):
         return agreeing_to(game.session, "begin")
 
     def _close(self, table: Table, call: RollCall, after: Game) -> Card:
-        here = player_names(after, (player.id for player in after.present))
         session = table.game.session
+        if after.ended or after.session != session:
+            return self.closed(table, [])
+        # Whoever closes it has answered by doing so.
+        answered = {*call.answered, *(a.id for a in after.activity if a not in table.game.activity)}
+        here = player_names(after, (p.id for p in after.present if p.id in answered))
         begins = _("Session {session} begins, with {players}.", session=session, players=here)
         return line(small(begins))
 

@@ -9,6 +9,7 @@ from bot.cards.table.welcome import WelcomeCard, ended_card, latecomers_welcome
 from bot.ui.card import Card, lines, rows
 from bot.ui.markup import escape
 from rules.model import events
+from rules.model.base import find
 from rules.model.phrases import N_, _, joined, labelled
 from rules.model.state import Settings
 
@@ -66,6 +67,14 @@ def _seat_changed(event: events.SeatChanged, news: Announcement) -> None:
                 "{player} is removed from the game by {host}.", player=player, host=news.actor
             )
             news.say(joined([removal, kept]))
+            if find(game.bans, event.player):
+                news.for_the_actor = Card(
+                    _(
+                        "{player} cannot join again for a day. To keep someone out for good, use "
+                        "this channel’s permissions in Discord.",
+                        player=player,
+                    )
+                )
         case "away" if news.before.roll_call and not game.roll_call:
             pass  # The roll call closes on those who are here.
         case "away":
