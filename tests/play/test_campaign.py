@@ -37,7 +37,7 @@ async def test_a_three_session_campaign(evening):
     await di.fill("Pledge", dice="3")
     await cy.fill("Name heirs", first="Noon", first_bonus="3", second="Dusk")
     await ann.press_behind("Deadly", await cy.roll(want="cross the thin ice"))
-    await bo.press("Deadly")
+    await bo.confirm("Deadly", None)
     for player, dice in zip(players, (1, 0, 6, 2), strict=True):
         await player.choose("Stake", f"Stake {dice}")
     evening.dice.will_show(5, 1)

@@ -5,7 +5,7 @@ import pytest
 
 async def bring_to_the_door(ann, bo, cy):
     await bo.press_behind("Deadly", await ann.roll())
-    return (await cy.press("Deadly")).card
+    return (await cy.confirm("Deadly", None)).card
 
 
 @pytest.mark.parametrize(("face", "heading"), [(1, "Survives"), (2, "Dies")])

@@ -153,7 +153,7 @@ async def test_an_adopted_villain_stays_the_same_villain(table, neighbour):
 
     (choice,) = await neighbour.complete("nemesis adopt", "name")
     adopted = (await neighbour.run("nemesis adopt", name=choice["name"])).card
-    assert "**Bonus: +3**\n-# Held by Mira" in adopted.text
+    assert "**Bonus: +3**\n-# Held by the whole party" in adopted.text
     assert "already at this table" in (await neighbour.run("nemesis adopt", name="hrim")).refusal
     await neighbour.press("Call")
     await neighbour.press("Defeated")

@@ -65,7 +65,7 @@ async def test_always_pings_those_who_are_watching_but_never_the_actor(table):
     await ann.run("game settings", pings="always")
     assert (await ann.roll()).called == {"Bo"}
     await bo.press_behind("Deadly", await ann.roll())
-    assert (await cy.press("Deadly")).pinged == {"Ann", "Bo"}
+    assert (await cy.confirm("Deadly", None)).pinged == {"Ann", "Bo"}
     assert (await bo.roll(1, gamble=1)).called == set()
 
 

@@ -75,7 +75,7 @@ async def test_the_gm_alone_holds_a_failure_deadly(evening):
     gms, cys = await gm.more(result), await cy.more(result)
     assert "Deadly" not in cys.buttons
     assert "for the GM" in (await cy.press_as_it_was(gms.custom_id("Deadly"), cys)).refusal
-    assert "at death’s door" in (await gm.press("Deadly", gms)).text
+    assert "at death’s door" in (await gm.confirm("Deadly", gms)).text
 
 
 async def test_a_story_has_fifty_words_and_grows(evening):

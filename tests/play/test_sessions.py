@@ -71,7 +71,7 @@ async def test_undoing_a_sessions_end_takes_back_the_top_up(table):
     ann, _, _ = table
     await ann.roll()
     await end_session(ann)
-    assert "Session 1 goes on" in (await ann.run("undo")).text
+    assert "Session 1 goes on" in (await ann.press("Undo", (await ann.run("undo")).card)).text
     assert await ann.pool() == 5
     assert "topped up" not in (await ann.run("session recap")).text
 

@@ -146,7 +146,7 @@ async def test_undoing_a_sessions_end_keeps_what_was_told_since(table):
     failure = await ann.roll()
     await ann.end_session()
     await bo.fill("Narrate", failure, text="It falls")
-    await ann.run("undo")
+    await ann.press("Undo", (await ann.run("undo")).card)
     assert "Told by Bo" in failure.text
     assert "Deadly" in (await ann.more(failure)).buttons
 

@@ -23,7 +23,7 @@ def random_game(seed, *, rules="poolaris", steps=200, nasty_text=False) -> tuple
 
     Some games have been imported on the way, some have forgotten a player, and some have ended.
     """
-    playing = _Playing(random.Random(seed), nasty_text)
+    playing = Playing(random.Random(seed), nasty_text)
     playing.start(rules)
     while len(playing.journal) < steps:
         with suppress(Refusal):
@@ -31,7 +31,7 @@ def random_game(seed, *, rules="poolaris", steps=200, nasty_text=False) -> tuple
     return playing.game, playing.journal
 
 
-class _Playing:
+class Playing:
     """Does for one game what the engine and its store would, with no event loop."""
 
     def __init__(self, rng, nasty_text):

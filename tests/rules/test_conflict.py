@@ -15,6 +15,8 @@ from rules.model.refusals import (
     OutOfRange,
     StillWaiting,
 )
+from rules.model.text import Remark
+from rules.play import play
 from tests.rules.sitting import ANN, BO, CY, DI, Sitting
 
 LEND, ACCEPT, VETO = Vote(choice="lend"), Vote(choice="accept"), Vote(choice="veto")
@@ -222,8 +224,8 @@ def test_an_offer_is_no_vote_and_stays_through_a_revision_of_the_trait(ending):
 
 def test_a_conflict_holds_seven_offers_and_bargains():
     table = declared()
-    for number in range(6):
-        table.do(BO, MakeOffer(terms=f"Term {number}"))
-        table.do(ANN, TakeOffer(offer=conflict(table).offers[0].id))
-    table.do(BO, MakeOffer(terms="Last"), MakeOffer(terms="Very last"))
-    table.refuses(CY, MakeOffer(terms="One more"), OutOfRange)
+    # One player could once strike them all.
+    stored = tuple(Remark(text=f"Term {number}", by=BO) for number in range(7))
+    game = table.game.but(conflicts=(conflict(table).but(bargains=stored),))
+    with pytest.raises(OutOfRange):
+        play(game, MakeOffer(terms="One more"), by=CY, now=table.now, dice=table.throw)

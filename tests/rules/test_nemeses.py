@@ -12,7 +12,7 @@ from rules.actions.nemeses import (
     LetEscape,
     ShareNemesis,
 )
-from rules.actions.seats import MarkAway
+from rules.actions.seats import Join, MarkAway
 from rules.model.events import NemesisChanged
 from rules.model.refusals import BadText, NotAllowed, OutOfRange
 from rules.model.text import Line, Name
@@ -136,6 +136,8 @@ def test_a_villain_is_adopted_once():
     table.do(BO, adopt)
     assert [(e.change, e.about) for e in table.events(NemesisChanged)] == [("adopted", HUNGRY)]
     assert (wolf(table).bonus, wolf(table).name.by) == (6, CY)
-    assert wolf(table).holders == (table.sheet(BO).id,)
+    table.do(DI, Join(player_name="Di"))
+    table.knight(DI)
+    assert wolf(table).holders == tuple(table.sheet(each).id for each in (ANN, BO, CY, DI))
     table.refuses(ANN, adopt, NotAllowed, "already at this table")
     table.do(ANN, adopt.but(lineage="9:5", name=Name(text="Owl", by=CY), bonus=1))

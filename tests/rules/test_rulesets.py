@@ -53,7 +53,7 @@ def test_the_gm_gives_one_to_three_dice_or_one_by_silence():
     table.refuses(GM, Give(dice=0), OutOfRange)
     table.refuses(GM, Give(dice=4), OutOfRange)
     table.do(GM, Give(dice=1), Give(dice=3))
-    table.do(BO, Revise())
+    table.do(BO, Revise(want="Less"))
     table.refuses(BO, Cast(), StillWaiting, r"for Ann\.")
     assert len(table.result(table.cast(BO)).roll.faces) == 1
 

@@ -234,6 +234,7 @@ def test_a_player_who_lapsed_and_left_comes_back_with_a_clean_slate():
     table = Sitting()
     table.fail(ANN)
     table.do(ANN, Remove(player=BO))
+    table.wait(24 * 60 * 60)
     table.do(BO, Join(player_name="Bo"))
     assert not table.game.seated(BO).lapsed
 

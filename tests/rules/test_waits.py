@@ -104,7 +104,7 @@ def test_one_nudge_for_each_wait():
     table.do(ANN, Nudge())
     assert calls(table) == [("nudge", CY)]
     table.refuses(ANN, Nudge(), NotAllowed, "once already")
-    table.do(ANN, Revise(), Nudge())
+    table.do(ANN, Revise(want="Less"), Nudge())
     assert calls(table) == [("nudge", BO, CY)]
     by_post(1).refuses(ANN, Nudge(), NotAllowed, "Nobody")
 

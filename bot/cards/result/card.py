@@ -87,7 +87,10 @@ class ResultCard(LastingCard[Result]):
             game,
             player,
             lines(
-                _heading(result.roll), facing(foes_of(game, result)), small(_lesson(game, result))
+                _heading(result.roll),
+                facing(foes_of(game, result)),
+                _lapses(game, result),
+                small(_lesson(game, result)),
             ),
             Button(_("Note"), does("note", result.id)),
             when(may_pass, Button(_("Pass it on"), does("ask_pass_on", result.id))),
