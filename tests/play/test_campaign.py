@@ -63,7 +63,7 @@ async def test_a_three_session_campaign(evening):
     await cy.run("nemesis call", name="noon")
     await next_week(evening, cy)
 
-    assert await pools() == [9, 9, 11, 10]
+    assert await pools() == [9, 9, 10, 10]
     standing = (await di.run("table")).text
     assert "session 4" in standing
     assert "0 victories, 1 failure and 1 death" in standing

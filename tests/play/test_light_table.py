@@ -93,7 +93,7 @@ async def test_undo_leaves_what_was_written_since(table):
     ann, _, _ = table
     await ann.run("trait add", name="Scarred")
     await ann.submit(await ann.run("character edit"), story="She kept the lantern.")
-    await ann.run("undo")
+    await ann.press("Undo", (await ann.run("undo")).card)
     sheet = (await ann.run("sheet")).text
     assert "She kept the lantern." in sheet
     assert "Scarred" not in sheet

@@ -17,7 +17,7 @@ from tests.rules.games import Playing
 
 NO_SUBJECT = {
     *("revision", "choice", "dice", "session", "call", "how", "agreed", "step", "offer"),
-    *("roll_call", "collection", "card", "number", "topic", "address"),
+    *("roll_call", "collection", "card", "number", "topic", "address", "bonus"),
 }
 """The other parameters of a control's handler each say what it acts on."""
 
@@ -81,7 +81,8 @@ def controls_of(card):
         if isinstance(shown, Menu):
             for option in shown.options:
                 arguments = (*shown.control.arguments, option.value)
-                yield shown.control.verb, arguments, f"{option.label} {option.description}"
+                words = f"{shown.placeholder} {option.label} {option.description}"
+                yield shown.control.verb, arguments, words
         elif isinstance(shown, Beside):
             yield *shown.button.control, shown.text
         else:

@@ -124,7 +124,7 @@ async def test_a_game_whose_session_end_was_undone_still_imports(table, di):
     await ann.press("End session")
     await ann.set_pool(1)
     await ann.run("undo")
-    await ann.run("undo")
+    await ann.press("Undo", (await ann.run("undo")).card)
     await di.run("game import", file=("game.json", await exported(ann)))
     assert "session 1" in (await di.run("table")).text
 

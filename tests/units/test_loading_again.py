@@ -23,7 +23,7 @@ from rules.model import limits
 from rules.model.events import Entry
 from rules.model.refusals import Refusal
 from rules.model.state import Game
-from tests.rules.games import _Playing
+from tests.rules.games import Playing
 from tests.units.test_export_format import (
     export,
     parsed,
@@ -35,7 +35,7 @@ from tests.units.test_export_format import (
 BOUNDS = (limits.TRAIT_BONUS, limits.NEMESIS_BONUS, limits.POOL, 10**5, 10**6, 10**8, 10**9)
 
 
-class Checked(_Playing):
+class Checked(Playing):
     """Loads each step as the store would have written it."""
 
     def __init__(self, seed):
