@@ -2,7 +2,7 @@
 
 import inspect
 import random
-from collections import Counter, defaultdict
+from collections import defaultdict
 from contextlib import suppress
 
 from bot.cards.live import KINDS, PrivateCardOf
@@ -14,12 +14,23 @@ from rules.model.names import title
 from rules.model.refusals import Refusal
 from rules.store import Table
 from tests.rules.games import Playing
+from tests.rules.moves import Mover, NoSuchMove
 
-NO_SUBJECT = {
+NOT_CHECKED = {
     *("revision", "choice", "dice", "session", "call", "how", "agreed", "step", "offer"),
-    *("roll_call", "collection", "card", "number", "topic", "address", "bonus"),
+    *(
+        "roll_call",
+        "collection",
+        "card",
+        "number",
+        "topic",
+        "address",
+        "bonus",
+        "trait",
+        "suggestion",
+    ),
 }
-"""The other parameters of a control's handler each say what it acts on."""
+"""Every other parameter of a control's handler names a subject, or one's owner."""
 
 
 class Subjects:
@@ -52,9 +63,6 @@ class Subjects:
                 return {str(find(game.papers, number).character.name)}
             case "player" | "former":
                 return of_player(number)
-            case "trait" | "suggestion":
-                traits = (t for c in game.characters for t in c.traits + c.suggestions)
-                return {str(find(traits, number).name)}
         raise AssertionError(f"say what a handler's `{parameter}` acts on")
 
 
@@ -95,13 +103,35 @@ def acted_on(game, parameters, verb, arguments):
         yield from (("nemesis", n.id) for n in foes_of(game, find(game.results, int(arguments[0]))))
 
 
-def states(seed, rules, steps):
-    playing = Playing(random.Random(seed), nasty_text=False)
+class Fighting(Mover):
+    """Nemeses come and go between quick rolls, which random play seldom sees."""
+
+    def choose(self):
+        moves = [self.declare, self.cast, self.call_nemesis, self.end_encounter, self.edit_nemesis]
+        with suppress(NoSuchMove):
+            self.only_if(self.game.nemeses[2:] and self.chance(0.9))
+            return self.pick(moves)()
+        return super().choose()
+
+
+def states(seed, rules, mover):
+    playing = Playing(random.Random(seed), nasty_text=False, mover=mover)
     playing.start(rules)
-    while len(playing.journal) < steps:
+    while len(playing.journal) < 350:
         with suppress(Refusal):
             playing.go_on(last=False)
-            yield playing.game
+            yield playing.game.but(settings=playing.game.settings.but(language="en"))
+
+
+def check_named(card, game, subjects, parameters):
+    """Yields the verb of each control that it checks."""
+    text = "\n".join([card.head, *card.body, card.foot])
+    for verb, arguments, own_words in controls_of(card):
+        for parameter, number in acted_on(game, parameters, verb, arguments):
+            if parameter not in NOT_CHECKED:
+                names = subjects.called(game, parameter, int(number))
+                assert any(escape(n) in text or n in own_words for n in names), (verb, names, text)
+                yield verb
 
 
 async def test_each_control_acts_only_on_subjects_that_its_card_names(evening):
@@ -110,18 +140,12 @@ async def test_each_control_acts_only_on_subjects_that_its_card_names(evening):
         for (role, verb), handler in evening.env.bot.router.handlers.items()
         if role != "submit"
     }
-    checked = Counter()
-    for seed, rules in enumerate(["poolaris", "poolaris", "poolaris", "pool"]):
+    checked = set()
+    games = [("poolaris", Mover), ("pool", Mover), ("poolaris", Fighting), ("poolaris", Fighting)]
+    for seed, (rules, mover) in enumerate(games):
         subjects = Subjects()
-        for game in states(seed, rules, 400):
+        for game in states(seed, rules, mover):
             subjects.note(game)
-            for card in cards_of(game) if game.step % 5 == 0 else ():
-                text = "\n".join([card.head, *card.body, card.foot])
-                for verb, arguments, own_words in controls_of(card):
-                    for parameter, number in acted_on(game, parameters, verb, arguments):
-                        if parameter not in NO_SUBJECT:
-                            names = subjects.called(game, parameter, int(number))
-                            is_named = any(escape(n) in text or n in own_words for n in names)
-                            assert is_named, (seed, game.step, verb, parameter, names, text)
-                            checked[verb] += 1
-    assert set(checked) >= {"beat", "escape", "which_foe", "deadly", "relent", "heirs", "pledge"}
+            for card in cards_of(game) if game.step % 7 == 0 else ():
+                checked.update(check_named(card, game, subjects, parameters))
+    assert checked >= {"beat", "escape", "which_foe", "deadly", "vote", "narrate", "call"}

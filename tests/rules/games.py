@@ -34,9 +34,10 @@ def random_game(seed, *, rules="poolaris", steps=200, nasty_text=False) -> tuple
 class Playing:
     """Does for one game what the engine and its store would, with no event loop."""
 
-    def __init__(self, rng, nasty_text):
+    def __init__(self, rng, nasty_text, mover=Mover):
         self.rng = rng
         self.nasty_text = nasty_text
+        self.kind_of_mover = mover
         self.now = DAWN
         self.game = UNSTARTED
         self.journal = []
@@ -45,7 +46,7 @@ class Playing:
 
     @property
     def mover(self):
-        return Mover(self.rng, self.game, self.people, nasty_text=self.nasty_text)
+        return self.kind_of_mover(self.rng, self.game, self.people, nasty_text=self.nasty_text)
 
     def start(self, rules):
         mover = self.mover

@@ -90,4 +90,5 @@ class OfferPing(PingCard[tuple[Conflict, Offer]]):
 
     def _ping(self, game: Game, offered: tuple[Conflict, Offer]) -> Card:
         text, take = offer_beside(game, *offered)
-        return Card(text, controls=rows(take))
+        why = _("{name}’s conflict has an offer.", name=character_name(game, offered[0].player))
+        return Card(why, (text,), controls=rows(take))
