@@ -1,6 +1,6 @@
 """Living Nemeses: listing, sharing, calling and defeating them."""
 
-from bot.cards.character.trait_lines import read_name_and_bonus
+from bot.cards.character.trait_lines import read_name_and_bonus, read_new_name
 from bot.cards.nemesis.calling import CallMenu
 from bot.cards.nemesis.forms import editing_form, naming_form
 from bot.cards.result.card import ResultCard
@@ -136,8 +136,7 @@ class NemesisCog(Cog):
 
     @on_submit("edit_nemesis")
     async def edited(self, context: Context, nemesis: int) -> None:
-        bonus = living(context.game, nemesis).bonus
-        name, _bonus = read_name_and_bonus(context.typed["name"], bonus)
+        name = read_new_name(context.typed["name"], living(context.game, nemesis))
         await context.play(EditNemesis(nemesis=nemesis, name=name, about=context.typed["about"]))
 
 

@@ -65,3 +65,12 @@ async def test_a_pasted_sheet_is_refused_and_kept_and_a_filled_form_reads_back(e
     form = (await di.run("character bring")).form
     assert form["traits"]["value"] == "Sword +2\n*Star* +1"
     assert form["nemeses"]["value"] == "Hrim +3\nThe 2nd Sun +1"
+
+
+async def test_editing_a_nemesis_leaves_an_untouched_name_as_it_is(evening, table):
+    ann, _, _ = table
+    await ann.run("nemesis add", name="\\*Legion\\* 9 +1")
+    await ann.submit(await ann.run("nemesis edit", name="*Legion"), about="They are many.")
+    assert await listed(evening) == [("*Legion* 9", 1)]
+    refused = await ann.submit(await ann.run("nemesis edit", name="*Legion"), name="Legion 2")
+    assert "can’t tell the Bonus" in refused.refusal
