@@ -28,7 +28,7 @@ class Record(NamedTuple):
 
 
 def log_file(database: Path) -> Path:
-    return backup_folder(database) / "erasures.log"
+    return backup_folder(database.resolve()) / "erasures.log"
 
 
 def record(database: Path, game_id: int, players: Collection[int], at: datetime) -> None:
@@ -36,7 +36,7 @@ def record(database: Path, game_id: int, players: Collection[int], at: datetime)
     # A line begins with its break, so one that a crash cut short spoils no other.
     lines = "".join(f"\n{time} {key} {player} erased" for player in sorted(players))
     try:
-        backup_folder(database).mkdir(parents=True, exist_ok=True)
+        log_file(database).parent.mkdir(parents=True, exist_ok=True)
         with log_file(database).open("ab") as file:
             file.write(lines.encode())
             file.flush()

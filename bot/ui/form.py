@@ -90,7 +90,9 @@ def _held_at(opening: str, names: Iterable[str]) -> dict[str, str]:
 
 def _changed_meanwhile(field: Field) -> str:
     if not field.value:
-        return _("“{label}” has been emptied since you opened that form.", label=field.label)
+        return _(
+            "“{label}” has been changed or emptied since you opened that form.", label=field.label
+        )
     chosen = (option.label for option in field.options if str(option.value) == field.value)
     return _(
         "“{label}” has changed since you opened that form, and sending yours again would "

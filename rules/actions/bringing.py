@@ -109,7 +109,11 @@ class Approve(OnBrought):
         step.emit(CharacterChanged(change="entered", player=player, character=character))
         for foe in brought.nemeses:
             if shared := already_listed(step.game, foe):
-                report(step, shared.but(holders=(*shared.holders, character.id)), "shared")
+                report(
+                    step,
+                    shared.but(holders=(*dict.fromkeys((*shared.holders, character.id)),)),
+                    "shared",
+                )
             else:
                 own = Nemesis(
                     id=step.new_id(), name=foe.name, bonus=foe.bonus, holders=(character.id,)

@@ -142,9 +142,8 @@ class Retire(OwnCharacter):
     """Let a character leave the story alive."""
 
     def apply(self, step: Step) -> None:
-        character = self.own(step)
+        self.own(step)
         step.character_clear_of_door()
-        step.save_character(step.by, character.but(hearing=None))  # Hidden lists stay unseen.
         end_character(step, step.by, "retired")
 
 

@@ -47,7 +47,7 @@ def withdraw_brought(step: Step, player: int) -> None:
 
 
 def end_character(step: Step, player: int, fate: Literal["retired", "died", "faded"]) -> None:
-    character = step.sheet(player)
+    character = step.sheet(player).but(hearing=None)  # Hidden lists stay unseen.
     free_dice(step, player)
     step.emit(CharacterChanged(change=fate, player=player, character=character))
     step.save_character(player, None)

@@ -35,6 +35,7 @@ def portable(game: Game) -> Game:
         fallen=tuple(_untied(nemesis) for nemesis in game.fallen),
         undoable=(),
         activity=(),
+        bans=(),
         shelved=tuple(_untied(nemesis) for nemesis in game.shelved),
         moments=(),
         tidings=(),

@@ -48,8 +48,7 @@ def report(
     victor: Name | None = None,
 ) -> Event:
     """Save a Nemesis, and say what happened to it."""
-    # A brought character may ask for a share that it has just been given as one of the party.
-    step.save(nemesis.but(holders=tuple(dict.fromkeys(nemesis.holders))))
+    step.save(nemesis)
     return step.emit(
         NemesisChanged(
             change=change,

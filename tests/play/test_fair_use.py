@@ -145,7 +145,7 @@ async def test_a_database_behind_a_symbolic_link_is_cleaned_too(tmp_path):
         evening.query("CREATE TABLE ballast AS SELECT zeroblob(2000000)")
         await join_and_forget(evening)
         await evening.wait(60)
-        assert not any(b"SECRET" in file.read_bytes() for file in real.parent.iterdir())
+        assert not any(b"SECRET" in file.read_bytes() for file in real.parent.glob("*.db*"))
 
 
 async def test_with_no_lull_only_the_deadline_forces_a_vacuum(evening, table, vacuums, caplog):

@@ -97,6 +97,7 @@ class TableCard(LiveCardOf[Game]):
             *(buttons.ways_in() if lacks_character else ()),
             Button(_("Here"), does("here")) if is_away else Button(_("Away"), does("away")),
             buttons.call_nemesis(game),
+            buttons.own_notes(),
             when(
                 player == game.gm and game.has_nemeses,
                 Button(_("Name a Nemesis"), does("name_nemesis")),
