@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from rules.actions.scenes import tend_scenes
 from rules.actions.seats import arrive, note_activity
 from rules.actions.step import Action, Step, check_seated
 from rules.actions.suggestions import end_tell_it_rounds
@@ -38,6 +39,7 @@ def play(
     action.apply(step)
     note_activity(step)
     tend_waits(step)
+    tend_scenes(step)
     end_tell_it_rounds(step)
     if action.undo == "extends":
         undoable = (*step.game.undoable, Undoable(step=step.game.step, by=by))

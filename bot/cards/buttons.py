@@ -1,6 +1,6 @@
 """Controls that appear on more than one subject's cards. Each begins something afresh."""
 
-from bot.ui.card import Button, when
+from bot.ui.card import Button, Style, when
 from bot.ui.controls import Address, does
 from rules.model.phrases import _
 from rules.model.state import Game
@@ -28,6 +28,24 @@ def ways_in() -> tuple[Button, ...]:
 
 def new_conflict() -> Button:
     return Button(_("New conflict"), does("declare"), "primary")
+
+
+def new_scene(game: Game, after: int, style: Style = "secondary") -> Button | None:
+    """For a card that has seen the scenes up to the id `after`. A GM has it behind More instead."""
+    return when(not game.ruleset.has_gm, Button(_("New scene"), does("new_scene", after), style))
+
+
+def next_scene(game: Game) -> Button:
+    """For a card that follows every scene."""
+    return Button(_("New scene"), does("new_scene", max((s.id for s in game.scenes), default=0)))
+
+
+def end_session(game: Game) -> Button | None:
+    return when(game.tally.rolls, Button(_("End session"), does("ask_end")))
+
+
+def roll_call() -> Button:
+    return Button(_("Roll call"), does("start_session"))
 
 
 def table() -> Button:

@@ -13,7 +13,7 @@ from bot.ui.controls import Address, digest, does
 from bot.ui.markup import small
 from rules.model.events import Entry
 from rules.model.phrases import _, joined
-from rules.model.state import Game
+from rules.model.state import Game, Idea
 from rules.store import Table
 
 Subject = TypeVar("Subject")
@@ -76,6 +76,13 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
     def closed(self, table: Table | None, history: list[Entry]) -> Card:
         """How the card is left if nobody remembers the step that closed it."""
         return closed_line(_(self.label))
+
+    def cites(self, game: Game) -> Idea | None:
+        """The idea whose journal entries it must be given, by `citing`, before it is drawn."""
+        return None
+
+    def citing(self, entries: list[Entry]) -> "LiveCard":
+        return self
 
     def shows_change(self, before: Game, after: Game) -> bool:
         """Whether a step that changed nothing but conflicts may have changed this card."""

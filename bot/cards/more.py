@@ -20,4 +20,9 @@ def more_card(
     always = row(
         when(game.character_of(player), buttons.sheet()), for_anyone, buttons.how_to_play()
     )
-    return Card(text, controls=controls(*rows(*offered), *menus, always))
+    return Card(
+        text,
+        controls=controls(
+            *rows(when(player == game.gm, buttons.next_scene(game)), *offered), *menus, always
+        ),
+    )

@@ -9,6 +9,7 @@ import bot.cards.conflict.announcements
 import bot.cards.door.announcements
 import bot.cards.nemesis.announcements
 import bot.cards.result.announcements
+import bot.cards.scene.announcements
 import bot.cards.session.announcements
 import bot.cards.story.announcements
 import bot.cards.table.announcements  # noqa: F401
@@ -27,6 +28,7 @@ from bot.cards.nemesis.crossing_off import CollectionCard, FallenCard
 from bot.cards.nemesis.tidings import TidingsCard
 from bot.cards.result.card import ResultCard
 from bot.cards.result.pings import TellPing
+from bot.cards.scene.card import SceneCard
 from bot.cards.session.roll_call import RollCallCard
 from bot.cards.table.card import TableCard
 from bot.cards.table.moving import ForwardingCard
@@ -113,6 +115,7 @@ def open_cards(game: Game) -> Iterator[OpenCard]:
         yield OpenCard(ConflictCard(intention.id), intention.place)
     for latest in [each for each in game.results if not each.has_expired][-1:]:
         yield OpenCard(ResultCard(latest.id), latest.place)
+    yield from (OpenCard(SceneCard(scene.id), scene.place or None) for scene in game.scenes)
     yield from (OpenCard(RollRequestCard(request.id)) for request in game.summonses)
     yield from (OpenCard(BroughtCard(brought.id)) for brought in game.papers)
     yield from (OpenCard(RollCallCard(call.id)) for call in [game.roll_call] if call)

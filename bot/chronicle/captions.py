@@ -134,8 +134,12 @@ def summary_byline(summary: Text, players: Players) -> Phrase:
 
 
 def scene_title(scene: Scene, *, is_first: bool) -> Phrase | None:
+    if is_told(scene.title):
+        return joined([scene.title])
+    if scene.whose:
+        return _("{name}’s scene", name=scene.whose)
     if scene.title:
-        return joined([scene.title]) if is_told(scene.title) else None
+        return None
     return None if is_first else _("At the table")
 
 

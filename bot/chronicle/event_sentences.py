@@ -59,6 +59,7 @@ def aside_for(
             | events.DraftChanged()
             | events.Heard()
             | events.RollRequestChanged()
+            | events.SceneChanged()
             | events.BroughtChanged()
             | events.RollCalled()
             | events.ConflictChanged()

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from datetime import datetime
 from heapq import merge
 
-from bot.chronicle.story_items import Note, Scene, StoryItem
+from bot.chronicle.stand_ins import is_told
+from bot.chronicle.story_items import Beat, Note, Scene, SceneStart, StoryItem
 from rules.model.state import Thread
-from rules.model.text import Name
 
 
 @dataclass(slots=True)
 class Happening:
-    """An item, or the title of a scene that opens, with where and when."""
+    """An item, or a scene that opens, with where and when."""
 
-    what: StoryItem | Name
+    what: StoryItem | SceneStart
     thread: Thread | None
     at: datetime
 
@@ -24,16 +24,31 @@ def scenes_of(happenings: list[Happening]) -> list[Scene]:
     names = {h.thread.key: h.thread.name for h in happenings if h.thread and h.thread.name.text}
     scenes: list[Scene] = []
     current: dict[str | None, list[StoryItem]] = {}
-    for happening in _with_posts_in_place(happenings):
+    for happening in _without_empty_scenes(_with_posts_in_place(happenings)):
         thread, what = happening.thread, happening.what
         key = thread.key if thread else None
-        if isinstance(what, Name) or key not in current:
-            place = names.get(thread.key, thread.name) if thread else None
+        start = what if isinstance(what, SceneStart) else SceneStart(None, None)
+        if start is what or key not in current:
+            place = names.get(thread.key, thread.name) if thread and key not in current else None
             current[key] = []
-            scenes.append(Scene(what if isinstance(what, Name) else place, current[key]))
-        if not isinstance(what, Name):
+            scenes.append(Scene(start.title or place, current[key], start.whose))
+        if not isinstance(what, SceneStart):
             current[key].append(what)
     return scenes
+
+
+def _without_empty_scenes(happenings: list[Happening]) -> list[Happening]:
+    """A scene is in the story only if something was rolled or written in it, if only its title."""
+    kept, has_story = [], set[str | None]()
+    for happening in reversed(happenings):
+        key, what = happening.thread.key if happening.thread else None, happening.what
+        if not isinstance(what, SceneStart):
+            kept.append(happening)
+            has_story |= {key} if isinstance(what, Beat) or is_told(what.prose) else set()
+        elif key in has_story or is_told(what.title):
+            kept.append(happening)
+            has_story.discard(key)
+    return kept[::-1]
 
 
 def _with_posts_in_place(happenings: list[Happening]) -> list[Happening]:

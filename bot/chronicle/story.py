@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from bot.chronicle.event_sentences import aside_for
 from bot.chronicle.scenes import Happening, scenes_of
-from bot.chronicle.story_items import Aside, Beat, Note, Session, StoryItem
+from bot.chronicle.story_items import Aside, Beat, Note, SceneStart, Session, StoryItem
 from rules.model import events
 from rules.model.base import NOBODY
 from rules.model.events import Entry, Event, standing
@@ -31,6 +31,7 @@ class _Telling:
         self._happenings: defaultdict[int, list[Happening]] = defaultdict(list)
         self._rolls: dict[int | None, Happening] = {}
         self._notes: dict[str, Happening] = {}
+        self._scenes: dict[int | None, Happening] = {}
         self._nemeses: dict[int, Name] = {}
         self._telling_posts: dict[int, str | None] = {}
 
@@ -54,7 +55,7 @@ class _Telling:
             self._sessions[number].scenes = scenes_of([h for h in happenings if id(h) not in told])
         return [s for _n, s in sorted(self._sessions.items()) if s.scenes or s.title or s.summary]
 
-    def _add(self, entry: Entry, what: StoryItem | Name) -> Happening:
+    def _add(self, entry: Entry, what: StoryItem | SceneStart) -> Happening:
         happening = Happening(what, entry.thread, entry.at)
         self._happenings[entry.session].append(happening)
         return happening
@@ -73,7 +74,7 @@ class _Telling:
                     if isinstance(event, events.Narrated):
                         self._telling_posts[event.result] = event.key
             case events.SceneOpened():
-                self._add(entry, event.title)
+                self._read_scene(entry, event)
             case events.WrittenUp():
                 session.title, session.summary = event.title, event.summary
             case events.NemesisChanged():
@@ -82,6 +83,12 @@ class _Telling:
                 session.ended = True
             case _:
                 pass
+
+    def _read_scene(self, entry: Entry, event: events.SceneOpened) -> None:
+        start = SceneStart(event.title, event.who.name if event.who else None)
+        if event.scene is None or event.scene not in self._scenes:
+            self._scenes[event.scene] = self._add(entry, start)
+        self._scenes[event.scene].what = start
 
     def _read_note(self, entry: Entry, event: events.Noted) -> None:
         post = event.post
@@ -94,10 +101,10 @@ class _Telling:
 
 
 def _amended(
-    beat: StoryItem | Name,
+    beat: StoryItem | SceneStart,
     event: events.Narrated | events.ResultChanged | events.Noted,
     moves: tuple[PoolMove, ...],
-) -> StoryItem | Name:
+) -> StoryItem | SceneStart:
     if isinstance(beat, Aside) and isinstance(event, events.Narrated):
         return replace(beat, prose=event.narration)
     if not isinstance(beat, Beat):

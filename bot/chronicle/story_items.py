@@ -79,11 +79,18 @@ StoryItem = Beat | Note | Aside
 
 
 @dataclass(frozen=True, slots=True)
+class SceneStart:
+    title: Name | None
+    whose: Name | None
+
+
+@dataclass(frozen=True, slots=True)
 class Scene:
-    """One with no title is what was played in the game's own channel before any was opened."""
+    """One with no title and nobody's is what was played in the game's own channel before any."""
 
     title: Name | None
     items: Sequence[StoryItem]
+    whose: Name | None = None
 
 
 @dataclass(slots=True)

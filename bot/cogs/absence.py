@@ -2,6 +2,7 @@
 
 from bot.cards.session.absence import absence_question, costs_of_absence
 from bot.cogs.base import Cog
+from bot.cogs.scenes import play_dealing
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.ui.card import Button
@@ -30,7 +31,9 @@ class AbsenceCog(Cog):
     async def begin(self, context: Context, roll_call: int, agreed: str = "") -> None:
         absent = unanswered(context.game, context.player)
         yes = Button(_("Begin"), does("begin", roll_call))
-        await _play_or_ask(context, Begin(roll_call=roll_call), absent, yes, agreed)
+        await _play_or_ask(
+            context, Begin(roll_call=roll_call, place=context.place), absent, yes, agreed
+        )
 
 
 async def mark_away(context: Context, player: int | None, agreed: str = "") -> None:
@@ -47,6 +50,8 @@ async def _play_or_ask(
     costs = costs_of_absence(context.game, absent)
     if costs and digest(costs) != agreed:
         await context.show_page(absence_question(context.game, absent, yes))
+    elif isinstance(action, Begin):
+        await play_dealing(context, action)
     else:
         context.relies_on_table = True
         await context.play(action)

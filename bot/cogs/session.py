@@ -1,6 +1,6 @@
 """Starting a game night, and ending it."""
 
-from bot.cards.session.ending import EndingQuestion
+from bot.cards.session.ending import EndingQuestion, UnendedQuestion
 from bot.cards.story.recap import WHERE_IT_STOPPED
 from bot.cogs.base import SESSION_GROUP, Cog, command
 from bot.cogs.recap import recap
@@ -17,6 +17,19 @@ class SessionCog(Cog):
     @command(_("Open a game night: “previously”, and a roll call"))
     @on_press("start_session")
     async def start(self, context: Context) -> None:
+        if context.seated_step().game.tally.rolls:
+            await context.show_more(UnendedQuestion())
+        else:
+            await self.call_the_roll(context)
+
+    @on_press("end_and_start")
+    async def end_and_start(self, context: Context, session: int) -> None:
+        await context.play(EndSession(session=session))
+        context.press = None  # Its terms were those of the session that has now ended.
+        await self.call_the_roll(context)
+
+    @on_press("carry_on")
+    async def call_the_roll(self, context: Context) -> None:
         game = context.seated_step().game
         if game.tally.rolls or game.last_tally:
             last_played = game.session - (not game.tally.rolls)

@@ -36,6 +36,9 @@ class Looks:
         last_look: Card | None = None,
     ) -> Card:
         """Open or closed. One that lasts as history is drawn from the journal."""
+        if table and (idea := card.cites(table.game)):
+            cited = partial(look_ups.cited_by, game_id=table.id, idea=idea)
+            card = card.citing(await self._jobs.look_up(cited))
         if known := (table and messages.draw(card, table)) or last_look:
             return known
         about = partial(look_ups.about_roll, game_id=messages.game_id, roll=card.number)

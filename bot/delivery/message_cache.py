@@ -13,7 +13,8 @@ from bot.delivery.live_messages import UNKNOWN, GameMessages, LiveMessage
 from bot.storage.files import StorageError
 from bot.storage.live_messages import Behind, LiveMessageRows, StoredMessage
 from rules.engine import CACHED_GAMES
-from rules.model.events import Rolled
+from rules.model.base import find
+from rules.model.events import Noted, Rolled, events_in
 from rules.store import Outcome
 
 log = logging.getLogger(__name__)
@@ -110,12 +111,16 @@ def _loaded(stored: Iterable[StoredMessage]) -> Iterator[LiveMessage]:
 
 
 def _past_changed(outcome: Outcome) -> list[int]:
-    """The results and moments that are told late, or come back with an undone session."""
+    """The results, moments and scenes that are written late, or that an undo brings back."""
     was, now = outcome.before.game, outcome.game
+    openings = [noted.scene for noted in events_in([outcome.entry], Noted) if noted.scene]
+    scenes = openings + [
+        s.id for s in now.scenes if s.id <= was.last_id and not find(was.scenes, s.id)
+    ]
     if now.results is was.results and now.moments is was.moments:
-        return []
+        return scenes
     current = {result.id for result in was.results if not result.has_expired}
     current |= {event.roll.id for event in outcome.entry.events if isinstance(event, Rolled)}
     results = (result for result in now.results if result not in was.results)
     moments = (m for m in now.moments if m not in was.moments and m.id <= was.last_id)
-    return [each.id for each in (*results, *moments) if each.id not in current]
+    return scenes + [each.id for each in (*results, *moments) if each.id not in current]

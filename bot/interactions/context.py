@@ -33,6 +33,7 @@ from bot.ui.form import Form
 from rules.actions.mistakes import Undo
 from rules.actions.seats import Here
 from rules.actions.step import Action, Step
+from rules.actions.story import thread_named
 from rules.engine import Attempt
 from rules.model.base import NOBODY, find
 from rules.model.dice import fair_dice
@@ -102,7 +103,7 @@ class Context:
 
     async def recall(self, result: int) -> None:
         """From here on the game holds this result or moment, however long ago it was."""
-        if self.game.tellable(result) is None:
+        if self.game.tellable(result) is None and not find(self.game.scenes, result):
             past = tellables_in(await self.look_up(look_ups.about_roll, roll=result))
             self._recalled = find(past, result)
             self.loaded = replace(self.table, game=recalling(self.game, self._recalled))
@@ -198,7 +199,8 @@ class Context:
         if isinstance(action, Undo):  # To be refused or not, any earlier state will do.
             action = action.but(before=action.before or self.game)
         by = self.table.player_for(self.account)
-        return play(self.game, action, by=by, now=self._services.clock(), dice=fair_dice)
+        thread, now = self.thread and thread_named(*self.thread, by), self._services.clock()
+        return play(self.game, action, by=by, now=now, dice=fair_dice, thread=thread)
 
     def step(self) -> Step:
         """The game through the rules' eyes. Nothing that is done to it is kept."""

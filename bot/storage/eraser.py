@@ -38,7 +38,7 @@ _OF_A_DELETED_GAME = "FROM journal WHERE game = ?1 AND ?1 NOT IN (SELECT id FROM
 _PAST_CARDS_FALL_BEHIND = """
 UPDATE past_cards SET is_behind = 1 WHERE game = ?1 AND number IN (
     SELECT +subject FROM event_index WHERE game = ?1 AND step = ?2
-    AND kind IN ('rolled', 'moment', 'narrated', 'noted', 'result_changed')
+    AND kind IN ('rolled', 'moment', 'narrated', 'noted', 'result_changed', 'scene')
 )
 """
 _CORRECTIONS_WAIT = DEADLINE / 2

@@ -25,6 +25,8 @@ Kind = Literal[
     "nemesis_named",
     "heir",
     "crossed_off",
+    # A scene, as it is named or its opening is written.
+    "scene",
     # The key of a note or a post, which may be that of a loose end.
     "note",
     "told_by_post",
@@ -84,6 +86,8 @@ def _keys_of(event: events.Event, session: int) -> Iterator[IndexKey]:
 
 
 def _keys_of_a_text(event: events.Event) -> Iterator[IndexKey]:
+    if isinstance(event, events.SceneOpened | events.Noted) and event.scene is not None:
+        yield "scene", event.scene
     match event:
         case events.Noted() if event.note.text:
             yield from (("note", event.key), ("author", event.note.by))

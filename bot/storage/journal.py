@@ -18,7 +18,6 @@ A_STAKE = '"source":"stake","player":'
 _INTO = "INSERT INTO journal (format, game, step, session, is_story, body)"
 _OF_THE_GAME = "FROM journal WHERE game = :game"
 _PIECE = 100_000
-_TABLE_TALK = (events.Voted, events.ConflictChanged, events.Reminded, events.RollRequestChanged)
 
 _Row = TypeVar("_Row", bound=tuple[Any, ...])
 
@@ -33,7 +32,7 @@ class JournalRow(NamedTuple):
 
 
 def row_of(game_id: int, entry: Entry) -> JournalRow:
-    is_story = not all(isinstance(event, _TABLE_TALK) for event in entry.events)
+    is_story = not all(isinstance(event, events.ConflictEvent) for event in entry.events)
     keys = event_index.keys_of(entry) if is_story else []
     return JournalRow(keys, game_id, entry.step, entry.session, is_story, entry.model_dump_json())
 

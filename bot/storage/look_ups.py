@@ -13,7 +13,7 @@ from bot.storage.journal import not_undone, piece, rows_at, steps_about, subject
 from bot.storage.unreadable import UnreadableGame, loading, logging_unreadable
 from rules.model import events
 from rules.model.events import Entry, events_in
-from rules.model.state import Character, Foe
+from rules.model.state import Character, Foe, Idea
 
 _MOST_BYTES = 300_000
 """The most that is loaded outside a job. An imported journal may match in every row."""
@@ -51,8 +51,10 @@ def has_written_since(db: sqlite3.Connection, game_id: int, player: int, step: i
 
 def _is_writing(event: events.Event) -> bool:
     match event:
-        case events.Narrated() | events.Noted() | events.WrittenUp() | events.SceneOpened():
+        case events.Narrated() | events.Noted() | events.WrittenUp():
             return True
+        case events.SceneOpened():
+            return event.title is not None
         case events.CharacterChanged() | events.DraftChanged() | events.Heard():
             return True
         case (
@@ -64,10 +66,13 @@ def _is_writing(event: events.Event) -> bool:
 
 
 def about_roll(db: sqlite3.Connection, game_id: int, roll: int) -> list[Entry]:
-    """The entry of a roll or a moment, and those that changed it, told it last or noted it."""
+    """The entry of a roll or a moment, and those that changed it, told it last or noted it.
+
+    A scene has its number from the same count, and for one they are those that named or opened it.
+    """
     casts = _latest(db, game_id, "rolled", "moment", subject=roll, room=1)
     if not casts:
-        return []
+        return _latest(db, game_id, "scene", subject=roll, room=_A_FEW_ROLLS)
     later = [
         *_latest(db, game_id, "undone", subject=casts[0].step, room=1),
         *_latest(db, game_id, "result_changed", subject=roll),
@@ -76,6 +81,12 @@ def about_roll(db: sqlite3.Connection, game_id: int, roll: int) -> list[Entry]:
     ]
     by_step = {entry.step: entry for entry in (*casts, *later) if entry.step >= casts[0].step}
     return [by_step[step] for step in sorted(by_step)]
+
+
+def cited_by(db: sqlite3.Connection, game_id: int, idea: Idea) -> list[Entry]:
+    """The entries that hold what an idea quotes, as it reads now."""
+    entry = entry_at(db, game_id, idea.step)
+    return [entry] if entry else []
 
 
 def has_changed_since_a_move(db: sqlite3.Connection, game_id: int, roll: int) -> bool:

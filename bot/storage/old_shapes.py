@@ -45,10 +45,13 @@ def _add_causes(events: list[dict[str, Any]]) -> None:
 
 
 def convert_game(game: Any) -> None:  # noqa: ANN401 (parsed JSON)
-    """Give each result its session, and drop the message id from the last move."""
+    """Give each result its session, make a scene of a scene's title, and drop what is not kept."""
     with suppress(*_WRONG_SHAPE):
         for result in game.get("results", ()):
             result["session"] = result.get("session") or game.get("session", 1)
+            result.pop("framer", None)
+        if title := game.pop("scene", None):
+            game["scenes"] = [{"id": 0, "title": title}]
         if game.get("removal"):
             game["removal"].pop("since", None)
 

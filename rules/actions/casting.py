@@ -79,8 +79,7 @@ class Cast(OnConflict):
         voters = tuple(ballot.player for ballot in conflict.ballots)
         own_telling = won or tells_own_defeat(game, roll)
         narrator = step.by if own_telling else name_narrator(step, step.by, voters)
-        framer = _next_to_frame(game, step.by) if own_telling else None
-        result = result_of(game, conflict, roll, narrator).but(voters=voters, framer=framer)
+        result = result_of(game, conflict, roll, narrator).but(voters=voters)
         record(step, result, [(step.by, pool_change(game, conflict.gamble, won=won))], "roll")
         for player in step.game.present:
             if player.lessons_left:
@@ -117,21 +116,15 @@ def name_narrator(step: Step, roller: int, voters: Sequence[int] = ()) -> int:
     return narrator.id
 
 
-def _next_to_frame(game: Game, roller: int) -> int | None:
-    """The next of the others, in seat order."""
-    seats = [player.id for player in game.players]
-    turn = seats.index(roller)
-    able = others(game, roller)
-    return next((player for player in seats[turn:] + seats[:turn] if player in able), None)
-
-
 def time_to_remind(step: Step) -> datetime | None:
     return step.now + timedelta(seconds=step.game.settings.wait) if is_by_post(step.game) else None
 
 
 def result_of(game: Game, subject: Conflict | Door, roll: Roll, narrator: int) -> Result:
+    scene = game.scene_in(subject.thread.key if subject.thread else None)
     return Result(
         roll=roll,
+        scene=scene.id if scene else 0,
         session=game.session,
         place=subject.place,
         thread=subject.thread,
@@ -151,6 +144,9 @@ def record(step: Step, result: Result, dice: Sequence[tuple[int, int]], why: Why
     counts = {column: getattr(game.tally, column) + 1, "rolls": game.tally.rolls + cast}
     step.game = expiring(game, lambda r: cast and r.roll.who.character == roll.who.character)
     step.change(tally=game.tally.but(**counts), roll_call=None)
+    roller = step.player(result.roller)
+    rolls = roller.rolls * (roller.rolled_in == game.session) + cast
+    step.save(roller.but(rolls=rolls, rolled_in=game.session))
     step.thread = result.thread
     step.save(
         result.but(

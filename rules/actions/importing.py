@@ -30,6 +30,9 @@ def portable(game: Game) -> Game:
         unclaimed=unclaimed,
         conflicts=(),
         results=(),
+        scenes=tuple(
+            scene.but(place=0, setter=None, idea=None) for scene in game.scenes if not scene.thread
+        ),
         doors=tuple(door.but(place=0, wait=None, stakes=(), thread=None) for door in game.doors),
         nemeses=tuple(_untied(nemesis) for nemesis in game.nemeses),
         fallen=tuple(_untied(nemesis) for nemesis in game.fallen),

@@ -75,7 +75,11 @@ class Undo(KeepsUndo):
         for moment in step.game.moments:
             step.change_nemeses(partial(remembering_words, moment=moment))
         if before.session != game.session:
-            step.change(scene=game.scene or before.scene, untold=before.untold)
+            scenes = (scene.but(place=latest.moved_to or scene.place) for scene in before.scenes)
+            reopened = [s for s in scenes if not (game.scenes or (s.thread and latest.moved_to))]
+            step.change(
+                scenes=game.scenes or (*reopened,), dealt=before.dealt, untold=before.untold
+            )
             for recalled in game.results:
                 step.game = counting_untold(step.game, recalled)
             ended: list[Result | Moment] = [*before.results, *before.moments]

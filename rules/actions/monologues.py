@@ -54,9 +54,7 @@ class TakeDie(Action):
             change="traded", result=result.id, who=result.roll.who, narrator=narrator
         )
         moves = (*result.moves, step.take_dice(1, "trade", event))
-        traded = result.but(
-            turn="traded", narrator=narrator, moves=moves, objectors=(), framer=None
-        )
+        traded = result.but(turn="traded", narrator=narrator, moves=moves, objectors=())
         step.save(traded.but(remind_at=time_to_remind(step)))
         step.emit(event)
 

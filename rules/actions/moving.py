@@ -1,5 +1,6 @@
 """Taking a game, whole, to another place."""
 
+from rules.actions.scenes import close_scenes
 from rules.actions.seats import Housekeeping
 from rules.actions.step import KeepsUndo, Step
 from rules.model import limits
@@ -18,10 +19,12 @@ class Move(Housekeeping, KeepsUndo):
 
     def apply(self, step: Step) -> None:
         self.check_host(step)
+        close_scenes(step, lambda scene: scene.thread is not None)
         game = step.game
         step.change(
             removal=LastMove(id=step.new_id(), former_place=self.origin),
             conflicts=tuple(conflict.but(place=self.to) for conflict in game.conflicts),
+            scenes=tuple(scene.but(place=self.to) for scene in game.scenes),
             doors=tuple(door.but(place=self.to) for door in game.doors),
             results=tuple(result.but(place=self.to) for result in game.results),
             nemeses=gathered_at(self.to, game.nemeses),

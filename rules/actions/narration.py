@@ -196,10 +196,9 @@ class PassOn(KeepsUndo):
             )
         if heir.id == step.by:
             raise NotAllowed(_("It is yours already."))
-        framer = step.by if result.framer == heir.id else result.framer
         if result.has_expired:
             result = result.but(passed_in=step.game.session)
-        step.save(result.but(narrator=heir.id, framer=framer, remind_at=time_to_remind(step)))
+        step.save(result.but(narrator=heir.id, remind_at=time_to_remind(step)))
         step.about_session = result.session
         step.emit(
             ResultChanged(change="passed", result=result.id, who=result.roll.who, narrator=heir.id)

@@ -183,7 +183,7 @@ class EndGame(Housekeeping):
         self.check_host(step)
         for player in step.game.players:
             free_dice(step, player.id)
-        step.change(ended=True, results=(), doors=(), fallen=())
+        step.change(ended=True, scenes=(), results=(), doors=(), fallen=())
         step.emit(GameChanged(change="ended"))
 
 

@@ -1,6 +1,7 @@
 """A session's two ends: the roll call, and the top-up."""
 
 from rules.actions.characters import words_used
+from rules.actions.scenes import Deals, NewScene, close_scenes
 from rules.actions.seats import mark_away
 from rules.actions.step import Bookkeeping, KeepsUndo, Step
 from rules.model.events import RollCalled, SessionEnded
@@ -8,6 +9,7 @@ from rules.model.memory import expiring
 from rules.model.phrases import _
 from rules.model.refusals import NotAllowed, OutOfDate
 from rules.model.rulesets import TOP_UP, WORDS_EACH_SESSION, WORDS_SAVED
+from rules.model.spotlight import next_in_the_spotlight
 from rules.model.state import Character, Game, RollCall, Tally
 
 
@@ -20,10 +22,11 @@ class CallTheRoll(KeepsUndo):
         step.emit(RollCalled(change="opened", roll_call=call.id))
 
 
-class Begin(KeepsUndo):
-    """Close the roll call, and mark away those who did not answer."""
+class Begin(Deals):
+    """Close the roll call, mark away those who did not answer, and open a scene."""
 
     roll_call: int
+    place: int = 0
 
     def apply(self, step: Step) -> None:
         call = step.game.roll_call
@@ -33,6 +36,8 @@ class Begin(KeepsUndo):
             mark_away(step, step.seated(player))
         step.change(roll_call=None)
         step.emit(RollCalled(change="begun", roll_call=call.id))
+        if next_in_the_spotlight(step.game) and not step.game.ruleset.has_gm:
+            NewScene(place=self.place, idea=self.idea).apply(step)
 
 
 def unanswered(game: Game, by: int) -> list[int]:
@@ -65,13 +70,14 @@ class EndSession(Bookkeeping):
                 step.save_character(player.id, _with_longer_story(character))
                 if character.pool < TOP_UP and not game.door_of(player.id):
                     step.move_dice(player.id, TOP_UP - character.pool, "top_up", event)
+        close_scenes(step, lambda _scene: True)
         step.game = expiring(step.game, lambda _result: True)
         step.change(
             session=game.session + 1,
             tally=Tally(),
             last_tally=game.tally,
             untold=(),
-            scene=None,
+            dealt=(),
             roll_call=None,
             summonses=(),
             fallen=(),

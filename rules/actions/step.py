@@ -31,6 +31,7 @@ from rules.model.state import (
     Player,
     PoolMove,
     Result,
+    Scene,
     Thread,
     Who,
 )
@@ -88,7 +89,7 @@ class Step:
         self.change(last_id=self.game.last_id + 1)
         return self.game.last_id
 
-    def save(self, item: Player | Conflict | Door | Result | Moment | Nemesis) -> None:
+    def save(self, item: Player | Conflict | Door | Result | Moment | Nemesis | Scene) -> None:
         """Put a new or changed item in its place in the game."""
         game = self.game
         match item:
@@ -106,6 +107,8 @@ class Step:
                 self.game = counting_untold(remembering(game, item), item)
             case Moment():
                 self.game = remembering(game, item)
+            case Scene():
+                self.change(scenes=put(game.scenes, item))
             case Nemesis():
                 self.change(nemeses=put(game.nemeses, item))
 

@@ -6,7 +6,7 @@ from rules.actions.narration import known_result
 from rules.actions.step import KeepsUndo, Step
 from rules.model import limits
 from rules.model.base import Count, find
-from rules.model.events import Noted, Post, SceneOpened, TiedOff, WrittenUp
+from rules.model.events import Noted, Post, TiedOff, WrittenUp
 from rules.model.phrases import N_, _
 from rules.model.refusals import NotAllowed, check_range
 from rules.model.state import Game, Key, Thread
@@ -20,16 +20,6 @@ def thread_named(key: str, name: str, by: int) -> Thread:
 
 def check_session(game: Game, session: int) -> None:
     check_range(session, 1, game.session, N_("The session can be {least} to {most}, not {value}."))
-
-
-class OpenScene(KeepsUndo):
-    title: str
-
-    def apply(self, step: Step) -> None:
-        title = Name.write(self.title, step.by)
-        if step.thread is None:
-            step.change(scene=title)
-        step.emit(SceneOpened(title=title))
 
 
 class AddNote(KeepsUndo):
@@ -76,6 +66,8 @@ class CorrectNote(KeepsUndo):
             if was.note in notes:
                 notes.remove(was.note)
             step.save(result.but(notes=(*notes, *[note] * bool(written))[-limits.NOTES_SHOWN :]))
+        if scene := find(step.game.scenes, was.scene):
+            step.save(scene.but(opening=note if written else None))
         step.about_session = self.session
         post = was.post and was.post.but(persona=written and was.post.persona)
         step.emit(was.but(note=note, post=post))

@@ -189,10 +189,28 @@ class Noted(Frozen):
     post: Post | None = Field(default=None, exclude_if=is_unset)
     is_loose: bool = Field(default=False, exclude_if=is_unset)
 
+    @property
+    def scene(self) -> int | None:
+        """The scene that it is the opening of."""
+        number = self.key.removeprefix("scene-")
+        return (
+            int(number) if number != self.key and number.isdecimal() and not number[10:] else None
+        )
+
 
 class SceneOpened(Frozen):
+    """A later one with the same `scene` gives it another title, or to another character."""
+
     kind: Literal["scene_opened"] = "scene_opened"
-    title: Name
+    title: Name | None
+    scene: Id | None = Field(default=None, exclude_if=is_unset)
+    who: Who | None = Field(default=None, exclude_if=is_unset)
+
+
+class SceneChanged(ConflictEvent):
+    kind: Literal["scene_changed"] = "scene_changed"
+    change: Literal["dealt", "passed"]
+    scene: Id
 
 
 class WrittenUp(Frozen):
@@ -301,6 +319,7 @@ Event = Annotated[
     | ResultChanged
     | Noted
     | SceneOpened
+    | SceneChanged
     | WrittenUp
     | TiedOff
     | DoorChanged

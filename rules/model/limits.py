@@ -21,6 +21,9 @@ OWED = 12
 """By post, how many untold results are still asked for once their characters have cast again."""
 UNTOLD = 999
 NOTES_SHOWN = 3
+SCENES = 12
+IDEAS = 100
+"""How many of a session’s ideas are remembered, so as not to deal one twice."""
 MOMENTS = 8
 TIDINGS = 10
 ANCESTORS = 4

@@ -13,7 +13,7 @@ from rules.model.rulesets import RULE_SETS, RuleSet, RuleSetName
 from rules.model.text import Line, Name, Narration, Remark, Story
 
 FORMAT = 3
-"""The version of the snapshot and of journal entries. Each only adds fields to the last."""
+"""The version of the snapshot and of journal entries."""
 
 Pool = Annotated[int, Field(ge=0, le=limits.POOL)]
 TraitBonus = Annotated[int, Field(ge=0, le=limits.TRAIT_BONUS)]
@@ -26,6 +26,7 @@ RaiseCost = Literal["full", "difference"]
 Key = Annotated[str, Field(max_length=32)]
 MomentName = Literal["called", "defeated", "escaped", "crossed_off", "inherited"]
 Rumour = Literal["defeated", "crossed_off", "undone"]
+Source = Literal["loose_end", "nemesis", "trait", "failure", "knight", "setting"]
 Pings = Literal["auto", "always", "never"]
 
 
@@ -78,6 +79,10 @@ class Player(Frozen):
     away: bool = False
     lapsed: bool = False
     last_named: Count = 0
+    last_scene: Id = Field(default=0, exclude_if=is_unset, description="The latest of their own.")
+    last_set: Id = Field(default=0, exclude_if=is_unset, description="The latest that they set.")
+    rolls: Count = Field(default=0, exclude_if=is_unset, description="In the session `rolled_in`.")
+    rolled_in: Count = Field(default=0, exclude_if=is_unset)
     lessons_left: int = Field(default=0, ge=0, le=limits.LESSONS)
 
     @property
@@ -183,6 +188,38 @@ class Who(Frozen):
     name: Name
 
 
+class Idea(Frozen):
+    """A question of the deck, and what it refers to. What it quotes is read as it is shown."""
+
+    source: Source
+    question: Key
+    subject: Id = Field(default=0, exclude_if=is_unset)
+    step: Count = Field(default=0, exclude_if=is_unset, description="If the journal has it.")
+    key: Key = Field(default="", exclude_if=is_unset, description="That of a loose end.")
+
+
+class Scene(Frozen):
+    """The one that is open in a place. One that was opened by its title is nobody's."""
+
+    id: Id
+    place: int = 0
+    thread: Thread | None = None
+    who: Who | None = None
+    setter: Id | None = None
+    idea: Idea | None = None
+    title: Name | None = None
+    opening: Narration | None = None
+    is_under_way: bool = Field(default=False, description="Whether it is set, or has had a roll.")
+
+    def holds(self, thread: Thread | None) -> bool:
+        return (thread and thread.key) == (self.thread and self.thread.key)
+
+
+def opening_key(scene: int) -> str:
+    """In the journal, a scene's opening is a note with this key."""
+    return f"scene-{scene}"
+
+
 class PoolMove(Frozen):
     who: Who
     before: Pool
@@ -266,7 +303,7 @@ class Result(Tellable):
     turn: Turn | None = None
     is_withheld: bool = Field(default=False, description="Cut short, and not yet rewritten.")
     notes: tuple[Narration, ...] = Field(default=(), max_length=limits.NOTES_SHOWN)
-    framer: Id | None = Field(default=None, description="Who frames the scene after a Monologue.")
+    scene: Id = Field(default=0, exclude_if=is_unset, description="The one that it was cast in.")
     remind_at: AwareDatetime | None = None
     passed_in: Count = Field(
         default=0, exclude_if=is_unset, description="The session that passed it on, once expired."
@@ -460,7 +497,10 @@ class Game(Frozen):
     roll_call: RollCall | None = None
     removal: LastMove | None = None
     session: int = Field(default=1, ge=1, le=10**6)
-    scene: Name | None = Field(default=None, description="The one open in the game's own place.")
+    scenes: tuple[Scene, ...] = Field(default=(), max_length=limits.SCENES)
+    dealt: tuple[Idea, ...] = Field(
+        default=(), max_length=limits.IDEAS, description="This session's ideas, the latest last."
+    )
     tally: Tally = Tally()
     last_tally: Tally | None = None
     untold: tuple[Id, ...] = Field(
@@ -539,6 +579,10 @@ class Game(Frozen):
 
     def tellable(self, number: int) -> Result | Moment | None:
         return find(self.results, number) or find(self.moments, number)
+
+    def scene_in(self, thread: str | None) -> Scene | None:
+        """By the thread's key, or with none in the game's own place."""
+        return next((s for s in self.scenes if (s.thread and s.thread.key) == thread), None)
 
     def encounter_at(self, place: int) -> list[Nemesis]:
         return [nemesis for nemesis in self.nemeses if nemesis.encounter == place]

@@ -12,7 +12,8 @@ from rules.actions.erasure import Forget, erased
 from rules.actions.mistakes import Adjust
 from rules.actions.narration import Narrate
 from rules.actions.nemeses import AddNemesis
-from rules.actions.story import AddPost, OpenScene, WriteUp
+from rules.actions.scenes import OpenScene
+from rules.actions.story import AddPost, WriteUp
 from rules.actions.traits import AddTrait
 from rules.model.events import Noted, TiedOff
 from rules.model.text import Narration

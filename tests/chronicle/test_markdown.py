@@ -4,7 +4,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from bot.chronicle.book import publish
-from rules.actions.story import OpenScene
+from rules.actions.scenes import OpenScene
 from rules.model.text import Name
 from tests.chronicle.campaigns import HOSTILE, hostile, winter
 from tests.chronicle.tables import ANA, Table

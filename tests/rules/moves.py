@@ -28,11 +28,12 @@ from rules.actions.nemeses import (
     ShareNemesis,
 )
 from rules.actions.roll_requests import Dismiss, RequestRoll
+from rules.actions.scenes import OpenScene
 from rules.actions.seats import EndGame, Here, Join, Leave, MarkAway, Remove, SetHost
 from rules.actions.sessions import Begin, CallTheRoll, EndSession
 from rules.actions.settings import ChangeSettings, settings_of
 from rules.actions.step import Action
-from rules.actions.story import AddNote, AddPost, OpenScene, TieOff, WriteUp
+from rules.actions.story import AddNote, AddPost, TieOff, WriteUp
 from rules.actions.suggestions import RevealLists, SuggestTrait, TakeSuggestion, TellIt, WriteList
 from rules.actions.tidings import AdoptHeir, HearOf, LiveOn
 from rules.actions.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait

@@ -38,7 +38,10 @@ class CharacterCard(LiveCardOf[Played]):
             head=heading(game, player, character, state),
             body=whole if height_of(*whole) <= _MOST_LINES else in_short(character, _MOST_LINES),
             controls=rows(
-                buttons.new_conflict(), buttons.sheet(), when(game.has_nemeses, name_nemesis)
+                buttons.new_scene(game, character.id, "primary"),
+                buttons.new_conflict(),
+                buttons.sheet(),
+                when(game.has_nemeses, name_nemesis),
             ),
             tone=Tone.STAR,
             portrait=portrait_of(table, player, character.portrait),

@@ -6,12 +6,14 @@ from bot.cards import buttons
 from bot.cards.help.topics import TOPICS, Topic, how_a_roll_goes
 from bot.cards.help.waiting import waiting_for
 from bot.cards.nemesis.calling import is_low_on_dice, low_on_dice
+from bot.cards.scene.up_next import next_scene_line, scene_line
 from bot.ui.card import Button, Card, Menu, Option, controls, lines, menu, paragraphs, row
 from bot.ui.controls import does
 from bot.ui.paging import page_line, turning, within
 from rules.model import limits
 from rules.model.phrases import _, joined
 from rules.model.rulesets import RULE_SETS, RuleSet
+from rules.model.spotlight import next_in_the_spotlight
 from rules.model.state import Game
 
 
@@ -71,9 +73,12 @@ def _what_to_do(game: Game | None, player: int) -> tuple[str, tuple[Button, ...]
         advice = _("**You need a character.** A ready-made one is quickest.")
         return advice, buttons.ways_in()
     advice = _("**Play the scene.** When you want something that may go wrong, roll.")
+    scenes = [scene_line(game, scene) for scene in game.scenes] or [next_scene_line(game) or ""]
+    advice = joined([advice, *scenes], "\n")
     if is_low_on_dice(game, player):
         advice = joined([advice, low_on_dice(game.pool_of(player))], "\n")
-    return advice, (buttons.new_conflict(), buttons.sheet())
+    opening = () if game.gm or not next_in_the_spotlight(game) else (buttons.next_scene(game),)
+    return advice, (*opening, buttons.new_conflict(), buttons.sheet())
 
 
 def _topics(ruleset: RuleSet, shown: Topic) -> Menu | None:

@@ -10,6 +10,7 @@ from bot.cards.door.card import DoorCard
 from bot.cards.live import LiveCard
 from bot.cards.names import character_name, player_name
 from bot.cards.result.card import ResultCard
+from bot.cards.scene.card import SceneCard, scene_name
 from bot.ui.markup import escape
 from rules.actions.suggestions import still_listening
 from rules.actions.waits import still_awaited
@@ -24,12 +25,20 @@ Waiting = tuple[str, LiveCard]
 def waiting_for(game: Game, player: int) -> list[Waiting]:
     """Oldest first, as ids are given out in order."""
     every = (
+        *_scenes(game, player),
         *_rolls(game, player),
         *_tellings(game, player),
         *_drafts(game, player),
         *_requests(game, player),
     )
     return sorted(every, key=lambda waiting: waiting[1].number)
+
+
+def _scenes(game: Game, player: int) -> Iterator[Waiting]:
+    for scene in game.scenes:
+        if scene.setter == player and not scene.is_under_way:
+            asking = _("Set {scene}, aloud or in writing.", scene=scene_name(game, scene))
+            yield f"🎬 {asking}", SceneCard(scene.id)
 
 
 def _rolls(game: Game, player: int) -> Iterator[Waiting]:

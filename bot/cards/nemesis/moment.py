@@ -1,9 +1,10 @@
 """A Nemesis's entrance, defeat, escape or end, which anyone may tell, at once or later."""
 
+from bot.cards import buttons
 from bot.cards.lasting import LastingCard
 from bot.cards.live import Terms, agreeing_to
 from bot.cards.names import nemesis_name, player_name, pool_lines
-from bot.ui.card import Button, Card, Tone, lines, paragraphs, rows, when
+from bot.ui.card import Button, Card, Tone, lines, paragraphs, rows
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
 from bot.ui.prose import as_prose
@@ -37,10 +38,12 @@ class MomentCard(LastingCard[Moment]):
         ]
         teller = small(joined(facts, " · "))
         button = Button(_("Edit") if told else _("Narrate"), does("narrate", moment.id))
+        is_a_turn = moment.change in ("called", "defeated")
+        onward = (buttons.new_conflict(), buttons.new_scene(table.game, moment.id)) * is_a_turn
         return Card(
             head=lines(small("↩️ " + _("This was undone.")) if moment.is_undone else head, teller),
             body=paragraphs(as_prose(told) if told and not moment.from_post else None),
-            controls=rows(when(not moment.is_undone, button)),
+            controls=() if moment.is_undone else rows(button, *onward),
             tone=Tone.DUSK if told or moment.ally else None,
         )
 

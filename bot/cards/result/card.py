@@ -68,7 +68,7 @@ class ResultCard(LastingCard[Result]):
             untold = rows(narrate_button(result), buttons.more(self)) if result.is_untold else ()
             card = _roll_card(game, result, speaking, small(captions.turn(result.turn)))
             return replace(card, controls=untold)
-        news = (who_speaks(game, result), _framing(game, result), _objections(game, result))
+        news = (who_speaks(game, result), _objections(game, result))
         return replace(
             _roll_card(game, result, *news, _lapses(game, result)),
             foot=small(_lesson(game, result)) if result.teaches and not result.narration else "",
@@ -103,6 +103,7 @@ class ResultCard(LastingCard[Result]):
             when(may_relent, Button(_("Take it back"), does("relent", result.id))),
             exit_button(game, result, "escape"),
             buttons.call_nemesis(game),
+            buttons.end_session(game),
             menus=controls(_mark_away([p for p in _lapsed(game, result) if p.id != player])),
         )
 
@@ -190,12 +191,6 @@ def who_speaks(game: Game, result: Result) -> str:
     return _(template, player=player_name(game, result.narrator))
 
 
-def _framing(game: Game, result: Result) -> str | None:
-    if result.framer is None or not game.seated(result.framer):
-        return None
-    return small(_("{player} frames the next scene.", player=player_name(game, result.framer)))
-
-
 def _objections(game: Game, result: Result) -> str | None:
     if result.turn == "deadly":
         return "💀 " + _("This failure was held **deadly**.")
@@ -251,9 +246,10 @@ def _lesson(game: Game, result: Result) -> str:
 
 def _controls(card: ResultCard, game: Game, result: Result) -> Controls:
     narrate = narrate_button(result)
+    new_scene = buttons.new_scene(game, max(result.id, result.scene))
     if result.roll.facts.is_death:
         ways_in = () if game.character_of(result.roller) else buttons.ways_in()
-        return controls(row(narrate, buttons.more(card)), row(*ways_in))
+        return controls(row(narrate, new_scene, buttons.more(card)), row(*ways_in))
     trade = Beside(
         small(_("Or gain a die, and let another tell it.")),
         Button(_("Take a die"), does("take_die", result.id)),
@@ -262,8 +258,9 @@ def _controls(card: ResultCard, game: Game, result: Result) -> Controls:
     is_asked = result.objectors and result.turn is None
     return controls(
         trade if may_trade(game, result) else None,
-        row(narrate, buttons.new_conflict(), buttons.more(card), *exits),
+        row(narrate, buttons.new_conflict(), new_scene, buttons.more(card)),
         row(
+            *exits,
             when(is_asked and is_standing_victory(result), _end_monologue(result)),
             when(is_asked and _may_die(game, result), _deadly(result)),
         ),

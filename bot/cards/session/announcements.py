@@ -7,7 +7,8 @@ from bot.cards.nemesis.announcements import cards_brought_back
 from bot.cards.session.roll_call import RollCallCard, RollCallPing
 from bot.cards.session.undoing import what_undo_changes
 from bot.cards.table.card import tally_in_words
-from bot.ui.card import Card, lines, paragraphs, rows
+from bot.ui.card import Button, Card, lines, paragraphs, rows
+from bot.ui.controls import does
 from bot.ui.markup import escape, small
 from rules.model import events
 from rules.model.phrases import N_, _, listed
@@ -63,6 +64,6 @@ def _ended(event: events.SessionEnded, news: Announcement) -> None:
         ),
         body=paragraphs(lines(pool_lines(moves), unraised if low else None)),
         foot=small(_("Session {session} has begun.", session=event.session + 1)),
-        controls=rows(buttons.new_conflict(), buttons.table()),
+        controls=rows(Button(_("Chronicle"), does("chronicle")), buttons.roll_call()),
     )
     news.say(ended)

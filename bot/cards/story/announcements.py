@@ -2,14 +2,9 @@
 
 from bot.cards.announcement import Announcement, add_event
 from bot.ui.markdown import excerpt
-from bot.ui.markup import escape, small
+from bot.ui.markup import small
 from rules.model import events, limits
 from rules.model.phrases import _
-
-
-@add_event.register
-def _scene_opened(event: events.SceneOpened, news: Announcement) -> None:
-    news.say(f"### 🎬 {escape(event.title)}")
 
 
 @add_event.register

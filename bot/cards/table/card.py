@@ -19,6 +19,8 @@ from bot.cards.names import (
 )
 from bot.cards.result.card import ResultCard
 from bot.cards.result.questions import result_option
+from bot.cards.scene.card import SceneCard
+from bot.cards.scene.up_next import next_scene_line, scene_line
 from bot.ui.card import Button, Card, Menu, Option, controls, lines, menu, paragraphs, row, when
 from bot.ui.controls import Address, does
 from bot.ui.markup import countdown, escape, small
@@ -28,6 +30,7 @@ from rules.model.memory import is_owed
 from rules.model.names import title
 from rules.model.phrases import N_, _, joined, listed, ngettext
 from rules.model.quorum import is_vetoed
+from rules.model.spotlight import next_in_the_spotlight
 from rules.model.state import Conflict, Door, Game, Nemesis, Player, Tally
 from rules.store import Table
 
@@ -44,7 +47,7 @@ class TableCard(LiveCardOf[Game]):
 
     def _draw(self, table: Table, game: Game) -> Card:
         last = game.last_tally if not game.tally.rolls else None
-        waits = list(_waits(game))
+        waits, has_scenes = list(_waits(game)), not game.gm and next_in_the_spotlight(game)
         if waits[_FEW_WAITS:]:
             waits = [(small(text), card) for text, card in waits]
         facts = [
@@ -56,14 +59,13 @@ class TableCard(LiveCardOf[Game]):
             head=lines(
                 f"### {escape(game.name)}",
                 small(joined(facts, " · ")),
-                f"🎬 {escape(game.scene)}" if game.scene else None,
             ),
             body=paragraphs(
                 _("**Last session:** {tally}.", tally=tally_in_words(last)) if last else None,
                 lines(*(_seat(game, player) for player in game.players))
                 or _("Every seat is empty."),
                 _nemeses(table),
-                lines(*(text for text, _card in waits)) or small(_("Nobody is waited for.")),
+                lines(*(text for text, _card in waits), _up_next(game, is_busy=bool(waits))),
                 small(_("Played here before the import? Claim your seat."))
                 if game.unclaimed
                 else None,
@@ -72,6 +74,7 @@ class TableCard(LiveCardOf[Game]):
             controls=controls(
                 claim_menu(game),
                 row(
+                    when(has_scenes, buttons.next_scene(game)),
                     buttons.new_conflict(),
                     buttons.sheet(),
                     buttons.more(self),
@@ -102,9 +105,7 @@ class TableCard(LiveCardOf[Game]):
                 player == game.gm and game.has_nemeses,
                 Button(_("Name a Nemesis"), does("name_nemesis")),
             ),
-            Button(_("End session"), does("ask_end"))
-            if game.tally.rolls
-            else Button(_("Roll call"), does("start_session")),
+            buttons.end_session(game) or buttons.roll_call(),
             menus=controls(
                 menu(_("Show a result again"), does("show_result"), results),
                 menu(_("Mark away"), does("mark_away"), markable),
@@ -183,7 +184,17 @@ def _in_play(table: Table, nemesis: Nemesis) -> str:
     return ("👁️ " if place is None else "⚔️ ") + joined(facts, " · ")
 
 
+def _up_next(game: Game, *, is_busy: bool) -> str | None:
+    """While a roll is open or a scene is yet to be set, that is what is next."""
+    if game.conflicts or game.doors or any(s.setter and not s.is_under_way for s in game.scenes):
+        return None
+    if coming := next_scene_line(game):
+        return small(coming) if is_busy else f"🎬 {coming}"
+    return None if is_busy else small(_("Play begins once someone has a character."))
+
+
 def _waits(game: Game) -> Iterator[tuple[str, Address]]:
+    yield from ((scene_line(game, scene), SceneCard(scene.id)) for scene in game.scenes)
     yield from ((_waiting(game, door), DoorCard(door.id)) for door in game.doors)
     yield from ((_waiting(game, c), ConflictCard(c.id)) for c in game.conflicts)
     for result in (each for each in game.results if is_owed(game, each)):

@@ -15,3 +15,8 @@ CREATE TABLE erased (
 -- Whether a past card still shows words that have been erased.
 ALTER TABLE past_cards ADD COLUMN is_behind INTEGER NOT NULL DEFAULT 0;
 CREATE INDEX past_cards_behind ON past_cards (game) WHERE is_behind;
+
+UPDATE snapshots SET body = converted_game(CAST(body AS BLOB))
+WHERE converted_game(CAST(body AS BLOB)) IS NOT NULL;
+UPDATE undo SET body = converted_game(CAST(body AS BLOB))
+WHERE converted_game(CAST(body AS BLOB)) IS NOT NULL;

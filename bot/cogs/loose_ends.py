@@ -1,23 +1,17 @@
-"""Scenes and loose ends."""
+"""Loose ends."""
 
 from bot.cards.story.loose_ends import ENDS_ON_A_PAGE, end_mark, loose_ends_card
 from bot.chronicle.loose_ends import OpenEnds
-from bot.cogs.base import SESSION_GROUP, Cog, command
+from bot.cogs.base import Cog
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.storage import look_ups
-from rules.actions.story import OpenScene, TieOff
+from rules.actions.story import TieOff
 from rules.model.phrases import _
 from rules.model.refusals import OutOfDate
 
 
-class StoryCog(Cog):
-    group = SESSION_GROUP
-
-    @command(_("Open a scene in this channel"), title=_("What it is called in the book"))
-    async def scene(self, context: Context, title: str) -> None:
-        await context.play(OpenScene(title=title))
-
+class LooseEndsCog(Cog):
     @on_press("loose_ends")
     async def loose_ends(self, context: Context, number: int) -> None:
         ends = await context.look_up(look_ups.open_ends, on_a_page=ENDS_ON_A_PAGE, page=number)

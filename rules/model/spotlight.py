@@ -1,0 +1,30 @@
+"""Whose scene is next, and who sets it. An open scene counts as its players' latest."""
+
+from rules.model.state import Game, Player
+
+
+def next_in_the_spotlight(game: Game) -> Player | None:
+    """The longest without a scene, then the fewest rolls this session, then the first seat."""
+
+    def claim(player: Player) -> tuple[int, int]:
+        open_scenes = (s.id for s in game.scenes if s.who and s.who.player == player.id)
+        rolls = player.rolls if player.rolled_in == game.session else 0
+        return max(open_scenes, default=player.last_scene), rolls
+
+    return min((player for player in game.present if player.in_play), key=claim, default=None)
+
+
+def next_to_set(game: Game, whose: int) -> int:
+    """The others take turns, and one who has just had a Monologue is passed over once."""
+    if game.gm:
+        return game.gm
+    seats = [player.id for player in game.players]
+    just_spoke = [r.narrator for r in game.results[-1:] if r.roll.is_monologue(r.turn)]
+
+    def turn(player: Player) -> tuple[bool, int, int]:
+        open_scenes = (scene.id for scene in game.scenes if scene.setter == player.id)
+        to_the_left = (seats.index(player.id) - seats.index(whose)) % len(seats)
+        return player.id in just_spoke, max(open_scenes, default=player.last_set), to_the_left
+
+    others = [player for player in game.present if player.id != whose]
+    return min(others, key=turn).id if others else whose
