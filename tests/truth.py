@@ -6,6 +6,8 @@ from collections import Counter
 from bot.cards.subjects import card_at
 from bot.discord_api.components import message_fields
 from bot.locales import in_language_of
+from bot.storage import look_ups
+from bot.storage.files import reading
 from bot.ui.controls import Press
 from bot.ui.paging import page
 from tests.limits import walk
@@ -39,14 +41,24 @@ def drawn(card, table, emoji=None):
     return essence(fields["view"].to_components())
 
 
-def check_true(table, messages, emoji=None):
+def with_what_it_cites(card, table, database):
+    if (idea := card.cites(table.game)) is None:
+        return card
+    with reading(database) as db:
+        return card.citing(look_ups.cited_by(db, table.id, idea))
+
+
+def check_true(table, messages, emoji=None, database=None):
     """Each message, given as its components, is the one true copy of its card or is history."""
     copies = Counter()
     for components in messages:
         presses = [Press.decode(p["custom_id"]) for p in walk(components) if "custom_id" in p]
         card = card_at(presses[0].address) if presses else None
         if card and card.is_open(table.game):
-            shown, true = essence(components), drawn(card, table, emoji)
+            shown, true = (
+                essence(components),
+                drawn(with_what_it_cites(card, table, database), table, emoji),
+            )
             assert shown == true, (card, set(map(str, shown)) ^ set(map(str, true)))
             copies[card] += 1
         else:
@@ -58,4 +70,4 @@ async def check_channel(evening):
     table = await evening.table()
     with in_language_of(table.game):
         messages = [m.stored.components for m in evening.messages()]
-        check_true(table, messages, evening.env.bot.services.emoji)
+        check_true(table, messages, evening.env.bot.services.emoji, evening.database)

@@ -38,6 +38,7 @@ class InfoCog(Cog):
         await context.show_page(help_card(game, player, topic, number))
 
     @on_press("more")
+    @on_press("bonuses")
     async def more(self, context: Context, address: str) -> None:
         await context.show_more(_card(address))
 

@@ -22,12 +22,6 @@ class SessionCog(Cog):
         else:
             await self.call_the_roll(context)
 
-    @on_press("end_and_start")
-    async def end_and_start(self, context: Context, session: int) -> None:
-        await context.play(EndSession(session=session))
-        context.press = None  # Its terms were those of the session that has now ended.
-        await self.call_the_roll(context)
-
     @on_press("carry_on")
     async def call_the_roll(self, context: Context) -> None:
         game = context.seated_step().game

@@ -34,6 +34,16 @@ _INTENTIONS = (
     (N_("make the gatekeeper admit who paid him"), N_("turning the watch against us")),
     (N_("keep the last lantern lit through the storm"), N_("losing the pilgrims in the dark")),
 )
+_OPENINGS = (
+    N_(
+        "It is dusk at the north gate, and the watch has gone missing. What does {name} want here? "
+        "If it could go wrong, press **New conflict**."
+    ),
+    N_(
+        "We are on the lake, far from either shore, and the ice has begun to talk. What does "
+        "{name} want here? If it could go wrong, press **New conflict**."
+    ),
+)
 _VILLAIN, _ABOUT = (
     N_("The Tallow Duke"),
     N_("A demon of small flames, who buys lanterns and never lights them."),
@@ -64,7 +74,13 @@ class Touch:
     occasion: object = None
 
 
-Move = Command | Touch
+@dataclass(frozen=True)
+class Say:
+    name: str
+    occasion: object = None
+
+
+Move = Command | Touch | Say
 
 
 class Companion:
@@ -87,10 +103,12 @@ class Companion:
         with in_language_of(table.game):
             moves = list(self._moves(table.game, table.players.get(self._hands.actor.id, 0)))
         for move in moves:
-            what = move.name if isinstance(move, Command) else move.control
+            what = move.control if isinstance(move, Touch) else move.name
             if (attempt := f"{table.id} {what} {move.occasion}") not in self._tried:
                 if isinstance(move, Command):
                     await self._hands.run(move.name, move.options)
+                elif isinstance(move, Say):
+                    await self._hands.actor.send(self._hands.channel, move.name)
                 else:
                     await self._hands.use(table.id, move.address, move.control, move.value)
                 self._tried.add(attempt)
@@ -109,6 +127,10 @@ class Companion:
         for conflict in game.conflicts:
             own = conflict.player == me
             yield from self._roll(game, conflict) if own else self._answer(game, me, conflict)
+        for scene in game.scenes:
+            if scene.who and scene.setter == me and not scene.is_under_way:
+                opening = _(_OPENINGS[scene.id % len(_OPENINGS)], name=scene.who.name.text)
+                yield Say(opening, occasion=scene.id)
         for result in game.results:
             yield from self._react(game, me, result)
         if seat.character and not seat.character.draft:
@@ -205,11 +227,12 @@ class Companion:
 
     def _declare(self, game: Game, me: int, character: Character) -> Iterator[Move]:
         said = self._hands.last_said() if self._leads else None
-        if said and _says(said.content, _("your turn")):
+        own = [s.id for s in game.scenes if s.who and s.who.player == me and not s.is_under_way]
+        if occasion := (said and _says(said.content, _("your turn")) and said.id) or own:
             want, avoid = map(_, self._random.choice(_INTENTIONS))
             options = {"want": want, "avoid": avoid, "gamble": min(game.free_dice(me), 2)}
             trait = {"trait": character.traits[0].name.text} if character.traits else {}
-            yield Command("declare", options | trait, occasion=said.id)
+            yield Command("declare", options | trait, occasion=occasion)
 
 
 def _says(text: object, words: str) -> bool:

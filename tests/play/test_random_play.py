@@ -22,6 +22,7 @@ COMMANDS = [
     ("narrate", {}),
     ("narrate", {"text": "So it *goes*"}),
     ("session recap", {}),
+    ("session scene", {"title": "The gate"}),
     ("session note", {"text": "Who?", "loose_end": True}),
     ("game away", {}),
     ("game host", {}),
@@ -128,7 +129,7 @@ async def settle(evening, *channels):
     # Another game may have begun in a channel that this one left.
     ours = [m for old in left for m in evening.messages(old) if f":{table.id}:" in str(m.controls)]
     shown = [message.stored.components for message in ours + evening.messages(here)]
-    check_true(table, shown, evening.env.bot.services.emoji)
+    check_true(table, shown, evening.env.bot.services.emoji, evening.database)
 
 
 async def take_a_turn(evening, player, rng, commands=COMMANDS):

@@ -28,7 +28,7 @@ from rules.actions.nemeses import (
     ShareNemesis,
 )
 from rules.actions.roll_requests import Dismiss, RequestRoll
-from rules.actions.scenes import OpenScene
+from rules.actions.scenes import AnotherIdea, GiveScene, NewScene, OpenScene, PassSceneOn, SetScene
 from rules.actions.seats import EndGame, Here, Join, Leave, MarkAway, Remove, SetHost
 from rules.actions.sessions import Begin, CallTheRoll, EndSession
 from rules.actions.settings import ChangeSettings, settings_of
@@ -44,7 +44,7 @@ from rules.model.base import NOBODY
 from rules.model.events import TraitChanged
 from rules.model.phrases import LanguageCode
 from rules.model.quorum import awaited
-from rules.model.state import Due, Who
+from rules.model.state import Due, Idea, Who
 from rules.model.text import Line, Name, Narration
 from tests.rules.sitting import DAWN
 
@@ -470,6 +470,20 @@ class Mover:
                 OpenScene(title=self.text()),
                 WriteUp(session=session, title=self.maybe_text(limits.NAME), summary=text),
                 TieOff(key=f"n{self.game.last_id}", text=Narration(text="A debt", by=by)),
+            ]
+        )
+
+    @move(3)
+    def play_a_scene(self):
+        by, scenes = self.anyone(), [scene.id for scene in self.game.scenes]
+        idea, scene = Idea(source="setting", question="q"), self.pick([*scenes, 0])
+        return by, self.pick(
+            [
+                NewScene(idea=idea, after=self.pick([None, scene])),
+                AnotherIdea(scene=scene, idea=idea),
+                GiveScene(scene=scene, player=self.anyone(), idea=idea),
+                PassSceneOn(scene=scene, to=self.anyone()),
+                SetScene(scene=scene, title=self.maybe_text(limits.NAME), opening=self.text()),
             ]
         )
 

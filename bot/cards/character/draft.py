@@ -58,11 +58,21 @@ _DROP = "drop"
 def draft_card(table: Table, player: int, draft: Character, address: Address) -> Card:
     game = table.game
     suggest = Button(_("Suggest a Trait"), does("suggest", draft.id))
+    needs_traits = not _is_complete(game.ruleset, draft) or not draft.traits
+    may_tell = listeners(game, player) and not (draft.hearing or draft.suggestions)
     return Card(
         head=heading(game, player, draft, _("A draft")),
         body=_body(game, player, draft),
         foot="" if draft.hearing else small(_next_step(game, player, draft)),
         controls=rows(
+            when(
+                may_tell and needs_traits and not too_many_traits(game.ruleset, draft),
+                _tell_it(draft),
+            ),
+            when(
+                _needs_bonuses(game.ruleset, draft),
+                Button(_("Bonuses"), does("bonuses", address), "primary"),
+            ),
             write_list_button(draft) if draft.hearing else when(game.players[1:], suggest),
             Button(_("Edit"), does("edit", draft.id)),
             Button(_("Ready"), does("ready", draft.id), "success"),
@@ -95,7 +105,7 @@ def draft_menus(game: Game, owner: int, draft: Character, player: int) -> Card:
             *suggestion_menus(game, draft),
             *(_bonus_menu(ruleset, draft, trait) for trait in draft.traits[:_BONUS_MENUS]),
             row(
-                when(may_tell, Button(_("Tell it"), does("tell_it", draft.id))),
+                when(may_tell, _tell_it(draft)),
                 when(draft.hearing, Button(_("Reveal the lists"), does("reveal", draft.id))),
                 when(_is_complete(ruleset, draft), buttons.new_conflict()),
             ),
@@ -140,6 +150,15 @@ def _is_complete(ruleset: RuleSet, draft: Character) -> bool:
     return ruleset.starting_traits is None or len(draft.traits) in ruleset.starting_traits
 
 
+def _needs_bonuses(ruleset: RuleSet, draft: Character) -> bool:
+    has_traits = draft.traits and _is_complete(ruleset, draft) and not draft.hearing
+    return bool(has_traits) and not any(trait.bonus for trait in draft.traits)
+
+
+def _tell_it(draft: Character) -> Button:
+    return Button(_("Tell it"), does("tell_it", draft.id), "primary")
+
+
 def _pool_left(ruleset: RuleSet, draft: Character) -> str:
     return lines(
         _("**Pool: {pool}** left of {start}", pool=draft.pool, start=ruleset.starting_pool),
@@ -153,8 +172,12 @@ def _next_step(game: Game, owner: int, draft: Character) -> str:
         template = N_("{player} can drop Traits behind More.")
     elif draft.suggestions and not _is_complete(game.ruleset, draft):
         template = N_("{player} takes suggestions behind More, up to {needed} Traits in all.")
+    elif not _is_complete(game.ruleset, draft) and listeners(game, owner):
+        template = N_("{player} needs {needed} Traits. Tell it has the others list some.")
     elif not _is_complete(game.ruleset, draft):
         template = N_("{player} needs {needed} Traits: from Edit, or from the others.")
+    elif _needs_bonuses(game.ruleset, draft):
+        template = N_("{player} can buy Bonuses: each point is a die when that Trait helps.")
     elif draft.suggestions and draft.traits:
         return ""  # It is tall enough, and nothing is left that its owner has to do.
     else:

@@ -14,6 +14,7 @@ from rules.model.rulesets import ADVISED_POOL, TOP_UP, WORDS_EACH_SESSION, WORDS
 Topic = Literal[
     "now",
     "example",
+    "scenes",
     "conflicts",
     "characters",
     "death",
@@ -84,6 +85,27 @@ def _example(ruleset: RuleSet) -> list[Page]:
         ),
     )
     return [character, roll]
+
+
+def _scenes(ruleset: RuleSet) -> list[Page]:
+    opening = (
+        _("The GM presses **New scene**, behind More, and gets an idea in private.")
+        if ruleset.has_gm
+        else _("Press **New scene**. I say whose turn it is, who sets it, and deal an idea.")
+    )
+    page = (
+        opening,
+        _(
+            "**To set it,** say where we are, who else is here, and what is about to go wrong. "
+            "Leave what the characters do to their players."
+        ),
+        _(
+            "**Then talk.** When anyone wants something that could go wrong, and failing would be "
+            "interesting, they press **New conflict**."
+        ),
+        _("When the question is answered, open the next. One or two rolls make a scene."),
+    )
+    return [page]
 
 
 def _conflicts(ruleset: RuleSet) -> list[Page]:
@@ -377,7 +399,7 @@ def _story(_ruleset: RuleSet) -> list[Page]:
             "Or just write a post. In its menu choose Apps, then **Use as narration** or **Add "
             "to chronicle**."
         ),
-        _("Each thread is a scene, and `/poolaris session scene` opens one in the channel."),
+        _("Each thread has its own scenes. `/poolaris session scene` opens one by its title."),
     )
     keeping = (
         _(
@@ -431,6 +453,7 @@ def _ruling(*sentences: str) -> str:
 
 TOPICS: dict[Topic, tuple[str, Callable[[RuleSet], list[Page]]]] = {
     "example": (N_("An example"), _example),
+    "scenes": (N_("Scenes"), _scenes),
     "conflicts": (N_("Conflicts"), _conflicts),
     "characters": (N_("Characters"), _characters),
     "death": (N_("Death’s door"), _death),

@@ -31,7 +31,7 @@ class EndingQuestion(PrivateCardOf[Game]):
         )
 
     def _terms(self, game: Game, subject: Game) -> Terms:
-        return agreeing_to(tuple(_costs(game)), "end_session", "end_and_start")
+        return agreeing_to(tuple(_costs(game)), "end_session")
 
 
 class UnendedQuestion(EndingQuestion):
@@ -41,7 +41,7 @@ class UnendedQuestion(EndingQuestion):
         return question_card(
             _("Session {session} was never ended. End it first?", session=game.session),
             lines(_("Pools below {pool} are topped up.", pool=TOP_UP), *_costs(game)),
-            Button(_("End it and go on"), does("end_and_start", game.session), "primary"),
+            Button(_("End session"), does("end_session", game.session), "primary"),
             Button(_("Stay in session {session}", session=game.session), does("carry_on")),
         )
 
