@@ -90,10 +90,12 @@ async def _use(context: Context, post: Words, use: Use) -> None:
             check_is_author(context.game, context.player, earlier)
     if use == "narration":
         await place(context, post)
-    elif told and as_typed(told.narration) != Narration.write(post["text"], context.player).text:
+    elif told is None:
+        await _add(context, post)
+    elif as_typed(told.narration) != Narration.write(post["text"], context.player).text:
         await _retell(context, post, told.result)
     else:
-        await _add(context, post)
+        await context.show_page(noted_card())
 
 
 async def _retell(context: Context, post: Words, number: int) -> None:

@@ -46,7 +46,10 @@ class Forgetting:
         return text.but(by=enrolled.entry.by)
 
     async def _forget_in(self, game_id: int, account: int) -> None:
-        authors = await self.eraser.record_forgetting(game_id, account)
+        authors = await self.eraser.selves_of(game_id, account)
+        # First, since after a crash only this game's link would lead to them.
+        await self._forget_stand_ins(game_id, authors)
+        await self.eraser.record(game_id, authors)
         try:
             outcome = await self.engine.act(game_id, account, Forget())
         except (NoGame, UnreadableGame, BrokenGame):
@@ -57,6 +60,9 @@ class Forgetting:
                 await self.eraser.blank_journal(game_id, authors)  # Cards are drawn from it.
             finally:
                 await self.delivery.show(outcome)
+        await self._forget_stand_ins(game_id, authors)  # One may have been enrolled meanwhile.
+
+    async def _forget_stand_ins(self, game_id: int, authors: set[int]) -> None:
         for author in authors:
             await self.everywhere(_stand_in(game_id, author))
 

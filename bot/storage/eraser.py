@@ -115,25 +115,24 @@ class Eraser:
 
     async def delete_game(self, game_id: int) -> None:
         """Make a game vanish at once. `finish` then removes its journal."""
-        await self._record(game_id, [WHOLE_GAME])
+        await self.record(game_id, [WHOLE_GAME])
         await self._database.write(partial(remove_game, game_id))
         self.has_work = True
 
-    async def record_forgetting(self, game_id: int, account: int) -> set[int]:
-        """Log that a person is about to be forgotten in a game, and return their ids there."""
+    async def selves_of(self, game_id: int, account: int) -> set[int]:
+        """A person's ids in a game, even one that does not load."""
         rows = await self._database.read(
             "SELECT player, CAST(ifnull(body, '') AS BLOB) FROM accounts"
             " LEFT JOIN snapshots USING (game) WHERE game = ? AND account = ?",
             *(game_id, account),
         )
-        authors = {each for player, stored in rows for each in selves_in(text_of(stored), player)}
-        await self._record(game_id, authors)
-        self.has_work = True
-        return authors
+        return {each for player, stored in rows for each in selves_in(text_of(stored), player)}
 
-    async def _record(self, game_id: int, players: Collection[int]) -> None:
+    async def record(self, game_id: int, players: Collection[int]) -> None:
+        """Log an erasure that is about to take place."""
         path, now = self._database.path, self._clock()
         await asyncio.to_thread(erasure_log.record, path, game_id, players, now)
+        self.has_work = True
 
     async def forget_in_unreadable(self, game_id: int, authors: set[int]) -> None:
         await self._database.write(lambda db: blank_snapshot(db, game_id, authors))

@@ -52,7 +52,10 @@ def telling_by_post(db: sqlite3.Connection, game_id: int, key: str) -> Narrated 
     """The telling that this post still is."""
     entry = _last(db, game_id, "told_by_post", key)
     told = next(events_in([entry] if entry else [], Narrated), None)
-    return told if told and _last(db, game_id, "narrated", told.result) == entry else None
+    if told is None or _last(db, game_id, "narrated", told.result) != entry:
+        return None
+    moment = _last(db, game_id, "moment", told.result)
+    return None if moment and _last(db, game_id, "undone", moment.step) else told
 
 
 def _last(db: sqlite3.Connection, game_id: int, kind: Kind, subject: int | str) -> Entry | None:

@@ -10,6 +10,7 @@ from bot.storage import erasure_log, journal
 from bot.storage.eraser import blank_entries, blank_snapshot, remove_game
 from bot.storage.erasure_log import WHOLE_GAME
 from bot.storage.files import writing
+from bot.storage.live_messages import note_step
 from bot.storage.store import read_table
 from bot.storage.unreadable import UnreadableGame
 from bot.ui.controls import key_for
@@ -55,3 +56,4 @@ def _erase(db: sqlite3.Connection, game_id: int, players: set[int], now: datetim
         db.execute("REPLACE INTO snapshots VALUES (?, ?, ?)", snapshot)
         db.execute("UPDATE games SET next_reminder = 0 WHERE id = ? AND NOT ended", (game_id,))
     blank_snapshot(db, game_id, players)
+    note_step(db, game_id)

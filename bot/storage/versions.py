@@ -12,7 +12,7 @@ from bot.storage import event_index
 from bot.storage.eraser import promise_compaction
 from bot.storage.event_index import IndexKey
 from bot.storage.look_ups import entry_at
-from rules.actions.erasure import texts_in, without_prose
+from rules.actions.erasure import corrected, texts_in
 from rules.model.events import CharacterChanged, Entry, Event, Narrated, Noted
 from rules.model.state import Game
 from rules.model.text import Text
@@ -26,7 +26,9 @@ _EARLIER = (
 _REPLACING = """
 SELECT max(step) FROM event_index WHERE game = ?1 AND kind IN ('narrated', 'note', 'sheet')
 GROUP BY kind, subject HAVING count(*) > 1
-UNION SELECT step FROM event_index WHERE game = ?1 AND kind = 'told_by_post'
+UNION SELECT step FROM event_index WHERE game = ?1 AND kind = 'told_by_post' AND step IN (
+    SELECT max(step) FROM event_index WHERE game = ?1 AND kind = 'narrated' GROUP BY subject
+)
 """
 
 
@@ -44,7 +46,7 @@ def erase_earlier(db: sqlite3.Connection, outcome: Outcome) -> None:
             told = "DELETE FROM event_index WHERE game = ? AND kind = 'narrated' AND step = ?"
             db.execute(told, (game_id, step))
     if gone:
-        _erase_from_undo(db, game_id, gone)
+        _correct_undo(db, outcome)
         promise_compaction(db, entry.at.timestamp())
 
 
@@ -98,10 +100,13 @@ def _versions_of(event: Event) -> list[IndexKey]:
             return []
 
 
-def _erase_from_undo(db: sqlite3.Connection, game_id: int, gone: set[Text]) -> None:
+def _correct_undo(db: sqlite3.Connection, outcome: Outcome) -> None:
+    game_id = outcome.table.id
     query = "SELECT step, CAST(body AS BLOB) FROM undo WHERE game = ?"
     for step, body in db.execute(query, (game_id,)).fetchall():
         with suppress(ValidationError):
-            game = without_prose(Game.model_validate_json(body), gone)
+            game = Game.model_validate_json(body)
+            for event in outcome.entry.events:
+                game = corrected(game, event, outcome.game)
             update = "UPDATE undo SET body = ? WHERE game = ? AND step = ?"
             db.execute(update, (game.model_dump_json(), game_id, step))

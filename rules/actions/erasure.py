@@ -1,14 +1,16 @@
 """Forgetting a player: their seat, their character, and every text that they wrote."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from rules.actions.cleanup import end_character
+from rules.actions.narration import remembering_words
 from rules.actions.seats import unseat
 from rules.actions.step import Action, KeepsUndo, Step
-from rules.model.base import Frozen
-from rules.model.state import Game
-from rules.model.text import Name, Text
+from rules.model.base import Frozen, find, put
+from rules.model.events import CharacterChanged, Event, Narrated, Noted
+from rules.model.state import Game, Moment, Player
+from rules.model.text import Text
 
 _FORGOTTEN_KEPT = 100
 
@@ -26,29 +28,42 @@ def texts_in(value: object) -> Iterator[Text]:
 
 def erased(value: Any, authors: Collection[int]) -> Any:  # noqa: ANN401
     """A copy of a model, in which the texts of these authors are blank."""
-    return _blanking(value, lambda text: text.by in authors) if authors else value
-
-
-def without_prose(game: Game, gone: Collection[Text]) -> Game:
-    """A copy in which these are blank, as are last words that were cut from one of them."""
-
-    def is_gone(text: Text) -> bool:
-        ending = text.text.removeprefix("…").removeprefix("||")
-        is_its_end = text.text != ending and any(old.text.endswith(ending) for old in gone)
-        return not isinstance(text, Name) and (text in gone or is_its_end)
-
-    cleaned: Game = _blanking(game, is_gone)
-    return cleaned
-
-
-def _blanking(value: Any, is_gone: Callable[[Text], bool]) -> Any:  # noqa: ANN401
+    if not authors:
+        return value
     if isinstance(value, Text):
-        return value.but(text="") if is_gone(value) else value
+        return value.but(text="") if value.by in authors else value
     if isinstance(value, Frozen):
-        return value.but(**{name: _blanking(field, is_gone) for name, field in vars(value).items()})
+        return value.but(**{name: erased(field, authors) for name, field in vars(value).items()})
     if isinstance(value, tuple):
-        return tuple(_blanking(item, is_gone) for item in value)
+        return tuple(erased(item, authors) for item in value)
     return value
+
+
+def corrected(past: Game, correction: Event, now: Game) -> Game:
+    """A game as it was, but with the words that a later correction has left."""
+    match correction:
+        case CharacterChanged():
+            seats = ("players", "departed", "unclaimed")
+            return past.but(**{s: _with_story(getattr(past, s), correction) for s in seats})
+        case Narrated(result=number) | Noted(result=int(number)) if told := now.tellable(number):
+            listing = "moments" if isinstance(told, Moment) else "results"
+            if was := past.tellable(number):
+                as_then = told.but(has_expired=was.has_expired, place=was.place)
+                past = past.but(**{listing: put(getattr(past, listing), as_then)})
+            if isinstance(told, Moment):
+                for kept in ("nemeses", "fallen", "shelved"):
+                    nemeses = tuple(remembering_words(each, told) for each in getattr(past, kept))
+                    past = past.but(**{kept: nemeses})
+            return past
+        case _:
+            return past
+
+
+def _with_story(players: tuple[Player, ...], changed: CharacterChanged) -> tuple[Player, ...]:
+    player, now = find(players, changed.player), changed.character
+    if player and (was := player.character) and was.id == now.id:
+        return put(players, player.but(character=was.but(story=now.story, portrait=now.portrait)))
+    return players
 
 
 class Forget(Action):

@@ -51,6 +51,7 @@ class CorrectNote(KeepsUndo):
 
     needs_seat = False
     makes_present = False
+    after_the_end = True
 
     was: Noted
     session: int
@@ -60,6 +61,13 @@ class CorrectNote(KeepsUndo):
         was = self.was
         check_is_author(step.game, step.by, was.note)
         written = (Narration if was.post else Line).maybe(self.text, step.by)
+        if written and (ban := find(step.game.bans, step.by)) and ban.until > step.now:
+            raise NotAllowed(
+                _(
+                    "You were removed from this game, so you cannot rewrite a note for now. "
+                    "To remove it, send the form empty."
+                )
+            )
         note = Narration(text=written.text if written else "", by=step.by)
         if result := find(step.game.results, was.result):
             notes = list(result.notes)

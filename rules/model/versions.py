@@ -12,11 +12,10 @@ def _superseded(event: Event, later: Event) -> Event:
     match event, later:
         case Narrated(narration=told), Narrated() if told and event.result == later.result:
             return event.but(narration=told.but(text=""), persona=None)
-        case Noted(), Noted() if event.key == later.key:
+        case Noted(), Noted() | Narrated() if event.key == later.key:
+            # A kept post that becomes a telling is one text, to be corrected in one place.
             post = event.post and event.post.but(persona=None)
             return event.but(note=event.note.but(text=""), post=post)
-        case Noted(), Narrated(narration=told) if told and event.key == later.key:
-            return event.but(note=told) if event.note.text else event
         case TiedOff(), Noted() if event.key == later.key:
             return event.but(text=later.note)
         case CharacterChanged(), CharacterChanged() if event.character.id == later.character.id:

@@ -2,12 +2,13 @@
 
 import asyncio
 import json
+import random
 import re
 import shutil
 
 import pytest
 
-from bot.storage import file_lock
+from bot.storage import erasure_log, file_lock
 from bot.storage.backups import backup_folder, copy_database
 from bot.storage.erasure_log import log_file
 from rules.model import limits
@@ -15,6 +16,7 @@ from tests.evening import verb
 from tests.play.test_privacy import DAY, forget, stored_bytes
 
 EDIT_NOTE = "Edit"
+POST_MENUS = ("Add to chronicle", "Use as narration")
 
 
 async def exported(person):
@@ -404,3 +406,154 @@ async def test_a_game_whose_seats_were_claimed_a_thousand_times_exports_and_impo
     di = await imported(evening, "Di", json.dumps(export))
     await di.claim("Vega")
     assert await imported(evening, "Ed", await exported(di))
+
+
+@pytest.mark.parametrize("new_words", ["", "Mended"])
+@pytest.mark.parametrize("menus", [POST_MENUS, POST_MENUS[::-1]])
+async def test_a_kept_post_that_is_a_telling_is_corrected_with_it(evening, table, menus, new_words):
+    ann, _, _ = table
+    await ann.roll(1, gamble=1)
+    post = await ann.say("SECRET words")
+    for menu in menus:
+        await ann.use_post(menu, post)
+    assert (await ann.book()).count("SECRET words") == 1
+    await ann.run("narrate", text="Mended")
+    await ann.press("Replace")
+    if not new_words:
+        await ann.fill("Edit", text="")
+    assert "SECRET" not in await ann.book() + await exported(ann)
+
+
+async def test_undo_after_a_correction_loses_no_other_telling(table):
+    ann, bo, _ = table
+    tellings = []
+    for person, text in ((ann, "She waits."), (ann, "She waits."), (bo, "…")):
+        result = await person.roll(1, gamble=1)
+        tellings.append((await person.fill("Narrate", result, text=text)).card)
+    await ann.end_session()
+    await ann.fill("Edit", tellings[0], text="She runs.")
+    await ann.run("undo")
+    assert (await ann.press("Undo")).changed_a_game
+    forms = [
+        await who.press("Edit", card) for who, card in zip((ann, ann, bo), tellings, strict=True)
+    ]
+    assert [each.form["text"].get("value") for each in forms] == ["She runs.", "She waits.", "…"]
+
+
+async def test_a_note_is_removed_after_the_game_has_ended(evening, table):
+    ann, bo, _ = table
+    await bo.run("session note", text="SECRET")
+    await bo.fill_behind("Note", result := await ann.roll(1, gamble=1), text="SECRET too")
+    await ann.run("game end")
+    await ann.press("End game")
+    await evening.wait(60)
+    for _ in range(2):
+        listed = await own_notes(bo)
+        await bo.submit(await bo.press_as_it_was(listed.controls[0], listed), text="")
+    assert "SECRET" not in result.text + await ann.book() + await exported(ann)
+
+
+async def test_a_removed_player_can_remove_a_note_but_not_rewrite_it(table):
+    ann, bo, _ = table
+    await bo.run("session note", text="SECRET")
+    await ann.run("game remove", player=bo)
+    assert "empty" in (await bo.fill(EDIT_NOTE, await own_notes(bo), text="Insults")).refusal
+    await bo.fill(EDIT_NOTE, await own_notes(bo), text="")
+    assert "SECRET" not in await ann.book()
+
+
+async def test_a_crash_just_after_an_erasure_is_logged_leaves_no_word_on_a_card(evening, table):
+    _, bo, _ = table
+    result = await bo.roll(1, gamble=1, want="SECRET want")
+    await evening.wait(60)
+    game = await evening.table()
+    await evening.env.bot.close()
+    erasure_log.record(evening.database, game.id, [game.players[bo.id]], evening.now())
+    await evening.restart()
+    await evening.wait(60)
+    assert "SECRET" not in result.text
+
+
+async def test_forget_me_that_was_cut_short_reaches_early_copies_when_pressed_again(evening, table):
+    ann, bo, _ = table
+    await bo.run("nemesis add", name="Hrim", about="SECRET about")
+    export = await exported(ann)
+    await ann.run("game delete")
+    await ann.press("Delete game")
+    di = await imported(evening, "Di", export)
+    await di.run("game settings", gallery=True)
+    for adopter in (ann, ann.at(await evening.new_channel("south"))):
+        await adopter.run("start")
+        await adopter.create("Rigel")
+        await adopter.run("nemesis adopt", name="hrim")
+    await bo.at(di.channel).claim("Altair")
+    services = evening.env.bot.services
+    async with services.engine.paused((await evening.table()).id):
+        forgetting = asyncio.create_task(services.forgetting.everywhere(bo.id))
+        for _ in range(200):
+            await services.database.read("SELECT 1")
+        forgetting.cancel()
+    await evening.restart()
+
+    await forget(bo)
+
+    await evening.wait(60)
+    assert b"SECRET" not in stored_bytes(evening)
+
+
+async def test_a_post_that_told_an_undone_defeat_can_be_kept(table):
+    ann, _, _ = table
+    await ann.run("nemesis add", name="Hrim")
+    await ann.run("nemesis call", name="Hrim", text="It comes.")
+    await ann.run("nemesis defeat", name="Hrim")
+    await ann.use_post("Use as narration", post := await ann.say("It falls."))
+    await ann.choose(verb("tell"), "")
+    await ann.run("undo")
+    await ann.press("Undo")
+    assert "It falls." not in await ann.book()
+    await ann.use_post("Add to chronicle", post)
+    assert "It falls." in await ann.book()
+
+
+ODD_WORDS = [
+    *(f"<{moves}:wolf:11223344556677889{last}>" for moves in ("", "a") for last in "01"),
+    *(f"discord.com/channels/11223344556677889{last}" for last in "01"),
+    *(":wolf:", ":wolf~1:", "discord.com", "discord.com/1", "<t:1798761600:F>", "👩‍👩‍👧", "…"),
+    *('"by":99', "\\", "||", "<#112233445566778890>", "<@&112233445566778890>", "\u00a0", "别"),
+]
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+async def test_whatever_is_exported_imports(evening, table, seed):
+    ann, bo, _ = table
+    rng = random.Random(seed)
+
+    def odd():
+        return rng.choice(("", " ")).join(rng.choices(ODD_WORDS, k=rng.randint(1, 4)))
+
+    for name in rng.sample(ODD_WORDS[:11], k=9):
+        await rng.choice(table).run("nemesis add", name=name, about=odd())
+    for person in (ann, bo):
+        await person.fill("Narrate", await person.roll(1, gamble=1, want=odd()), text=f"A{odd()}")
+        await person.fill("Edit", text=odd())
+        await person.run("session note", text=f"A{odd()}", loose_end=True)
+        await person.fill(EDIT_NOTE, await own_notes(person), text=odd())
+        await person.use_post("Add to chronicle", await person.say(f"{odd()}\n{odd()}"))
+        await person.submit(await person.run("character edit"), name=odd(), story=odd())
+    await imported(evening, "Di", await exported(ann))
+    await forget(bo)
+    export = await exported(ann)
+    assert not re.search(r"\d{15}", export)
+    await imported(evening, "Fay", await exported(await imported(evening, "Ed", export)))
+
+
+async def test_forget_me_reaches_the_cards_of_an_ended_game(evening, table):
+    ann, bo, _ = table
+    result = await bo.roll(1, gamble=1, want="SECRET want")
+    told = (await bo.run("narrate", text="SECRET telling")).card
+    await ann.run("game end")
+    await ann.press("End game")
+    await evening.wait(60)
+    await forget(bo)
+    await evening.wait(60)
+    assert "SECRET" not in result.text + told.text
