@@ -14,7 +14,7 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
 from bot.locales import CODES, DOMAIN
-from bot.lore.inspire import Kind, prompts
+from bot.lore.deck import Kind, prompts
 from bot.lore.knights import TRANSLATED, as_written
 from rules.model import limits
 

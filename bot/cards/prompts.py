@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from bot.cards.story.loose_ends import loose_end_line, loose_ends_button, to_tie_off
+from bot.cards.story.loose_ends import loose_ends_button, to_tie_off
 from bot.chronicle.loose_ends import LooseEnd
-from bot.lore.inspire import Kind
-from bot.ui.card import Button, Card, Tone, controls, lines, paragraphs, row, rows, when
+from bot.lore.deck import Kind
+from bot.ui.card import Button, Card, Tone, paragraphs, rows, when
 from bot.ui.controls import does
-from bot.ui.markup import escape, small
+from bot.ui.markup import small
 from rules.model.phrases import N_, _
 
 _HEADINGS: dict[Kind, str] = {
@@ -19,24 +19,21 @@ _HEADINGS: dict[Kind, str] = {
 
 
 def inspiration_card(kind: Kind, prompt: str, end: LooseEnd | None = None) -> Card:
+    """`prompt` is markup, and `end` is the loose end that it quotes."""
     another = Button(_("Another"), does("inspire", kind))
     return Card(
         head=f"### 💫 {_(_HEADINGS[kind])}",
-        body=paragraphs(escape(prompt), lines(_picking_up(), loose_end_line(end)) if end else None),
+        body=paragraphs(prompt),
         controls=rows(another, when(end, loose_ends_button())),
     )
-
-
-def _picking_up() -> str:
-    return small(_("Or pick up a loose end:"))
 
 
 def complication_card(prompt: str, result: int, end: LooseEnd | None) -> Card:
     return replace(
         inspiration_card("complication", prompt),
-        foot=_picking_up() if end else small(_("Use it, bend it or ignore it.")),
-        controls=controls(
-            to_tie_off(end) if end else None, row(Button(_("Another"), does("twist", result)))
+        foot=small(_("Use it, bend it or ignore it.")),
+        controls=rows(
+            Button(_("Another"), does("twist", result)), to_tie_off(end).button if end else None
         ),
     )
 

@@ -1,31 +1,31 @@
 """Prompts, for a table with no GM to supply them."""
 
-import random
-
 from bot.cards.prompts import complication_card, inspiration_card
-from bot.chronicle.loose_ends import LooseEnd, loose_ends
+from bot.cards.scene.idea import loose_end_of, prompt_text
+from bot.chronicle.loose_ends import LooseEnd
 from bot.cogs.base import Cog, command
+from bot.cogs.dealing import shuffler, who_plays
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
-from bot.lore.inspire import Kind, inspire
+from bot.lore.deck import Kind
+from bot.lore.inspire import draw
+from bot.lore.topics import Past
 from bot.storage import look_ups
+from bot.storage.topics import past_of
 from rules.actions.narration import known_result, result_to_narrate
 from rules.model.phrases import _
+from rules.model.state import Game, Who
 
 
 class InspireCog(Cog):
-    _random = random.Random()
-
     @command(_("A prompt, for when the table is stuck"), kind=_("A scene by default"))
     @on_press("inspire")
     async def inspire(self, context: Context, kind: Kind = "scene") -> None:
-        table = context.table_if_any
-        end = (
-            await self._loose_end(context) if table and kind in ("scene", "complication") else None
-        )
-        prompt = inspire(table.game if table else None, kind, self._random)
-        card = inspiration_card(kind, prompt, end)
-        if table and table.game.seated(context.player):
+        game = table.game if (table := context.table_if_any) else None
+        cast = [who_plays(game, each.id) for each in game.present if each.in_play] if game else []
+        who = shuffler.choice(cast) if cast else None
+        card = inspiration_card(kind, *await _prompt(context, kind, game, who))
+        if game and game.seated(context.player):
             await context.post(card)
         else:
             await context.show_page(card)
@@ -35,10 +35,16 @@ class InspireCog(Cog):
         await context.recall(result)
         step = context.seated_step()
         result_to_narrate(step.game, step.by, result)
-        roller = known_result(step.game, result).roll.who.name.text
-        prompt = inspire(step.game, "complication", self._random, about=roller)
-        await context.show_page(complication_card(prompt, result, await self._loose_end(context)))
+        roller = known_result(step.game, result).roll.who
+        prompt, end = await _prompt(context, "complication", step.game, roller)
+        await context.show_page(complication_card(prompt, result, end))
 
-    async def _loose_end(self, context: Context) -> LooseEnd | None:
-        ends = loose_ends(await context.look_up(look_ups.recent_loose_ends))
-        return self._random.choice(ends) if ends else None
+
+async def _prompt(
+    context: Context, kind: Kind, game: Game | None, who: Who | None
+) -> tuple[str, LooseEnd | None]:
+    """Its words, and the loose end that they quote."""
+    past = await context.look_up(past_of, character=who.character) if who else Past()
+    idea = draw(kind, game, who, past, shuffler)
+    cited = await context.look_up(look_ups.cited_by, idea=idea) if idea.step else []
+    return prompt_text(game, who, idea, cited), loose_end_of(idea, cited)

@@ -1,59 +1,94 @@
-"""Prompts for a table with no GM.
-
-Each file in `tables` holds one entry a line. An entry may name a `{character}`, a `{trait}` of
-theirs, an `{other}` character and a living `{nemesis}`.
-"""
+"""Drawing from the deck: the campaign's own material first, and for scenes no repeats."""
 
 import random
-from dataclasses import dataclass
-from functools import cache
-from importlib import resources
-from string import Formatter
-from typing import Literal
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
+from bot.lore.deck import SOURCES, Kind, Prompt, prompts
+from bot.lore.topics import Past, Topic, texts_in_play
 from rules.model.phrases import _
-from rules.model.state import Game
+from rules.model.state import Game, Idea, Source, Who
 
-Kind = Literal["scene", "complication", "name", "nemesis"]
-
-
-@dataclass(frozen=True)
-class Prompt:
-    template: str
-    needs: frozenset[str]
-
-
-def inspire(game: Game | None, kind: Kind, rng: random.Random, *, about: str | None = None) -> str:
-    """Draw a prompt, as plain text. `about` names the character that it should concern."""
-    known = _draw_from(game, rng, about)
-    usable = [prompt for prompt in prompts(kind) if prompt.needs <= known.keys()]
-    # Filled in one pass, so braces in what a player wrote are never read as a placeholder.
-    return _(rng.choice(usable).template, **known)
+_STORY: tuple[Source, ...] = ("loose_end", "nemesis", "failure")
+_WEIGHTS = {"": 1, "trait": 3, "other": 3, "dead": 3, "nemesis": 3, "oath": 6}
+"""For each prompt with this topic. Any other has `_QUOTING`."""
+_QUOTING = 4
+_REST = 3
+"""For how many ideas a subject is left alone after its own."""
 
 
-@cache
-def prompts(kind: Kind) -> tuple[Prompt, ...]:
-    table = resources.files("bot.lore") / "tables" / f"{kind}.txt"
-    return tuple(
-        Prompt(line, frozenset(field for _, field, _, _ in Formatter().parse(line) if field))
-        for line in table.read_text(encoding="utf-8").splitlines()
-        if line
+class Draw(NamedTuple):
+    prompt: Prompt
+    topic: Topic
+
+    @property
+    def source(self) -> Source:
+        return SOURCES[self.topic.name]
+
+    @property
+    def idea(self) -> Idea:
+        _name, subject, step, key = self.topic
+        return Idea(
+            source=self.source, question=self.prompt.key, subject=subject, step=step, key=key
+        )
+
+
+def draw(kind: Kind, game: Game | None, who: Who | None, past: Past, rng: random.Random) -> Idea:
+    """Any prompt that the game can fill, whatever was drawn before."""
+    return _pick(_possible(kind, game, who, past), rng).idea
+
+
+def deal(game: Game, who: Who, past: Past, rng: random.Random) -> Idea:
+    """A scene's idea. Each wish narrows the choice, unless it would leave none."""
+    dealt, last = game.dealt, game.dealt[-1].source if game.dealt else None
+    seen = {(idea.question, idea.subject, idea.key) for idea in dealt}
+    asked = {idea.question for idea in dealt}
+    resting = {(idea.subject, idea.key) for idea in dealt[-_REST:] if idea.source != "setting"}
+    wishes: tuple[Callable[[Draw], bool], ...] = (
+        lambda each: (each.prompt.key, each.topic.subject, each.topic.key) not in seen,
+        lambda each: each.source != last,
+        lambda each: each.prompt.key not in asked,
+        lambda each: (each.topic.subject, each.topic.key) not in resting,
+        lambda each: last in _STORY or each.source in _STORY,
+    )
+    left = _possible("scene", game, who, past)
+    for wish in wishes:
+        left = list(filter(wish, left)) or left
+    return _pick(left, rng).idea
+
+
+def inspire(game: Game, kind: Kind, rng: random.Random, *, about: str) -> str:
+    """A prompt as plain text, for the character of this name. It quotes nothing from the past."""
+    named = (
+        Who(player=player.id, character=character.id, name=character.name)
+        for player in game.everyone
+        if (character := player.character) and character.name.text == about
+    )
+    who = next(named, None)
+    prompt, topic = _pick(_possible(kind, game, who, Past()), rng)
+    return _(
+        prompt.template, **{"character": about, topic.name: texts_in_play(game, who).get(topic)}
     )
 
 
-def _draw_from(game: Game | None, rng: random.Random, about: str | None) -> dict[str, str]:
-    """A value for each placeholder that the game can fill. An erased text fills none."""
-    seated = [player.character for player in game.players if player.character] if game else []
-    traits = {character.name.text: character.traits for character in seated if character.name.text}
-    subject = about or (rng.choice(list(traits)) if traits else "")
-    candidates = {
-        "character": [subject],
-        "trait": [trait.name.text for trait in traits.get(subject, ())],
-        "other": [name for name in traits if name != subject],
-        "nemesis": [nemesis.name.text for nemesis in game.nemeses] if game else [],
-    }
-    return {
-        placeholder: rng.choice(legible)
-        for placeholder, texts in candidates.items()
-        if (legible := [text for text in texts if text])
-    }
+def _possible(kind: Kind, game: Game | None, who: Who | None, past: Past) -> list[Draw]:
+    texts = texts_in_play(game, who)
+    rested = (t for t in texts if t.name != "trait" or texts[t].text not in past.rolled_traits)
+    topics = [Topic(), *rested, *past.topics]
+    has_gm = game is not None and game.ruleset.has_gm
+    return [
+        Draw(prompt, topic)
+        for prompt in prompts(kind)
+        if not (has_gm and prompt.is_poolaris)
+        if Topic("character") in texts or not prompt.needs
+        for topic in topics
+        if topic.name == prompt.topic
+    ]
+
+
+def _pick(draws: Sequence[Draw], rng: random.Random) -> Draw:
+    """A prompt is no likelier for having many subjects."""
+    subjects = Counter(each.prompt.key for each in draws)
+    weights = [_WEIGHTS.get(topic.name, _QUOTING) / subjects[prompt.key] for prompt, topic in draws]
+    return rng.choices(draws, weights)[0]

@@ -85,7 +85,14 @@ def about_roll(db: sqlite3.Connection, game_id: int, roll: int) -> list[Entry]:
 
 def cited_by(db: sqlite3.Connection, game_id: int, idea: Idea) -> list[Entry]:
     """The entries that hold what an idea quotes, as it reads now."""
-    entry = entry_at(db, game_id, idea.step)
+    step = idea.step
+    if idea.source == "loose_end":  # A correction moves it, and tying it off takes it away.
+        query = (
+            "SELECT max(step) FROM event_index INDEXED BY events_by_subject"
+            " WHERE game = ? AND kind = 'loose_end' AND subject = ?"
+        )
+        ((step,),) = db.execute(query, (game_id, idea.key)).fetchall()
+    entry = None if step is None else entry_at(db, game_id, step)
     return [entry] if entry else []
 
 
@@ -170,8 +177,9 @@ def the_dead(db: sqlite3.Connection, game_id: int) -> list[Character]:
     return [event.character for event in changes if event.change == "died"]
 
 
-def recent_loose_ends(db: sqlite3.Connection, game_id: int) -> list[Entry]:
-    return _latest(db, game_id, "loose_end", "tied_off")
+def latest_with(db: sqlite3.Connection, game_id: int, kind: Kind) -> list[Entry]:
+    """The last few dozen entries with an event of this kind, oldest first."""
+    return _latest(db, game_id, kind, room=_A_FEW_ROLLS)
 
 
 def open_ends(db: sqlite3.Connection, game_id: int, on_a_page: int, page: int = 1) -> OpenEnds:

@@ -1,11 +1,108 @@
-"""An idea in words."""
+"""An idea in words. What it quotes is read anew each time, and may have changed or gone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from zlib import crc32
 
-from rules.model.events import Entry
-from rules.model.state import Game, Scene
+from bot.chronicle.loose_ends import LooseEnd, loose_ends
+from bot.lore.deck import prompts, prompts_by_key
+from bot.lore.topics import Topic, is_quotable, texts_in_play
+from bot.ui.markdown import excerpt
+from bot.ui.markup import escape
+from rules.model.events import CharacterChanged, Entry, Rolled, events_in
+from rules.model.phrases import _
+from rules.model.state import Game, Idea, Scene, Who
+from rules.model.text import Narration, Text
+
+ROOM = 200
+"""In characters: five lines on a phone. A quotation gets what its question leaves."""
+_SHORTEST_QUOTATION = 40
+_NAME = 40
+_QUOTATION_MARKS = '"“”„«»'
 
 
 def idea_text(game: Game, scene: Scene, cited: Sequence[Entry]) -> str | None:
     """As markup for a card. `cited` is what `look_ups.cited_by` finds for the scene's idea."""
-    return scene.idea.question if scene.idea else None
+    return prompt_text(game, scene.who, scene.idea, cited) if scene.idea else None
+
+
+def prompt_text(game: Game | None, who: Who | None, idea: Idea, cited: Sequence[Entry]) -> str:
+    texts = texts_in_play(game, who) | _texts_cited(idea, cited)
+    # The journal is blanked some time after the game.
+    forgotten = game.forgotten if game else ()
+    known = {
+        topic.name: text
+        for topic, text in texts.items()
+        if topic.subject in (0, idea.subject) and is_quotable(text) and text.by not in forgotten
+    }
+    names = {name: _clipped(text, _NAME) for name, text in known.items()}
+
+    def worded(room: int) -> str:
+        values, prompt = names | _quoting(known, names, room), prompts_by_key().get(idea.question)
+        # Filled in one pass, so braces in what a player wrote are never read as a placeholder.
+        is_filled = prompt and prompt.needs <= values.keys()
+        return _(prompt.template if prompt and is_filled else _stand_in(idea), **values)
+
+    return worded(max(ROOM - len(worded(1)), _SHORTEST_QUOTATION))
+
+
+def loose_end_of(idea: Idea, cited: Sequence[Entry]) -> LooseEnd | None:
+    return next((end for end in loose_ends(list(cited)) if end.key == idea.key), None)
+
+
+def _texts_cited(idea: Idea, cited: Sequence[Entry]) -> dict[Topic, Text]:
+    found: dict[Topic, Text] = {}
+    if (end := loose_end_of(idea, cited)) and end.bargainer:
+        found |= {Topic("terms"): end.text, Topic("bargainer"): end.bargainer}
+    elif end:
+        found[Topic("note")] = end.text
+    for rolled in events_in(cited, Rolled):
+        if rolled.roll.want:
+            found[Topic("want", rolled.roll.id)] = rolled.roll.want
+    for changed in events_in(cited, CharacterChanged):
+        found[Topic("dead", changed.character.id)] = changed.character.name
+    return found
+
+
+def _quoting(known: dict[str, Text], names: dict[str, str], room: int) -> dict[str, str]:
+    """The sentences that lead into a question. A player's words stand alone in them."""
+
+    def words(name: str, shown: Callable[[Text, int], str]) -> str:
+        return shown(_unquoted(known[name]), room)
+
+    leads: dict[str, str] = {}
+    if "note" in known:
+        leads["note"] = _("A loose end: “{words}”", words=words("note", excerpt))
+    if "terms" in known and "bargainer" in known:
+        terms = words("terms", _clipped)
+        leads["bargain"] = _("{name}’s bargain: “{words}”", name=names["bargainer"], words=terms)
+    if "oath" in known and "nemesis" in known:
+        oath = words("oath", excerpt)
+        leads["oath"] = _("{name} swore: “{words}”", name=names["nemesis"], words=oath)
+    if "character" in known and "want" in known:
+        want = words("want", _clipped)
+        leads["failure"] = _(
+            "{name} tried, and failed: “{words}”", name=names["character"], words=want
+        )
+    elif "character" in known:
+        leads["failure"] = _("Think back to {name}’s last failure.", name=names["character"])
+    return leads
+
+
+def _unquoted(text: Text) -> Text:
+    """Words that were typed in quotation marks are not given a second pair."""
+    marks = [place for place, each in enumerate(text.text) if each in _QUOTATION_MARKS]
+    inner = text.text[1:-1].strip()
+    return Narration(text=inner, by=text.by) if inner and marks == [0, len(text.text) - 1] else text
+
+
+def _clipped(text: Text, length: int) -> str:
+    typed = str(text)
+    if len(typed) <= length:
+        return escape(typed)
+    return escape((typed[:length].rpartition(" ")[0] or typed[:length]).rstrip(",;:") + "…")
+
+
+def _stand_in(idea: Idea) -> str:
+    """The same one each time that the card is drawn."""
+    plain = [each.template for each in prompts("scene") if not (each.needs or each.is_poolaris)]
+    return plain[crc32(idea.question.encode()) % len(plain)]
