@@ -124,7 +124,7 @@ def test_a_lone_loose_end_is_not_every_other_idea():
 
 
 def test_a_small_deck_is_used_up_before_any_idea_returns():
-    table = Table("the-pool", seated=False)
+    table = Table("pool", seated=False)
     table.enter(ANA, "Vega", traits=(("Brave", 1), ("Tall", 1), ("Kind", 1)))
     game = table.game.but(players=table.game.players[1:])
     topics = [prompt.topic for prompt in prompts("scene") if not prompt.is_poolaris]

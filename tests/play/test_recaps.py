@@ -3,6 +3,8 @@
 import io
 import zipfile
 
+from bot.cogs.dealing import shuffler
+
 
 def in_order(text, *parts):
     places = [text.index(part) for part in parts]
@@ -110,12 +112,20 @@ async def test_why_a_trait_changed_is_in_the_book_and_its_characters_arc(table):
     assert "gives up the Trait “Starlight sword”. Why: She left it in the river" in arc
 
 
+async def another_until(words, player, card):
+    for _ in range(60):
+        if words in card.text:
+            return card
+        card = (await player.press("Another", card)).card
+    raise AssertionError(f"no prompt had {words}")
+
+
 async def test_loose_ends_stay_open_over_sessions_until_they_are_tied_off(evening, table):
     ann, bo, cy = table
     await bargained(ann, bo, "the mare is lost")
-    assert (
-        "the mare is lost" in (await bo.press_behind("Complication", evening.messages()[-1])).text
-    )
+    shuffler.seed(1)
+    twist = (await bo.press_behind("Complication", evening.messages()[-1])).card
+    assert "Tie off" in (await another_until("the mare is lost", bo, twist)).buttons
     await cy.run("session note", text="Who paid the *gatekeeper*?", loose_end=True)
     await ann.end_session()
     await ann.roll()
@@ -123,7 +133,8 @@ async def test_loose_ends_stay_open_over_sessions_until_they_are_tied_off(evenin
 
     recap = (await ann.run("session recap")).card
     assert recap.text.endswith("🤝 Vega: the mare is lost\n🧵 Who paid the *gatekeeper*?")
-    assert "pick up a loose end" in (await cy.run("inspire")).text
+    idea = await another_until("A loose end: “Who paid", cy, (await cy.run("inspire")).card)
+    assert "Loose ends" in idea.buttons
     assert "gatekeeper" in (await ann.book()).partition("## Loose ends")[2]
 
     listed, twice = [(await player.press("Loose ends", recap)).card for player in (bo, cy)]

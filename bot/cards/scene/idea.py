@@ -1,6 +1,7 @@
 """An idea in words. What it quotes is read anew each time, and may have changed or gone."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
 from zlib import crc32
 
 from bot.chronicle.loose_ends import LooseEnd, loose_ends
@@ -11,13 +12,14 @@ from bot.ui.markup import escape
 from rules.model.events import CharacterChanged, Entry, Rolled, events_in
 from rules.model.phrases import _
 from rules.model.state import Game, Idea, Scene, Who
-from rules.model.text import Narration, Text
+from rules.model.text import Text
 
 ROOM = 200
 """In characters: five lines on a phone. A quotation gets what its question leaves."""
 _SHORTEST_QUOTATION = 40
 _NAME = 40
-_QUOTATION_MARKS = '"“”„«»'
+_SPEECH = re.compile('["“„«]([^"“”„«»]*)["”“»]')
+_SENTENCE_END = re.compile(r"[.!?]\s+(?=\w)")
 
 
 def idea_text(game: Game, scene: Scene, cited: Sequence[Entry]) -> str | None:
@@ -65,34 +67,30 @@ def _texts_cited(idea: Idea, cited: Sequence[Entry]) -> dict[Topic, Text]:
 
 def _quoting(known: dict[str, Text], names: dict[str, str], room: int) -> dict[str, str]:
     """The sentences that lead into a question. A player's words stand alone in them."""
-
-    def words(name: str, shown: Callable[[Text, int], str]) -> str:
-        return shown(_unquoted(known[name]), room)
-
     leads: dict[str, str] = {}
     if "note" in known:
-        leads["note"] = _("A loose end: “{words}”", words=words("note", excerpt))
+        leads["note"] = _("A loose end: “{words}”", words=excerpt(known["note"], room))
     if "terms" in known and "bargainer" in known:
-        terms = words("terms", _clipped)
+        terms = _clipped(known["terms"], room)
         leads["bargain"] = _("{name}’s bargain: “{words}”", name=names["bargainer"], words=terms)
     if "oath" in known and "nemesis" in known:
-        oath = words("oath", excerpt)
+        oath = excerpt(_sworn(known["oath"].text, room), room)
         leads["oath"] = _("{name} swore: “{words}”", name=names["nemesis"], words=oath)
-    if "character" in known and "want" in known:
-        want = words("want", _clipped)
-        leads["failure"] = _(
-            "{name} tried, and failed: “{words}”", name=names["character"], words=want
+    if name := names.get("character"):
+        leads["failure"] = (
+            _("{name} tried, and failed: “{words}”", name=name, words=_clipped(known["want"], room))
+            if "want" in known
+            else _("Think back to {name}’s last failure.", name=name)
         )
-    elif "character" in known:
-        leads["failure"] = _("Think back to {name}’s last failure.", name=names["character"])
     return leads
 
 
-def _unquoted(text: Text) -> Text:
-    """Words that were typed in quotation marks are not given a second pair."""
-    marks = [place for place, each in enumerate(text.text) if each in _QUOTATION_MARKS]
-    inner = text.text[1:-1].strip()
-    return Narration(text=inner, by=text.by) if inner and marks == [0, len(text.text) - 1] else text
+def _sworn(telling: str, room: int) -> str:
+    """The last speech in the telling of a defeat, or else as many last sentences as fit."""
+    if speeches := [speech for speech in _SPEECH.findall(telling) if " " in speech.strip()]:
+        telling = speeches[-1].strip().rstrip(",")
+    starts = [0, *(found.end() for found in _SENTENCE_END.finditer(telling))]
+    return telling[next((at for at in starts if len(telling) - at <= room), starts[-1]) :]
 
 
 def _clipped(text: Text, length: int) -> str:
