@@ -25,7 +25,7 @@ async def picture(name, shown):
 
 async def first_evening(you, dice):
     await you.press("Start a game")
-    await you.sees("Nobody is waited for")
+    await you.sees("The next scene is")
     await you.press("Ready-made")
     await you.choose("Choose a knight", "Ilvane")
     await picture("knight", await you.sees("Play Ilvane"))

@@ -12,7 +12,7 @@ from bot.storage.backups import copy_bytes, copy_database, dated_backup
 from bot.storage.eraser import remove_game
 from bot.storage.files import StorageError, beside, check_intact, reading, writing
 from bot.storage.live_messages import note_restore
-from bot.storage.replay import replay_erasures
+from bot.storage.replay import keep_player_ids, replay_erasures
 from bot.storage.schema import migrate, migrations, version_of
 from rules.engine import system_clock
 
@@ -88,7 +88,9 @@ def restore(database: Path, backup: Path) -> Path | None:
         incoming = beside(database, ".restoring")
         try:
             copy_database(backup, incoming)
-            if check_sound(incoming) == len(migrations()):
+            version = check_sound(incoming)
+            keep_player_ids(incoming, database)
+            if version == len(migrations()):
                 note_restore(incoming, database)
                 replay_erasures(incoming, database, system_clock())
             kept = _keep_a_copy(database) if database.exists() else None

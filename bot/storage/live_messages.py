@@ -12,7 +12,6 @@ from bot.storage.database import Database
 from bot.storage.files import StorageError, reading, writing
 
 _STEP = "iif(json_valid(snapshots.body), json_extract(snapshots.body, '$.step'), 0)"
-_LAST_PLAYER = "iif(json_valid(body), json_extract(body, '$.last_player'), NULL)"
 _PAST = "SELECT address, channel, message, 1 FROM past_cards WHERE game = ?"
 _PAST_CARDS_AT_ONCE = 20
 
@@ -102,24 +101,15 @@ class LiveMessageRows:
 
 
 def note_restore(restored: Path, replaced: Path) -> None:
-    """The channels do not go back with the database, so the cards that they show are owed edits.
-
-    Nor do players' ids, by which the erasure log must never come to name somebody else.
-    """
+    """The channels do not go back with the database, so the cards that they show are owed edits."""
     query = (
         f"SELECT game, {_STEP}, live_messages.body FROM snapshots JOIN live_messages USING (game)"
     )
-    later, last_players = {}, []
+    later = {}
     with suppress(StorageError), reading(replaced) as db:  # It may be gone, or damaged.
         later = {game: (step, cards) for game, step, cards in db.execute(query)}
-        last_players = db.execute(f"SELECT {_LAST_PLAYER}, game FROM snapshots").fetchall()
     with writing(restored) as db:
         db.execute("BEGIN")
-        db.executemany(
-            "UPDATE snapshots SET body = json_set(body, '$.last_player', ?1)"
-            f" WHERE game = ?2 AND {_LAST_PLAYER} < ?1",
-            last_players,
-        )
         for game, step, cards in db.execute(query).fetchall():
             if later.get(game) != (step, cards):
                 known = _parse(cards) + (_parse(later[game][1]) if game in later else [])

@@ -9,7 +9,7 @@ from pathlib import Path
 from bot.storage import erasure_log, journal
 from bot.storage.eraser import blank_entries, blank_snapshot, remove_game
 from bot.storage.erasure_log import WHOLE_GAME
-from bot.storage.files import writing
+from bot.storage.files import StorageError, reading, writing
 from bot.storage.live_messages import note_step
 from bot.storage.store import read_table
 from bot.storage.unreadable import UnreadableGame
@@ -57,3 +57,14 @@ def _erase(db: sqlite3.Connection, game_id: int, players: set[int], now: datetim
         db.execute("UPDATE games SET next_reminder = 0 WHERE id = ? AND NOT ended", (game_id,))
     blank_snapshot(db, game_id, players)
     note_step(db, game_id)
+
+
+def keep_player_ids(restored: Path, replaced: Path) -> None:
+    """Ids do not go back with a restore, so that the log never comes to name somebody else."""
+    last, given_out = "iif(json_valid(body), json_extract(body, '$.last_player'), NULL)", []
+    with suppress(StorageError), reading(replaced) as db:  # It may be gone, or damaged.
+        given_out = db.execute(f"SELECT {last}, game FROM snapshots").fetchall()
+    with writing(restored) as db, db:
+        db.execute("BEGIN")
+        raising = "UPDATE snapshots SET body = json_set(body, '$.last_player', ?1)"
+        db.executemany(f"{raising} WHERE game = ?2 AND {last} < ?1", given_out)

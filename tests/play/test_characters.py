@@ -39,7 +39,7 @@ async def test_a_character_is_made_from_the_others_suggestions(friends):
     await ann.press("Ready")
 
     assert "Enters play" in draft.text
-    assert draft.buttons == ["New conflict", "Sheet", "Name a Nemesis"]
+    assert draft.buttons == ["New scene", "New conflict", "Sheet", "Name a Nemesis"]
 
 
 async def test_a_draft_changes_freely(friends):

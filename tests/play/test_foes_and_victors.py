@@ -17,7 +17,7 @@ async def test_a_result_has_no_button_for_a_nemesis_that_it_does_not_name(table)
 
     for name in ("Duke", "Choir"):
         await ann.run("nemesis call", name=name)
-        assert victory.buttons == ["Narrate", "New conflict", "More"]
+        assert victory.buttons == ["Narrate", "New conflict", "New scene", "More"]
         assert "Escaped" not in (await ann.more(victory)).buttons
         assert (await ann.press_as_it_was(as_it_was, victory)).refusal
 

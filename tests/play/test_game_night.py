@@ -45,7 +45,7 @@ async def test_a_night_begins_with_previously_the_nemeses_and_a_roll_call(evenin
     assert ping.pinged == {"Bo", "Cy"}
     await bo.press("I'm here", ping)
     assert "Ann and Bo\n⏳ Cy to answer" in roll_call.text
-    assert not (await bo.press("Begin", roll_call)).public
+    assert "’s scene" in (await bo.press("Begin", roll_call)).card.text
     assert "begins, with Ann and Bo" in roll_call.text
     assert "⏳ Bo to vote" in (await ann.run("declare", gamble=1)).card.text
     await cy.press("Lend")

@@ -165,7 +165,8 @@ async def test_the_loose_ends_are_those_of_the_whole_journal(campaign_of, tmp_pa
             assert len(ends) == listed.count("🤝") + listed.count("🧵") == count
             places = [listed.index(end.text.text) for end in ends]
             assert places == sorted(places, reverse=True)
-            assert f"And {count - 3} older" in (await ann.run("session start")).text
+            await ann.run("session start")
+            assert f"And {count - 3} older" in (await ann.press(verb("carry_on"))).text
 
         await check(10)
         await forget(cy)

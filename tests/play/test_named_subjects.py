@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from bot.cards.live import KINDS, PrivateCardOf
 from bot.cards.result.foes import foes_of
+from bot.cards.scene.card import scene_name
 from bot.ui.card import Beside, Menu
 from bot.ui.markup import escape
 from rules.model.base import find
@@ -17,7 +18,7 @@ from tests.rules.games import Playing
 from tests.rules.moves import Mover, NoSuchMove
 
 NOT_CHECKED = {
-    *("revision", "choice", "dice", "session", "call", "how", "agreed", "step", "offer"),
+    *("revision", "choice", "dice", "session", "call", "how", "agreed", "step", "offer", "after"),
     *(
         "roll_call",
         "collection",
@@ -61,6 +62,8 @@ class Subjects:
                 return of_player(find(game.conflicts + game.doors + game.summonses, number).player)
             case "papers" | "brought":
                 return {str(find(game.papers, number).character.name)}
+            case "scene":
+                return {scene_name(game, find(game.scenes, number))}
             case "player" | "former":
                 return of_player(number)
         raise AssertionError(f"say what a handler's `{parameter}` acts on")
@@ -71,7 +74,7 @@ def cards_of(game):
     table = Table(1, game, {})
     things = [
         *(*game.nemeses, *game.fallen, *game.characters, *game.conflicts, *game.doors),
-        *(*game.results, *game.moments, *game.tidings, *game.summonses, *game.papers),
+        *(*game.results, *game.moments, *game.tidings, *game.summonses, *game.papers, *game.scenes),
         *(nemesis.collection for nemesis in game.nemeses if nemesis.collection),
         *(offer for conflict in game.conflicts for offer in conflict.offers),
     ]
@@ -130,7 +133,11 @@ def check_named(card, game, subjects, parameters):
         for parameter, number in acted_on(game, parameters, verb, arguments):
             if parameter not in NOT_CHECKED:
                 names = subjects.called(game, parameter, int(number))
-                assert any(escape(n) in text or n in own_words for n in names), (verb, names, text)
+                assert any(escape(n) in text or n in f"{text}{own_words}" for n in names), (
+                    verb,
+                    names,
+                    text,
+                )
                 yield verb
 
 

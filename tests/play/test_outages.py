@@ -196,7 +196,7 @@ async def test_what_is_owed_follows_a_game_that_moves(evening, table):
     await evening.wait(60)
     table_card, *owed_earlier = evening.messages(hidden)
     assert "New conflict" in table_card.buttons
-    assert (scenes(evening.messages()), scenes(owed_earlier)) == ([], [0, 1])
+    assert (scenes(evening.messages()), sorted(scenes(owed_earlier))) == ([], [0, 1])
 
 
 async def test_where_it_can_only_reply_what_is_owed_comes_five_at_a_time(evening):

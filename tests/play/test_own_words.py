@@ -13,7 +13,9 @@ from bot.storage.backups import backup_folder, copy_database
 from bot.storage.erasure_log import log_file
 from rules.model import limits
 from tests.evening import verb
+from tests.hosting.host import query
 from tests.play.test_privacy import DAY, forget, stored_bytes
+from tests.play.test_transfer import SAMPLES
 
 EDIT_NOTE = "Edit"
 POST_MENUS = ("Add to chronicle", "Use as narration")
@@ -557,3 +559,14 @@ async def test_forget_me_reaches_the_cards_of_an_ended_game(evening, table):
     await forget(bo)
     await evening.wait(60)
     assert "SECRET" not in result.text + told.text
+
+
+def test_restoring_a_backup_of_an_earlier_format_gives_out_no_id_again(tmp_path):
+    database, ids = (
+        tmp_path / "poolaris.db",
+        "SELECT json_extract(body, '$.last_player') FROM snapshots",
+    )
+    shutil.copy(SAMPLES / "format-6.db", database)
+    query(database, "UPDATE snapshots SET body = json_set(body, '$.last_player', 9)")
+    file_lock.restore(database, SAMPLES / "format-6.db")
+    assert query(database, ids) == [(9,)]

@@ -33,7 +33,7 @@ async def test_a_newcomer_plays_a_conflict_in_poolaris_demo(browser):
         async with visiting(url, browser) as you:
             await expect(await you.sees("Nothing here reaches Discord")).to_be_in_viewport(ratio=1)
             await you.press("Start a game")
-            await you.sees("Nobody is waited for")
+            await you.sees("The next scene is")
             await you.press("Ready-made")
             await you.choose("Choose a knight", knights()[0].name)
             await you.press(f"Play {knights()[0].name}")
@@ -63,7 +63,7 @@ async def test_a_newcomer_plays_a_conflict_in_poolaris_demo(browser):
 async def test_the_companions_play_their_parts(browser):
     async with timeless_table(dice=ScriptedDice()) as table, visiting(table.url, browser) as you:
         await you.press("Start a game")
-        await you.sees("Nobody is waited for")
+        await you.sees("The next scene is")
         await you.press("Create a character")
         await you.send_form({"Name": "Vega", "Traits": "Driven by love +3\nSleepless"})
         await you.sees("Knows the old roads")
@@ -98,7 +98,7 @@ async def test_a_visitor_sees_a_nemesis_enter_fall_and_return(browser):
             await you.press("Cast")
 
         await you.press("Start a game")
-        await you.sees("Nobody is waited for")
+        await you.sees("The next scene is")
         await you.press("Create a character")
         await you.send_form({"Name": "Vega", "Traits": "Love +1\nSword +1\nOath +1"})
         await you.press("Ready")
@@ -132,7 +132,7 @@ async def test_a_quiet_table_keeps_time_and_is_never_too_busy_for_a_click():
 async def test_what_the_clock_brings_is_shown_without_a_click(browser):
     async with timeless_table() as table, visiting(table.url, browser) as you:
         await you.press("Start a game")
-        await you.sees("Nobody is waited for")
+        await you.sees("The next scene is")
         await table.viewers[0].slash(table.channel, "poolaris game settings", wait="1 hour")
         await you.say("Your turn, Sol")
         await you.sees("Guest to vote")

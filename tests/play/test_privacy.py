@@ -97,7 +97,7 @@ async def test_after_forget_me_the_files_hold_none_of_their_text(evening, table,
 
 async def test_forgetting_reaches_a_message_that_is_still_owed(evening, table):
     evening.fail("*", "*", status=503)
-    await table[1].run("session scene", title="SECRET vigil")
+    await table[1].run("game adjust", reason="SECRET vigil", to=7)
     assert evening.query("SELECT count(*) FROM outbox WHERE instr(body, 'SECRET')") == [(1,)]
     evening.recover()
     await forget(table[1].at(await evening.new_channel("lobby")))

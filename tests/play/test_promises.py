@@ -72,7 +72,7 @@ async def test_every_command_and_option_that_the_manual_shows_is_there(evening):
     root = next(command for command in registered(evening) if command["name"] == "poolaris")
     today, shown = dict(options_by_command(root)), set()
     manual = (Path(__file__).parents[2] / "docs/commands.md").read_text()
-    for commands, options in re.findall(r"(?m)^\| (`.+?) \|(.*?)\|", manual):
+    for commands, options in re.findall(r"(?m)^\| (`[a-z].+?) \|(.*?)\|", manual):
         names = re.findall(r"`(.+?)`", commands)
         shown |= set(names)
         wanted = set(re.findall(r"`(\w+)\??`", re.sub(r"\(.*?\)|for `\w+`", "", options)))

@@ -66,7 +66,7 @@ async def test_a_timestamp_is_a_date_in_a_want_and_in_a_telling(table):
 async def test_texts_that_grow_when_their_timestamps_are_written_out_still_fit(evening):
     ann, stamps = evening.person("Ann"), "<t:0:F>" * 11
     await ann.run("start", name=stamps)
-    await ann.create(stamps, traits=f"{stamps} +1\nTwo\nThree")
+    await ann.create(stamps, traits=f"“{stamps}” +1\nTwo\nThree")
     await ann.run("nemesis add", name=stamps, about=stamps * 2)
     await ann.run("nemesis call", name=stamps)
     await ann.roll(1, gamble=1, want=stamps * 2, avoid=stamps * 2, trait=stamps)

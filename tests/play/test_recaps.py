@@ -36,7 +36,7 @@ async def test_threads_and_scenes_are_told_one_by_one(evening, table):
     recap = await ann.every_page((await ann.run("session recap")).card)
     assert in_order(recap, *order)
     assert in_order((await ann.book()).partition("## Session 1")[2], *order)
-    assert "🎬 Nightfall" in (await ann.run("table")).public[0].text
+    assert "🎬 **Nightfall**" in (await ann.run("table")).public[0].text
 
 
 async def test_a_voice_night_is_noted_and_written_up_with_no_public_word(evening, table):

@@ -176,6 +176,7 @@ async def test_a_roll_call_that_a_roll_closes_names_only_those_who_answered(even
 async def test_a_roll_call_that_the_sessions_end_closes_begins_nothing(table):
     ann, _, _ = table
     await ann.roll()
-    call = (await ann.run("session start")).card
+    await ann.run("session start")
+    call = (await ann.press(verb("carry_on"))).card
     await ann.end_session()
     assert ("begins" in call.text, call.buttons) == (False, [])

@@ -32,7 +32,8 @@ async def test_a_knight_is_picked_by_its_label_and_played_once(evening, rules):
     assert len(offered) >= 8
     assert knights()[1].story in (await bo.run("character pick", name=offered[1]["name"])).text
     assert (
-        "already a character" in (await cy.run("character pick", name=offered[1]["value"])).refusal
+        "already in this story"
+        in (await cy.run("character pick", name=offered[1]["value"])).refusal
     )
     assert offered[1] not in await cy.complete("character pick", "name")
 

@@ -177,10 +177,9 @@ async def test_a_monologue_cut_short_is_left_out_until_it_is_rewritten(table):
     assert "The bridge holds" in await ann.book()
 
 
-async def test_a_monologue_is_passed_on_and_the_card_names_who_frames_the_next_scene(table):
+async def test_a_monologue_is_passed_on(table):
     ann, bo, cy = table
     result = await won(ann)
-    assert "Bo frames the next scene" in result.text
     assert "Pass it on" not in (await bo.more(result)).buttons
 
     await ann.press_behind("Pass it on", result)
@@ -215,7 +214,7 @@ async def test_by_post_an_owed_telling_shows_and_gets_one_reminder(evening, tabl
     assert "Bo is to narrate Vega’s roll" in (await cy.run("table")).public[0].text
     assert "Narrate Vega’s roll" in (await bo.run("help")).text
     await bo.fill("Narrate", reminder, text="It falls")
-    assert "Nobody is waited for" in (await cy.run("table")).public[0].text
+    assert "is to narrate" not in (await cy.run("table")).public[0].text
     assert reminder.buttons == []
 
 
@@ -225,7 +224,7 @@ async def test_a_live_table_is_not_asked_for_what_it_told_aloud(evening, table):
     seen = len(evening.messages())
     await evening.wait(3 * DAY)
     assert len(evening.messages()) == seen
-    assert "Nobody is waited for" in (await ann.run("table")).public[0].text
+    assert "is to narrate" not in (await ann.run("table")).public[0].text
 
 
 async def test_a_narration_is_under_its_characters_name_and_portrait(table):

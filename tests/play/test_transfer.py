@@ -51,7 +51,7 @@ async def test_export_then_import_gives_the_same_game(evening, table, di):
     assert "**Imported**" in welcome.text
     assert "Di (host)" in welcome.text
     assert "nothing to undo" in (await di.run("undo")).refusal
-    assert "Nobody is waited for" in (await di.run("table")).text
+    assert "⏳" not in (await di.run("table")).text
     recap = (await di.run("session recap")).text
     assert "> It holds. Barely.\n-# ⭐ Victory · Vega · hold the *bridge* · told by Ann" in recap
     joined = await ann.at(di.channel).run("join")
@@ -75,11 +75,13 @@ async def test_the_sample_of_each_version_imports_whole(di, version):
     for entry in again["history"] if version == 1 else ():
         for event in entry["events"]:
             event.pop("cause", None)
-    assert without_later_fields(again["history"][:-1]) == sample["history"]
+    assert without_later_fields(again["history"][:-1]) == without_later_fields(sample["history"])
     *unclaimed, importer = without_later_fields(again["game"]["unclaimed"])
-    assert unclaimed == sample["game"]["unclaimed"]
+    assert unclaimed == without_later_fields(sample["game"]["unclaimed"])
     assert (importer["name"]["text"], importer["character"]) == ("Di", None)
-    assert without_later_fields(again["game"]["nemeses"]) == sample["game"]["nemeses"]
+    assert without_later_fields(again["game"]["nemeses"]) == without_later_fields(
+        sample["game"]["nemeses"]
+    )
 
 
 async def test_a_gzipped_export_is_read(di):

@@ -147,7 +147,7 @@ async def test_a_nemesis_has_one_live_card(evening, table):
     assert showing(evening, "Defeated") == []
     history = [message for message in evening.messages() if "**Hrim is defeated**" in message.text]
     assert [(message.buttons, message.text[-11:]) for message in history] == [
-        (["Narrate"], f"back at +{bonus}.") for bonus in (2, 3, 4)
+        (["Narrate", "New conflict", "New scene"], f"back at +{bonus}.") for bonus in (2, 3, 4)
     ]
 
 

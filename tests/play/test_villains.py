@@ -46,7 +46,7 @@ async def test_two_at_once_are_a_set_piece_and_the_result_asks_which_one(table, 
     assert "**Hrim escapes.**" in (await bo.press("Escaped: Hrim", question)).text
     assert (await ann.press("Defeated: Hrim", again)).refusal
 
-    assert victory.buttons == ["Narrate", "New conflict", "More"]
+    assert victory.buttons == ["Narrate", "New conflict", "New scene", "More"]
     assert "Frost appears, at +1, in league with Hrim" in await ann.book()
 
 
