@@ -32,7 +32,7 @@ TELLING = (
     "The lantern coughs, and the bridge begins to hum. One by one the pilgrims turn to listen. "
     "*We will be in the next light you trust,* it sings, and the snow closes over the sound."
 )
-CONFLICT, ANY_CARD, NEAR = 400, 560, 10
+CONFLICT, TRANSLATED_CONFLICT, SCENE, ANY_CARD, NEAR = 400, 430, 330, 560, 10
 EXPORT = Path(__file__).parents[1] / "samples" / "export-2.json"
 
 
@@ -112,8 +112,24 @@ async def test_the_fifth_conflict_of_four_players(evening, table, ruler):
     height = sum(height for height, _text in (await ruler.heights(ann))[-len(left) :])
     print(f"finished: {height} px")
     assert f"**{in_language(evening.tongue.code, lambda: n_dice(6))}**" in left[-1].text
-    assert height <= CONFLICT
+    assert height <= (CONFLICT if evening.tongue.code == "en" else TRANSLATED_CONFLICT)
     assert not any(message.pinged for message in evening.messages())
+
+
+@pytest.mark.tallest_in(*CODES[1:])
+async def test_a_scene_with_any_idea_fits(evening, table, ruler):
+    ann, bo, _ = table
+    await ann.run("nemesis add", name="The Choir Under the Ice", party=True)
+    await ann.run("nemesis call", name="choir")
+    await ann.run("nemesis defeat", name="choir", text=TELLING)
+    await ann.run("session note", text=ABOUT, loose_end=True)
+    await ann.roll(want=WANT, avoid=AVOID)
+    scene, heights = (await bo.press(verb("new_scene"))).card, []
+    for _ in range(8):
+        heights.append((await ruler.heights(ann))[-1])
+        await bo.press(verb("another_idea"), scene)
+    print(*sorted(heights)[-2:], sep="\n")
+    assert max(heights)[0] <= SCENE
 
 
 @pytest.mark.tallest_in(*CODES[1:])

@@ -568,5 +568,5 @@ def test_restoring_a_backup_of_an_earlier_format_gives_out_no_id_again(tmp_path)
     )
     shutil.copy(SAMPLES / "format-6.db", database)
     query(database, "UPDATE snapshots SET body = json_set(body, '$.last_player', 9)")
-    file_lock.restore(database, SAMPLES / "format-6.db")
+    file_lock.restore(database, shutil.copy(SAMPLES / "format-6.db", tmp_path / "old.db"))
     assert query(database, ids) == [(9,)]

@@ -69,7 +69,8 @@ async def test_texts_that_grow_when_their_timestamps_are_written_out_still_fit(e
     await ann.create(stamps, traits=f"“{stamps}” +1\nTwo\nThree")
     await ann.run("nemesis add", name=stamps, about=stamps * 2)
     await ann.run("nemesis call", name=stamps)
-    await ann.roll(1, gamble=1, want=stamps * 2, avoid=stamps * 2, trait=stamps)
+    trait = next(c["value"] for c in await ann.complete("declare", "trait") if "“" in c["name"])
+    await ann.roll(1, gamble=1, want=stamps * 2, avoid=stamps * 2, trait=trait)
     form = (await ann.run("narrate")).form
     assert "<t:" not in str(form)
     assert "1 January 1970" in (await ann.run("table")).text

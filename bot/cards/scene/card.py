@@ -89,7 +89,6 @@ class SceneCard(LiveCardOf[Scene]):
             if p.in_play and may_set and not (scene.who and scene.who.player == p.id)
         )
         may_pass = scene.setter and not scene.opening and not game.gm and game.present[1:]
-        naming = does("name_nemesis", character.id) if character else does("name_nemesis")
         return more_card(
             game,
             player,
@@ -104,7 +103,7 @@ class SceneCard(LiveCardOf[Scene]):
             when(may_pass, Button(_("Pass it on"), does("ask_pass_scene", scene.id))),
             when(
                 game.has_nemeses and (character or player == game.gm),
-                Button(_("Name a Nemesis"), naming),
+                Button(_("Name a Nemesis"), does("name_nemesis")),
             ),
             buttons.call_nemesis(game),
             buttons.end_session(game),
