@@ -32,6 +32,9 @@ async def first_evening(you, dice):
     await you.press("Play Ilvane")
     await you.press("Ready")
     await you.page.wait_for_timeout(2000)  # Until the companions are still.
+    await you.press("New scene")
+    await you.sees("If it could go wrong")
+    await picture("scene", await you.sees("sets it: where"))
     await you.press("New conflict")
     intention = {
         "What do you want?": "lead the sledges across before dark",

@@ -18,7 +18,7 @@ MINUTE = 60
 
 
 def whose(scene):
-    return re.search(r"🎬 (.+?)’s scene", scene.text)[1]
+    return re.search(r"🎬 \*\*(.+?)’s scene", scene.text)[1]
 
 
 def setter(scene):
@@ -258,7 +258,7 @@ async def test_the_book_has_only_the_scenes_in_which_something_happened(table):
 async def test_a_scene_by_its_title_is_nobodys_turn(table):
     ann, _, _ = table
     scene = (await ann.run("session scene", title="The thaw")).card
-    assert (scene.text, scene.buttons) == ("### 🎬 The thaw", ["New conflict", "New scene", "More"])
+    assert (scene.text, scene.buttons) == ("🎬 **The thaw**", ["New conflict", "New scene", "More"])
     assert whose(await new_scene(ann, scene)) == "Vega"
 
 

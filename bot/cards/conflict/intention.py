@@ -33,7 +33,7 @@ def intention_lines(want: Line | None, avoid: Line | None) -> str:
 
 
 def deal(terms: Remark, due: Due) -> str:
-    return joined([escape(terms), f"**{_(DUES[due])}**"], " · ")
+    return joined([escape(terms), None if due == "either" else f"**{_(DUES[due])}**"], " · ")
 
 
 def bargain_lines(conflict: Conflict) -> str:

@@ -59,9 +59,11 @@ class SceneCard(LiveCardOf[Scene]):
         game, opening = table.game, scene.opening and scene.opening.text and scene.opening
         is_to_be_set = scene.who and not opening and not game.ruleset.has_gm
         another = Button(_("Another idea"), does("another_idea", scene.id))
+        idea = idea_text(game, scene, self.cited) if is_to_be_set else None
         return Card(
-            head=lines(f"### 🎬 {scene_name(game, scene)}", small(_byline(game, scene))),
-            body=(as_prose(opening),) if opening else paragraphs(*self._prompt(game, scene)),
+            head=lines(f"🎬 **{scene_name(game, scene)}**", small(_byline(game, scene)), idea),
+            body=paragraphs(as_prose(opening) if opening else None),
+            foot="" if opening else small(_who_sets(game, scene)),
             controls=rows(
                 buttons.new_conflict(),
                 when(is_to_be_set, another),
@@ -69,15 +71,6 @@ class SceneCard(LiveCardOf[Scene]):
                 buttons.more(self),
             ),
             tone=Tone.DUSK,
-        )
-
-    def _prompt(self, game: Game, scene: Scene) -> tuple[str | None, ...]:
-        if scene.who is None or scene.setter is None:
-            return ()
-        idea = None if game.ruleset.has_gm else idea_text(game, scene, self.cited)
-        return idea, _(
-            "**{player}** sets it: where are we, who else is here, and what is about to go wrong?",
-            player=player_name(game, scene.setter),
         )
 
     def _more(self, table: Table, scene: Scene, player: int) -> Card:
@@ -93,7 +86,7 @@ class SceneCard(LiveCardOf[Scene]):
             game,
             player,
             lines(
-                f"**🎬 {scene_name(game, scene)}**", small(_("Tell it aloud, or write it down."))
+                f"🎬 **{scene_name(game, scene)}**", small(_("Tell it aloud, or write it down."))
             ),
             when(may_set, Button(_("Set the scene"), does("set_scene", scene.id), "primary")),
             when(
@@ -127,6 +120,15 @@ class SceneCard(LiveCardOf[Scene]):
 
     def left_behind(self, table: Table, look: Card) -> Card:
         return replace(look, controls=())
+
+
+def _who_sets(game: Game, scene: Scene) -> str:
+    if scene.setter is None:
+        return ""
+    return _(
+        "**{player}** sets it: where are we, who else is here, and what is about to go wrong?",
+        player=player_name(game, scene.setter),
+    )
 
 
 def _past(game: Game, scene: Scene) -> Card:

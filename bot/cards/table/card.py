@@ -76,7 +76,7 @@ class TableCard(LiveCardOf[Game]):
                 row(
                     when(has_scenes, buttons.next_scene(game)),
                     buttons.new_conflict(),
-                    buttons.sheet(),
+                    when(not has_scenes, buttons.sheet()),
                     buttons.more(self),
                     when(game.has_free_seat, buttons.join()),
                 ),
