@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.cards.live import LiveCard
 from bot.ui.card import Card, line
 from bot.ui.markup import escape, small
-from rules.model.attention import worth_a_ping
+from rules.model.attention import pings_at_once
 from rules.model.base import NOBODY
 from rules.model.events import Event
 from rules.model.state import Game, PoolMove
@@ -72,10 +72,10 @@ class Announcement:
     def ping(
         self, players: Iterable[int], card: LiveCard, place: int = 0, *, insist: bool = False
     ) -> None:
-        """Ping those of these players who are not watching. A reminder is posted regardless."""
+        """Ping them if this table pings at once. The clock's reminder is posted regardless."""
         entry = self.outcome.entry
         needed = [player for player in players if player != entry.by]
-        pinged = needed if insist else worth_a_ping(self.game, needed, entry.at)
+        pinged = needed if insist or pings_at_once(self.game) else []
         if pinged or (needed and entry.by == NOBODY):
             self.post(card, pinged, place)
 

@@ -1,4 +1,7 @@
-"""A ping fetches someone to a card. It is an ordinary message, with the control that they need."""
+"""A ping is an ordinary message that fetches someone to a card.
+
+At a live table it is one line with a link. By post it has the controls that they need.
+"""
 
 from abc import abstractmethod
 from collections.abc import Collection
@@ -10,6 +13,7 @@ from bot.cards.names import player_names
 from bot.ui.card import Button, Card, Menu, Row, Tone, controls, lines, row, rows
 from bot.ui.controls import does
 from bot.ui.markup import small
+from rules.model.attention import is_by_post
 from rules.model.events import Entry
 from rules.model.phrases import N_, _
 from rules.model.state import Game
@@ -21,7 +25,7 @@ _LONGEST = 1500
 
 
 class PingCard(LiveCardOf[Subject]):
-    """It is open for as long as someone is needed, and then stays as a small line."""
+    """It is open for as long as someone is needed. Then it is deleted, or shrinks to a line."""
 
     label = N_("A call")
     leads_to: ClassVar[type[LiveCard]]
@@ -37,6 +41,12 @@ class PingCard(LiveCardOf[Subject]):
     def shows_change(self, before: Game, after: Game) -> bool:
         return self.leads_to.follows_conflicts
 
+    def is_about(self, card: LiveCard | None) -> bool:
+        return card == self.leads_to(self.number)
+
+    def is_deleted_once_closed(self, game: Game) -> bool:
+        return not is_by_post(game)
+
     def _card(self, subject: Subject) -> LiveCard:
         return self.leads_to(self.number)
 
@@ -46,6 +56,9 @@ class PingCard(LiveCardOf[Subject]):
 
     def _draw(self, table: Table, subject: Subject) -> Card:
         ping = self._ping(table.game, subject)
+        if not is_by_post(table.game):
+            text = f"{BELL} {ping.head}"
+            return Card(text, is_plain=True, links=((text, self._card(subject)),))
         show = Button(_("Show the card"), does("page", self._card(subject), 1))
         if len(text := lines(f"{BELL} {ping.head}", *ping.body)) > _LONGEST:
             return Card(f"{BELL} {ping.head}", controls=rows(show), is_plain=True)

@@ -14,10 +14,10 @@ import bot.cards.session.announcements
 import bot.cards.story.announcements
 import bot.cards.table.announcements  # noqa: F401
 from bot.cards.announcement import Announcement, add_event
-from bot.cards.character.brought import BroughtCard
+from bot.cards.character.brought import ApprovalPing, BroughtCard
 from bot.cards.character.card import CharacterCard
 from bot.cards.conflict.card import ConflictCard
-from bot.cards.conflict.pings import CastPing, VotePing
+from bot.cards.conflict.pings import CastPing, OfferPing, RollRequestPing, VotePing
 from bot.cards.conflict.roll_request import RollRequestCard
 from bot.cards.door.card import DoorCard
 from bot.cards.door.pings import FinalRollPing, StakePing
@@ -59,16 +59,24 @@ def _pool_changed(event: events.PoolChanged, news: Announcement) -> None:
 
 @add_event.register
 def _reminded(event: events.Reminded, news: Announcement) -> None:
-    for_the_roller = event.reason in ("ready", "vetoed", "stalled")
-    if event.reason == "untold":
-        if result := find(news.game.results, event.subject):
-            news.ping(event.players, TellPing(result.id), result.place)
-    elif conflict := find(news.game.conflicts, event.subject):
-        call = CastPing(conflict.id) if for_the_roller else VotePing(conflict.id)
-        news.ping(event.players, call, conflict.place, insist=event.reason == "nudge")
-    elif door := find(news.game.doors, event.subject):
-        to_the_door = FinalRollPing(door.id) if for_the_roller else StakePing(door.id)
-        news.ping(event.players, to_the_door, door.place)
+    if ping := _ping_for(event, news.game):
+        insist = event.reason == "nudge" or news.game.settings.pings != "never"
+        news.ping(event.players, *ping, insist=insist)
+
+
+def _ping_for(event: events.Reminded, game: Game) -> tuple[LiveCard, int] | None:
+    """The ping, and the place of the card that it leads to."""
+    number, for_the_roller = event.subject, event.reason in ("ready", "vetoed", "stalled")
+    if result := find(game.results, number):
+        return TellPing(number), result.place
+    if conflict := find(game.conflicts, number):
+        return CastPing(number) if for_the_roller else VotePing(number), conflict.place
+    if door := find(game.doors, number):
+        return FinalRollPing(number) if for_the_roller else StakePing(number), door.place
+    if offered := OfferPing(number).subject_in(game):
+        return OfferPing(number), offered[0].place
+    request = RollRequestPing(number) if find(game.summonses, number) else ApprovalPing(number)
+    return (request, 0) if request.is_open(game) else None
 
 
 def _moved(news: Announcement) -> None:

@@ -42,7 +42,7 @@ class GameCog(Cog):
         trade_monologue=_("A winner may take a die instead"),
         monologue_of_defeat=_("With a GM: a failure with a 6 is the roller’s"),
         gallery=_("Show this game’s Nemeses to the server"),
-        pings=_("Auto pings only those who are not watching"),
+        pings=_("Auto waits a while at a live table"),
         nemeses=_("With a GM: play with Nemeses"),
         language=_("What the cards and the book are in"),
         name=_("A new name for the game"),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.cards.announcement import Announcement
 from bot.cards.live import LiveCard
-from bot.cards.pings import pinged_enough_card
+from bot.cards.pings import PingCard, pinged_enough_card
 from bot.cards.refusal import done_card
 from bot.cards.subjects import announce
 from bot.delivery.debts import MOST_PINGS
@@ -83,7 +83,7 @@ class Delivery:
                 await self._update_pressed(messages, origin, done, is_done=True)
             if news.posts:
                 await self._post_owed(news, reply)
-            elif origin and news.receipt and news.subject != origin.pressed:
+            elif origin and news.receipt and not _shows(origin.pressed, news.subject):
                 await self.post(outcome.table, news.receipt, origin.reply)
             elif reply:
                 await reply.acknowledge()
@@ -202,6 +202,11 @@ class Delivery:
         await self._editor.edit_all(messages)
         await self._owe_missing(messages)
         await self.cache.settle(messages)
+
+
+def _shows(pressed: LiveCard | None, subject: LiveCard | None) -> bool:
+    """Whether the edit of the pressed card shows a step about this subject."""
+    return pressed == subject or (isinstance(pressed, PingCard) and pressed.is_about(subject))
 
 
 def _pressed(messages: GameMessages, reply: Reply) -> LiveMessage | None:

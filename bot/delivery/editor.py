@@ -8,6 +8,7 @@ import logging
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import nullcontext, suppress
 from functools import partial
+from typing import NamedTuple
 
 from bot.cards.pings import with_mentions
 from bot.delivery.backoff import is_due
@@ -16,14 +17,19 @@ from bot.delivery.looks import Looks, readable_table
 from bot.discord_api.channels import Channels
 from bot.discord_api.fair_queue import Priority
 from bot.discord_api.reply import Reply
-from bot.discord_api.requests import RequestFailed
+from bot.discord_api.requests import UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, RequestFailed
 from bot.locales import in_language_of
 from bot.ui.card import Card
 from rules.engine import Clock, Engine
 
 log = logging.getLogger(__name__)
 
-Write = Callable[[Card], Awaitable[object]]
+
+class Way(NamedTuple):
+    """One way to reach a message: a press on it, the token that posted it, or its channel."""
+
+    edit: Callable[[Card], Awaitable[object]]
+    delete: Callable[[], Awaitable[object]] | None = None
 
 
 class Editor:
@@ -36,7 +42,7 @@ class Editor:
     async def answer_with(self, messages: GameMessages, pressed: LiveMessage, reply: Reply) -> None:
         """Edit the message that was pressed, as that interaction's own answer."""
         with suppress(RequestFailed):
-            await self._write(messages, pressed, reply.update)
+            await self._write(messages, pressed, Way(reply.update))
 
     async def edit_all(self, messages: GameMessages, reply: Reply | None = None) -> None:
         """One by one, since Discord takes only a few edits a second in a channel."""
@@ -53,9 +59,9 @@ class Editor:
         is_prompted = reply and not (message.backoff and message.backoff.was_refused)
         if not (is_prompted or is_due(message.backoff, self._clock())):
             return False
-        for write in self._uncounted_ways(messages, message, reply):
+        for way in self._uncounted_ways(messages, message, reply):
             with suppress(RequestFailed):
-                await self._write(messages, message, write)
+                await self._write(messages, message, way)
                 return True
         message.drop_token()
         try:
@@ -69,13 +75,18 @@ class Editor:
 
     def _uncounted_ways(
         self, messages: GameMessages, message: LiveMessage, reply: Reply | None
-    ) -> Iterator[Write]:
+    ) -> Iterator[Way]:
         """Edits through an interaction's token need no permission, and no turn."""
         pressed = reply and reply.interaction.message
         if reply and pressed and pressed.id == message.id and reply.may_follow_up:
-            yield reply.update
+            yield Way(reply.update)
         if (token := message.token) and self._clock() < token.expires_at:
-            yield partial(self._channels.edit_by_token, token.webhook, message.id, messages.game_id)
+            yield Way(
+                partial(self._channels.edit_by_token, token.webhook, message.id, messages.game_id),
+                partial(
+                    self._channels.delete_by_token, token.webhook, message.id, message.card.kind
+                ),
+            )
 
     async def _through_channel(
         self, messages: GameMessages, message: LiveMessage, reply: Reply | None, priority: Priority
@@ -91,16 +102,22 @@ class Editor:
         if not message.lock.locked() and await self._next_look(messages, message) is None:
             return
         place = self._channels.place(last_known.home, message.channel, reply)
-        write = partial(self._channels.edit, place, message.id, messages.game_id)
+        way = Way(
+            partial(self._channels.edit, place, message.id, messages.game_id),
+            partial(self._channels.delete, place, message.id, message.card.kind),
+        )
         await message.wait_for(self._channels.turn(place, priority))
-        await self._write(messages, message, write)
+        await self._write(messages, message, way)
 
-    async def _write(self, messages: GameMessages, message: LiveMessage, write: Write) -> None:
+    async def _write(self, messages: GameMessages, message: LiveMessage, way: Way) -> None:
         await message.wait_for(message.lock.acquire())
         try:
             if look := await self._next_look(messages, message):
                 with message.being_edited_to(look):
-                    await write(look)
+                    if message.is_to_be_deleted and await _deleted(way):
+                        messages.forget(message)
+                    else:
+                        await way.edit(look)
         finally:
             message.lock.release()
 
@@ -113,5 +130,19 @@ class Editor:
                 look, is_closed = await self._looks.of_message(messages, table, message)
             if messages.step == step:  # Or a step came while the journal was being read.
                 look = with_mentions(look, table, message.pinged)
-                return look if message.compare(look, is_closed=is_closed) else None
+                game = last_known.game if last_known else None
+                return look if message.compare(look, game, is_closed=is_closed) else None
         return None
+
+
+async def _deleted(way: Way) -> bool:
+    """False if it may not be deleted, so that it shrinks instead. An outage leaves it owed."""
+    if way.delete is None:
+        return False
+    try:
+        await way.delete()
+    except RequestFailed as failure:
+        if not failure.is_refusal:
+            raise
+        return failure.code in (UNKNOWN_CHANNEL, UNKNOWN_MESSAGE)
+    return True

@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 import discord
 
 from bot.cards.live import LiveCard
-from bot.cards.pings import with_mentions
+from bot.cards.pings import PingCard, with_mentions
 from bot.cards.table.card import TableCard
 from bot.delivery.backoff import Backoff, backing_off
 from bot.discord_api.requests import UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, RequestFailed, TimedOut
@@ -49,6 +49,7 @@ class LiveMessage:
     """The fingerprint of what it shows, or None if it was true when it was stored."""
     is_behind: bool = False
     is_closed: bool = False
+    is_to_be_deleted: bool = False
     token: Token | None = None
     last_look: Card | None = None
     """How it closes, as drawn by the step that closed it."""
@@ -67,8 +68,10 @@ class LiveMessage:
         if shows_anything:
             self.shown = UNKNOWN
 
-    def compare(self, look: Card, *, is_closed: bool) -> bool:
+    def compare(self, look: Card, game: Game | None, *, is_closed: bool) -> bool:
         """Return whether it needs an edit to look like this."""
+        ping = self.card if is_closed and isinstance(self.card, PingCard) else None
+        self.is_to_be_deleted = bool(ping and game and ping.is_deleted_once_closed(game))
         self.is_closed, self.is_behind = is_closed, look.fingerprint != self.shown
         if not self.is_behind:
             self.put_off_until = self.backoff = None
@@ -161,8 +164,9 @@ class GameMessages:
             target = self.live(unused.pop(0)[1]) if unused and unused[0][0] == text else None
             return joined([text, self.link_to(target, _("Go"))]) if target else text
 
-        body = ("\n".join(map(with_its_link, block.split("\n"))) for block in card.body)
-        return replace(card, body=tuple(body))
+        blocks = (card.head, *card.body)
+        head, *body = ("\n".join(map(with_its_link, block.split("\n"))) for block in blocks)
+        return replace(card, head=head, body=tuple(body))
 
     def link_to(self, message: LiveMessage, text: str) -> str:
         return link(text, self.server, message.channel, message.id)
@@ -176,6 +180,9 @@ class GameMessages:
             rival.fall_behind()
         if message.card.is_linked_to and (table := self.live(TableCard())):
             table.fall_behind()
+        for ping in self.by_id.values():
+            if isinstance(ping.card, PingCard) and ping.card.is_about(message.card):
+                ping.fall_behind()
         self.by_id[message.id] = message
         return message
 

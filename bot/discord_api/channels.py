@@ -74,6 +74,14 @@ class Channels:
 
         await self._images.send(card, send)
 
+    async def delete(self, place: Place, message: int, kind: str) -> None:
+        """The caller waits for its `turn` first."""
+        deleting = self._messageable(place).get_partial_message(message).delete()
+        await self._request(deleting, Route.DELETE, kind, place.id)
+
+    async def delete_by_token(self, webhook: discord.Webhook, message: int, kind: str) -> None:
+        await request(webhook.delete_message(message), Route.DELETE_ANSWER, kind, self._timeout)
+
     async def look_up(
         self, interaction: discord.Interaction, route: Route, gets: Sequence[Callable[[], Any]]
     ) -> list[Any]:

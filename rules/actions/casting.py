@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
 from rules.actions.intentions import OnConflict
+from rules.actions.seats import note_who_missed
 from rules.actions.step import Step
 from rules.actions.waits import check_wait_is_over
 from rules.model.attention import is_by_post
@@ -76,6 +77,7 @@ class Cast(OnConflict):
         step.change(conflicts=without(game.conflicts, conflict.id))
         for foe in foes if won else ():
             step.save(foe.but(last_victor=roll.who.name))
+        note_who_missed(step, conflict)
         voters = tuple(ballot.player for ballot in conflict.ballots)
         own_telling = won or tells_own_defeat(game, roll)
         narrator = step.by if own_telling else name_narrator(step, step.by, voters)

@@ -4,6 +4,7 @@ from rules.actions.casting import Source, name_narrator, record, result_of, show
 from rules.actions.characters import owner_of
 from rules.actions.cleanup import end_character, free_dice
 from rules.actions.monologues import object_to, open_result, turn
+from rules.actions.seats import note_who_missed
 from rules.actions.step import Action, KeepsUndo, Step
 from rules.actions.waits import begin_wait, check_wait_is_over
 from rules.model import limits
@@ -101,6 +102,7 @@ class FinalRoll(AtDoor):
         who = step.who(step.by)
         roll = Roll(id=door.id, who=who, outcome="survives" if lives else "dies", handfuls=handfuls)
         step.change(doors=without(step.game.doors, door.id))
+        note_who_missed(step, door)
         narrator = name_narrator(step, step.by) if lives else step.by
         result = result_of(step.game, door, roll, narrator)
         record(step, result, [(stake.player, -stake.dice) for stake in stakes], "stake")

@@ -7,12 +7,14 @@ from rules.actions.cleanup import end_character, free_dice, withdraw_brought, wi
 from rules.actions.step import Action, KeepsUndo, Step
 from rules.actions.waits import excuse_latecomer
 from rules.model import limits
+from rules.model.attention import is_idle, is_live
 from rules.model.base import find, put, without
 from rules.model.events import GameChanged
 from rules.model.phrases import N_, LanguageCode, _, duration
+from rules.model.quorum import awaited
 from rules.model.refusals import NotAllowed, OutOfRange, check_range
 from rules.model.rulesets import RuleSetName
-from rules.model.state import Activity, Ban, Game, Player, Settings
+from rules.model.state import Activity, Ban, Conflict, Door, Game, Player, Settings
 from rules.model.text import Name
 
 Pace = Literal["live", "by-post"]
@@ -106,11 +108,22 @@ class MarkAway(KeepsUndo):
 
 
 def mark_away(step: Step, player: Player) -> None:
-    step.save(player.but(away=True, lapsed=False))
+    step.save(player.but(away=True, lapsed=False, missed_last_roll=False))
     step.seat_changed(player, "away")
     free_dice(step, player.id)
     undoable = (u.but(gone_away=tuple({*u.gone_away, player.id})) for u in step.game.undoable)
     step.change(undoable=tuple(undoable))
+
+
+def note_who_missed(step: Step, cast: Conflict | Door) -> None:
+    """Mark away whoever is idle, and has now missed two live rolls running."""
+    missed = awaited(step.game, cast) if cast.wait and is_live(cast.wait) else []
+    for player in step.game.players:
+        has_missed = player.id in missed
+        if has_missed and player.missed_last_roll and is_idle(step.game, player.id, step.now):
+            mark_away(step, player)
+        elif has_missed != player.missed_last_roll:
+            step.save(player.but(missed_last_roll=has_missed))
 
 
 class Housekeeping(Action):
@@ -232,7 +245,7 @@ def take_seat(step: Step, player_name: str) -> None:
     player = find(game.departed, step.by) or Player(
         id=step.by, name=name, lessons_left=limits.LESSONS
     )
-    player = player.but(name=name, away=False, lapsed=False)
+    player = player.but(name=name, away=False, lapsed=False, missed_last_roll=False)
     step.change(players=(*game.players, player), departed=without(game.departed, step.by))
     step.seat_changed(player, "joined")
     excuse_latecomer(step)

@@ -1,11 +1,18 @@
-"""Waiting for the others: deadlines, who let one pass, and the reminders of play by post."""
+"""Waiting for the others: deadlines, who let one pass, and when to remind them."""
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import Literal
 
+from rules.actions.live_reminders import (
+    half_way_ping,
+    remind_live,
+    remind_of_requests,
+    time_requests,
+    time_the_roller,
+)
 from rules.actions.step import KeepsUndo, Step
-from rules.model.attention import BY_POST
+from rules.model.attention import half_of, is_live
 from rules.model.events import DoorChanged, Reminded
 from rules.model.memory import is_owed
 from rules.model.phrases import _, duration, listed
@@ -49,8 +56,8 @@ def tend_waits(step: Step) -> None:
             step.save(door.but(wait=begin_wait(step)))
             step.emit(DoorChanged(change="reopened", door=door.id, who=step.who(door.player)))
     for subject, wait in _waits(step.game):
-        if _is_by_post(wait):
-            _remind_roller(step, subject, wait)
+        (time_the_roller if is_live(wait) else _remind_roller)(step, subject, wait)
+    time_requests(step)
 
 
 def _remind_roller(step: Step, subject: Conflict | Door, wait: Wait) -> None:
@@ -88,7 +95,7 @@ def is_stalled(game: Game, subject: Conflict | Door) -> bool:
 
 def live_waits_end(game: Game) -> datetime | None:
     """The next deadline of the rolls that are being played at a live pace, or else the last."""
-    live = [wait for _subject, wait in _waits(game) if not _is_by_post(wait)]
+    live = [wait for _subject, wait in _waits(game) if is_live(wait)]
     last = max((wait.deadline for wait in live), default=None)
     return min((wait.deadline for wait in live if not wait.run_out), default=last)
 
@@ -97,9 +104,12 @@ def next_reminder(game: Game) -> datetime | None:
     """When `Remind` next has something to say, or a wait to end."""
     due = [c.hearing.deadline for c in game.characters if c.hearing and c.hearing.deadline]
     due += [result.remind_at for result in game.results if result.remind_at]
+    due += [reminder.at for player in game.players for reminder in player.reminders]
     for subject, wait in _waits(game):
-        if _is_by_post(wait) and not wait.roller_called:
-            due.append(wait.deadline if wait.reminded else _half_way(wait))
+        if is_live(wait) and (ping := half_way_ping(game, subject, wait)):
+            due.append(ping)
+        elif not is_live(wait) and not wait.roller_called:
+            due.append(wait.deadline if wait.reminded else wait.began + half_of(wait))
         elif still_awaited(game, subject):
             due.append(wait.deadline)
         if wait.roller_due:
@@ -108,21 +118,14 @@ def next_reminder(game: Game) -> datetime | None:
 
 
 class Remind(KeepsUndo):
-    """The clock's action: by post, remind those who owe an answer. Like any, it ends waits."""
+    """The clock's action: remind those who owe an answer. Like any, it ends waits."""
 
     needs_seat = False
 
     def apply(self, step: Step) -> None:
         for subject, wait in _waits(step.game):
-            silent = not (wait.reminded or wait.roller_called)
-            if _is_by_post(wait) and silent and _half_way(wait) <= step.now < wait.deadline:
-                step.save(subject.but(wait=wait.but(reminded=True)))
-                waiting = tuple(awaited(step.game, subject))
-                step.emit(Reminded(reason="reminder", subject=subject.id, players=waiting))
-            elif wait.roller_due and wait.roller_due <= step.now:
-                step.save(subject.but(wait=wait.but(roller_due=None, roller_reminded=True)))
-                step.save(step.player(subject.player).but(lapsed=True))
-                step.emit(Reminded(reason="stalled", subject=subject.id, players=(subject.player,)))
+            (remind_live if is_live(wait) else _remind_by_post)(step, subject, wait)
+        remind_of_requests(step)
         for result in step.game.results:
             if result.remind_at and result.remind_at <= step.now:
                 step.save(result.but(remind_at=None))
@@ -132,14 +135,18 @@ class Remind(KeepsUndo):
                     )
 
 
+def _remind_by_post(step: Step, subject: Conflict | Door, wait: Wait) -> None:
+    silent = not (wait.reminded or wait.roller_called)
+    if silent and wait.began + half_of(wait) <= step.now < wait.deadline:
+        step.save(subject.but(wait=wait.but(reminded=True)))
+        waiting = tuple(awaited(step.game, subject))
+        step.emit(Reminded(reason="reminder", subject=subject.id, players=waiting))
+    elif wait.roller_due and wait.roller_due <= step.now:
+        step.save(subject.but(wait=wait.but(roller_due=None, roller_reminded=True)))
+        step.save(step.player(subject.player).but(lapsed=True))
+        step.emit(Reminded(reason="stalled", subject=subject.id, players=(subject.player,)))
+
+
 def _waits(game: Game) -> Iterator[tuple[Conflict | Door, Wait]]:
     yield from ((conflict, conflict.wait) for conflict in game.conflicts)
     yield from ((door, door.wait) for door in game.doors if door.wait)
-
-
-def _is_by_post(wait: Wait) -> bool:
-    return wait.deadline - wait.began >= BY_POST
-
-
-def _half_way(wait: Wait) -> datetime:
-    return wait.began + (wait.deadline - wait.began) / 2

@@ -1,24 +1,35 @@
-"""Who has to be fetched to the table, and who is there already."""
+"""The pace of a table, and when those who are needed are pinged."""
 
-from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from rules.model.state import Game
+from rules.model.base import find
+from rules.model.state import Game, Wait
 
 BY_POST = timedelta(minutes=10)
-"""A wait of this length or more comes with reminders: nobody is watching the card."""
+"""A wait of this length or more is play by post: nobody is watching the card."""
 
 STILL_WATCHING = timedelta(minutes=10)
+
+IDLE = timedelta(hours=1)
 
 
 def is_by_post(game: Game) -> bool:
     return game.settings.wait >= BY_POST.total_seconds()
 
 
-def worth_a_ping(game: Game, players: Iterable[int], now: datetime) -> list[int]:
-    if game.settings.pings == "never":
-        return []
-    if game.settings.pings == "always" or is_by_post(game):
-        return list(players)
-    watching = {last.id for last in game.activity if now - last.at <= STILL_WATCHING}
-    return [player for player in players if player not in watching]
+def is_live(wait: Wait) -> bool:
+    """A wait keeps the pace at which it began."""
+    return wait.deadline - wait.began < BY_POST
+
+
+def half_of(wait: Wait) -> timedelta:
+    return (wait.deadline - wait.began) / 2
+
+
+def pings_at_once(game: Game) -> bool:
+    return game.settings.pings == "always" or (game.settings.pings == "auto" and is_by_post(game))
+
+
+def is_idle(game: Game, player: int, now: datetime) -> bool:
+    last = find(game.activity, player)
+    return last is None or now - last.at >= IDLE

@@ -72,12 +72,27 @@ class Character(Frozen):
     is_brought: bool = Field(default=False, exclude_if=is_unset, description="Begun on paper.")
 
 
+class Reminder(Frozen):
+    """When to ping a player about the call for a roll, or the approval, that has this id."""
+
+    subject: Id
+    at: AwareDatetime
+
+
 class Player(Frozen):
     id: Id
     name: Name
     character: Character | None = None
     away: bool = False
     lapsed: bool = False
+    missed_last_roll: bool = Field(
+        default=False,
+        exclude_if=is_unset,
+        description="Whether it was live, and cast without them.",
+    )
+    reminders: tuple[Reminder, ...] = Field(
+        default=(), max_length=limits.SEATS + 1, exclude_if=is_unset
+    )
     last_named: Count = 0
     last_scene: Id = Field(default=0, exclude_if=is_unset, description="The latest of their own.")
     last_set: Id = Field(default=0, exclude_if=is_unset, description="The latest that they set.")

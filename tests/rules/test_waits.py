@@ -54,12 +54,59 @@ def test_a_reminder_that_is_too_late_is_dropped():
     assert calls_after(by_post(), 24 * HOUR) == [("ready", ANN)]
 
 
-@pytest.mark.parametrize(("wait", "called"), [(599, []), (600, [("reminder", BO)])])
-def test_only_a_wait_of_ten_minutes_or_more_has_reminders(wait, called):
+@pytest.mark.parametrize(
+    ("wait", "pings", "called"),
+    [(598, "auto", True), (598, "always", False), (598, "never", False), (600, "never", True)],
+)
+def test_a_live_wait_has_a_half_way_reminder_only_under_auto(wait, pings, called):
     table = Sitting(2)
-    table.do(ANN, ChangeSettings(wait=wait), Declare())
-    assert (next_reminder(table.game) - table.now).seconds == (300 if called else wait)
-    assert calls_after(table, 300) == called
+    table.do(ANN, ChangeSettings(wait=wait, pings=pings), Declare())
+    assert (next_reminder(table.game) - table.now).seconds == (wait / 2 if called else wait)
+    assert calls_after(table, 300) == [("reminder", BO)] * called
+
+
+def test_a_live_veto_reminds_the_roller_and_not_the_last_voter():
+    table = Sitting(4)
+    table.do(ANN, Declare())
+    table.do(BO, VETO)
+    table.do(CY, VETO)
+    assert calls_after(table, 60) == [("vetoed", ANN)]
+    assert calls_after(table, HOUR) == []
+
+
+def test_a_live_roller_who_has_acted_since_the_last_vote_is_not_reminded():
+    table = Sitting(2)
+    table.do(ANN, Declare())
+    table.do(BO, ACCEPT)
+    table.do(ANN, Gamble(dice=1))
+    assert next_reminder(table.game) is None
+
+
+@pytest.mark.parametrize(
+    ("wait", "rolls", "is_away"),
+    [
+        (450, "--------", True),
+        (450, "-------", False),
+        (120, "h--", True),
+        (120, "h-", False),
+        (120, "-vh-", False),
+        (HOUR, "---", False),
+    ],
+)
+def test_two_live_rolls_missed_running_and_an_idle_hour_mark_away(wait, rolls, is_away):
+    """`h` is an hour of talk, `v` a roll on which Bo votes, and `-` one that he misses."""
+    table = Sitting(2)
+    table.do(ANN, ChangeSettings(wait=wait))
+    for roll in rolls:
+        if roll == "h":
+            table.wait(HOUR)
+            continue
+        table.do(ANN, Declare())
+        if roll == "v":
+            table.do(BO, ACCEPT)
+        table.wait(wait)
+        table.do(ANN, Cast())
+    assert table.game.seated(BO).away == is_away
 
 
 def test_the_roller_is_called_once_when_the_last_vote_is_in():

@@ -2,11 +2,13 @@
 
 from bot.cards.character.card import CharacterCard
 from bot.cards.character.suggestions import write_list_button
+from bot.cards.names import player_names
 from bot.cards.pings import PingCard
 from bot.ui.card import Button, Card, rows
 from bot.ui.controls import does
 from bot.ui.markup import escape
 from rules.actions.characters import Played
+from rules.actions.suggestions import still_listening
 from rules.model.phrases import _
 from rules.model.state import Game
 
@@ -19,9 +21,11 @@ class ListenPing(PingCard[Played]):
         return subject[1].hearing is not None
 
     def _ping(self, game: Game, subject: Played) -> Card:
-        draft = subject[1]
+        teller, draft = subject
         why = _("{name}’s Story is told. List the Traits that you like.", name=escape(draft.name))
-        return Card(why, controls=rows(write_list_button(draft)))
+        silent = player_names(game, still_listening(game, teller))
+        waiting = "⏳ " + _("{players} to answer", players=silent)
+        return Card(why, (waiting,), controls=rows(write_list_button(draft)))
 
 
 class ListsPing(PingCard[Played]):

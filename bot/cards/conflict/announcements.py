@@ -6,7 +6,7 @@ from bot.cards.conflict.pings import OfferPing, VotePing
 from bot.cards.conflict.roll_request import RollRequestCard
 from bot.cards.names import player_name
 from rules.model import events
-from rules.model.attention import worth_a_ping
+from rules.model.attention import pings_at_once
 from rules.model.base import find
 from rules.model.phrases import N_, _, ngettext
 from rules.model.quorum import awaited
@@ -78,6 +78,6 @@ def _voted(event: events.Voted, news: Announcement) -> None:
 def _roll_requested(event: events.RollRequestChanged, news: Announcement) -> None:
     card = RollRequestCard(event.summons)
     if request := find(news.game.summonses, event.summons):
-        news.post(card, worth_a_ping(news.game, [request.player], news.outcome.entry.at))
+        news.post(card, [request.player] if pings_at_once(news.game) else [])
     else:
         news.update(card, _("{player} lets a call for a roll pass.", player=news.actor))

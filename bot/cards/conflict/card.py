@@ -61,7 +61,7 @@ class ConflictCard(LiveCardOf[Conflict]):
                 intention_of(game, conflict),
                 facing(game.encounter_at(conflict.place)),
                 odds_of(game, conflict, by_source),
-                _gift(game, conflict) if game.ruleset.has_gm else _votes(game, conflict),
+                answers_so_far(game, conflict),
                 _next(game, conflict, dice, vetoed),
                 _several_offers(game, conflict),
             ),
@@ -162,6 +162,10 @@ def _offered(game: Game, offer: Offer) -> str:
 
 def _taking(conflict: Conflict, offer: Offer) -> Control:
     return does("take_offer", conflict.id, conflict.revision, offer.id)
+
+
+def answers_so_far(game: Game, conflict: Conflict) -> str | None:
+    return _gift(game, conflict) if game.ruleset.has_gm else _votes(game, conflict)
 
 
 def _gift(game: Game, conflict: Conflict) -> str | None:

@@ -4,21 +4,24 @@ from bot.cards import buttons
 from bot.cards.conflict.card import (
     ConflictCard,
     answer_buttons,
+    answers_so_far,
     gamble_menu,
     offer_beside,
     rollers_button,
 )
 from bot.cards.conflict.intention import bargain_lines, gathered, intention_lines, odds_of, trait_of
+from bot.cards.conflict.roll_request import RollRequestCard
 from bot.cards.live import LiveCard
-from bot.cards.names import character_name
+from bot.cards.names import character_name, player_name
 from bot.cards.pings import PingCard
 from bot.ui.card import Card, controls, lines, rows, when
 from bot.ui.markup import countdown, small
 from rules.actions.waits import is_stalled, still_awaited
+from rules.model.attention import is_live
 from rules.model.base import find
 from rules.model.phrases import N_, _
 from rules.model.quorum import is_vetoed
-from rules.model.state import Conflict, Game, Offer
+from rules.model.state import Conflict, Game, Offer, RollRequest
 
 
 class VotePing(PingCard[Conflict]):
@@ -32,7 +35,7 @@ class VotePing(PingCard[Conflict]):
         return still_awaited(game, conflict)
 
     def _ping(self, game: Game, conflict: Conflict) -> Card:
-        if conflict.wait.reminded:
+        if conflict.wait.reminded and not is_live(conflict.wait):
             why = N_("A reminder that {name}’s conflict waits for you. The wait ends {time}.")
         elif conflict.revision:
             why = N_("{name}’s conflict is revised, and waits for you. The wait ends {time}.")
@@ -42,7 +45,7 @@ class VotePing(PingCard[Conflict]):
         terms = lines(intention_lines(conflict.want, conflict.avoid), bargain_lines(conflict))
         return Card(
             _(why, name=name, time=time),
-            (terms, small(trait_of(game, conflict))),
+            (lines(terms, small(trait_of(game, conflict)), answers_so_far(game, conflict)),),
             controls=controls(answer_buttons(game, conflict)),
         )
 
@@ -85,6 +88,10 @@ class OfferPing(PingCard[tuple[Conflict, Offer]]):
         found = ((c, offer) for c in game.conflicts if (offer := find(c.offers, self.number)))
         return next(found, None)
 
+    def is_about(self, card: LiveCard | None) -> bool:
+        """Its own number is the offer's, so any conflict may be the one."""
+        return isinstance(card, ConflictCard)
+
     def _card(self, offered: tuple[Conflict, Offer]) -> LiveCard:
         return ConflictCard(offered[0].id)
 
@@ -92,3 +99,11 @@ class OfferPing(PingCard[tuple[Conflict, Offer]]):
         text, take = offer_beside(game, *offered)
         why = _("{name}’s conflict has an offer.", name=character_name(game, offered[0].player))
         return Card(why, (text,), controls=rows(take))
+
+
+class RollRequestPing(PingCard[RollRequest]):
+    kind = "summonscall"
+    leads_to = RollRequestCard
+
+    def _ping(self, game: Game, request: RollRequest) -> Card:
+        return Card(_("{player} is waiting for you to roll.", player=player_name(game, request.by)))

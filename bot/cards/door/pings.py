@@ -6,6 +6,7 @@ from bot.cards.pings import PingCard
 from bot.ui.card import Card, controls, row
 from bot.ui.markup import countdown, small
 from rules.actions.waits import still_awaited
+from rules.model.attention import is_live
 from rules.model.phrases import N_, _
 from rules.model.state import Door, Game
 
@@ -25,12 +26,15 @@ class StakePing(PingCard[Door]):
         assert door.wait
         why = (
             N_("A reminder that {name}’s final roll waits for your stake. The wait ends {time}.")
-            if door.wait.reminded
+            if door.wait.reminded and not is_live(door.wait)
             else N_("What will you stake for {name}’s life? The wait ends {time}.")
         )
         return Card(
             _(why, name=character_name(game, door.player), time=countdown(door.wait.deadline)),
-            (small(_("Stakes come out of your own Pool and are lost either way. Any 1 lives.")),),
+            (
+                chance_to_live(door),
+                small(_("Stakes come out of your own Pool and are lost either way. Any 1 lives.")),
+            ),
             controls=controls(stake_menu(game, door)),
         )
 

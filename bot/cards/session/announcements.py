@@ -11,6 +11,7 @@ from bot.ui.card import Button, Card, lines, paragraphs, rows
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
 from rules.model import events
+from rules.model.attention import is_idle
 from rules.model.phrases import N_, _, listed
 from rules.model.rulesets import TOP_UP
 
@@ -29,9 +30,16 @@ def _roll_called(event: events.RollCalled, news: Announcement) -> None:
     if call := news.game.roll_call:
         news.post(card)
         silent = (player.id for player in news.game.players if player.id not in call.answered)
-        news.ping(silent, RollCallPing(call.id))
+        news.ping(silent, RollCallPing(call.id), insist=_is_a_fresh_roll_call(news))
     else:
         news.update(card, _("{player} begins the session.", player=news.actor))
+
+
+def _is_a_fresh_roll_call(news: Announcement) -> bool:
+    """Under `auto` it pings once, but one that was left open on another night counts as new."""
+    was, now = news.before, news.outcome.entry.at
+    is_repeated = was.roll_call and not all(is_idle(was, p, now) for p in was.roll_call.answered)
+    return news.game.settings.pings == "auto" and not is_repeated
 
 
 @add_event.register

@@ -75,17 +75,8 @@ def _seat_changed(event: events.SeatChanged, news: Announcement) -> None:
                         player=player,
                     )
                 )
-        case "away" if news.before.roll_call and not game.roll_call:
-            pass  # The roll call closes on those who are here.
         case "away":
-            template = (
-                N_("{player} is away, and is not waited for until they next act.")
-                if event.player == news.outcome.entry.by
-                else N_(
-                    "{player} is marked away by {other}, and is not waited for until they next act."
-                )
-            )
-            news.say(_(template, player=player, other=news.actor))
+            _went_away(news, event, player)
         case "hosts":
             template = (
                 N_("{player} is now the GM.")
@@ -93,6 +84,21 @@ def _seat_changed(event: events.SeatChanged, news: Announcement) -> None:
                 else N_("{player} is now the host.")
             )
             news.say(_(template, player=player))
+
+
+def _went_away(news: Announcement, event: events.SeatChanged, player: str) -> None:
+    entry = news.outcome.entry
+    if any(isinstance(each, events.Rolled) for each in entry.events):
+        template = N_("{player} has missed two rolls, and is marked away until they next act.")
+    elif news.before.roll_call and not news.game.roll_call:
+        return  # The roll call closes on those who are here.
+    elif event.player == entry.by:
+        template = N_("{player} is away, and is not waited for until they next act.")
+    else:
+        template = N_(
+            "{player} is marked away by {other}, and is not waited for until they next act."
+        )
+    news.say(_(template, player=player, other=news.actor))
 
 
 def _joined(news: Announcement, player: str) -> None:

@@ -14,7 +14,7 @@ _MEANINGS = {
     "monologue_of_defeat": N_("on a failure that shows a 6, the roller narrates"),
     "gallery": N_("this game’s Nemeses show to the whole server"),
     "nemeses": N_("play with Kenway’s recurring enemies"),
-    "pings": N_("auto pings only those who are needed and not watching"),
+    "pings": N_("auto pings whoever is needed: half-way through a live wait, or at once by post"),
 }
 
 
