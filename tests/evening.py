@@ -493,6 +493,12 @@ class Evening:
             request for request in self.env.http_requests[since:] if request.path.startswith(to)
         ]
 
+    def times_pinged(self, person):
+        """Counted as they were posted, since a live table's pings are deleted."""
+        posted = (r.json or {} for r in self.env.http_requests if r.method == "POST")
+        texts = (body.get("data", body).get("content") or "" for body in posted)
+        return sum(f"<@{person.id}>" in text for text in texts)
+
     def fail(self, method="PATCH", path="*", *, status=500, code=0, times=None):
         self.env.inject_error(method, path, status=status, code=code, times=times)
 

@@ -70,17 +70,13 @@ async def call_the_roll(ann, bo):
     return called
 
 
-def pings_to(evening, name):
-    return sum(name in message.pinged for message in evening.messages())
-
-
 @pytest.mark.parametrize("means", [call_on, nudge, call_the_roll])
 async def test_one_member_pings_another_three_times_in_ten_minutes(evening, table, means):
     ann, bo, cy = table
     await ann.run("game settings", pings="always")
     answers = [await means(ann, bo) for _ in range(5)]
     assert all(answer.changed_a_game for answer in answers)
-    assert pings_to(evening, "Bo") == 3
+    assert evening.times_pinged(bo) == 3
     assert "I have not pinged Bo" in answers[-1].text
 
     assert "Bo" in (await means(cy, bo)).pinged
@@ -108,7 +104,7 @@ async def test_under_pings_never_only_a_nudge_pings(evening, table, means, pings
     await evening.wait(2 * TEN_MINUTES)
     for _ in range(5):
         assert (await means(ann, bo)).changed_a_game
-    assert pings_to(evening, "Bo") == pings
+    assert evening.times_pinged(bo) == pings
 
 
 async def test_a_narrator_is_pinged_whatever_that_limit(evening, table):
@@ -119,7 +115,7 @@ async def test_a_narrator_is_pinged_whatever_that_limit(evening, table):
     card = (await ann.run("declare", want="cross")).public[0]
     for voter in (bo, cy):
         await voter.press("Accept", card)
-    assert pings_to(evening, "Bo") == 3
+    assert evening.times_pinged(bo) == 3
     assert (await ann.press("Cast", card)).pinged == {"Bo"}
 
 

@@ -6,9 +6,9 @@ DAY = 24 * 3600
 SIX_TRAITS = "\n".join(f"Trait {letter} +{bonus}" for bonus, letter in enumerate("ABCDEF"))
 
 
-async def test_anyone_calls_on_another_whose_form_comes_filled_in(evening, table):
+async def test_anyone_calls_on_another_whose_form_comes_filled_in(table):
     ann, bo, cy = table
-    await evening.wait(3600)
+    await ann.run("game settings", pings="always")
     (call,) = (await ann.run("declare", player=bo, want="cross the ice", avoid="a soaking")).public
     assert call.pinged == {"Bo"}
     assert "That call is for Bo" in (await cy.press("Declare", call)).refusal
@@ -43,7 +43,7 @@ async def test_a_night_begins_with_previously_the_nemeses_and_a_roll_call(evenin
     assert "hold the bridge" in previously.text
     assert "**At large:** Hrim +1" in roll_call.text
     assert ping.pinged == {"Bo", "Cy"}
-    await bo.press("I'm here", ping)
+    await bo.press("I'm here", roll_call)
     assert "Ann and Bo\n⏳ Cy to answer" in roll_call.text
     assert "’s scene" in (await bo.press("Begin", roll_call)).card.text
     assert "begins, with Ann and Bo" in roll_call.text
@@ -242,9 +242,9 @@ async def test_new_conflict_asks_a_gm_whom_to_call_on(evening):
     assert "Gil calls on **Vega** for a roll.\n**Want:** dodge" in call.text
 
 
-async def test_an_answer_on_a_ping_leaves_its_mentions(evening, table):
+async def test_an_answer_on_a_ping_leaves_its_mentions(table):
     ann, bo, _ = table
-    await evening.wait(3600)
+    await ann.run("game settings", wait="24 hours")
     ping = (await ann.run("session start")).public[-1]
     await bo.press("I'm here", ping)
     assert ping.pinged == {"Bo", "Cy"}

@@ -259,7 +259,7 @@ async def test_always_pings_those_who_are_watching_but_never_the_actor(table):
 
 @pytest.mark.parametrize("wait", ["2 minutes", "24 hours"])
 async def test_never_pings_only_with_a_nudge(evening, table, wait):
-    ann, bo, cy = table
+    ann, bo, _ = table
     await ann.run("game settings", pings="never", wait=wait)
     await evening.wait(2 * TEN_MINUTES)
     card = (await ann.run("declare", want="cross")).card
@@ -268,11 +268,7 @@ async def test_never_pings_only_with_a_nudge(evening, table, wait):
     for _ in range(2):
         await evening.wait(13 * 3600)
     await ann.press("Cast", card)
-    posted = [
-        request.json or {} for request in evening.requests(to="/") if request.method == "POST"
-    ]
-    mentions = [body.get("data", body).get("content") or "" for body in posted]
-    assert [re.findall(r"<@(\d+)>", text) for text in mentions if "<@" in text] == [[str(cy.id)]]
+    assert list(map(evening.times_pinged, table)) == [0, 0, 1]
 
 
 async def test_by_post_an_offer_is_taken_from_its_ping(table):

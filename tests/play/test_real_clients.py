@@ -16,7 +16,7 @@ async def test_the_edit_form_on_a_phone_holds_the_draft_as_it_is_now(evening):
 
 async def test_a_ping_is_plain_content_with_a_button_that_reaches_the_card(table):
     ann, bo, _ = table
-    await ann.run("game settings", pings="always")
+    await ann.run("game settings", wait="24 hours")
     card, ping = (await ann.run("declare", want="cross")).messages
     assert ping.pinged == {"Bo", "Cy"}
     assert ping.text.startswith("🔔 @Bo @Cy Vega’s conflict waits for you.")

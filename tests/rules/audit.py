@@ -344,13 +344,20 @@ def _check_shelf(event, before, game):
 
 
 def _check_who_was_marked_away(before, entry):
-    """By themselves, the host or Begin, or else after a wait for them has run out."""
+    """By themselves, the host or Begin, or else after a wait for them has run out.
+
+    A cast does so only to someone who has not acted for an hour.
+    """
     if any(isinstance(event, RollCalled) for event in entry.events):
         return
     waits = [subject.wait for subject in before.conflicts + before.doors if subject.wait]
     has_run_out = any(not wait.run_out and wait.deadline <= entry.at for wait in waits)
     for event in entry.events:
         if isinstance(event, SeatChanged) and event.change == "away":
+            if any(isinstance(each, Rolled) for each in entry.events):
+                acted = (last.at for last in before.activity if last.id == event.player)
+                assert all((entry.at - at).total_seconds() >= 3600 for at in acted)
+                continue
             lapsed = before.seated(event.player).lapsed or has_run_out
             assert lapsed or entry.by in (event.player, before.host)
 
