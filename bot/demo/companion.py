@@ -23,6 +23,7 @@ from rules.model.names import loosely
 from rules.model.phrases import N_, _
 from rules.model.quorum import awaited, is_vetoed
 from rules.model.state import Character, Conflict, Game, Result, share_of
+from rules.store import Table
 
 _IDEAS = (N_("Knows the old roads"), N_("Hard to fool"))
 _LISTS = (
@@ -76,7 +77,7 @@ class Touch:
 
 @dataclass(frozen=True)
 class Say:
-    name: str
+    text: str
     occasion: object = None
 
 
@@ -101,21 +102,22 @@ class Companion:
         if table is None or table.game.ended:
             return False
         with in_language_of(table.game):
-            moves = list(self._moves(table.game, table.players.get(self._hands.actor.id, 0)))
+            moves = list(self._moves(table, table.players.get(self._hands.actor.id, 0)))
         for move in moves:
-            what = move.control if isinstance(move, Touch) else move.name
+            what = move.control if isinstance(move, Touch) else getattr(move, "name", "say")
             if (attempt := f"{table.id} {what} {move.occasion}") not in self._tried:
                 if isinstance(move, Command):
                     await self._hands.run(move.name, move.options)
                 elif isinstance(move, Say):
-                    await self._hands.actor.send(self._hands.channel, move.name)
+                    await self._hands.actor.send(self._hands.channel, move.text)
                 else:
                     await self._hands.use(table.id, move.address, move.control, move.value)
                 self._tried.add(attempt)
                 return True
         return False
 
-    def _moves(self, game: Game, me: int) -> Iterator[Move]:
+    def _moves(self, table: Table, me: int) -> Iterator[Move]:
+        game = table.game
         if not (seat := game.seated(me)):
             yield Touch(WelcomeCard(), does("join"))
             return
@@ -127,16 +129,13 @@ class Companion:
         for conflict in game.conflicts:
             own = conflict.player == me
             yield from self._roll(game, conflict) if own else self._answer(game, me, conflict)
-        for scene in game.scenes:
-            if scene.who and scene.setter == me and not scene.is_under_way:
-                opening = _(_OPENINGS[scene.id % len(_OPENINGS)], name=scene.who.name.text)
-                yield Say(opening, occasion=scene.id)
+        yield from self._set_scenes(game, me)
         for result in game.results:
             yield from self._react(game, me, result)
         if seat.character and not seat.character.draft:
             yield from self._spend(game, me)
             yield from self._bring_a_villain(game)
-            yield from self._declare(game, me, seat.character)
+            yield from self._declare(table, me, seat.character)
 
     def _make_characters(self, game: Game, me: int, own: Character | None) -> Iterator[Move]:
         plays = me != game.gm and (self._leads or not game.ruleset.has_gm)
@@ -225,10 +224,22 @@ class Companion:
             entrance = _RETURN if villain.defeat else _ENTRANCE
             yield Command("nemesis call", {"name": name, "text": _(entrance)}, villain.defeat)
 
-    def _declare(self, game: Game, me: int, character: Character) -> Iterator[Move]:
-        said = self._hands.last_said() if self._leads else None
-        own = [s.id for s in game.scenes if s.who and s.who.player == me and not s.is_under_way]
-        if occasion := (said and _says(said.content, _("your turn")) and said.id) or own:
+    def _set_scenes(self, game: Game, me: int) -> Iterator[Move]:
+        for scene in (each for each in game.scenes if not each.is_under_way):
+            if scene.who and scene.setter == me:
+                opening = _(_OPENINGS[scene.id % len(_OPENINGS)], name=scene.who.name.text)
+                yield Say(opening, occasion=scene.id)
+            elif scene.who and scene.who.player == me and scene.setter == game.host:
+                yield Say(_("Where do I find myself? Type a line, and I will roll."), scene.id)
+
+    def _declare(self, table: Table, me: int, character: Character) -> Iterator[Move]:
+        """When asked to, or once its own scene has been set."""
+        game, said = table.game, self._hands.last_said()
+        speaker = said and table.players.get(said.author.id)
+        own = [s for s in game.scenes if s.who and s.who.player == me]
+        is_set = [scene.id for scene in own if scene.opening or scene.setter == speaker]
+        is_asked = self._leads and said and _says(said.content, _("your turn"))
+        if occasion := (is_asked and said and said.id) or is_set:
             want, avoid = map(_, self._random.choice(_INTENTIONS))
             options = {"want": want, "avoid": avoid, "gamble": min(game.free_dice(me), 2)}
             trait = {"trait": character.traits[0].name.text} if character.traits else {}

@@ -158,3 +158,19 @@ async def test_a_companion_who_reaches_for_a_card_before_it_is_posted_tries_agai
     await hands.use(game_id, ConflictCard(conflict.id), lend, None)
 
     assert "Bo lends" in card.text
+
+
+@in_the_browsers_loop
+async def test_the_companions_set_a_scene_and_roll_in_their_own_once_it_is_set(browser):
+    async with timeless_table(dice=ScriptedDice()) as table, visiting(table.url, browser) as you:
+        await you.press("Start a game")
+        await you.sees("The next scene is")
+        await you.press("New scene")
+        await you.sees("If it could go wrong")
+        await you.sees("Guest to vote")
+        await you.press("Lend")
+        await you.sees("Every candle")
+        await you.press("New scene")
+        await you.sees("Where do I find myself?")
+        await you.say("On the ice.")
+        await you.sees(re.compile("Neviel wants.*Guest to vote", re.DOTALL))

@@ -28,7 +28,7 @@ async def test_only_bargains_that_came_due_are_shown_and_left_loose(table, face,
         await ann.press(button, card)
     await bo.press(LEND, card)
     assert "🤝 you are seen · **If it wins**" in card.text
-    assert "🤝 it snows · **Either way**" in card.text
+    assert "🤝 it snows\n" in card.text
 
     ann.evening.dice.will_show(face)
     result = (await ann.press(verb("cast"), card)).card

@@ -39,7 +39,7 @@ class CharacterCard(LiveCardOf[Played]):
             body=whole if height_of(*whole) <= _MOST_LINES else in_short(character, _MOST_LINES),
             controls=rows(
                 buttons.new_scene(game, character.id, "primary"),
-                buttons.new_conflict(),
+                buttons.new_conflict()._replace(style="primary" if game.gm else "secondary"),
                 buttons.sheet(),
                 when(game.has_nemeses, name_nemesis),
             ),

@@ -56,6 +56,6 @@ def knight_behind(character: Character) -> Knight | None:
 
 def picked_card(knight: Knight) -> Card:
     text = _(
-        "You play **{name}**. Roll at once, or first change the draft below.", name=knight.name
+        "You play **{name}**. Press **Ready** below, or change the draft first.", name=knight.name
     )
     return Card(text, controls=rows(buttons.new_conflict()))
