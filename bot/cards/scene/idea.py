@@ -42,7 +42,8 @@ def prompt_text(game: Game | None, who: Who | None, idea: Idea, cited: Sequence[
         values, prompt = names | _quoting(known, names, room), prompts_by_key().get(idea.question)
         # Filled in one pass, so braces in what a player wrote are never read as a placeholder.
         is_filled = prompt and prompt.needs <= values.keys()
-        return _(prompt.template if prompt and is_filled else _stand_in(idea), **values)
+        text = _(prompt.template if prompt and is_filled else _stand_in(idea), **values)
+        return text.replace("\n ", "\n")
 
     return worded(max(ROOM - len(worded(1)), _SHORTEST_QUOTATION))
 
@@ -66,7 +67,7 @@ def _texts_cited(idea: Idea, cited: Sequence[Entry]) -> dict[Topic, Text]:
 
 
 def _quoting(known: dict[str, Text], names: dict[str, str], room: int) -> dict[str, str]:
-    """The sentences that lead into a question. A player's words stand alone in them."""
+    """The lines that lead into a question. A player's words stand alone in them."""
     leads: dict[str, str] = {}
     if "note" in known:
         leads["note"] = _("A loose end: “{words}”", words=excerpt(known["note"], room))
@@ -82,7 +83,7 @@ def _quoting(known: dict[str, Text], names: dict[str, str], room: int) -> dict[s
             if "want" in known
             else _("Think back to {name}’s last failure.", name=name)
         )
-    return leads
+    return {topic: f"{lead}\n" for topic, lead in leads.items()}
 
 
 def _sworn(telling: str, room: int) -> str:
