@@ -50,6 +50,14 @@ def test_every_scene_prompt_asks_a_question_and_every_topic_has_several():
     assert all(neutral.count(topic) >= 6 for topic in SOURCES)
 
 
+def test_a_question_fits_five_lines_of_a_phone_or_three_below_a_quotation():
+    names = dict.fromkeys(("character", "other", "dead"), "Senneth")
+    names |= {"nemesis": "The Alderman Below", "trait": "Knows rotten ice by the sound"}
+    for prompt in prompts("scene"):
+        question = prompt.template.format_map(dict.fromkeys(SOURCES, "") | names).strip()
+        assert len(question) <= (165 if prompt.needs <= names.keys() else 95), question
+
+
 @each_kind
 def test_with_nothing_to_draw_on_only_plain_entries_are_used(kind):
     plain = {prompt.template for prompt in prompts(kind) if not prompt.needs}

@@ -12,7 +12,9 @@ from tests.evening import verb
 from tests.play.test_privacy import forget
 from tests.play.test_recaps import bargained
 
-SETTING = re.compile(r"\b(knights?|ice|Order|stars?|demons?|Mistake|snow|thaw|sledges?|doubters?)\b")
+SETTING = re.compile(
+    r"\b(knights?|ice|Order|stars?|demons?|Mistake|snow|thaw|sledges?|doubters?)\b"
+)
 OATH = "He sinks, still smiling. “I will light my hall with your children.”"
 
 
@@ -22,7 +24,7 @@ def _seeded():
 
 
 def idea_on(scene):
-    return " ".join(scene.text.splitlines()[1:-1])
+    return " ".join(scene.text.splitlines()[1:-1]).removeprefix("-# ")
 
 
 async def ideas(person, scene, count):
@@ -139,7 +141,7 @@ async def test_no_idea_holds_a_spoiler_an_erased_text_or_a_placeholder(evening, 
 
     assert not re.search("GONE|Altair", "\n".join(after))
     assert not re.search(r"HIDDEN|\|\||[{}]|erased|“”", "\n".join(shown + after))
-    assert all(idea.endswith("?") and len(idea) <= 215 for idea in shown + after)
+    assert all(idea.endswith("?") and len(idea) <= 180 for idea in shown + after)
 
 
 async def test_the_gms_ideas_have_nothing_from_the_setting(evening):

@@ -7,16 +7,17 @@ from zlib import crc32
 from bot.chronicle.loose_ends import LooseEnd, loose_ends
 from bot.lore.deck import prompts, prompts_by_key
 from bot.lore.topics import Topic, is_quotable, texts_in_play
+from bot.ui.card import lines
 from bot.ui.markdown import excerpt
-from bot.ui.markup import escape
+from bot.ui.markup import escape, small
 from rules.model.events import CharacterChanged, Entry, Rolled, events_in
 from rules.model.phrases import _
 from rules.model.state import Game, Idea, Scene, Who
 from rules.model.text import Text
 
-ROOM = 200
-"""In characters: five lines on a phone. A quotation gets what its question leaves."""
-_SHORTEST_QUOTATION = 40
+_LEAD = 72
+"""In characters: two small lines on a phone, above a question of three."""
+_SHORTEST_QUOTATION = 42
 _NAME = 40
 _SPEECH = re.compile('["“„«]([^"“”„«»]*)["”“»]')
 _SENTENCE_END = re.compile(r"[.!?]\s+(?=\w)")
@@ -38,14 +39,15 @@ def prompt_text(game: Game | None, who: Who | None, idea: Idea, cited: Sequence[
     }
     names = {name: _clipped(text, _NAME) for name, text in known.items()}
 
-    def worded(room: int) -> str:
-        values, prompt = names | _quoting(known, names, room), prompts_by_key().get(idea.question)
-        # Filled in one pass, so braces in what a player wrote are never read as a placeholder.
-        is_filled = prompt and prompt.needs <= values.keys()
-        text = _(prompt.template if prompt and is_filled else _stand_in(idea), **values)
-        return text.replace("\n ", "\n")
-
-    return worded(max(ROOM - len(worded(1)), _SHORTEST_QUOTATION))
+    prompt, leads = prompts_by_key().get(idea.question), _quoting(known, names, 1)
+    if prompt is None or not prompt.needs <= names.keys() | leads.keys():
+        return _(_stand_in(idea))
+    # Filled in one pass, so braces in what a player wrote are never read as a placeholder.
+    question = _(prompt.template, **names | dict.fromkeys(leads, "")).strip()
+    if prompt.topic not in leads:
+        return question
+    room = max(_LEAD - len(leads[prompt.topic]), _SHORTEST_QUOTATION)
+    return lines(small(_quoting(known, names, room)[prompt.topic]), question)
 
 
 def loose_end_of(idea: Idea, cited: Sequence[Entry]) -> LooseEnd | None:
@@ -83,7 +85,7 @@ def _quoting(known: dict[str, Text], names: dict[str, str], room: int) -> dict[s
             if "want" in known
             else _("Think back to {name}’s last failure.", name=name)
         )
-    return {topic: f"{lead}\n" for topic, lead in leads.items()}
+    return leads
 
 
 def _sworn(telling: str, room: int) -> str:
