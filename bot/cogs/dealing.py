@@ -4,6 +4,7 @@ import random
 
 from bot.interactions.context import Context
 from bot.lore.inspire import deal
+from bot.lore.topics import Past
 from bot.storage.topics import past_of
 from rules.model.state import Game, Idea, Who
 
@@ -12,9 +13,12 @@ shuffler = random.Random()
 
 async def idea_for(context: Context, game: Game, player: int) -> Idea | None:
     """For a scene of this player's character, in the game as it is about to be."""
-    if (who := who_plays(game, player)) is None:
-        return None
-    return deal(game, who, await context.look_up(past_of, character=who.character), shuffler)
+    who = who_plays(game, player)
+    return deal(game, who, await past_for(context, who), shuffler)
+
+
+async def past_for(context: Context, who: Who | None) -> Past:
+    return await context.look_up(past_of, character=who.character) if who else Past()
 
 
 def who_plays(game: Game, player: int) -> Who | None:

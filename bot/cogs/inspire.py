@@ -4,14 +4,12 @@ from bot.cards.prompts import complication_card, inspiration_card
 from bot.cards.scene.idea import loose_end_of, prompt_text
 from bot.chronicle.loose_ends import LooseEnd
 from bot.cogs.base import Cog, command
-from bot.cogs.dealing import shuffler, who_plays
+from bot.cogs.dealing import past_for, shuffler, who_plays
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.lore.deck import Kind
 from bot.lore.inspire import draw
-from bot.lore.topics import Past
 from bot.storage import look_ups
-from bot.storage.topics import past_of
 from rules.actions.narration import known_result, result_to_narrate
 from rules.model.phrases import _
 from rules.model.state import Game, Who
@@ -44,7 +42,6 @@ async def _prompt(
     context: Context, kind: Kind, game: Game | None, who: Who | None
 ) -> tuple[str, LooseEnd | None]:
     """Its words, and the loose end that they quote."""
-    past = await context.look_up(past_of, character=who.character) if who else Past()
-    idea = draw(kind, game, who, past, shuffler)
+    idea = draw(kind, game, who, await past_for(context, who), shuffler)
     cited = await context.look_up(look_ups.cited_by, idea=idea) if idea.step else []
     return prompt_text(game, who, idea, cited), loose_end_of(idea, cited)

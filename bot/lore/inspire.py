@@ -39,7 +39,7 @@ def draw(kind: Kind, game: Game | None, who: Who | None, past: Past, rng: random
     return _pick(_possible(kind, game, who, past), rng).idea
 
 
-def deal(game: Game, who: Who, past: Past, rng: random.Random) -> Idea:
+def deal(game: Game, who: Who | None, past: Past, rng: random.Random) -> Idea:
     """A scene's idea. Each wish narrows the choice, unless it would leave none."""
     dealt, last = game.dealt, game.dealt[-1].source if game.dealt else None
     seen = {(idea.question, idea.subject, idea.key) for idea in dealt}

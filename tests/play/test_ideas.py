@@ -133,6 +133,8 @@ async def test_no_idea_holds_a_spoiler_an_erased_text_or_a_placeholder(evening, 
     await bo.run("session note", text="It is GONE " * rng.randrange(1, 25), loose_end=True)
     await bargained(ann, bo, "the mare is GONE")
     scene = await new_scene(ann)
+    if seed:  # Otherwise it is the scene of the player who is forgotten.
+        await ann.choose_behind(verb("give_scene"), "Vega", scene)
     shown = await ideas(ann, scene, 12)
     await deal_until(("It is GONE", "mare is GONE", "All is GONE", "GONE Duke")[seed], ann, scene)
 
@@ -141,7 +143,7 @@ async def test_no_idea_holds_a_spoiler_an_erased_text_or_a_placeholder(evening, 
 
     assert not re.search("GONE|Altair", "\n".join(after))
     assert not re.search(r"HIDDEN|\|\||[{}]|erased|“”", "\n".join(shown + after))
-    assert all(idea.endswith("?") and len(idea) <= 180 for idea in shown + after)
+    assert [idea for idea in shown + after if not idea.endswith("?") or len(idea) > 180] == []
 
 
 async def test_the_gms_ideas_have_nothing_from_the_setting(evening):
