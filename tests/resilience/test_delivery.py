@@ -154,3 +154,23 @@ async def test_a_pause_is_not_queued_behind_a_change_of_language(discord, bot, g
     assert edits() - before < 20
     assert all("✋" in other.channel.text for other in others)
     await discord.faults.delay("PATCH", "^/channels/", 0).reached()  # More were waiting.
+
+
+@pytest.mark.parametrize("is_killed", [False, True])
+async def test_a_live_ping_is_deleted_even_after_a_crash(discord, bot, party, is_killed):
+    await party.roller.run("game settings", pings="always")
+    card = await party.roller.run("declare", want=party.want).reply()
+    ping = await party.said("waits for you")
+    deleting = discord.faults.hang("DELETE", "/webhooks/") if is_killed else None
+    for voter in party.voters:
+        await voter.click(card, "Accept")
+    if deleting:
+        await deleting.reached(timeout=PATIENCE)
+        await bot.kill()
+        discord.faults.lift()
+        await bot.start()
+
+    await party.until(lambda: ping.deleted)
+
+    ways = [path.split("/")[1] for method, path in discord.requests if method == "DELETE"]
+    assert ways == ["webhooks", "channels"][: 1 + is_killed]
