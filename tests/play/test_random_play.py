@@ -191,7 +191,7 @@ async def test_so_it_is_in_a_campaign_that_shares_villains_and_moves(evening, se
     await neighbour.create("Sir Zed")
     players = ann, bo, cy = [evening.person(name) for name in ("Ann", "Bo", "Cy")]
     await ann.run("start", rules=rules)
-    await ann.run("game settings", wait="30s", pings="always")
+    await ann.run("game settings", wait="10m" if seed % 2 else "30s", pings="always")
     if rules == "pool":
         await ann.run("game settings", nemeses=True)
     else:
@@ -215,7 +215,8 @@ async def test_so_it_is_in_a_campaign_that_shares_villains_and_moves(evening, se
             channels.append(await evening.new_channel(f"camp-{turn}"))
             assert (await mover.run("game move", channel=channels[-1])).changed_a_game
         await (upset(evening, rng) if turn % 10 else settle(evening, *channels))
-    assert seen >= {"moment", "papers", "rollcall", "herecall", "summons", "tidings"}
+    assert seen >= {"moment", "papers", "rollcall", "summons", "tidings"}
+    assert ("herecall" in seen) == bool(seed % 2), "a ping has controls only by post"
     for left in channels[:-1]:
         (line,) = (m for m in evening.messages(left) if re.search("has moved (to|·)", m.text))
         assert f"<#{channels[-1].id}>" in line.text
