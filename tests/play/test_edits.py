@@ -34,7 +34,7 @@ async def test_a_conflict_costs_at_most_two_channel_requests(evening, table, age
         await check_channel(evening)
 
 
-async def test_so_does_one_that_is_cast_once_its_wait_has_run_out(evening, table):
+async def test_one_whose_wait_runs_out_costs_those_two_and_its_ping(evening, table):
     ann, bo, _ = table
     await ann.run("table")
     await ann.roll(1, gamble=1)
@@ -46,7 +46,8 @@ async def test_so_does_one_that_is_cast_once_its_wait_has_run_out(evening, table
     await evening.wait(30)
     assert "Cy let the wait run out" in (await ann.press("Cast")).text
     await evening.wait(60)
-    assert len(evening.requests(before)) == 2
+    methods = sorted(request.method for request in evening.requests(before))
+    assert methods == ["DELETE", "PATCH", "PATCH", "POST"]
     await check_channel(evening)
 
 
