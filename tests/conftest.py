@@ -7,6 +7,7 @@ import pytest
 import pytest_asyncio
 from hypothesis import settings
 
+from bot.cogs.dealing import shuffler
 from bot.hosting.serve import calm_the_collector
 from tests.evening import Evening, Tongue
 from tests.visitor import launched
@@ -25,6 +26,11 @@ def pytest_configure():
         mount = os.statvfs(MEMORY)
         if mount.f_bavail * mount.f_frsize > 2**31 and not mount.f_flag & os.ST_NOEXEC:
             os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", MEMORY)
+
+
+@pytest.fixture(autouse=True)
+def _seeded_deck():
+    shuffler.seed(1)
 
 
 @pytest.fixture

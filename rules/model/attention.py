@@ -8,8 +8,6 @@ from rules.model.state import Game, Wait
 BY_POST = timedelta(minutes=10)
 """A wait of this length or more is play by post: nobody is watching the card."""
 
-STILL_WATCHING = timedelta(minutes=10)
-
 IDLE = timedelta(hours=1)
 
 

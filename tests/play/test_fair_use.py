@@ -26,8 +26,7 @@ async def upload(member, content):
 
 @pytest.mark.slow
 async def test_the_most_successions_survive_a_claim_and_a_restart(evening, mal):
-    assert "1,000 times" in (await upload(mal, hostile_files.successions(1001))).refusal
-    assert (await upload(mal, hostile_files.successions(limits.SUCCESSIONS))).changed_a_game
+    assert (await upload(mal, hostile_files.successions(limits.SUCCESSIONS + 5))).changed_a_game
     await mal.claim("")
     await evening.restart()
     assert len((await evening.table(mal.channel)).game.successions) == limits.SUCCESSIONS + 1

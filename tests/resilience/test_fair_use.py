@@ -90,7 +90,7 @@ def worker_of(bot):
 
 async def test_hostile_files_are_refused_and_leave_nothing(bot, mal):
     files = {
-        "claimed more than 1,000 times": hostile_files.successions(10_000),
+        "game.successions is not valid": hostile_files.successions(10_001),
         "more than the 100 events": hostile_files.crowded_entries(1450, 450),
         "history[0] is not valid": hostile_files.padded_lists(99),
         "limit of 100 MB": hostile_files.padded_lists(101),

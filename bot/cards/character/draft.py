@@ -173,7 +173,7 @@ def _next_step(game: Game, owner: int, draft: Character) -> str:
     elif draft.suggestions and not _is_complete(game.ruleset, draft):
         template = N_("{player} takes suggestions behind More, up to {needed} Traits in all.")
     elif not _is_complete(game.ruleset, draft) and listeners(game, owner):
-        template = N_("{player} needs {needed} Traits. Tell it has the others list some.")
+        template = N_("{player} needs {needed} Traits. With Tell it, the others suggest some.")
     elif not _is_complete(game.ruleset, draft):
         template = N_("{player} needs {needed} Traits: from Edit, or from the others.")
     elif _needs_bonuses(game.ruleset, draft):

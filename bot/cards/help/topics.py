@@ -7,7 +7,7 @@ from bot.cards.odds import percent
 from bot.ui.card import lines
 from bot.ui.markup import small
 from rules.model import limits
-from rules.model.attention import BY_POST, STILL_WATCHING
+from rules.model.attention import BY_POST
 from rules.model.phrases import N_, _, duration, either, joined
 from rules.model.rulesets import ADVISED_POOL, TOP_UP, WORDS_EACH_SESSION, WORDS_SAVED, RuleSet
 
@@ -373,9 +373,9 @@ def _table(ruleset: RuleSet) -> list[Page]:
             wait=duration(BY_POST.seconds),
         ),
         _(
-            "At a live table, nobody is pinged who acted in the last {time}. **Nudge** always "
-            "pings.",
-            time=duration(STILL_WATCHING.seconds),
+            "At a live table, whoever is still needed half-way through a wait is pinged once. "
+            "**Nudge** pings at once. Miss two rolls and do nothing for an hour, and you are "
+            "marked away."
         ),
     )
     tools = (

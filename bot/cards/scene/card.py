@@ -173,10 +173,8 @@ class ScenePing(PingCard[Scene]):
         return [scene.setter] if scene.setter else []
 
     def _ping(self, game: Game, scene: Scene) -> Card:
-        why = _(
-            "{scene} is for {player} to set. Write its opening in a post, or press Set the scene.",
-            scene=scene_name(game, scene),
-            player=player_name(game, scene.setter or 0),
-        )
+        name, setter = scene_name(game, scene), player_name(game, scene.setter or 0)
+        why = _("{scene} is for {player} to set.", scene=name, player=setter)
+        how = small(_("Write its opening in a post, or press Set the scene."))
         setting = Button(_("Set the scene"), does("set_scene", scene.id), "primary")
-        return Card(why, controls=rows(setting))
+        return Card(why, (how,), controls=rows(setting))

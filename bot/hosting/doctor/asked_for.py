@@ -2,6 +2,7 @@
 
 from bot.cards.character.ready_made import ready_made_card
 from bot.cards.character.sheet import OwnSheet, sheet_card
+from bot.cards.conflict.pings import RollRequestPing
 from bot.cards.help.card import help_card
 from bot.cards.live import LiveCard
 from bot.cards.nemesis.calling import CallMenu
@@ -36,7 +37,8 @@ _ROOM_FOR_A_FILE = 8_000_000
 def unannounced(game: Game) -> list[LiveCard]:
     sheets = (OwnSheet(character.id) for character in game.characters[:1])
     forwarding = [ForwardingCard(game.removal.id)] if game.removal else []
-    return [TableCard(), CallMenu(), EndingQuestion(), *sheets, *forwarding]
+    late = (RollRequestPing(request.id) for request in game.summonses)
+    return [TableCard(), CallMenu(), EndingQuestion(), *sheets, *forwarding, *late]
 
 
 def asked_for(table: Table, entries: list[Entry]) -> dict[str, Card]:
