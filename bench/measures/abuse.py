@@ -33,7 +33,7 @@ async def abuse(lab: Lab) -> list[Row]:
     rate = lab.scale.presses_a_second
     seconds, size = lab.scale.abuse_seconds, lab.scale.abuse_megabytes
     refused = {
-        "10,000 successions": hostile_files.successions(10_000),
+        "10,001 successions": hostile_files.successions(10_001),
         "1,450 entries of 450 events": hostile_files.crowded_entries(1450, 450),
         "99 MB of space-padded nested lists": hostile_files.padded_lists(99),
         "empty gzip members": hostile_files.empty_members(size / 3),

@@ -18,11 +18,6 @@ SETTING = re.compile(
 OATH = "He sinks, still smiling. “I will light my hall with your children.”"
 
 
-@pytest.fixture(autouse=True)
-def _seeded():
-    shuffler.seed(1)
-
-
 def idea_on(scene):
     return " ".join(scene.text.splitlines()[1:-1]).removeprefix("-# ")
 

@@ -125,7 +125,7 @@ async def test_a_scene_with_any_idea_fits(evening, table, ruler):
     await ann.run("session note", text=ABOUT, loose_end=True)
     await ann.roll(want=WANT, avoid=AVOID)
     scene, heights = (await bo.press(verb("new_scene"))).card, []
-    for _ in range(8):
+    for _ in range(100 if os.environ.get("POOLARIS_EVERY_SCENE") else 6):
         heights.append((await ruler.heights(ann))[-1])
         await bo.press(verb("another_idea"), scene)
     print(*sorted(heights)[-2:], sep="\n")

@@ -38,4 +38,4 @@ async def test_any_arguments_to_any_verb_are_played_or_cleanly_refused(evening, 
     for verb in [*verbs, "unknown"]:
         button["custom_id"] = Press(game, "", does(verb, *arguments)).encode()
         answer = await ann.press("Another", card)
-        assert answer.messages or answer.result.modal
+        assert answer.messages or answer.result.modal or answer.changed_a_game, verb

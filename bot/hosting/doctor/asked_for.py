@@ -13,7 +13,7 @@ from bot.cards.odds import odds_card
 from bot.cards.privacy import forget_question, privacy_card
 from bot.cards.prompts import inspiration_card
 from bot.cards.refusal import refusal_card
-from bot.cards.session.ending import EndingQuestion
+from bot.cards.session.ending import EndingQuestion, UnendedQuestion
 from bot.cards.story.chronicle import chronicle_cards, stats_card
 from bot.cards.story.recap import ENDS_IN_A_RECAP, recap_card
 from bot.cards.table.card import TableCard
@@ -38,7 +38,15 @@ def unannounced(game: Game) -> list[LiveCard]:
     sheets = (OwnSheet(character.id) for character in game.characters[:1])
     forwarding = [ForwardingCard(game.removal.id)] if game.removal else []
     late = (RollRequestPing(request.id) for request in game.summonses)
-    return [TableCard(), CallMenu(), EndingQuestion(), *sheets, *forwarding, *late]
+    return [
+        TableCard(),
+        CallMenu(),
+        EndingQuestion(),
+        UnendedQuestion(),
+        *sheets,
+        *forwarding,
+        *late,
+    ]
 
 
 def asked_for(table: Table, entries: list[Entry]) -> dict[str, Card]:

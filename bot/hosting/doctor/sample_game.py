@@ -13,6 +13,7 @@ from rules.actions.moving import Move
 from rules.actions.narration import Narrate
 from rules.actions.nemeses import AddNemesis, CallNemesis, DefeatNemesis
 from rules.actions.roll_requests import RequestRoll
+from rules.actions.scenes import NewScene, SetScene
 from rules.actions.seats import Join, Start
 from rules.actions.sessions import CallTheRoll, EndSession
 from rules.actions.settings import ChangeSettings
@@ -24,7 +25,7 @@ from rules.actions.votes import Give, MakeOffer, TakeOffer, Vote
 from rules.engine import Engine
 from rules.model import limits
 from rules.model.rulesets import RuleSetName
-from rules.model.state import Character, Game
+from rules.model.state import Character, Game, Idea
 from rules.store import MemoryStore, Outcome
 
 
@@ -55,6 +56,7 @@ class Script:
     async def play(self, portrait: str) -> list[Outcome]:
         await self.gather(portrait)
         await self.list_nemeses()
+        await self.set_a_scene()
         await self.lose_a_conflict()
         await self.survive_deaths_door()
         await self.cross_off_a_nemesis()
@@ -164,6 +166,12 @@ class Script:
         oath = self._text("I shall return.", limits.NARRATION)
         await self.act(self._host, DefeatNemesis(nemesis=nemesis, text=oath))
         await self.act(None, HearOf(nemesis=nemesis, change="crossed_off", table=self._game.name))
+
+    async def set_a_scene(self) -> None:
+        await self.act(self._host, NewScene(idea=Idea(source="setting", question="")))
+        title, opening = self._text("The gate"), self._text("Snow falls.", limits.NARRATION)
+        scene = self._game.scenes[0].id
+        await self.act(self._host, SetScene(scene=scene, title=title, opening=opening))
 
     async def open_a_game_night(self) -> None:
         await self.act(self._host, CallTheRoll())
