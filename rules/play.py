@@ -40,12 +40,12 @@ def play(
     note_activity(step)
     tend_waits(step)
     tend_scenes(step)
-    end_tell_it_rounds(step)
     if action.undo == "extends":
         undoable = (*step.game.undoable, Undoable(step=step.game.step, by=by))
         step.change(undoable=undoable[-limits.UNDO_STEPS :])
     elif action.undo == "ends" and game.undoable:
         step.change(undoable=())
+    end_tell_it_rounds(step)  # Last, since a step that reveals lists cannot be undone either.
     session = step.about_session or min(game.session, step.game.session)
     events = step.events_with_causes()
     is_story = not all(isinstance(event, ConflictEvent) for event in events)

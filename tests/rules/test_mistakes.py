@@ -11,6 +11,7 @@ from rules.actions.seats import MarkAway
 from rules.actions.sessions import EndSession
 from rules.actions.settings import ChangeSettings
 from rules.actions.story import AddNote
+from rules.actions.suggestions import TellIt, WriteList
 from rules.actions.traits import AddTrait, LowerTrait
 from rules.actions.votes import MakeOffer
 from rules.actions.waits import Remind
@@ -178,3 +179,13 @@ def test_a_player_with_no_character_has_no_dice_and_is_told_to_make_one():
     table = Sitting(bare=True)
     assert table.game.free_dice(BO) == 0
     table.refuses(BO, adjust(5), NoCharacter)
+
+
+def test_undo_does_not_take_back_the_lists_that_a_step_happened_to_reveal():
+    table = Sitting()
+    table.do(DI, CreateCharacter(name="Draft", player_name="Di"), TellIt())
+    table.do(BO, WriteList(character=table.sheet(DI).id, traits=(("Brave", 1),)))
+    table.wait(60)
+    table.do(ANN, AddNemesis(name="Wolf"))
+    table.refuses(ANN, Undo(), NotAllowed, "nothing to undo")
+    assert [trait.name.text for trait in table.sheet(DI).suggestions] == ["Brave"]
