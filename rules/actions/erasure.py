@@ -55,6 +55,8 @@ def corrected(past: Game, correction: Event, now: Game) -> Game:
                     nemeses = tuple(remembering_words(each, told) for each in getattr(past, kept))
                     past = past.but(**{kept: nemeses})
             return past
+        case Noted(note=note) if scene := find(past.scenes, correction.scene):
+            return past.but(scenes=put(past.scenes, scene.but(opening=note if note.text else None)))
         case _:
             return past
 
@@ -82,6 +84,7 @@ class Forget(Action):
         step.game = erased(step.game, authors)
         step.change(forgotten=(*step.game.forgotten, *sorted(authors))[-_FORGOTTEN_KEPT:])
         step.events = [erased(event, authors) for event in step.events]
+        step.thread = erased(step.thread, authors)
 
 
 class Enrol(KeepsUndo):

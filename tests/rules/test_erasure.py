@@ -3,8 +3,9 @@ from rules.actions.characters import EditCharacter
 from rules.actions.erasure import Forget, texts_in
 from rules.actions.nemeses import AddNemesis, CallNemesis
 from rules.actions.seats import EndGame, Here, Leave, SetHost
+from rules.engine import Attempt
 from rules.model.events import CharacterChanged
-from tests.rules.sitting import ANN, BO, CY, DI, Sitting
+from tests.rules.sitting import ANN, BO, CY, DI, Sitting, run
 
 
 def authors(*models):
@@ -22,6 +23,12 @@ def test_a_forgotten_player_leaves_no_text_and_a_game_that_plays_on():
     (nemesis,) = table.game.nemeses
     assert (str(nemesis.name), table.game.name_of(BO)) == ("(erased)", "a former player")
     table.do(ANN, CallNemesis(nemesis=f"(erased {nemesis.id})"))
+
+
+def test_asking_in_a_thread_leaves_no_text_either():
+    table = Sitting()
+    outcome = run(table.engine.attempt(table.id, Attempt(BO, Forget(), thread=("a", "Secret"))))
+    assert BO not in authors(outcome.game, outcome.entry)
 
 
 def test_a_forgotten_player_comes_back_as_someone_new():
