@@ -27,12 +27,14 @@ def check(game: Game) -> None:
     _check_nemeses(game, {character.id for character in characters})
     _check_names(game.shelved, N_("two Nemeses share a name"))
     _require(not (game.has_nemeses and game.shelved), N_("Nemeses are shelved while in play"))
+    _check_scenes(game)
     ids = [
         *(item.id for character in characters for item in character.traits + character.suggestions),
         *(item.id for item in characters),
         *(item.id for item in game.nemeses + game.fallen + game.shelved),
         *(item.id for item in game.conflicts),
         *(item.id for item in game.doors),
+        *(item.id for item in game.scenes),
     ]
     _require(_distinct(ids) and max(ids, default=0) <= game.last_id, N_("an id is used twice"))
 
@@ -109,6 +111,12 @@ def _check_nemeses(game: Game, characters: set[int]) -> None:
         all(places.count(place) <= limits.ENCOUNTER for place in places),
         N_("an encounter is too large"),
     )
+
+
+def _check_scenes(game: Game) -> None:
+    """A scene may outlast its character and its setter, so neither has to exist."""
+    places = [scene.thread and scene.thread.key for scene in game.scenes]
+    _require(_distinct(places), N_("two scenes are open in one place"))
 
 
 def _check_promises(game: Game) -> None:

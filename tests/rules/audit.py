@@ -9,6 +9,7 @@ from rules.actions.bringing import Approve, Bring
 from rules.actions.erasure import Forget
 from rules.actions.intentions import Declare
 from rules.actions.moving import Move
+from rules.actions.suggestions import RevealLists, WriteList
 from rules.actions.tidings import AdoptHeir, LiveOn
 from rules.model.events import (
     BroughtChanged,
@@ -16,6 +17,7 @@ from rules.model.events import (
     ConflictChanged,
     DoorChanged,
     GameChanged,
+    Heard,
     Narrated,
     NemesisChanged,
     PoolChanged,
@@ -24,11 +26,14 @@ from rules.model.events import (
     RollCalled,
     Rolled,
     RollRequestChanged,
+    SceneOpened,
     SeatChanged,
+    SessionEnded,
     SettingsChanged,
     Undone,
     WordCame,
 )
+from rules.model.names import fold
 
 FULL_POOL = 999
 
@@ -59,6 +64,7 @@ class Audit:
             _check_request(event, action, before, game, entry)
             _check_word(event, action, before, game)
             _check_shelf(event, before, game)
+            _check_scene(event, before, game, entry)
             self._follow_dice(event, game)
             self._follow_rolls(event)
             self._follow_doors(event, action, before)
@@ -75,6 +81,7 @@ class Audit:
         assert all(game.character_of(summons.player) for summons in game.summonses)
         self._check_untold(game, entry)
         _check_party(before, game)
+        _check_tell_it(action, before, game, entry)
         _check_set_aside(game)
         _check_payments(before, game, entry.events)
 
@@ -95,7 +102,7 @@ class Audit:
                 case SeatChanged(change="away", player=player):
                     self.went_away[player] = entry.step
                 case Undone(step=step):
-                    then = self.games_before[step]
+                    then = _with_lists_revealed(self.games_before[step], before, entry)
                     away = {player for player, when in self.went_away.items() if when > step}
                     moved = then.removal != game.removal
                     assert _books(game, moved=moved) == _books(then, away, moved=moved)
@@ -251,6 +258,7 @@ def _things(game):
         yield conflict.id, f"conflict of {conflict.player}"
         yield from ((offer.id, f"offer on {conflict.id}") for offer in conflict.offers)
     yield from ((door.id, "door") for door in game.doors)
+    yield from ((scene.id, f"scene in {_thread_of(scene)}") for scene in game.scenes)
     for kind in ("summonses", "papers"):
         yield from ((thing.id, kind) for thing in getattr(game, kind))
     yield from ((thing.id, type(thing)) for thing in (game.roll_call, game.removal) if thing)
@@ -327,6 +335,69 @@ def _check_word(event, action, before, game):
                 assert heir.holders == _nemesis(before, nemesis).holders
 
 
+def _thread_of(subject):
+    return subject.thread and subject.thread.key
+
+
+def _check_scene(event, before, game, entry):
+    """A new scene closes only the one in its place, and is dealt to someone who is there."""
+    match event:
+        case SceneOpened(scene=number) if number > before.last_id:
+            (scene,) = (scene for scene in game.scenes if scene.id == number)
+            assert _thread_of(scene) == _thread_of(entry)
+            elsewhere = {s.id for s in before.scenes if _thread_of(s) != _thread_of(scene)}
+            assert {s.id for s in game.scenes} == elsewhere | {number}
+            if scene.who:
+                present = {player.id: player for player in game.present}
+                assert present[scene.who.player].in_play.id == scene.who.character
+                others = set(present) - {scene.who.player}
+                assert scene.setter in ({game.gm} if game.gm else others or present)
+        case SessionEnded():
+            assert game.scenes == game.dealt == ()
+
+
+def _revealed_by(entry):
+    return {e.who.player for e in entry.events if isinstance(e, Heard) and e.change == "revealed"}
+
+
+def _check_tell_it(action, before, game, entry):
+    """Whatever the step, the lists are revealed once the minute is over or all are in.
+
+    Only the teller can reveal them sooner, and no undo hides them again.
+    """
+    revealed = _revealed_by(entry)
+    assert not (revealed and game.undoable)
+    for teller in game.everyone:
+        was, now = before.character_of(teller.id), teller.character
+        hearing = was.hearing if teller.id in revealed else now and now.hearing
+        if not hearing:
+            continue
+        handed_in = {teller.id, *(trait.name.by for trait in hearing.noted)}
+        if teller.id in revealed and isinstance(action, WriteList):
+            handed_in.add(entry.by)
+        is_over = hearing.deadline is not None and hearing.deadline <= entry.at
+        is_due = is_over or handed_in >= {player.id for player in game.present}
+        is_asked = isinstance(action, RevealLists) and entry.by == teller.id
+        assert (teller.id in revealed) == (is_due or is_asked)
+
+
+def _with_lists_revealed(game, before, entry):
+    """The game with the hidden lists of `before` as suggestions, if this step revealed them."""
+
+    def heard(player):
+        if player.id not in _revealed_by(entry):
+            return player
+        draft = player.character
+        for trait in before.character_of(player.id).hearing.noted:
+            known = {"", *(fold(each.name.text) for each in draft.traits + draft.suggestions)}
+            if fold(trait.name.text) not in known:
+                draft = draft.but(suggestions=(*draft.suggestions, trait))
+        return player.but(character=draft)
+
+    seats = ("players", "departed", "unclaimed")
+    return game.but(**{kind: tuple(map(heard, getattr(game, kind))) for kind in seats})
+
+
 def _check_party(before, game):
     """A new character shares the party's Nemeses, unless it was only claimed."""
     new = {c.id for c in game.characters} - {c.id for c in before.characters}
@@ -364,11 +435,16 @@ def _check_who_was_marked_away(before, entry):
 
 def _check_moved_whole(action, outcome):
     before, game = outcome.before.game, outcome.game
+    before = _with_lists_revealed(before, before, outcome.entry)
     assert outcome.entry.by == before.host or action.as_manager
     assert outcome.table.home.channel == action.to
     assert outcome.table.players.items() >= outcome.before.players.items()
     assert (_books(game, moved=True), _prose(game)) == (_books(before, moved=True), _prose(before))
-    assert [u.step for u in game.undoable] == [u.step for u in before.undoable]
+    still_undoable = () if _revealed_by(outcome.entry) else before.undoable
+    assert [u.step for u in game.undoable] == [u.step for u in still_undoable]
+    assert [(s.id, s.place) for s in game.scenes] == [
+        (s.id, action.to) for s in before.scenes if not s.thread
+    ]
     for kind in ("conflicts", "doors", "results"):
         assert [(s.id, s.place) for s in getattr(game, kind)] == [
             (s.id, action.to) for s in getattr(before, kind)

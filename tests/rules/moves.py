@@ -33,7 +33,7 @@ from rules.actions.seats import EndGame, Here, Join, Leave, MarkAway, Remove, Se
 from rules.actions.sessions import Begin, CallTheRoll, EndSession
 from rules.actions.settings import ChangeSettings, settings_of
 from rules.actions.step import Action
-from rules.actions.story import AddNote, AddPost, TieOff, WriteUp
+from rules.actions.story import AddNote, AddPost, CorrectNote, TieOff, WriteUp
 from rules.actions.suggestions import RevealLists, SuggestTrait, TakeSuggestion, TellIt, WriteList
 from rules.actions.tidings import AdoptHeir, HearOf, LiveOn
 from rules.actions.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait
@@ -41,10 +41,10 @@ from rules.actions.votes import Give, MakeOffer, TakeOffer, Vote
 from rules.actions.waits import Remind, next_reminder
 from rules.model import limits
 from rules.model.base import NOBODY
-from rules.model.events import TraitChanged
+from rules.model.events import Noted, Post, TraitChanged
 from rules.model.phrases import LanguageCode
 from rules.model.quorum import awaited
-from rules.model.state import Due, Idea, Who
+from rules.model.state import Due, Idea, Who, opening_key
 from rules.model.text import Line, Name, Narration
 from tests.rules.sitting import DAWN
 
@@ -286,12 +286,13 @@ class Mover:
         verdict = self.pick([Approve, Approve, Decline])
         return self.host(), verdict(papers=self.pick(self.game.papers).id)
 
-    @move(1.5)
+    @move(4)
+    def answer_a_call(self):
+        summons = self.pick(self.game.summonses)
+        return summons.player, self.pick([Dismiss(summons=summons.id), Declare(request=summons.id)])
+
+    @move(1)
     def call_on(self):
-        if self.game.summonses and self.chance(0.5):
-            summons = self.pick(self.game.summonses)
-            answers = [Dismiss(summons=summons.id), Declare(request=summons.id)]
-            return summons.player, self.pick(answers)
         called, _ = self.owner()
         return self.anyone(but=called), RequestRoll(
             player=called, want=self.maybe_text(limits.LINE)
@@ -299,8 +300,12 @@ class Mover:
 
     @move(0.8)
     def call_the_roll(self):
-        call = self.game.roll_call
-        return self.anyone(), Begin(roll_call=call.id) if call else CallTheRoll()
+        return self.anyone(), CallTheRoll()
+
+    @move(6)
+    def begin(self):
+        self.only_if(call := self.game.roll_call)
+        return self.anyone(), Begin(roll_call=call.id, place=self.place())
 
     @move(0.4)
     def move_house(self):
@@ -313,7 +318,7 @@ class Mover:
         word = HearOf(nemesis=self.pick(self.game.nemeses).id, change=change, table=table)
         return NOBODY, word.but(is_restored=change == "undone" and self.pick([True, False]))
 
-    @move(3)
+    @move(5)
     def answer_word(self):
         tidings = self.pick(t.id for t in self.game.tidings if t.change == "crossed_off")
         name = Name(text=f"Heir {self.game.step}", by=NOBODY)
@@ -473,13 +478,34 @@ class Mover:
             ]
         )
 
-    @move(3)
+    @move(1.5)
+    def correct_note(self):
+        """The game does not keep a note's key, so one on a result gets a new one."""
+        post = Post(posted_at=DAWN, age=0)
+        notes = [
+            Noted(key=f"r{result.id}", result=result.id, note=note)
+            for result in self.game.results
+            for note in result.notes
+        ]
+        notes += [
+            Noted(key=opening_key(scene.id), note=scene.opening, post=post)
+            for scene in self.game.scenes
+            if scene.opening
+        ]
+        was = self.pick(noted for noted in notes if noted.note.by in self.people)
+        text = self.maybe_text(limits.LINE)
+        return was.note.by, CorrectNote(was=was, session=self.game.session, text=text)
+
+    @move(4)
     def play_a_scene(self):
-        by, scenes = self.anyone(), [scene.id for scene in self.game.scenes]
-        idea, scene = Idea(source="setting", question="q"), self.pick([*scenes, 0])
+        by, idea = self.game.gm or self.anyone(), Idea(source="setting", question="q")
+        scene = self.pick([scene.id for scene in self.game.scenes] or [0])
+        new = NewScene(idea=idea, after=self.pick([None, scene]), place=self.place())
+        if not scene:
+            return by, new
         return by, self.pick(
             [
-                NewScene(idea=idea, after=self.pick([None, scene])),
+                new,
                 AnotherIdea(scene=scene, idea=idea),
                 GiveScene(scene=scene, player=self.anyone(), idea=idea),
                 PassSceneOn(scene=scene, to=self.anyone()),

@@ -4,9 +4,10 @@ from rules import CreateCharacter, Declare, Vote
 from rules.actions.crossing_off import Pledge
 from rules.actions.deaths_door import Stake
 from rules.actions.nemeses import AddNemesis
+from rules.actions.scenes import NewScene
 from rules.model import invariants
 from rules.model.base import put
-from rules.model.state import Ballot, Player, Share, Trait, Undoable
+from rules.model.state import Ballot, Player, Share, Thread, Trait, Undoable
 from rules.play import UNSTARTED
 from tests.rules.sitting import ANN, BO, CY, DI, Sitting
 
@@ -19,7 +20,7 @@ def game():
     table.do(DI, CreateCharacter(name="Draft", player_name="Di"))
     table.do(ANN, Declare(trait="Sword", gamble=2))
     table.do(ANN, *(AddNemesis(name=name, bonus=3) for name in ("Wolf", "Owl", "Eel")))
-    table.do(BO, Vote(choice="lend"), Pledge(nemesis="Wolf", dice=2))
+    table.do(BO, Vote(choice="lend"), Pledge(nemesis="Wolf", dice=2), NewScene())
     return table.game
 
 
@@ -44,6 +45,10 @@ def first(game, field, **changes):
 def twice(game, field):
     items = getattr(game, field)
     return game.but(**{field: (*items, items[0].but(id=0))})
+
+
+def in_thread(game, key):
+    return first(game, "scenes", thread=Thread(key=key, name=game.name))
 
 
 def strangers(game, field, count):
@@ -95,6 +100,11 @@ FAULTS = [
     ("nobody owns", lambda g: player(g, BO, away=True)),
     ("id is used twice", lambda g: trait(g, id=g.doors[0].id)),
     ("id is used twice", lambda g: g.but(last_id=3)),
+    ("id is used twice", lambda g: first(g, "scenes", id=g.last_id + 1)),
+    ("id is used twice", lambda g: first(g, "scenes", id=g.doors[0].id)),
+    ("id is used twice", lambda g: g.but(scenes=in_thread(g, "a").scenes + g.scenes)),
+    ("two scenes", lambda g: twice(g, "scenes")),
+    ("two scenes", lambda g: twice(in_thread(g, "a"), "scenes")),
 ]
 
 

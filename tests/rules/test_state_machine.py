@@ -6,7 +6,7 @@ from datetime import timedelta
 from functools import partial
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -19,7 +19,7 @@ from hypothesis.stateful import (
 
 from rules import Cast, CreateCharacter, Declare, Engine, MemoryStore, Refusal, Start
 from rules.actions.bringing import Decline
-from rules.actions.characters import EditCharacter
+from rules.actions.characters import EditCharacter, SetDraftBonus
 from rules.actions.deaths_door import FinalRoll, Stake
 from rules.actions.erasure import Forget, texts_in
 from rules.actions.importing import Resume, portable
@@ -28,6 +28,7 @@ from rules.actions.seats import EndGame
 from rules.actions.step import Action
 from rules.actions.suggestions import RevealLists
 from rules.actions.waits import Remind, next_reminder
+from rules.engine import Attempt
 from rules.model.base import NOBODY
 from rules.model.events import Entry, Narrated, NemesisChanged, Reminded, Rolled
 from rules.model.state import Game
@@ -38,6 +39,7 @@ from tests.rules.sitting import DAWN, run
 
 SEEDS = st.integers(0, 2**32)
 MOVES_IN_A_ROW = 20
+THREADS = (None, None, None, None, ("a", "The crypt"), ("b", "The long road"))
 
 
 class Games(RuleBasedStateMachine):
@@ -109,8 +111,9 @@ class Games(RuleBasedStateMachine):
         known = {player: account for account, player in self.table.players.items()}
         account = None if by == NOBODY else known.get(by, self.new_account())
         self.throws, before = 0, self.game.model_dump_json()
+        attempt = Attempt(account, action, thread=account and self.rng.choice(THREADS))
         try:
-            outcome = run(self.engine.act(self.table.id, account, action))
+            outcome = run(self.engine.attempt(self.table.id, attempt))
         except Refusal:
             self.check_nothing_changed(before)
         else:
@@ -144,6 +147,7 @@ class Games(RuleBasedStateMachine):
             isinstance(e, Narrated) and e.of_nemesis for e in entry.events
         )
         self.reached["shelved"] += bool(game.shelved)
+        self.reached["scenes side by side"] += len(game.scenes) > 1
 
 
 def check_way_to_a_new_cast(game, player, now):
@@ -166,7 +170,8 @@ def check_way_to_a_new_cast(game, player, now):
     draft = {"name": "Unstuck", "traits": (("One", 0), ("Two", 0), ("Three", 0))}
     if game.character_of(player) is None:
         do(CreateCharacter(**draft))
-    elif game.character_of(player).draft:
+    elif (sheet := game.character_of(player)).draft:
+        do(*(SetDraftBonus(trait=trait.id, bonus=None) for trait in sheet.traits))
         do(EditCharacter(**draft))
     if game.character_of(player).hearing:
         do(RevealLists())
@@ -195,9 +200,11 @@ def test_random_play_keeps_every_rule_and_reaches_every_action():
                 derandomize=True,
                 database=None,
                 deadline=None,
+                phases=[Phase.generate],  # Shrinking a seed takes minutes, and tells nothing.
                 suppress_health_check=list(HealthCheck),
             ),
         )
     deep_states = ["victory", "failure", "survives", "dies", "accepts", "crossed_off", "inherited"]
     deep_states += ["fell_elsewhere", "lives_on", "stalled", "told a moment", "shelved"]
+    deep_states += ["scenes side by side"]
     assert [wanted for wanted in [*actions(), *deep_states] if not reached[wanted]] == []
