@@ -54,7 +54,7 @@ class CorrectNote(KeepsUndo):
     after_the_end = True
 
     was: Noted
-    session: int
+    session: Count
     text: str
 
     def apply(self, step: Step) -> None:
@@ -89,7 +89,7 @@ class AddPost(KeepsUndo):
     posted_at: datetime
     age: Count = 0
     persona: str = ""
-    session: int | None = None
+    session: Count | None = None
 
     def apply(self, step: Step) -> None:
         persona = Name.maybe(self.persona, step.by)
