@@ -49,7 +49,10 @@ def with_what_it_cites(card, table, database):
 
 
 def check_true(table, messages, emoji=None, database=None):
-    """Each message, given as its components, is the one true copy of its card or is history."""
+    """Each message, given as its components, is the one true copy of its card or is history.
+
+    Returns the open cards that were compared.
+    """
     copies = Counter()
     for components in messages:
         presses = [Press.decode(p["custom_id"]) for p in walk(components) if "custom_id" in p]
@@ -64,6 +67,7 @@ def check_true(table, messages, emoji=None, database=None):
         else:
             assert {press.control.verb for press in presses} <= ALWAYS_RIGHT, essence(components)
     assert max(copies.values(), default=1) == 1, copies
+    return set(copies)
 
 
 async def check_channel(evening):

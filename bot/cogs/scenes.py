@@ -33,7 +33,9 @@ class ScenesCog(Cog):
 
     @on_press("new_scene")
     async def new_scene(self, context: Context, after: int) -> None:
-        action, thread = NewScene(place=context.place, after=after), context.thread
+        pressed, thread = context.origin.pressed, context.thread
+        ends = pressed.number if isinstance(pressed, SceneCard) else None
+        action = NewScene(place=context.place, after=after, ends=ends)
         if scene := action.overtaken_by(context.game, thread and thread[0]):
             card = await self.services.delivery.look(context.table.id, SceneCard(scene.id))
             await context.show_page(card)

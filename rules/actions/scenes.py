@@ -5,11 +5,11 @@ from collections.abc import Callable
 from rules.actions.step import KeepsUndo, Step
 from rules.actions.story import check_is_author
 from rules.model import limits
-from rules.model.base import find, put, without
+from rules.model.base import find, without
 from rules.model.events import Noted, Post, SceneChanged, SceneOpened
 from rules.model.phrases import N_, _
 from rules.model.refusals import NoCharacter, NotAllowed, OutOfDate, still_there
-from rules.model.spotlight import next_in_the_spotlight, next_to_set
+from rules.model.spotlight import is_deserted, lead_of, next_in_the_spotlight, next_to_set
 from rules.model.state import Game, Idea, Scene, opening_key
 from rules.model.text import Name, Narration
 
@@ -30,6 +30,8 @@ class NewScene(Deals):
 
     place: int = 0
     after: int | None = None
+    ends: int | None = None
+    """The scene whose card was pressed. If its thread is gone, that card is in another place."""
 
     def apply(self, step: Step) -> None:
         game = step.game
@@ -40,10 +42,11 @@ class NewScene(Deals):
         if (player := next_in_the_spotlight(game)) is None:
             raise NoCharacter(_("A scene needs a character in play. Take one, and press Ready."))
         who, setter = step.who(player.id), next_to_set(game, player.id)
+        close_scenes(step, lambda scene: scene.id == self.ends)
         self.deal(step, _open(step, Scene(id=0, place=self.place, who=who, setter=setter)))
 
     def overtaken_by(self, game: Game, thread: str | None) -> Scene | None:
-        scene = game.scene_in(thread)
+        scene = None if find(game.scenes, self.ends) else game.scene_in(thread)
         return scene if scene and self.after is not None and scene.id > self.after else None
 
 
@@ -76,6 +79,8 @@ def close_scenes(step: Step, is_over: Callable[[Scene], bool]) -> None:
     """Only now does a scene count as a turn, since until now it could be given to another."""
     for scene in filter(is_over, step.game.scenes):
         step.change(scenes=without(step.game.scenes, scene.id))
+        if is_deserted(step.game, scene):
+            continue
         if owner := find(step.game.everyone, scene.who.player if scene.who else None):
             step.save(owner.but(last_scene=max(owner.last_scene, scene.id)))
         if setter := find(step.game.everyone, scene.setter):
@@ -151,19 +156,22 @@ class SetScene(OnScene):
 
 
 def tend_scenes(step: Step) -> None:
-    """After an action: a setter who has gone hands over, and a roll gets its scene under way."""
+    """After an action: a conflict gets its scene under way, and until then it needs a setter."""
     for scene in step.game.scenes:
-        game, now = step.game, scene
-        if any(scene.holds(conflict.thread) for conflict in game.conflicts):
-            now = now if now.is_under_way else now.but(is_under_way=True)
-        elif scene.who and not (scene.is_under_way or find(game.present, scene.setter)):
-            now = _with_a_present_setter(game, scene, scene.who.player)
-        if now is not scene:
-            step.change(scenes=put(game.scenes, now))
-            if now.setter != scene.setter:
-                step.emit(SceneChanged(change="passed", scene=scene.id))
+        game = step.game
+        if scene.is_under_way:
+            continue
+        if any(each.id > scene.id and scene.holds(each.thread) for each in game.conflicts):
+            step.save(scene.but(is_under_way=True))
+        elif (setter := _setter_now(game, scene)) != scene.setter:
+            step.save(scene.but(setter=setter))
+            step.emit(SceneChanged(change="passed", scene=scene.id))
 
 
-def _with_a_present_setter(game: Game, scene: Scene, whose: int) -> Scene:
-    setter = next_to_set(game, whose) if game.seated(whose) else scene.setter
-    return scene if setter == scene.setter else scene.but(setter=setter)
+def _setter_now(game: Game, scene: Scene) -> int | None:
+    """One who has gone hands over, and nobody is asked to set the scene of someone who has."""
+    if (lead := lead_of(game, scene)) is None:
+        return None
+    if find(game.present, scene.setter) and not game.gm:
+        return scene.setter
+    return next_to_set(game, lead.id)

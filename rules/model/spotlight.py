@@ -1,6 +1,6 @@
 """Whose scene is next, and who sets it. An open scene counts as its players' latest."""
 
-from rules.model.state import Game, Player
+from rules.model.state import Game, Player, Scene
 
 
 def next_in_the_spotlight(game: Game) -> Player | None:
@@ -12,6 +12,17 @@ def next_in_the_spotlight(game: Game) -> Player | None:
         return max(open_scenes, default=player.last_scene), rolls
 
     return min((player for player in game.present if player.in_play), key=claim, default=None)
+
+
+def lead_of(game: Game, scene: Scene) -> Player | None:
+    """The player whose scene it is, while they are present and still play that character."""
+    character = scene.who and scene.who.character
+    return next((p for p in game.present if p.in_play and p.in_play.id == character), None)
+
+
+def is_deserted(game: Game, scene: Scene) -> bool:
+    """Whether its character went away or left the story before it got under way."""
+    return scene.who is not None and not scene.is_under_way and lead_of(game, scene) is None
 
 
 def next_to_set(game: Game, whose: int) -> int:

@@ -134,6 +134,9 @@ async def test_no_idea_holds_a_spoiler_an_erased_text_or_a_placeholder(evening, 
     await deal_until(("It is GONE", "mare is GONE", "All is GONE", "GONE Duke")[seed], ann, scene)
 
     await forget(bo)
+    if not seed:
+        assert not re.search("GONE|Altair", scene.text)
+        await ann.choose_behind(verb("give_scene"), "Vega", scene)
     after = await ideas(ann, scene, 8)
 
     assert not re.search("GONE|Altair", "\n".join(after))

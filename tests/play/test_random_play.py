@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from bot.cards.scene.card import SceneCard
 from bot.ui.controls import Press
 from tests.evening import verb
 from tests.truth import check_true
@@ -52,6 +53,11 @@ CAMPAIGN = [
     *[(f"nemesis {verb}", {"name": "Hrim"}) for verb in ("call", "defeat", "escape", "show")],
     ("nemesis call", {"name": "Hrim", "text": "It *comes*"}),
 ]
+AROUND_SCENES = [
+    *[("game away", {}), ("leave", {}), ("join", {}), ("undo", {}), ("table", {})],
+    *[("session note", {"text": "Who?", "loose_end": True}), ("declare", {}), ("cast", {})],
+]
+SCENE_VERBS = {"new_scene", "another_idea", "give_scene", "pass_scene", "set_scene"}
 TYPED = ["", "1", "2", "Hrim", "*odd*", "Three\nfine +1\ntraits"]
 OUTAGES = [
     {"path": "*"},
@@ -94,6 +100,10 @@ async def do_anything(evening, player, rng, commands=COMMANDS):
 
 async def use_anything_on(message, player, rng):
     part = rng.choice([part for part in message.parts if "custom_id" in part])
+    return await use(part, message, player, rng)
+
+
+async def use(part, message, player, rng):
     if "options" in part:
         chosen = [rng.choice(part["options"])["value"]]
         select = player.actor.select(message.handle, chosen, custom_id=part["custom_id"])
@@ -129,7 +139,7 @@ async def settle(evening, *channels):
     # Another game may have begun in a channel that this one left.
     ours = [m for old in left for m in evening.messages(old) if f":{table.id}:" in str(m.controls)]
     shown = [message.stored.components for message in ours + evening.messages(here)]
-    check_true(table, shown, evening.env.bot.services.emoji, evening.database)
+    return check_true(table, shown, evening.env.bot.services.emoji, evening.database)
 
 
 async def take_a_turn(evening, player, rng, commands=COMMANDS):
@@ -162,6 +172,45 @@ async def play_at_random(evening, seed, rules, title="Sir"):
 @pytest.mark.slow
 async def test_every_press_is_answered_and_every_card_comes_true(evening, seed, rules):
     assert await play_at_random(evening, seed, rules) > 30
+
+
+def verb_of(part):
+    return Press.decode(part["custom_id"]).control.verb
+
+
+async def use_a_scenes_control(evening, player, rng):
+    """Returns its verb, if it changed the game."""
+    card = [m for m in evening.messages() if "scene" in kinds_with_controls([m])][-1]
+    shown = [card, await player.more(card)]
+    if shown[-1].custom_ids(verb("ask_pass_scene")):
+        shown.append((await player.press(verb("ask_pass_scene"), await player.more(card))).card)
+    offered = [(p, m) for m in shown for p in m.parts if "custom_id" in p]
+    part, message = rng.choice([(p, m) for p, m in offered if verb_of(p) in SCENE_VERBS])
+    answer = await use(part, message, player, rng)
+    if answer.result.modal:
+        answer = await player.submit(answer, **typed_into(answer.form, rng))
+    return verb_of(part) if answer.changed_a_game else None
+
+
+@pytest.mark.slow
+async def test_so_it_is_of_scenes_and_all_their_controls(evening, table):
+    rng, (ann, *_) = random.Random(6), table
+    await ann.run("game settings", wait="24 hours")
+    await ann.run("session note", text="Who rang the bell?", loose_end=True)
+    await ann.press(verb("new_scene"))
+    played, cited = set(), set()
+    for _ in range(50):
+        player = rng.choice(table)
+        if rng.random() < 0.3:
+            command, options = rng.choice(AROUND_SCENES)
+            await player.run(command, **options)
+        else:
+            played.add(await use_a_scenes_control(evening, player, rng))
+        await upset(evening, rng)
+        (card,) = (each for each in await settle(evening) if isinstance(each, SceneCard))
+        cited.add(card.cites((await evening.table()).game) is not None)
+    assert played >= SCENE_VERBS
+    assert cited == {True, False}, "some ideas quote the journal"
 
 
 async def meanwhile(neighbour, host, name):

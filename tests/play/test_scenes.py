@@ -354,3 +354,84 @@ async def test_tell_it_and_the_bonuses_are_in_view_on_a_draft_that_needs_them(ev
     assert (draft.buttons[0], "Tell it" in draft.buttons) == ("Bonuses", False)
     await di.choose("Set a Bonus", "+2 One", (await di.press("Bonuses", draft)).card)
     assert "Bonuses" not in draft.buttons
+
+
+@pytest.mark.parametrize("going", ["game away", "leave", "character retire", "forget"])
+async def test_nobody_is_asked_to_set_the_scene_of_a_character_who_has_gone(evening, table, going):
+    ann, bo, cy = table
+    await ann.run("game settings", wait="24 hours")
+    scene, overview = await new_scene(cy), (await cy.run("help")).card
+    assert "Bo sets it" in overview.text
+    answer = await (forget(ann) if going == "forget" else ann.run(going))
+    if going != "forget" and not answer.changed_a_game:
+        await ann.press(answer.card.buttons[0], answer.card)
+    await evening.wait(60)
+
+    assert scene.text.endswith("scene**\n-# Its character is away, or has left the story.")
+    assert scene.buttons == ["New conflict", "New scene", "More"]
+    assert not any(message.custom_ids("Set the scene") for message in evening.messages())
+    assert "Waiting for you" not in (await bo.run("help")).text
+    assert "The next scene is Altair’s" in (await bo.run("table")).text
+
+
+async def test_a_scene_waits_for_its_character_and_is_no_turn_if_they_missed_it(table):
+    ann, _, cy = table
+    scene = await new_scene(cy)
+    asked = scene.text
+    await ann.run("game away")
+    await ann.press_behind("Here", (await cy.run("table")).public[0])
+    scene = (await cy.run("table")).public[-1]
+    assert scene.text == asked
+    await ann.run("game away")
+    following = await new_scene(cy, scene)
+    await ann.press("Another idea", following)
+    assert whose(await new_scene(cy, following)) == "Vega"
+
+
+async def test_a_scene_that_is_under_way_asks_nobody_to_set_it(table):
+    ann, bo, _ = table
+    scene = await new_scene(ann)
+    await ann.roll()
+    assert "sets it" not in scene.text
+    assert "Pass it on" not in (await bo.more(scene)).buttons
+
+
+async def test_a_conflict_left_open_from_the_last_scene_does_not_set_the_next(evening, table):
+    ann, _, cy = table
+    await ann.run("game settings", wait="24 hours")
+    character = next(m for m in evening.messages() if m.custom_ids("New scene"))
+    await cy.run("declare", want="cross")
+    opened = await ann.press("New scene", character)
+    assert (setter(opened.card), opened.pinged) == ("Bo", {"Bo"})
+
+
+async def test_the_scene_of_a_deleted_thread_is_ended_from_its_card(evening, table):
+    ann, _, _ = table
+    north = await evening.thread("North")
+    await new_scene(ann.at(north), (await ann.at(north).run("help")).card)
+    await new_scene(ann, (await ann.run("help")).card)
+    await evening.delete_channel(north)
+    stranded = next(m for m in (await ann.run("table")).public if m.text.startswith("🎬 **Vega"))
+    assert whose(await new_scene(ann, stranded)) == "Deneb"
+    assert "Vega’s scene" not in (await ann.run("table")).text
+
+
+async def test_help_opens_a_gms_scene_and_a_new_gm_takes_it_over(evening):
+    gil, bo, di = (evening.person(name) for name in ("Gil", "Bo", "Di"))
+    await gil.run("start", rules="pool")
+    await bo.create("Rook", "Quick +1")
+    advice = (await gil.run("help")).card
+    assert "The next scene is Rook’s." in advice.text
+    (scene,) = (await gil.press("New scene", advice)).public
+    await di.run("join")
+    await gil.run("game host", player=di)
+    assert setter(scene) == "Di"
+    assert "Set Rook’s scene" not in (await gil.run("help")).text
+
+
+async def test_an_imported_scene_is_set_once_its_character_is_claimed(evening, table):
+    ann, _, _ = table
+    await new_scene(ann)
+    di = await imported(evening, "Di", await exported(ann))
+    await di.claim("Vega")
+    assert "Vega’s scene** · Di sets it" in (await di.run("table")).text

@@ -100,7 +100,8 @@ def check_shown(party):
     shown = {str(card): len(copies[str(card)]) for card in must_be_shown(table.game)}
     assert set(shown.values()) <= {1}, shown
     assert len(copies.pop("table", ())) <= 1  # Its edit may wait for a roll's deadline.
-    check_true(table, [m.components for each in copies.values() for m in each])
+    messages = [m.components for each in copies.values() for m in each]
+    check_true(table, messages, database=party.ledger.database)
 
 
 async def press_the_strays(party, from_before_a_kill):

@@ -65,7 +65,8 @@ def _what_to_do(game: Game | None, player: int) -> tuple[str, tuple[Button, ...]
             "**You are the GM.** Set a scene, and give each roll 1 to {most} dice.",
             most=limits.GIFT,
         )
-        return advice, (buttons.table(),)
+        opening = (buttons.next_scene(game),) if next_in_the_spotlight(game) else ()
+        return joined([advice, *_scene_lines(game)], "\n"), (*opening, buttons.table())
     if game.character_of(player) is None and game.unclaimed:
         advice = _("**You need a character.** Claim yours on the table, or take a new one.")
         return advice, (buttons.table(), buttons.ready_made())
@@ -73,12 +74,15 @@ def _what_to_do(game: Game | None, player: int) -> tuple[str, tuple[Button, ...]
         advice = _("**You need a character.** A ready-made one is quickest.")
         return advice, buttons.ways_in()
     advice = _("**Play the scene.** When you want something that may go wrong, roll.")
-    scenes = [scene_line(game, scene) for scene in game.scenes] or [next_scene_line(game) or ""]
-    advice = joined([advice, *scenes], "\n")
+    advice = joined([advice, *_scene_lines(game)], "\n")
     if is_low_on_dice(game, player):
         advice = joined([advice, low_on_dice(game.pool_of(player))], "\n")
     opening = () if game.gm or not next_in_the_spotlight(game) else (buttons.next_scene(game),)
     return advice, (*opening, buttons.new_conflict(), buttons.sheet())
+
+
+def _scene_lines(game: Game) -> list[str]:
+    return [scene_line(game, scene) for scene in game.scenes] or [next_scene_line(game) or ""]
 
 
 def _topics(ruleset: RuleSet, shown: Topic) -> Menu | None:

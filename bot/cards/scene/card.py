@@ -27,6 +27,7 @@ from bot.ui.prose import as_prose
 from rules.model.base import find
 from rules.model.events import Entry, Noted, SceneOpened, events_in
 from rules.model.phrases import N_, _, joined
+from rules.model.spotlight import is_deserted, lead_of
 from rules.model.state import Game, Idea, Scene
 from rules.store import Table
 
@@ -59,14 +60,18 @@ class SceneCard(LiveCardOf[Scene]):
         game, opening = table.game, scene.opening and scene.opening.text and scene.opening
         is_to_be_set = scene.who and not opening and not game.ruleset.has_gm
         another = Button(_("Another idea"), does("another_idea", scene.id))
-        idea = idea_text(game, scene, self.cited) if is_to_be_set else None
+        idea = (
+            idea_text(game, scene, self.cited)
+            if is_to_be_set and not is_deserted(game, scene)
+            else None
+        )
         return Card(
             head=lines(f"🎬 **{scene_name(game, scene)}**", small(_byline(game, scene)), idea),
             body=paragraphs(as_prose(opening) if opening else None),
-            foot="" if opening else small(_who_sets(game, scene)),
+            foot=small(_who_sets(game, scene)),
             controls=rows(
                 buttons.new_conflict(),
-                when(is_to_be_set, another),
+                when(is_to_be_set and lead_of(game, scene), another),
                 buttons.new_scene(game, scene.id),
                 buttons.more(self),
             ),
@@ -76,12 +81,13 @@ class SceneCard(LiveCardOf[Scene]):
     def _more(self, table: Table, scene: Scene, player: int) -> Card:
         game = table.game
         may_set, character = player == game.gm or not game.ruleset.has_gm, game.character_of(player)
+        lead = lead_of(game, scene)
         whose = (
             Option(str(p.in_play.name), p.id, _("Played by {player}", player=p.name))
             for p in game.present
-            if p.in_play and may_set and not (scene.who and scene.who.player == p.id)
+            if p.in_play and may_set and p != lead
         )
-        may_pass = scene.setter and not scene.opening and not game.gm and game.present[1:]
+        may_pass = scene.setter and not scene.is_under_way and not game.gm and game.present[1:]
         return more_card(
             game,
             player,
@@ -90,7 +96,7 @@ class SceneCard(LiveCardOf[Scene]):
             ),
             when(may_set, Button(_("Set the scene"), does("set_scene", scene.id), "primary")),
             when(
-                player == game.gm and scene.who,
+                player == game.gm and lead,
                 Button(_("Another idea"), does("another_idea", scene.id)),
             ),
             when(may_pass, Button(_("Pass it on"), does("ask_pass_scene", scene.id))),
@@ -122,8 +128,14 @@ class SceneCard(LiveCardOf[Scene]):
         return replace(look, controls=())
 
 
+def why_deserted() -> str:
+    return _("Its character is away, or has left the story.")
+
+
 def _who_sets(game: Game, scene: Scene) -> str:
-    if scene.setter is None:
+    if is_deserted(game, scene):
+        return why_deserted()
+    if scene.setter is None or scene.is_under_way:
         return ""
     return _(
         "**{player}** sets it: where are we, who else is here, and what is about to go wrong?",

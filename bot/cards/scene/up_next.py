@@ -1,9 +1,9 @@
 """What the table card and `help` say of the scenes."""
 
 from bot.cards.names import character_name, player_name
-from bot.cards.scene.card import scene_name, whose_scene
+from bot.cards.scene.card import scene_name, whose_scene, why_deserted
 from rules.model.phrases import N_, _, joined
-from rules.model.spotlight import next_in_the_spotlight, next_to_set
+from rules.model.spotlight import is_deserted, next_in_the_spotlight, next_to_set
 from rules.model.state import Game, Scene
 
 
@@ -13,11 +13,17 @@ def scene_line(game: Game, scene: Scene) -> str:
         f"**{scene_name(game, scene)}**",
         whose_scene(game, scene) if is_titled else None,
         _("in {channel}", channel=f"<#{scene.place}>") if scene.thread and scene.place else None,
-        _("{player} sets it", player=player_name(game, scene.setter))
-        if scene.setter and not scene.is_under_way
-        else _("under way"),
+        _progress(game, scene),
     ]
     return "🎬 " + joined(facts, " · ")
+
+
+def _progress(game: Game, scene: Scene) -> str:
+    if is_deserted(game, scene):
+        return why_deserted()
+    if scene.setter and not scene.is_under_way:
+        return _("{player} sets it", player=player_name(game, scene.setter))
+    return _("under way")
 
 
 def next_scene_line(game: Game) -> str | None:
