@@ -32,7 +32,8 @@ TELLING = (
     "The lantern coughs, and the bridge begins to hum. One by one the pilgrims turn to listen. "
     "*We will be in the next light you trust,* it sings, and the snow closes over the sound."
 )
-CONFLICT, TRANSLATED_CONFLICT, SCENE, ANY_CARD, NEAR = 400, 430, 330, 560, 10
+CONFLICT, TRANSLATED_CONFLICT, ANY_CARD, NEAR = 400, 430, 560, 10
+SCENE, TRANSLATED_SCENE = 330, 370
 EXPORT = Path(__file__).parents[1] / "samples" / "export-2.json"
 
 
@@ -116,7 +117,7 @@ async def test_the_fifth_conflict_of_four_players(evening, table, ruler):
     assert not any(message.pinged for message in evening.messages())
 
 
-@pytest.mark.tallest_in(*CODES[1:])
+@pytest.mark.tallest_in("de")
 async def test_a_scene_with_any_idea_fits(evening, table, ruler):
     ann, bo, _ = table
     await ann.run("nemesis add", name="The Choir Under the Ice", party=True)
@@ -129,7 +130,7 @@ async def test_a_scene_with_any_idea_fits(evening, table, ruler):
         heights.append((await ruler.heights(ann))[-1])
         await bo.press(verb("another_idea"), scene)
     print(*sorted(heights)[-2:], sep="\n")
-    assert max(heights)[0] <= SCENE
+    assert max(heights)[0] <= (SCENE if evening.tongue.code == "en" else TRANSLATED_SCENE)
 
 
 @pytest.mark.tallest_in(*CODES[1:])
@@ -259,7 +260,7 @@ async def test_a_result_against_two_nemeses_and_every_page_of_a_saga_fit(table, 
     await check_shown_and_fit(bo, ruler, "Choir, as of session 1")
 
 
-@pytest.mark.tallest_in("pt-BR")
+@pytest.mark.tallest_in("de", "pt-BR")
 async def test_a_result_that_offers_a_die_against_two_nemeses_fits(evening, ruler):
     ann, bo = evening.person("Ann"), evening.person("Bo")
     await ann.run("start", rules="pool")

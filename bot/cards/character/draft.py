@@ -51,7 +51,7 @@ _BONUS_MENUS = 6
 _LINES_FOR_THE_BODY = 13.5
 _ROOM_FOR_LISTS = 450
 """Characters, for the Traits and the lists together, that keep a draft on a phone's screen."""
-_ROOM_BEHIND_MORE = 600
+_ROOM_BEHIND_MORE = 540
 _DROP = "drop"
 
 

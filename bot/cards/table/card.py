@@ -47,7 +47,7 @@ class TableCard(LiveCardOf[Game]):
 
     def _draw(self, table: Table, game: Game) -> Card:
         last = game.last_tally if not game.tally.rolls else None
-        waits, has_scenes = list(_waits(game)), not game.gm and next_in_the_spotlight(game)
+        waits = list(_waits(game))
         if waits[_FEW_WAITS:]:
             waits = [(small(text), card) for text, card in waits]
         facts = [
@@ -74,9 +74,9 @@ class TableCard(LiveCardOf[Game]):
             controls=controls(
                 claim_menu(game),
                 row(
-                    when(has_scenes, buttons.next_scene(game)),
+                    when(_shows_new_scene(game), buttons.next_scene(game)),
                     buttons.new_conflict(),
-                    when(not has_scenes, buttons.sheet()),
+                    when(not _has_scenes(game), buttons.sheet()),
                     buttons.more(self),
                     when(game.has_free_seat, buttons.join()),
                 ),
@@ -99,6 +99,7 @@ class TableCard(LiveCardOf[Game]):
             _("You are away, so nobody waits for you.") if is_away else _("You are at the table."),
             *(buttons.ways_in() if lacks_character else ()),
             Button(_("Here"), does("here")) if is_away else Button(_("Away"), does("away")),
+            when(_has_scenes(game) and not _shows_new_scene(game), buttons.next_scene(game)),
             buttons.call_nemesis(game),
             buttons.own_notes(),
             when(
@@ -182,6 +183,15 @@ def _in_play(table: Table, nemesis: Nemesis) -> str:
         _("{dice} pledged", dice=nemesis.collection.total) if nemesis.collection else None,
     ]
     return ("👁️ " if place is None else "⚔️ ") + joined(facts, " · ")
+
+
+def _has_scenes(game: Game) -> bool:
+    return not game.gm and next_in_the_spotlight(game) is not None
+
+
+def _shows_new_scene(game: Game) -> bool:
+    """With several rolls open the card is tall, and a scene is not what is next."""
+    return _has_scenes(game) and not game.conflicts[1:]
 
 
 def _up_next(game: Game, *, is_busy: bool) -> str | None:
