@@ -18,12 +18,12 @@ def scene_line(game: Game, scene: Scene) -> str:
     return "🎬 " + joined(facts, " · ")
 
 
-def _progress(game: Game, scene: Scene) -> str:
+def _progress(game: Game, scene: Scene) -> str | None:
     if is_deserted(game, scene):
         return why_deserted()
     if scene.setter and not scene.is_under_way:
         return _("{player} sets it", player=player_name(game, scene.setter))
-    return _("under way")
+    return _("under way") if scene.who else None
 
 
 def next_scene_line(game: Game) -> str | None:
