@@ -358,7 +358,7 @@ class Mover:
         suggestion = SuggestTrait(character=draft.id, name=self.text(), bonus=self.pick([0, 0, 2]))
         return self.anyone(but=owner), suggestion
 
-    @move(2)
+    @move(4)
     def tell_it(self):
         by, draft = self.owner(draft=True)
         return by, (RevealLists if draft.hearing else TellIt)(character=draft.id)
