@@ -72,7 +72,10 @@ def _fixture(lab: Lab, sessions: int) -> Path:
 
 
 async def _start_a_session(table: Party, _sessions: int) -> float:
-    asked = table.players[0].run("session start")
+    """From the answer that the session goes on, since these campaigns stop in the middle of one."""
+    question = await outcome(table.players[0].run("session start"))
+    stay = next(label for label in question.labels if label.startswith("Stay"))
+    asked = table.players[0].click(question, stay)
     await until(asked, lambda: any("who is here" in each.text for each in asked.followups))
     return time.perf_counter() - asked.sent_at
 

@@ -17,6 +17,8 @@ class Happening:
     what: StoryItem | SceneStart
     thread: Thread | None
     at: datetime
+    opening: "Happening | None" = None
+    """A scene's follows its start, whenever it was written."""
 
 
 def scenes_of(happenings: list[Happening]) -> list[Scene]:
@@ -24,7 +26,8 @@ def scenes_of(happenings: list[Happening]) -> list[Scene]:
     names = {h.thread.key: h.thread.name for h in happenings if h.thread and h.thread.name.text}
     scenes: list[Scene] = []
     current: dict[str | None, list[StoryItem]] = {}
-    for happening in _without_empty_scenes(_with_posts_in_place(happenings)):
+    placed = (each for h in _with_posts_in_place(happenings) for each in (h, h.opening) if each)
+    for happening in _without_empty_scenes(list(placed)):
         thread, what = happening.thread, happening.what
         key = thread.key if thread else None
         start = what if isinstance(what, SceneStart) else SceneStart(None, None)

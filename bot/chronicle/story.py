@@ -86,14 +86,18 @@ class _Telling:
 
     def _read_scene(self, entry: Entry, event: events.SceneOpened) -> None:
         start = SceneStart(event.title, event.who.name if event.who else None)
-        if event.scene is None or event.scene not in self._scenes:
-            self._scenes[event.scene] = self._add(entry, start)
-        self._scenes[event.scene].what = start
+        key = event.scene or None  # An upgraded game's open scene has the id 0, and its event none.
+        if event.scene is None or key not in self._scenes:
+            self._scenes[key] = self._add(entry, start)
+        self._scenes[key].what = start
 
     def _read_note(self, entry: Entry, event: events.Noted) -> None:
         post = event.post
         note = Note(event.note, post.persona, post.posted_at) if post else Note(event.note)
-        if event.key not in self._notes:
+        scene = self._scenes.get(event.scene or None) if event.scene is not None else None
+        if event.key not in self._notes and scene:
+            scene.opening = self._notes[event.key] = Happening(note, scene.thread, scene.at)
+        elif event.key not in self._notes:
             happening = self._notes[event.key] = self._add(entry, note)
             with suppress(OverflowError):  # An imported journal may hold any time.
                 happening.at -= timedelta(seconds=post.age if post else 0)

@@ -12,7 +12,7 @@ async def test_the_companions_play_in_french(browser):
     in_french = timeless_table(dice=ScriptedDice(), code="fr")
     async with in_french as table, visiting(table.url, browser) as you:
         await you.press("Créer une partie")
-        await you.sees("On n’attend personne.")
+        await you.sees("La prochaine scène est pour")
         await you.say("À vous, Sol")
         await you.press("Prêter")
         assert "Réserve" in await (await you.sees("❄️ Échec")).inner_text()

@@ -62,7 +62,8 @@ def work(monkeypatch):
 
 
 async def start_a_session(people, sessions):
-    answer = await people[0].run("session start")
+    await people[0].run("session start")
+    answer = await people[0].press(verb("carry_on"))
     assert f"And {2 * sessions - 3} older ones" in answer.text
 
 

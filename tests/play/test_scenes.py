@@ -435,3 +435,13 @@ async def test_an_imported_scene_is_set_once_its_character_is_claimed(evening, t
     di = await imported(evening, "Di", await exported(ann))
     await di.claim("Vega")
     assert "Vega’s scene** · Di sets it" in (await di.run("table")).text
+
+
+async def test_an_opening_that_is_written_after_a_roll_still_opens_its_scene(evening, table):
+    ann, bo, _ = table
+    scene = await new_scene(ann)
+    await ann.roll(want="cross the ice")
+    await evening.wait(60)
+    await bo.fill_behind("Set the scene", scene, text="Snow falls.")
+    chapter = (await ann.book()).partition("Vega’s scene")[2]
+    assert chapter.index("Snow falls.") < chapter.index("cross the ice")

@@ -36,8 +36,7 @@ async def test_an_imported_scene_of_people_who_are_not_there_is_shown_and_played
     assert "Vega’s scene" in (await di.run("table")).text
     await di.create("Mira")
     await di.run("game move", channel=(camp := await evening.new_channel("camp")))
-    (card,) = (m for m in evening.messages(camp) if m.custom_ids("Another idea"))
+    (card,) = (m for m in evening.messages(camp) if m.text.startswith("🎬"))
     di.channel = camp
-    assert (await di.press("Another idea", card)).changed_a_game
     assert "Vega’s scene" in (await di.more(card)).text
     assert "Mira’s scene" in (await new_scene(di, card)).text

@@ -80,7 +80,6 @@ async def test_the_bot_stays_under_the_global_limit(discord, bot):
     assert time.monotonic() - began > 2
 
 
-@pytest.mark.timing(tick=15)
 @pytest.mark.parametrize("code", [50035, 240000])
 async def test_a_card_whose_portrait_is_refused_goes_without_and_its_owner_is_told(
     discord, party, code
@@ -90,10 +89,11 @@ async def test_a_card_whose_portrait_is_refused_goes_without_and_its_owner_is_to
     form = await ann.run("character edit")
     ann.submit(form, {"name": "Vega", "portrait": "https://example.org/vega.png"})
 
-    told = await party.said("would not take your character’s portrait")
-
-    assert (told.ephemeral, told.user) == (True, ann)
     await party.said(lambda message: "## Vega" in message.text and "Ready" in message.labels)
+    ann.run("sheet")  # If a tick made the edit, she is told at her next press.
+
+    told = await party.said("would not take your character’s portrait")
+    assert (told.ephemeral, told.user) == (True, ann)
     assert "## Vega" in (await bo.run("sheet", player=ann).reply()).text
 
 
