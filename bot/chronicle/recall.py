@@ -24,10 +24,12 @@ def _recalled(beat: Beat, session: int) -> Result:
 
 
 def _moments_in(entries: list[Entry]) -> list[Moment]:
+    """One that was undone counts only while it has a telling, which its author can remove."""
     found: dict[int, Moment] = {}
-    for entry in standing(entries):
+    stands = {entry.step for entry in standing(entries)}
+    for entry in entries:
         if moment := moment_in(entry.events, entry.session, entry.thread):
-            found[moment.id] = moment
+            found[moment.id] = moment.but(is_undone=entry.step not in stands)
         for told in entry.events:
             if isinstance(told, Narrated) and told.result in found:
                 found[told.result] = found[told.result].but(
@@ -36,4 +38,4 @@ def _moments_in(entries: list[Entry]) -> list[Moment]:
                     persona=told.persona,
                     from_post=told.from_post,
                 )
-    return list(found.values())
+    return [moment for moment in found.values() if moment.narration or not moment.is_undone]

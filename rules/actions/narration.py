@@ -27,7 +27,7 @@ def why_not_narrate(game: Game, result: Result | Moment, player: int) -> str | N
     me = game.selves(player)
     named = next((p for p in game.players if result.narrator in game.selves(p.id)), None)
     name = named.name if named else _("a former player")
-    if isinstance(result, Moment) and result.is_undone:
+    if isinstance(result, Moment) and result.is_undone and not result.narration:
         return _("That step was undone.")
     if result.narration and result.narration.text:
         return (
@@ -158,7 +158,8 @@ def _has_play_moved_on(game: Game, told: Result | Moment) -> bool:
 def remembering_words(nemesis: Nemesis, moment: Moment) -> Nemesis:
     """The Nemesis with its oaths as this moment's telling now has them."""
     defeat = nemesis.defeat
-    if not (defeat and moment.change == "defeated" and find(moment.foes, nemesis.id)):
+    is_a_defeat = moment.change == "defeated" and not moment.is_undone
+    if not (defeat and is_a_defeat and find(moment.foes, nemesis.id)):
         return nemesis
     words = moment.narration and ending_of(moment.narration)
     if moment.id == defeat.moment:

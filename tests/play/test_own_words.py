@@ -230,6 +230,21 @@ async def test_a_removed_or_corrected_telling_leaves_the_export_at_once_and_the_
     assert b"SECRET" not in stored_bytes(evening)
 
 
+@pytest.mark.parametrize("is_long_ago", [False, True])
+async def test_the_telling_of_an_undone_defeat_is_still_its_authors(evening, table, is_long_ago):
+    ann, _, _ = table
+    await ann.run("nemesis add", name="Hrim")
+    await ann.run("nemesis call", name="Hrim")
+    card = (await ann.run("nemesis defeat", name="Hrim", text="SECRET oath")).card
+    await ann.run("undo")
+    if is_long_ago:
+        await ann.roll()
+        await evening.wait(60)
+    await ann.fill("Edit", card, text="")
+    assert "SECRET" not in card.text + await exported(ann)
+    assert card.buttons == []
+
+
 async def test_a_corrected_story_or_portrait_is_in_no_export(evening, table):
     di = evening.person("Di")
     draft = await di.create("Mira", story="SECRET draft", ready=False)

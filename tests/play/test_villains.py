@@ -131,9 +131,10 @@ async def test_a_moment_that_is_undone_says_so_and_leaves_the_book(table, hrim):
     defeat = (await ann.run("nemesis defeat", name="Hrim", text=OATH)).public[0]
     form = await ann.press("Edit", defeat)
     await ann.run("undo")
-    assert ("undone" in defeat.text, defeat.buttons) == (True, [])
-    assert "was undone" in (await ann.submit(form, text="It rises.")).refusal
+    assert ("undone" in defeat.text, defeat.buttons) == (True, ["Edit"])
     assert "next light" not in await ann.book()
+    await ann.fill("Edit", defeat, text="")
+    assert not (await ann.submit(form, text="It rises.")).changed_a_game
 
 
 async def test_a_player_low_on_dice_is_told_in_private_how_to_get_more(table):

@@ -4,7 +4,7 @@ from bot.cards import buttons
 from bot.cards.lasting import LastingCard
 from bot.cards.live import Terms, agreeing_to
 from bot.cards.names import nemesis_name, player_name, pool_lines
-from bot.ui.card import Button, Card, Tone, lines, paragraphs, rows
+from bot.ui.card import Button, Card, Tone, lines, paragraphs, rows, when
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
 from bot.ui.prose import as_prose
@@ -43,7 +43,7 @@ class MomentCard(LastingCard[Moment]):
         return Card(
             head=lines(small("↩️ " + _("This was undone.")) if moment.is_undone else head, teller),
             body=paragraphs(as_prose(told) if told and not moment.from_post else None),
-            controls=() if moment.is_undone else rows(button, *onward),
+            controls=rows(when(told, button)) if moment.is_undone else rows(button, *onward),
             tone=Tone.DUSK if told or moment.ally else None,
         )
 
