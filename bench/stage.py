@@ -100,6 +100,7 @@ def _party(discord: Loopback, server: Guild, number: int, database: Path) -> Par
 
 
 def _entries(database: Path, tables: list[Party]) -> int:
-    query = "SELECT count(*) FROM journal WHERE game = ?"
+    """Less the clock's, which pings whoever a slow run keeps waiting."""
+    query = "SELECT count(*) FROM journal WHERE game = ? AND json_extract(body, '$.by')"
     with reading(database) as db:
         return sum(db.execute(query, (table.game_id,)).fetchone()[0] for table in tables)
