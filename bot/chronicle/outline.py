@@ -125,8 +125,7 @@ def outline(game: Game, entries: list[Entry], session: int | None) -> Book:
 
 
 def _items_of(session: Session) -> Iterator[Item]:
-    if session.summary:
-        yield Summary(session.summary)
+    yield from map(Summary, session.write_ups)
     for index, scene in enumerate(session.scenes):
         if title := captions.scene_title(scene, is_first=index == 0):
             yield Heading(title)

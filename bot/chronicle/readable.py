@@ -12,7 +12,7 @@ from rules.model.events import Entry
 def readable_sessions(entries: list[Entry]) -> list[Session]:
     """Give it entries that `StandIns` has filled."""
     sessions = (replace(told, scenes=list(_scenes(told))) for told in retell(entries))
-    return [told for told in sessions if told.scenes or told.title or told.summary]
+    return [told for told in sessions if told.scenes or told.title or told.write_ups]
 
 
 def _scenes(session: Session) -> Iterator[Scene]:

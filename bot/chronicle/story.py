@@ -12,7 +12,7 @@ from rules.model import events
 from rules.model.base import NOBODY
 from rules.model.events import Entry, Event, standing
 from rules.model.state import PoolMove
-from rules.model.text import Name
+from rules.model.text import Name, Narration
 
 
 def retell(entries: list[Entry]) -> list[Session]:
@@ -32,6 +32,7 @@ class _Telling:
         self._rolls: dict[int | None, Happening] = {}
         self._notes: dict[str, Happening] = {}
         self._scenes: dict[int | None, Happening] = {}
+        self._write_ups: defaultdict[int, dict[str, Narration]] = defaultdict(dict)
         self._nemeses: dict[int, Name] = {}
         self._telling_posts: dict[int, str | None] = {}
 
@@ -41,6 +42,9 @@ class _Telling:
         session = self._sessions[entry.session]
         if entry.events and not session.ended:
             session.last_at = entry.at
+        for noted in entry.notes:
+            if noted.write_up_of is not None:
+                self._write_ups[entry.session][noted.key] = noted.note
         for event, moves in entry.with_moves():
             if aside := aside_for(event, moves, self._nemeses):
                 happening = self._add(entry, aside)
@@ -53,7 +57,9 @@ class _Telling:
         told = {id(self._notes[key]) for key in self._telling_posts.values() if key in self._notes}
         for number, happenings in self._happenings.items():
             self._sessions[number].scenes = scenes_of([h for h in happenings if id(h) not in told])
-        return [s for _n, s in sorted(self._sessions.items()) if s.scenes or s.title or s.summary]
+        for number, written in self._write_ups.items():
+            self._sessions[number].write_ups = [prose for prose in written.values() if prose.text]
+        return [s for _n, s in sorted(self._sessions.items()) if s.scenes or s.title or s.write_ups]
 
     def _add(self, entry: Entry, what: StoryItem | SceneStart) -> Happening:
         happening = Happening(what, entry.thread, entry.at)
@@ -66,6 +72,8 @@ class _Telling:
             case events.Rolled():
                 beat = Beat(event.roll, event.narrator, moves, entry.thread)
                 self._rolls[event.roll.id] = self._add(entry, beat)
+            case events.Noted() if event.write_up_of is not None or event.epilogue_of is not None:
+                pass
             case events.Noted(result=None):
                 self._read_note(entry, event)
             case events.Narrated() | events.ResultChanged() | events.Noted():
@@ -76,7 +84,7 @@ class _Telling:
             case events.SceneOpened():
                 self._read_scene(entry, event)
             case events.WrittenUp():
-                session.title, session.summary = event.title, event.summary
+                session.title = event.title
             case events.NemesisChanged():
                 self._nemeses[event.nemesis] = event.name
             case events.SessionEnded():

@@ -101,7 +101,8 @@ class Session:
     ended: bool = False
     scenes: Sequence[Scene] = ()
     title: Name | None = None
-    summary: Narration | None = None
+    write_ups: Sequence[Narration] = ()
+    """Each author's latest, unless it is blank, in the order of their first writing."""
 
     @property
     def items(self) -> list[StoryItem]:

@@ -192,10 +192,30 @@ class Noted(Frozen):
     @property
     def scene(self) -> int | None:
         """The scene that it is the opening of."""
-        number = self.key.removeprefix("scene-")
-        return (
-            int(number) if number != self.key and number.isdecimal() and not number[10:] else None
-        )
+        return _number_after("scene-", self.key)
+
+    @property
+    def epilogue_of(self) -> int | None:
+        """The character that it is the epilogue of."""
+        return _number_after("epilogue-", self.key)
+
+    @property
+    def write_up_of(self) -> int | None:
+        """The session that it is one player's write-up of."""
+        return _number_after("up-", self.key.rpartition("-")[0])
+
+
+def write_up_key(session: int, author: int) -> str:
+    return f"up-{session}-{author}"
+
+
+def epilogue_key(character: int) -> str:
+    return f"epilogue-{character}"
+
+
+def _number_after(prefix: str, key: str) -> int | None:
+    number = key.removeprefix(prefix)
+    return int(number) if number != key and number.isdecimal() and not number[10:] else None
 
 
 class SceneOpened(Frozen):
@@ -214,6 +234,8 @@ class SceneChanged(ConflictEvent):
 
 
 class WrittenUp(Frozen):
+    """A session's title. Before format 3 it held a summary too, which is its author's write-up."""
+
     kind: Literal["written_up"] = "written_up"
     title: Name | None
     summary: Narration | None
@@ -345,6 +367,17 @@ class Entry(Frozen):
     by: Id
     events: tuple[Event, ...] = Field(max_length=500)
     thread: Thread | None = Field(default=None, exclude_if=is_unset)
+
+    @property
+    def notes(self) -> list[Noted]:
+        """Its notes, or a summary of an earlier release as its author's write-up."""
+        notes = [event for event in self.events if isinstance(event, Noted)]
+        summaries = (
+            event.summary or Narration(text="", by=self.by)
+            for event in self.events
+            if isinstance(event, WrittenUp)
+        )
+        return notes or [Noted(key=write_up_key(self.session, s.by), note=s) for s in summaries]
 
     def with_moves(self) -> list[tuple[Event, tuple[PoolMove, ...]]]:
         """Each event, with the dice that it moved."""

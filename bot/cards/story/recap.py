@@ -77,7 +77,7 @@ def recap_card(
         else N_("Previously, in session {session}")
     )
     head = lines("### 📜 " + _(heading, session=session), title)
-    if number == WHERE_IT_STOPPED and pages[1:] and told and not told.summary:
+    if number == WHERE_IT_STOPPED and pages[1:] and told and not told.write_ups:
         ending = [*_scenes(Players(game, entries), told), _loose(ends)]
         last = screenfuls(filter(None, reversed(ending)), title)[0]
         whole = Button(_("From the start"), does("recap", session, 1))
@@ -128,9 +128,9 @@ def _own_part(game: Game, reader: int, told: Session | None) -> str:
 
 
 def _story(players: Players, told: Session) -> Iterator[str]:
-    if told.summary:
-        byline = _byline(captions.summary_byline(told.summary, players))
-        yield lines(glimpse(told.summary, _SUMMARY), byline)
+    for prose in told.write_ups:
+        byline = _byline(captions.summary_byline(prose, players))
+        yield lines(glimpse(prose, _SUMMARY), byline)
     yield from _scenes(players, told)
     yield _folded([i for i in told.items if isinstance(i, Aside) and i.kind in _BOOKKEEPING])
 
