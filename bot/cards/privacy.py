@@ -26,10 +26,14 @@ def privacy_card(games: int, forms: int) -> Card:
         "Each keeps your Discord id, your display name, your character, what you wrote, and your "
         "votes and rolls with their times."
     )
+    reading = _(
+        "I read messages only when a player asks me to keep theirs, and store only those that "
+        "they keep."
+    )
     return Card(
         head=head,
         body=paragraphs(joined([linked, kept]), refused if forms else None),
-        foot=small(_("I cannot read your messages, except those that you add to a chronicle.")),
+        foot=small(reading),
         controls=rows(
             Button(_("Download"), does("download")),
             Button(_("Forget me"), does("ask_forget"), "danger"),

@@ -71,8 +71,11 @@ class NotesCog(Cog):
 
 
 async def _own_note(context: Context, step: int, mark: str) -> KeptNote:
-    note = await context.look_up(notes.note_at, step=step)
-    if note is None or note_mark(note) != mark:
+    keys = [
+        key for key in await context.look_up(notes.keys_at, step=step) if note_mark(key) == mark
+    ]
+    note = await context.look_up(notes.note_with, key=keys[0]) if keys else None
+    if note is None:
         raise OutOfDate(_("That note has been removed."))
     check_is_author(context.game, context.player, note.noted.note)
     return note

@@ -11,6 +11,7 @@ from bot.cards.result.questions import replace_or_add
 from bot.cards.story.notes import noted_card, only_words_card, proxy_question
 from bot.cogs.base import Cog
 from bot.cogs.placing import Words, place, tell
+from bot.discord_api.history import is_proxied
 from bot.interactions.answering import answer
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
@@ -48,8 +49,8 @@ class PostsCog(Cog):
 
 async def _take(context: Context, message: discord.Message, use: Use) -> None:
     context.seated_step()
-    is_proxied = _is_proxied(message, context.interaction)
-    if message.author.id != context.account and not is_proxied:
+    is_a_proxys = is_proxied(message, context.interaction)
+    if message.author.id != context.account and not is_a_proxys:
         raise NotAllowed(_("You can add only your own posts. Ask its author to add this one."))
     if message.message_snapshots:
         raise BadText(
@@ -62,23 +63,17 @@ async def _take(context: Context, message: discord.Message, use: Use) -> None:
         raise BadText(_("That post has no text, and a chronicle keeps only words."))
     post = {
         "text": context.mentions.named("text", message.content, context.table),
-        "persona": message.author.display_name if is_proxied else "",
+        "persona": message.author.display_name if is_a_proxys else "",
         "key": key_for(message.id),
         "posted_at": message.created_at.isoformat(),
     }
-    if is_proxied:
+    if is_a_proxys:
         keep = does("keep_post", await context.keep(post), use)
         await context.reply.in_private(proxy_question(post["persona"], post["text"], keep))
     else:
         await _use(context, post, use)
     if message.attachments or message.stickers or message.poll:
         await context.reply.in_private(only_words_card())
-
-
-def _is_proxied(message: discord.Message, interaction: discord.Interaction) -> bool:
-    """A bot's answer to a command comes through a webhook too."""
-    is_ours = interaction.application_id in (message.webhook_id, message.application_id)
-    return message.webhook_id is not None and not is_ours and message.interaction_metadata is None
 
 
 async def _use(context: Context, post: Words, use: Use) -> None:

@@ -11,7 +11,7 @@ import discord
 from bot.discord_api.components import message_fields
 from bot.discord_api.fair_queue import FairQueue, Priority
 from bot.discord_api.images import Images
-from bot.discord_api.places import Place, cached_place
+from bot.discord_api.places import Place, cached_place, place_of
 from bot.discord_api.reply import Reply
 from bot.discord_api.requests import Answer, NotPermitted, RequestFailed, Route, TimedOut, request
 from bot.rate_limit import RateLimit
@@ -23,6 +23,9 @@ from rules.model.refusals import NotAllowed
 from rules.store import Home
 
 MOST_LOOK_UPS = 100
+PAGE = 100
+"""How many messages Discord gives for one request."""
+MOST_PAGES = 100
 
 _MOST_UNANSWERED = 4
 
@@ -36,6 +39,7 @@ class Channels:
         self._timeout = timing.timeout
         self._queue = FairQueue(timing.requests_a_second)
         self._look_ups = RateLimit(MOST_LOOK_UPS, timedelta(minutes=10), clock)
+        self._pages = RateLimit(MOST_PAGES, timedelta(minutes=10), clock)
         self._unanswered: dict[asyncio.Future[Any], int] = {}
 
     def place(self, home: Home, channel: int, reply: Reply | None = None) -> Place:
@@ -103,6 +107,28 @@ class Channels:
                 return failure
 
         return await asyncio.gather(*map(fetch, gets))
+
+    async def page_after(
+        self, interaction: discord.Interaction, after: int
+    ) -> list[discord.Message]:
+        """The next messages in a member's place, oldest first, within their limit."""
+        if not self._pages.take(interaction.user.id):
+            raise NotAllowed(
+                _(
+                    "I read at most {most} pages of {size} messages for you in ten minutes. "
+                    "Nothing new was kept, so try again later.",
+                    most=MOST_PAGES,
+                    size=PAGE,
+                )
+            )
+        place = place_of(interaction)
+
+        async def read() -> list[discord.Message]:
+            history = self._messageable(place).history(limit=PAGE, after=discord.Object(after))
+            return [message async for message in history]
+
+        await self._queue.turn(place.server, Priority.REMINDER)
+        return await self._request(read(), Route.HISTORY, "", place.id)
 
     def _messageable(self, place: Place) -> discord.PartialMessageable:
         return self._client.get_partial_messageable(place.id, guild_id=place.server)

@@ -34,6 +34,7 @@ class Route(Enum):
     POST = "POST /channels/*/messages"
     EDIT = "PATCH /channels/*/messages/*"
     DELETE = "DELETE /channels/*/messages/*"
+    HISTORY = "GET /channels/*/messages"
     CHANNEL = "GET /channels/*"
     MEMBER = "GET /guilds/*/members/*"
     EMOJI = "GET /applications/*/emojis"

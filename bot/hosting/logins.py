@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 
 PERMISSIONS = 274877959168
 """View channels, send messages, send in threads, embed links, attach files."""
+INVITED_WITH = PERMISSIONS | discord.Permissions.read_message_history.flag
+"""Only Keep from here reads history, so a bot without that permission is not at fault."""
 
 _FREE_LOGINS_A_SHARD = 10
 _BETWEEN_SHARDS = 5.0
@@ -30,7 +32,7 @@ _BETWEEN_SHARDS = 5.0
 
 def invite_link(application_id: int) -> str:
     scopes = ("bot", "applications.commands")
-    permissions = discord.Permissions(PERMISSIONS)
+    permissions = discord.Permissions(INVITED_WITH)
     return discord.utils.oauth_url(application_id, permissions=permissions, scopes=scopes)
 
 

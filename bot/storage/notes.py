@@ -2,12 +2,17 @@
 
 import json
 import sqlite3
-from collections.abc import Collection
+from bisect import bisect_right
+from collections.abc import Collection, Iterable
+from datetime import datetime
+from itertools import accumulate
+from typing import NamedTuple
 
 from bot.chronicle.notes import KeptNote, OwnNotes
 from bot.storage.event_index import Kind
 from bot.storage.look_ups import entry_at
 from rules.model.events import Entry, Narrated, Noted, events_in
+from rules.model.text import Narration
 
 _THEIRS = """
 FROM event_index AS written JOIN event_index AS note USING (game, step)
@@ -17,6 +22,23 @@ AND written.subject IN (SELECT value FROM json_each(?)) AND step = (
     WHERE game = note.game AND kind = 'note' AND subject = note.subject
 )
 """
+_BLANKED = """
+SELECT json_extract(event.value, '$.key') FROM (
+    SELECT body FROM journal WHERE game = :game AND instr(body, '"text":""') AND json_valid(body)
+), json_each(body, '$.events') AS event
+WHERE json_extract(event.value, '$.key') IN (SELECT value FROM json_each(:keys))
+AND '' IN (json_extract(event.value, '$.note.text'), json_extract(event.value, '$.narration.text'))
+AND coalesce(json_extract(event.value, '$.note.by'), json_extract(event.value, '$.narration.by'))
+    IN (SELECT value FROM json_each(:authors))
+"""
+
+
+class KeptPost(NamedTuple):
+    """A post as the chronicle has it, and when those words were put there."""
+
+    note: Narration
+    session: int
+    at: datetime
 
 
 def note_with(db: sqlite3.Connection, game_id: int, key: str) -> KeptNote | None:
@@ -29,23 +51,74 @@ def note_with(db: sqlite3.Connection, game_id: int, key: str) -> KeptNote | None
     return KeptNote(entry.step, entry.session, noted.but(is_loose=is_open))
 
 
-def note_at(db: sqlite3.Connection, game_id: int, step: int) -> KeptNote | None:
-    """The note of which this step wrote a version."""
+def keys_at(db: sqlite3.Connection, game_id: int, step: int) -> list[str]:
+    """The keys of the notes of which this step wrote a version, in order."""
     entry = entry_at(db, game_id, step)
-    noted = next(events_in([entry] if entry else [], Noted), None)
-    return note_with(db, game_id, noted.key) if noted else None
+    return [noted.key for noted in events_in([entry] if entry else [], Noted)]
 
 
 def notes_by(
     db: sqlite3.Connection, game_id: int, authors: Collection[int], on_a_page: int, page: int
 ) -> OwnNotes:
     """One page of them, the latest first, or the last page if there are fewer."""
-    whose = (game_id, json.dumps(list(authors)))
-    ((count,),) = db.execute(f"SELECT count(*) {_THEIRS}", whose).fetchall()
-    skipped = max(min(page - 1, (count - 1) // on_a_page), 0) * on_a_page
-    query = f"SELECT note.subject {_THEIRS} ORDER BY step DESC LIMIT ? OFFSET ?"
-    keys = db.execute(query, (*whose, on_a_page, skipped)).fetchall()
-    return OwnNotes([note for (key,) in keys if (note := note_with(db, game_id, key))], count)
+    query = f"SELECT step, note.subject {_THEIRS} ORDER BY step DESC"
+    theirs = db.execute(query, (game_id, json.dumps(list(authors)))).fetchall()
+    skipped = max(min(page - 1, (len(theirs) - 1) // on_a_page), 0) * on_a_page
+    shown = slice(skipped, skipped + on_a_page)
+    # The index does not know the order of one step's notes.
+    steps = {step for step, _key in theirs[shown]}
+    places = {(s, key): at for s in steps for at, key in enumerate(keys_at(db, game_id, s))}
+    theirs.sort(key=lambda row: (row[0], places.get(row, 0)), reverse=True)
+    notes = [note for _step, key in theirs[shown] if (note := note_with(db, game_id, key))]
+    return OwnNotes(notes, len(theirs))
+
+
+def kept_posts(db: sqlite3.Connection, game_id: int, keys: Collection[str]) -> dict[str, KeptPost]:
+    """Those of these posts that stand as notes."""
+    query = (
+        "SELECT DISTINCT step FROM event_index INDEXED BY events_by_subject WHERE game = ?"
+        " AND kind = 'note' AND subject IN (SELECT value FROM json_each(?)) ORDER BY step"
+    )
+    wanted, steps = set(keys), db.execute(query, (game_id, json.dumps(list(keys)))).fetchall()
+    return {
+        noted.key: KeptPost(noted.note, entry.session, entry.at)
+        for (step,) in steps
+        if (entry := entry_at(db, game_id, step))
+        for noted in events_in([entry], Noted)
+        if noted.key in wanted and noted.note.text
+    }
+
+
+def told_or_removed(
+    db: sqlite3.Connection, game_id: int, keys: Collection[str], authors: Collection[int]
+) -> set[str]:
+    """Those of these posts that are a telling, or that these authors once took out or retold.
+
+    A text that is gone leaves the index, so only its blank version in the journal tells of it.
+    """
+    about = {"game": game_id, "keys": json.dumps(list(keys)), "authors": json.dumps(list(authors))}
+    blank = {key for (key,) in db.execute(_BLANKED, about)}
+    tellings = (
+        "SELECT subject FROM event_index INDEXED BY events_by_subject WHERE game = :game"
+        " AND kind = 'told_by_post' AND subject IN (SELECT value FROM json_each(:keys))"
+    )
+    told = db.execute(tellings, about).fetchall()
+    return blank | {key for (key,) in told if telling_by_post(db, game_id, key)}
+
+
+def sessions_at(
+    db: sqlite3.Connection, game_id: int, moments: Iterable[datetime]
+) -> list[int | None]:
+    """For each moment, the session that was being played then, if it has ended since."""
+    query = (
+        "SELECT session, json_extract(body, '$.at') FROM journal WHERE game = ?1 AND step IN"
+        " (SELECT step FROM event_index WHERE game = ?1 AND kind = 'session_ended')"
+        " AND json_valid(body) ORDER BY session"
+    )
+    ends = db.execute(query, (game_id,)).fetchall()
+    times = list(accumulate((datetime.fromisoformat(at) for _session, at in ends), max))
+    sessions = [*(session for session, _at in ends), None]
+    return [sessions[bisect_right(times, moment)] for moment in moments]
 
 
 def telling_by_post(db: sqlite3.Connection, game_id: int, key: str) -> Narrated | None:

@@ -18,7 +18,8 @@ async def test_all_is_well_beside_a_running_bot_and_no_login_is_spent(discord, h
     async with host.bot:
         ended = await host.poolaris("doctor")
     checks = ("Settings", "Database", "Games", "Token", "Install")
-    assert verdicts(ended) == [f"ok   {check}" for check in checks]
+    assert verdicts(ended) == [f"ok   {check}" for check in checks] + ["note Posts"]
+    assert "Message Content is off" in ended.stdout
     assert f"{host.database} is intact" in ended.stdout
     assert discord.token not in ended.stdout
     assert (ended.code, discord.gateway.logins) == (0, 1)
@@ -61,9 +62,16 @@ COMMANDS_ALONE = installs("applications.commands")
 async def test_the_default_install_settings(host, monkeypatch, contexts, verdict, words):
     monkeypatch.setitem(APPLICATION, "integration_types_config", contexts)
     ended = await host.poolaris("doctor")
-    assert verdicts(ended)[-2:] == ["ok   Token", f"{verdict:4} Install"]
+    assert verdicts(ended)[-3:-1] == ["ok   Token", f"{verdict:4} Install"]
     assert words in ended.stdout
     assert ended.code == (verdict == "FAIL")
+
+
+@pytest.mark.parametrize("flag", [1 << 18, 1 << 19])
+async def test_message_content_that_is_switched_on(host, monkeypatch, flag):
+    monkeypatch.setitem(APPLICATION, "flags", flag)
+    ended = await host.poolaris("doctor")
+    assert (verdicts(ended)[-1], ended.code) == ("ok   Posts", 0)
 
 
 async def test_the_settings_come_from_a_file_that_notepad_saved(discord, host):

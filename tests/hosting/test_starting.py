@@ -38,7 +38,7 @@ async def test_the_first_start_prepares_everything_and_commands_are_synced_only_
         assert parse_qs(urlsplit(bot.stdout.split()[-1]).query) == {
             "client_id": [str(APPLICATION_ID)],
             "scope": ["bot applications.commands"],
-            "permissions": ["274877959168"],
+            "permissions": ["274878024704"],
         }
         assert "poolaris" in [command["name"] for command in discord.commands]
         assert syncs(discord) == 1

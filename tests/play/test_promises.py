@@ -98,7 +98,7 @@ async def test_the_tree_fits_discords_own_spec(evening):
     for command in registered(evening):
         check_schema("ApplicationCommandUpdateRequest", command)
     names = {command["name"] for command in registered(evening)}
-    assert names == {"poolaris", "Add to chronicle", "Use as narration"}
+    assert names == {"poolaris", "Add to chronicle", "Use as narration", "Keep from here"}
 
 
 async def test_the_library_is_what_its_page_describes(capsys):

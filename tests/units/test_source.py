@@ -87,6 +87,7 @@ def test_no_sentence_for_a_player_is_left_unmarked():
         [
             "bot/cogs/posts.py: Add to chronicle",  # Commands' names, which stay.
             "bot/cogs/posts.py: Use as narration",
+            "bot/cogs/keeping.py: Keep from here",
             "rules/actions/casting.py: asked for ",  # For whoever scripts the dice.
             "rules/actions/casting.py:  dice and got ",
         ]

@@ -42,12 +42,12 @@ def _listed(note: KeptNote) -> str:
 
 
 def _editing(note: KeptNote) -> Control:
-    return does("edit_note", note.step, note_mark(note))
+    return does("edit_note", note.step, note_mark(note.noted.key))
 
 
-def note_mark(note: KeptNote) -> str:
-    """After a restore, the same step may hold another note."""
-    return digest(note.noted.key)
+def note_mark(key: str) -> str:
+    """A step may hold several notes, and after a restore other ones."""
+    return digest(key)
 
 
 def edit_note_form(note: KeptNote) -> Form:

@@ -1,7 +1,8 @@
-"""The application's default install settings, which Add App on the bot's profile uses."""
+"""The application in the developer portal: what Add App installs, and its Message Content."""
 
 import discord
 
+from bot.discord_api.history import has_message_content
 from bot.hosting.doctor.finding import Finding
 from bot.hosting.logins import PERMISSIONS
 
@@ -33,6 +34,20 @@ def check_install_settings(application: discord.AppInfo) -> Finding:
             "leaves out permissions that the bot needs", f"give Guild Install {_names(missing)}"
         )
     return Finding("ok", "Install: Add App adds the bot, with the permissions that it needs.")
+
+
+def check_message_content(application: discord.AppInfo) -> Finding:
+    if has_message_content(application.flags):
+        return Finding(
+            "ok",
+            "Posts: Message Content is on, so Keep from here works wherever the bot has Read "
+            "Message History.",
+        )
+    return Finding(
+        "note",
+        "Posts: Message Content is off, so Keep from here reads nothing. To offer it, switch on "
+        "Message Content Intent on the developer portal’s Bot page, and restart the bot.",
+    )
 
 
 def _fault(problem: str, remedy: str) -> Finding:
