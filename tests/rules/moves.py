@@ -14,6 +14,7 @@ from rules.actions.deaths_door import AcceptDeath, FinalRoll, HoldDeadly, Stake,
 from rules.actions.erasure import Enrol, Forget
 from rules.actions.importing import Claim
 from rules.actions.intentions import Declare, Gamble, Nudge, Revise, Withdraw
+from rules.actions.kept_posts import KeepPosts
 from rules.actions.mistakes import Adjust, CorrectTrait, Undo
 from rules.actions.monologues import EndMonologue, Relent, TakeDie, is_standing_victory
 from rules.actions.narration import Narrate, PassOn, RemoveTelling, UsePost
@@ -472,6 +473,10 @@ class Mover:
         return by, self.pick(
             [
                 AddPost(key=self.pick("123"), text=text, posted_at=DAWN, age=9, session=session),
+                KeepPosts(
+                    posts=[AddPost(key=key, text=text, posted_at=DAWN) for key in "34"],
+                    session=session,
+                ),
                 OpenScene(title=self.text()),
                 WriteUp(session=session, title=self.maybe_text(limits.NAME), summary=text),
                 TieOff(key=f"n{self.game.last_id}", text=Narration(text="A debt", by=by)),
