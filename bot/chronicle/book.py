@@ -29,7 +29,7 @@ def publish(
 
     Raises `ValueError` if `size_limit` cannot hold a title page and a single item.
     """
-    book = outline(game, entries, session)
+    book = outline(game, entries, session, folds=format == "html")
     if format == "epub":
         parts = bind_epub(book, size_limit)
     else:

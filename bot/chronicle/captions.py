@@ -1,4 +1,4 @@
-"""The book's own words, which both formats share."""
+"""The book's own words, which every format shares."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -12,9 +12,9 @@ from bot.chronicle.lineage import Record
 from bot.chronicle.loose_ends import LooseEnd
 from bot.chronicle.players import Players
 from bot.chronicle.stand_ins import is_told
-from bot.chronicle.story_items import Aside, Beat, Note, Scene, Session
+from bot.chronicle.story_items import Aside, Beat, Note, Scene, Session, StoryItem
 from rules.model.base import NOBODY
-from rules.model.phrases import N_, Phrase, _, joined, n_dice, ngettext, spoken
+from rules.model.phrases import N_, Phrase, _, joined, labelled, n_dice, ngettext, spoken
 from rules.model.state import Handful, PoolMove, Roll, Trait, Turn
 from rules.model.text import Text
 
@@ -75,14 +75,25 @@ def turn(taken: Turn | None) -> str:
     return _(_TURNS[taken]) if taken else ""
 
 
-def stakes(roll: Roll) -> list[tuple[str, Text]]:
-    named: list[tuple[str, Text | None]] = [
-        (_("Wants"), roll.want),
-        (_("Would avoid"), roll.avoid),
-        (_("Trait"), roll.trait),
-        *((_("Bargain"), bargain) for bargain in roll.bargains),
-    ]
-    return [(label, text) for label, text in named if text and is_told(text)]
+def roll_line(beat: Beat) -> Phrase:
+    """Who, and what they wanted. The outcome follows it."""
+    name, want = beat.roll.who.name, beat.roll.want
+    return labelled(name, want) if is_told(want) else joined([name])
+
+
+def bargains(roll: Roll) -> list[Phrase]:
+    return [labelled(_("Bargain"), bargain) for bargain in roll.bargains if is_told(bargain)]
+
+
+def small_print(beat: Beat) -> list[str]:
+    """All that is known of a roll besides its line and its faces."""
+    named = ((_("Would avoid"), beat.roll.avoid), (_("Trait"), beat.roll.trait))
+    facts = [labelled(label, text) for label, text in named if is_told(text)]
+    return [*facts, *filter(None, (beat.moves and pools(beat.moves), turn(beat.turn)))]
+
+
+def ledger_title() -> str:
+    return _("The dice")
 
 
 def source(handful: Handful, players: Players) -> Phrase:
@@ -100,23 +111,20 @@ def pools(moves: Sequence[PoolMove]) -> Phrase:
     return _("Pool: {moves}", moves=joined(each, " · "))
 
 
-def teller(item: Beat | Note, players: Players) -> Phrase:
+def teller(item: StoryItem, players: Players) -> Phrase:
     author = players.name(item.prose.by if item.prose else NOBODY)
-    if item.persona:
+    if not isinstance(item, Aside) and item.persona:
         return _("{persona} ({player})", persona=item.persona, player=author)
     return joined([author])
 
 
-def byline(item: Beat | Note, players: Players) -> Phrase:
+def byline(item: StoryItem, players: Players) -> Phrase:
     author = teller(item, players)
     if isinstance(item, Note):
-        return _(
-            N_("A loose end, from {author}") if item.is_loose else N_("From {author}"),
-            author=author,
-        )
-    if item.roll.facts.is_death:
+        return _("A loose end, from {author}", author=author) if item.is_loose else author
+    if isinstance(item, Beat) and item.roll.facts.is_death:
         return _("Last Monologue, by {author}", author=author)
-    if item.roll.is_monologue(item.turn):
+    if isinstance(item, Beat) and item.roll.is_monologue(item.turn):
         return _("Monologue of Victory, by {author}", author=author)
     return _("Told by {author}", author=author)
 
@@ -129,8 +137,8 @@ def told_by(prose: Text, players: Players) -> Phrase:
     return _("Told by {author}", author=players.name(prose.by))
 
 
-def summary_byline(summary: Text, players: Players) -> Phrase:
-    return _("Written up by {author}", author=players.name(summary.by))
+def write_up_byline(write_up: Text, players: Players) -> Phrase:
+    return _("Written up by {author}", author=players.name(write_up.by))
 
 
 def scene_title(scene: Scene, *, is_first: bool) -> Phrase | None:
@@ -146,19 +154,6 @@ def scene_title(scene: Scene, *, is_first: bool) -> Phrase | None:
 def session_title(session: Session) -> Phrase:
     template = N_("Session {session}: {title}") if session.title else N_("Session {session}")
     return _(template, session=session.number, title=session.title)
-
-
-def turning(item: Beat | Aside) -> Phrase:
-    """A roll or an aside, as one line of its character's arc."""
-    if isinstance(item, Aside):
-        return item.phrase
-    if item.roll.want:
-        return _("{outcome}: {want}", outcome=outcome(item), want=item.roll.want)
-    return joined([outcome(item)])
-
-
-def last_words(item: Beat | Aside) -> Text | None:
-    return item.prose if isinstance(item, Aside) or item.roll.facts.is_final else None
 
 
 def origin_of(end: LooseEnd) -> Phrase:

@@ -58,7 +58,7 @@ def bind_epub(book: Book, size_limit: int) -> list[bytes]:
 class _Setter:
     def __init__(self, book: Book) -> None:
         self._book = book
-        self._macros = Macros(book, self._hide)
+        self._macros = Macros(book, self._hide, folds=False)
         self._number = 1
         self._spoilers: list[Markup] = []
 

@@ -1,6 +1,6 @@
 """What the story says of each event."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from bot.chronicle.nemesis_sentences import of_nemesis
 from bot.chronicle.story_items import Aside
@@ -92,12 +92,7 @@ def _entrance_or_exit(event: events.CharacterChanged) -> Aside | None:
                 name=name,
             )
         case "entered":
-            phrase = ngettext(
-                "{name} enters the story with {count} die.",
-                "{name} enters the story with {count} dice.",
-                pool,
-                name=name,
-            )
+            phrase = entrance([name])
         case "retired":
             phrase = _("{name} leaves the story alive.", name=name)
         case "died":
@@ -107,6 +102,12 @@ def _entrance_or_exit(event: events.CharacterChanged) -> Aside | None:
         case "drafted" | "edited":
             return None
     return Aside(event.change, phrase, character=event.character.id)
+
+
+def entrance(names: Sequence[object]) -> Phrase:
+    return ngettext(
+        "{names} enters the story.", "{names} enter the story.", len(names), names=listed(names)
+    )
 
 
 def _with_reason(change: Phrase | None, why: Line | None) -> Phrase | None:

@@ -7,13 +7,14 @@ from bot.chronicle.arcs import Turning
 from bot.chronicle.characters import Role
 from bot.chronicle.chart import Strip
 from bot.chronicle.commonmark import LINE_BREAK, as_commonmark, escaped
+from bot.chronicle.epilogues import Epilogue
 from bot.chronicle.family import Branch
 from bot.chronicle.loose_ends import LooseEnd
-from bot.chronicle.outline import Book, Chapter, Heading, Item, Summary
+from bot.chronicle.outline import Book, Chapter, Heading, Item, Ledger, WriteUp
 from bot.chronicle.phrases import pieces
 from bot.chronicle.players import Players
-from bot.chronicle.story_items import Aside, Beat, Note
-from rules.model.phrases import _, labelled
+from bot.chronicle.story_items import Aside, Beat, Note, StoryItem
+from rules.model.phrases import labelled
 from rules.model.text import Text
 
 
@@ -41,16 +42,17 @@ class Markdown:
     def item(self, item: Item) -> str:
         players = self._book.players
         match item:
-            case Beat():
-                return _beat(item, players)
-            case Aside():
-                prose = item.prose
-                told = _told(prose, captions.told_by(prose, players)) if prose else ""
-                return _blocks(_lines(f"◇ {_said(item.phrase)}", _pools(item)), told)
-            case Note():
-                return _blocks(_told(item.prose, captions.byline(item, players)))
-            case Summary():
-                return _blocks(_told(item.prose, captions.summary_byline(item.prose, players)))
+            case Beat() | Aside() | Note():
+                return _happening(item, players)
+            case WriteUp():
+                byline = _byline(captions.write_up_byline(item.prose, players))
+                return _blocks(_quoted(as_commonmark(item.prose)), byline)
+            case Epilogue():
+                told = _told(item.prose, captions.told_by(item.prose, players))
+                return _blocks(f"### {escaped(item.who.name)}", told)
+            case Ledger():
+                title = f"###### {captions.ledger_title()}" if item.is_first else ""
+                return _blocks(title, _ledger(item.item, players))
             case Heading():
                 return _blocks(f"### {_said(item.title)}")
             case Turning():
@@ -66,25 +68,32 @@ class Markdown:
                 return _blocks(f"**{escaped(item.name)}** · {captions.course_of(item)}")
 
 
-def _beat(beat: Beat, players: Players) -> str:
-    roll = beat.roll
-    stakes = (
-        "- " + _("**{label}:** {value}", label=label, value=escaped(text))
-        for label, text in captions.stakes(roll)
+def _happening(item: StoryItem, players: Players) -> str:
+    notes = item.notes if isinstance(item, Beat) else ()
+    return _blocks(
+        "" if isinstance(item, Note) else _line(item),
+        _told(item.prose, captions.byline(item, players)) if item.prose else "",
+        *(_told(note, captions.note_byline(note, players)) for note in notes),
     )
+
+
+def _line(item: Beat | Aside) -> str:
+    if isinstance(item, Aside):
+        return f"◇ {_said(item.phrase)}"
+    line = f"◆ {_said(captions.roll_line(item))} · **{captions.outcome(item)}**"
+    return _lines(line, *map(_said, captions.bargains(item.roll)))
+
+
+def _ledger(item: Beat | Aside, players: Players) -> str:
+    if isinstance(item, Aside):
+        return _said(captions.pools(item.moves))
+    roll = item.roll
     handfuls = (
         labelled(_said(captions.source(handful, players)), _faces(handful.faces))
         for handful in roll.handfuls
     )
-    dice = " · ".join((f"**{captions.dice_cast(roll)}**", *handfuls))
-    return _blocks(
-        f"#### {escaped(roll.who.name)} · {captions.outcome(beat)}",
-        "\n".join(stakes),
-        _lines(dice, _pools(beat)),
-        _told(beat.prose, captions.byline(beat, players)) if beat.prose else "",
-        *(_told(note, captions.note_byline(note, players)) for note in beat.notes),
-        f"*{captions.turn(beat.turn)}*" if beat.turn else "",
-    )
+    who = f"◆ {escaped(roll.who.name)} · {captions.outcome(item)} · {captions.dice_cast(roll)}"
+    return " · ".join((who, *handfuls, *map(_said, captions.small_print(item))))
 
 
 def _role(role: Role, players: Players) -> str:
@@ -105,15 +114,18 @@ def _anchor(title: str) -> str:
 
 
 def _told(prose: Text, byline: str) -> str:
-    return f"{_quoted(as_commonmark(prose))}\n\n— {_said(byline)}"
+    return f"{as_commonmark(prose)}\n\n{_byline(byline)}"
+
+
+def _byline(byline: str) -> str:
+    return f"— {_said(byline)}"
 
 
 def _turning(turning: Turning) -> str:
-    last_words = captions.last_words(turning.item)
     return _blocks(
-        f"### {_said(captions.session_title(turning.session))}" if turning.session else "",
-        f"◇ {_said(captions.turning(turning.item))}",
-        _quoted(as_commonmark(last_words)) if last_words else "",
+        f"#### {_said(captions.session_title(turning.session))}" if turning.session else "",
+        _line(turning.item),
+        _quoted(as_commonmark(turning.words)) if turning.words else "",
     )
 
 
@@ -130,10 +142,6 @@ def _branch(branch: Branch) -> str:
 
 def _faces(faces: tuple[int, ...]) -> str:
     return " ".join("**★1**" if face == 1 else str(face) for face in faces)
-
-
-def _pools(item: Beat | Aside) -> str:
-    return _said(captions.pools(item.moves)) if item.moves else ""
 
 
 def _blocks(*blocks: str) -> str:

@@ -1,20 +1,24 @@
 """What a book holds and in what order, whatever its format."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from itertools import groupby
 
 from bot.chronicle import captions
 from bot.chronicle.arcs import Turning, arcs, sagas
 from bot.chronicle.characters import Role, cast_of
 from bot.chronicle.chart import Strip, strips
+from bot.chronicle.epilogues import Epilogue, epilogues
+from bot.chronicle.event_sentences import entrance
 from bot.chronicle.family import Branch, family_tree
 from bot.chronicle.lineage import History, histories
 from bot.chronicle.loose_ends import LooseEnd, loose_ends
 from bot.chronicle.players import Players
 from bot.chronicle.readable import readable_sessions
+from bot.chronicle.scenes import CLOSING
 from bot.chronicle.stand_ins import StandIns
-from bot.chronicle.story_items import Session, StoryItem
+from bot.chronicle.story_items import Aside, Beat, Note, Session, StoryItem
 from rules.model.events import Entry, standing
 from rules.model.phrases import N_, Phrase, _, joined
 from rules.model.state import Game
@@ -29,11 +33,20 @@ class Heading:
 
 
 @dataclass(frozen=True, slots=True)
-class Summary:
+class WriteUp:
     prose: Narration
 
 
-Item = Role | Branch | Strip | StoryItem | Heading | Summary | Turning | LooseEnd
+@dataclass(frozen=True, slots=True)
+class Ledger:
+    """The dice and Pools behind an item, for a format that cannot fold them away."""
+
+    item: Beat | Aside
+    is_first: bool
+
+
+_Entry = Role | Branch | Strip | Turning | LooseEnd | Epilogue
+Item = StoryItem | Heading | WriteUp | Ledger | _Entry
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +73,11 @@ class Book:
     chapters: Sequence[Chapter]
 
 
-def outline(game: Game, entries: list[Entry], session: int | None) -> Book:
-    """One session's book shows the cast and the Nemeses as they stood at its end."""
+def outline(game: Game, entries: list[Entry], session: int | None, *, folds: bool) -> Book:
+    """One session's book shows the cast and the Nemeses as they stood at its end.
+
+    Unless the format `folds` the dice away beside each roll, they follow each session.
+    """
     first, last = (0, None) if session is None else (session, session)
     stand_ins = StandIns(game)
     so_far = [stand_ins.filled(e) for e in standing(entries) if last is None or e.session <= last]
@@ -70,6 +86,7 @@ def outline(game: Game, entries: list[Entry], session: int | None) -> Book:
     sessions = [told for told in readable_sessions(so_far) if told.number >= first]
     roles = [role for role in cast_of(so_far, present) if (role.left_in or first) >= first]
     lives, nemeses = arcs(sessions), _nemeses(so_far, present)
+    cast = {role.character.id for role in roles}
     chapters = [
         Chapter("the-cast", _("The cast"), "", roles, captions.cast_size(roles)),
         *(
@@ -77,7 +94,7 @@ def outline(game: Game, entries: list[Entry], session: int | None) -> Book:
                 f"session-{told.number}",
                 captions.session_title(told),
                 captions.dates([told]),
-                list(_items_of(told)),
+                list(_items_of(told, folds=folds)),
                 captions.tally(told.beats),
             )
             for told in sessions
@@ -107,6 +124,12 @@ def outline(game: Game, entries: list[Entry], session: int | None) -> Book:
             _("The dice that each character held."),
             _chart(so_far, first),
         ),
+        Chapter(
+            "epilogues",
+            _("Epilogues"),
+            "",
+            [each for each in epilogues(so_far) if each.who.character in cast],
+        ),
     ]
     subtitle = (
         N_("A chronicle of {rules}")
@@ -124,12 +147,30 @@ def outline(game: Game, entries: list[Entry], session: int | None) -> Book:
     )
 
 
-def _items_of(session: Session) -> Iterator[Item]:
-    yield from map(Summary, session.write_ups)
+def _items_of(session: Session, *, folds: bool) -> Iterator[Item]:
+    yield from map(WriteUp, session.write_ups)
+    closing = [i for i in session.items if isinstance(i, Aside) and i.kind in CLOSING]
     for index, scene in enumerate(session.scenes):
         if title := captions.scene_title(scene, is_first=index == 0):
             yield Heading(title)
-        yield from scene.items
+        told = (i for i in scene.items if not (isinstance(i, Aside) and i.kind in CLOSING))
+        yield from _entering_together(told)
+    if not folds:
+        counted = (item for item in session.items if not isinstance(item, Note))
+        moving = (item for item in counted if isinstance(item, Beat) or item.moves)
+        yield from (Ledger(item, is_first=index == 0) for index, item in enumerate(moving))
+    yield from closing
+
+
+def _entering_together(items: Iterable[StoryItem]) -> Iterator[StoryItem]:
+    def entrant(item: StoryItem) -> object:
+        if isinstance(item, Aside) and item.kind == "entered":
+            return item.phrase.values.get("names")
+        return None
+
+    for are_entrances, run in groupby(items, lambda item: entrant(item) is not None):
+        told = list(run)
+        yield from [Aside("entered", entrance(list(map(entrant, told))))] if are_entrances else told
 
 
 def _sagas(nemeses: dict[int, History], sessions: list[Session]) -> Iterator[Item]:

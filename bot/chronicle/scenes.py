@@ -1,13 +1,18 @@
 """Sorting what happened in a session into scenes."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from datetime import datetime
 from heapq import merge
+from itertools import takewhile
 
 from bot.chronicle.stand_ins import is_told
-from bot.chronicle.story_items import Beat, Note, Scene, SceneStart, StoryItem
+from bot.chronicle.story_items import Aside, AsideKind, Beat, Note, Scene, SceneStart, StoryItem
 from rules.model.state import Thread
+
+_OPENING: tuple[AsideKind, ...] = ("entered", "claimed", "listed")
+CLOSING: tuple[AsideKind, ...] = ("top_up", "ended")
 
 
 @dataclass(slots=True)
@@ -22,6 +27,25 @@ class Happening:
 
 
 def scenes_of(happenings: list[Happening]) -> list[Scene]:
+    """What opens a session comes first and what ends it last, in whichever place it was done."""
+    before_play = takewhile(lambda h: not isinstance(h.what, Beat | Note), happenings)
+    opening, closing = _asides(before_play, _OPENING), _asides(happenings, CLOSING)
+    moved = set(map(id, opening + closing))
+    scenes = _by_place([happening for happening in happenings if id(happening.what) not in moved])
+    if opening and scenes and not (scenes[0].title or scenes[0].whose):
+        scenes[0] = replace(scenes[0], items=[*opening, *scenes[0].items])
+    elif opening or (closing and not scenes):
+        scenes.insert(0, Scene(None, opening))
+    if closing:
+        scenes[-1] = replace(scenes[-1], items=[*scenes[-1].items, *closing])
+    return scenes
+
+
+def _asides(happenings: Iterable[Happening], kinds: tuple[AsideKind, ...]) -> list[Aside]:
+    return [h.what for h in happenings if isinstance(h.what, Aside) and h.what.kind in kinds]
+
+
+def _by_place(happenings: list[Happening]) -> list[Scene]:
     """Each thread's story is told by itself, and the scenes come in the order that they began."""
     names = {h.thread.key: h.thread.name for h in happenings if h.thread and h.thread.name.text}
     scenes: list[Scene] = []

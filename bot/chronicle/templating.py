@@ -14,10 +14,11 @@ from bot.chronicle.prose import Hide, as_html
 class Macros:
     """Sets each item with the macro that is named for its class."""
 
-    def __init__(self, book: Book, hide: Hide) -> None:
+    def __init__(self, book: Book, hide: Hide, *, folds: bool) -> None:
         self._players = book.players
         items = templates().get_template("items.html")
-        self._macros = vars(items.make_module({"prose": partial(as_html, hide=hide)}))
+        shared = {"prose": partial(as_html, hide=hide), "folds": folds}
+        self._macros = vars(items.make_module(shared))
 
     def set(self, macro: str, *arguments: object) -> str:
         return str(self._macros[macro](*arguments))

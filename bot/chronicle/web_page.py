@@ -14,7 +14,7 @@ class WebPage(Macros):
     closing = "</section>\n"
 
     def __init__(self, book: Book) -> None:
-        super().__init__(book, _spoiler)
+        super().__init__(book, _spoiler, folds=True)
         self._book = book
 
     def page(self, part: str, contents: str, body: str) -> str:

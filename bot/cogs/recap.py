@@ -8,6 +8,7 @@ from bot.cogs.base import SESSION_GROUP, Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press, on_submit, opens_form
 from bot.storage import look_ups
+from bot.storage.earlier_ends import open_before
 from bot.storage.journal import Topic
 from bot.ui.card import Card
 from bot.ui.form import Form
@@ -63,7 +64,7 @@ class RecapCog(Cog):
 
 async def recap(context: Context, session: int, number: int = 1, reader: int | None = None) -> Card:
     check_session(context.game, session)
-    ends = await context.look_up(look_ups.open_ends, on_a_page=ENDS_IN_A_RECAP)
+    ends = await context.look_up(open_before, session=session, most=ENDS_IN_A_RECAP)
     return await context.read_journal(
         partial(recap_card, session, number, reader, ends), Topic.SESSION, session
     )

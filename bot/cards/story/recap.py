@@ -1,31 +1,33 @@
-"""A session's recap: the prose first, scene by scene, then the bookkeeping and the loose ends."""
+"""A session's recap: write-ups, where the story stopped and what is open, then all before that."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
 
 from bot.cards import buttons
 from bot.cards.help.waiting import waiting_for
 from bot.cards.result.card import note_line, outcome_and_want, outcome_label
 from bot.cards.story.loose_ends import loose_end_line, loose_ends_button
 from bot.chronicle import captions
-from bot.chronicle.loose_ends import OpenEnds
+from bot.chronicle.loose_ends import OpenEnds, loose_ends
 from bot.chronicle.phrases import written
 from bot.chronicle.players import Players
 from bot.chronicle.readable import readable_sessions
 from bot.chronicle.stand_ins import StandIns
-from bot.chronicle.story_items import Aside, AsideKind, Beat, Note, Session
+from bot.chronicle.story_items import Aside, AsideKind, Beat, Note, Session, StoryItem
 from bot.ui.card import Button, Card, lines, rows, when
 from bot.ui.controls import does
 from bot.ui.markdown import glimpse
 from bot.ui.markup import escape, small
-from bot.ui.paging import page_line, screenfuls, turning, within
-from bot.ui.prose import ending_quotes
-from rules.model.events import Entry
+from bot.ui.paging import page_line, pages, screenfuls, turning, within
+from bot.ui.prose import as_prose, ending_quotes, quoted
+from rules.model.events import Entry, standing
 from rules.model.phrases import N_, _, joined, labelled, ngettext
 from rules.model.state import Game, Turn
 from rules.store import Table
 
 WHERE_IT_STOPPED = 0
-"""In place of a page's number: the summary if there is one, or else the story's last lines."""
+"""In place of a page's number: the first page, with **From the start** for the next."""
 ENDS_IN_A_RECAP = 3
 
 _TURNS: dict[Turn, str] = {
@@ -42,15 +44,37 @@ _BOOKKEEPING: tuple[AsideKind, ...] = (
     "top_up",
     "tied_off",
 )
-_SUMMARY, _EXCERPT, _NOTE = 400, 140, 100
-_FOLDED, _OWN_LINES, _NOTES = 3, 4, 3
+_LOOSE_END, _SHORT_WANT = 100, 60
+_OWN_LINES, _CONFLICTS_A_PAGE, _BLOCKS_A_PAGE = 2, 3, 12
+
+_Item = TypeVar("_Item")
+_Page = tuple[str, ...]
+_Told = tuple[str, StoryItem | None]
+"""An item, under the heading of its scene if it is the first there. A scene may have none."""
+
+
+class _Detail(NamedTuple):
+    excerpt: int
+    notes: int
+    bookkeeping: int
+    kept: tuple[type, ...] = (Beat, Aside, Note)
+
+
+_DETAILS = (
+    _Detail(excerpt=140, notes=4, bookkeeping=3),
+    _Detail(excerpt=60, notes=1, bookkeeping=1),
+    _Detail(excerpt=60, notes=0, bookkeeping=0, kept=(Beat, Aside)),
+    _Detail(excerpt=0, notes=0, bookkeeping=0, kept=(Beat, Aside)),
+    _Detail(excerpt=0, notes=0, bookkeeping=0, kept=(Beat,)),
+)
+"""The earlier story is told in the first of these that fits its pages."""
 
 
 def recap_card(
     session: int,
     number: int,
     reader: int | None,
-    ends: OpenEnds,
+    earlier_ends: OpenEnds,
     table: Table,
     entries: list[Entry],
 ) -> Card:
@@ -58,42 +82,40 @@ def recap_card(
     stand_ins = StandIns(table.game)
     told = _session(session, stand_ins, entries)
     game = stand_ins.filled(table.game)
-    named = (
-        e._replace(bargainer=e.bargainer and stand_ins.character(e.bargainer)) for e in ends.shown
-    )
-    ends = ends._replace(shown=list(named))
+    loose = _loose([e for e in standing(entries) if e.session == session], earlier_ends, stand_ins)
     waiting = waiting_for(game, reader) if reader else []
-    blocks = [
-        _own_part(game, reader, told) if reader else "",
-        lines(_("**Waiting for you**"), *(text for text, _card in waiting)) if waiting else "",
-        *(_story(Players(game, entries), told) if told else [_("Nothing has happened yet.")]),
-        _loose(ends),
-    ]
-    title = f"**{escape(told.title)}**" if told and told.title else ""
-    pages = screenfuls(filter(None, blocks), title)
+    own = lines(
+        _own_part(game, reader, told) if reader else None,
+        lines(_("**Waiting for you**"), *(text for text, _card in waiting)) if waiting else None,
+    )
     heading = (
         N_("So far, in session {session}")
         if session == game.session
         else N_("Previously, in session {session}")
     )
-    head = lines("### 📜 " + _(heading, session=session), title)
-    if number == WHERE_IT_STOPPED and pages[1:] and told and not told.write_ups:
-        ending = [*_scenes(Players(game, entries), told), _loose(ends)]
-        last = screenfuls(filter(None, reversed(ending)), title)[0]
-        whole = Button(_("From the start"), does("recap", session, 1))
-        return Card(head, ending_quotes(lines(*reversed(last))), controls=rows(whole))
-    number = within(number, len(pages))
-    turner = turning(does("previously" if reader else "recap", session), number, len(pages))
-    is_last = number == len(pages) and not game.ended
+    title = f"**{escape(told.title)}**" if told and told.title else ""
+    # Its foot keeps room for the longest page line.
+    frame = Card(lines("### 📜 " + _(heading, session=session), title), foot=page_line(999, 999))
+    every = (
+        _pages(frame, Players(game, entries), told, own, loose)
+        if told
+        else _cut(frame, own, _("Nothing has happened yet."), loose)
+    )
+    shown = within(number, len(every))
+    turner = turning(does("previously" if reader else "recap", session), shown, len(every))
+    turners = turner.buttons if turner else ()
+    if turners and number == WHERE_IT_STOPPED:
+        turners = (Button(_("From the start"), does("recap", session, 2)),)
+    is_outer = shown in (1, len(every))
     return Card(
-        head=head,
-        body=ending_quotes(lines(*pages[number - 1])),
-        foot=page_line(number, len(pages)),
+        head=frame.head,
+        body=every[shown - 1],
+        foot=page_line(shown, len(every)),
         links=tuple(waiting),
         controls=rows(
-            *(turner.buttons if turner else ()),
-            when(not game.ended and (number == 1 or is_last), buttons.write_up(session)),
-            when(is_last and ends.total, loose_ends_button()),
+            *turners,
+            when(is_outer, buttons.write_up(session)),
+            when(is_outer and loose, loose_ends_button()),
         ),
     )
 
@@ -127,46 +149,112 @@ def _own_part(game: Game, reader: int, told: Session | None) -> str:
     return lines(_("**You are {name},** with a Pool of {pool}.", name=name, pool=pool), latest)
 
 
-def _story(players: Players, told: Session) -> Iterator[str]:
-    for prose in told.write_ups:
-        byline = _byline(captions.summary_byline(prose, players))
-        yield lines(glimpse(prose, _SUMMARY), byline)
-    yield from _scenes(players, told)
-    yield _folded([i for i in told.items if isinstance(i, Aside) and i.kind in _BOOKKEEPING])
+def _pages(frame: Card, players: Players, told: Session, own: str, loose: str) -> list[_Page]:
+    story = list(_story(told))
+    books = [i for i in told.items if isinstance(i, Aside) and i.kind in _BOOKKEEPING]
+    full = _DETAILS[0]
+    whole = _retold(players, story, books, full)
+    write_ups = [
+        quoted(lines(as_prose(prose), _byline(captions.write_up_byline(prose, players))))
+        for prose in told.write_ups
+    ]
+    earlier: list[list[str]] = []
+    if story[1:] and screenfuls([own, *write_ups, *whole, loose], frame.head)[1:]:
+        whole = [_("**Where the story stopped**"), *_retold(players, story[-1:], [], full)]
+        conflicts = sum(not beat.roll.facts.is_final for beat in told.beats)
+        earlier = _earlier(players, story[:-1], books, -(-conflicts // _CONFLICTS_A_PAGE) or 1)
+    ending = ending_quotes(lines(*whole, loose))
+    first: list[str] = []
+    left_over: list[str] = []
+    for write_up in write_ups:
+        body = (own, *first, write_up, *ending)
+        fits = len(body) <= _BLOCKS_A_PAGE and not _cut(frame, *body)[1:]
+        (first if fits else left_over).append(write_up)
+    return [
+        *_cut(frame, own, *first, *ending),
+        *(page for blocks in screenfuls(left_over, "") if blocks for page in _cut(frame, *blocks)),
+        *(page for blocks in earlier for page in _cut(frame, *ending_quotes(lines(*blocks)))),
+    ]
 
 
-def _scenes(players: Players, told: Session) -> Iterator[str]:
+def _cut(frame: Card, *blocks: str) -> list[_Page]:
+    return [page.body for page in pages(replace(frame, body=tuple(filter(None, blocks))))]
+
+
+def _earlier(
+    players: Players, story: list[_Told], books: list[Aside], most: int
+) -> list[list[str]]:
+    for detail in _DETAILS:
+        blocks = _retold(players, story, books, detail)
+        if len(filled := screenfuls(blocks, "")) <= most:
+            return filled
+    each = -(-len(blocks) // most)
+    return [blocks[start : start + each] for start in range(0, len(blocks), each)]
+
+
+def _story(told: Session) -> Iterator[_Told]:
     for index, scene in enumerate(told.scenes):
         title = captions.scene_title(scene, is_first=index == 0)
         heading = f"🎬 **{escape(title)}**" if title else ""
-        blocks = [block for item in scene.items if (block := _retold(players, item))]
-        yield from [lines(heading, *blocks[:1]), *blocks[1:]] if blocks or scene.title else []
+        items = [i for i in scene.items if not (isinstance(i, Aside) and i.kind in _BOOKKEEPING)]
+        if heading and scene.title and not items:
+            yield heading, None
+        yield from (("" if place else heading, item) for place, item in enumerate(items))
 
 
-def _retold(players: Players, item: Beat | Note | Aside) -> str:
-    prose = [glimpse(item.prose, _EXCERPT)] if item.prose else []
+def _retold(players: Players, story: list[_Told], books: list[Aside], detail: _Detail) -> list[str]:
+    """Then the latest bookkeeping, with entrances and top-ups only where there is room."""
+    blocks, heading = [], ""
+    for opening, item in story:
+        heading = opening or heading
+        if isinstance(item, Beat | Note | Aside) and isinstance(item, detail.kept):
+            blocks.append(lines(heading, _item(players, item, detail)))
+            heading = ""
+        elif item is None and Note in detail.kept:
+            blocks.append(heading)
+            heading = ""
+    ranked = sorted(books, key=lambda aside: aside.kind not in ("entered", "top_up"))
+    shown = _last(ranked, detail.bookkeeping)
+    more = len(story) - len(blocks) + len(books) - len(shown)
+    rest = small(lines(*map(_sentence, shown), _more(more)))
+    return [*blocks, rest] if shown or more else blocks
+
+
+def _item(players: Players, item: StoryItem, detail: _Detail) -> str:
+    prose = glimpse(item.prose, detail.excerpt) if item.prose and detail.excerpt else None
     match item:
         case Note():
-            return lines(*prose, _byline(captions.byline(item, players)))
-        case Aside() if item.kind in _BOOKKEEPING:
-            return ""
+            return lines(prose, _byline(joined(["—", captions.byline(item, players)])))
         case Aside():
-            told_by = _byline(captions.told_by(item.prose, players)) if item.prose else None
-            return lines(_sentence(item), *prose, told_by)
+            told_by = _byline(captions.byline(item, players)) if prose else None
+            return lines(_sentence(item), prose, told_by)
         case Beat(roll=roll):
-            facts = [
-                outcome_label(roll),
-                escape(roll.who.name),
-                _(_TURNS[item.turn]) if item.turn else None,
-            ]
-            want = escape(roll.want) if roll.want else None
-            notes = (note_line(escape(players.name(n.by)), n) for n in item.notes[-_NOTES:])
-            teller = captions.teller(item, players) if prose else None
-            told_by = _("told by {player}", player=escape(teller)) if teller else None
+            turn = _(_TURNS[item.turn]) if item.turn else None
+            facts = [outcome_label(roll), escape(roll.who.name), turn]
+            want = str(roll.want or "")
+            if not detail.notes and len(want) > _SHORT_WANT:
+                want = want[:_SHORT_WANT].rstrip() + "…"
+            shown = _last(item.notes, detail.notes)
+            notes = [note_line(escape(players.name(note.by)), note) for note in shown]
+            if more := _more(len(item.notes) - len(shown)):
+                notes.append(small(f"📝 {more}"))
             if prose:
-                return lines(*prose, small(joined([*facts, want, told_by], " · ")), *notes)
+                told_by = _("told by {player}", player=escape(captions.teller(item, players)))
+                return lines(prose, small(joined([*facts, escape(want), told_by], " · ")), *notes)
             outcome = f"**{joined(facts, ' · ')}**"
-            return lines(labelled(outcome, want) if want else outcome, *notes)
+            return lines(labelled(outcome, escape(want)) if want else outcome, *notes)
+
+
+def _last(items: Sequence[_Item], count: int) -> Sequence[_Item]:
+    return items[-count:] if count else ()
+
+
+def _more(count: int) -> str | None:
+    if not count:
+        return None
+    return ngettext(
+        "And {count} more, in the chronicle.", "And {count} more, in the chronicle.", count
+    )
 
 
 def _sentence(aside: Aside) -> str:
@@ -177,22 +265,14 @@ def _byline(phrase: str) -> str:
     return small(escape(phrase))
 
 
-def _folded(bookkeeping: list[Aside]) -> str:
-    """The latest few, but entrances and top-ups only where there is room."""
-    shown = sorted(bookkeeping, key=lambda aside: aside.kind not in ("entered", "top_up"))[
-        -_FOLDED:
-    ]
-    more = len(bookkeeping) - len(shown)
-    rest = ngettext(
-        "And {count} more, in the chronicle.", "And {count} more, in the chronicle.", more
-    )
-    return small(lines(*(_sentence(aside) for aside in shown), rest if more else None))
-
-
-def _loose(ends: OpenEnds) -> str:
-    if not ends.shown:
+def _loose(entries: list[Entry], earlier: OpenEnds, stand_ins: StandIns) -> str:
+    """Those that this session left open, though a later one may have tied them off."""
+    own = loose_ends(entries)
+    shown = [*reversed(earlier.shown), *own][-ENDS_IN_A_RECAP:]
+    if not shown:
         return ""
-    older = ends.total - len(ends.shown)
+    older = earlier.total + len(own) - len(shown)
     more = ngettext("And {count} older one.", "And {count} older ones.", older)
-    listed = (loose_end_line(end, _NOTE) for end in reversed(ends.shown))
+    named = (e._replace(bargainer=e.bargainer and stand_ins.character(e.bargainer)) for e in shown)
+    listed = (loose_end_line(end, _LOOSE_END) for end in named)
     return lines(_("**Loose ends**"), *listed, small(more) if older else None)

@@ -15,14 +15,14 @@ from bot.cards.prompts import inspiration_card
 from bot.cards.refusal import refusal_card
 from bot.cards.session.ending import EndingQuestion, UnendedQuestion
 from bot.cards.story.chronicle import chronicle_cards, stats_card
-from bot.cards.story.recap import ENDS_IN_A_RECAP, recap_card
+from bot.cards.story.recap import recap_card
 from bot.cards.table.card import TableCard
 from bot.cards.table.directory import ON_A_PAGE, Listing, directory_card, manage_card
 from bot.cards.table.moving import ForwardingCard
 from bot.cards.table.settings import settings_card
 from bot.cards.table.welcome import latecomers_welcome
 from bot.chronicle.lineage import histories
-from bot.chronicle.loose_ends import OpenEnds, loose_ends
+from bot.chronicle.loose_ends import OpenEnds
 from bot.lore.knights import knights
 from bot.storage.event_index import keys_of
 from bot.ui.card import Card
@@ -52,7 +52,6 @@ def unannounced(game: Game) -> list[LiveCard]:
 def asked_for(table: Table, entries: list[Entry]) -> dict[str, Card]:
     game, host = table.game, table.game.players[0].id
     listing = Listing(table.id, game, table.home.channel, entries[-1].at, may_manage=True)
-    ends = loose_ends(entries)[::-1]
     villain = game.nemeses[0].id
     deeds = [
         (table.id, villain, entry.step)
@@ -70,9 +69,7 @@ def asked_for(table: Table, entries: list[Entry]) -> dict[str, Card]:
         ),
         "game list": directory_card(others, 2, 3),
         "listed game": manage_card(listing),
-        "recap": recap_card(
-            1, 1, host, OpenEnds(ends[:ENDS_IN_A_RECAP], len(ends)), table, entries
-        ),
+        "recap": recap_card(1, 1, host, OpenEnds([], 0), table, entries),
         "stats": stats_card(table, entries),
         "file": chronicle_cards("html", None, _ROOM_FOR_A_FILE, table, entries)[0],
     }
