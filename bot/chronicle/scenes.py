@@ -11,7 +11,6 @@ from bot.chronicle.stand_ins import is_told
 from bot.chronicle.story_items import Aside, AsideKind, Beat, Note, Scene, SceneStart, StoryItem
 from rules.model.state import Thread
 
-_OPENING: tuple[AsideKind, ...] = ("entered", "claimed", "listed")
 CLOSING: tuple[AsideKind, ...] = ("top_up", "ended")
 
 
@@ -29,7 +28,7 @@ class Happening:
 def scenes_of(happenings: list[Happening]) -> list[Scene]:
     """What opens a session comes first and what ends it last, in whichever place it was done."""
     before_play = takewhile(lambda h: not isinstance(h.what, Beat | Note), happenings)
-    opening, closing = _asides(before_play, _OPENING), _asides(happenings, CLOSING)
+    opening, closing = _asides(before_play, ("entered",)), _asides(happenings, CLOSING)
     moved = set(map(id, opening + closing))
     scenes = _by_place([happening for happening in happenings if id(happening.what) not in moved])
     if opening and scenes and not (scenes[0].title or scenes[0].whose):

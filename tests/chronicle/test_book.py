@@ -56,6 +56,22 @@ def test_a_book_holds_the_cast_the_nemeses_the_story_and_the_credits(kind):
         assert wanted in book
 
 
+def test_a_roll_is_one_line_before_its_telling_and_its_dice_follow_the_session():
+    story, _, ledger = whole(winter(), "markdown", 1).partition("# The dice")
+    assert "◇ Ilvane, Torhal and Senneth enter the story." in story
+    assert "◆ Torhal: Pass the yearly examination · **Failure**\n\nHe bows," in story
+    assert not re.search("→|★|Lent by", story)
+    assert ledger.index("Torhal · Failure · 4 dice") < ledger.index("topped up")
+
+
+def test_an_arc_has_a_players_own_words_and_turning_points_and_no_other_roll():
+    arcs = whole(winter(), "markdown").partition("## The arc of")[2].partition("## The Nem")[0]
+    for wanted in ("She walks ahead", "defeated by Ilvane", "Guardian to Wick", "Keep humming"):
+        assert wanted in arcs
+    for unwanted in ("Take the road", "Pass the yearly", "He bows", "enters the story"):
+        assert unwanted not in arcs
+
+
 @each_format
 def test_one_session_is_told_as_things_stood_at_its_end(kind):
     table = winter()
@@ -112,13 +128,11 @@ def test_five_thousand_conflicts_arrive_in_parts_with_none_lost(war, kind):
     assert names == sorted(set(names))
     assert all(50_000 < len(contents) <= 60_000 for _, contents in parts[:-1])
     texts = [contents.decode() for _, contents in parts]
-    assert re.findall(r"Deed (\d+)", "".join(texts)) == [str(n) for n in range(5000)] * 2, (
-        "and in the arc"
-    )
+    assert re.findall(r"Deed (\d+)", "".join(texts)) == [str(n) for n in range(5000)]
     for number, text in enumerate(texts, start=1):
         assert f"Part {number} of {len(parts)}" in text
         assert "Ben Lehman" in text
-        assert re.search(r"(## |<h2>).*(Session|Alone)", text[: text.index("Deed ")])
+        assert re.search(r"(## |<h2>)(Session|The Pools)", text.partition("Deed ")[0])
 
 
 @pytest.mark.parametrize(("kind", "least"), [("markdown", 1400), ("html", 15_500)])
@@ -177,7 +191,7 @@ def test_every_roll_of_a_random_game_is_in_a_well_formed_book(rules, seed):
     assert [beat.roll for session in retell(entries) for beat in session.beats] == rolls
     [(_, page)] = files(game, entries, "html")
     main = ElementTree.fromstring(page[page.index(b"<main>") : page.index(b"</body>")])
-    assert len(main.findall(".//div[@class='roll']")) == len(rolls)
+    assert len(main.findall(".//details/ul[@class='dice']")) == len(rolls)
     assert len(main.findall(".//b[@class='d1']")) == stats(game, entries).faces[0]
 
 

@@ -72,4 +72,4 @@ def test_a_long_one_comes_in_volumes_with_nothing_lost():
     assert len(parts) > 2
     assert max(map(len, parts)) <= 48_000
     text = "".join(content for part in parts for content in files_in(part).values())
-    assert re.findall(r"Deed (\d+)", text) == [str(number) for number in range(1500)] * 2
+    assert re.findall(r"Deed (\d+)", text) == [str(number) for number in range(1500)]

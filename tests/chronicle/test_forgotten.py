@@ -69,7 +69,7 @@ def test_a_forgotten_knight_keeps_their_deeds_and_friends_keep_their_words():
     table = forgetting(winter(), BO)
     for book in books(table):
         for wanted in (
-            "A forgotten knight enters the story",
+            "forgotten knight and Senneth enter the story",
             "A forgotten knight is dead.",
             "A second forgotten knight enters the story",
             "The arc of a forgotten knight",

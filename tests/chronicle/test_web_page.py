@@ -59,8 +59,18 @@ async def test_right_to_left_text_is_isolated_wherever_it_stands(read):
 
 
 async def test_a_campaign_and_a_deep_family_fit_a_phone(read):
-    assert await (await read(winter())).evaluate(OVERFLOWING) == []
+    page = await read(winter())
+    await page.locator("details").evaluate_all("all => all.forEach(one => one.open = true)")
+    assert await page.evaluate(OVERFLOWING) == []
     assert await (await read(dynasty(12))).evaluate(OVERFLOWING) == []
+
+
+async def test_the_dice_and_pools_are_folded_away_until_a_roll_is_touched(read):
+    page = await read(winter())
+    assert "→" not in await page.locator("main").inner_text()
+    assert not await page.locator(".d1").first.is_visible()
+    await page.locator(".roll summary").first.click()
+    assert await page.locator(".d1").first.is_visible()
 
 
 async def test_a_1_has_a_shape_of_its_own(read):

@@ -92,6 +92,81 @@ async def test_a_recap_leads_with_prose_in_excerpts_and_folds_the_bookkeeping(ta
     assert "Trick 0" not in recap
 
 
+async def test_the_first_page_has_each_write_up_whole_the_last_roll_and_what_is_open(table):
+    ann, bo, cy = table
+    for player in table:
+        result = await player.roll(1, gamble=1, want=f"deed of {player.actor.name} " * 15)
+        await player.fill("Narrate", result, text="It goes on and on. " * 50)
+        await cy.fill_behind("Note", result, text="So it was. " * 25)
+        await cy.run("session note", text=f"Who paid {player.actor.name}?", loose_end=True)
+    recap = (await ann.run("session recap")).card
+    remembered = {ann: "The bridge held. " * 27 + "It held on.", bo: "The mare bolted."}
+    for player, words in remembered.items():
+        await player.fill("Write it up", recap, summary=words)
+    await ann.end_session()
+
+    first = (await ann.run("session recap")).card
+    assert len(remembered[ann]) == 470
+    assert in_order(first.text, *remembered.values(), "Where the story stopped", "**Loose ends**")
+    assert "Page 1 of 2" in first.text
+    assert "Write it up" in first.buttons
+    assert in_order((await ann.press("Next", first)).text, "of Ann", "of Bo", "of Cy", "more, in")
+    assert in_order(await ann.book(), "## Session 1", *remembered.values(), "enter the story")
+
+
+async def test_write_ups_too_long_for_one_message_are_whole_on_the_next_pages(table):
+    ann, bo, _ = table
+    await ann.roll(want="hold the bridge")
+    recap = (await ann.run("session recap")).card
+    await ann.fill("Write it up", recap, summary="雪" * 4000)
+    await bo.fill("Write it up", recap, summary="The mare bolted.")
+
+    first = (await ann.run("session recap")).card
+    assert in_order(first.text, "The mare bolted.", "hold the bridge")
+    assert (await ann.every_page(first)).count("雪") == 4000
+
+
+async def test_the_top_up_is_last_when_play_was_in_a_thread(evening, table):
+    ann, bo, _ = table
+    await ann.at(await evening.thread("On the bridge")).roll(1, gamble=5, want="hold it")
+    await bo.run("session note", text="Back at camp")
+    await ann.end_session()
+    for form in ("markdown", "html"):
+        order = ("enter the story", "On the bridge", "hold it", "Back at camp", "topped up")
+        assert in_order(await ann.book(form), *order)
+
+
+async def test_a_recap_has_the_loose_ends_that_were_open_at_its_sessions_end(table):
+    ann, bo, _ = table
+    await bargained(ann, bo, "the mare is lost")
+    await ann.end_session()
+    await ann.press("Loose ends", (await ann.run("session recap")).card)
+    await ann.press("Tie off")
+    await ann.run("session note", text="Who rang?", loose_end=True)
+    await ann.roll()
+    await ann.end_session()
+    await ann.run("session note", text="Who paid?", loose_end=True)
+
+    recaps = [(await ann.run("session recap", session=n)).card.text for n in (1, 2, 3)]
+    assert [recap.partition("**Loose ends**\n")[2].splitlines() for recap in recaps] == [
+        ["🤝 Vega: the mare is lost"],
+        ["🧵 Who rang?"],
+        ["🧵 Who rang?", "🧵 Who paid?"],
+    ]
+
+
+async def test_a_recap_has_four_notes_on_a_result_and_counts_any_more(table):
+    ann, bo, _ = table
+    result, notes = await ann.roll(), [f"Remark {number}" for number in range(5)]
+    for note in notes[:4]:
+        await bo.fill_behind("Note", result, text=note)
+    assert in_order((await ann.run("session recap")).text, *notes[:4])
+
+    await bo.fill_behind("Note", result, text=notes[4])
+    assert in_order((await ann.run("session recap")).text, *notes[1:], "📝 And 1 more")
+    assert in_order(await ann.book(), *notes)
+
+
 async def test_previously_begins_with_the_readers_own_character(table):
     ann, bo, cy = table
     await ann.roll(want="hold the bridge")
