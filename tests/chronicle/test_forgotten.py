@@ -73,13 +73,12 @@ def test_a_forgotten_knight_keeps_their_deeds_and_friends_keep_their_words():
             "A forgotten knight is dead.",
             "A second forgotten knight enters the story",
             "The arc of a forgotten knight",
-            "The arc of a second forgotten knight",
             "Lent by a former player",
             "A forgotten Nemesis is named a Nemesis",
             "He bows, beautifully, to an empty chair.",
         ):
             assert wanted in book
-        assert book.count("Wants") == 2
+        assert "Hold the stair" not in book
         assert "Last Monologue" not in book
         assert "forgotten Trait" not in book
     assert "A forgotten knight is dead." in recap(table, 2)

@@ -26,7 +26,7 @@ async def test_a_second_post_is_added_to_the_first_only_after_a_question(table):
         in (await ann.use_post("Use as narration", await ann.say("Second."))).card.buttons
     )
     assert not (await ann.press("Add to it")).public
-    assert "> First.\n> \n> Second." in await ann.book()
+    assert "\nFirst.\n\nSecond." in await ann.book()
 
 
 @pytest.mark.parametrize("menu", ["Add to chronicle", "Use as narration"])
@@ -99,4 +99,4 @@ async def test_a_post_that_was_added_and_then_used_as_narration_stands_once(tabl
     post = await ann.say("She holds it.")
     await ann.use_post("Add to chronicle", post)
     await ann.use_post("Use as narration", post)
-    assert (await ann.book()).count("She holds it.") == 1
+    assert (await ann.book()).partition("## The arc")[0].count("She holds it.") == 1

@@ -107,10 +107,10 @@ async def test_the_first_page_has_each_write_up_whole_the_last_roll_and_what_is_
 
     first = (await ann.run("session recap")).card
     assert len(remembered[ann]) == 470
-    assert in_order(first.text, *remembered.values(), "Where the story stopped", "**Loose ends**")
+    assert in_order(first.text, *remembered.values(), "story stopped", "of Cy", "**Loose ends**")
     assert "Page 1 of 2" in first.text
     assert "Write it up" in first.buttons
-    assert in_order((await ann.press("Next", first)).text, "of Ann", "of Bo", "of Cy", "more, in")
+    assert in_order((await ann.press("Next", first)).text, "of Ann", "of Bo")
     assert in_order(await ann.book(), "## Session 1", *remembered.values(), "enter the story")
 
 
@@ -128,7 +128,7 @@ async def test_write_ups_too_long_for_one_message_are_whole_on_the_next_pages(ta
 
 async def test_the_top_up_is_last_when_play_was_in_a_thread(evening, table):
     ann, bo, _ = table
-    await ann.at(await evening.thread("On the bridge")).roll(1, gamble=5, want="hold it")
+    await ann.at(await evening.thread("On the bridge")).roll(1, gamble=3, want="hold it")
     await bo.run("session note", text="Back at camp")
     await ann.end_session()
     for form in ("markdown", "html"):
@@ -163,7 +163,7 @@ async def test_a_recap_has_four_notes_on_a_result_and_counts_any_more(table):
     assert in_order((await ann.run("session recap")).text, *notes[:4])
 
     await bo.fill_behind("Note", result, text=notes[4])
-    assert in_order((await ann.run("session recap")).text, *notes[1:], "📝 And 1 more")
+    assert in_order((await ann.run("session recap")).text, *notes[1:], "📝 1 more note")
     assert in_order(await ann.book(), *notes)
 
 

@@ -159,10 +159,15 @@ def _pages(frame: Card, players: Players, told: Session, own: str, loose: str) -
         for prose in told.write_ups
     ]
     earlier: list[list[str]] = []
-    if story[1:] and screenfuls([own, *write_ups, *whole, loose], frame.head)[1:]:
-        whole = [_("**Where the story stopped**"), *_retold(players, story[-1:], [], full)]
+    # The last roll, and the last thing of all.
+    rolls = [place for place, (_heading, item) in enumerate(story) if isinstance(item, Beat)]
+    last = sorted({*rolls[-1:], len(story) - 1})
+    before = [each for place, each in enumerate(story) if place not in last]
+    if before and screenfuls([own, *write_ups, *whole, loose], frame.head)[1:]:
+        stop = _retold(players, [story[place] for place in last], [], full)
+        whole = [_("**Where the story stopped**"), *stop]
         conflicts = sum(not beat.roll.facts.is_final for beat in told.beats)
-        earlier = _earlier(players, story[:-1], books, -(-conflicts // _CONFLICTS_A_PAGE) or 1)
+        earlier = _earlier(players, before, books, -(-conflicts // _CONFLICTS_A_PAGE) or 1)
     ending = ending_quotes(lines(*whole, loose))
     first: list[str] = []
     left_over: list[str] = []
@@ -196,10 +201,16 @@ def _story(told: Session) -> Iterator[_Told]:
     for index, scene in enumerate(told.scenes):
         title = captions.scene_title(scene, is_first=index == 0)
         heading = f"🎬 **{escape(title)}**" if title else ""
-        items = [i for i in scene.items if not (isinstance(i, Aside) and i.kind in _BOOKKEEPING)]
+        items = [item for item in scene.items if not _is_listed_apart(item)]
         if heading and scene.title and not items:
             yield heading, None
         yield from (("" if place else heading, item) for place, item in enumerate(items))
+
+
+def _is_listed_apart(item: StoryItem) -> bool:
+    if isinstance(item, Note):
+        return item.is_loose
+    return isinstance(item, Aside) and item.kind in _BOOKKEEPING
 
 
 def _retold(players: Players, story: list[_Told], books: list[Aside], detail: _Detail) -> list[str]:
@@ -236,8 +247,8 @@ def _item(players: Players, item: StoryItem, detail: _Detail) -> str:
                 want = want[:_SHORT_WANT].rstrip() + "…"
             shown = _last(item.notes, detail.notes)
             notes = [note_line(escape(players.name(note.by)), note) for note in shown]
-            if more := _more(len(item.notes) - len(shown)):
-                notes.append(small(f"📝 {more}"))
+            if more := len(item.notes) - len(shown):
+                notes.append(small(_more_notes(more)))
             if prose:
                 told_by = _("told by {player}", player=escape(captions.teller(item, players)))
                 return lines(prose, small(joined([*facts, escape(want), told_by], " · ")), *notes)
@@ -247,6 +258,12 @@ def _item(players: Players, item: StoryItem, detail: _Detail) -> str:
 
 def _last(items: Sequence[_Item], count: int) -> Sequence[_Item]:
     return items[-count:] if count else ()
+
+
+def _more_notes(count: int) -> str:
+    return "📝 " + ngettext(
+        "{count} more note is in the chronicle.", "{count} more notes are in the chronicle.", count
+    )
 
 
 def _more(count: int) -> str | None:
