@@ -27,12 +27,25 @@ async def conflict(roller, faces, *, bargain=None, trait=None, **intention):
     return (await roller.press(verb("cast"), card)).card
 
 
-async def write_up(player, title, summary):
-    await player.run("session end")
-    await player.fill(verb("edit_write_up"), title=title, summary=summary)
-    await player.press(verb("ask_end"))
-    await player.press(verb("end_session"))
-    await player.evening.wait(WEEK)
+async def new_scene(player, setter=None, **setting):
+    """From the latest card that offers one."""
+    cards = player.evening.messages(player.channel)
+    latest = next(card for card in reversed(cards) if card.custom_ids(verb("new_scene")))
+    scene = (await player.press(verb("new_scene"), latest)).card
+    if setter:
+        await setter.fill_behind(verb("set_scene"), scene, **setting)
+
+
+async def write_up(title, remembered):
+    """The first player names the session, and ends it."""
+    first = next(iter(remembered))
+    for player, words in remembered.items():
+        await player.run("session recap", private=True)
+        named = {"title": title} if player is first else {}
+        await player.fill(verb("edit_write_up"), summary=words, **named)
+    await first.run("session end")
+    await first.press(verb("end_session"))
+    await first.evening.wait(WEEK)
 
 
 async def gather(evening):
@@ -51,7 +64,13 @@ async def gather(evening):
 
 
 async def a_night_in_writing(evening, ann, bo, cy):
-    await ann.run("session scene", title="Over the drowned city")
+    await new_scene(
+        ann,
+        bo,
+        title="Over the drowned city",
+        text="Forty pilgrims, nine sledges and an hour of light. The road round the lake takes "
+        "three days, and there is bread for one.",
+    )
     post = await cy.say(
         "The ice is clear here. *Roofs*, forty feet down, and every chimney smoking."
     )
@@ -97,16 +116,17 @@ async def a_night_in_writing(evening, ann, bo, cy):
         text="The rope parts without a sound. For the first time in sixty years, Ossery is *late*.",
     )
     await cy.run("nemesis defeat", name="The Alderman")
-    await write_up(
-        ann,
-        "Thin ice",
-        "Three knights took forty pilgrims over a city that had not quite finished drowning. All "
-        "of them reached the far shore, on paper.",
-    )
+    remembered = {
+        ann: "Three knights took forty pilgrims over a city that had not quite finished drowning. "
+        "All of them reached the far shore, on paper.",
+        bo: "I only meant to be polite to a chair.",
+        cy: "The quiet after the rope parted. Nobody posted for an hour.",
+    }
+    await write_up("Thin ice", remembered)
 
 
 async def a_night_on_voice(evening, ann, bo, cy):
-    await bo.run("session scene", title="The toll house")
+    await new_scene(ann)
     result = await conflict(
         cy,
         (2, 6, 1, 4),
@@ -122,7 +142,7 @@ async def a_night_on_voice(evening, ann, bo, cy):
         "trait add", name="Citizen of Ossery", bonus=1, why="The water no longer feels cold to him."
     )
 
-    await ann.run("session scene", title="The stair")
+    await new_scene(ann, cy, title="The stair")
     await ann.run("nemesis call", name="The Alderman")
     failure = await conflict(
         bo,
@@ -143,12 +163,17 @@ async def a_night_on_voice(evening, ann, bo, cy):
     await bo.press(verb("keep_post"))
     assert evening.tongue.shows("Told by {player}").format(player="Bo") in death.text
     await ann.run("nemesis escape", name="The Alderman")
-    await write_up(cy, "A seat on the council", "The summons came due, and Torhal answered it.")
+    remembered = {
+        cy: "The summons came due, and Torhal answered it.",
+        ann: "Six dice on the table, three of them ours, and not a single 1.",
+        bo: "Wick stopped humming. I had not planned that, and could not go on for a minute.",
+    }
+    await write_up("A seat on the council", remembered)
 
 
 async def a_last_night(evening, ann, bo, cy):
     await bo.press(verb("ready"), (await bo.run("character pick", name="Maerith")).card)
-    await ann.run("session scene", title="The flood bell")
+    await new_scene(ann, cy, title="The flood bell")
     result = await conflict(
         ann,
         (1, 1, 4, 2, 6, 3, 5),
@@ -179,7 +204,11 @@ async def a_last_night(evening, ann, bo, cy):
         first_bonus=2,
         second="Silt",
     )
-    await write_up(bo, "Morning", "Ilvane rang the bell again, and this time they believed her.")
+    remembered = {
+        bo: "Ilvane rang the bell again, and this time they believed her.",
+        ann: "He held the door. Of course he held the door.",
+    }
+    await write_up("Morning", remembered)
 
 
 async def play(evening):

@@ -4,12 +4,14 @@ import random
 import re
 from xml.etree import ElementTree
 
+import pytest
 from markupsafe import Markup
 
 from bot.chronicle.commonmark import as_commonmark
 from bot.chronicle.prose import as_html
 from bot.ui.markdown import excerpt
 from rules.model import limits
+from rules.model.events import CharacterChanged, Noted, epilogue_key, events_in, write_up_key
 from rules.model.text import Narration
 from tests.chronicle.any_prose import WORD, many, posted, rendered, seen
 from tests.chronicle.tables import ANA, Table
@@ -17,13 +19,35 @@ from tests.chronicle.test_book import whole
 from tests.chronicle.test_epub import files_in, volumes
 
 
-def test_every_word_is_in_each_format_of_the_book():
-    every = many(600, seed=20)
-    table, words = posted(Table(seated=False), every), WORD.findall(" ".join(every))
+def written_up(table, every):
+    """Each as the write-up of another author."""
+    entry = table.entries[-1]
+    for author, prose in enumerate(every, start=1):
+        noted = Noted(key=write_up_key(1, author), note=Narration.write(prose, author))
+        table.entries.append(entry.but(step=entry.step + author, events=(noted,)))
+    return table
+
+
+def remembered(table, every):
+    """Each as the epilogue of another character."""
+    table.enter(ANA, "Vega")
+    entry = table.entries[-1]
+    [entered] = events_in([entry], CharacterChanged)
+    for number, prose in enumerate(every, start=100):
+        another = entered.but(character=entered.character.but(id=number))
+        noted = Noted(key=epilogue_key(number), note=Narration.write(prose, ANA))
+        table.entries.append(entry.but(step=number, events=(another, noted)))
+    return table
+
+
+@pytest.mark.parametrize(("write", "count"), [(posted, 600), (written_up, 150), (remembered, 150)])
+def test_every_word_is_in_each_format_of_the_book(write, count):
+    every = many(count, seed=20)
+    table, words = write(Table(seated=False), every), WORD.findall(" ".join(every))
     [(_, volume)] = volumes(table)
     documents = [text for name, text in files_in(volume).items() if name.endswith(".xhtml")]
     in_epub = " ".join("".join(ElementTree.fromstring(text).itertext()) for text in documents)
-    assert len(words) > 3000
+    assert len(words) > 5 * count
     assert WORD.findall(seen(whole(table, "html"))) == words
     assert WORD.findall(seen(rendered(whole(table, "markdown")))) == words
     assert sorted(WORD.findall(in_epub)) == sorted(words)

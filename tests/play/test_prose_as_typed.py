@@ -87,5 +87,5 @@ async def test_a_deep_list_loses_no_word(table, depth):
     await ann.roll(1, gamble=1)
     await ann.run("narrate", text=f"{nested}\n\nAnd then the thaw.")
     for page in map(seen, await books_of(ann)):
-        assert re.findall(r"w\d+w", page) == words
+        assert re.findall(r"w\d+w", page.partition("And then")[0]) == words
         assert "And then the thaw." in page
