@@ -89,7 +89,7 @@ def small_print(beat: Beat) -> list[str]:
     """All that is known of a roll besides its line and its faces."""
     named = ((_("Would avoid"), beat.roll.avoid), (_("Trait"), beat.roll.trait))
     facts = [labelled(label, text) for label, text in named if is_told(text)]
-    return [*facts, *filter(None, (beat.moves and pools(beat.moves), turn(beat.turn)))]
+    return [*facts, *filter(None, (pools(beat.moves) if beat.moves else "", turn(beat.turn)))]
 
 
 def ledger_title() -> str:

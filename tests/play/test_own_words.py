@@ -388,7 +388,7 @@ async def test_adding_an_edited_post_that_is_a_telling_gives_the_new_words(
 
     await ann.use_post("Add to chronicle", post)
 
-    assert (await ann.book()).count("New words") == 1
+    assert (await ann.book()).partition("## The arc")[0].count("New words") == 1
     assert "SECRET" not in await exported(ann)
 
 
@@ -433,7 +433,7 @@ async def test_a_kept_post_that_is_a_telling_is_corrected_with_it(evening, table
     post = await ann.say("SECRET words")
     for menu in menus:
         await ann.use_post(menu, post)
-    assert (await ann.book()).count("SECRET words") == 1
+    assert (await ann.book()).partition("## The arc")[0].count("SECRET words") == 1
     await ann.run("narrate", text="Mended")
     await ann.press("Replace")
     if not new_words:

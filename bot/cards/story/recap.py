@@ -142,7 +142,7 @@ def _own_part(game: Game, reader: int, told: Session | None) -> str:
         if (isinstance(item, Beat) and item.roll.who.character in played)
         or (isinstance(item, Aside) and item.character in played)
     ]
-    latest = small(lines(*events[-_OWN_LINES:]))
+    latest = "" if told and told.write_ups else small(lines(*events[-_OWN_LINES:]))
     if character is None:
         return latest
     name, pool = escape(character.name), character.pool
@@ -159,13 +159,20 @@ def _pages(frame: Card, players: Players, told: Session, own: str, loose: str) -
         for prose in told.write_ups
     ]
     earlier: list[list[str]] = []
-    # The last roll, and the last thing of all.
+
+    def is_a_screenful(blocks: list[str]) -> bool:
+        return not screenfuls([own, *write_ups, *blocks, loose], frame.head)[1:]
+
     rolls = [place for place, (_heading, item) in enumerate(story) if isinstance(item, Beat)]
     last = sorted({*rolls[-1:], len(story) - 1})
     before = [each for place, each in enumerate(story) if place not in last]
-    if before and screenfuls([own, *write_ups, *whole, loose], frame.head)[1:]:
-        stop = _retold(players, [story[place] for place in last], [], full)
-        whole = [_("**Where the story stopped**"), *stop]
+    if story and (before or write_ups) and not is_a_screenful(whole):
+        stopped = _("**Where the story stopped**")
+        whole = [stopped, *_retold(players, [story[place] for place in last], [], full)]
+        if write_ups and rolls and not is_a_screenful(whole):
+            # Write-ups are never cut, so the last roll gives way, and is told with the rest.
+            whole = [stopped, *_retold(players, [("", story[last[0]][1])], [], _DETAILS[-1])]
+            before = story
         conflicts = sum(not beat.roll.facts.is_final for beat in told.beats)
         earlier = _earlier(players, before, books, -(-conflicts // _CONFLICTS_A_PAGE) or 1)
     ending = ending_quotes(lines(*whole, loose))
@@ -178,7 +185,12 @@ def _pages(frame: Card, players: Players, told: Session, own: str, loose: str) -
     return [
         *_cut(frame, own, *first, *ending),
         *(page for blocks in screenfuls(left_over, "") if blocks for page in _cut(frame, *blocks)),
-        *(page for blocks in earlier for page in _cut(frame, *ending_quotes(lines(*blocks)))),
+        *(
+            page
+            for blocks in earlier
+            if blocks
+            for page in _cut(frame, *ending_quotes(lines(*blocks)))
+        ),
     ]
 
 
