@@ -165,8 +165,8 @@ async def a_night_on_voice(evening, ann, bo, cy):
     await ann.run("nemesis escape", name="The Alderman")
     remembered = {
         cy: "The summons came due, and Torhal answered it.",
-        ann: "Six dice on the table, three of them ours, and not a single 1.",
-        bo: "Wick stopped humming. I had not planned that, and could not go on for a minute.",
+        ann: "Six dice, and not one star.",
+        bo: "Wick stopped humming.",
     }
     await write_up("A seat on the council", remembered)
 

@@ -182,16 +182,9 @@ def _pages(frame: Card, players: Players, told: Session, own: str, loose: str) -
         body = (own, *first, write_up, *ending)
         fits = len(body) <= _BLOCKS_A_PAGE and not _cut(frame, *body)[1:]
         (first if fits else left_over).append(write_up)
-    return [
-        *_cut(frame, own, *first, *ending),
-        *(page for blocks in screenfuls(left_over, "") if blocks for page in _cut(frame, *blocks)),
-        *(
-            page
-            for blocks in earlier
-            if blocks
-            for page in _cut(frame, *ending_quotes(lines(*blocks)))
-        ),
-    ]
+    later = [*screenfuls(left_over, ""), *(ending_quotes(lines(*blocks)) for blocks in earlier)]
+    filled = [(own, *first, *ending), *filter(None, later)]
+    return [page for blocks in filled for page in _cut(frame, *blocks)]
 
 
 def _cut(frame: Card, *blocks: str) -> list[_Page]:
