@@ -34,7 +34,7 @@ def play(
     note_lapses(step)
     if action.needs_seat:
         check_seated(game, by)
-    if action.makes_present and game.seated(by):
+    if action.makes_present and game.seated(by) and not game.ended:
         arrive(step)
     action.apply(step)
     note_activity(step)

@@ -17,7 +17,7 @@ _LINK = re.compile(r" \[[^\]]+\]\(https://discord\.com/.+?\)")
 ALWAYS_RIGHT = {
     *("declare", "create", "ready_made", "table", "page", "inspire"),
     *("recap", "nemesis", "chronicle", "export", "ask_delete"),
-    *("narrate", "more", "edit_write_up", "loose_ends"),
+    *("narrate", "more", "edit_write_up", "edit_epilogue", "loose_ends"),
     *("new_scene", "start_session"),
 }
 """These begin something afresh or only look, so no later step makes them mislead."""

@@ -17,6 +17,7 @@ Told = TypeVar("Told", Result, Moment)
 
 class LastingCard(LiveCardOf[Told]):
     is_lasting = True
+    outlasts_the_game = True
 
     def _close(self, table: Table, subject: Told, after: Game) -> Card:
         past = subject.but(has_expired=True) if isinstance(subject, Result) else subject
@@ -30,9 +31,8 @@ class LastingCard(LiveCardOf[Told]):
         return replace(look, controls=())
 
     def _as_history(self, table: Table, past: Result | Moment) -> Card:
-        game = recalling(table.game.but(ended=False), past)
-        look = self.draw(replace(table, game=game)) or self._without_subject(game)
-        return replace(look, controls=()) if table.game.ended else look
+        game = recalling(table.game, past)
+        return self.draw(replace(table, game=game)) or self._without_subject(game)
 
     def _without_subject(self, game: Game) -> Card:
         return super().closed(None, [])

@@ -50,6 +50,8 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
     """Whether what is behind More is worked at, press after press."""
     is_lasting: ClassVar[bool] = False
     """Whether it stays as history once it has closed, so that `closed` needs the journal."""
+    outlasts_the_game: ClassVar[bool] = False
+    """Whether it can be open after the game has ended."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -168,7 +170,7 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
 
     @final
     def subject_in(self, game: Game) -> Subject | None:
-        return None if game.ended else self._find(game)
+        return None if game.ended and not self.outlasts_the_game else self._find(game)
 
 
 LiveCard = LiveCardOf[Any]

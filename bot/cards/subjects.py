@@ -30,9 +30,9 @@ from bot.cards.result.card import ResultCard
 from bot.cards.result.pings import TellPing
 from bot.cards.scene.card import SceneCard
 from bot.cards.session.roll_call import RollCallCard
+from bot.cards.story.endings import GameEndCard, card_that_closes
 from bot.cards.table.card import TableCard
 from bot.cards.table.moving import ForwardingCard
-from bot.cards.table.welcome import ended_card
 from rules.model import events
 from rules.model.base import find
 from rules.model.state import Game
@@ -44,10 +44,11 @@ def announce(outcome: Outcome) -> Announcement:
     announcement = Announcement(outcome)
     if outcome.table.home != outcome.before.home:
         _moved(announcement)
-    if outcome.before.game.ended:
-        return announcement
     for event in outcome.entry.events:
-        add_event(event, announcement)
+        if not outcome.before.game.ended or isinstance(event, events.Narrated):
+            add_event(event, announcement)
+        if ending := card_that_closes(event):
+            announcement.post(ending)
     _point_to_more_dice(announcement)
     return announcement
 
@@ -82,7 +83,7 @@ def _ping_for(event: events.Reminded, game: Game) -> tuple[LiveCard, int] | None
 def _moved(news: Announcement) -> None:
     game = news.game
     if game.ended:
-        news.say(ended_card(game))
+        news.post(GameEndCard())
     elif game.removal:
         news.post(ForwardingCard(game.removal.id), place=game.removal.former_place)
         news.post(TableCard())

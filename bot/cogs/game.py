@@ -3,13 +3,15 @@
 import discord
 from discord import app_commands
 
+from bot.cards.session.ending import end_question
 from bot.cards.table.settings import settings_card
-from bot.cards.table.welcome import end_question
+from bot.chronicle.recall import tellables_in
 from bot.cogs.absence import mark_away
 from bot.cogs.base import GAME_GROUP, Cog, command
 from bot.cogs.completion import Choices, choices
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
+from bot.storage import look_ups
 from bot.ui.typed_input import read_seconds
 from rules.actions.seats import EndGame, Remove, SetHost
 from rules.actions.settings import ChangeSettings
@@ -98,9 +100,11 @@ class GameCog(Cog):
         )
 
     @command(_("End the game, and keep its chronicle"))
+    @on_press("ask_end_game")
     async def end(self, context: Context) -> None:
         context.dry_run(EndGame(as_manager=context.is_manager))
-        await context.reply.in_private(end_question(context.game))
+        recent = tellables_in(await context.look_up(look_ups.recent_rolls))
+        await context.show_page(end_question(context.game, recent))
 
     @on_press("end_game")
     async def ended(self, context: Context) -> None:

@@ -8,9 +8,9 @@ from bot.cards.help.topics import Topic
 from bot.cards.live import LiveCard
 from bot.cards.odds import MOST_DICE, odds_card
 from bot.cards.result.card import ResultCard
+from bot.cards.story.endings import GameEndCard
 from bot.cards.subjects import MOST_POSTED_AT_ONCE, card_at, open_cards
 from bot.cards.table.card import TableCard
-from bot.cards.table.welcome import ended_card
 from bot.cogs.base import Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
@@ -46,7 +46,7 @@ class InfoCog(Cog):
     @on_press("table")
     async def table(self, context: Context) -> None:
         table = context.table
-        await context.post(ended_card(table.game) if table.game.ended else TableCard())
+        await context.post(GameEndCard() if table.game.ended else TableCard())
         here, links = await self._open_cards(context, table)
         for card in reversed(here[:MOST_POSTED_AT_ONCE]):
             await context.post(card)

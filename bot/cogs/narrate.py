@@ -92,5 +92,5 @@ class NarrateCog(Cog):
 
 async def _to_narrate(context: Context, result: int) -> Result | Moment:
     await context.recall(result)
-    step = context.seated_step()
+    step = context.writers_step()
     return result_to_narrate(step.game, step.by, result)

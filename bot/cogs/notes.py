@@ -41,7 +41,7 @@ class NotesCog(Cog):
     @opens_form("note")
     async def note_form(self, context: Context, result: int) -> Form:
         await context.recall(result)
-        return note_form(known_result(context.seated_step().game, result))
+        return note_form(known_result(context.writers_step().game, result))
 
     @on_submit("note")
     async def noted(self, context: Context, result: int) -> None:

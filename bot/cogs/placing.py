@@ -16,7 +16,7 @@ Words = Mapping[str, str]
 
 async def readings(context: Context) -> tuple[list[Result | Moment], Result | Moment | None]:
     """The recent results that this player may tell, and the one that they plainly mean."""
-    step = context.seated_step()
+    step = context.writers_step()
     game, thread = step.game, context.thread
     recent = await context.look_up(look_ups.recent_rolls)
     past = [each for each in tellables_in(recent) if not game.tellable(each.id)]

@@ -3,16 +3,14 @@
 from functools import partial
 
 from bot.cards.story.recap import ENDS_IN_A_RECAP, has_story, recap_card
-from bot.cards.story.write_up import write_up_form, written_up_card
 from bot.cogs.base import SESSION_GROUP, Cog, command
 from bot.interactions.context import Context
-from bot.interactions.router import on_press, on_submit, opens_form
+from bot.interactions.router import on_press
 from bot.storage import look_ups
 from bot.storage.earlier_ends import open_before
 from bot.storage.journal import Topic
 from bot.ui.card import Card
-from bot.ui.form import Form
-from rules.actions.story import WriteUp, check_session
+from rules.actions.story import check_session
 from rules.model.phrases import _
 
 
@@ -46,20 +44,6 @@ class RecapCog(Cog):
     @on_press("previously")
     async def previously(self, context: Context, session: int, number: int) -> None:
         await context.show_page(await recap(context, session, number, context.player))
-
-    @opens_form("edit_write_up")
-    async def write_up_form(self, context: Context, session: int) -> Form:
-        context.dry_run(WriteUp(session=session))
-        return write_up_form(session, await context.look_up(look_ups.write_up_of, session=session))
-
-    @on_submit("edit_write_up")
-    async def written_up(self, context: Context, session: int) -> None:
-        title, summary = context.typed["title"], context.typed["summary"]
-        was = await context.look_up(look_ups.write_up_of, session=session)
-        done = await context.read_journal(partial(written_up_card, session), Topic.SESSION, session)
-        await context.play(
-            WriteUp(session=session, title=title, summary=summary, was=was), done=done
-        )
 
 
 async def recap(context: Context, session: int, number: int = 1, reader: int | None = None) -> Card:

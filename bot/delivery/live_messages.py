@@ -238,7 +238,8 @@ class GameMessages:
         self.deleted = table
         for message in self.by_id.values():
             if not message.is_closed:
-                self.note_change(message, table, table.game.but(ended=True))
+                self.note_change(message, table, table.game.but(ended=True, results=(), moments=()))
+                message.last_look = message.last_look and replace(message.last_look, controls=())
 
     def note_failure(self, message: LiveMessage, failure: RequestFailed, now: datetime) -> bool:
         """Return whether its edit is given up. Its next change then tries again."""

@@ -1,16 +1,25 @@
 """What a live card or message should look like now."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
 from bot.cards.live import LiveCard
+from bot.cards.story.endings import (
+    EndingCard,
+    GameEndCard,
+    RetirementCard,
+    SessionEndCard,
+    last_played,
+)
 from bot.delivery.live_messages import GameMessages, LiveMessage
 from bot.jobs.runner import Jobs
-from bot.storage import look_ups
+from bot.storage import endings, look_ups
 from bot.storage.unreadable import UnreadableGame
 from bot.ui.card import Card
 from bot.ui.paging import page
 from rules.engine import Engine
+from rules.model.events import Entry
 from rules.model.phrases import _
 from rules.model.refusals import NoGame
 from rules.store import Table
@@ -20,6 +29,18 @@ async def readable_table(engine: Engine, game_id: int) -> Table | None:
     with suppress(NoGame, UnreadableGame):
         return await engine.table(game_id)
     return None
+
+
+def _history_of(card: LiveCard, table: Table | None) -> Callable[..., list[Entry]]:
+    match card:
+        case SessionEndCard():
+            return partial(endings.about_session_end, session=card.number)
+        case RetirementCard():
+            return partial(endings.about_retirement, character=card.number)
+        case GameEndCard() if table:
+            return partial(endings.about_the_end, last_session=last_played(table.game))
+        case _:
+            return partial(look_ups.about_roll, roll=card.number)
 
 
 class Looks:
@@ -41,7 +62,7 @@ class Looks:
             card = card.citing(await self._jobs.look_up(cited))
         if known := (table and messages.draw(card, table)) or last_look:
             return known
-        about = partial(look_ups.about_roll, game_id=messages.game_id, roll=card.number)
+        about = partial(_history_of(card, table), game_id=messages.game_id)
         history = await self._jobs.look_up(about) if card.is_lasting else []
         return messages.with_links(card.closed(table, history))
 
@@ -56,7 +77,7 @@ class Looks:
             look = card.forwarded(table)
         elif table and is_left_behind and live is message:
             look = card.left_behind(table, await self.of_card(messages, table, card))
-        elif table and is_open and live and live is not message:
+        elif table and (is_open or isinstance(card, EndingCard)) and live and live is not message:
             look = card.moved(table, messages.link_to(live, _("This card has moved")))
         else:
             look = await self.of_card(messages, table, card, message.last_look)
@@ -64,5 +85,7 @@ class Looks:
 
     async def _has_changed_since_a_move(self, table: Table, card: LiveCard) -> bool:
         """What is told after a move is not for those who see only the old place."""
+        if isinstance(card, EndingCard):
+            return True
         ask = partial(look_ups.has_changed_since_a_move, game_id=table.id, roll=card.number)
         return card.is_lasting and await self._jobs.look_up(ask)

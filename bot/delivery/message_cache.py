@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
+from bot.cards.story.endings import EndingCard, cards_written_on
 from bot.cards.subjects import card_at
 from bot.delivery.live_messages import UNKNOWN, GameMessages, LiveMessage
 from bot.storage.files import StorageError
@@ -64,10 +65,23 @@ class MessageCache:
         for number in _past_changed(outcome):
             with suppress(StorageError):
                 for message in _loaded(await self._rows.archived(messages.game_id, number)):
-                    if messages.live(message.card) is None:
+                    is_an_ending = isinstance(message.card, EndingCard)
+                    if messages.live(message.card) is None and not is_an_ending:
                         messages.add(message)
                         self.keep(messages)
+        for card in cards_written_on(outcome.entry):
+            await self.put_behind(messages, card)
         return messages
+
+    async def put_behind(self, messages: GameMessages, card: EndingCard) -> None:
+        """Its message is followed again, even if it had been left as history."""
+        copies = [message for message in messages.by_id.values() if message.card == card]
+        with suppress(StorageError):
+            copies += _loaded(await self._rows.archived(messages.game_id, card.number))
+        for message in copies:
+            if message.card == card:
+                messages.add(message).fall_behind()
+                self.keep(messages)
 
     async def save(self, messages: GameMessages) -> None:
         stored = [

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from bot.cards.live import LiveCard
 from bot.cards.pings import with_mentions
+from bot.cards.story.endings import EndingCard
 from bot.delivery.live_messages import LiveMessage, Token
 from bot.delivery.looks import Looks, readable_table
 from bot.delivery.message_cache import MessageCache
@@ -62,13 +63,15 @@ class Poster:
                 return
             is_open, wanted = card.is_open(table.game), owed.players if owed else ()
             pinged = card.still_awaited(table.game, wanted)
-            if not (is_open or (owed and card.is_lasting)) or (wanted and not pinged):
+            if not (is_open or card.is_lasting) or (wanted and not pinged):
                 return
             drawn = page(await self._looks.of_card(messages, table, card), 1)
             look = with_mentions(drawn, table, pinged)
             message_id, token = await self.post(table, look, channel, reply, owed)
             posted = LiveMessage(card, channel, message_id, pinged, look.fingerprint, token=token)
             message = messages.add(posted)
+            if isinstance(card, EndingCard):  # An earlier copy must not keep words that change.
+                await self._cache.put_behind(messages, card)
             if owed and not token and table.game.step > owed.step:
                 message.fall_behind(shows_anything=True)  # Its nonce may have met an earlier try.
             now = await readable_table(self._engine, game_id)

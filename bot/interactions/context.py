@@ -32,7 +32,7 @@ from bot.ui.controls import Press, UnknownControl, WrongPlace, does, key_for
 from bot.ui.form import Form
 from rules.actions.mistakes import Undo
 from rules.actions.seats import Here
-from rules.actions.step import Action, Step
+from rules.actions.step import Action, Step, check_seated
 from rules.actions.story import thread_named
 from rules.engine import Attempt
 from rules.model.base import NOBODY, find
@@ -209,6 +209,11 @@ class Context:
     def seated_step(self) -> Step:
         """The same, but only for a seated player of a game that is still going."""
         self.dry_run(Here())
+        return self.step()
+
+    def writers_step(self) -> Step:
+        """The same, for a seated player of a game that may have ended."""
+        check_seated(self.game, self.player)
         return self.step()
 
     async def post(self, card: Card | LiveCard) -> None:

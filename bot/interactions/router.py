@@ -16,6 +16,7 @@ from discord import app_commands
 from pydantic import Field, TypeAdapter, ValidationError
 
 from bot.cards.refusal import refusal_card, typed_text_card
+from bot.cards.story.endings import EndingCard
 from bot.cards.subjects import card_at
 from bot.discord_api.modals import submitted
 from bot.interactions.context import Context
@@ -101,7 +102,11 @@ class Router:
         if (press := context.press) is None:
             raise UnknownControl
         verb, arguments = press.control
-        if (card := card_at(press.address)) and card.is_lasting:
+        if (
+            (card := card_at(press.address))
+            and card.is_lasting
+            and not isinstance(card, EndingCard)
+        ):
             await context.recall(card.number)
         if context.interaction.type is discord.InteractionType.modal_submit:
             await self._submit(context, press, sent)

@@ -13,7 +13,7 @@ from functools import partial
 
 from pydantic import ValidationError
 
-from bot.storage import erasure_log, event_index, journal
+from bot.storage import endings, erasure_log, event_index, journal
 from bot.storage.compaction import DEADLINE, Compaction
 from bot.storage.database import Database, Row, Work, look_up
 from bot.storage.erasure_log import WHOLE_GAME
@@ -41,6 +41,7 @@ UPDATE past_cards SET is_behind = 1 WHERE game = ?1 AND number IN (
     AND kind IN ('rolled', 'moment', 'narrated', 'noted', 'result_changed', 'scene')
 )
 """
+_ENDINGS_FALL_BEHIND = "UPDATE past_cards SET is_behind = 1 WHERE game = ? AND number = ?"
 _CORRECTIONS_WAIT = DEADLINE / 2
 """Or every mended typo would cost a VACUUM."""
 
@@ -99,7 +100,10 @@ def blank_entries(game_id: int, authors: set[int], rows: list[Row], db: sqlite3.
             update = "UPDATE journal SET body = ? WHERE game = ? AND step = ?"
             db.execute(update, (blank, game_id, step))
             with suppress(ValidationError):
-                event_index.drop_blanked(db, game_id, Entry.model_validate_json(blank))
+                entry = Entry.model_validate_json(blank)
+                event_index.drop_blanked(db, game_id, entry)
+                numbers = [(game_id, number) for number in endings.cards_drawn_from(entry)]
+                db.executemany(_ENDINGS_FALL_BEHIND, numbers)
         if blank != body or any(f"{journal.A_STAKE}{author}," in body for author in authors):
             db.execute(_PAST_CARDS_FALL_BEHIND, (game_id, step))
 

@@ -38,6 +38,7 @@ Kind = Literal[
     "moved",
     # A character.
     "died",
+    "retired",
     "sheet",
     # Whoever wrote a note.
     "author",
@@ -53,6 +54,7 @@ _BYTES_A_ROW = 60
 def keys_of(entry: Entry) -> list[IndexKey]:
     keys = [key for event in entry.events for key in _keys_of(event, entry.session)]
     keys += [key for event in entry.events for key in _keys_of_a_text(event)]
+    keys += _keys_of_a_summary(entry)
     keys += [("loose_end", end.key) for end in loose_ends([entry])]
     return list(dict.fromkeys(keys))
 
@@ -77,8 +79,8 @@ def _keys_of(event: events.Event, session: int) -> Iterator[IndexKey]:
             yield "written_up", session
         case events.GameChanged(change="moved"):
             yield "moved", session
-        case events.CharacterChanged(change="died"):
-            yield "died", event.character.id
+        case events.CharacterChanged() if event.change == "died" or event.change == "retired":
+            yield event.change, event.character.id
         case events.Undone():
             yield "undone", event.step
         case _:
@@ -98,6 +100,16 @@ def _keys_of_a_text(event: events.Event) -> Iterator[IndexKey]:
                 yield "sheet", sheet.id
         case _:
             pass
+
+
+def _keys_of_a_summary(entry: Entry) -> Iterator[IndexKey]:
+    """An earlier release emptied a summary without erasing it, so that is a version too."""
+    for event in entry.events:
+        if isinstance(event, events.WrittenUp) and (summary := entry.notes[0]) not in entry.events:
+            yield from _keys_of_a_text(summary)
+            if event.summary is None:
+                yield "note", summary.key
+            return
 
 
 def _keys_of_a_nemesis(event: events.NemesisChanged) -> Iterator[IndexKey]:

@@ -199,11 +199,6 @@ def open_ends_at(db: sqlite3.Connection, game_id: int, step: int) -> list[LooseE
     return [end for end in loose_ends([entry]) if end.key in keys] if entry else []
 
 
-def write_up_of(db: sqlite3.Connection, game_id: int, session: int) -> events.WrittenUp:
-    entries = _latest(db, game_id, "written_up", subject=session, room=1)
-    return next(events_in(entries, events.WrittenUp), events.WrittenUp(title=None, summary=None))
-
-
 def session_at(db: sqlite3.Connection, game_id: int, moment: datetime) -> int | None:
     """The session that was being played then, if it has ended since."""
     ends = _latest(db, game_id, "session_ended", room=_A_FEW_ROLLS)

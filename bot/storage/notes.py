@@ -44,7 +44,7 @@ class KeptPost(NamedTuple):
 def note_with(db: sqlite3.Connection, game_id: int, key: str) -> KeptNote | None:
     """As it reads now, unless it has been removed or erased."""
     entry = _last(db, game_id, "note", key)
-    noted = next((e for e in events_in([entry] if entry else [], Noted) if e.key == key), None)
+    noted = next((n for n in entry.notes if n.key == key and n.note.text), None) if entry else None
     if entry is None or noted is None:
         return None
     is_open = _last(db, game_id, "loose_end", key) is not None
@@ -54,7 +54,7 @@ def note_with(db: sqlite3.Connection, game_id: int, key: str) -> KeptNote | None
 def keys_at(db: sqlite3.Connection, game_id: int, step: int) -> list[str]:
     """The keys of the notes of which this step wrote a version, in order."""
     entry = entry_at(db, game_id, step)
-    return [noted.key for noted in events_in([entry] if entry else [], Noted)]
+    return [noted.key for noted in entry.notes] if entry else []
 
 
 def notes_by(

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 
@@ -61,7 +61,7 @@ def latest_only(
         for player in table.game.everyone
         if player.character
     ]
-    versions = chain(((e.events, e.step) for e in latest if e), [(sheets, table.game.step + 1)])
+    versions = chain(((_texts_of(e), e.step) for e in latest if e), [(sheets, table.game.step + 1)])
     for events, at in versions:
         for step, later in _replaced_by(db, table.id, events, at):
             replaced[step].append(later)
@@ -70,6 +70,10 @@ def latest_only(
             with suppress(ValidationError):
                 body = superseded(Entry.model_validate_json(body), later).model_dump_json()
         yield body
+
+
+def _texts_of(entry: Entry) -> Sequence[Event]:
+    return [*entry.notes, *(event for event in entry.events if not isinstance(event, Noted))]
 
 
 def _keeps_the_story(event: Event, before: Game) -> bool:

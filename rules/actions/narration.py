@@ -99,6 +99,8 @@ def result_to_narrate(game: Game, player: int, named: int | None = None) -> Resu
 class Narrate(KeepsUndo):
     """Tell how a result came about, or rewrite one's telling."""
 
+    after_the_end = True
+
     text: str
     result: int | None = None
 
@@ -122,6 +124,8 @@ class UsePost(Narrate):
 
 
 class RemoveTelling(KeepsUndo):
+    after_the_end = True
+
     result: int
 
     def apply(self, step: Step) -> None:

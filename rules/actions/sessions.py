@@ -64,7 +64,10 @@ class EndSession(Bookkeeping):
                     session=game.session,
                 )
             )
-        event = step.emit(SessionEnded(session=game.session, tally=game.tally))
+        unraised = tuple(step.who(d.player) for d in game.doors if game.pool_of(d.player) < TOP_UP)
+        event = step.emit(
+            SessionEnded(session=game.session, tally=game.tally, at_the_door=unraised)
+        )
         for player in game.everyone:
             if character := player.in_play:
                 step.save_character(player.id, _with_longer_story(character))

@@ -1,4 +1,4 @@
-"""The story around the rolls: scenes, notes, ordinary posts, loose ends and write-ups."""
+"""The story around the rolls: scenes, notes, ordinary posts and loose ends."""
 
 from datetime import datetime
 
@@ -6,7 +6,7 @@ from rules.actions.narration import known_result
 from rules.actions.step import KeepsUndo, Step
 from rules.model import limits
 from rules.model.base import Count, find
-from rules.model.events import Noted, Post, TiedOff, WrittenUp
+from rules.model.events import Noted, Post, TiedOff
 from rules.model.phrases import N_, _
 from rules.model.refusals import NotAllowed, check_range
 from rules.model.state import Game, Key, Thread
@@ -24,6 +24,8 @@ def check_session(game: Game, session: int) -> None:
 
 class AddNote(KeepsUndo):
     """One line for the chronicle, by itself or on a result."""
+
+    after_the_end = True
 
     text: str
     result: int | None = None
@@ -84,6 +86,8 @@ class CorrectNote(KeepsUndo):
 class AddPost(KeepsUndo):
     """Add an ordinary post to the chronicle. Adding it under the same key again replaces it."""
 
+    after_the_end = True
+
     key: Key
     text: str
     posted_at: datetime
@@ -96,22 +100,6 @@ class AddPost(KeepsUndo):
         post = Post(posted_at=self.posted_at, age=self.age, persona=persona)
         step.about_session = min(self.session or 0, step.game.session)
         step.emit(Noted(key=self.key, note=Narration.write(self.text, step.by), post=post))
-
-
-class WriteUp(KeepsUndo):
-    """Give a session its title and summary. What is left as it `was` keeps its author."""
-
-    session: int
-    title: str = ""
-    summary: str = ""
-    was: WrittenUp = WrittenUp(title=None, summary=None)
-
-    def apply(self, step: Step) -> None:
-        check_session(step.game, self.session)
-        step.about_session = self.session
-        title = Name.maybe(self.title, step.by, self.was.title)
-        summary = Narration.maybe(self.summary, step.by, self.was.summary)
-        step.emit(WrittenUp(title=title, summary=summary))
 
 
 class TieOff(KeepsUndo):

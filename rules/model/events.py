@@ -316,6 +316,9 @@ class SessionEnded(Frozen):
     kind: Literal["session_ended"] = "session_ended"
     session: Count
     tally: Tally
+    at_the_door: tuple[Who, ...] = Field(
+        default=(), exclude_if=is_unset, description="Those whom it keeps from a top-up."
+    )
 
 
 class Undone(Frozen):
@@ -377,7 +380,10 @@ class Entry(Frozen):
             for event in self.events
             if isinstance(event, WrittenUp)
         )
-        return notes or [Noted(key=write_up_key(self.session, s.by), note=s) for s in summaries]
+        return notes or [
+            Noted(key=write_up_key(self.session, s.by), note=s, post=Post(posted_at=self.at, age=0))
+            for s in summaries
+        ]
 
     def with_moves(self) -> list[tuple[Event, tuple[PoolMove, ...]]]:
         """Each event, with the dice that it moved."""

@@ -1,13 +1,24 @@
 """What is left of an earlier version of a text, once its author has corrected or removed it."""
 
-from rules.model.events import CharacterChanged, Entry, Event, Narrated, Noted, TiedOff
+from rules.model.events import (
+    CharacterChanged,
+    Entry,
+    Event,
+    Narrated,
+    Noted,
+    TiedOff,
+    WrittenUp,
+    write_up_key,
+)
 
 
 def superseded(entry: Entry, later: Event) -> Entry:
-    return entry.but(events=tuple(_superseded(event, later) for event in entry.events))
+    return entry.but(
+        events=tuple(_superseded(event, later, entry.session) for event in entry.events)
+    )
 
 
-def _superseded(event: Event, later: Event) -> Event:
+def _superseded(event: Event, later: Event, session: int) -> Event:
     """Where the story still reads the earlier event, it takes the new words."""
     match event, later:
         case Narrated(narration=told), Narrated() if told and event.result == later.result:
@@ -16,6 +27,8 @@ def _superseded(event: Event, later: Event) -> Event:
             # A kept post that becomes a telling is one text, to be corrected in one place.
             post = event.post and event.post.but(persona=None)
             return event.but(note=event.note.but(text=""), post=post)
+        case WrittenUp(summary=old), Noted() if old and write_up_key(session, old.by) == later.key:
+            return event.but(summary=old.but(text=""))
         case TiedOff(), Noted() if event.key == later.key:
             return event.but(text=later.note)
         case CharacterChanged(), CharacterChanged() if event.character.id == later.character.id:

@@ -5,12 +5,13 @@ from datetime import timedelta
 from bot.lore.knights import knights
 from rules.actions.characters import Retire
 from rules.actions.crossing_off import Pledge, SplitNemesis
+from rules.actions.endings import WriteUp
 from rules.actions.mistakes import Adjust
 from rules.actions.narration import Narrate
 from rules.actions.nemeses import AddNemesis, CallNemesis, DefeatNemesis
 from rules.actions.scenes import OpenScene
 from rules.actions.sessions import EndSession
-from rules.actions.story import AddPost, WriteUp
+from rules.actions.story import AddPost
 from rules.actions.traits import AddTrait
 from rules.model import limits
 from tests.chronicle.tables import ANA, BO, CY, Table

@@ -8,12 +8,13 @@ from bot.cards.story.chronicle import stats_card
 from bot.cards.story.recap import recap_card
 from bot.chronicle.loose_ends import OpenEnds, loose_ends
 from rules.actions.characters import CreateCharacter
+from rules.actions.endings import WriteUp
 from rules.actions.erasure import Forget, erased
 from rules.actions.mistakes import Adjust
 from rules.actions.narration import Narrate
 from rules.actions.nemeses import AddNemesis
 from rules.actions.scenes import OpenScene
-from rules.actions.story import AddPost, WriteUp
+from rules.actions.story import AddPost
 from rules.actions.traits import AddTrait
 from rules.model.events import Noted, TiedOff
 from rules.model.text import Narration

@@ -23,8 +23,8 @@ from bot.ui.markdown import excerpt
 from bot.ui.markup import SPANS
 from bot.ui.paging import pages
 from bot.ui.prose import as_prose
+from rules.actions.endings import WriteUp
 from rules.actions.narration import Narrate
-from rules.actions.story import WriteUp
 from rules.model import limits
 from rules.model.text import Narration
 from rules.store import Table as Seated

@@ -45,7 +45,7 @@ class Authors:
         typed = {
             name: f"{field.get('value') or ''} {self.word(person)}".strip()
             for name, field in opened.form.items()
-            if name in ("text", "story", "name", "about", "want", "avoid", "terms")
+            if name in ("text", "story", "name", "about", "want", "avoid", "terms", "summary")
         }
         await person.submit(opened, **typed)
 
@@ -59,6 +59,7 @@ class Authors:
         person = self.rng.choice(self.seats)
         friend = self.rng.choice([p for p in self.seats if p.channel is person.channel])
         moves = [self.roll, self.edit, self.share, self.write] * 2 + [self.fight, self.pause]
+        moves += [self.write_up, self.retire]
         await self.rng.choice(moves)(person, friend)
 
     async def roll(self, person, friend):
@@ -89,6 +90,17 @@ class Authors:
                 await self.fill(person, await person.run("character edit"))
             case "scene":
                 await person.run("session scene", title=word)
+
+    async def write_up(self, person, _friend):
+        recap = (await person.run("session recap", private=True)).card
+        await self.fill(person, await person.press("Write it up", recap))
+
+    async def retire(self, person, _friend):
+        await person.run("character retire")
+        card = (await person.press("Retire")).public[0]
+        await person.create(self.word(person), f"{self.word(person)} +1", self.word(person))
+        for _ in range(self.rng.randint(1, 2)):
+            await self.fill(person, await person.press("Epilogue", card))
 
     async def fight(self, person, friend):
         await self.nemesis(person, "call", text=self.word(person))

@@ -11,6 +11,7 @@ from rules.actions.casting import Cast
 from rules.actions.characters import CreateCharacter, EditCharacter, Ready, Retire, SetDraftBonus
 from rules.actions.crossing_off import CallOff, Pledge, SplitNemesis
 from rules.actions.deaths_door import AcceptDeath, FinalRoll, HoldDeadly, Stake, may_be_deadly
+from rules.actions.endings import WriteEpilogue, WriteUp
 from rules.actions.erasure import Enrol, Forget
 from rules.actions.importing import Claim
 from rules.actions.intentions import Declare, Gamble, Nudge, Revise, Withdraw
@@ -34,7 +35,7 @@ from rules.actions.seats import EndGame, Here, Join, Leave, MarkAway, Remove, Se
 from rules.actions.sessions import Begin, CallTheRoll, EndSession
 from rules.actions.settings import ChangeSettings, settings_of
 from rules.actions.step import Action
-from rules.actions.story import AddNote, AddPost, CorrectNote, TieOff, WriteUp
+from rules.actions.story import AddNote, AddPost, CorrectNote, TieOff
 from rules.actions.suggestions import RevealLists, SuggestTrait, TakeSuggestion, TellIt, WriteList
 from rules.actions.tidings import AdoptHeir, HearOf, LiveOn
 from rules.actions.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait
@@ -482,6 +483,13 @@ class Mover:
                 TieOff(key=f"n{self.game.last_id}", text=Narration(text="A debt", by=by)),
             ]
         )
+
+    @move(0.5)
+    def write_an_epilogue(self):
+        """The game does not keep a character who has left it, so this one is made up."""
+        by = self.anyone()
+        who = Who(player=by, character=self.game.last_id + 1, name=Name(text="Gone", by=by))
+        return by, WriteEpilogue(who=who, text=self.maybe_text(limits.NARRATION))
 
     @move(1.5)
     def correct_note(self):

@@ -1,13 +1,12 @@
 """What the channel is told about a character."""
 
-from bot.cards import buttons
 from bot.cards.announcement import Announcement, add_event
 from bot.cards.character.brought import ApprovalPing, BroughtCard
 from bot.cards.character.card import CharacterCard
 from bot.cards.character.parts import low_pool_warning, too_many_traits
 from bot.cards.character.pings import ListenPing, ListsPing
 from bot.cards.names import pool_lines
-from bot.ui.card import Card, lines, paragraphs, rows
+from bot.ui.card import Card, lines, paragraphs
 from bot.ui.markup import escape
 from bot.ui.prose import as_prose, quoted
 from rules.actions.suggestions import still_listening
@@ -29,11 +28,8 @@ def _changed(event: events.CharacterChanged, news: Announcement) -> None:
             news.update(card, _("**{name}** enters play.", name=name))
         case "edited":
             news.say(_edited(news, event))
-        case "retired":
-            ways_in = rows(*buttons.ways_in())
-            news.say(Card(_("**{name}** leaves the story alive.", name=name), controls=ways_in))
-        case "died" | "faded":
-            pass  # The result says so, or the player's leaving.
+        case "retired" | "died" | "faded":
+            pass  # `card_that_closes` says so, or the result, or the player's leaving.
 
 
 @add_event.register

@@ -22,9 +22,11 @@ class CharacterCard(LiveCardOf[Played]):
     label = N_("A character")
     is_essential = True
     keeps_more_open = True
+    outlasts_the_game = True
 
     def _find(self, game: Game) -> Played | None:
-        return played(game, self.number)
+        found = played(game, self.number)
+        return None if found and game.ended and found[1].draft else found
 
     def _draw(self, table: Table, subject: Played) -> Card:
         """In play it leaves out the Pool, which would cost an edit at every roll."""
@@ -37,7 +39,9 @@ class CharacterCard(LiveCardOf[Played]):
         return Card(
             head=heading(game, player, character, state),
             body=whole if height_of(*whole) <= _MOST_LINES else in_short(character, _MOST_LINES),
-            controls=rows(
+            controls=rows(buttons.sheet())
+            if game.ended
+            else rows(
                 buttons.new_scene(game, character.id, "primary"),
                 buttons.new_conflict()._replace(style="primary" if game.gm else "secondary"),
                 buttons.sheet(),

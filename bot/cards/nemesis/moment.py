@@ -38,7 +38,7 @@ class MomentCard(LastingCard[Moment]):
         ]
         teller = small(joined(facts, " · "))
         button = Button(_("Edit") if told else _("Narrate"), does("narrate", moment.id))
-        is_a_turn = moment.change in ("called", "defeated")
+        is_a_turn = moment.change in ("called", "defeated") and not table.game.ended
         onward = (buttons.new_conflict(), buttons.new_scene(table.game, moment.id)) * is_a_turn
         return Card(
             head=lines(small("↩️ " + _("This was undone.")) if moment.is_undone else head, teller),

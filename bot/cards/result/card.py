@@ -77,6 +77,8 @@ class ResultCard(LastingCard[Result]):
 
     def _more(self, table: Table, result: Result, player: int) -> Card:
         game = table.game
+        if game.ended:
+            return past_result_card(game, result)
         is_judge = player in judges(game, result) and player not in result.objectors
         may_end = is_judge and is_standing_victory(result) and player != result.narrator
         may_doom = is_judge or player == result.roller

@@ -1,19 +1,14 @@
 """What the channel is told about a session's end and its corrections."""
 
-from bot.cards import buttons
 from bot.cards.announcement import Announcement, add_event
-from bot.cards.names import character_name, pool_lines
 from bot.cards.nemesis.announcements import cards_brought_back
 from bot.cards.session.roll_call import RollCallCard, RollCallPing
 from bot.cards.session.undoing import what_undo_changes
-from bot.cards.table.card import tally_in_words
-from bot.ui.card import Button, Card, lines, paragraphs, rows
-from bot.ui.controls import does
-from bot.ui.markup import escape, small
+from bot.ui.card import lines
+from bot.ui.markup import escape
 from rules.model import events
 from rules.model.attention import is_idle
-from rules.model.phrases import N_, _, listed
-from rules.model.rulesets import TOP_UP
+from rules.model.phrases import N_, _
 
 
 @add_event.register
@@ -59,19 +54,4 @@ def _adjusted(event: events.Adjusted, news: Announcement) -> None:
 
 @add_event.register
 def _ended(event: events.SessionEnded, news: Announcement) -> None:
-    game, moves = news.game, news.moves_of(event)
-    low = [door.player for door in game.doors if game.pool_of(door.player) < TOP_UP]
-    unraised = _(
-        "No top-up at death’s door: {names}.",
-        names=listed(character_name(game, player) for player in low),
-    )
-    ended = Card(
-        head=lines(
-            "### 🌙 " + _("Session {session} ends", session=event.session),
-            _("It brought {tally}.", tally=tally_in_words(event.tally)),
-        ),
-        body=paragraphs(lines(pool_lines(moves), unraised if low else None)),
-        foot=small(_("Session {session} has begun.", session=event.session + 1)),
-        controls=rows(Button(_("Chronicle"), does("chronicle")), buttons.roll_call()),
-    )
-    news.say(ended)
+    """`card_that_closes` gives its card."""

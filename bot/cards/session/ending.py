@@ -1,15 +1,18 @@
-"""The question before a session ends, which names all that would end with it."""
+"""The question before a session or a game ends, which names all that would end with it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.cards import buttons
 from bot.cards.live import PrivateCardOf, Terms, agreeing_to
 from bot.cards.names import character_name, nemesis_name
 from bot.cards.refusal import question_card
-from bot.ui.card import Button, Card, lines
+from bot.ui.card import Button, Card, lines, rows
 from bot.ui.controls import does
 from bot.ui.markup import escape
 from rules.model.phrases import N_, _, listed, ngettext
 from rules.model.rulesets import TOP_UP
-from rules.model.state import Game
+from rules.model.state import Game, Moment, Result
 from rules.store import Table
 
 _UNTOLD_NAMED = 3
@@ -18,6 +21,7 @@ _UNTOLD_NAMED = 3
 class EndingQuestion(PrivateCardOf[Game]):
     kind = "ending"
     label = N_("The session’s end")
+    offers_the_end = True
 
     def _find(self, game: Game) -> Game:
         return game
@@ -30,12 +34,20 @@ class EndingQuestion(PrivateCardOf[Game]):
             buttons.write_up(game.session),
         )
 
+    def _more(self, table: Table, game: Game, player: int) -> Card:
+        card = super()._more(table, game, player)
+        if player != game.host or not self.offers_the_end:
+            return card
+        for_good = Button(_("End the story"), does("ask_end_game"))
+        return replace(card, controls=(*card.controls, *rows(for_good)))
+
     def _terms(self, game: Game, subject: Game) -> Terms:
         return agreeing_to(tuple(_costs(game)), "end_session")
 
 
 class UnendedQuestion(EndingQuestion):
     kind = "unended"
+    offers_the_end = False
 
     def _draw(self, table: Table, game: Game) -> Card:
         return question_card(
@@ -44,6 +56,24 @@ class UnendedQuestion(EndingQuestion):
             Button(_("End session"), does("end_session", game.session), "primary"),
             Button(_("Stay in session {session}", session=game.session), does("carry_on")),
         )
+
+
+def end_question(game: Game, recent: Sequence[Result | Moment]) -> Card:
+    untold = [each.roll for each in recent if isinstance(each, Result) and each.is_untold]
+    names = [f"{escape(roll.who.name)} ({_(roll.facts.label)})" for roll in untold]
+    if names[_UNTOLD_NAMED:]:
+        names = [*names[-_UNTOLD_NAMED:], _("earlier results")]
+    return question_card(
+        _("End {game} for good?", game=escape(game.name)),
+        lines(
+            _("No die moves after that. You can still tell results and write epilogues."),
+            _("📖 Still untold, though that can wait: {names}.", names=listed(names))
+            if names
+            else None,
+            _("Its chronicle is kept. To stop for tonight, use `/poolaris session end` instead."),
+        ),
+        Button(_("End game"), does("end_game"), "danger"),
+    )
 
 
 def _costs(game: Game) -> list[str]:

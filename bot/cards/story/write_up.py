@@ -1,32 +1,30 @@
-"""Write it up: a session's title and summary, and the results that are still to tell."""
+"""Write it up: what one will remember of a session, and the results that are still to tell."""
 
 from bot.cards.result.questions import result_option
+from bot.cards.rewriting import rewriting
 from bot.chronicle.recall import tellables_in
 from bot.ui.card import Button, Card, controls, lines, menu, row, when
 from bot.ui.controls import does
 from bot.ui.form import Field, Form, as_typed
 from bot.ui.markup import escape, small
 from rules.model import limits
-from rules.model.events import Entry, WrittenUp
+from rules.model.events import Entry
 from rules.model.phrases import _, ngettext
-from rules.model.state import Result
+from rules.model.state import Game, Result
+from rules.model.text import Name, Narration
 from rules.store import Table
 
 _LISTED = 5
 
 
-def write_up_form(session: int, was: WrittenUp) -> Form:
-    hint = _("It opens the recap and the chapter. What is untold is listed next.")
+def write_up_form(
+    game: Game, player: int, session: int, title: Name | None, own: Narration | None
+) -> Form:
+    hint = _("Your own words open the recap and the chapter. Empty it to remove them.")
+    question = _("What will you remember?")
     fields = (
-        Field("title", _("Title"), value=as_typed(was.title)),
-        Field(
-            "summary",
-            _("What happened?"),
-            limits.NARRATION,
-            as_typed(was.summary),
-            hint,
-            has_lines=True,
-        ),
+        Field("summary", question, limits.NARRATION, as_typed(own), hint, has_lines=True),
+        rewriting(Field("title", _("Title")), title, game, player),
     )
     return Form(
         _("Write up session {session}", session=session), does("edit_write_up", session), fields
@@ -51,7 +49,7 @@ def written_up_card(session: int, table: Table, entries: list[Entry]) -> Card:
             menu(_("Narrate or note one"), does("past_result"), options),
             row(
                 when(
-                    session == game.session and game.tally.rolls,
+                    session == game.session and game.tally.rolls and not game.ended,
                     Button(_("End session"), does("ask_end"), "primary"),
                 )
             ),

@@ -5,7 +5,7 @@ from bot.cards.announcement import Announcement, add_event
 from bot.cards.names import player_name
 from bot.cards.table.card import TableCard
 from bot.cards.table.settings import setting_in_words
-from bot.cards.table.welcome import WelcomeCard, ended_card, latecomers_welcome
+from bot.cards.table.welcome import WelcomeCard, latecomers_welcome
 from bot.ui.card import Card, lines, rows
 from bot.ui.markup import escape
 from rules.model import events
@@ -16,9 +16,7 @@ from rules.model.state import Settings
 
 @add_event.register
 def _game_changed(event: events.GameChanged, news: Announcement) -> None:
-    if event.change == "ended":
-        news.say(ended_card(news.game))
-    elif event.change != "moved":  # A move posts the open cards of every subject.
+    if event.change in ("started", "imported"):  # `announce` posts the cards of a move or an end.
         news.post(WelcomeCard())
 
 

@@ -3,10 +3,8 @@
 from bot.cards import buttons
 from bot.cards.help.topics import how_a_roll_goes
 from bot.cards.live import LiveCardOf
-from bot.cards.refusal import question_card
 from bot.cards.table.card import claim_menu, name_and_roles
-from bot.ui.card import Button, Card, Tone, controls, lines, paragraphs, row, rows, when
-from bot.ui.controls import does
+from bot.ui.card import Card, controls, lines, paragraphs, row, when
 from bot.ui.markup import escape, small
 from rules.model import limits
 from rules.model.phrases import N_, _, duration, joined, listed
@@ -72,27 +70,6 @@ def latecomers_welcome(game: Game, player: int) -> Card:
             row(*buttons.ways_in()) if is_new else None,
             row(buttons.previously(game), buttons.how_to_play()),
         ),
-    )
-
-
-def end_question(game: Game) -> Card:
-    return question_card(
-        _("End {game} for good?", game=escape(game.name)),
-        _("Its chronicle is kept. To stop for tonight, use `/poolaris session end` instead."),
-        Button(_("End game"), does("end_game"), "danger"),
-    )
-
-
-def ended_card(game: Game) -> Card:
-    return Card(
-        head="### " + _("{game} has ended", game=escape(game.name)),
-        body=(_("Its chronicle is kept. A new game can start in this channel."),),
-        controls=rows(
-            Button(_("Chronicle"), does("chronicle"), "primary"),
-            Button(_("Export"), does("export")),
-            Button(_("Delete"), does("ask_delete"), "danger"),
-        ),
-        tone=Tone.ASH,
     )
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from bot.cards.conflict.card import ConflictCard
 from bot.cards.live import LiveCard, PrivateCardOf
 from bot.cards.pings import with_mentions
+from bot.cards.story.endings import GameEndCard, RetirementCard, SessionEndCard
 from bot.cards.subjects import announce, open_cards
 from bot.discord_api.emoji import Emoji
 from bot.hosting.doctor.asked_for import asked_for, of_one_size, unannounced
@@ -16,6 +17,7 @@ from bot.hosting.doctor.sample_game import SIZES, Script, Size
 from bot.ui.card import Card, Menu, Row
 from bot.ui.controls import LARGEST_NUMBER
 from bot.ui.paging import pages
+from rules.model.events import CharacterChanged, events_in
 from rules.store import Outcome
 
 NO_GAME = LARGEST_NUMBER + 1
@@ -49,6 +51,10 @@ async def _cards(size: Size, bot: int, portrait: str) -> AsyncIterator[tuple[str
     table, entries = outcomes[-1].table, [outcome.entry for outcome in outcomes]
     for shown in (*_played(outcomes), *asked_for(table, entries).items()):
         yield shown
+    changes = events_in(entries, CharacterChanged)
+    retired = [RetirementCard(e.character.id) for e in changes if e.change == "retired"]
+    for ending in (SessionEndCard(1), GameEndCard(), *retired):
+        yield ending.kind, ending.closed(table, entries)
     for kind, card in _played(await Script(size, NO_GAME, bot).play_with_a_gm()):
         if kind == ConflictCard.kind:
             yield f"{kind} with a GM", card

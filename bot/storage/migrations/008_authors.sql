@@ -2,7 +2,7 @@
 INSERT INTO event_index
 SELECT game, json_extract(value, '$[0]'), step, json_extract(value, '$[1]')
 FROM journal, json_each(index_keys(CAST(body AS BLOB)))
-WHERE is_story AND json_extract(value, '$[0]') IN ('note', 'author', 'told_by_post', 'sheet')
+WHERE is_story AND json_extract(value, '$[0]') IN ('note', 'author', 'told_by_post', 'sheet', 'retired')
 ON CONFLICT DO NOTHING;
 
 -- The records of the erasure log that this database has acted on: see erasure_log.py.
