@@ -27,8 +27,9 @@ async def test_an_evening_on_voice_goes_from_start_to_the_book_by_buttons(evenin
         if person is not ann:
             await person.press("Join")
         await person.press("Ready-made")
-        await person.choose(verb("view_knight"), 0)
+        await person.choose(verb("view_knight"), people.index(person))
         await person.press(verb("pick"))
+        await person.press(verb("ready"))
     conflict = (await ann.fill("New conflict", want="hold the bridge")).card
     for person in others:
         await person.press("Accept", conflict)
@@ -43,7 +44,6 @@ async def test_an_evening_on_voice_goes_from_start_to_the_book_by_buttons(evenin
         moment = await person.fill("Write it up", ending, summary=f"Moment {number}")
         epilogue = await person.fill("Epilogue", ending, text=f"Legend {number}")
         assert moment.public == epilogue.public == []
-    print(ending.text, ending.buttons)
     assert in_order(ending.text, *(f"Legend {n}" for n in range(4)), "Ann, Bo, Cy and Di")
     assert (await ann.press("Chronicle", ending)).card.files
     book = (await ann.book()).partition("## Session 1")[2]
@@ -62,7 +62,6 @@ async def test_a_write_up_is_its_authors_alone(evening, table, forgotten):
     opened = await bo.press("Write it up", card)
     assert not any(field.get("value") for field in opened.form.values())
     assert (await bo.submit(opened, summary="The mare bolted")).public == []
-    print(card.text, card.buttons)
     assert in_order(card.text, "Ann: The ice sang", "Bo: The mare bolted")
     assert "Thin ice" in await cy.book()
 
@@ -102,7 +101,7 @@ async def test_each_stored_summary_stays_its_authors_in_its_latest_version(eveni
             {"kind": "written_up", "title": None, "summary": {"text": text, "by": by}}
         ]
     heir = await imported(evening, "Heir", json.dumps(stored))
-    await heir.claim(stored["game"]["players"][0]["character"]["name"]["text"])
+    await heir.claim("Vega")
 
     assert in_order(await heir.book(), "Fair copy", "A friend’s")
     assert "Early draft" not in str(await exported(heir))
@@ -139,7 +138,6 @@ async def test_the_ending_card_follows_epilogues_and_forget_me(evening, table):
     sheet = next(m for m in reversed(evening.messages()) if "Born in a storm." in m.text)
     first = await end_game(ann)
     await bo.fill("Epilogue", first, text="As a kind one")
-    print(first.text)
     assert in_order(first.text, "Newcomer", "As a kind one", "retired", "The Duke", "the key?")
     assert "Born in a storm." in sheet.text
     assert sheet.buttons == ["Sheet"]

@@ -33,10 +33,13 @@ class Authors:
             await people[0].at(channel).run("start", name=self.word(people[0]))
             await people[0].at(channel).run("game settings", gallery=True)
             for person in people:
-                traits = "\n".join(f"{self.word(person)} +1" for _ in range(3))
-                await person.at(channel).create(self.word(person), traits, self.word(person))
+                await self.create(person.at(channel))
         self.seats = [p.at(self.channels[0]) for p in self.people[:3]]
         self.seats += [p.at(self.channels[1]) for p in self.people[2:]]
+
+    async def create(self, person):
+        traits = "\n".join(f"{self.word(person)} +1" for _ in range(3))
+        await person.create(self.word(person), traits, self.word(person))
 
     async def fill(self, person, opened):
         """As people do: what the form comes with is added to, and the rest is typed."""
@@ -98,7 +101,7 @@ class Authors:
     async def retire(self, person, _friend):
         await person.run("character retire")
         card = (await person.press("Retire")).public[0]
-        await person.create(self.word(person), f"{self.word(person)} +1", self.word(person))
+        await self.create(person)
         for _ in range(self.rng.randint(1, 2)):
             await self.fill(person, await person.press("Epilogue", card))
 
