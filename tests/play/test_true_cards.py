@@ -374,7 +374,7 @@ async def test_erased_nemeses_are_listed_by_the_names_that_commands_take(table):
         await ann.run("nemesis escape", name=name)
 
 
-async def test_ending_a_game_closes_every_card(evening, table):
+async def test_ending_a_game_leaves_only_the_controls_that_read_or_write(evening, table):
     ann, bo, _ = table
     await ann.run("nemesis add", name="Hrim")
     result = await ann.roll(4, gamble=1)
@@ -383,6 +383,8 @@ async def test_ending_a_game_closes_every_card(evening, table):
     await ann.run("game end")
     await ann.press("End game")
     assert [m.buttons for m in evening.messages() if m.controls and not m.pinged] == [
-        ["Chronicle", "Export", "Delete"]
+        *[["Sheet"]] * 3,
+        ["Narrate", "More"],
+        ["Epilogue", "Write it up", "Chronicle", "Export", "Delete"],
     ]
-    assert not result.controls
+    assert (await bo.more(result)).buttons == ["Narrate", "Note"]
