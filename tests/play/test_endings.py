@@ -48,7 +48,7 @@ async def test_an_evening_on_voice_goes_from_start_to_the_book_by_buttons(evenin
     assert (await ann.press("Chronicle", ending)).card.files
     book = (await ann.book()).partition("## Session 1")[2]
     assert in_order(book, *(f"Moment {n}" for n in range(4)), "hold the bridge")
-    assert in_order(book.rpartition("\n## ")[2], *(f"Legend {n}" for n in range(4)))
+    assert in_order(book, "## Epilogues", *(f"Legend {n}" for n in range(4)), "## Colophon")
     await check_channel(evening)
 
 

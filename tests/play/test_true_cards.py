@@ -387,4 +387,5 @@ async def test_ending_a_game_leaves_only_the_controls_that_read_or_write(evening
         ["Narrate", "More"],
         ["Epilogue", "Write it up", "Chronicle", "Export", "Delete"],
     ]
-    assert (await bo.more(result)).buttons == ["Narrate", "Note"]
+    assert not result.controls
+    assert (await bo.press("More")).card.buttons == ["Narrate", "Note"]
