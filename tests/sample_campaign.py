@@ -164,7 +164,7 @@ async def a_night_on_voice(evening, ann, bo, cy):
     assert evening.tongue.shows("Told by {player}").format(player="Bo") in death.text
     await ann.run("nemesis escape", name="The Alderman")
     remembered = {
-        cy: "The summons came due, and Torhal answered it.",
+        cy: "Torhal answered his summons.",
         ann: "Six dice, and not one star.",
         bo: "Wick stopped humming.",
     }
