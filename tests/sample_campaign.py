@@ -215,13 +215,31 @@ async def play(evening):
     players = await gather(evening)
     for night in (a_night_in_writing, a_night_on_voice, a_last_night):
         await night(evening, *players)
-    return {form: await players[0].book(form) for form in SUFFIXES}
+
+
+async def finish(evening):
+    """End the game with an epilogue from each player, and return its books."""
+    ann, bo, cy = evening.people.values()
+    await ann.run("game end")
+    ending = (await ann.press(verb("end_game"))).public[0]
+    epilogues = {
+        ann: "They hung a new bell at Ossery and asked her to ring it. She said that she had "
+        "been right once, and that it was enough. She lives on the far shore, and sleeps late.",
+        bo: "Maerith never did spend the last of the light. Wick has the spear now, and uses it "
+        "to read by.",
+        cy: "One very cold night Senneth set out along a road that is on none of her maps. She "
+        "took supplies for two. In spring, *both* bowls came back washed.",
+    }
+    for player, words in epilogues.items():
+        await player.fill(verb("edit_epilogue"), ending, text=words)
+    return {form: await ann.book(form) for form in SUFFIXES}
 
 
 async def main():
     with tempfile.TemporaryDirectory() as folder:
         async with Evening(Path(folder, "sample.db")) as evening:
-            books = await play(evening)
+            await play(evening)
+            books = await finish(evening)
     for form, book in books.items():
         content = book if isinstance(book, bytes) else book.encode()
         (DOCS / f"sample-chronicle.{SUFFIXES[form]}").write_bytes(content)

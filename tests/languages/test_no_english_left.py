@@ -38,12 +38,13 @@ def words_of(page):
 
 
 async def test_a_campaign_and_its_books(evening):
-    books = await sample_campaign.play(evening)
+    await sample_campaign.play(evening)
     ann = evening.people["Ann"]
     for command in ("game stats", "game list", "game settings", "nemesis list"):
         await ann.run(command)
-    for command in ("odds", "privacy", "inspire", "session start", "game export", "game end"):
+    for command in ("odds", "privacy", "inspire", "session start", "game export"):
         await ann.run(command)
+    books = await sample_campaign.finish(evening)
     assert english_sent(evening) == set()
 
     with zipfile.ZipFile(io.BytesIO(books["epub"])) as epub:
