@@ -11,8 +11,20 @@ from rules.model.events import Entry
 
 def readable_sessions(entries: list[Entry]) -> list[Session]:
     """Give it entries that `StandIns` has filled."""
-    sessions = (replace(told, scenes=list(_scenes(told))) for told in retell(entries))
-    return [told for told in sessions if told.scenes or told.title or told.write_ups]
+    sessions: list[Session] = []
+    for told in (replace(told, scenes=list(_scenes(told))) for told in retell(entries)):
+        if sessions and is_only_the_end(told):
+            *earlier, last = sessions[-1].scenes or [Scene(None, [])]
+            sessions[-1].scenes = [*earlier, replace(last, items=[*last.items, *told.items])]
+        elif told.scenes or told.title or told.write_ups:
+            sessions.append(told)
+    return sessions
+
+
+def is_only_the_end(session: Session) -> bool:
+    """A game that is ended between sessions ends with the last one that was played."""
+    kinds = [isinstance(item, Aside) and item.kind for item in session.items]
+    return kinds == ["ended"] and not (session.title or session.write_ups)
 
 
 def _scenes(session: Session) -> Iterator[Scene]:

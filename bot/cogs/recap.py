@@ -6,7 +6,6 @@ from bot.cards.story.recap import ENDS_IN_A_RECAP, has_story, recap_card
 from bot.cogs.base import SESSION_GROUP, Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
-from bot.storage import look_ups
 from bot.storage.earlier_ends import open_before
 from bot.storage.journal import Topic
 from bot.ui.card import Card

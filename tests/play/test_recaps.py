@@ -136,6 +136,19 @@ async def test_the_top_up_is_last_when_play_was_in_a_thread(evening, table):
         assert in_order(await ann.book(form), *order)
 
 
+async def test_a_game_that_is_ended_between_sessions_ends_with_the_last_one_played(table):
+    ann, _, _ = table
+    await ann.roll(want="hold the bridge")
+    await ann.end_session()
+    await ann.run("game end")
+    await ann.press("End game")
+
+    book = await ann.book()
+    assert in_order(book, "## Session 1", "hold the bridge", "Here the story ends.")
+    assert "Session 2" not in book
+    assert "hold the bridge" in (await ann.run("session recap")).text
+
+
 async def test_a_recap_has_the_loose_ends_that_were_open_at_its_sessions_end(table):
     ann, bo, _ = table
     await bargained(ann, bo, "the mare is lost")

@@ -12,7 +12,7 @@ from bot.chronicle import captions
 from bot.chronicle.loose_ends import OpenEnds, loose_ends
 from bot.chronicle.phrases import written
 from bot.chronicle.players import Players
-from bot.chronicle.readable import readable_sessions
+from bot.chronicle.readable import is_only_the_end, readable_sessions
 from bot.chronicle.stand_ins import StandIns
 from bot.chronicle.story_items import Aside, AsideKind, Beat, Note, Session, StoryItem
 from bot.ui.card import Button, Card, lines, rows, when
@@ -121,7 +121,8 @@ def recap_card(
 
 
 def has_story(session: int, table: Table, entries: list[Entry]) -> bool:
-    return _session(session, StandIns(table.game), entries) is not None
+    told = _session(session, StandIns(table.game), entries)
+    return told is not None and not is_only_the_end(told)
 
 
 def _session(number: int, stand_ins: StandIns, entries: list[Entry]) -> Session | None:
