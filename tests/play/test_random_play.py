@@ -250,6 +250,7 @@ async def test_so_it_is_in_a_campaign_that_shares_villains_and_moves(evening, se
     await ann.run("nemesis add", name="Hrim", bonus=2, party=True)
     await cy.submit(await cy.run("character bring"), name="Sir Cy", pool="3", nemeses="Hrim")
     await ann.run("declare", player=bo, want="jump")
+    await bo.run("session start")
     channels, seen = [evening.channel], set()
     for turn in range(1, 121):
         here = channels[-1]

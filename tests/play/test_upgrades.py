@@ -60,6 +60,7 @@ class Upgrade:
             for table in {"snapshots", "undo", rows}.intersection(tables):
                 query(database, f"UPDATE {table} SET body = replace(body, '{old}', '{new}')")
         query(database, f"UPDATE games SET server = {evening.server.id}")
+        query(database, "UPDATE accounts SET account = -account")  # One may be a new id already.
         for player, person in enumerate(self.people, start=1):
             query(database, f"UPDATE accounts SET account = {person.id} WHERE player = {player}")
         for game, address, channel, message in self._cards_in(rows):

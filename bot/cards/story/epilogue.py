@@ -1,7 +1,7 @@
 """The form for a character's epilogue."""
 
 from bot.ui.controls import does
-from bot.ui.form import Field, Form, as_typed
+from bot.ui.form import LONGEST_TITLE, Field, Form, as_typed
 from rules.model import limits
 from rules.model.phrases import _
 from rules.model.state import Game, Who
@@ -16,4 +16,5 @@ def epilogue_form(game: Game, who: Who, was: Narration | None) -> Form:
     )
     hint = _("It closes the chronicle. Empty it to remove it.")
     text = Field("text", question, limits.NARRATION, as_typed(was), hint, has_lines=True)
-    return Form(_("Epilogue: {name}", name=who.name), does("edit_epilogue", who.character), (text,))
+    heading = _("Epilogue: {name}", name=who.name)[:LONGEST_TITLE]
+    return Form(heading, does("edit_epilogue", who.character), (text,))
