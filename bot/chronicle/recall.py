@@ -20,6 +20,7 @@ def tellables_in(entries: list[Entry]) -> list[Result | Moment]:
 def _recalled(beat: Beat, session: int) -> Result:
     facts = {each.name: getattr(beat, each.name) for each in fields(beat)}
     facts["notes"] = beat.notes[-limits.NOTES_SHOWN :]
+    facts["earlier_notes"] = len(beat.notes) - len(facts["notes"])
     return Result(**facts, place=0, session=session, has_expired=True)
 
 

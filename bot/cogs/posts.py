@@ -48,7 +48,7 @@ class PostsCog(Cog):
 
 
 async def _take(context: Context, message: discord.Message, use: Use) -> None:
-    context.seated_step()
+    context.writers_step()
     is_a_proxys = is_proxied(message, context.interaction)
     if message.author.id != context.account and not is_a_proxys:
         raise NotAllowed(_("You can add only your own posts. Ask its author to add this one."))

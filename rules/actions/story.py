@@ -9,7 +9,7 @@ from rules.model.base import Count, find
 from rules.model.events import Noted, Post, TiedOff
 from rules.model.phrases import N_, _
 from rules.model.refusals import NotAllowed, check_range
-from rules.model.state import Game, Key, Thread
+from rules.model.state import Game, Key, Result, Thread
 from rules.model.text import Line, Name, Narration, Text
 
 
@@ -35,11 +35,16 @@ class AddNote(KeepsUndo):
         note = Narration(text=Line.write(self.text, step.by).text, by=step.by)
         if self.result is not None:
             result = known_result(step.game, self.result)
-            step.save(result.but(notes=(*result.notes, note)[-limits.NOTES_SHOWN :]))
+            step.save(_with_notes(result, [*result.notes, note], result.earlier_notes))
             step.about_session = result.session
         step.emit(
             Noted(key=f"n{step.new_id()}", result=self.result, note=note, is_loose=self.is_loose)
         )
+
+
+def _with_notes(result: Result, notes: list[Narration], earlier: int) -> Result:
+    kept = tuple(notes[-limits.NOTES_SHOWN :])
+    return result.but(notes=kept, earlier_notes=earlier + len(notes) - len(kept))
 
 
 def check_is_author(game: Game, player: int, text: Text) -> None:
@@ -72,10 +77,12 @@ class CorrectNote(KeepsUndo):
             )
         note = Narration(text=written.text if written else "", by=step.by)
         if result := find(step.game.results, was.result):
-            notes = list(result.notes)
+            notes, earlier = list(result.notes), result.earlier_notes
             if was.note in notes:
                 notes.remove(was.note)
-            step.save(result.but(notes=(*notes, *[note] * bool(written))[-limits.NOTES_SHOWN :]))
+            else:
+                earlier = max(earlier - 1, 0)
+            step.save(_with_notes(result, notes + [note] * bool(written), earlier))
         if scene := find(step.game.scenes, was.scene):
             step.save(scene.but(opening=note if written else None))
         step.about_session = self.session

@@ -318,6 +318,7 @@ class Result(Tellable):
     turn: Turn | None = None
     is_withheld: bool = Field(default=False, description="Cut short, and not yet rewritten.")
     notes: tuple[Narration, ...] = Field(default=(), max_length=limits.NOTES_SHOWN)
+    earlier_notes: Count = Field(default=0, exclude_if=is_unset, description="Beyond those kept.")
     scene: Id = Field(default=0, exclude_if=is_unset, description="The one that it was cast in.")
     remind_at: AwareDatetime | None = None
     passed_in: Count = Field(

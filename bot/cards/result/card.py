@@ -137,6 +137,7 @@ def _roll_card(game: Game, result: Result, *news: str | None) -> Card:
     )
     books = lines(counted, pools) if "\n" in pools else joined([counted, pools], " · ")
     notes = (note_line(player_name(game, note.by), note) for note in result.notes)
+    more = small(more_notes(result.earlier_notes)) if result.earlier_notes else None
     return Card(
         head=lines(
             _heading(roll),
@@ -146,13 +147,19 @@ def _roll_card(game: Game, result: Result, *news: str | None) -> Card:
             facing(roll.foes or foes_of(game, result)),
         ),
         pictures=dice_of(game, roll),
-        body=paragraphs(lines(small(books), *news), lines(*notes)),
+        body=paragraphs(lines(small(books), *news), lines(*notes, more)),
         tone=tone_of(roll),
     )
 
 
 def note_line(author: str, note: Narration) -> str:
     return "📝 " + _("{player}: {note}", player=author, note=excerpt(note, limits.LINE))
+
+
+def more_notes(count: int) -> str:
+    return "📝 " + ngettext(
+        "{count} more note is in the chronicle.", "{count} more notes are in the chronicle.", count
+    )
 
 
 def tone_of(roll: Roll) -> Tone:

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from bot.cards import buttons
 from bot.cards.help.waiting import waiting_for
-from bot.cards.result.card import note_line, outcome_and_want, outcome_label
+from bot.cards.result.card import more_notes, note_line, outcome_and_want, outcome_label
 from bot.cards.story.loose_ends import loose_end_line, loose_ends_button
 from bot.chronicle import captions
 from bot.chronicle.loose_ends import OpenEnds, loose_ends
@@ -254,7 +254,7 @@ def _item(players: Players, item: StoryItem, detail: _Detail) -> str:
             shown = _last(item.notes, detail.notes)
             notes = [note_line(escape(players.name(note.by)), note) for note in shown]
             if more := len(item.notes) - len(shown):
-                notes.append(small(_more_notes(more)))
+                notes.append(small(more_notes(more)))
             if prose:
                 told_by = _("told by {player}", player=escape(captions.teller(item, players)))
                 return lines(prose, small(joined([*facts, escape(want), told_by], " · ")), *notes)
@@ -264,12 +264,6 @@ def _item(players: Players, item: StoryItem, detail: _Detail) -> str:
 
 def _last(items: Sequence[_Item], count: int) -> Sequence[_Item]:
     return items[-count:] if count else ()
-
-
-def _more_notes(count: int) -> str:
-    return "📝 " + ngettext(
-        "{count} more note is in the chronicle.", "{count} more notes are in the chronicle.", count
-    )
 
 
 def _more(count: int) -> str | None:
