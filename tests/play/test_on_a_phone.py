@@ -392,3 +392,16 @@ async def test_the_cards_of_the_sample_campaign_fit(evening, ruler):
     await cy.run("session recap", private=True)
     await cy.run("narrate", text="Late")
     await check_all_fit(cy, ruler)
+
+
+@pytest.mark.tallest_in("de")
+async def test_the_cards_that_end_a_story_of_four_fit(evening, ruler):
+    players = await knights_of(evening, 4)
+    await players[0].run("nemesis add", name=FOES[0], party=True)
+    await players[0].run("session note", text=ABOUT, loose_end=True)
+    await players[0].roll(want=WANT)
+    await players[0].run("game end")
+    ending = (await players[0].press(verb("end_game"))).public[0]
+    for player in players:
+        await player.fill(verb("edit_epilogue"), ending, text=TELLING)
+    await check_all_fit(players[0], ruler)

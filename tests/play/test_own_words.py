@@ -338,6 +338,18 @@ async def test_a_note_on_an_old_result_is_corrected_on_its_card(evening, table):
     assert "Bo:" not in result.text
 
 
+async def test_a_result_says_how_many_notes_it_does_not_show(evening, table):
+    ann, bo, _ = table
+    result = await ann.roll(1, gamble=1)
+    for number in range(4):
+        await bo.fill_behind("Note", result, text=f"Note {number}")
+    assert ("Note 0" in result.text, "1 more note is" in result.text) == (False, True)
+    await ann.end_session()
+    await evening.wait(60)
+    await bo.fill_behind("Note", result, text="Note 4")
+    assert "2 more notes are" in result.text
+
+
 async def test_a_corrected_loose_end_stays_open_or_tied_off_as_it_was(table):
     ann, bo, _ = table
     await bo.run("session note", text="SECRET who?", loose_end=True)

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from tests.evening import verb
+
 EMOJI = "<:lantern:123456789012345678>"
 
 
@@ -100,3 +102,14 @@ async def test_a_post_that_was_added_and_then_used_as_narration_stands_once(tabl
     await ann.use_post("Add to chronicle", post)
     await ann.use_post("Use as narration", post)
     assert (await ann.book()).partition("## The arc")[0].count("She holds it.") == 1
+
+
+@pytest.mark.parametrize("menu", ["Add to chronicle", "Use as narration"])
+async def test_a_post_is_still_kept_after_the_game_has_ended(table, menu):
+    ann, _, _ = table
+    await ann.roll(1, gamble=1)
+    post = await ann.say("She holds it.")
+    await ann.run("game end")
+    await ann.press(verb("end_game"))
+    assert (await ann.use_post(menu, post)).changed_a_game
+    assert "She holds it." in await ann.book()
