@@ -22,6 +22,8 @@ from rules.model.text import Narration
 from rules.store import Table
 
 _EXCERPT, _LOOSE_END = 120, 80
+_EPILOGUES = 200
+"""Characters for all of them together, which keep the card on a phone's screen."""
 _WRITERS, _DEPARTED, _NEMESES, _LOOSE_ENDS = 8, 4, 5, 3
 _FATES = {"died": N_("died"), "retired": N_("retired")}
 
@@ -187,7 +189,9 @@ def _remembered(
 ) -> str:
     name = joined([f"**{escape(character.name)}**", fate], " · ")
     epilogue = epilogues.get(character.id)
-    return labelled(name, excerpt(epilogue, _EXCERPT)) if epilogue else name
+    if not epilogue:
+        return name
+    return labelled(name, excerpt(epilogue, min(_EXCERPT, max(_EPILOGUES // len(epilogues), 40))))
 
 
 def _at_large(game: Game) -> str | None:
