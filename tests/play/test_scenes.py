@@ -96,7 +96,7 @@ async def test_a_whole_evening_on_voice(evening):
 
     messages = evening.messages()
     assert "8 victories and 4 failures" in ending.text
-    assert ending.buttons == ["Chronicle", "Roll call"]
+    assert ending.buttons == ["Write it up", "Chronicle", "Roll call"]
     assert scenes == dict.fromkeys(knights, 2)
     assert not any(message.pinged for message in messages)
     assert len(messages) <= 45

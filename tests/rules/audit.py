@@ -286,7 +286,9 @@ def _check_moment(event, before, game, entry):
                 assert (now.defeat.moment, now.defeat.session) == (moment.id, game.session)
                 assert now.defeat.victor == event.victor
         case Narrated(of_nemesis=True, result=told, narration=narration):
-            assert (moments[told].narration, moments[told].is_undone) == (narration, False)
+            assert moments[told].narration == narration
+            was_told = any(moment.id == told and moment.narration for moment in before.moments)
+            assert was_told or not moments[told].is_undone
             assert narration is None or narration.by == entry.by
             for defeat in (n.defeat for n in game.nemeses if n.defeat and n.defeat.moment == told):
                 words = defeat.last_words

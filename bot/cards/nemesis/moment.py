@@ -36,12 +36,13 @@ class MomentCard(LastingCard[Moment]):
             _("session {session}", session=moment.session) if moment.is_told_late else None,
             _("told by {player}", player=player_name(table.game, told.by)) if told else None,
         ]
+        undone = joined([f"↩️ {nemesis_name(moment.foes[-1])}", _("This was undone.")], " · ")
         teller = small(joined(facts, " · "))
         button = Button(_("Edit") if told else _("Narrate"), does("narrate", moment.id))
         is_a_turn = moment.change in ("called", "defeated") and not table.game.ended
         onward = (buttons.new_conflict(), buttons.new_scene(table.game, moment.id)) * is_a_turn
         return Card(
-            head=lines(small("↩️ " + _("This was undone.")) if moment.is_undone else head, teller),
+            head=lines(small(undone) if moment.is_undone else head, teller),
             body=paragraphs(as_prose(told) if told and not moment.from_post else None),
             controls=rows(when(told, button)) if moment.is_undone else rows(button, *onward),
             tone=Tone.DUSK if told or moment.ally else None,
