@@ -3,19 +3,8 @@
 import random
 from collections import Counter
 from datetime import timedelta
-from functools import partial
 
 import pytest
-from hypothesis import HealthCheck, Phase, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    initialize,
-    invariant,
-    precondition,
-    rule,
-    run_state_machine_as_test,
-)
 
 from rules import Cast, CreateCharacter, Declare, Engine, MemoryStore, Refusal, Start
 from rules.actions.bringing import Decline
@@ -37,15 +26,18 @@ from tests.rules.audit import Audit
 from tests.rules.moves import PAUSES, Mover, random_faces
 from tests.rules.sitting import DAWN, run
 
-SEEDS = st.integers(0, 2**32)
+GAMES = {"poolaris": 18, "pool": 5, "anti-pool": 5}
+ROUNDS = 15
 MOVES_IN_A_ROW = 20
 THREADS = (None, None, None, None, ("a", "The crypt"), ("b", "The long road"))
 
 
-class Games(RuleBasedStateMachine):
-    def __init__(self, rules, reached):
-        super().__init__()
+class Games:
+    """One game, and the games that it becomes by export and import."""
+
+    def __init__(self, rules, seed, reached):
         self.rules = rules
+        self.rng = random.Random(f"{rules} {seed}")
         self.reached = reached
         self.store = MemoryStore()
         self.audit = Audit()
@@ -66,18 +58,23 @@ class Games(RuleBasedStateMachine):
         self.throws += 1
         return random_faces(self.rng, count)
 
-    @initialize(seed=SEEDS, pace=st.sampled_from(["live", "by-post"]))
-    def start(self, seed, pace):
-        self.rng = random.Random(f"{self.rules} {pace} {seed}")
+    def play(self):
+        pace = self.rng.choice(["live", "by-post"])
         action = Start(player_name="Ann", rules=self.rules, pace=pace)
         self.accepted(action, run(self.engine.start(1, 1000, action)))
+        for _ in range(ROUNDS):
+            if self.toss():
+                self.restart()
+            if self.game.step > self.imported_at + 80 and self.toss():
+                self.the_game_moves(end_first=self.toss())
+            else:
+                self.people_play(nasty_text=self.toss())
+            self.check_nobody_is_stuck()
 
-    @rule(seed=SEEDS, nasty_text=st.booleans(), restart=st.booleans())
-    def people_play(self, seed, nasty_text, restart):
-        if restart:
-            self.restart()
-        # Hypothesis repeats its numbers, which alone would repeat the moves.
-        self.rng = random.Random(seed + self.rng.getrandbits(64))
+    def toss(self):
+        return self.rng.random() < 0.5
+
+    def people_play(self, nasty_text):
         for _ in range(MOVES_IN_A_ROW):
             mover = Mover(self.rng, self.game, self.table.players.values(), nasty_text=nasty_text)
             self.now += timedelta(seconds=mover.pick(PAUSES))
@@ -85,15 +82,12 @@ class Games(RuleBasedStateMachine):
             if self.game.ended and mover.chance(0.2):
                 self.import_game()
 
-    @precondition(lambda self: self.game.step > self.imported_at + 80)
-    @rule(end_first=st.booleans())
     def the_game_moves(self, end_first):
         if end_first:
             self.act(self.game.last_player + 1, EndGame(as_manager=True))
         self.import_game()
 
-    @invariant()
-    def nobody_is_stuck(self):
+    def check_nobody_is_stuck(self):
         for player in self.game.players:
             check_way_to_a_new_cast(self.game, player.id, self.now)
 
@@ -191,19 +185,9 @@ def actions(base=Action):
 @pytest.mark.slow
 def test_random_play_keeps_every_rule_and_reaches_every_action():
     reached = Counter()
-    for rules, examples in (("poolaris", 18), ("pool", 5), ("anti-pool", 5)):
-        run_state_machine_as_test(
-            partial(Games, rules, reached),
-            settings=settings(
-                max_examples=examples,
-                stateful_step_count=15,
-                derandomize=True,
-                database=None,
-                deadline=None,
-                phases=[Phase.generate],  # Shrinking a seed takes minutes, and tells nothing.
-                suppress_health_check=list(HealthCheck),
-            ),
-        )
+    for rules, games in GAMES.items():
+        for seed in range(games):
+            Games(rules, seed, reached).play()
     deep_states = ["victory", "failure", "survives", "dies", "accepts", "crossed_off", "inherited"]
     deep_states += ["fell_elsewhere", "lives_on", "stalled", "told a moment", "shelved"]
     deep_states += ["scenes side by side"]
