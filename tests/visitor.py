@@ -29,6 +29,12 @@ _IS_READY = """revision => {
         && page.presentation.host.height === page.geometry.host.height;
 }"""
 
+_CLICK_IF_READY = f"""button => {{
+    const isReady = button.isConnected && ({_IS_READY})(0);
+    if (isReady) button.click();
+    return Boolean(isReady);
+}}"""
+
 
 @asynccontextmanager
 async def launched(chromium):
@@ -75,7 +81,7 @@ class Visitor:
     async def press(self, label):
         button = self.messages.get_by_role("button", name=label, exact=True).last
         await button.wait_for()
-        await self._acting(f"the press of {label}", button.click)
+        await self._acting(f"the press of {label}", lambda: self._click(button))
 
     async def choose(self, menu, option):
         opener = self.messages.get_by_role("combobox", name=menu).last
@@ -89,7 +95,8 @@ class Visitor:
                 await self.until_ready()
             else:
                 await self.form.get_by_role("textbox", name=label).fill(answer)
-        await self._acting("the form", self.form.get_by_role("button", name="Submit").click)
+        submit = self.form.get_by_role("button", name="Submit")
+        await self._acting("the form", lambda: self._click(submit))
 
     async def say(self, text):
         composer = self.page.locator("#channel-composer-input")
@@ -99,6 +106,15 @@ class Visitor:
     async def until_ready(self, revision=0):
         """Until the page has drawn all that it knows, at the size of the screen."""
         await self.page.wait_for_function(_IS_READY, arg=revision)
+
+    async def _click(self, button):
+        """Click once, in the instant in which the page is seen to be ready.
+
+        A mouse takes time to go down and up, in which the page may scroll or redraw.
+        """
+        await button.click(trial=True)
+        while not await button.evaluate(_CLICK_IF_READY):
+            await self.until_ready()
 
     async def _opened_at(self, opener, beginning):
         """Open a menu, and return the option that begins so."""
