@@ -42,7 +42,9 @@ async def test_a_database_of_each_format_opens_whole(tmp_path, version):
         await evening.restart()
         assert evening.query(JOURNAL) == journal
         assert "She kept the lantern" in (await ann.run("sheet")).text
-        assert "The bridge holds." in (await ann.run("session recap", session=1)).text
+        recap = (await ann.run("session recap", session=1)).text
+        assert "The bridge holds." in recap
+        assert ("I will remember the ice." in recap) == (version >= 8)
         if version > 1:
             assert "The Pale Choir +3" in (await bo.run("sheet")).text
             assert "A mistake" in (await ann.run("undo")).text

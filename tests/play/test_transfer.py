@@ -70,7 +70,9 @@ async def test_the_sample_of_each_version_imports_whole(di, version):
     file = (SAMPLES / f"export-{version}.json").read_bytes()
     assert json.loads(file)["version"] == version
     await di.run("game import", file=("game.json", file))
-    assert "The bridge holds." in (await di.run("session recap", session=1)).text
+    recap = (await di.run("session recap", session=1)).text
+    assert "The bridge holds." in recap
+    assert ("I will remember the ice." in recap) == (version >= 3)
     again, sample = json.loads(await exported(di)), json.loads(file)
     for entry in again["history"] if version == 1 else ():
         for event in entry["events"]:
