@@ -32,7 +32,7 @@ def play(
         game.but(step=game.step + 1, last_player=max(game.last_player, by)), by, now, dice, thread
     )
     note_lapses(step)
-    if action.needs_seat:
+    if action.needs_seat and (action.host_needs_seat or by != game.host):
         check_seated(game, by)
     if action.makes_present and game.seated(by) and not game.ended:
         arrive(step)

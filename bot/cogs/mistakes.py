@@ -20,7 +20,7 @@ class UndoCog(Cog):
 
     @on_press("undo")
     async def pressed(self, context: Context, step: int | None = None) -> None:
-        game, player = context.seated_step().game, context.player
+        game, player = context.hosts_step().game, context.player
         if not game.undoable:
             context.dry_run(Undo(step=step))
         latest, own = game.undoable[-1], [u.step for u in game.undoable if u.by == player]

@@ -11,7 +11,7 @@ from bot.discord_api.places import Place
 from bot.discord_api.requests import RequestFailed
 from bot.interactions.context import Context
 from bot.interactions.services import Services
-from rules.actions.step import check_seated
+from rules.actions.step import check_seated_or_host
 from rules.model.phrases import _
 
 _STANDS_FOR_SECONDS = 60
@@ -28,7 +28,7 @@ class PauseCog(Cog):
     async def pause(self, context: Context) -> None:
         # It is no step of the game: a step would mark its player present, and be journalled.
         context.is_anonymous = True
-        check_seated(context.game, context.player)
+        check_seated_or_host(context.game, context.player)
         await context.reply.confirm_in_time(private=True)
         stands = await self._post(context.reply.place, context.table.id)
         await context.reply.in_private(pause_receipt(posted=stands))

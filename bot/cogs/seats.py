@@ -21,6 +21,7 @@ class SeatsCog(Cog):
         ),
         session=_("For a campaign begun elsewhere: its next session"),
         language=_("The server’s by default"),
+        seat=_("False to host without playing"),
     )
     @on_press("start")
     async def start(
@@ -31,6 +32,7 @@ class SeatsCog(Cog):
         pace: Pace = "live",
         session: int = 1,
         language: LanguageCode | None = None,
+        seat: bool = True,
     ) -> None:
         check_channel_is_free(context)
         await context.mentions.look_up()
@@ -41,6 +43,7 @@ class SeatsCog(Cog):
             pace=pace,
             session=session,
             language=language or self.services.language_for(context.interaction.guild_locale),
+            seat=seat,
         )
         await context.reply.confirm_in_time(private=False)
         engine, game_id = self.services.engine, context.interaction.id

@@ -22,7 +22,7 @@ from bot.ui.controls import does
 from bot.ui.markup import escape
 from rules.actions.importing import Claim, Resume
 from rules.actions.seats import Housekeeping
-from rules.actions.step import check_seated
+from rules.actions.step import check_seated_or_host
 from rules.model.phrases import _
 from rules.store import Table
 
@@ -43,7 +43,7 @@ class TransferCog(Cog):
     async def exported(self, context: Context) -> None:
         table, services = context.table, self.services
         if not context.is_manager:
-            check_seated(table.game, context.player)
+            check_seated_or_host(table.game, context.player)
         wanted = (services.database.path, table.id)
         work = partial(export_game, *wanted, context.reply.room_for_a_file)
         job = Job(work, partial(journal_size, *wanted, Topic.TABLE_TALK), table.game.step)

@@ -211,6 +211,11 @@ class Context:
         self.dry_run(Here())
         return self.step()
 
+    def hosts_step(self) -> Step:
+        """The same, but also for a host who has no seat."""
+        is_organiser = self.game.is_organiser(self.player) and not self.game.ended
+        return self.step() if is_organiser else self.seated_step()
+
     def writers_step(self) -> Step:
         """The same, for a seated player of a game that may have ended."""
         check_seated(self.game, self.player)

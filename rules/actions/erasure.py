@@ -78,7 +78,7 @@ class Forget(Action):
     def apply(self, step: Step) -> None:
         if step.game.character_of(step.by):
             end_character(step, step.by, "faded")
-        if player := step.game.seated(step.by):
+        if player := find(step.game.players_and_host, step.by):
             unseat(step, player, "left")
         authors = step.game.selves(step.by)
         step.game = erased(step.game, authors)

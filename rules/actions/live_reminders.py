@@ -52,7 +52,7 @@ def time_requests(step: Step) -> None:
     due = step.now + timedelta(seconds=game.settings.wait) / 2
     made = [event.summons for event in step.events if isinstance(event, RollRequestChanged)]
     made += [event.papers for event in step.events if isinstance(event, BroughtChanged)]
-    for player in (player for player in game.players if made or player.reminders):
+    for player in (player for player in game.players_and_host if made or player.reminders):
         asked = _requests_to(game, player.id) if is_timed else []
         kept = (reminder for reminder in player.reminders if reminder.subject in asked)
         new = (Reminder(subject=n, at=due) for n in asked if n in made)
@@ -61,7 +61,7 @@ def time_requests(step: Step) -> None:
 
 
 def remind_of_requests(step: Step) -> None:
-    for player in step.game.players:
+    for player in step.game.players_and_host:
         if due := [reminder for reminder in player.reminders if reminder.at <= step.now]:
             step.save(player.but(reminders=tuple(r for r in player.reminders if r not in due)))
         for reminder in due:

@@ -23,6 +23,8 @@ _BOOKS = ("traits", "suggestions", "story_words")
 class Undo(KeepsUndo):
     """Take back the latest step, if it was bookkeeping. The engine supplies `before`."""
 
+    host_needs_seat = False
+
     before: Game | None = None
     step: int | None = None
     """The step that a button was made for."""
@@ -149,6 +151,8 @@ def correction_of(entry: Entry) -> CorrectTrait | None:
 
 class Adjust(Bookkeeping):
     """Correct one's own Pool, or as the host any Pool or a Nemesis's Bonus."""
+
+    host_needs_seat = False
 
     reason: str
     to: int

@@ -73,8 +73,8 @@ def offer_to_tell(step: Step, text: str = "") -> None:
 
 
 def newly_held(step: Step, nemesis: Nemesis, *, party: bool) -> Nemesis:
-    """By the actor's character, or for the party by all of them. A GM's are the party's."""
-    if party or step.by == step.game.gm:
+    """By the actor's character, or for the party by all of them. A GM or organiser has none."""
+    if party or step.by == step.game.gm or step.game.is_organiser(step.by):
         everyone = tuple(character.id for character in step.game.characters)
         return nemesis.but(holders=everyone, is_party=True)
     return nemesis.but(holders=(step.character.id,))
@@ -90,6 +90,8 @@ def enlist(step: Step, nemesis: Nemesis, change: NemesisChange, moment: int | No
 
 class AddNemesis(Bookkeeping):
     """List a new Nemesis, held by the actor's character or by the whole party."""
+
+    host_needs_seat = False
 
     name: str
     bonus: int = 1
@@ -114,6 +116,8 @@ class AddNemesis(Bookkeeping):
 
 class AdoptNemesis(Bookkeeping):
     """List a villain from another table, for the party. Its texts keep their authors."""
+
+    host_needs_seat = False
 
     lineage: str = Field(min_length=1)
     name: Name
@@ -174,6 +178,8 @@ class InEncounter(OnNemesis):
 
 class EditNemesis(OnNemesis):
     """What someone else wrote stays as it is, and theirs, unless it is written anew."""
+
+    host_needs_seat = False
 
     name: str
     about: str = ""

@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import Literal
 
 from rules.actions.cleanup import end_character, free_dice, withdraw_brought, withdraw_votes
-from rules.actions.step import Action, KeepsUndo, Step
+from rules.actions.step import Action, KeepsUndo, Step, check_seated_or_host
 from rules.actions.waits import excuse_latecomer
 from rules.model import limits
 from rules.model.attention import is_idle, is_live
@@ -31,13 +31,14 @@ class TakesSeat(Action):
 
 
 class Start(TakesSeat):
-    """Start a game, with the actor seated and hosting."""
+    """Start a game, with the actor hosting, and seated unless `seat` is false."""
 
     name: str = ""
     rules: RuleSetName = "poolaris"
     pace: Pace = "live"
     session: int = 1
     language: LanguageCode = "en"
+    seat: bool = True
 
     def apply(self, step: Step) -> None:
         if step.game.step > 1:
@@ -50,7 +51,20 @@ class Start(TakesSeat):
         name = Name.maybe(self.name, step.by)
         step.change(name=name or step.game.name.but(text=step.game.ruleset.title))
         step.emit(GameChanged(change="started"))
-        take_seat(step, self.player_name)
+        if self.seat:
+            take_seat(step, self.player_name)
+        elif step.game.ruleset.has_gm:
+            raise NotAllowed(
+                _(
+                    "In {rules} the host is the GM, who uses up no seat but judges every roll. "
+                    "Start without the seat option, or let the GM start the game.",
+                    rules=step.game.ruleset.title,
+                )
+            )
+        else:
+            organiser = _as_player(step, self.player_name)
+            step.change(departed=(organiser,))
+            step.seat_changed(organiser, "hosts")
 
 
 class Join(TakesSeat):
@@ -64,8 +78,9 @@ class Join(TakesSeat):
 
 
 class Leave(Action):
-    """Give up a seat. The character is kept."""
+    """Give up a seat, and with it the hosting. The character is kept."""
 
+    host_needs_seat = False
     makes_present = False
 
     def apply(self, step: Step) -> None:
@@ -73,7 +88,7 @@ class Leave(Action):
             raise NotAllowed(
                 _("The GM cannot leave. Hand over to someone with no character, or end the game.")
             )
-        unseat(step, step.me, "left")
+        unseat(step, check_seated_or_host(step.game, step.by), "left")
 
 
 class Here(KeepsUndo):
@@ -86,6 +101,7 @@ class Here(KeepsUndo):
 class MarkAway(KeepsUndo):
     """Mark oneself away, or a player who has let a wait run out. The host may mark anyone."""
 
+    host_needs_seat = False
     makes_present = False
 
     player: int | None = None
@@ -94,7 +110,7 @@ class MarkAway(KeepsUndo):
         target = step.me if self.player is None else step.seated(self.player)
         if target.away:
             raise NotAllowed(_("{player} is already marked away.", player=target.name))
-        if target.id != step.by:
+        if target.id != step.by and step.game.seated(step.by):
             if not target.lapsed and step.by != step.game.host:
                 raise NotAllowed(
                     _(
@@ -150,7 +166,7 @@ class Housekeeping(Action):
 
 
 class SetHost(Housekeeping):
-    """Hand over to `player`, or take over from a host who is away."""
+    """Hand over to `player`, or take over from a host who is away or has no seat."""
 
     player: int | None = None
 
@@ -239,28 +255,31 @@ def take_seat(step: Step, player_name: str) -> None:
                 limit=limits.SEATS,
             )
         )
-    # An invisible nickname should not cost anyone their seat.
-    numbered = Name(text=_("Player {number}", number=step.by), by=step.by)
-    name = _nickname(player_name, step.by) or numbered
-    player = find(game.departed, step.by) or Player(
-        id=step.by, name=name, lessons_left=limits.LESSONS
-    )
-    player = player.but(name=name, away=False, lapsed=False, missed_last_roll=False)
+    player = _as_player(step, player_name)
     step.change(players=(*game.players, player), departed=without(game.departed, step.by))
     step.seat_changed(player, "joined")
     excuse_latecomer(step)
     arrive(step)
 
 
-def renamed(game: Game, player: int, player_name: str) -> Game:
-    """The game with a seated player under the name that they go by now."""
-    seated = game.seated(player)
-    if seated is None or player_name in ("", seated.name.text):
-        return game
-    name = _nickname(player_name, player) or seated.name
-    return (
-        game if name == seated.name else game.but(players=put(game.players, seated.but(name=name)))
+def _as_player(step: Step, player_name: str) -> Player:
+    # An invisible nickname should not cost anyone their seat.
+    numbered = Name(text=_("Player {number}", number=step.by), by=step.by)
+    name = _nickname(player_name, step.by) or numbered
+    player = find(step.game.departed, step.by) or Player(
+        id=step.by, name=name, lessons_left=limits.LESSONS
     )
+    return player.but(name=name, away=False, lapsed=False, missed_last_roll=False)
+
+
+def renamed(game: Game, player: int, player_name: str) -> Game:
+    """The game with a seated player, or the host, under the name that they go by now."""
+    known = find(game.players_and_host, player)
+    if known is None or player_name in ("", known.name.text):
+        return game
+    name = _nickname(player_name, player) or known.name
+    listing = "players" if game.seated(player) else "departed"
+    return game.but(**{listing: put(getattr(game, listing), known.but(name=name))})
 
 
 def _nickname(player_name: str, player: int) -> Name | None:
@@ -273,19 +292,20 @@ def unseat(step: Step, player: Player, how: Literal["left", "removed"]) -> None:
     withdraw_brought(step, player.id)
     step.seat_changed(player, how)
     kept = (step.player(player.id),) if player.character else ()
-    step.change(players=without(step.game.players, player.id), departed=step.game.departed + kept)
     step.change(
+        players=without(step.game.players, player.id),
+        departed=without(step.game.departed, player.id) + kept,
         activity=without(step.game.activity, player.id),
         summonses=tuple(s for s in step.game.summonses if s.player != player.id),
     )
     if len(step.game.departed) > limits.DEPARTED:
-        end_character(step, step.game.departed[0].id, "faded")
-    if find(step.game.players, step.game.host) is None:
+        end_character(step, next(p.id for p in step.game.departed if p.character), "faded")
+    if step.game.host in (None, player.id):
         step.change(host=None)
         if step.game.present and not step.game.ruleset.has_gm:
             _make_host(step, step.game.present[0])
 
 
 def _make_host(step: Step, player: Player) -> None:
-    step.change(host=player.id)
+    step.change(host=player.id, departed=tuple(p for p in step.game.departed if p.character))
     step.seat_changed(player, "hosts")

@@ -41,9 +41,15 @@ SomeText = TypeVar("SomeText", bound=Text)
 
 
 def check_seated(game: Game, player: int | None) -> Player:
-    if (seated := game.seated(player)) is None:
-        raise NotSeated(_("You are watching this game. Join it to take part."))
-    return seated
+    if seated := game.seated(player):
+        return seated
+    if game.is_organiser(player):
+        raise NotSeated(_("You host this game without a seat. Join it to play."))
+    raise NotSeated(_("You are watching this game. Join it to take part."))
+
+
+def check_seated_or_host(game: Game, player: int) -> Player:
+    return find(game.players_and_host, player) or check_seated(game, player)
 
 
 def _among(players: tuple[Player, ...], player: int) -> Player:
@@ -234,6 +240,7 @@ class Action(Frozen):
     model_config = ConfigDict(defer_build=True)  # Most of the sixty kinds are seldom played.
 
     needs_seat: ClassVar[bool] = True
+    host_needs_seat: ClassVar[bool] = True
     makes_present: ClassVar[bool] = True
     after_the_end: ClassVar[bool] = False
     undo: ClassVar[Literal["ends", "extends", "leaves"]] = "ends"

@@ -104,7 +104,7 @@ def next_reminder(game: Game) -> datetime | None:
     """When `Remind` next has something to say, or a wait to end."""
     due = [c.hearing.deadline for c in game.characters if c.hearing and c.hearing.deadline]
     due += [result.remind_at for result in game.results if result.remind_at]
-    due += [reminder.at for player in game.players for reminder in player.reminders]
+    due += [reminder.at for player in game.players_and_host for reminder in player.reminders]
     for subject, wait in _waits(game):
         if is_live(wait) and (ping := half_way_ping(game, subject, wait)):
             due.append(ping)

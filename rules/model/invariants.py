@@ -51,7 +51,8 @@ def _check_seats(game: Game) -> None:
     _require(_distinct(ids) and 0 not in ids, N_("a player is listed twice"))
     _require(max(ids, default=0) <= game.last_player, N_("a player’s id was never given out"))
     _require(game.seats_taken <= game.settings.seats, N_("there are more players than seats"))
-    _require(game.host is None or game.seated(game.host), N_("the host has no seat"))
+    may_host = game.players if game.ruleset.has_gm else game.players_and_host
+    _require(game.host is None or find(may_host, game.host), N_("the host has no seat"))
     _require(game.gm is None or not game.character_of(game.gm), N_("the GM holds a character"))
     _require(len(game.departed) <= limits.DEPARTED, N_("too many characters are kept"))
     _require(len(game.unclaimed) <= 2 * limits.UNCLAIMED, N_("too many characters are kept"))

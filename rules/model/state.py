@@ -493,7 +493,9 @@ class Game(Frozen):
     settings: Settings = Settings()
     host: Id | None = None
     players: tuple[Player, ...] = Field(default=(), description="Those seated, in seat order.")
-    departed: tuple[Player, ...] = Field(default=(), description="Those who left a character.")
+    departed: tuple[Player, ...] = Field(
+        default=(), description="Those who left a character, and a host with no seat."
+    )
     unclaimed: tuple[Player, ...] = Field(default=(), description="Those an import brought.")
     conflicts: tuple[Conflict, ...] = ()
     doors: tuple[Door, ...] = ()
@@ -549,6 +551,15 @@ class Game(Frozen):
         return self.host if self.ruleset.has_gm else None
 
     @property
+    def organiser(self) -> Player | None:
+        """The host, while they have no seat."""
+        return find(self.departed, self.host)
+
+    @property
+    def players_and_host(self) -> tuple[Player, ...]:
+        return (*self.players, organiser) if (organiser := self.organiser) else self.players
+
+    @property
     def everyone(self) -> tuple[Player, ...]:
         """Every player whom the game still keeps, seated or not."""
         return self.players + self.departed + self.unclaimed
@@ -575,6 +586,9 @@ class Game(Frozen):
 
     def seated(self, player: int | None) -> Player | None:
         return find(self.players, player)
+
+    def is_organiser(self, player: int | None) -> bool:
+        return player == self.host and self.organiser is not None
 
     def character_of(self, player: int | None) -> Character | None:
         kept = find(self.everyone, player)

@@ -9,6 +9,7 @@ from rules.actions.bringing import Approve, Bring
 from rules.actions.erasure import Forget
 from rules.actions.intentions import Declare
 from rules.actions.moving import Move
+from rules.actions.seats import Start
 from rules.actions.suggestions import RevealLists, WriteList
 from rules.actions.tidings import AdoptHeir, LiveOn
 from rules.model.events import (
@@ -81,6 +82,7 @@ class Audit:
         assert all(game.character_of(summons.player) for summons in game.summonses)
         self._check_untold(game, entry)
         _check_party(before, game)
+        _check_organiser(action, before, game, entry)
         _check_tell_it(action, before, game, entry)
         _check_set_aside(game)
         _check_payments(before, game, entry.events)
@@ -414,6 +416,18 @@ def _check_shelf(event, before, game):
         assert now == then
         in_play = game.rules == "poolaris" or event.after.nemeses
         assert not (game.shelved if in_play else game.nemeses)
+
+
+def _check_organiser(action, before, game, entry):
+    """Only `Start` makes a host with no seat. They are called for nothing but an approval."""
+    unseated = game.host if game.host and not game.seated(game.host) else None
+    assert [p.id for p in game.departed if not p.character] == ([unseated] if unseated else [])
+    if unseated:
+        assert isinstance(action, Start) or (before.host == unseated and before.organiser)
+        assert not game.character_of(unseated)
+        for event in entry.events:
+            if isinstance(event, Reminded) and unseated in event.players:
+                assert event.subject in [papers.id for papers in game.papers]
 
 
 def _check_who_was_marked_away(before, entry):

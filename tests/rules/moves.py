@@ -207,7 +207,7 @@ class Mover:
 
     @move(1)
     def leave(self):
-        return self.anyone(), Leave()
+        return self.pick(p.id for p in self.game.players_and_host), Leave()
 
     @move(1.5)
     def try_to_slip_out_of_the_door(self):

@@ -27,6 +27,7 @@ from tests.rules.moves import PAUSES, Mover, random_faces
 from tests.rules.sitting import DAWN, run
 
 GAMES = {"poolaris": 18, "pool": 5, "anti-pool": 5}
+ORGANISED = 6
 ROUNDS = 15
 MOVES_IN_A_ROW = 20
 THREADS = (None, None, None, None, ("a", "The crypt"), ("b", "The long road"))
@@ -35,7 +36,8 @@ THREADS = (None, None, None, None, ("a", "The crypt"), ("b", "The long road"))
 class Games:
     """One game, and the games that it becomes by export and import."""
 
-    def __init__(self, rules, seed, reached):
+    def __init__(self, rules, seed, reached, *, seat=True):
+        self.seat = seat
         self.rules = rules
         self.rng = random.Random(f"{rules} {seed}")
         self.reached = reached
@@ -60,7 +62,7 @@ class Games:
 
     def play(self):
         pace = self.rng.choice(["live", "by-post"])
-        action = Start(player_name="Ann", rules=self.rules, pace=pace)
+        action = Start(player_name="Ann", rules=self.rules, pace=pace, seat=self.seat)
         self.accepted(action, run(self.engine.start(1, 1000, action)))
         for _ in range(ROUNDS):
             if self.toss():
@@ -140,6 +142,7 @@ class Games:
         self.reached["told a moment"] += any(
             isinstance(e, Narrated) and e.of_nemesis for e in entry.events
         )
+        self.reached["hosted with no seat"] += bool(game.organiser and game.tally.rolls)
         self.reached["shelved"] += bool(game.shelved)
         self.reached["scenes side by side"] += len(game.scenes) > 1
 
@@ -188,7 +191,9 @@ def test_random_play_keeps_every_rule_and_reaches_every_action():
     for rules, games in GAMES.items():
         for seed in range(games):
             Games(rules, seed, reached).play()
+    for seed in range(ORGANISED):
+        Games("poolaris", f"organised {seed}", reached, seat=False).play()
     deep_states = ["victory", "failure", "survives", "dies", "accepts", "crossed_off", "inherited"]
     deep_states += ["fell_elsewhere", "lives_on", "stalled", "told a moment", "shelved"]
-    deep_states += ["scenes side by side"]
+    deep_states += ["scenes side by side", "hosted with no seat"]
     assert [wanted for wanted in [*actions(), *deep_states] if not reached[wanted]] == []

@@ -5,12 +5,14 @@ from dataclasses import replace
 from bot.cards import buttons
 from bot.cards.help.topics import TOPICS, Topic, how_a_roll_goes
 from bot.cards.help.waiting import waiting_for
+from bot.cards.more import organisers_advice
 from bot.cards.nemesis.calling import is_low_on_dice, low_on_dice
 from bot.cards.scene.up_next import next_scene_line, scene_line
 from bot.ui.card import Button, Card, Menu, Option, controls, lines, menu, paragraphs, row
 from bot.ui.controls import does
 from bot.ui.paging import page_line, turning, within
 from rules.model import limits
+from rules.model.base import find
 from rules.model.phrases import _, joined
 from rules.model.rulesets import RULE_SETS, RuleSet
 from rules.model.spotlight import next_in_the_spotlight
@@ -36,7 +38,7 @@ def help_card(game: Game | None, player: int, topic: Topic, number: int = 1) -> 
 
 def _now(game: Game | None, ruleset: RuleSet, player: int) -> Card:
     example = Button(_("See an example"), does("help", "example"))
-    if game and game.seated(player) and (waiting := waiting_for(game, player)):
+    if game and find(game.players_and_host, player) and (waiting := waiting_for(game, player)):
         return Card(
             head="### " + _("Waiting for you"),
             body=(lines(*(text for text, _card in waiting)),),
@@ -55,6 +57,8 @@ def _what_to_do(game: Game | None, player: int) -> tuple[str, tuple[Button, ...]
     if game is None:
         advice = _("**There is no game here yet.** Start one, and your friends can join.")
         return advice, (buttons.start(),)
+    if game.is_organiser(player):
+        return organisers_advice(), (buttons.table(),)
     if not (game.seated(player) or game.has_free_seat):
         return _("You are watching this game."), ()
     if not game.seated(player):

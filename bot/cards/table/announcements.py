@@ -81,7 +81,8 @@ def _seat_changed(event: events.SeatChanged, news: Announcement) -> None:
                 if game.ruleset.has_gm
                 else N_("{player} is now the host.")
             )
-            news.say(_(template, player=player))
+            if not game.is_organiser(event.player):  # The welcome names them.
+                news.say(_(template, player=player))
 
 
 def _went_away(news: Announcement, event: events.SeatChanged, player: str) -> None:
@@ -102,7 +103,7 @@ def _went_away(news: Announcement, event: events.SeatChanged, player: str) -> No
 def _joined(news: Announcement, player: str) -> None:
     game, joins = news.game, _("{player} joins the game.", player=player)
     is_late = game.session > 1 or game.tally.rolls or game.conflicts or game.unclaimed
-    if news.before.players and is_late:
+    if news.before.players_and_host and is_late:
         news.update(WelcomeCard(), joins)
         news.for_the_actor = latecomers_welcome(game, news.outcome.entry.by)
     elif game.brought_by(news.outcome.entry.by):

@@ -53,6 +53,7 @@ class TableCard(LiveCardOf[Game]):
         facts = [
             game.ruleset.title,
             _("session {session}", session=game.session),
+            organiser_in_words(game),
             _("imported") if game.imported else None,
         ]
         return Card(
@@ -92,6 +93,7 @@ class TableCard(LiveCardOf[Game]):
             for other in game.present
             if other.id != player and (other.lapsed or player == game.host)
         )
+        mark_away = menu(_("Mark away"), does("mark_away"), markable)
         results = (result_option(game, result) for result in reversed(game.results))
         return more_card(
             game,
@@ -109,9 +111,10 @@ class TableCard(LiveCardOf[Game]):
             buttons.end_session(game) or buttons.roll_call(),
             menus=controls(
                 menu(_("Show a result again"), does("show_result"), results),
-                menu(_("Mark away"), does("mark_away"), markable),
+                mark_away,
             ),
             for_anyone=buttons.previously(game),
+            for_the_organiser=mark_away,
         )
 
     def shows_change(self, before: Game, after: Game) -> bool:
@@ -131,6 +134,11 @@ def claim_menu(game: Game) -> Menu | None:
         for player in sorted(game.unclaimed, key=lambda seat: (seat.character is None, -seat.id))
     )
     return menu(_("Claim your character or seat"), does("claim_seat"), options)
+
+
+def organiser_in_words(game: Game) -> str | None:
+    host = game.organiser
+    return _("host: {player}", player=player_name(game, host.id)) if host else None
 
 
 def name_and_roles(game: Game, player: Player) -> str:

@@ -3,7 +3,7 @@
 from bot.cards import buttons
 from bot.cards.help.topics import how_a_roll_goes
 from bot.cards.live import LiveCardOf
-from bot.cards.table.card import claim_menu, name_and_roles
+from bot.cards.table.card import claim_menu, name_and_roles, organiser_in_words
 from bot.ui.card import Card, controls, lines, paragraphs, row, when
 from bot.ui.markup import escape, small
 from rules.model import limits
@@ -38,7 +38,9 @@ class WelcomeCard(LiveCardOf[Game]):
         imported = "📦 " + _("**Imported** from a file, with its characters and history.")
         return Card(
             head=lines(
-                f"### ✨ {escape(game.name)}", small(rules), imported if game.imported else None
+                f"### ✨ {escape(game.name)}",
+                small(joined([rules, organiser_in_words(game)], " · ")),
+                imported if game.imported else None,
             ),
             body=paragraphs(
                 None if game.imported else _setting(game.ruleset),
