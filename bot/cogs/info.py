@@ -1,5 +1,7 @@
 """Looking without changing anything: the table, a sheet, the odds, and help."""
 
+from contextlib import suppress
+
 import discord
 
 from bot.cards.character.sheet import OwnSheet, sheet_card
@@ -11,9 +13,12 @@ from bot.cards.result.card import ResultCard
 from bot.cards.story.endings import GameEndCard
 from bot.cards.subjects import MOST_POSTED_AT_ONCE, card_at, open_cards
 from bot.cards.table.card import TableCard
+from bot.cards.table.directory import with_free_seats
 from bot.cogs.base import Cog, command
+from bot.cogs.game_list import GameList
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
+from bot.storage.files import StorageError
 from bot.ui.card import Card, line, lines
 from bot.ui.controls import UnknownControl
 from bot.ui.markup import link, small
@@ -35,7 +40,17 @@ class InfoCog(Cog):
         table = context.table_if_any
         game = table.game if table and not table.game.ended else None
         player = context.player if game else NOBODY
-        await context.show_page(help_card(game, player, topic, number))
+        if game is None and topic == "now":
+            await self.free_seats(context)
+        else:
+            await context.show_page(help_card(game, player, topic, number))
+
+    @on_press("free_seats")
+    async def free_seats(self, context: Context, newest: int | None = None) -> None:
+        card, games = help_card(None, NOBODY, "now"), GameList(self.services, context)
+        with suppress(StorageError):  # Help is still worth having without the tables.
+            card = with_free_seats(card, *await games.with_free_seats(newest))
+        await context.show_page(card)
 
     @on_press("more")
     @on_press("bonuses")

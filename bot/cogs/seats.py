@@ -1,11 +1,14 @@
 """Starting a game, and taking or giving up a seat."""
 
+from bot.cards.table.directory import seated_card
 from bot.cogs.base import Cog, command
+from bot.cogs.game_list import GameList
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.storage.store import ChannelTaken
 from rules.actions.seats import WAITS, Join, Leave, Pace, Start
 from rules.model.phrases import LanguageCode, _, duration
+from rules.model.refusals import NotAllowed
 from rules.model.rulesets import RuleSetName
 
 
@@ -54,6 +57,14 @@ class SeatsCog(Cog):
     @on_press("join")
     async def join(self, context: Context) -> None:
         await context.play(Join(player_name=context.player_name))
+
+    @on_press("sit")
+    async def join_listed(self, context: Context, game: int) -> None:
+        await GameList(self.services, context).reach_to_join(game)
+        if context.game.ended:
+            raise NotAllowed(_("That game has ended. Choose another table."))
+        welcome = seated_card(context.table, context.player)
+        await context.play(Join(player_name=context.player_name), done=welcome)
 
     @command(_("Give up your seat; your character is kept"))
     async def leave(self, context: Context) -> None:

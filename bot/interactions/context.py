@@ -61,7 +61,9 @@ class Context:
         self.is_anonymous = False
         """Whether nothing public may answer it, since an answer shows who asked."""
         self.is_from_afar = False
-        """Whether the game was reached from the server's list, by its host or a manager."""
+        """Whether the game was reached from the server's list, in another channel."""
+        self.manages_from_afar = False
+        """Whether that was by its host, or a manager of its channel."""
         self.relies_on_table = False
         """Whether any step since the table was loaded makes the handler start over."""
         self.loaded: Table | Refusal | StorageError = NoGame()
@@ -132,7 +134,7 @@ class Context:
 
     @property
     def is_manager(self) -> bool:
-        return self.is_from_afar or self.interaction.permissions.manage_channels
+        return self.manages_from_afar or self.interaction.permissions.manage_channels
 
     @property
     def thread(self) -> tuple[str, str] | None:
@@ -172,7 +174,7 @@ class Context:
             action,
             key=self.interaction.id,
             player_name=self.player_name,
-            place=self.place,
+            place=0 if self.is_from_afar else self.place,
             precondition=partial(check_is_current, self.press, step),
             thread=self.thread,
             recalled=self._recalled,

@@ -353,6 +353,16 @@ async def test_a_full_page_of_the_game_list_fits(evening, ruler):
     await check_shown_and_fit(mo, ruler, "Page 1 of 2", "waits for")
 
 
+@pytest.mark.tallest_in(*CODES[1:])
+async def test_the_tables_that_help_offers_a_newcomer_fit(evening, ruler):
+    olga, di = evening.person("Olga"), evening.person("Di")
+    for number in range(ON_A_PAGE + 1):
+        channel = await evening.new_channel(f"the-long-night-{number}")
+        await olga.at(channel).run("start", name=f"The Last Winter {number}", seat=False)
+    await di.run("help")
+    await check_all_fit(di, ruler)
+
+
 @pytest.mark.tallest_in("de", "it")
 async def test_the_cards_of_a_brought_character_fit(evening, ruler):
     ann, bo, cy = (evening.person(name) for name in ("Ann", "Bo", "Cy"))

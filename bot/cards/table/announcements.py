@@ -6,8 +6,8 @@ from bot.cards.names import player_name
 from bot.cards.table.card import TableCard
 from bot.cards.table.settings import setting_in_words
 from bot.cards.table.welcome import WelcomeCard, latecomers_welcome
-from bot.ui.card import Card, lines, rows
-from bot.ui.markup import escape
+from bot.ui.card import Card, line, lines, rows
+from bot.ui.markup import escape, small
 from rules.model import events
 from rules.model.base import find
 from rules.model.phrases import N_, _, joined, labelled
@@ -49,7 +49,7 @@ def _seat_changed(event: events.SeatChanged, news: Announcement) -> None:
             back = _(
                 "{player} is back, with **{name}**.", player=player, name=escape(character.name)
             )
-            news.update(WelcomeCard(), back)
+            _arrives(news, line(small(back)))
         case "joined":
             _joined(news, player)
         case "claimed":
@@ -103,11 +103,17 @@ def _went_away(news: Announcement, event: events.SeatChanged, player: str) -> No
 def _joined(news: Announcement, player: str) -> None:
     game, joins = news.game, _("{player} joins the game.", player=player)
     is_late = game.session > 1 or game.tally.rolls or game.conflicts or game.unclaimed
-    if news.before.players_and_host and is_late:
+    if news.outcome.place and is_late:
         news.update(WelcomeCard(), joins)
         news.for_the_actor = latecomers_welcome(game, news.outcome.entry.by)
     elif game.brought_by(news.outcome.entry.by):
         news.update(WelcomeCard(), joins)
     else:
-        ways_in = rows(*buttons.ways_in())
-        news.update(WelcomeCard(), Card(joins, controls=ways_in))
+        _arrives(news, Card(joins, controls=rows(*buttons.ways_in())))
+
+
+def _arrives(news: Announcement, receipt: Card) -> None:
+    """Someone who joins from another channel is answered there, so the table is owed a post."""
+    news.update(WelcomeCard(), receipt)
+    if not news.outcome.place and not news.is_posting(WelcomeCard()):
+        news.say(receipt)

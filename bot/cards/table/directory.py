@@ -1,10 +1,13 @@
-"""The server's games, and what a host or a manager can do to one from afar."""
+"""The server's games, and what can be done to one from afar: joining it, or managing it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
+from bot.cards import buttons
 from bot.cards.names import player_name, player_names
+from bot.cards.table.welcome import rules_and_pace
 from bot.ui.card import Button, Card, Option, controls, lines, menu, row, when
 from bot.ui.controls import does
 from bot.ui.markup import countdown, escape, small
@@ -13,6 +16,7 @@ from rules.actions.waits import still_awaited
 from rules.model.memory import is_owed
 from rules.model.phrases import _, joined, ngettext
 from rules.model.state import Game
+from rules.store import Table
 
 ON_A_PAGE = 3
 
@@ -25,6 +29,7 @@ class Listing(NamedTuple):
     """None if it is gone."""
     last_play: datetime | None
     may_manage: bool
+    may_play: bool
 
 
 def directory_card(listings: Sequence[Listing], number: int, pages: int) -> Card:
@@ -55,11 +60,44 @@ def manage_card(listing: Listing) -> Card:
     )
 
 
+def with_free_seats(help_card: Card, listings: Sequence[Listing], more: int | None) -> Card:
+    """The help of a channel with no game, with the tables that its reader could join."""
+    further = when(more, Button(_("More tables"), does("free_seats", more or 0)))
+    if not listings:
+        return replace(help_card, controls=controls(row(further), *help_card.controls))
+    numbered = list(enumerate(listings, 1))  # Games may share a name.
+    options = (
+        Option(f"{n} · {_name(each.game)}", each.id, rules_and_pace(each.game))
+        for n, each in numbered
+        if each.game
+    )
+    return Card(
+        head=_("**These tables have a free seat.**"),
+        body=tuple(f"{n} · {_entry(each, with_waits=False)}" for n, each in numbered),
+        controls=controls(
+            menu(_("Join a table…"), does("sit"), options),
+            row(further, buttons.start(), Button(_("How to play"), does("help", "example"))),
+        ),
+    )
+
+
+def seated_card(table: Table, player: int) -> Card:
+    """It has no controls, since a game's own work only in its channel."""
+    game, channel = table.game, f"<#{table.home.channel}>"
+    if game.character_of(player):
+        advice = _("Go to {channel}, where your character is waiting.", channel=channel)
+    else:
+        advice = _(
+            "Go to {channel}, and press **Ready-made** there to take a knight.", channel=channel
+        )
+    return Card("### " + _("Welcome to {game}", game=escape(game.name)), (advice,))
+
+
 def _name(game: Game | None) -> str:
     return str(game.name) if game else _("A game that cannot be read")
 
 
-def _entry(listing: Listing) -> str:
+def _entry(listing: Listing, *, with_waits: bool = True) -> str:
     game = listing.game
     place = f"<#{listing.channel}>" if listing.channel else _("its channel is gone")
     head = f"**{escape(_name(game))}** · {place}"
@@ -78,7 +116,7 @@ def _entry(listing: Listing) -> str:
     waits = (
         "⏳ " + _("waits for {players}", players=player_names(game, awaited)) if awaited else None
     )
-    return lines(head, small(lines(joined(facts, " · "), waits)))
+    return lines(head, small(lines(joined(facts, " · "), waits if with_waits else None)))
 
 
 def _awaited(game: Game) -> list[int]:

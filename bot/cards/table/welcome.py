@@ -33,13 +33,11 @@ class WelcomeCard(LiveCardOf[Game]):
             if game.unclaimed
             else _("Take a ready-made knight to be rolling in a minute."),
         ]
-        wait = duration(game.settings.wait)
-        rules = _("{rules} · rolls wait {wait}", rules=game.ruleset.title, wait=wait)
         imported = "📦 " + _("**Imported** from a file, with its characters and history.")
         return Card(
             head=lines(
                 f"### ✨ {escape(game.name)}",
-                small(joined([rules, organiser_in_words(game)], " · ")),
+                small(joined([rules_and_pace(game), organiser_in_words(game)], " · ")),
                 imported if game.imported else None,
             ),
             body=paragraphs(
@@ -53,6 +51,11 @@ class WelcomeCard(LiveCardOf[Game]):
                 row(buttons.create(), buttons.how_to_play()),
             ),
         )
+
+
+def rules_and_pace(game: Game) -> str:
+    wait = duration(game.settings.wait)
+    return _("{rules} · rolls wait {wait}", rules=game.ruleset.title, wait=wait)
 
 
 def latecomers_welcome(game: Game, player: int) -> Card:

@@ -17,7 +17,13 @@ from bot.cards.session.ending import EndingQuestion, UnendedQuestion
 from bot.cards.story.chronicle import chronicle_cards, stats_card
 from bot.cards.story.recap import recap_card
 from bot.cards.table.card import TableCard
-from bot.cards.table.directory import ON_A_PAGE, Listing, directory_card, manage_card
+from bot.cards.table.directory import (
+    ON_A_PAGE,
+    Listing,
+    directory_card,
+    manage_card,
+    with_free_seats,
+)
 from bot.cards.table.moving import ForwardingCard
 from bot.cards.table.settings import settings_card
 from bot.cards.table.welcome import latecomers_welcome
@@ -51,7 +57,9 @@ def unannounced(game: Game) -> list[LiveCard]:
 
 def asked_for(table: Table, entries: list[Entry]) -> dict[str, Card]:
     game, host = table.game, table.game.players[0].id
-    listing = Listing(table.id, game, table.home.channel, entries[-1].at, may_manage=True)
+    listing = Listing(
+        table.id, game, table.home.channel, entries[-1].at, may_manage=True, may_play=True
+    )
     villain = game.nemeses[0].id
     deeds = [
         (table.id, villain, entry.step)
@@ -68,6 +76,7 @@ def asked_for(table: Table, entries: list[Entry]) -> dict[str, Card]:
             1, [Strand(table, villain, entries)], histories(entries)[villain].record, deeds
         ),
         "game list": directory_card(others, 2, 3),
+        "free seats": with_free_seats(help_card(None, host, "now"), others, table.id),
         "listed game": manage_card(listing),
         "recap": recap_card(1, 1, host, OpenEnds([], 0), table, entries),
         "stats": stats_card(table, entries),
