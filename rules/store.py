@@ -17,6 +17,15 @@ class Home(NamedTuple):
     server: int
     channel: int
 
+    @classmethod
+    def lobby_of(cls, server: int) -> "Home":
+        """That of the game which keeps the organisers' villains. No real channel is negative."""
+        return cls(server, -server)
+
+    @property
+    def is_lobby(self) -> bool:
+        return self.channel < 0
+
 
 NOWHERE = Home(0, 0)
 

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 from bot.cards.subjects import card_at
+from bot.delivery.looks import cited_by
 from bot.discord_api.components import message_fields
 from bot.locales import in_language_of
-from bot.storage import look_ups
 from bot.storage.files import reading
 from bot.ui.controls import Press
 from bot.ui.paging import page
@@ -42,10 +43,10 @@ def drawn(card, table, emoji=None):
 
 
 def with_what_it_cites(card, table, database):
-    if (idea := card.cites(table.game)) is None:
+    if (look_up := cited_by(card, table)) is None:
         return card
     with reading(database) as db:
-        return card.citing(look_ups.cited_by(db, table.id, idea))
+        return replace(card, cited=tuple(look_up(db)))
 
 
 def check_true(table, messages, emoji=None, database=None):

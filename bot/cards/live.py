@@ -1,8 +1,8 @@
 """A live card follows the game. Each kind says how its subject is found, drawn and closed."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import lru_cache
 from typing import Any, ClassVar, Generic, TypeVar, final
@@ -13,7 +13,7 @@ from bot.ui.controls import Address, digest, does
 from bot.ui.markup import small
 from rules.model.events import Entry
 from rules.model.phrases import _, joined
-from rules.model.state import Game, Idea
+from rules.model.state import Game, Idea, Nemesis
 from rules.store import Table
 
 Subject = TypeVar("Subject")
@@ -38,7 +38,11 @@ KINDS: "dict[str, type[LiveCard]]" = {}
 """Every kind of live card, by the name that `custom_id`s and the database give it."""
 
 
+@dataclass(frozen=True)
 class LiveCardOf(Address, ABC, Generic[Subject]):
+    cited: tuple[Any, ...] = field(default=(), compare=False)
+    """What was looked up for it before it is drawn: see `cites`."""
+
     label: ClassVar[str]
     is_essential: ClassVar[bool] = False
     """Whether play depends on it, so that it is posted again if it cannot be edited."""
@@ -52,6 +56,8 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
     """Whether it stays as history once it has closed, so that `closed` needs the journal."""
     outlasts_the_game: ClassVar[bool] = False
     """Whether it can be open after the game has ended."""
+    reads_the_gallery: ClassVar[bool] = False
+    """Whether it may quote another table."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -79,12 +85,9 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
         """How the card is left if nobody remembers the step that closed it."""
         return closed_line(_(self.label))
 
-    def cites(self, game: Game) -> Idea | None:
-        """The idea whose journal entries it must be given, by `citing`, before it is drawn."""
+    def cites(self, game: Game) -> Idea | Nemesis | Sequence[Nemesis] | None:
+        """An idea's journal entries, word of one villain or news of several, for `cited`."""
         return None
-
-    def citing(self, entries: list[Entry]) -> "LiveCard":
-        return self
 
     def shows_change(self, before: Game, after: Game) -> bool:
         """Whether a step that changed nothing but conflicts may have changed this card."""

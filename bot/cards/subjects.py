@@ -8,6 +8,7 @@ import bot.cards.character.announcements
 import bot.cards.conflict.announcements
 import bot.cards.door.announcements
 import bot.cards.nemesis.announcements
+import bot.cards.nemesis.news
 import bot.cards.result.announcements
 import bot.cards.scene.announcements
 import bot.cards.session.announcements
@@ -25,7 +26,6 @@ from bot.cards.live import KINDS, LiveCard, Panel
 from bot.cards.nemesis.calling import is_low_on_dice, way_to_more_dice
 from bot.cards.nemesis.card import NemesisCard
 from bot.cards.nemesis.crossing_off import CollectionCard, FallenCard
-from bot.cards.nemesis.tidings import TidingsCard
 from bot.cards.result.card import ResultCard
 from bot.cards.result.pings import TellPing
 from bot.cards.scene.card import SceneCard
@@ -128,7 +128,6 @@ def open_cards(game: Game) -> Iterator[OpenCard]:
     yield from (OpenCard(RollRequestCard(request.id)) for request in game.summonses)
     yield from (OpenCard(BroughtCard(brought.id)) for brought in game.papers)
     yield from (OpenCard(RollCallCard(call.id)) for call in [game.roll_call] if call)
-    yield from (OpenCard(TidingsCard(t.id)) for t in game.tidings if t.change == "crossed_off")
     for player in game.players:
         if player.character and player.character.draft:
             yield OpenCard(CharacterCard(player.character.id))

@@ -7,10 +7,10 @@ from bot.chronicle.story_items import Aside
 from rules.model import events
 from rules.model.phrases import N_, Phrase, _, listed, ngettext
 from rules.model.rulesets import TOP_UP
-from rules.model.state import PoolMove, Rumour
+from rules.model.state import PoolMove
 from rules.model.text import Line, Name
 
-WORD_OF: dict[Rumour, str] = {
+_WORD_OF: dict[events.Rumour, str] = {
     "defeated": N_("Word comes from {game}: {name} has been defeated there."),
     "crossed_off": N_("Word comes from {game}: {name} has been crossed off there."),
     "undone": N_("Word comes from {game}: the last news of {name} was a mistake."),
@@ -36,7 +36,7 @@ def aside_for(
         case events.NemesisChanged():
             return of_nemesis(event, moves, nemeses)
         case events.WordCame():
-            return Aside("word", _(WORD_OF[event.change], name=event.name, game=event.table))
+            return Aside("word", _(_WORD_OF[event.change], name=event.name, game=event.table))
         case events.Adjusted():
             return Aside("adjusted", _adjustment(event), moves)
         case events.SessionEnded():

@@ -17,6 +17,7 @@ _DEEDS: dict[events.NemesisChange, str] = {
     "escaped": N_("{name} escapes."),
     "fell_elsewhere": N_("{name}, crossed off at another table, falls here too."),
     "lives_on": N_("{name}, crossed off at another table, lives on here."),
+    "grown": N_("{name} has grown at other tables, to +{bonus}."),
 }
 
 

@@ -12,7 +12,7 @@ from bot.cards.nemesis.calling import likeliest_first
 from bot.interactions.context import Context
 from bot.ui.card import MOST_OPTIONS
 from rules.model.names import label, suggest, title
-from rules.model.state import Game, Nemesis, Trait
+from rules.model.state import Foe, Game, Nemesis, Trait
 
 Choices = list[app_commands.Choice[str]]
 
@@ -20,6 +20,10 @@ Choices = list[app_commands.Choice[str]]
 def choices(labels_and_values: Sequence[tuple[str, str]]) -> Choices:
     best = labels_and_values[:MOST_OPTIONS]
     return [app_commands.Choice(name=str(name), value=str(value)) for name, value in best]
+
+
+def named_among(things: Sequence[Trait | Nemesis | Foe], typed: str) -> Choices:
+    return choices([(label(each, each.bonus), title(each)) for each in suggest(things, typed)])
 
 
 class _NameAmong(IdentityTransformer[discord.Client]):
@@ -30,7 +34,7 @@ class _NameAmong(IdentityTransformer[discord.Client]):
     async def autocomplete(self, interaction: discord.Interaction, typed: Any, /) -> Any:  # noqa: ANN401
         table = Context.of(interaction).table_if_any
         things = self._among(table.game, table.players.get(interaction.user.id)) if table else ()
-        return choices([(label(each, each.bonus), title(each)) for each in suggest(things, typed)])
+        return named_among(things, typed)
 
 
 def _traits(game: Game, player: int | None) -> Sequence[Trait]:

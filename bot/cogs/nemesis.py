@@ -1,29 +1,34 @@
-"""Living Nemeses: listing, sharing, calling and defeating them."""
+"""Living Nemeses: listing, sharing and defeating them."""
+
+from contextlib import suppress
+
+import discord
 
 from bot.cards.character.trait_lines import read_name_and_bonus, read_new_name
-from bot.cards.nemesis.calling import CallMenu
+from bot.cards.nemesis.calling import likeliest_first
 from bot.cards.nemesis.forms import editing_form, naming_form
 from bot.cards.result.card import ResultCard
 from bot.cards.result.foes import Exit, which_foe
+from bot.cogs import lobby
 from bot.cogs.base import NEMESIS_GROUP, Cog, command
-from bot.cogs.completion import EncounteredNemesis, LivingNemesis
+from bot.cogs.completion import Choices, EncounteredNemesis, named_among
 from bot.interactions.context import Context
 from bot.interactions.router import on_press, on_submit, opens_form
 from bot.ui.form import Form
 from rules.actions.characters import OwnCharacter
+from rules.actions.lobby import WriteVillain
 from rules.actions.narration import known_result
 from rules.actions.nemeses import (
     AddNemesis,
-    CallNemesis,
     DefeatNemesis,
     DropShare,
     EditNemesis,
     LetEscape,
     ShareNemesis,
-    check_has_nemeses,
     living,
 )
 from rules.model.phrases import _
+from rules.model.refusals import Refusal
 from rules.model.state import Character
 
 
@@ -46,7 +51,13 @@ class NemesisCog(Cog):
         about: str = "",
     ) -> None:
         name, bonus = read_name_and_bonus(name, bonus, default=1)
-        await context.play(AddNemesis(name=name, bonus=bonus, party=party, about=about))
+        if context.is_in_a_lobby:
+            context.typed.hand_back(about)
+            await lobby.write(
+                self.services, context, WriteVillain(name=name, bonus=bonus, about=about)
+            )
+        else:
+            await context.play(AddNemesis(name=name, bonus=bonus, party=party, about=about))
 
     @opens_form("name_nemesis")
     async def naming_form(self, context: Context, character: int | None = None) -> Form:
@@ -58,31 +69,6 @@ class NemesisCog(Cog):
         _holder(context, character)
         name, bonus = read_name_and_bonus(context.typed["name"], None, default=1)
         await context.play(AddNemesis(name=name, bonus=bonus, about=context.typed["about"]))
-
-    @command(
-        _("Narrate it in; it pays its Bonus in dice"),
-        name=_("The Nemesis"),
-        second=_("Another with it"),
-        text=_("Its entrance"),
-    )
-    async def call(
-        self,
-        context: Context,
-        name: LivingNemesis,
-        second: LivingNemesis | None = None,
-        text: str = "",
-    ) -> None:
-        context.typed.hand_back(text)
-        await context.play(CallNemesis(nemesis=name, second=second, place=context.place, text=text))
-
-    @on_press("choose_nemesis")
-    async def choose(self, context: Context) -> None:
-        check_has_nemeses(context.seated_step().game)
-        await context.show_more(CallMenu())
-
-    @on_press("call")
-    async def called(self, context: Context, nemesis: int) -> None:
-        await context.play(CallNemesis(nemesis=nemesis, place=context.place))
 
     @command(
         _("It loses, and comes back stronger"),
@@ -127,8 +113,19 @@ class NemesisCog(Cog):
         await context.play(DropShare(nemesis=nemesis))
 
     @command(_("Change its name or description"), name=_("The Nemesis"))
-    async def edit(self, context: Context, name: LivingNemesis) -> None:
-        await context.open(_editing(context, name))
+    async def edit(self, context: Context, name: str) -> None:
+        if context.is_in_a_lobby:
+            await context.open(await lobby.editing(self.services, context, name))
+        else:
+            await context.open(_editing(context, name))
+
+    @edit.autocomplete("name")
+    async def editable(self, interaction: discord.Interaction, typed: str) -> Choices:
+        context = Context.of(interaction)
+        with suppress(Refusal):
+            table = context.table_if_any or await lobby.lobby_of(self.services, context)
+            return named_among(sorted(table.game.nemeses, key=likeliest_first), typed)
+        return []
 
     @opens_form("edit_nemesis")
     async def edit_form(self, context: Context, nemesis: int) -> Form:

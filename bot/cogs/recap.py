@@ -2,12 +2,15 @@
 
 from functools import partial
 
+from bot.cards.nemesis.calling import likeliest_first
+from bot.cards.nemesis.word import news_lines
 from bot.cards.story.recap import ENDS_IN_A_RECAP, has_story, recap_card
 from bot.cogs.base import SESSION_GROUP, Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.storage.earlier_ends import open_before
 from bot.storage.journal import Topic
+from bot.storage.word import news_of
 from bot.ui.card import Card
 from rules.actions.story import check_session
 from rules.model.phrases import _
@@ -48,6 +51,10 @@ class RecapCog(Cog):
 async def recap(context: Context, session: int, number: int = 1, reader: int | None = None) -> Card:
     check_session(context.game, session)
     ends = await context.look_up(open_before, session=session, most=ENDS_IN_A_RECAP)
+    nemeses = sorted(context.game.nemeses, key=likeliest_first)
+    words = [] if reader is None else await context.look_up(news_of, nemeses=nemeses)
     return await context.read_journal(
-        partial(recap_card, session, number, reader, ends), Topic.SESSION, session
+        partial(recap_card, session, number, reader, ends, news_lines(words)),
+        Topic.SESSION,
+        session,
     )

@@ -25,6 +25,7 @@ from bot.locales import in_language_of
 from bot.storage.database import Database
 from bot.storage.live_messages import LiveMessageRows
 from bot.storage.outbox import OutboxRows
+from bot.storage.shared_villains import SharedVillains, takes_back_words
 from bot.ui.card import Card
 from bot.ui.paging import page, to_send
 from rules.engine import Clock, Engine
@@ -47,6 +48,7 @@ class Delivery:
     ) -> None:
         self._engine = engine
         self.cache = MessageCache(LiveMessageRows(database))
+        self._villains = SharedVillains(database)
         self._looks = Looks(jobs)
         self._editor = Editor(engine, self._looks, channels, clock)
         self._poster = Poster(engine, self.cache, self._looks, channels, clock)
@@ -79,6 +81,8 @@ class Delivery:
         reply = origin.reply if origin else None
         with in_language_of(outcome.game):
             messages, news = await self.cache.after_step(outcome), announce(outcome)
+            if takes_back_words(outcome):
+                await self.cache.doubt_quotations(await self._villains.quoting(outcome.table.id))
             if origin:
                 await self._update_pressed(messages, origin, done, is_done=True)
             if news.posts:

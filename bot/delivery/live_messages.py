@@ -11,6 +11,7 @@ from weakref import WeakValueDictionary
 import discord
 
 from bot.cards.live import LiveCard
+from bot.cards.nemesis.news import NewsCard
 from bot.cards.pings import PingCard, with_mentions
 from bot.cards.table.card import TableCard
 from bot.delivery.backoff import Backoff, backing_off
@@ -145,7 +146,7 @@ class GameMessages:
         return message is not None and not (message.is_owed or self.is_left_behind(message))
 
     def is_left_behind(self, message: LiveMessage) -> bool:
-        return message.id < self.moved_at
+        return message.id < self.moved_at and not isinstance(message.card, NewsCard)
 
     def posting(self, card: LiveCard) -> asyncio.Lock:
         return self._posting.setdefault(card, asyncio.Lock())

@@ -1,7 +1,8 @@
 """What a live card or message should look like now."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from bot.cards.live import LiveCard
@@ -16,12 +17,14 @@ from bot.delivery.live_messages import GameMessages, LiveMessage
 from bot.jobs.runner import Jobs
 from bot.storage import endings, look_ups
 from bot.storage.unreadable import UnreadableGame
+from bot.storage.word import news_of, word_of
 from bot.ui.card import Card
 from bot.ui.paging import page
 from rules.engine import Engine
 from rules.model.events import Entry
 from rules.model.phrases import _
 from rules.model.refusals import NoGame
+from rules.model.state import Idea, Nemesis
 from rules.store import Table
 
 
@@ -43,6 +46,19 @@ def _history_of(card: LiveCard, table: Table | None) -> Callable[..., list[Entry
             return partial(look_ups.about_roll, roll=card.number)
 
 
+def cited_by(card: LiveCard, table: Table) -> Callable[..., Sequence[object]] | None:
+    """The look-up for what a card quotes from outside its game's snapshot."""
+    match card.cites(table.game):
+        case Idea() as idea:
+            return partial(look_ups.cited_by, game_id=table.id, idea=idea)
+        case Nemesis() as nemesis:
+            return partial(word_of, game_id=table.id, nemeses=[nemesis])
+        case [*nemeses] if nemeses:
+            return partial(news_of, game_id=table.id, nemeses=nemeses)
+        case _:
+            return None
+
+
 class Looks:
     """Callers choose the language."""
 
@@ -57,9 +73,8 @@ class Looks:
         last_look: Card | None = None,
     ) -> Card:
         """Open or closed. One that lasts as history is drawn from the journal."""
-        if table and (idea := card.cites(table.game)):
-            cited = partial(look_ups.cited_by, game_id=table.id, idea=idea)
-            card = card.citing(await self._jobs.look_up(cited))
+        if table and (cited := cited_by(card, table)):
+            card = replace(card, cited=tuple(await self._jobs.look_up(cited)))
         if known := (table and messages.draw(card, table)) or last_look:
             return known
         about = partial(_history_of(card, table), game_id=messages.game_id)

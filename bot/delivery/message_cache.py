@@ -83,6 +83,15 @@ class MessageCache:
                 messages.add(message).fall_behind()
                 self.keep(messages)
 
+    async def doubt_quotations(self, games: Iterable[int]) -> None:
+        """Their cards that read the gallery are edited at the next tick."""
+        for game_id in games:
+            messages = await self.of(game_id)
+            self.keep(messages)
+            for message in messages.by_id.values():
+                if message.card.reads_the_gallery:
+                    message.fall_behind(shows_anything=True)
+
     async def save(self, messages: GameMessages) -> None:
         stored = [
             StoredMessage(str(m.card), m.channel, m.id, m.is_owed, m.shown == UNKNOWN, m.pinged)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from cachetools import LRUCache
 
 from bot.cards.live import LiveCard
+from bot.cards.nemesis.news import NewsCard
 from bot.cards.subjects import card_at
 from bot.cards.table.moving import ForwardingCard
 from bot.delivery.backoff import Backoff, backing_off, is_due
@@ -153,6 +154,9 @@ class Outbox:
                 await self._poster.post_live(table.id, card, owed.channel, reply, owed)
         except RequestFailed as failure:
             is_shut = failure.is_refusal or isinstance(failure, NotPermitted)
+            if is_shut and isinstance(card, NewsCard):
+                log.warning("gave up on a villain’s news", extra=_facts(table, failure))
+                return
             if (
                 not is_shut
                 or owed.channel == table.home.channel

@@ -57,7 +57,7 @@ class MemberView:
 
     def might_view(self, channel: int, parent: int | None) -> bool:
         known = self.known(channel) or self.known(parent or 0)
-        return known.may_view if known else self._in_the_server.manage_channels
+        return known.may_view if known else self.manages_the_server
 
     async def of(self, channel: int) -> Access:
         """The server's own managers answer for a channel that is gone."""
@@ -71,8 +71,12 @@ class MemberView:
             return self._by_the_cache(found)
         if found.code != UNKNOWN_CHANNEL:
             return self._unknown(channel)
-        manages = self._in_the_server.manage_channels
+        manages = self.manages_the_server
         return Access(channel, manages, manages, is_gone=True)
+
+    @property
+    def manages_the_server(self) -> bool:
+        return self._in_the_server.manage_channels
 
     @property
     def _in_the_server(self) -> discord.Permissions:

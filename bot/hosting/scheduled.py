@@ -63,8 +63,6 @@ class ScheduledChores:
         if until_a_wait_ends <= 0:
             self._begin("waits", self._start_reminders)
         services.delivery.retry()
-        if services.store.has_rumours:
-            self._begin("rumours", services.heralds.spread)
         if services.eraser.has_work:
             self._begin("erasing", services.eraser.finish)
         if time.monotonic() >= self._housekeeping_at:

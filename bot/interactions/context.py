@@ -121,6 +121,11 @@ class Context:
         return self.loaded if isinstance(self.loaded, Table) else None
 
     @property
+    def is_in_a_lobby(self) -> bool:
+        """Whether this is a channel with no game."""
+        return isinstance(self.loaded, NoGame)
+
+    @property
     def game(self) -> Game:
         return self.table.game
 
@@ -193,8 +198,6 @@ class Context:
         self.loaded, self.reply.game_id, self.has_played = outcome.table, outcome.table.id, True
         spoken.set(language(outcome.game.settings.language))
         await self._services.delivery.show(outcome, self.origin, done)
-        if self._services.store.has_rumours and outcome.game.settings.gallery:
-            await self._services.heralds.spread()
 
     def dry_run(self, action: Action) -> tuple[Game, Entry]:
         """Raise the refusal that an action would meet, before a player types or confirms."""

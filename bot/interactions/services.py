@@ -7,7 +7,6 @@ import discord
 from bot.delivery.debts import Debts
 from bot.delivery.delivery import Delivery
 from bot.delivery.forgetting import Forgetting
-from bot.delivery.heralds import Heralds
 from bot.discord_api.channels import Channels
 from bot.discord_api.emoji import Emoji
 from bot.discord_api.images import Images
@@ -17,6 +16,7 @@ from bot.jobs.runner import Jobs
 from bot.locales import nearest
 from bot.storage.database import Database
 from bot.storage.eraser import Eraser
+from bot.storage.news import NewsChannels
 from bot.storage.retention import Retention
 from bot.storage.saved_forms import SavedForms
 from bot.storage.shared_villains import SharedVillains
@@ -41,6 +41,7 @@ class Services:
         self.retention = Retention(self.database)
         self.importer = Importer(path, self.jobs, self.store, self.eraser, self.engine)
         self.villains = SharedVillains(self.database)
+        self.news = NewsChannels(self.database)
 
         self.lateness = Lateness()
         self.emoji = Emoji(client)
@@ -48,10 +49,6 @@ class Services:
         self.channels = Channels(client, self.images, clock, timing)
         self.delivery = Delivery(self.database, self.engine, self.jobs, self.channels, clock)
         self.forgetting = Forgetting(self.engine, self.store, self.eraser, self.delivery)
-        self.heralds = Heralds(
-            *(self.engine, self.store, self.villains, self.jobs),
-            *(self.delivery, self.forgetting, self.channels, clock),
-        )
         self.everyone_speaks: LanguageCode | None = None
         """For the practice table, whose simulated Discord calls everyone American."""
 
@@ -59,5 +56,7 @@ class Services:
         return self.everyone_speaks or nearest(locale)
 
     async def delete_game(self, game_id: int) -> None:
+        quoting = await self.villains.quoting(game_id)
         async with self.engine.paused(game_id):
             await self.eraser.delete_game(game_id)
+        await self.delivery.cache.doubt_quotations(quoting)

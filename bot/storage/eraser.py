@@ -17,7 +17,9 @@ from bot.storage import endings, erasure_log, event_index, journal
 from bot.storage.compaction import DEADLINE, Compaction
 from bot.storage.database import Database, Row, Work, look_up
 from bot.storage.erasure_log import WHOLE_GAME
+from bot.storage.outbox import IS_NEWS
 from bot.storage.raw_texts import blanked, selves_in, text_of, texts_by
+from bot.storage.shared_villains import doubt_quotations
 from bot.ui.controls import key_for
 from rules.engine import Clock
 from rules.model.events import Entry
@@ -28,8 +30,9 @@ _OWNED_BY_A_GAME = (
     "undo",
     "live_messages",
     "past_cards",
-    "adoptions",
-    "rumours",
+    "sightings",
+    "deeds",
+    "news_lines",
     "saved_forms",
     "outbox",
 )
@@ -64,6 +67,7 @@ def remove_game(game_id: int, db: sqlite3.Connection) -> bool:
     """Return whether there was such a game."""
     if not db.execute("DELETE FROM games WHERE id = ?", (game_id,)).rowcount:
         return False
+    doubt_quotations(db, game_id)
     for table in _OWNED_BY_A_GAME:
         db.execute(f"DELETE FROM {table} WHERE game = ?", (game_id,))
     promise_erasure(db, game_id, None)
@@ -78,6 +82,8 @@ def unlink(db: sqlite3.Connection, game_id: int, authors: Collection[int]) -> No
     db.execute("DELETE FROM saved_forms WHERE game = ? AND control GLOB '*:edit*'", (game_id,))
     # A line that is owed holds its words as they were, whereas a live card is drawn as it is sent.
     db.execute("DELETE FROM outbox WHERE game = ? AND body IS NOT NULL", (game_id,))
+    # The server's news names the game, whose name may be theirs.
+    db.execute(f"UPDATE past_cards SET is_behind = 1 WHERE game = ? AND {IS_NEWS}", (game_id,))
     promise_erasure(db, game_id, authors)
     erasure_log.note_done(db, key_for(game_id), authors)
 

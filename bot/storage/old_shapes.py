@@ -45,6 +45,12 @@ def _add_causes(events: list[dict[str, Any]]) -> None:
 
 
 def convert_game(game: Any) -> None:  # noqa: ANN401 (parsed JSON)
+    convert_game_to_format_3(game)
+    with suppress(*_WRONG_SHAPE):
+        game.pop("tidings", None)  # A migration reads them first, and then drops them itself.
+
+
+def convert_game_to_format_3(game: Any) -> None:  # noqa: ANN401 (parsed JSON)
     """Give each result its session, make a scene of a scene's title, and drop what is not kept."""
     with suppress(*_WRONG_SHAPE):
         for result in game.get("results", ()):

@@ -9,6 +9,8 @@ from bot.storage.database import Database
 
 MOST_OWED = 100
 """For one game. Beyond that the oldest give way."""
+IS_NEWS = "ifnull(address, '') GLOB 'news-*'"
+"""A condition on a row: it is for the server's news channel."""
 
 
 class Owed(NamedTuple):

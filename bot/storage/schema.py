@@ -10,14 +10,14 @@ from pathlib import Path
 from bot.storage.backups import backup_folder, copy_database, dated_backup
 from bot.storage.event_index import keys_of_stored
 from bot.storage.files import StorageError, reading, writing
-from bot.storage.old_shapes import convert_entry, convert_game, converted
+from bot.storage.old_shapes import convert_entry, convert_game_to_format_3, converted
 
 APPLICATION_ID = 0x506F6F6C  # "Pool"
 
 _OLDEST_SQLITE = (3, 33)
 _FUNCTIONS_FOR_MIGRATIONS: dict[str, Callable[[bytes], str | None]] = {
     "converted_entry": partial(converted, convert_entry),
-    "converted_game": partial(converted, convert_game),
+    "converted_game": partial(converted, convert_game_to_format_3),
     "index_keys": keys_of_stored,
 }
 

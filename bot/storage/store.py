@@ -12,7 +12,7 @@ from bot.storage import event_index, journal
 from bot.storage.database import Database, Row
 from bot.storage.eraser import unlink
 from bot.storage.live_messages import note_step
-from bot.storage.outbox import Owed, owe
+from bot.storage.outbox import IS_NEWS, Owed, owe
 from bot.storage.shared_villains import note_villains
 from bot.storage.unreadable import loading, logging_unreadable
 from bot.storage.versions import erase_earlier
@@ -61,8 +61,7 @@ class _Listing(NamedTuple):
     @classmethod
     def of(cls, game: Game) -> "_Listing":
         due = next_reminder(game)
-        shown = game.settings.gallery and game.has_nemeses and not game.ended
-        return cls(game.ended, shown, due.timestamp() if due else None)
+        return cls(game.ended, game.is_in_gallery, due.timestamp() if due else None)
 
 
 class SqliteStore:
@@ -71,7 +70,6 @@ class SqliteStore:
         self._owed_by = owed_by
         self.next_reminder_at = 0.0
         """No reminder is due before this time."""
-        self.has_rumours = True
 
     async def load(self, game_id: int) -> Table | None:
         rows = await self._database.read(_LOAD, game_id)
@@ -94,14 +92,14 @@ class SqliteStore:
             Game.model_validate_json(snapshot)
             if row:
                 Entry.model_validate_json(row.body)
-        first = any(e.change in ("started", "imported") for e in events_in([entry], GameChanged))
+        is_imported = any(e.change == "imported" for e in events_in([entry], GameChanged))
+        first = is_imported or not before.game.step
         listing = _Listing.of(table.game)
         relisted = first or entry.by == NOBODY or listing != _Listing.of(before.game)
 
         owed = self._owed_by(outcome)
-        changes_nemeses = "nemeses" in outcome.changed
 
-        def work(db: sqlite3.Connection) -> bool:
+        def work(db: sqlite3.Connection) -> None:
             if key is not None:
                 _claim_key(db, key, entry.at)
             if first:
@@ -120,14 +118,12 @@ class SqliteStore:
                 erase_earlier(db, outcome)
             if table.home != before.home:
                 _change_channel(db, table, key)
-            has_rumours = changes_nemeses and note_villains(db, outcome)
             if table.players is not before.players:
                 _write_accounts(db, outcome)
-            if owed:
-                owe(db, table.id, entry.step, owed)
-            return has_rumours
+            if messages := owed + note_villains(db, outcome, is_first=first):
+                owe(db, table.id, entry.step, messages)
 
-        self.has_rumours = await self._database.write(work) or self.has_rumours
+        await self._database.write(work)
         self._expect_reminder(listing.next_reminder)
 
     async def game_in(self, channel: int, parent: int | None) -> int | None:
@@ -144,7 +140,7 @@ class SqliteStore:
         """Those that are running first, and the newest first among them."""
         query = (
             "SELECT id, channel, parent, id IN (SELECT game FROM accounts WHERE account = ?)"
-            " FROM games WHERE server = ? ORDER BY ended, id DESC"
+            " FROM games WHERE server = ? AND channel > 0 ORDER BY ended, id DESC"
         )
         return [Listed(*row) for row in await self._database.read(query, account, server)]
 
@@ -234,7 +230,8 @@ def _change_channel(db: sqlite3.Connection, table: Table, interaction: int | Non
     )
     if not db.execute(moving, (table.home.channel, table.id, interaction)).rowcount:
         raise NotAllowed(_("That channel already has a game. Choose an empty one."))
-    db.execute("UPDATE outbox SET channel = ? WHERE game = ?", (table.home.channel, table.id))
+    readdress = f"UPDATE outbox SET channel = ? WHERE game = ? AND NOT {IS_NEWS}"
+    db.execute(readdress, (table.home.channel, table.id))
 
 
 def _write_undo(db: sqlite3.Connection, outcome: Outcome) -> None:

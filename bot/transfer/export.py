@@ -27,7 +27,7 @@ from rules.model.refusals import OutOfRange
 from rules.model.state import Game
 
 KIND = "poolaris-game"
-VERSION = 3
+VERSION = 4
 LARGEST_FILE = 10 * 2**20
 LARGEST_UNPACKED = 100 * 2**20
 

@@ -1,6 +1,14 @@
 """The end of a Nemesis: the collection of dice that crosses it off, and its two heirs."""
 
-from rules.actions.nemeses import OnNemesis, check_has_nemeses, enlist, offer_to_tell, report
+from rules.actions.nemeses import (
+    AdoptNemesis,
+    OnNemesis,
+    check_has_nemeses,
+    enlist,
+    living,
+    offer_to_tell,
+    report,
+)
 from rules.actions.step import Bookkeeping, Step
 from rules.model import limits
 from rules.model.base import without
@@ -105,7 +113,7 @@ class SplitNemesis(Bookkeeping):
                 holders=forebear.holders,
                 is_party=forebear.is_party,
                 forebear=forebear.id,
-                ancestors=line_through(forebear),
+                ancestors=_line_through(forebear),
             )
             enlist(step, heir, "inherited", moment)
         offer_to_tell(step)
@@ -146,6 +154,26 @@ class SplitNemesis(Bookkeeping):
             raise type(refusal)(*refusal.args, rule) from None
 
 
-def line_through(forebear: Nemesis) -> tuple[Ancestor, ...]:
+class LiveOn(OnNemesis):
+    """Keep a villain that another table has crossed off."""
+
+    def apply(self, step: Step) -> None:
+        report(step, self.named(step), "lives_on")
+
+
+class AdoptHeir(AdoptNemesis):
+    """Let such a villain fall here too, and take up one of its heirs, for the same holders."""
+
+    fallen: int
+
+    def adopted(self, step: Step) -> Nemesis:
+        fallen = living(step.game, self.fallen)
+        report(step, fallen, "fell_elsewhere")
+        step.change(nemeses=without(step.game.nemeses, fallen.id))
+        heir = self.as_nemesis(step.new_id()).but(holders=fallen.holders, is_party=fallen.is_party)
+        return heir.but(forebear=fallen.id, ancestors=_line_through(fallen))
+
+
+def _line_through(forebear: Nemesis) -> tuple[Ancestor, ...]:
     nearest = Ancestor(id=forebear.id, name=forebear.name, lineage=forebear.lineage)
     return (*forebear.ancestors, nearest)[-limits.ANCESTORS :]

@@ -41,7 +41,6 @@ def portable(game: Game) -> Game:
         bans=(),
         shelved=tuple(_untied(nemesis) for nemesis in game.shelved),
         moments=(),
-        tidings=(),
         summonses=(),
         papers=(),
         declined=(),

@@ -58,14 +58,9 @@ class Undo(KeepsUndo):
                 books = {name: getattr(character, name) for name in _BOOKS}
                 step.save_character(player.id, step.sheet(player.id).but(**books))
         nemeses = tuple(_as_it_was(game, nemesis, latest) for nemesis in before.nemeses)
-        overtaken = {t.nemesis for t in game.tidings if t.change != "defeated"}
-        answered = (
-            t for t in before.tidings if t.change == "crossed_off" and t.nemesis not in overtaken
-        )
         step.change(
             nemeses=nemeses if latest.moved_to is None else gathered_at(latest.moved_to, nemeses),
             fallen=before.fallen,
-            tidings=(*answered, *game.tidings)[-limits.TIDINGS :],
             moments=tuple(
                 m.but(is_undone=m.is_undone or m.id > before.last_id) for m in game.moments
             ),

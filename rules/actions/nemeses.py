@@ -16,6 +16,7 @@ from rules.model.text import Line, Name, Narration
 NEMESIS = IfMissing(N_("That Nemesis is no longer there."), N_("No Nemesis is called “{typed}”."))
 
 _NAME_TAKEN = N_("There is already a Nemesis called “{name}”. Choose another name.")
+_BONUS_RANGE = N_("A Nemesis’s Bonus can be {least} to {most}, not {value}.")
 
 
 def check_has_nemeses(game: Game) -> None:
@@ -29,8 +30,7 @@ def check_has_nemeses(game: Game) -> None:
 
 
 def check_nemesis_bonus(bonus: int) -> None:
-    refusal = N_("A Nemesis’s Bonus can be {least} to {most}, not {value}.")
-    check_range(bonus, 1, limits.NEMESIS_BONUS, refusal)
+    check_range(bonus, 1, limits.NEMESIS_BONUS, _BONUS_RANGE)
 
 
 def living(game: Game, wanted: int | str) -> Nemesis:
@@ -80,11 +80,15 @@ def newly_held(step: Step, nemesis: Nemesis, *, party: bool) -> Nemesis:
     return nemesis.but(holders=(step.character.id,))
 
 
+def check_may_list(name: Name, others: tuple[Nemesis, ...]) -> None:
+    refusal = N_("A game has {limit} living Nemeses at most. Cross one off first.")
+    check_limit(len(others) + 1, limits.NEMESES, refusal)
+    check_unique(name, others, _NAME_TAKEN)
+
+
 def enlist(step: Step, nemesis: Nemesis, change: NemesisChange, moment: int | None = None) -> None:
     check_has_nemeses(step.game)
-    refusal = N_("A game has {limit} living Nemeses at most. Cross one off first.")
-    check_limit(len(step.game.nemeses) + 1, limits.NEMESES, refusal)
-    check_unique(nemesis.name, step.game.nemeses, _NAME_TAKEN)
+    check_may_list(nemesis.name, step.game.nemeses)
     report(step, nemesis, change, moment=moment)
 
 
@@ -225,11 +229,17 @@ class CallNemesis(OnNemesis):
     """Narrate one or two Nemeses into the encounter at `place`. Each pays its Bonus in dice."""
 
     second: int | str | None = None
+    bonus: int | None = None
+    """The first one's, if it has grown at other tables."""
     place: int = 0
     text: str = ""
 
     def apply(self, step: Step) -> None:
-        moment = step.new_id()
+        was, moment = self.named(step), step.new_id()
+        if self.bonus is not None and self.bonus != was.bonus:
+            most = min(was.bonus + limits.GROWTH, limits.NEMESIS_BONUS)
+            check_range(self.bonus, was.bonus, most, _BONUS_RANGE)
+            report(step, was.but(bonus=self.bonus), "grown")
         self._call(step, self.named(step), moment)
         if self.second is not None:
             self._call(step, living(step.game, self.second), moment)

@@ -90,5 +90,4 @@ def _swap_the_shelf(step: Step) -> None:
             n.but(holders=tuple(h for h in n.holders if h in living)) for n in game.shelved
         ),
         fallen=(),
-        tidings=(),
     )

@@ -19,7 +19,6 @@ from rules.model.state import (
     NemesisBonus,
     PoolMove,
     Roll,
-    Rumour,
     Settings,
     Tally,
     Thread,
@@ -47,7 +46,9 @@ NemesisChange = Literal[
     "crossed_off",
     "fell_elsewhere",
     "lives_on",
+    "grown",
 ]
+Rumour = Literal["defeated", "crossed_off", "undone"]
 
 
 class ConflictEvent(Frozen):
@@ -272,7 +273,7 @@ class NemesisChanged(Frozen):
 
 
 class WordCame(Frozen):
-    """Another table has dealt with a villain that this one shares."""
+    """Another table dealt with a villain that this one shares. Only formats 2 and 3 wrote it."""
 
     kind: Literal["word_came"] = "word_came"
     change: Rumour

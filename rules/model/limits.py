@@ -25,7 +25,6 @@ SCENES = 12
 IDEAS = 100
 """How many of a session’s ideas are remembered, so as not to deal one twice."""
 MOMENTS = 8
-TIDINGS = 10
 ANCESTORS = 4
 BROUGHT_NEMESES = 10
 LAST_SESSION = 10**4
@@ -37,6 +36,8 @@ SUCCESSIONS = 1000
 
 TRAIT_BONUS = 20
 NEMESIS_BONUS = 99
+GROWTH = 3
+"""The most that one call adds to a Bonus, for defeats at other tables."""
 POOL = 999
 GAMBLE = 9
 GIFT = 3

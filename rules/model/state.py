@@ -12,7 +12,7 @@ from rules.model.phrases import LanguageCode, _
 from rules.model.rulesets import RULE_SETS, RuleSet, RuleSetName
 from rules.model.text import Line, Name, Narration, Remark, Story
 
-FORMAT = 3
+FORMAT = 4
 """The version of the snapshot and of journal entries."""
 
 Pool = Annotated[int, Field(ge=0, le=limits.POOL)]
@@ -25,7 +25,6 @@ Turn = Literal["traded", "cut_short", "deadly"]
 RaiseCost = Literal["full", "difference"]
 Key = Annotated[str, Field(max_length=32)]
 MomentName = Literal["called", "defeated", "escaped", "crossed_off", "inherited"]
-Rumour = Literal["defeated", "crossed_off", "undone"]
 Source = Literal["loose_end", "nemesis", "trait", "failure", "knight", "setting"]
 Pings = Literal["auto", "always", "never"]
 
@@ -423,15 +422,6 @@ class Nemesis(Frozen):
     )
 
 
-class Tidings(Frozen):
-    """What has become of one of this game's Nemeses at another table."""
-
-    id: Id
-    nemesis: Id
-    change: Rumour
-    table: Name
-
-
 class RollRequest(Frozen):
     """One player's request that another roll."""
 
@@ -506,7 +496,6 @@ class Game(Frozen):
         default=(), max_length=limits.NEMESES, description="Kept while `nemeses` is off."
     )
     moments: tuple[Moment, ...] = ()
-    tidings: tuple[Tidings, ...] = ()
     summonses: tuple[RollRequest, ...] = ()
     papers: tuple[BroughtCharacter, ...] = ()
     declined: tuple[BroughtCharacter, ...] = Field(
@@ -545,6 +534,10 @@ class Game(Frozen):
     @property
     def has_nemeses(self) -> bool:
         return self.ruleset.has_nemeses or self.settings.nemeses
+
+    @property
+    def is_in_gallery(self) -> bool:
+        return self.settings.gallery and self.has_nemeses and not self.ended
 
     @property
     def gm(self) -> int | None:

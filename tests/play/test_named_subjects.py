@@ -52,8 +52,6 @@ class Subjects:
         match parameter:
             case "nemesis" | "character":
                 return self.names[number]
-            case "tidings":
-                return self.names[find(game.tidings, number).nemesis]
             case "result" if result := find(game.results, number):
                 return {str(result.roll.who.name)}
             case "result":
@@ -74,7 +72,7 @@ def cards_of(game):
     table = Table(1, game, {})
     things = [
         *(*game.nemeses, *game.fallen, *game.characters, *game.conflicts, *game.doors),
-        *(*game.results, *game.moments, *game.tidings, *game.summonses, *game.papers, *game.scenes),
+        *(*game.results, *game.moments, *game.summonses, *game.papers, *game.scenes),
         *(nemesis.collection for nemesis in game.nemeses if nemesis.collection),
         *(offer for conflict in game.conflicts for offer in conflict.offers),
     ]

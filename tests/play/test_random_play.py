@@ -218,7 +218,7 @@ async def meanwhile(neighbour, host, name):
     await neighbour.run("nemesis add", name=name, bonus=2)
     await host.run("nemesis adopt", name=name)
     await neighbour.run("nemesis call", name=name)
-    await neighbour.run("nemesis defeat", name=name)
+    await neighbour.run("nemesis defeat", name=name, text="I shall thaw.")
     await neighbour.run("nemesis cross-off", name=name, dice=3)
     heirs = {"first": f"Son of {name}", "first_bonus": 1, "second": f"Daughter of {name}"}
     await neighbour.run("nemesis split", name=name, **heirs)
@@ -265,7 +265,7 @@ async def test_so_it_is_in_a_campaign_that_shares_villains_and_moves(evening, se
             channels.append(await evening.new_channel(f"camp-{turn}"))
             assert (await mover.run("game move", channel=channels[-1])).changed_a_game
         await (upset(evening, rng) if turn % 10 else settle(evening, *channels))
-    assert seen >= {"moment", "papers", "rollcall", "summons", "tidings"}
+    assert seen >= {"moment", "papers", "rollcall", "summons"}
     assert ("herecall" in seen) == bool(seed % 2), "a ping has controls only by post"
     for left in channels[:-1]:
         (line,) = (m for m in evening.messages(left) if re.search("has moved (to|·)", m.text))

@@ -1,5 +1,6 @@
 """A server that runs as one campaign."""
 
+import discord
 import pytest
 
 from tests.truth import check_true
@@ -19,13 +20,44 @@ def latest(player):
     return player.evening.messages(player.channel)[-1]
 
 
-def words_heard(player):
-    return [m.text for m in player.evening.messages(player.channel) if "Word comes" in m.text]
+async def call(player, name="Hrim", **options):
+    """At the gallery's Bonus, if that is asked."""
+    answer = await player.run("nemesis call", name=name, **options)
+    return answer if answer.public else await player.press(answer.card.buttons[0], answer.card)
 
 
 async def defeat(player, text=""):
-    await player.run("nemesis call", name="Hrim")
+    await call(player)
     await player.run("nemesis defeat", name="Hrim", **({"text": text} if text else {}))
+
+
+async def question(player, name="Hrim", **options):
+    asked = await player.run("nemesis call", name=name, **options)
+    assert asked.refusal
+    return asked.card
+
+
+async def saga_of(player):
+    return await player.every_page((await player.run("nemesis show", name="Hrim")).messages[0])
+
+
+async def roll_call(player):
+    return next(m for m in (await player.run("session start")).public if "Begin" in m.buttons)
+
+
+async def forget(person):
+    await person.run("privacy")
+    await person.press("Forget me")
+    await person.press("Forget me")
+    await person.evening.wait(60)
+
+
+def everything_in(evening, *channels):
+    return "\n".join(message.text for channel in channels for message in evening.messages(channel))
+
+
+async def split(player):
+    await player.run("nemesis split", name="Hrim", first="Sleet", first_bonus=1, second="Slush")
 
 
 async def cross_off(player, dice):
@@ -47,46 +79,152 @@ async def east(evening, north):
     return bo
 
 
-async def test_a_defeat_is_heard_both_ways_and_taken_back_by_an_undo(north, east):
-    await defeat(east)
-    assert latest(north).text == "📯 Word comes from East: **Hrim** has been defeated there."
+@pytest.fixture
+async def news(evening):
+    mo = evening.person("Mo", manager=True)
+    await mo.run("nemesis news", on=True)
+    return mo
+
+
+async def test_beaten_at_one_table_he_arrives_at_the_next_stronger_and_quoting_it(north, east):
+    await defeat(north, "An old oath.")
+    await defeat(north, "I will find other hearths.")
+    pool, asked = await east.pool(), await question(east, text="The door freezes.")
+
+    assert "North beat **Hrim** twice. It is +4 now." in asked.text
+    assert asked.buttons == ["Call at +4", "Call at +2", "Cancel"]
+    entrance = await east.press("Call at +4", asked)
+
+    assert "Sworn at **North**, where it was beaten:\n> I will find other hearths." in entrance.text
+    assert "The door freezes." in entrance.text
+    assert await east.pool() == pool + 4
+    assert "Hrim has grown at other tables, to +4" in await east.book()
+    assert "other hearths" not in await east.book()
+    await east.run("nemesis defeat", name="Hrim", text="The west is warmer.")
+    assert "Sworn at **East**" in (await call(north)).text
+    assert "Beaten by **Sir Bo** in session 1.\n> The west" in (await call(east)).text
+
+
+async def test_an_answer_stands_until_the_next_defeat_and_a_dismissal_is_none(north, east):
     await defeat(north)
+    assert not (await east.press("Cancel", await question(east))).changed_a_game
+    assert "**Bonus: +2**" in (await east.press("Call at +2", await question(east))).text
+    await east.run("nemesis escape", name="Hrim")
+    assert (await east.run("nemesis call", name="Hrim")).public
+    await east.run("nemesis escape", name="Hrim")
+
+    await defeat(north)
+    assert "North beat **Hrim** once. It is +4 now." in (await question(east)).text
+    await east.press("Call at +4")
+    await east.run("undo")
+    assert (await question(east)).buttons[:2] == ["Call at +4", "Call at +2"]
+
+
+async def test_it_grows_by_three_at_most_and_by_no_adjustment_alone(north, east):
+    await north.run("game adjust", nemesis="Hrim", to=50, reason="a whim")
+    assert (await east.run("nemesis call", name="Hrim")).public
+    await east.run("nemesis escape", name="Hrim")
+    await defeat(north)
+    asked = await question(east)
+    assert (asked.buttons[0], "at most 3" in asked.text) == ("Call at +5", True)
+
+
+async def test_an_undone_defeat_is_no_news_even_under_an_open_question(news, north, east):
+    await defeat(north, "A false oath")
+    line, asked = latest(news), await question(east)
     await north.run("undo")
-    assert ["mistake" in heard for heard in words_heard(east)] == [False, True]
+
+    assert not (await east.press("Call at +3", asked)).changed_a_game
+    assert asked.buttons == ["Call at +2", "Cancel"]
+    assert "📯" not in (await roll_call(east)).text
+    assert "false oath" not in (await east.run("nemesis call", name="Hrim")).text
+    assert (latest(news).id, "This was undone" in line.text) == (line.id, True)
 
 
-async def test_an_heir_can_be_adopted_only_once_it_is_named_and_that_can_be_undone(north, east):
+async def test_two_at_once_are_each_asked_about(north, east):
+    await north.run("nemesis add", name="Frost")
+    await east.run("nemesis adopt", name="Frost")
+    await defeat(north)
+    asked = await question(east, "Frost", second="Hrim")
+    assert "Hrim and Frost, together" in (await east.press("Call at +3", asked)).text
+    for name in ("Hrim", "Frost"):
+        await east.run("nemesis escape", name=name)
+        await call(north, name)
+        await north.run("nemesis defeat", name=name)
+
+    asked = await question(east, second="Frost")
+    await east.press("Call at +4", asked)
+    assert "North beat **Frost** once" in asked.text
+    assert "Hrim and Frost, together" in (await east.press("Call at +2", asked)).text
+
+
+async def test_the_roll_call_and_previously_give_the_news(evening, north, east):
+    await east.roll()
+    await east.end_session()
+    await defeat(north)
+    told = "📯 North beat **Hrim** once. It is +3 now."
+    assert told in (await roll_call(east)).text
+    welcome = await evening.person("Di", channel=east.channel).run("join")
+    assert told in (await evening.people["Di"].press("Previously…", welcome.messages[-1])).text
+
+
+async def test_a_fall_is_asked_about_once_its_heirs_are_named_and_that_can_be_undone(north, east):
     await cross_off(north, 2)
-    tidings = latest(east)
-    assert "has no heir in the gallery" in (await east.press("Adopt an heir", tidings)).refusal
-    await north.run("nemesis split", name="Hrim", first="Sleet", first_bonus=1, second="Slush")
-    await east.press("Adopt an heir", tidings)
+    assert (await east.run("nemesis call", name="Hrim")).public
+    await east.run("nemesis escape", name="Hrim")
+    await split(north)
+    asked = await question(east, text="Drip, drip.")
+    assert "North crossed **Hrim** off. Its heirs: Sleet and Slush." in asked.text
+    await east.press("Adopt an heir", asked)
     await east.choose("Choose an heir", "Slush")
-    assert ("Slush +1" in (sheet := (await east.run("sheet")).text), "Hrim" in sheet) == (
-        True,
-        False,
-    )
+    assert "Drip, drip." in (await east.press("Call at +1")).text
+    assert "Hrim" not in (await east.run("sheet")).text
 
     await east.run("undo")
-    await east.run("table")
-    assert "Hrim lives on here" in (await east.press("It lives on here")).text
+    await east.press("Undo")
+    await east.run("undo")
+    asked = await question(east)
+    assert "Hrim lives on here" in (await east.press("It lives on here", asked)).text
+    await east.press("Cancel", asked)
+    assert (await east.run("nemesis call", name="Hrim")).public
 
 
-async def test_nothing_shows_outside_a_game_without_its_gallery_setting(evening, north):
+async def test_a_fall_with_no_heirs_is_asked_about_once_that_session_is_over(north, east):
+    await north.roll()
+    await cross_off(north, 2)
+    await north.end_session()
+    asked = await question(east)
+    assert asked.buttons == ["It lives on here", "Cancel"]
+    await north.run("undo")
+    await north.press("Undo")
+    assert "has been settled" in (await east.press("It lives on here", asked)).refusal
+
+
+async def test_nothing_shows_outside_a_game_without_its_gallery_setting(evening, news, north):
     (bo,) = await seated(evening, "Private", "Bo", gallery=False)
-    mo = evening.person("Mo", manager=True)
-    assert "Only a manager" in (await north.run("nemesis news", on=True)).refusal
-    await mo.run("nemesis news", on=True)
     await bo.run("nemesis adopt", name="Hrim")
-
-    await defeat(bo, "A secret oath")
+    for _ in range(2):
+        await defeat(bo, "A secret oath")
     assert len(evening.messages()) == 1
-    await defeat(north)
 
-    assert words_heard(north) == words_heard(bo) == []
-    outside = await north.every_page((await north.run("nemesis show", name="Hrim")).public[0])
-    outside += (await north.run("nemesis list", scope="server")).text + latest(mo).text
+    outside = (await roll_call(north)).text + (await north.run("nemesis call", name="Hrim")).text
+    outside += await saga_of(north) + (await north.run("nemesis list", scope="server")).text
+    outside += await saga_of(news)
     assert [secret for secret in ("Private", "secret oath", "Sir Bo") if secret in outside] == []
+    await north.run("game adjust", nemesis="Hrim", to=9, reason="a whim")
+    await north.run("nemesis defeat", name="Hrim", text="A northern oath")
+    assert (await bo.run("nemesis call", name="Hrim")).public
+    await roll_call(bo)
+    assert "North" not in everything_in(evening, bo.channel)
+
+
+async def test_adopting_offers_the_gallery_to_whoever_may_turn_it_on(evening, north):
+    bo, cy = await seated(evening, "East", "Bo", "Cy", gallery=False)
+    await north.run("nemesis add", name="Frost")
+    assert all(not m.private for m in (await cy.run("nemesis adopt", name="Frost")).messages)
+    await bo.run("nemesis adopt", name="Hrim")
+    await bo.press("Turn gallery on")
+    assert "East: +2" in (await north.run("nemesis list", scope="server")).text
 
 
 async def test_nothing_shows_in_another_server(evening, north, east):
@@ -97,112 +235,198 @@ async def test_nothing_shows_in_another_server(evening, north, east):
     await defeat(north)
     assert len(evening.messages(far)) == 1
     assert "Hrim" not in (await zed.run("nemesis list", scope="server")).text
+    assert "No Nemesis" in (await zed.run("nemesis show", name="Hrim")).refusal
+    table = await evening.table(north.channel)
+    forged = f"p1:0::villain:{table.id}:{table.game.nemeses[0].id}:1"
+    assert "no longer there" in (await zed.press_as_it_was(forged, latest(zed))).refusal
 
 
-async def test_word_outlives_an_outage_and_a_restart_and_is_heard_once(evening, north, east):
-    mo = evening.person("Mo", manager=True)
-    await mo.run("nemesis news", on=True)
+async def test_news_outlives_an_outage_a_restart_and_a_move(evening, news, north, east):
     evening.fail("POST", "/channels/*", status=503)
     await defeat(north)
+    await north.run("game move", channel=await evening.new_channel("harbour"))
     await evening.restart()
     await evening.wait(60)
     evening.recover()
     await evening.wait(60)
-    assert len(words_heard(east)) == 1
     assert sum("is defeated" in message.text for message in evening.messages()) == 1
 
-    await mo.run("nemesis news", on=False)
+    await news.run("nemesis news", on=False)
+    await defeat(east)
+    assert "turned off" in latest(news).text
+
+
+async def test_news_takes_one_line_an_hour_of_one_tables_defeats(evening, news, north, east):
+    for _ in range(2):
+        await defeat(north)
+        await evening.restart()
+    await defeat(east)
+    await evening.wait(3600)
     await defeat(north)
-    assert "turned off" in latest(mo).text
+    tables = [message.text.split("**")[1] for message in evening.messages()[1:]]
+    assert tables == ["North", "East", "North"]
 
 
-async def end_the_night(evening, *hosts):
-    for host in hosts:
-        await host.roll()
-        await host.end_session()
+async def test_news_that_is_refused_is_dropped_and_not_posted_at_the_table(
+    evening, news, north, east
+):
+    evening.fail("POST", f"/channels/{evening.channel.id}/*", status=403)
+    await defeat(north)
+    assert evening.query("SELECT * FROM outbox") == []
+    assert "📯" not in everything_in(evening, north.channel)
+
+
+async def test_another_channels_manager_can_neither_move_nor_stop_the_news(evening, news, north):
+    def manager_of_a_new_channel(name):
+        person = evening.person(name)
+        rights = {person.actor: discord.PermissionOverwrite(manage_channels=True)}
+        return person.at(evening.server.create_text_channel(name.lower(), overwrites=rights))
+
+    eve, fay = map(manager_of_a_new_channel, ("Eve", "Fay"))
+    await evening.env.settle()
+    assert "Only a manager" in (await north.run("nemesis news", on=True)).refusal
+    for on in (True, False):
+        assert "whole server" in (await eve.run("nemesis news", on=on)).refusal
+
+    await news.at(fay.channel).run("nemesis news", on=True)
+    assert (await fay.run("nemesis news", on=False)).public
+    assert (await eve.run("nemesis news", on=True)).public
+
+
+@pytest.mark.parametrize("how", ["forgotten", "corrected", "leaves", "deleted"])
+async def test_an_oath_that_is_taken_back_leaves_the_other_tables_cards(evening, north, east, how):
+    await defeat(north, "Oathword")
+    card = (await call(east)).card
+    await evening.wait(60)
+    await evening.restart()
+    assert "Oathword" in card.text
+
+    match how:
+        case "forgotten":
+            await forget(north)
+        case "corrected":
+            await north.fill("Edit", text="")
+        case "leaves":
+            await north.run("game settings", gallery=False)
+        case "deleted":
+            await north.run("game delete")
+            await north.press("Delete game")
+    await evening.wait(60)
+
+    assert "Oathword" not in everything_in(evening, east.channel)
+
+
+async def test_organisers_write_edit_and_withdraw_a_villain_in_a_lobby(evening, north):
+    mo, mia, guest = (evening.person(n, manager=n != "Guest") for n in ("Mo", "Mia", "Guest"))
+    assert "Manage Channels" in (await guest.run("nemesis add", name="Duke")).refusal
+    assert "No villain" in (await mo.run("nemesis edit", name="Duke")).refusal
+    card = (await mo.run("nemesis add", name="Duke +3", about="Made of tallow")).card
+    assert (card.private, card.buttons) == (True, ["Edit", "Withdraw"])
+    assert "already a Nemesis" in (await mia.run("nemesis add", name="duke")).refusal
+    assert [choice["value"] for choice in await mia.complete("nemesis edit", "name")] == ["Duke"]
+
+    await mia.submit(await mia.run("nemesis edit", name="Duke"), bonus="4")
+    seen = (await guest.run("nemesis show", name="Duke")).card
+    assert ("Made of tallow" in seen.text, "at +4" in seen.text, seen.buttons) == (True, True, [])
+    withdraw = card.custom_id("Withdraw").replace("ask_", "")
+    assert "Manage Channels" in (await guest.press_as_it_was(withdraw, seen)).refusal
+    assert "North" in (listed := (await mo.run("game list")).text)
+    assert listed.count("<#") == 1
+
+    assert "**Bonus: +4**" in (await north.run("nemesis adopt", name="Duke")).text
+    await mo.confirm("Withdraw", card)
+    assert "every table" not in (await guest.run("nemesis list")).text
+    assert (await north.run("nemesis call", name="Duke")).public
+    await forget(mo)
+    assert on_disk(evening, "Duke", "tallow") == []
+
+
+async def end_the_night(evening, *players):
+    for player in players:
+        await player.roll()
+        await player.end_session()
     await evening.wait(7 * 24 * 3600)
     await evening.restart()
 
 
 @pytest.mark.slow
-async def test_three_tables_play_five_sessions(evening):
-    ann, al = await seated(evening, "North", "Ann", "Al")
-    (bo,), (cy,) = await seated(evening, "East", "Bo"), await seated(evening, "West", "Cy")
-    mo = evening.person("Mo", manager=True)
-    await mo.run("nemesis news", on=True)
+async def test_an_organiser_and_three_tables_play_five_sessions(evening, news):
+    mo, tables = news, {"North": ("Ann", "Al"), "East": ("Bo",), "West": ("Cy",)}
+    await mo.run("nemesis add", name="Hrim", bonus=2, about="He is the frost.")
+    for game, names in tables.items():
+        host = mo.at(await evening.new_channel(game.lower()))
+        await host.run("start", name=game, seat=False)
+        for name in names:
+            await evening.person(name, channel=host.channel).create(f"Sir {name}")
+        await host.run("nemesis adopt", name="Hrim")
+        await host.press("Turn gallery on")
+    ann, al, bo, cy = (evening.people[name] for name in ("Ann", "Al", "Bo", "Cy"))
 
-    await ann.run("nemesis add", name="Hrim", bonus=2, party=True)
     await defeat(al, "I will find other hearths.")
+    assert "other hearths" in (await call(bo)).text
+    await bo.run("nemesis defeat", name="Hrim", text="The west is warmer.")
     await end_the_night(evening, ann, bo, cy)
 
-    for host in (bo, cy):
-        await host.run("nemesis adopt", name="Hrim")
-    await defeat(bo, "The west is warmer.")
-    assert len(words_heard(ann)) == len(words_heard(cy)) == 1
+    assert "East beat **Hrim** once. North beat **Hrim** once." in (await roll_call(cy)).text
+    assert "west is warmer" in (await cy.press("Call at +4", await question(cy))).text
+    await cy.run("nemesis defeat", name="Hrim")
     await end_the_night(evening, ann, bo, cy)
 
     harbour = await evening.new_channel("harbour")
-    await bo.run("game move", channel=harbour)
+    await mo.at(bo.channel).run("game move", channel=harbour)
     bo = bo.at(harbour)
-    await defeat(cy)
-    assert "from West" in latest(bo).text
+    assert "**Bonus: +4**" in (await bo.press("Call at +4", await question(bo))).text
+    await bo.run("nemesis escape", name="Hrim")
+    await ann.press("Call at +5", await question(ann))
+    await al.run("nemesis defeat", name="Hrim", text="Count your candles.")
     await end_the_night(evening, ann, bo, cy)
 
-    await cross_off(ann, 3)
-    await ann.run("nemesis split", name="Hrim", first="Sleet", first_bonus=2, second="Slush")
-    await evening.restart()
-    await evening.wait(60)
-    await bo.press("It lives on here")
-    await cy.press("Adopt an heir")
+    for player in (bo, cy):
+        assert "Count your candles" in (await call(player)).text
+    await forget(al)
+    channels = (evening.channel, ann.channel, bo.channel, cy.channel)
+    shown = everything_in(evening, *channels) + await saga_of(bo) + await saga_of(mo)
+    assert [word for word in ("candles", "hearths", "Sir Al") if word in shown] == []
+    assert on_disk(evening, "candles", "hearths", "Sir Al") == []
+    await cross_off(ann, 6)
+    await split(ann)
+    await end_the_night(evening, ann, bo, cy)
+
+    await bo.press("It lives on here", await question(bo))
+    await cy.press("Adopt an heir", await question(cy))
     await cy.choose("Choose an heir", "Sleet")
-    gallery = (await mo.run("nemesis list", scope="server")).text
-    order = ("**Hrim** +4", "East: +4", "↳ **Sleet** +2", "North: +2", "West: +2", "↳ **Slush** +1")
+    gallery = (await mo.run("nemesis list")).text
+    order = ("**Hrim** +2", "East: +6", "↳ **Sleet** +1", "North: +1", "West: +1", "↳ **Slush** +5")
     assert [gallery.index(part) for part in order] == sorted(gallery.index(part) for part in order)
-    saga = await bo.every_page((await bo.run("nemesis show", name="Hrim")).public[0])
-    order = (
-        "other hearths",
-        "west is warmer",
-        "by Sir Cy",
-        "crossed off for good",
-        "lives on here",
-    )
+    saga = await saga_of(mo)
+    order = ("west is warmer", "by Sir Cy", "crossed off for good", "lives on here")
     assert [saga.index(part) for part in order] == sorted(saga.index(part) for part in order)
-    news = "\n".join(message.text for message in evening.messages())
-    assert all(
-        told in news
-        for told in ("**East**\nHrim is defeated", "crossed off", "Sleet rises as heir to Hrim")
-    )
-    await end_the_night(evening, ann, bo, cy)
-
-    await al.run("privacy")
-    await al.press("Forget me")
-    await al.press("Forget me")
-    assert "other hearths" not in await bo.every_page(
-        (await bo.run("nemesis show", name="Hrim")).public[0]
-    )
+    told = everything_in(evening, evening.channel)
+    assert all(part in told for part in ("**East**\n**Hrim is defeated", "crossed off", "Sleet"))
     await evening.delete_channel(ann.channel)
     await mo.run("game list")
     await mo.choose("Export, move", "North")
     await mo.press("Delete")
     await mo.press("Delete game")
-    assert "Slush" not in (await mo.run("nemesis list", scope="server")).text
+    assert "Slush" not in (await mo.run("nemesis list")).text
     assert "Heir to Hrim" in (await cy.run("nemesis call", name="Sleet")).card.text
     await end_the_night(evening, bo, cy)
 
-    assert "Hrim, crossed off at another table, lives on here" in await bo.book()
-    for host in (bo, cy):
-        table = await evening.table(host.channel)
+    assert evening.times_pinged(mo) == 0
+    for player in (bo, cy):
+        table = await evening.table(player.channel)
         assert table.game.session == 6
-        shown = [message.stored.components for message in evening.messages(host.channel)]
-        check_true(table, shown, evening.env.bot.services.emoji)
+        shown = [message.stored.components for message in evening.messages(player.channel)]
+        check_true(table, shown, evening.env.bot.services.emoji, evening.database)
 
 
-async def test_a_games_name_leaves_other_tables_with_its_author(north, east):
+async def test_a_games_name_leaves_other_tables_and_the_news_with_its_author(
+    evening, news, north, east
+):
     await defeat(north)
-    await north.run("privacy")
-    await north.press("Forget me")
-    await north.press("Forget me")
-    assert "North" not in await east.book()
+    await roll_call(east)
+    await forget(north)
+    assert "North" not in everything_in(evening, evening.channel, east.channel) + await east.book()
 
 
 async def test_a_game_that_turns_its_nemeses_off_leaves_the_gallery(evening, north):
@@ -214,19 +438,15 @@ async def test_a_game_that_turns_its_nemeses_off_leaves_the_gallery(evening, nor
     await gil.run("nemesis adopt", name="Hrim")
     await defeat(gil, "A western oath")
 
-    async def saga():
-        return await north.every_page((await north.run("nemesis show", name="Hrim")).public[0])
-
-    assert "western oath" in await saga()
+    assert "western oath" in await saga_of(north)
     await gil.run("game settings", nemeses=False)
-    assert "western oath" not in await saga()
+    assert "western oath" not in await saga_of(north)
 
 
 async def test_a_game_that_leaves_the_gallery_takes_its_part_of_the_saga_along(north, east):
     await defeat(east, "An eastern oath")
     await east.run("game settings", gallery=False)
-    saga = await north.every_page((await north.run("nemesis show", name="Hrim")).public[0])
-    assert "eastern oath" not in saga
+    assert "eastern oath" not in await saga_of(north)
 
 
 def on_disk(evening, *words):
@@ -244,7 +464,7 @@ async def test_forget_me_erases_every_text_of_a_shared_campaign(evening):
     await ann.run("nemesis defeat", name="Hrim", text="Oathword")
     await cross_off(ann, 3)
     await ann.run("nemesis split", name="Hrim", first="Sleet", first_bonus=2, second="Slush")
-    await bo.press("Adopt an heir")
+    await bo.press("Adopt an heir", await question(bo))
     await bo.choose("Choose an heir", "Sleet")
     await ann.run("declare", player=al, want="Icewalk", avoid="Soaking")
     there = ann.at(bo.channel)
@@ -276,7 +496,7 @@ async def test_deleting_a_game_leaves_no_row_of_it_and_no_word_of_its_saga(eveni
         rows = "SELECT 1 FROM {} WHERE game = ?"
         return {name for (name,) in evening.query(owned) if evening.query(rows.format(name), game)}
 
-    assert {"adoptions", "rumours", "past_cards"} <= tables_that_hold_it()
+    assert {"sightings", "deeds", "news_lines", "outbox", "past_cards"} <= tables_that_hold_it()
     await east.run("game delete")
     await east.press("Delete game")
     evening.recover()
@@ -285,27 +505,12 @@ async def test_deleting_a_game_leaves_no_row_of_it_and_no_word_of_its_saga(eveni
     assert (tables_that_hold_it(), on_disk(evening, "Oathword", "Sir Bo")) == (set(), [])
 
 
-async def test_the_choice_outlasts_later_word_until_the_crossing_off_is_undone(
-    evening, north, east
-):
-    (west,) = await seated(evening, "West", "Cy")
-    await west.run("nemesis adopt", name="Hrim")
-    await cross_off(north, 2)
-    tidings = latest(east)
-    await defeat(west)
-    await west.run("undo")
-    assert tidings.buttons == ["Adopt an heir", "It lives on here"]
-    await north.run("undo")
-    assert tidings.buttons == []
-
-
-async def test_a_shared_saga_says_which_of_it_was_at_this_table(north, east):
+async def test_a_shared_saga_is_private_and_says_which_of_it_was_at_this_table(north, east):
     await defeat(north)
-    assert (
-        "yet to appear at this table"
-        in (await east.run("nemesis show", name="Hrim")).public[0].text
-    )
-    assert "At this table" in (await north.run("nemesis show", name="Hrim")).public[0].text
+    saga, card = (await east.run("nemesis show", name="Hrim")).messages
+    assert (saga.private, card.private) == (True, False)
+    assert "yet to appear at this table" in saga.text
+    assert "At this table" in await saga_of(north)
     await cross_off(north, 3)
     await north.run("nemesis adopt", name="Hrim")
-    assert "is defeated" in (await north.run("nemesis show", name="Hrim")).public[0].text
+    assert "is defeated" in await saga_of(north)

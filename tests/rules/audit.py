@@ -6,12 +6,12 @@ It shares no code with `rules.invariants`, and takes its numbers from the rules 
 from collections import Counter, defaultdict
 
 from rules.actions.bringing import Approve, Bring
+from rules.actions.crossing_off import AdoptHeir, LiveOn
 from rules.actions.erasure import Forget
 from rules.actions.intentions import Declare
 from rules.actions.moving import Move
 from rules.actions.seats import Start
 from rules.actions.suggestions import RevealLists, WriteList
-from rules.actions.tidings import AdoptHeir, LiveOn
 from rules.model.events import (
     BroughtChanged,
     CharacterChanged,
@@ -32,7 +32,6 @@ from rules.model.events import (
     SessionEnded,
     SettingsChanged,
     Undone,
-    WordCame,
 )
 from rules.model.names import fold
 
@@ -264,7 +263,6 @@ def _things(game):
     for kind in ("summonses", "papers"):
         yield from ((thing.id, kind) for thing in getattr(game, kind))
     yield from ((thing.id, type(thing)) for thing in (game.roll_call, game.removal) if thing)
-    yield from ((tidings.id, f"word of {tidings.nemesis}") for tidings in game.tidings)
     yield from ((moment.id, moment.change) for moment in game.moments)
     for nemesis in game.nemeses + game.fallen + game.shelved:
         yield nemesis.id, "Nemesis"
@@ -317,19 +315,11 @@ def _check_request(event, action, before, game, entry):
 def _check_word(event, action, before, game):
     """Word from another table changes nothing here, until this table has chosen."""
     match event:
-        case WordCame(nemesis=nemesis, change=change):
-            assert game.nemeses == before.nemeses
-            *kept, latest = (t for t in game.tidings if t.nemesis == nemesis)
-            choices = [
-                t for t in before.tidings if (t.nemesis, t.change) == (nemesis, "crossed_off")
-            ]
-            assert latest.change == change
-            assert kept == ([] if action.is_restored or change == "crossed_off" else choices)
+        case NemesisChanged(change="grown", nemesis=nemesis):
+            assert 0 < event.bonus - _nemesis(before, nemesis).bonus <= 3
+            assert _nemesis(game, nemesis).bonus == action.bonus
         case NemesisChanged(change="lives_on" | "fell_elsewhere", nemesis=nemesis):
             assert isinstance(action, LiveOn if event.change == "lives_on" else AdoptHeir)
-            (word,) = (tidings for tidings in before.tidings if tidings.id == action.tidings)
-            assert (word.nemesis, word.change) == (nemesis, "crossed_off")
-            assert word not in game.tidings
             if event.change == "lives_on":
                 assert game.nemeses == before.nemeses
             else:

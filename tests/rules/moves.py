@@ -9,7 +9,7 @@ from rules.actions import moving
 from rules.actions.bringing import Approve, Bring, Decline
 from rules.actions.casting import Cast
 from rules.actions.characters import CreateCharacter, EditCharacter, Ready, Retire, SetDraftBonus
-from rules.actions.crossing_off import CallOff, Pledge, SplitNemesis
+from rules.actions.crossing_off import AdoptHeir, CallOff, LiveOn, Pledge, SplitNemesis
 from rules.actions.deaths_door import AcceptDeath, FinalRoll, HoldDeadly, Stake, may_be_deadly
 from rules.actions.endings import WriteEpilogue, WriteUp
 from rules.actions.erasure import Enrol, Forget
@@ -37,7 +37,6 @@ from rules.actions.settings import ChangeSettings, settings_of
 from rules.actions.step import Action
 from rules.actions.story import AddNote, AddPost, CorrectNote, TieOff
 from rules.actions.suggestions import RevealLists, SuggestTrait, TakeSuggestion, TellIt, WriteList
-from rules.actions.tidings import AdoptHeir, HearOf, LiveOn
 from rules.actions.traits import AddTrait, LowerTrait, RaiseTrait, RenameTrait
 from rules.actions.votes import Give, MakeOffer, TakeOffer, Vote
 from rules.actions.waits import Remind, next_reminder
@@ -314,20 +313,14 @@ class Mover:
         return self.host(), moving.Move(origin=0, to=self.pick([7, 8]))
 
     @move(1.5)
-    def hear_of(self):
-        change = self.pick(["defeated", "crossed_off", "crossed_off", "undone"])
-        table = Name(text="Elsewhere", by=NOBODY)
-        word = HearOf(nemesis=self.pick(self.game.nemeses).id, change=change, table=table)
-        return NOBODY, word.but(is_restored=change == "undone" and self.pick([True, False]))
-
-    @move(5)
     def answer_word(self):
-        tidings = self.pick(t.id for t in self.game.tidings if t.change == "crossed_off")
+        nemesis = self.pick(self.game.nemeses)
         name = Name(text=f"Heir {self.game.step}", by=NOBODY)
         heir = AdoptHeir(
-            tidings=tidings, lineage=f"9-{self.game.step}", name=name, about=None, bonus=2
+            fallen=nemesis.id, lineage=f"9-{self.game.step}", name=name, about=None, bonus=2
         )
-        return self.owner()[0], self.pick([heir, LiveOn(tidings=tidings)])
+        grown = CallNemesis(nemesis=nemesis.id, bonus=nemesis.bonus + self.pick(range(-1, 5)))
+        return self.owner()[0], self.pick([heir, LiveOn(nemesis=nemesis.id), grown, grown])
 
     @move(1.5)
     def tell_a_moment(self):

@@ -8,7 +8,6 @@ from bot.cards.names import character_name, nemesis_name
 from bot.cards.nemesis.card import NemesisCard
 from bot.cards.nemesis.crossing_off import CollectionCard, FallenCard
 from bot.cards.nemesis.moment import MomentCard
-from bot.cards.nemesis.tidings import TidingsCard
 from bot.ui.markup import escape
 from rules.model import events
 from rules.model.base import find
@@ -16,11 +15,16 @@ from rules.model.phrases import N_, _
 from rules.model.state import Game, Nemesis
 
 _MOST_BROUGHT_BACK = 5
+_FROM_ELSEWHERE = {
+    "fell_elsewhere": ("⚰️", N_("**{name} falls here too.**")),
+    "lives_on": ("👁️", N_("**{name} lives on here.**")),
+    "grown": ("📯", N_("**{name}** has grown at other tables, and is +{bonus} now.")),
+}
 
 
 @add_event.register
 def _word_came(event: events.WordCame, news: Announcement) -> None:
-    news.post(TidingsCard(news.game.tidings[-1].id))
+    """Only stored journals have it."""
 
 
 @add_event.register
@@ -45,10 +49,9 @@ def _changed(event: events.NemesisChanged, news: Announcement) -> None:
             )
         case "defeated" | "escaped":
             news.update(card)
-        case "fell_elsewhere":
-            news.say("⚰️ " + _("**{name} falls here too.**", name=name))
-        case "lives_on":
-            news.say("👁️ " + _("**{name} lives on here.**", name=name))
+        case "fell_elsewhere" | "lives_on" | "grown":
+            icon, said = _FROM_ELSEWHERE[event.change]
+            news.say(f"{icon} " + _(said, name=name, bonus=event.bonus))
         case "pledged":
             _pledged(news, event)
         case "called_off":
@@ -67,7 +70,6 @@ def cards_brought_back(before: Game, after: Game) -> list[LiveCard]:
     cards: list[LiveCard] = [
         *(NemesisCard(nemesis.id) for nemesis in after.nemeses),
         *(CollectionCard(n.collection.id) for n in after.nemeses if n.collection),
-        *(TidingsCard(word.id) for word in after.tidings if word.change == "crossed_off"),
         *(FallenCard(fallen.id) for fallen in after.fallen),
     ]
     return [card for card in cards if not card.is_open(before)][-_MOST_BROUGHT_BACK:]

@@ -12,7 +12,7 @@ from rules.model import limits
 from rules.model.base import find
 from rules.model.phrases import N_, _, joined, listed, ngettext
 from rules.model.state import Defeat, Game, Nemesis
-from rules.model.text import Narration
+from rules.model.text import Name, Narration
 from rules.store import Table
 
 
@@ -20,9 +20,14 @@ class NemesisCard(LiveCardOf[Nemesis]):
     kind = "nemesis"
     label = N_("A Nemesis")
     is_essential = True
+    reads_the_gallery = True
 
     def _find(self, game: Game) -> Nemesis | None:
         return find(game.nemeses, self.number)
+
+    def cites(self, game: Game) -> Nemesis | None:
+        nemesis = self.subject_in(game) if game.is_in_gallery else None
+        return nemesis if nemesis and nemesis.encounter is not None else None
 
     def _draw(self, table: Table, nemesis: Nemesis) -> Card:
         game, fighting = table.game, nemesis.encounter is not None
@@ -34,10 +39,11 @@ class NemesisCard(LiveCardOf[Nemesis]):
             else _("Anyone may narrate it in, and it pays its Bonus in dice to its holders.")
         )
         oath = nemesis.defeat and nemesis.defeat.oath
-        words = oath and oath.words
+        elsewhere = next((word.oath for word in self.cited), None)
+        words = elsewhere[1] if elsewhere else oath and oath.words
         is_crowded = words and len(f"{words}{nemesis.about or ''}") > limits.LINE
         return replace(
-            describe_nemesis(game, nemesis.but(about=None) if is_crowded else nemesis),
+            describe_nemesis(game, nemesis.but(about=None) if is_crowded else nemesis, elsewhere),
             foot=small(tip) if not words and (game.has_newcomers or not nemesis.defeat) else "",
             controls=rows(
                 when(not fighting, Button(_("Call"), does("call", nemesis.id), "primary")),
@@ -59,7 +65,9 @@ class NemesisCard(LiveCardOf[Nemesis]):
         return closed_line(f"👁️ {nemesis_name(nemesis)}")
 
 
-def describe_nemesis(game: Game, nemesis: Nemesis) -> Card:
+def describe_nemesis(
+    game: Game, nemesis: Nemesis, sworn_elsewhere: tuple[Name, Narration] | None = None
+) -> Card:
     place, calls = nemesis.encounter, nemesis.calls
     standing = lines(
         holders_line(game, nemesis),
@@ -72,14 +80,16 @@ def describe_nemesis(game: Game, nemesis: Nemesis) -> Card:
         head=lines(f"### 👁️ {nemesis_name(nemesis)}", _origin(nemesis)),
         body=paragraphs(
             escape(nemesis.about) if nemesis.about else None,
-            _remembered(nemesis.defeat) if nemesis.defeat else None,
+            _sworn_at(*sworn_elsewhere) if sworn_elsewhere else _remembered(nemesis.defeat),
             lines(_("**Bonus: +{bonus}**", bonus=nemesis.bonus), small(standing)),
         ),
         tone=Tone.DUSK,
     )
 
 
-def _remembered(defeat: Defeat) -> str:
+def _remembered(defeat: Defeat | None) -> str | None:
+    if defeat is None:
+        return None
     template = (
         N_("Beaten by **{victor}** in session {session}.")
         if defeat.victor
@@ -90,6 +100,12 @@ def _remembered(defeat: Defeat) -> str:
         return beaten
     earlier = None if oath.moment == defeat.moment else _("After an earlier defeat:")
     return lines(joined([beaten, earlier]), quoted_oath(oath.words))
+
+
+def _sworn_at(game: Name, oath: Narration) -> str:
+    return lines(
+        _("Sworn at **{game}**, where it was beaten:", game=escape(game)), quoted_oath(oath)
+    )
 
 
 def quoted_oath(words: Narration) -> str:

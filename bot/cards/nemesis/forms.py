@@ -26,6 +26,12 @@ def editing_form(game: Game, player: int, nemesis: Nemesis) -> Form:
     return Form(_("Edit a Nemesis"), does("edit_nemesis", nemesis.id), fields)
 
 
+def villain_form(lobby: Game, player: int, villain: Nemesis) -> Form:
+    form = editing_form(lobby, player, villain)
+    bonus = Field("bonus", _("Bonus"), LONGEST_NUMBER, str(villain.bonus), required=True)
+    return Form(form.title, does("edit_villain", villain.id), (*form.fields, bonus))
+
+
 def pledge_form(nemesis: Nemesis, player: int, free_dice: int) -> Form:
     collection = nemesis.collection or Collection(id=0)
     own = share_of(collection.pledges, player)

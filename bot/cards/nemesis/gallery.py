@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from bot.cards.names import nemesis_name
 from bot.cards.nemesis.card import holders_line
-from bot.cards.nemesis.villains import Branch, Sighting, Villain, family_tree
-from bot.ui.card import Card, Tone, lines
+from bot.cards.nemesis.villains import Branch, Villain, family_tree
+from bot.cards.refusal import question_card
+from bot.chronicle.word import Sighting
+from bot.ui.card import Button, Card, Row, Tone, line, lines, rows
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
 from rules.model.phrases import N_, _, ngettext
@@ -15,6 +17,8 @@ _SIGHTINGS = 5
 
 
 def sighting_line(seen: Sighting) -> str:
+    if seen.table.home.is_lobby:
+        return "• " + _("Written for every table, at +{bonus}", bonus=seen.nemesis.bonus)
     last = seen.nemesis.last_session
     template = (
         N_("{game}: +{bonus}, last seen in session {session}")
@@ -69,3 +73,31 @@ def _branch(branch: Branch) -> str:
 def _listed(nemesis: Nemesis) -> str:
     about = escape(nemesis.about) if nemesis.about else None
     return lines(f"**{nemesis_name(nemesis)}** +{nemesis.bonus}", about)
+
+
+def gallery_offer() -> Card:
+    return Card(
+        _(
+            "**Follow it across the server?** In the gallery your table hears when others beat "
+            "it. They see this game’s name, its Nemeses, and what you tell of them."
+        ),
+        controls=rows(Button(_("Turn gallery on"), does("join_gallery"), "primary")),
+        tone=Tone.DUSK,
+    )
+
+
+def organisers_row(villain: Nemesis) -> Row:
+    edit = Button(_("Edit"), does("edit_villain", villain.id))
+    return Row((edit, Button(_("Withdraw"), does("ask_withdraw_villain", villain.id), "danger")))
+
+
+def withdraw_question(villain: Nemesis) -> Card:
+    return question_card(
+        _("Withdraw {name}?", name=nemesis_name(villain)),
+        _("What you wrote leaves the gallery. Tables that have adopted it keep it."),
+        Button(_("Withdraw"), does("withdraw_villain", villain.id), "danger"),
+    )
+
+
+def withdrawn_card(villain: Nemesis) -> Card:
+    return line(_("{name} is withdrawn.", name=nemesis_name(villain)))

@@ -31,18 +31,17 @@ class MomentCard(LastingCard[Moment]):
 
     def _draw(self, table: Table, moment: Moment) -> Card:
         told = moment.narration
-        head = lines(_headline(moment), small(pool_lines(_in_all(moment.moves))))
+        head = lines(headline(moment), small(pool_lines(_in_all(moment.moves))))
         facts = [
             _("session {session}", session=moment.session) if moment.is_told_late else None,
             _("told by {player}", player=player_name(table.game, told.by)) if told else None,
         ]
-        undone = joined([f"↩️ {nemesis_name(moment.foes[-1])}", _("This was undone.")], " · ")
         teller = small(joined(facts, " · "))
         button = Button(_("Edit") if told else _("Narrate"), does("narrate", moment.id))
         is_a_turn = moment.change in ("called", "defeated") and not table.game.ended
         onward = (buttons.new_conflict(), buttons.new_scene(table.game, moment.id)) * is_a_turn
         return Card(
-            head=lines(small(undone) if moment.is_undone else head, teller),
+            head=lines(undone_line(moment) if moment.is_undone else head, teller),
             body=paragraphs(as_prose(told) if told and not moment.from_post else None),
             controls=rows(when(told, button)) if moment.is_undone else rows(button, *onward),
             tone=Tone.DUSK if told or moment.ally else None,
@@ -60,7 +59,11 @@ def _in_all(moves: tuple[PoolMove, ...]) -> list[PoolMove]:
     return list(totals.values())
 
 
-def _headline(moment: Moment) -> str:
+def undone_line(moment: Moment) -> str:
+    return small(joined([f"↩️ {nemesis_name(moment.foes[-1])}", _("This was undone.")], " · "))
+
+
+def headline(moment: Moment) -> str:
     name, bonus = nemesis_name(moment.foes[-1]), moment.foes[-1].bonus
     match moment.change:
         case "called" if moment.ally:

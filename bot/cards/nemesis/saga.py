@@ -11,14 +11,14 @@ from typing import NamedTuple
 from bot.cards.names import nemesis_name
 from bot.cards.nemesis.card import describe_nemesis, quoted_oath
 from bot.cards.nemesis.gallery import sighting_line
-from bot.cards.nemesis.villains import Sighting
 from bot.chronicle import captions
 from bot.chronicle.lineage import History, Record, histories
 from bot.chronicle.nemesis_sentences import of_nemesis
+from bot.chronicle.word import Sighting
 from bot.ui.card import Card, Tone, controls, lines, paragraphs
-from bot.ui.controls import does
+from bot.ui.controls import Control, does
 from bot.ui.markdown import glimpse
-from bot.ui.markup import escape
+from bot.ui.markup import escape, small
 from bot.ui.paging import screenfuls, turning_to
 from bot.ui.prose import ending_quotes
 from rules.actions.narration import ending_of
@@ -35,6 +35,9 @@ _EXCERPT = 200
 _OPENING_BLOCKS = 4
 _MOST_BLOCKS = 12
 
+Deeds = Sequence[tuple[int, int, int]]
+"""The game, Nemesis and step of each deed near a page."""
+
 
 class Strand(NamedTuple):
     """The villain in one game of the gallery, with the entries that a page needs of it."""
@@ -50,24 +53,34 @@ def places_near(number: int) -> range:
     return range(max(place - _MOST_BLOCKS, 0), place + _MOST_BLOCKS + 1)
 
 
-def saga_card(
-    number: int, strands: Sequence[Strand], record: Record, deeds: Sequence[tuple[int, int, int]]
-) -> Card:
-    """This table's strand is the first. `deeds` are the game, Nemesis and step of those near."""
+def saga_card(number: int, strands: Sequence[Strand], deeds: Deeds, record: Record) -> Card:
+    """This table's strand is the first."""
     (table, nemesis, entries), *elsewhere = strands
     game, past = table.game, histories(entries)
     found = still_there(find(game.nemeses, nemesis) or past.get(nemesis), NEMESIS.gone)
     history = past.get(found.id) or History(found.id, found.name, found.bonus)
-    living = ((other.table, find(other.table.game.nemeses, other.nemesis)) for other in elsewhere)
-    sightings = [sighting_line(Sighting(*seen)) for seen in ((t, n) for t, n in living if n)]
     card = _opening(game, found)
     blocks = [
         lines(*card.body),
         _record(replace(history, record=record), is_shared=bool(elsewhere)),
         _family(history, past),
-        lines(_("**In the gallery**"), *sightings) if sightings else "",
-        *_deeds(strands, deeds),
+        _sightings(elsewhere),
+        *_deeds(strands, deeds, here=table.id),
     ]
+    return _page(card, blocks, number, does("nemesis", found.id))
+
+
+def villain_card(
+    number: int, strands: Sequence[Strand], deeds: Deeds, villain: Nemesis, origin: tuple[int, int]
+) -> Card:
+    """The saga as it is read from a channel with no game."""
+    foot = small(_("`/poolaris nemesis adopt` brings one to your table."))
+    card = Card(f"### 👁️ {nemesis_name(villain)}", foot=foot, tone=Tone.DUSK)
+    opening = [escape(villain.about) if villain.about else "", _sightings(strands), "", ""]
+    return _page(card, [*opening, *_deeds(strands, deeds)], number, does("villain", *origin))
+
+
+def _page(card: Card, blocks: list[str], number: int, pager: Control) -> Card:
     start = number - 1 - places_near(number).start
     shown, earlier = (
         screenfuls(side[:_MOST_BLOCKS], card.foot)[0]
@@ -75,8 +88,14 @@ def saga_card(
     )
     previous = number - len(earlier) if earlier else 0
     following = number + len(shown) if blocks[start + len(shown) :] else 0
-    turner = turning_to(does("nemesis", found.id), previous, following)
+    turner = turning_to(pager, previous, following)
     return replace(card, body=ending_quotes(lines(*shown)), controls=controls(turner))
+
+
+def _sightings(strands: Sequence[Strand]) -> str:
+    living = ((each.table, find(each.table.game.nemeses, each.nemesis)) for each in strands)
+    seen = [sighting_line(Sighting(table, nemesis)) for table, nemesis in living if nemesis]
+    return lines(_("**In the gallery**"), *seen) if seen else ""
 
 
 def _opening(game: Game, found: History | Nemesis) -> Card:
@@ -108,9 +127,9 @@ def _record(history: History, *, is_shared: bool) -> str:
     return _("**At this table:** {record}", record=record) if is_shared else record
 
 
-def _deeds(strands: Sequence[Strand], deeds: Sequence[tuple[int, int, int]]) -> Iterator[str]:
+def _deeds(strands: Sequence[Strand], deeds: Deeds, here: int = 0) -> Iterator[str]:
     """Each run of them is under its table and session. An edit that kept the name is blank."""
-    told = dict(pair for strand in strands for pair in _told(strand, strands[0].table.id))
+    told = dict(pair for strand in strands for pair in _told(strand, here))
     shown = ""
     for deed in deeds:
         heading, text = told.get(deed, (shown, ""))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from bot.chronicle.word import Sighting
 from rules.actions.nemeses import NEMESIS
 from rules.model import limits
 from rules.model.lineage import lineage_of, origin_of
@@ -20,12 +21,6 @@ _LONGEST_LABEL = 100
 _IN_THE_GALLERY = NEMESIS._replace(
     unknown=N_("No Nemesis in this server’s gallery is called “{typed}”.")
 )
-
-
-@dataclass(frozen=True)
-class Sighting:
-    table: Table
-    nemesis: Nemesis
 
 
 @dataclass(frozen=True)
@@ -49,7 +44,8 @@ class Villain:
 
     @property
     def label(self) -> str:
-        home = self.sightings[0].table.game.name
+        table = self.sightings[0].table
+        home = _("for every table") if table.home.is_lobby else table.game.name
         return f"{label(self, self.nemesis.bonus)} · {home}"[:_LONGEST_LABEL].strip()
 
 
@@ -106,15 +102,3 @@ def family_tree(gallery: Sequence[Villain]) -> Iterator[Branch]:
         lineage, depth = waiting.pop()
         yield Branch(names[lineage], min(depth, limits.ANCESTORS), living.get(lineage))
         waiting += [(heir, depth + 1) for heir in reversed(heirs[lineage])]
-
-
-def heirs_of(gallery: Sequence[Villain], lineage: str) -> list[Villain]:
-    return [
-        villain
-        for villain in gallery
-        if any(
-            lineage_of(seen.table.id, a) == lineage
-            for seen in villain.sightings
-            for a in seen.nemesis.ancestors
-        )
-    ]

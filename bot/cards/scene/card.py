@@ -1,6 +1,6 @@
 """The scene card: whose scene it is, an idea for it, and who sets it."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from bot.cards import buttons
 from bot.cards.live import LiveCardOf, Terms, agreeing_to, closed_line
@@ -32,7 +32,6 @@ from rules.model.state import Game, Idea, Scene
 from rules.store import Table
 
 
-@dataclass(frozen=True)
 class SceneCard(LiveCardOf[Scene]):
     kind = "scene"
     label = N_("A scene")
@@ -40,17 +39,12 @@ class SceneCard(LiveCardOf[Scene]):
     is_linked_to = True
     is_lasting = True
 
-    cited: tuple[Entry, ...] = field(default=(), compare=False)
-
     def _find(self, game: Game) -> Scene | None:
         return find(game.scenes, self.number)
 
     def cites(self, game: Game) -> Idea | None:
         scene = self.subject_in(game)
         return scene.idea if scene and scene.idea and scene.idea.step else None
-
-    def citing(self, entries: list[Entry]) -> "SceneCard":
-        return replace(self, cited=tuple(entries))
 
     def shows_change(self, before: Game, after: Game) -> bool:
         """A note that its idea quotes may have been corrected."""

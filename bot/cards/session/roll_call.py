@@ -3,12 +3,13 @@
 from bot.cards.live import LiveCardOf, Terms, agreeing_to
 from bot.cards.names import name_and_bonus, player_names
 from bot.cards.nemesis.calling import likeliest_first
+from bot.cards.nemesis.word import news_lines
 from bot.cards.pings import PingCard
 from bot.ui.card import Button, Card, line, lines, paragraphs, rows
 from bot.ui.controls import does
 from bot.ui.markup import small
 from rules.model.phrases import N_, _, listed, ngettext
-from rules.model.state import Game, RollCall
+from rules.model.state import Game, Nemesis, RollCall
 from rules.store import Table
 
 _NEMESES_SHOWN = 5
@@ -18,9 +19,14 @@ class RollCallCard(LiveCardOf[RollCall]):
     kind = "rollcall"
     label = N_("The roll call")
     is_linked_to = True
+    reads_the_gallery = True
 
     def _find(self, game: Game) -> RollCall | None:
         return game.roll_call if game.roll_call and game.roll_call.id == self.number else None
+
+    def cites(self, game: Game) -> list[Nemesis]:
+        is_told = game.is_in_gallery and self.is_open(game)
+        return sorted(game.nemeses, key=likeliest_first) if is_told else []
 
     def _draw(self, table: Table, call: RollCall) -> Card:
         game = table.game
@@ -35,7 +41,7 @@ class RollCallCard(LiveCardOf[RollCall]):
         begin = Button(_("Begin"), does("begin", call.id), "primary")
         return Card(
             head="### 🌌 " + _("Session {session}: who is here?", session=game.session),
-            body=paragraphs(_at_large(game), answers),
+            body=paragraphs(_at_large(game), news_lines(self.cited), answers),
             foot=small(_("Begin marks away whoever has not answered, until they next act.")),
             controls=rows(_here_button(), begin),
         )

@@ -75,10 +75,11 @@ def recap_card(
     number: int,
     reader: int | None,
     earlier_ends: OpenEnds,
+    news: str,
     table: Table,
     entries: list[Entry],
 ) -> Card:
-    """For a `reader`, it begins with their own character."""
+    """For a `reader`, it begins with their own character, and the `news` of other tables."""
     stand_ins = StandIns(table.game)
     told = _session(session, stand_ins, entries)
     game = stand_ins.filled(table.game)
@@ -87,6 +88,7 @@ def recap_card(
     own = lines(
         _own_part(game, reader, told) if reader else None,
         lines(_("**Waiting for you**"), *(text for text, _card in waiting)) if waiting else None,
+        news,
     )
     heading = (
         N_("So far, in session {session}")

@@ -9,6 +9,7 @@ from bot.cards.nemesis.calling import CallMenu
 from bot.cards.nemesis.gallery import gallery_card, nemesis_list_card
 from bot.cards.nemesis.saga import Strand, saga_card
 from bot.cards.nemesis.villains import villains
+from bot.cards.nemesis.word import RestOfCall, call_question, news_lines
 from bot.cards.odds import odds_card
 from bot.cards.privacy import forget_question, privacy_card
 from bot.cards.prompts import inspiration_card
@@ -29,9 +30,12 @@ from bot.cards.table.settings import settings_card
 from bot.cards.table.welcome import latecomers_welcome
 from bot.chronicle.lineage import histories
 from bot.chronicle.loose_ends import OpenEnds
+from bot.chronicle.word import Word
 from bot.lore.knights import knights
 from bot.storage.event_index import keys_of
+from bot.storage.word import MOST_TABLES
 from bot.ui.card import Card
+from rules.model import limits
 from rules.model.events import Entry
 from rules.model.refusals import NoCharacter
 from rules.model.state import Game
@@ -66,6 +70,7 @@ def asked_for(table: Table, entries: list[Entry]) -> dict[str, Card]:
         for entry in entries
         if ("nemesis", villain) in keys_of(entry)
     ]
+    word = Word(game.nemeses[0], ((game.name, 3),) * MOST_TABLES, 9, limits.NEMESIS_BONUS)
     others = [listing._replace(id=table.id + n) for n in range(ON_A_PAGE)]
     return {
         "another’s sheet": sheet_card(table, host, game.characters[0]),
@@ -73,12 +78,13 @@ def asked_for(table: Table, entries: list[Entry]) -> dict[str, Card]:
         "nemesis list": nemesis_list_card(game),
         "gallery": gallery_card(villains([table])),
         "saga": saga_card(
-            1, [Strand(table, villain, entries)], histories(entries)[villain].record, deeds
+            1, [Strand(table, villain, entries)], deeds, histories(entries)[villain].record
         ),
+        "call question": call_question(word, RestOfCall()),
         "game list": directory_card(others, 2, 3),
         "free seats": with_free_seats(help_card(None, host, "now"), others, table.id),
         "listed game": manage_card(listing),
-        "recap": recap_card(1, 1, host, OpenEnds([], 0), table, entries),
+        "recap": recap_card(1, 1, host, OpenEnds([], 0), news_lines([word]), table, entries),
         "stats": stats_card(table, entries),
         "file": chronicle_cards("html", None, _ROOM_FOR_A_FILE, table, entries)[0],
     }

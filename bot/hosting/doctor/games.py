@@ -15,7 +15,7 @@ from rules.model.events import Entry
 from rules.model.state import Game
 
 _FIRST_FORMAT_WITH_UNDO = 2
-_FIRST_FORMAT_WITHOUT_OLD_SHAPES = 8
+_FIRST_FORMAT_WITHOUT_OLD_SHAPES = 9
 _PARTS = (
     ("snapshot", "snapshots", Game, convert_game),
     ("undo states", "undo", Game, convert_game),

@@ -19,7 +19,6 @@ from rules.actions.sessions import CallTheRoll, EndSession
 from rules.actions.settings import ChangeSettings
 from rules.actions.step import Action
 from rules.actions.suggestions import SuggestTrait, TellIt, WriteList
-from rules.actions.tidings import HearOf
 from rules.actions.traits import AddTrait
 from rules.actions.votes import Give, MakeOffer, TakeOffer, Vote
 from rules.engine import Engine
@@ -60,7 +59,7 @@ class Script:
         await self.lose_a_conflict()
         await self.survive_deaths_door()
         await self.cross_off_a_nemesis()
-        await self.hear_from_another_table()
+        await self.defeat_a_nemesis()
         await self.act(self._host, EndSession())
         await self.open_a_game_night()
         await self.act(self._host, Move(origin=self._game_id, to=self._game_id))
@@ -161,11 +160,10 @@ class Script:
         rest = nemesis.bonus - each * len(self._friends)
         await self.act(self._host, Pledge(nemesis=nemesis.id, dice=rest))
 
-    async def hear_from_another_table(self) -> None:
+    async def defeat_a_nemesis(self) -> None:
         nemesis = self._game.nemeses[0].id
         oath = self._text("I shall return.", limits.NARRATION)
         await self.act(self._host, DefeatNemesis(nemesis=nemesis, text=oath))
-        await self.act(None, HearOf(nemesis=nemesis, change="crossed_off", table=self._game.name))
 
     async def set_a_scene(self) -> None:
         await self.act(self._host, NewScene(idea=Idea(source="setting", question="")))
