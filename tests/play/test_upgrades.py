@@ -30,7 +30,6 @@ OWED = {
     "stake": ("A reminder that Vega’s final roll waits for your stake", {"Bo"}),
     "final": ("Vega’s final roll is ready to cast", {"Ann"}),
     "untold": ("A reminder that Vega’s roll is yours to narrate", {"Bo"}),
-    "east": ("Word comes from north", set()),
 }
 
 

@@ -312,6 +312,7 @@ def _nemeses(ruleset: RuleSet) -> list[Page]:
     )
     gallery = (
         _("With the `gallery` setting on, other tables in this server can list and adopt yours."),
+        _("One that they beat comes back to you stronger, if you call it so."),
     )
     return [calling, ending, gallery + rulings]
 
