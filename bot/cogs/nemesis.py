@@ -138,10 +138,11 @@ class NemesisCog(Cog):
 
 
 def _editing(context: Context, nemesis: int | str) -> Form:
-    step = context.seated_step()
+    step = context.hosts_step()
     return editing_form(step.game, step.by, living(step.game, nemesis))
 
 
 def _holder(context: Context, character: int | None) -> Character | None:
-    step = context.seated_step()
-    return None if step.by == step.game.gm else OwnCharacter(character=character).own(step)
+    step = context.hosts_step()
+    is_the_partys = step.by == step.game.gm or step.game.is_organiser(step.by)
+    return None if is_the_partys else OwnCharacter(character=character).own(step)

@@ -85,7 +85,8 @@ class CorrectNote(KeepsUndo):
             step.save(_with_notes(result, notes + [note] * bool(written), earlier))
         if scene := find(step.game.scenes, was.scene):
             step.save(scene.but(opening=note if written else None))
-        step.about_session = self.session
+        # A note outlasts the undoing of its session's start, so it can be one session ahead.
+        step.about_session = min(self.session, step.game.session + 1)
         post = was.post and was.post.but(persona=written and was.post.persona)
         step.emit(was.but(note=note, post=post))
 

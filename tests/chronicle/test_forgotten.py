@@ -47,7 +47,7 @@ def text_of(card):
 
 def recap(table, session):
     ends = loose_ends(table.entries)
-    given = OpenEnds(ends, len(ends)), Seated(1, table.game, {}), table.session(session)
+    given = OpenEnds(ends, len(ends)), "", Seated(1, table.game, {}), table.session(session)
     pages = (text_of(recap_card(session, number, None, *given)) for number in range(1, 6))
     return "\n".join(dict.fromkeys(pages))
 

@@ -177,7 +177,7 @@ def test_no_prose_pings_passes_for_the_bots_words_or_breaks_its_card(prose):
 
     for card in (
         *(live.draw(seated) for live in cards),
-        recap_card(1, 1, None, OpenEnds([], 0), seated, table.entries),
+        recap_card(1, 1, None, OpenEnds([], 0), "", seated, table.entries),
     ):
         for page in pages(card):
             fields = message_fields(page, 1)

@@ -1,5 +1,7 @@
 """A server that runs as one campaign."""
 
+import re
+
 import discord
 import pytest
 
@@ -358,6 +360,7 @@ async def test_an_organiser_and_three_tables_play_five_sessions(evening, news):
             await evening.person(name, channel=host.channel).create(f"Sir {name}")
         await host.run("nemesis adopt", name="Hrim")
         await host.press("Turn gallery on")
+    assert (await host.submit(await host.run("nemesis edit", name="Hrim"), about="Rime.")).public
     ann, al, bo, cy = (evening.people[name] for name in ("Ann", "Al", "Bo", "Cy"))
 
     await defeat(al, "I will find other hearths.")
@@ -382,9 +385,9 @@ async def test_an_organiser_and_three_tables_play_five_sessions(evening, news):
     for player in (bo, cy):
         assert "Count your candles" in (await call(player)).text
     await forget(al)
-    channels = (evening.channel, ann.channel, bo.channel, cy.channel)
-    shown = everything_in(evening, *channels) + await saga_of(bo) + await saga_of(mo)
-    assert [word for word in ("candles", "hearths", "Sir Al") if word in shown] == []
+    shown = everything_in(evening, evening.channel, bo.channel, cy.channel) + await ann.book()
+    shown += await saga_of(ann) + await saga_of(bo) + await saga_of(mo)
+    assert [line for line in shown.splitlines() if re.search("candles|hearths|Sir Al", line)] == []
     assert "candles" not in str(evening.query("SELECT body FROM snapshots"))
     await cross_off(ann, 6)
     await split(ann)

@@ -234,7 +234,7 @@ def check_it_plays(file):
     assert Game.model_validate_json(game.model_dump_json()) == game
     table = Table(1, game, {})
     assert TableCard().draw(table).body
-    assert recap_card(1, 1, None, OpenEnds(loose_ends(entries)[:3], 3), table, entries).body
+    assert recap_card(1, 1, None, OpenEnds(loose_ends(entries)[:3], 3), "", table, entries).body
     assert stats_card(table, entries).body
     assert publish(game, entries, format="html", session=None, size_limit=10**7)
     return True

@@ -128,7 +128,9 @@ def card(table):
 
 
 def recap(table):
-    return pages(recap_card(1, 1, None, OpenEnds([], 0), Seated(1, table.game, {}), table.entries))
+    return pages(
+        recap_card(1, 1, None, OpenEnds([], 0), "", Seated(1, table.game, {}), table.entries)
+    )
 
 
 def book(form, table):

@@ -7,6 +7,7 @@ from bot.cards.help.card import help_card
 from bot.cards.live import LiveCard
 from bot.cards.nemesis.calling import CallMenu
 from bot.cards.nemesis.gallery import gallery_card, nemesis_list_card
+from bot.cards.nemesis.news import NewsCard
 from bot.cards.nemesis.saga import Strand, saga_card
 from bot.cards.nemesis.villains import villains
 from bot.cards.nemesis.word import RestOfCall, call_question, news_lines
@@ -53,6 +54,7 @@ def unannounced(game: Game) -> list[LiveCard]:
         CallMenu(),
         EndingQuestion(),
         UnendedQuestion(),
+        *(NewsCard(moment.id) for moment in game.moments if moment.change == "defeated"),
         *sheets,
         *forwarding,
         *late,
