@@ -1,5 +1,7 @@
+import importlib
 import logging
 import os
+import pkgutil
 import shutil
 from contextlib import asynccontextmanager
 
@@ -7,6 +9,7 @@ import pytest
 import pytest_asyncio
 from hypothesis import settings
 
+import bot
 from bot.cogs.dealing import shuffler
 from bot.hosting.serve import calm_the_collector
 from tests.evening import Evening, Tongue
@@ -16,6 +19,11 @@ pytest.register_assert_rewrite("tests.truth")
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
+# Hypothesis also draws constants from the modules that are loaded, so a seed gives the same
+# examples only if every worker has loaded them all.
+for module in pkgutil.walk_packages(bot.__path__, "bot."):
+    if module.name != "bot.__main__":
+        importlib.import_module(module.name)
 
 MEMORY = "/dev/shm"
 

@@ -161,7 +161,7 @@ def test_each_word_is_in_the_book_once_and_in_order(marks):
 
 
 def outside_code(text):
-    return re.sub(SPANS, "", text)
+    return re.sub(SPANS, "x", text)
 
 
 @settings(max_examples=150)
