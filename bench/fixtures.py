@@ -2,12 +2,19 @@
 
 import sqlite3
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
-from bench.campaign import PLAYERS, Campaign
+from bench.campaign import ARCH_ENEMY, PLAYERS, Campaign
 from bot.storage import journal
+from bot.storage.database import Database
 from bot.storage.schema import migrate
+from bot.storage.store import SqliteStore
+from rules.actions.nemeses import AddNemesis, AdoptNemesis, CallNemesis, DefeatNemesis
+from rules.actions.settings import ChangeSettings
+from rules.engine import Engine
 from rules.model import invariants
+from rules.model.lineage import lineage_of
 from rules.model.state import FORMAT
 
 SERVER = 700_000_000_000_000_000
@@ -50,6 +57,23 @@ def write_database(path: Path, games: int, conflicts: int, kind: type[Campaign] 
         _store(db, usual, others)
         db.commit()
         db.execute("PRAGMA journal_mode = WAL")
+
+
+async def write_shared_villain(path: Path, games: int, last_words: str = "I will return.") -> None:
+    """Game 0 lists `ARCH_ENEMY` and has never called it. Every other has adopted and beaten it."""
+    write_database(path, games, 1)
+    await (database := Database(path)).open()
+    engine = Engine(SqliteStore(database, owed_by=lambda _outcome: []))
+    host, *guests = (partial(engine.act, game_id(n), account_id(n, 1)) for n in range(games))
+    await host(ChangeSettings(gallery=True))
+    (villain,) = (await host(AddNemesis(name=ARCH_ENEMY, party=True))).game.nemeses
+    lineage = lineage_of(game_id(0), villain)
+    for play in guests:
+        await play(ChangeSettings(gallery=True))
+        await play(AdoptNemesis(lineage=lineage, name=villain.name, about=None, bonus=1))
+        await play(CallNemesis(nemesis=ARCH_ENEMY))
+        await play(DefeatNemesis(nemesis=ARCH_ENEMY, text=last_words))
+    await database.close()
 
 
 def _rows(campaign: Campaign) -> list[journal.JournalRow]:

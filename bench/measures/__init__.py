@@ -9,6 +9,7 @@ from bench.measures.latency import age, quiet, stored
 from bench.measures.memory import memory
 from bench.measures.throughput import conflicts, votes
 from bench.measures.uncached import uncached
+from bench.measures.villains import villains
 
 MEASURES = {
     measure.__name__: measure
@@ -21,6 +22,7 @@ MEASURES = {
         history,
         stored,
         directory,
+        villains,
         memory,
         jobs,
         size,

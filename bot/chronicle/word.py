@@ -27,7 +27,7 @@ class Word(NamedTuple):
     nemesis: Nemesis
     defeats: tuple[tuple[Name, int], ...] = ()
     """The latest few games to beat it since it was last called here, and how often each did."""
-    more_tables: int = 0
+    has_more_tables: bool = False
     highest_bonus: int = 0
     fall: Fall | None = None
     oath: tuple[Name, Narration] | None = None

@@ -11,6 +11,7 @@ from rules.store import Outcome
 NEWS_PAUSE = timedelta(hours=1)
 """The least time between two lines of one kind, from one table about one villain."""
 
+_CHANNEL = "SELECT channel FROM news_channels WHERE server = ?"
 _IF_SHARED_AND_DUE = """
 INSERT INTO news_lines SELECT game, lineage, :change, :at FROM sightings AS ours
 WHERE game = :game AND nemesis = :nemesis
@@ -44,7 +45,7 @@ def news_owed_by(db: sqlite3.Connection, outcome: Outcome) -> list[Owed]:
 
 
 def _channel_of(db: sqlite3.Connection, server: int) -> int | None:
-    rows = db.execute("SELECT channel FROM news_channels WHERE server = ?", (server,)).fetchall()
+    rows = db.execute(_CHANNEL, (server,)).fetchall()
     return int(rows[0][0]) if rows else None
 
 
@@ -53,8 +54,7 @@ class NewsChannels:
         self._database = database
 
     async def of(self, server: int) -> int | None:
-        query = "SELECT channel FROM news_channels WHERE server = ?"
-        rows = await self._database.read(query, server)
+        rows = await self._database.read(_CHANNEL, server)
         return int(rows[0][0]) if rows else None
 
     async def set(self, server: int, channel: int | None) -> None:

@@ -1,18 +1,23 @@
 """The rows by which tables follow a shared villain. Each game writes only its own, with no text."""
 
 import sqlite3
+from collections.abc import Iterable
 
 from bot.storage.database import Database
 from bot.storage.live_messages import Behind
 from bot.storage.news import news_owed_by
 from bot.storage.outbox import Owed
 from rules.model.base import find
-from rules.model.events import NemesisChanged, Undone
+from rules.model.events import NemesisChanged, Undone, events_in
 from rules.model.lineage import lineage_of
-from rules.model.state import Game
-from rules.store import Outcome
+from rules.model.state import Game, Nemesis
+from rules.store import Outcome, Table
 
 _DEEDS = ("adopted", "called", "defeated", "crossed_off", "lives_on")
+_SIGHTED = """
+REPLACE INTO sightings SELECT ?1, ?2, ?3, ?4, iif(?5, ifnull(max(id), 0), NULL), ?6
+FROM deeds WHERE (game, nemesis, change, moment) = (?1, ?2, 'defeated', ?5)
+"""
 _QUOTING = """
 SELECT theirs.game FROM sightings AS ours JOIN sightings AS theirs USING (lineage)
 JOIN live_messages ON live_messages.game = theirs.game
@@ -25,34 +30,36 @@ def note_villains(db: sqlite3.Connection, outcome: Outcome, *, is_first: bool) -
     if takes_back := takes_back_words(outcome):
         doubt_quotations(db, outcome.table.id)
     if changes_nemeses := is_first or "nemeses" in outcome.changed:
-        _note_nemeses(db, outcome, is_first=is_first)
+        _note_deeds(db, outcome)
+        _note_sightings(db, outcome.table, () if is_first else outcome.before.game.nemeses)
     may_be_news = outcome.before.game.is_in_gallery and (changes_nemeses or takes_back)
     return news_owed_by(db, outcome) if may_be_news else []
 
 
-def _note_nemeses(db: sqlite3.Connection, outcome: Outcome, *, is_first: bool) -> None:
+def _note_deeds(db: sqlite3.Connection, outcome: Outcome) -> None:
     game_id, entry = outcome.table.id, outcome.entry
-    before = {} if is_first else {each.id: each for each in outcome.before.game.nemeses}
-    for nemesis in outcome.game.nemeses:
+    known = (*outcome.game.nemeses, *outcome.before.game.nemeses)
+    for event in events_in([entry], NemesisChanged):
+        if event.change in _DEEDS and (nemesis := find(known, event.nemesis)):
+            villain = (game_id, nemesis.id, lineage_of(game_id, nemesis))
+            deed = (event.change, entry.step, entry.session, event.moment)
+            db.execute("INSERT INTO deeds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", (*villain, *deed))
+    for undone in events_in([entry], Undone):
+        db.execute("DELETE FROM deeds WHERE game = ? AND step = ?", (game_id, undone.step))
+
+
+def _note_sightings(db: sqlite3.Connection, table: Table, were: Iterable[Nemesis]) -> None:
+    before = {nemesis.id: nemesis for nemesis in were}
+    for nemesis in table.game.nemeses:
         if before.pop(nemesis.id, None) != nemesis:
             oath = nemesis.defeat and nemesis.defeat.oath
-            facts = (lineage_of(game_id, nemesis), nemesis.bonus, oath and oath.moment)
-            row = (game_id, nemesis.id, *facts, nemesis.encounter)
-            db.execute("REPLACE INTO sightings VALUES (?, ?, ?, ?, ?, ?)", row)
+            villain = (table.id, nemesis.id, lineage_of(table.id, nemesis))
+            db.execute(_SIGHTED, (*villain, nemesis.bonus, oath and oath.moment, nemesis.encounter))
     db.executemany(
         "UPDATE sightings SET (bonus, oath, encounter) = (NULL, NULL, NULL)"
         " WHERE game = ? AND nemesis = ?",
-        [(game_id, gone) for gone in before],
+        [(table.id, gone) for gone in before],
     )
-    for event in entry.events:
-        if isinstance(event, NemesisChanged) and event.change in _DEEDS:
-            db.execute(
-                "INSERT INTO deeds SELECT NULL, game, nemesis, lineage, ?, ?, ?, ?"
-                " FROM sightings WHERE game = ? AND nemesis = ?",
-                (event.change, entry.step, entry.session, event.moment, game_id, event.nemesis),
-            )
-        elif isinstance(event, Undone):
-            db.execute("DELETE FROM deeds WHERE game = ? AND step = ?", (game_id, event.step))
 
 
 def takes_back_words(outcome: Outcome) -> bool:

@@ -22,14 +22,24 @@ from rules.store import Table
 MOST_TABLES = 3
 MOST_VILLAINS = 3
 
-_IN_GALLERY = "JOIN games ON games.id = game AND server = :server AND gallery"
+# CROSS keeps SQLite on the villain's own index, where it can stop at the first few rows. For a game
+# outside the gallery `:server` is NULL, which it tests once, before it reads any.
+_IN_GALLERY = (
+    "CROSS JOIN games ON games.id = game AND :server NOTNULL AND server = :server AND gallery"
+)
 _OWN_DEED = "SELECT ifnull(max(id), 0) FROM deeds WHERE game = :game AND nemesis = :nemesis"
 _ANSWERED = f"{_OWN_DEED} AND change IN ('adopted', 'lives_on')"
+_UNHEARD = f"change = 'defeated' AND deeds.id > ({_OWN_DEED} AND change = 'called')"
+_VICTORS = f"""
+SELECT DISTINCT game FROM deeds {_IN_GALLERY}
+WHERE lineage = :lineage AND {_UNHEARD} AND game != :game
+ORDER BY deeds.id DESC LIMIT {MOST_TABLES + 1}
+"""
 _DEFEATS = f"""
-SELECT game, count(*) FROM deeds {_IN_GALLERY}
-WHERE lineage = :lineage AND change = 'defeated' AND game != :game
-AND deeds.id > ({_OWN_DEED} AND change = 'called')
-GROUP BY game ORDER BY max(deeds.id) DESC
+SELECT game, (
+    SELECT count(*) FROM deeds INDEXED BY deeds_by_game
+    WHERE game = victor.game AND lineage = :lineage AND {_UNHEARD}
+) FROM ({_VICTORS}) AS victor
 """
 _HIGHEST = f"""
 SELECT bonus FROM sightings {_IN_GALLERY}
@@ -46,11 +56,8 @@ SELECT game FROM sightings {_IN_GALLERY}
 WHERE lineage = :lineage AND bonus IS NULL AND game != :game LIMIT {MOST_TABLES}
 """
 _NEWEST_OATH = f"""
-SELECT game, nemesis FROM sightings AS seen {_IN_GALLERY} WHERE lineage = :lineage AND oath
-ORDER BY (
-    SELECT max(deeds.id) FROM deeds
-    WHERE (game, nemesis, change, moment) = (seen.game, seen.nemesis, 'defeated', seen.oath)
-) DESC LIMIT 1
+SELECT game, nemesis FROM sightings {_IN_GALLERY}
+WHERE lineage = :lineage AND oath >= 0 ORDER BY oath DESC LIMIT 1
 """
 
 
@@ -83,7 +90,7 @@ class _Reader:
         return Word(
             nemesis,
             tuple((table.game.name, times) for table, times in beaten if table),
-            len(defeats[MOST_TABLES:]),
+            len(defeats) > MOST_TABLES,
             max((bonus for (bonus,) in self._rows(_HIGHEST, nemesis)), default=0),
             self._fall(nemesis),
             None if nemesis.encounter is None else self._oath(nemesis),

@@ -21,6 +21,7 @@ from tests import sample_campaign
 from tests.conftest import a_table, an_evening
 from tests.evening import ACCEPT, LEND, VEGA, VETO, verb
 from tests.languages.tongues import Translated
+from tests.play.test_shared_villains import call
 from tests.ruler import Ruler
 from tests.visitor import PATIENCE_MS, PHONE, in_the_browsers_loop
 
@@ -415,3 +416,36 @@ async def test_the_cards_that_end_a_story_of_four_fit(evening, ruler):
     for player in players:
         await player.fill(verb("edit_epilogue"), ending, text=TELLING)
     await check_all_fit(players[0], ruler)
+
+
+TABLES = ("The Thursday Knights", "Sunday at the Pole", "The Long Remembering", "Night Watch")
+
+
+@pytest.mark.tallest_in("de")
+async def test_the_cards_of_villains_that_five_tables_share_fit(evening, ruler):
+    ann, *_ = await knights_of(evening, 5)
+    await ann.run("game settings", gallery=True)
+    mo = evening.person("Mo", manager=True, channel=await evening.new_channel("lobby"))
+    for foe in FOES:
+        await mo.run("nemesis add", name=foe, about=ABOUT, bonus=2)
+        await ann.run("nemesis adopt", name=foe)
+    for name in TABLES:
+        host = evening.person("Zed", channel=await evening.new_channel("elsewhere"))
+        await host.run("start", name=name)
+        await host.run("game settings", gallery=True)
+        await host.create("Vega")
+        for foe in FOES[-3:]:
+            await host.run("nemesis adopt", name=foe)
+            await host.run("game adjust", nemesis=foe, to=9, reason="the season")
+            await call(host, foe)
+            await host.run("nemesis defeat", name=foe, text=f"{TELLING} {TELLING}")
+    await ann.run("session start")
+    await ann.run("nemesis call", name=FOES[-2])
+    await call(ann, FOES[-1], text=TELLING)
+    await check_shown_and_fit(ann, ruler, "So did others", "at most 3", "Sworn at", "who is here")
+
+    await mo.run("nemesis list")
+    page = (await mo.run("nemesis show", name=FOES[-1])).card
+    await check_shown_and_fit(mo, ruler, "Written for every table")
+    await mo.press(page.next_page, page)
+    await check_all_fit(mo, ruler)

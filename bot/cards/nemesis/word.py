@@ -1,6 +1,6 @@
 """What a table is told of its villains' fate elsewhere: as news, and as it calls one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bot.cards import buttons
@@ -11,7 +11,7 @@ from bot.ui.controls import digest, does
 from bot.ui.markup import escape, small
 from rules.model.lineage import lineage_of
 from rules.model.names import label
-from rules.model.phrases import N_, _, joined, listed, ngettext
+from rules.model.phrases import N_, _, joined, listed
 from rules.model.state import Nemesis
 
 _ONCE_OR_TWICE = {1: N_("{game} beat {name} once."), 2: N_("{game} beat {name} twice.")}
@@ -24,22 +24,22 @@ class RestOfCall(NamedTuple):
     kept: int = 0
 
 
-def news_lines(words: Iterable[Word]) -> str:
-    return lines(*("📯 " + joined(list(_news(word))) for word in words))
+def news_lines(words: Sequence[Word]) -> str:
+    """Of several villains each names only its latest victor, so that a roll call fits a phone."""
+    return lines(*("📯 " + joined(list(_news(word, is_brief=len(words) > 1))) for word in words))
 
 
-def _news(word: Word) -> Iterator[str]:
+def _news(word: Word, *, is_brief: bool) -> Iterator[str]:
     name = f"**{nemesis_name(word.nemesis)}**"
     if word.fall:
         yield _fallen(word.fall, name)
         return
-    for game, times in word.defeats:
+    named = word.defeats[:1] if is_brief else word.defeats
+    for game, times in named:
         template = _ONCE_OR_TWICE.get(times, N_("{game} beat {name} {count} times."))
         yield _(template, game=escape(game), name=name, count=times)
-    if word.more_tables:
-        yield ngettext(
-            "So did {count} more table.", "So did {count} more tables.", word.more_tables
-        )
+    if word.has_more_tables or named != word.defeats:
+        yield _("So did others.")
     if word.offer > word.nemesis.bonus:
         yield _("It is +{bonus} now.", bonus=word.highest_bonus)
 

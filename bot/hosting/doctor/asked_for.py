@@ -72,7 +72,8 @@ def asked_for(table: Table, entries: list[Entry]) -> dict[str, Card]:
         for entry in entries
         if ("nemesis", villain) in keys_of(entry)
     ]
-    word = Word(game.nemeses[0], ((game.name, 3),) * MOST_TABLES, 9, limits.NEMESIS_BONUS)
+    defeats = ((game.name, 3),) * MOST_TABLES
+    word = Word(game.nemeses[0], defeats, has_more_tables=True, highest_bonus=limits.NEMESIS_BONUS)
     others = [listing._replace(id=table.id + n) for n in range(ON_A_PAGE)]
     return {
         "another’s sheet": sheet_card(table, host, game.characters[0]),

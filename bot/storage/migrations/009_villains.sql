@@ -5,12 +5,13 @@ CREATE TABLE sightings (
     lineage TEXT NOT NULL,
     -- The rest is NULL once the game no longer lists it.
     bonus INTEGER,
-    -- The moment of the newest defeat that has last words.
+    -- The id in `deeds` of the newest defeat that has last words, or 0 if it was imported.
     oath INTEGER,
     encounter INTEGER,
     PRIMARY KEY (game, nemesis)
 ) WITHOUT ROWID;
-CREATE INDEX sightings_by_lineage ON sightings (lineage, bonus, oath);
+CREATE INDEX sightings_by_lineage ON sightings (lineage, bonus);
+CREATE INDEX sightings_by_oath ON sightings (lineage, oath);
 
 INSERT INTO sightings (game, nemesis, lineage) SELECT game, nemesis, lineage FROM adoptions;
 INSERT OR IGNORE INTO sightings (game, nemesis, lineage)
@@ -56,6 +57,12 @@ AND json_extract(iif(type = 'object', value, '{}'), '$.change')
     IN ('adopted', 'called', 'defeated', 'crossed_off', 'lives_on')
 AND (game, step) NOT IN (SELECT game, subject FROM event_index WHERE kind = 'undone')
 ORDER BY julianday(json_extract(body, '$.at')), game, step;
+
+-- Until here `oath` has held the defeat's moment.
+UPDATE sightings SET oath = (
+    SELECT ifnull(max(id), 0) FROM deeds WHERE (game, nemesis, change, moment)
+    = (sightings.game, sightings.nemesis, 'defeated', sightings.oath)
+) WHERE oath;
 
 -- A table that was told of a crossing-off keeps its choice, though the other game may be gone.
 INSERT INTO deeds
