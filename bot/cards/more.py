@@ -1,7 +1,7 @@
 """What is behind More: in private, only what this person may do now."""
 
 from bot.cards import buttons
-from bot.ui.card import Button, Card, Controls, Menu, controls, row, rows, when
+from bot.ui.card import Button, Card, Controls, controls, row, rows, when
 from rules.model.phrases import _
 from rules.model.state import Game
 
@@ -20,12 +20,12 @@ def more_card(
     *offered: Button | None,
     menus: Controls = (),
     for_anyone: Button | None = None,
-    for_the_organiser: Menu | None = None,
+    for_the_organiser: Controls = (),
 ) -> Card:
     if not game.seated(player):
         way_in = row(when(game.has_free_seat, buttons.join()), for_anyone, buttons.how_to_play())
         if game.is_organiser(player):
-            return Card(organisers_advice(), controls=controls(for_the_organiser, way_in))
+            return Card(organisers_advice(), controls=controls(*for_the_organiser, way_in))
         return Card(_("You are watching this game."), controls=controls(way_in))
     always = row(
         when(game.character_of(player), buttons.sheet()), for_anyone, buttons.how_to_play()

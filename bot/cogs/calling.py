@@ -62,25 +62,26 @@ class CallingCog(Cog):
         self, context: Context, nemesis: int, second: int, kept: int, bonus: int
     ) -> None:
         """A second Nemesis that has a question of its own follows once that is answered."""
+        text = await _entrance(context, kept)
+        context.dry_run(CallNemesis(nemesis=nemesis, second=second or None, place=context.place))
         word, *others = await _word_of(context, nemesis, second)
         if word.fall or bonus not in (word.offer, word.nemesis.bonus):
             await context.show_page(call_question(word, RestOfCall(second, kept)))
             return
-        text = (await context.kept(kept))[1]["text"] if kept else ""
-        context.typed.hand_back(text)
         follows = next((call_question(o, RestOfCall()) for o in others if o.is_a_question), None)
         call = CallNemesis(nemesis=nemesis, bonus=bonus, place=context.place, text=text)
         await context.play(call if follows else call.but(second=second or None), done=follows)
 
     @on_press("live_on")
     async def live_on(self, context: Context, nemesis: int, second: int, kept: int) -> None:
-        word, _fall = await _fallen(context, nemesis)
+        context.relies_on_table = True  # Two players may answer at once.
+        word, _fall = await _fallen(context, nemesis, kept)
         onward = call_question(word._replace(fall=None), RestOfCall(second, kept))
         await context.play(LiveOn(nemesis=nemesis), done=onward)
 
     @on_press("choose_heir")
     async def choose_heir(self, context: Context, nemesis: int, second: int, kept: int) -> None:
-        word, fall = await _fallen(context, nemesis)
+        word, fall = await _fallen(context, nemesis, kept)
         rest = RestOfCall(second, kept)
         await context.show_page(
             heirs_question(word.nemesis, fall, rest) if fall.heirs else call_question(word, rest)
@@ -90,7 +91,7 @@ class CallingCog(Cog):
     async def adopt_heir(
         self, context: Context, nemesis: int, second: int, kept: int, mark: str
     ) -> None:
-        _word, fall = await _fallen(context, nemesis)
+        _word, fall = await _fallen(context, nemesis, kept)
         if (heir := next((heir for heir in fall.heirs if heir_mark(heir) == mark), None)) is None:
             raise OutOfDate(_("That heir has changed since. Call the Nemesis again."))
         await adopt(self.services, context, partial(AdoptHeir, fallen=nemesis), heir)
@@ -104,7 +105,15 @@ async def _word_of(context: Context, *wanted: int | str | None) -> list[Word]:
     return await context.look_up(word_of, nemeses=nemeses)
 
 
-async def _fallen(context: Context, nemesis: int) -> tuple[Word, Fall]:
+async def _entrance(context: Context, kept: int) -> str:
+    """The text that was typed with the call. A refusal from here on hands it back."""
+    text = (await context.kept(kept))[1]["text"] if kept else ""
+    context.typed.hand_back(text)
+    return text
+
+
+async def _fallen(context: Context, nemesis: int, kept: int) -> tuple[Word, Fall]:
+    await _entrance(context, kept)
     context.dry_run(LiveOn(nemesis=nemesis))
     (word,) = await _word_of(context, nemesis)
     if word.fall is None:

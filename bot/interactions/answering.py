@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
+import discord
 from discord import app_commands
 
 from bot.cards.character.card import portrait_refused_card
@@ -109,7 +110,10 @@ async def _apologise(context: Context, error: Exception) -> None:
 
 async def _save_form(services: Services, context: Context) -> int | None:
     typed, form_id = context.typed, context.interaction.id
-    press = Press(context.reply.game_id, "", typed.form) if typed.form else context.press
+    sent = (
+        context.press if context.interaction.type is discord.InteractionType.modal_submit else None
+    )
+    press = Press(context.reply.game_id, "", typed.form) if typed.form else sent
     if press and any(typed.fields.values()):
         with suppress(StorageError):
             forms = services.saved_forms

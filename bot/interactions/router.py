@@ -112,7 +112,8 @@ class Router:
             await self._submit(context, press, sent)
         elif ("form", verb) in self.handlers:
             form = await self._form(context, press.control)
-            check_is_current(press, None, context.game)
+            if press.address:  # A lobby's forms belong to no card, and to no game.
+                check_is_current(press, None, context.game)
             await context.open(form)
         else:
             await self._handler("press", verb)(context, (*arguments, *data.get("values", ())))

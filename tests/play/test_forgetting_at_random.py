@@ -21,8 +21,8 @@ class Authors:
     def __init__(self, evening, rng):
         self.evening, self.rng = evening, rng
         self.numbers = itertools.count()
-        self.people = [evening.person(f"zq{letter}0z") for letter in "abcd"]
-        self.backups = []
+        self.people = [evening.person(f"zq{letter}0z", manager=True) for letter in "abcd"]
+        self.backups, self.questions = [], 0
 
     def word(self, person):
         return f"{person.actor.name[:3]}{next(self.numbers) + 1}z"
@@ -36,6 +36,8 @@ class Authors:
                 await self.create(person.at(channel))
         self.seats = [p.at(self.channels[0]) for p in self.people[:3]]
         self.seats += [p.at(self.channels[1]) for p in self.people[2:]]
+        self.lobby = await self.evening.new_channel("lobby")
+        await self.organise(self.seats[2], self.seats[1])
 
     async def create(self, person):
         traits = "\n".join(f"{self.word(person)} +1" for _ in range(3))
@@ -62,7 +64,7 @@ class Authors:
         person = self.rng.choice(self.seats)
         friend = self.rng.choice([p for p in self.seats if p.channel is person.channel])
         moves = [self.roll, self.edit, self.share, self.write] * 2 + [self.fight, self.pause]
-        moves += [self.write_up, self.retire]
+        moves += [self.write_up, self.retire, self.organise]
         await self.rng.choice(moves)(person, friend)
 
     async def roll(self, person, friend):
@@ -105,9 +107,38 @@ class Authors:
         for _ in range(self.rng.randint(1, 2)):
             await self.fill(person, await person.press("Epilogue", card))
 
+    async def organise(self, person, friend):
+        """Both tables adopt a villain from the lobby, which a friend has described anew."""
+        name = self.word(person)
+        await person.at(self.lobby).run("nemesis add", name=name, about=self.word(person))
+        form = await friend.at(self.lobby).run("nemesis edit", name=name)
+        await friend.submit(form, about=self.word(friend))
+        for player in (self.seats[0], self.seats[-1]):
+            adopted = await player.run("nemesis adopt", name=name)
+            assert adopted.public, adopted.text
+        return name
+
+    async def call(self, person, name):
+        """With any of the answers, if there is a question."""
+        answer = await person.run("nemesis call", name=name, text=self.word(person))
+        if calls := [label for label in answer.card.buttons if label.startswith("Call at")]:
+            self.questions += 1
+            await person.press(self.rng.choice(calls), answer.card)
+
     async def fight(self, person, friend):
-        await self.nemesis(person, "call", text=self.word(person))
+        choices = await person.complete("nemesis call", "name")
+        await self.call(person, self.rng.choice(choices)["value"])
         await self.nemesis(friend, "defeat", text=self.word(friend))
+
+    async def leave_an_oath_at_the_other_table(self, person):
+        """Returns the oath, which the south's encounter is then quoting."""
+        villain = await self.organise(person, person)
+        await self.call(person, villain)
+        await person.run("nemesis defeat", name=villain, text=(oath := self.word(person)))
+        south = self.seats[-1].at(await self.evening.thread("Aside", parent=self.channels[1]))
+        self.channels.append(south.channel)
+        await self.call(south, villain)
+        return oath
 
     async def pause(self, person, _friend):
         self.backups.append(back_up(self.evening, f"{len(self.backups)}.db"))
@@ -121,6 +152,8 @@ class Authors:
         for reader in (self.seats[0], self.seats[-1]):
             found["export"] |= marks(await exported(reader))
             found["book"] |= marks(await reader.book()) | marks(await reader.book("html"))
+        lobby = self.people[0].at(self.lobby)
+        found["gallery"] = marks(await lobby.every_page((await lobby.run("nemesis list")).card))
         found["database"] = marks(str(self.evening.query("SELECT body FROM journal")))
         found["database"] |= marks(str(self.evening.query("SELECT body FROM snapshots")))
         return found
@@ -142,9 +175,10 @@ async def test_forget_me_takes_all_of_ones_words_and_nobody_elses(evening, seed)
     await authors.sit_down()
     for _ in range(35):
         await authors.take_a_turn()
+    forgotten = authors.people[1 + seed % 2]
+    oath = await authors.leave_an_oath_at_the_other_table(forgotten)
     authors.backups.append(back_up(evening, "last.db"))
     await evening.wait(60)
-    forgotten = authors.people[1 + seed % 2]
     before, cards = await authors.everything(), authors.cards_that_the_bot_can_find()
 
     def theirs(found):
@@ -159,6 +193,8 @@ async def test_forget_me_takes_all_of_ones_words_and_nobody_elses(evening, seed)
         return await authors.everything()
 
     assert len(theirs(before["book"])) > 5
+    assert authors.questions
+    assert any("Sworn at" in card.text and oath in card.text for card in cards)
     await forget(forgotten)
     expected = {place: found - theirs(found) for place, found in before.items()}
     assert await check_is_forgotten() == expected

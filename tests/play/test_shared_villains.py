@@ -1,10 +1,15 @@
 """A server that runs as one campaign."""
 
+import json
 import re
 
 import discord
 import pytest
 
+from bot.hosting.doctor.games import check_games
+from bot.storage.file_lock import delete_game
+from rules.actions.crossing_off import LiveOn
+from tests.play.test_privacy import after_days
 from tests.truth import check_true
 
 
@@ -513,3 +518,92 @@ async def test_a_shared_saga_is_private_and_says_which_of_it_was_at_this_table(n
     await cross_off(north, 3)
     await north.run("nemesis adopt", name="Hrim")
     assert "is defeated" in await saga_of(north)
+
+
+async def test_a_question_that_a_friend_has_overtaken_hands_the_entrance_back(north, east):
+    await defeat(north)
+    asked, other = [await question(east, text=text) for text in ("Frost on the door.", "")]
+    await east.press("Call at +2", other)
+    late = await east.press("Call at +3", asked)
+    assert "already in an encounter" in late.refusal
+    assert "Frost on the door." in late.refusal
+
+    await east.run("nemesis escape", name="Hrim")
+    await cross_off(north, 3)
+    await split(north)
+    asked, other = [await question(east, text=text) for text in ("Drip, drip.", "")]
+    await east.press("It lives on here", other)
+    for button in ("It lives on here", "Adopt an heir"):
+        late = await east.press(button, asked)
+        assert ("settled" in late.refusal, "Drip, drip." in late.refusal) == (True, True)
+
+
+async def test_a_friends_answer_at_the_same_instant_is_the_only_one(evening, north, east):
+    await cross_off(north, 2)
+    await split(north)
+    asked, table = await question(east), await evening.table(east.channel)
+    engine, friends = evening.env.bot.services.engine, [LiveOn(nemesis="Hrim")]
+    attempt = engine.attempt
+
+    async def overtaken(game_id, own):
+        if friends:
+            await engine.act(table.id, east.id, friends.pop())
+        return await attempt(game_id, own)
+
+    engine.attempt = overtaken
+    late = await east.press("It lives on here", asked)
+    assert (late.public, "has been settled" in late.text) == ([], True)
+
+
+async def test_a_gm_is_asked_too_and_the_call_stays_in_its_thread(evening, north):
+    channel = await evening.new_channel("west")
+    gil, cy = (evening.person(name, channel=channel) for name in ("Gil", "Cy"))
+    await gil.run("start", name="West", rules="pool")
+    await gil.run("game settings", nemeses=True, gallery=True)
+    await cy.create("Vega", "Sword +1")
+    await gil.run("nemesis adopt", name="Hrim")
+    await defeat(north, "Oathword")
+    aside = gil.at(await evening.thread("The pass", parent=channel))
+
+    card = (await aside.press("Call at +3", await question(aside))).card
+    assert (f"<#{aside.channel.id}>" in card.text, "Oathword" in card.text) == (True, True)
+    await aside.press("Escaped", card)
+    await cross_off(north, 3)
+    await split(north)
+    await gil.press("Adopt an heir", await question(gil))
+    assert "Held by the whole party" in (await gil.choose("Choose an heir", "Sleet")).text
+
+
+async def test_a_lobbys_villains_are_in_no_channel_and_go_with_their_server(evening):
+    mo = evening.person("Mo", manager=True)
+    card = (await mo.run("nemesis add", name="Duke", about="Made of tallow")).card
+    refused = await mo.fill("Edit", card, about="Made of wax", bonus="many")
+    form = (await mo.press(refused.card.buttons[0], refused.card)).form
+    assert form["about"]["value"] == "Made of wax"
+    await evening.restart()
+    await evening.wait(60)
+    assert evening.requests() == []
+    assert "Duke" not in (await mo.run("game list")).text + (await mo.run("help")).text
+    await mo.run("privacy")
+    (file,) = (await mo.press("Download")).card.files.values()
+    (game,) = json.loads(file)["games"]
+    assert (game["channel"], "Made of tallow" in game["texts"]) == (None, True)
+
+    evening.env.backend.remove_guild(evening.server.id)
+    await evening.env.settle()
+    assert await after_days(evening, 31) == 0
+    assert on_disk(evening, "Duke", "tallow") == []
+
+
+async def test_the_doctor_names_a_damaged_lobby_and_deleting_it_frees_the_organisers(evening):
+    mo = evening.person("Mo", manager=True)
+    await mo.run("nemesis add", name="Duke")
+    ((lobby,),) = evening.query("SELECT id FROM games")
+    await evening.env.bot.close()
+    evening.query("UPDATE snapshots SET body = substr(body, 2)")
+
+    fault, _count = check_games(evening.database)
+    assert ("organisers" in str(fault), f"poolaris delete {lobby}" in str(fault)) == (True, True)
+    assert delete_game(evening.database, lobby)
+    await evening.restart()
+    assert "Written for every table" in (await mo.run("nemesis add", name="Duke")).text

@@ -21,7 +21,19 @@ from bot.cards.result.card import ResultCard
 from bot.cards.result.questions import result_option
 from bot.cards.scene.card import SceneCard
 from bot.cards.scene.up_next import next_scene_line, scene_line
-from bot.ui.card import Button, Card, Menu, Option, controls, lines, menu, paragraphs, row, when
+from bot.ui.card import (
+    Button,
+    Card,
+    Menu,
+    Option,
+    controls,
+    lines,
+    menu,
+    paragraphs,
+    row,
+    rows,
+    when,
+)
 from bot.ui.controls import Address, does
 from bot.ui.markup import countdown, escape, small
 from rules.actions.waits import live_waits_end, still_awaited
@@ -94,6 +106,7 @@ class TableCard(LiveCardOf[Game]):
             if other.id != player and (other.lapsed or player == game.host)
         )
         mark_away = menu(_("Mark away"), does("mark_away"), markable)
+        name_nemesis = when(game.has_nemeses, Button(_("Name a Nemesis"), does("name_nemesis")))
         results = (result_option(game, result) for result in reversed(game.results))
         return more_card(
             game,
@@ -104,17 +117,14 @@ class TableCard(LiveCardOf[Game]):
             when(_has_scenes(game) and not _shows_new_scene(game), buttons.next_scene(game)),
             buttons.call_nemesis(game),
             buttons.own_notes(),
-            when(
-                player == game.gm and game.has_nemeses,
-                Button(_("Name a Nemesis"), does("name_nemesis")),
-            ),
+            name_nemesis if player == game.gm else None,
             buttons.end_session(game) or buttons.roll_call(),
             menus=controls(
                 menu(_("Show a result again"), does("show_result"), results),
                 mark_away,
             ),
             for_anyone=buttons.previously(game),
-            for_the_organiser=mark_away,
+            for_the_organiser=controls(*rows(name_nemesis), mark_away),
         )
 
     def shows_change(self, before: Game, after: Game) -> bool:

@@ -13,6 +13,7 @@ from bot.storage.old_shapes import convert_entry, convert_game, converted
 from bot.storage.schema import version_of
 from rules.model.events import Entry
 from rules.model.state import Game
+from rules.store import Home
 
 _FIRST_FORMAT_WITH_UNDO = 2
 _FIRST_FORMAT_WITHOUT_OLD_SHAPES = 9
@@ -38,25 +39,30 @@ def check_games(database: Path) -> Iterator[Finding]:
         for game_id, server, channel, reached in games:
             if part := _unreadable_part(db, game_id):
                 unreadable += 1
-                yield Finding(
-                    "FAIL",
-                    f"Game {game_id}, in server {server} and channel {channel}: its {part} cannot "
-                    f"be read. {_how_to_delete(game_id, is_hidden=reached != game_id)}",
-                )
+                yield Finding("FAIL", _advice(game_id, Home(server, channel), part, reached))
     yield Finding("ok", f"Games: {len(games) - unreadable:,} of {len(games):,} can be read.")
 
 
-def _how_to_delete(game_id: int, *, is_hidden: bool) -> str:
+def _advice(game_id: int, home: Home, part: str, reached: int) -> str:
     here = f"stop the bot and run `poolaris delete {game_id}`"
-    if is_hidden:
+    if home.is_lobby:
         return (
-            "That channel has a later game, which /poolaris game delete would erase instead. "
-            "To delete this one, its host or a manager chooses it in /poolaris game list. "
+            f"Game {game_id}, which keeps the villains that the organisers of server {home.server} "
+            f"wrote: its {part} cannot be read. To let them write new ones, {here}."
+        )
+    fault = (
+        f"Game {game_id}, in server {home.server} and channel {home.channel}: its {part} cannot "
+        "be read."
+    )
+    if reached != game_id:
+        return (
+            f"{fault} That channel has a later game, which /poolaris game delete would erase "
+            "instead. To delete this one, its host or a manager chooses it in /poolaris game list. "
             f"Or {here}."
         )
     return (
-        "To delete it, its host or a manager of that channel uses /poolaris game delete there, "
-        f"or /poolaris game list anywhere in that server. Or {here}."
+        f"{fault} To delete it, its host or a manager of that channel uses /poolaris game delete "
+        f"there, or /poolaris game list anywhere in that server. Or {here}."
     )
 
 
