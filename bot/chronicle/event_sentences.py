@@ -10,7 +10,7 @@ from rules.model.rulesets import TOP_UP
 from rules.model.state import PoolMove
 from rules.model.text import Line, Name
 
-_WORD_OF: dict[events.Rumour, str] = {
+_WORD_OF = {
     "defeated": N_("Word comes from {game}: {name} has been defeated there."),
     "crossed_off": N_("Word comes from {game}: {name} has been crossed off there."),
     "undone": N_("Word comes from {game}: the last news of {name} was a mistake."),

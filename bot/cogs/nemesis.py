@@ -144,5 +144,5 @@ def _editing(context: Context, nemesis: int | str) -> Form:
 
 def _holder(context: Context, character: int | None) -> Character | None:
     step = context.hosts_step()
-    is_the_partys = step.by == step.game.gm or step.game.is_organiser(step.by)
+    is_the_partys = step.game.acts_for_the_party(step.by)
     return None if is_the_partys else OwnCharacter(character=character).own(step)

@@ -68,7 +68,7 @@ class SagaCog(Cog):
         await show_villain(self.services, context, f"{game}-{nemesis}", number)
 
     async def _saga(self, context: Context, nemesis: int, number: int) -> tuple[Card, bool]:
-        table, services = context.table, self.services
+        table, services, number = context.table, self.services, max(number, 1)
         lineage = await services.villains.lineage(table.id, nemesis)
         listed = await _listings(services, context, lineage)
         others = [(t, there) for t, there in listed if (t.id, there) != (table.id, nemesis)]
@@ -76,7 +76,7 @@ class SagaCog(Cog):
 
         def page(db: sqlite3.Connection) -> Card:
             record = look_ups.record_of(db, table.id, nemesis)
-            return saga_card(max(number, 1), *_read(listings, max(number, 1), db), record)
+            return saga_card(number, *_read(listings, number, db), record)
 
         return await services.jobs.look_up(page), any(t.id != table.id for t, _there in others)
 

@@ -8,9 +8,9 @@ from bot.storage.live_messages import Behind
 from bot.storage.news import news_owed_by
 from bot.storage.outbox import Owed
 from rules.model.base import find
-from rules.model.events import NemesisChanged, Undone, events_in
+from rules.model.events import Narrated, NemesisChanged, Undone, events_in
 from rules.model.lineage import lineage_of
-from rules.model.state import Game, Nemesis
+from rules.model.state import Nemesis
 from rules.store import Outcome, Table
 
 _DEEDS = ("adopted", "called", "defeated", "crossed_off", "lives_on")
@@ -64,18 +64,12 @@ def _note_sightings(db: sqlite3.Connection, table: Table, were: Iterable[Nemesis
 
 def takes_back_words(outcome: Outcome) -> bool:
     """Whether other tables' cards may now quote what this game no longer shows."""
-    before, after = outcome.before.game, outcome.game
+    before = outcome.before.game
+    told = (find(before.moments, each.result) for each in events_in([outcome.entry], Narrated))
     return before.is_in_gallery and (
-        bool(outcome.forgotten) or not after.is_in_gallery or _has_corrected_an_oath(before, after)
-    )
-
-
-def _has_corrected_an_oath(before: Game, after: Game) -> bool:
-    changed = before.nemeses if before.nemeses is not after.nemeses else ()
-    pairs = ((was.defeat, now.defeat) for was in changed if (now := find(after.nemeses, was.id)))
-    return any(
-        was and now and was.moment == now.moment and was.oath not in (None, now.oath)
-        for was, now in pairs
+        bool(outcome.forgotten)
+        or not outcome.game.is_in_gallery
+        or any(was and was.change == "defeated" and was.narration for was in told)
     )
 
 

@@ -73,8 +73,8 @@ def offer_to_tell(step: Step, text: str = "") -> None:
 
 
 def newly_held(step: Step, nemesis: Nemesis, *, party: bool) -> Nemesis:
-    """By the actor's character, or for the party by all of them. A GM or organiser has none."""
-    if party or step.by == step.game.gm or step.game.is_organiser(step.by):
+    """By the actor's character, or for the party by all of them."""
+    if party or step.game.acts_for_the_party(step.by):
         everyone = tuple(character.id for character in step.game.characters)
         return nemesis.but(holders=everyone, is_party=True)
     return nemesis.but(holders=(step.character.id,))

@@ -48,7 +48,6 @@ NemesisChange = Literal[
     "lives_on",
     "grown",
 ]
-Rumour = Literal["defeated", "crossed_off", "undone"]
 
 
 class ConflictEvent(Frozen):
@@ -276,7 +275,7 @@ class WordCame(Frozen):
     """Another table dealt with a villain that this one shares. Only formats 2 and 3 wrote it."""
 
     kind: Literal["word_came"] = "word_came"
-    change: Rumour
+    change: Literal["defeated", "crossed_off", "undone"]
     nemesis: Id
     name: Name
     table: Name

@@ -583,6 +583,10 @@ class Game(Frozen):
     def is_organiser(self, player: int | None) -> bool:
         return player == self.host and self.organiser is not None
 
+    def acts_for_the_party(self, player: int) -> bool:
+        """A GM or an organiser has no character, so the Nemeses that they name are everyone's."""
+        return player == self.gm or self.is_organiser(player)
+
     def character_of(self, player: int | None) -> Character | None:
         kept = find(self.everyone, player)
         return kept.character if kept else None

@@ -321,6 +321,23 @@ async def test_an_oath_that_is_taken_back_leaves_the_other_tables_cards(evening,
     assert "Oathword" not in everything_in(evening, east.channel)
 
 
+@pytest.mark.parametrize("since", ["undone", "sworn anew"])
+async def test_an_oath_that_is_no_longer_the_newest_can_be_taken_back_too(
+    evening, north, east, since
+):
+    await call(north)
+    beaten = (await north.run("nemesis defeat", name="Hrim", text="Oathword")).public[0]
+    card = (await call(east)).card
+    await (north.run("undo") if since == "undone" else defeat(north, "A newer oath"))
+    await evening.wait(60)
+    assert "Oathword" in card.text
+
+    await north.fill("Edit", beaten, text="")
+    await evening.wait(60)
+
+    assert "Oathword" not in everything_in(evening, east.channel)
+
+
 async def test_organisers_write_edit_and_withdraw_a_villain_in_a_lobby(evening, north):
     mo, mia, guest = (evening.person(n, manager=n != "Guest") for n in ("Mo", "Mia", "Guest"))
     assert "Manage Channels" in (await guest.run("nemesis add", name="Duke")).refusal

@@ -12,7 +12,7 @@ from babel.messages.extract import extract_from_dir
 
 from bot.app import create_bot
 from bot.cards.announcement import add_event
-from rules.model.events import Event
+from rules.model.events import Event, WordCame
 
 ROOT = Path(__file__).parents[2]
 
@@ -47,7 +47,8 @@ def test_every_verb_on_a_control_has_a_handler(tmp_path):
 
 
 def test_every_event_has_an_announcement():
-    assert set(add_event.registry) - {object} == set(get_args(get_args(Event)[0]))
+    """No step emits `WordCame`, which only stored journals have."""
+    assert set(add_event.registry) - {object} == set(get_args(get_args(Event)[0])) - {WordCame}
 
 
 def test_gettext_extracts_whole_sentences_with_named_placeholders():

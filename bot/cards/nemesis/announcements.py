@@ -23,11 +23,6 @@ _FROM_ELSEWHERE = {
 
 
 @add_event.register
-def _word_came(event: events.WordCame, news: Announcement) -> None:
-    """Only stored journals have it."""
-
-
-@add_event.register
 def _changed(event: events.NemesisChanged, news: Announcement) -> None:
     card = NemesisCard(event.nemesis)
     name = nemesis_name(Nemesis(id=event.nemesis, name=event.name))
