@@ -9,6 +9,7 @@ import discord
 from bot.cogs import all_cogs
 from bot.cogs.command_tree import install, sync_if_changed
 from bot.hosting.client import HostedClient
+from bot.hosting.greeting import greet
 from bot.interactions.answering import answer
 from bot.interactions.router import Router
 from bot.timing import Timing
@@ -29,7 +30,11 @@ class Poolaris(HostedClient):
     async def setup_hook(self) -> None:
         await super().setup_hook()
         await install(self, self._cogs)
-        await sync_if_changed(self)
+        self._root_command = await sync_if_changed(self)
+
+    async def on_guild_join(self, server: discord.Guild) -> None:
+        await super().on_guild_join(server)
+        await greet(self.services, server, self._root_command)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _ROUTED and (context := await self.reception.admit(interaction)):

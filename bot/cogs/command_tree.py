@@ -16,7 +16,7 @@ from rules.model.phrases import _, said_again, speaking
 
 _Node = Mapping[str, Any]
 
-_ENTRY_POINT = 4
+_SLASH, _ENTRY_POINT = 1, 4
 _DECLARABLE = {
     "autocomplete",
     "channel_types",
@@ -54,6 +54,12 @@ class _Descriptions(app_commands.Translator):
 
 async def install(bot: commands.AutoShardedBot, cogs: Iterable[Cog]) -> None:
     """Cogs cannot each declare the same root group, so their commands are moved under one."""
+    # Discord refuses commands for accounts from an application that has User Install off.
+    on_accounts = bool(bot.application and bot.application.user_integration_config)
+    bot.tree.allowed_installs = app_commands.AppInstallationType(guild=True, user=on_accounts)
+    bot.tree.allowed_contexts = app_commands.AppCommandContext(
+        guild=True, dm_channel=True, private_channel=on_accounts
+    )
     root = app_commands.Group(
         name="poolaris", description=translatable(_("Play Poolaris in this channel"))
     )
@@ -73,8 +79,11 @@ async def install(bot: commands.AutoShardedBot, cogs: Iterable[Cog]) -> None:
     bot.tree.add_command(root)
 
 
-async def sync_if_changed(bot: commands.AutoShardedBot) -> None:
-    """An app with Activities has an Entry Point command, which an overwrite may not leave out."""
+async def sync_if_changed(bot: commands.AutoShardedBot) -> int:
+    """Return the id of `/poolaris`.
+
+    An app with Activities has an Entry Point command, which an overwrite may not leave out.
+    """
     assert bot.application_id is not None
     # Without its translations, the Entry Point would lose them when it is sent back.
     registered: list[Any] = await bot.http.request(
@@ -88,7 +97,9 @@ async def sync_if_changed(bot: commands.AutoShardedBot) -> None:
     ]
     identity = itemgetter("type", "name")
     if not _all_match(sorted(ours, key=identity), sorted(theirs, key=identity)):
-        await bot.http.bulk_upsert_global_commands(bot.application_id, [*ours, *entry_points])
+        everything = [*ours, *entry_points]
+        theirs = await bot.http.bulk_upsert_global_commands(bot.application_id, everything)
+    return next(int(each["id"]) for each in theirs if identity(each) == (_SLASH, "poolaris"))
 
 
 def _all_match(ours: Sequence[_Node], theirs: Sequence[_Node]) -> bool:

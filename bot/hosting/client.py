@@ -6,7 +6,6 @@ import re
 from pathlib import Path
 
 import discord
-from discord import app_commands
 from discord.ext import commands
 
 from bot.hosting.logins import Logins
@@ -37,8 +36,6 @@ class HostedClient(commands.AutoShardedBot):
             intents=discord.Intents(guilds=True),
             max_messages=None,
             allowed_mentions=discord.AllowedMentions.none(),
-            allowed_contexts=app_commands.AppCommandContext(guild=True),
-            allowed_installs=app_commands.AppInstallationType(guild=True),
             tree_cls=Tree,
             guild_ready_timeout=timing.ready_after,
             shard_count=1,  # `poolaris run` replaces this with the number that Discord advises.

@@ -36,6 +36,14 @@ def invite_link(application_id: int) -> str:
     return discord.utils.oauth_url(application_id, permissions=permissions, scopes=scopes)
 
 
+def account_link(application: discord.AppInfo | None) -> str | None:
+    """The link that installs the app on a person's account, if it has User Install on."""
+    if not (application and application.user_integration_config):
+        return None
+    link = discord.utils.oauth_url(application.id, scopes=["applications.commands"])
+    return f"{link}&integration_type=1"
+
+
 def use_api(settings: Settings) -> None:
     if settings.poolaris_api_url:
         Route.BASE = settings.poolaris_api_url

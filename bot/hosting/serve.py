@@ -11,7 +11,7 @@ from pathlib import Path
 from bot.hosting.client import HostedClient
 from bot.hosting.errors import explaining_errors
 from bot.hosting.health import pulse_file, send_pulse
-from bot.hosting.logins import invite_link, reaching_discord, use_api
+from bot.hosting.logins import account_link, invite_link, reaching_discord, use_api
 from bot.hosting.logs import start_logging
 from bot.hosting.settings import Settings
 from bot.jobs.imports import DEFAULT_QUOTA_MB
@@ -65,6 +65,8 @@ async def _until_stopped(bot: HostedClient, settings: Settings) -> None:
 async def _connect(bot: HostedClient, settings: Settings) -> None:
     await bot.login(settings.token)
     print(f"Invite the bot to a server: {invite_link(bot.application_id or 0)}", flush=True)
+    if link := account_link(bot.application):
+        print(f"Or install it on an account, to play in any chat: {link}", flush=True)
     await bot.logins.prepare(settings.poolaris_gateway_url)
     await bot.connect()
 

@@ -53,7 +53,7 @@ async def test_a_difference_in_any_one_field_is_synced_once(discord, synced):
         ("version", "default_member_permissions", "32"),
         ("version", "default_member_permissions", ADMINISTRATORS_ONLY),
         ("version", "nsfw", True),
-        ("version", "contexts", [0, 1]),
+        ("version", "contexts", [0]),
         ("version", "integration_types", [0, 1]),
         ("version", "name_localizations", {"fr": "polaire"}),
         ("value", "name_localizations", {"fr": "choix"}),

@@ -8,6 +8,8 @@ from bot.hosting.logins import PERMISSIONS
 from tests.hosting.host import OLD_DATABASE, eventually, query
 from tests.loopback.identities import APPLICATION
 
+NOTES = ["note Accounts", "note Posts"]
+
 
 def verdicts(ended):
     assert not ended.stderr
@@ -18,7 +20,8 @@ async def test_all_is_well_beside_a_running_bot_and_no_login_is_spent(discord, h
     async with host.bot:
         ended = await host.poolaris("doctor")
     checks = ("Settings", "Database", "Games", "Token", "Install")
-    assert verdicts(ended) == [f"ok   {check}" for check in checks] + ["note Posts"]
+    assert verdicts(ended) == [f"ok   {check}" for check in checks] + NOTES
+    assert "tick User Install" in ended.stdout
     assert "Message Content is off" in ended.stdout
     assert f"{host.database} is intact" in ended.stdout
     assert discord.token not in ended.stdout
@@ -62,7 +65,8 @@ COMMANDS_ALONE = installs("applications.commands")
 async def test_the_default_install_settings(host, monkeypatch, contexts, verdict, words):
     monkeypatch.setitem(APPLICATION, "integration_types_config", contexts)
     ended = await host.poolaris("doctor")
-    assert verdicts(ended)[-3:-1] == ["ok   Token", f"{verdict:4} Install"]
+    assert verdicts(ended)[-4:-2] == ["ok   Token", f"{verdict:4} Install"]
+    assert ("integration_type=1" in ended.stdout) == ("1" in contexts)
     assert words in ended.stdout
     assert ended.code == (verdict == "FAIL")
 

@@ -26,12 +26,14 @@ class Guild:
         self.threads = []
         self.available = True
         self.has_the_bot = False
+        self.system_channel = None
 
     def payload(self):
         everyone = {"id": str(self.id), "name": "@everyone"}
         return {
             "id": str(self.id),
             "name": "Loopback",
+            "system_channel_id": self.system_channel and str(self.system_channel.id),
             "owner_id": APPLICATION["owner"]["id"],
             "member_count": 1,
             "members": [member(BOT_ACCOUNT)],

@@ -89,10 +89,9 @@ def test_the_samples_are_those_that_were_released():
         assert hashlib.sha256((SAMPLES / name).read_bytes()).hexdigest() == checksum, name
 
 
-async def test_the_tree_is_within_its_budget_and_for_servers_only(evening):
+async def test_the_tree_is_within_its_budget(evening):
     root = next(command for command in registered(evening) if command["name"] == "poolaris")
     assert tree_size(root) <= 8000
-    assert (root["contexts"], root["integration_types"]) == ([0], [0])
 
 
 @pytest.mark.skipif(not SPEC_PATH, reason="Discord's OpenAPI spec is not here")

@@ -4,7 +4,7 @@ from bot.cards import buttons
 from bot.cards.help.topics import how_a_roll_goes
 from bot.cards.live import LiveCardOf
 from bot.cards.table.card import claim_menu, name_and_roles, organiser_in_words
-from bot.ui.card import Card, controls, lines, paragraphs, row, when
+from bot.ui.card import Card, controls, line, lines, paragraphs, row, when
 from bot.ui.markup import escape, small
 from rules.model import limits
 from rules.model.phrases import N_, _, duration, joined, listed
@@ -56,6 +56,15 @@ class WelcomeCard(LiveCardOf[Game]):
 def rules_and_pace(game: Game) -> str:
     wait = duration(game.settings.wait)
     return _("{rules} · rolls wait {wait}", rules=game.ruleset.title, wait=wait)
+
+
+def greeting_line(start: str) -> Card:
+    greeting = _(
+        "Hello! I run a role-playing game with no game master, and teach it as you play. Use "
+        "{start} in any channel.",
+        start=start,
+    )
+    return line("✨ " + greeting)
 
 
 def latecomers_welcome(game: Game, player: int) -> Card:

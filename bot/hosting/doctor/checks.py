@@ -10,7 +10,11 @@ import discord
 from bot.hosting.doctor.channel import read_channel_id, try_channel
 from bot.hosting.doctor.finding import Finding
 from bot.hosting.doctor.games import check_games
-from bot.hosting.doctor.installation import check_install_settings, check_message_content
+from bot.hosting.doctor.installation import (
+    check_install_settings,
+    check_message_content,
+    check_user_install,
+)
 from bot.hosting.errors import HostError, explaining_errors
 from bot.hosting.logins import invite_link, reaching_discord, use_api
 from bot.hosting.settings import Settings, load_settings
@@ -42,6 +46,7 @@ def examine(channel: str | None) -> Iterator[Finding]:
         invite = invite_link(application.id)
         yield Finding("ok", f"Token: Discord accepts it, for {bot}. Invite: {invite}")
         yield check_install_settings(application)
+        yield check_user_install(application)
         yield check_message_content(application)
     if channel_id is None:
         return

@@ -4,7 +4,7 @@ import discord
 
 from bot.discord_api.history import has_message_content
 from bot.hosting.doctor.finding import Finding
-from bot.hosting.logins import PERMISSIONS
+from bot.hosting.logins import PERMISSIONS, account_link
 
 _NEEDED = discord.Permissions(PERMISSIONS)
 _PORTALS_NAMES = {"read_messages": "View Channels"}
@@ -34,6 +34,16 @@ def check_install_settings(application: discord.AppInfo) -> Finding:
             "leaves out permissions that the bot needs", f"give Guild Install {_names(missing)}"
         )
     return Finding("ok", "Install: Add App adds the bot, with the permissions that it needs.")
+
+
+def check_user_install(application: discord.AppInfo) -> Finding:
+    if link := account_link(application):
+        return Finding("ok", f"Accounts: players can install the app on their own, at {link}")
+    return Finding(
+        "note",
+        "Accounts: User Install is off, so the bot cannot play in a group DM or in a server that "
+        f"lacks it. {_WHERE}, tick User Install, and restart the bot.",
+    )
 
 
 def check_message_content(application: discord.AppInfo) -> Finding:
