@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.hosting.health import pulse_file
+from tests.hosting.host import eventually
 from tests.loopback.channels import VIEW, Guild
 from tests.loopback.identities import APPLICATION, APPLICATION_ID, new_id
 from tests.loopback.process import BotProcess
@@ -36,6 +38,7 @@ def joined_by(discord, *, has_a_system_channel=True, denied=0):
 
 
 async def test_on_joining_it_says_one_line_where_it_may(discord, bot):
+    await eventually(pulse_file(bot.database).exists)  # Until then a server seems long joined.
     silent = [joined_by(discord, has_a_system_channel=False), joined_by(discord, denied=VIEW)]
     greeted = joined_by(discord)
 
