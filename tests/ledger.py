@@ -12,6 +12,13 @@ from rules.model.events import PoolChanged
 PATIENCE = 60
 
 
+async def eventually(condition):
+    async with asyncio.timeout(PATIENCE):
+        while not (result := condition()):  # noqa: ASYNC110 (another process brings it about)
+            await asyncio.sleep(0.02)
+    return result
+
+
 class Ledger:
     def __init__(self, database):
         self.database = database
@@ -38,13 +45,17 @@ class Ledger:
             return db.execute(query, (interaction.id,)).fetchone() is not None
 
     async def until_played(self, interaction):
-        async with asyncio.timeout(PATIENCE):
-            while not self.has_played(interaction):  # noqa: ASYNC110
-                await asyncio.sleep(0.03)
+        await eventually(lambda: self.has_played(interaction))
 
     def owed(self, game_id):
         with reading(self.database) as db:
             return db.execute("SELECT * FROM outbox WHERE game = ?", (game_id,)).fetchall()
+
+    def is_behind(self, game_id):
+        """Whether a card of the game is in doubt, or is owed an edit."""
+        with reading(self.database) as db:
+            query = "SELECT 1 FROM live_messages WHERE game = ? AND behind"
+            return db.execute(query, (game_id,)).fetchone() is not None
 
     def followed_messages(self, game_id):
         """The ids of the messages that the bot has recorded as showing a live card."""

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from bot.cards.conflict.card import ConflictCard
-from tests.ledger import PATIENCE, Ledger
+from tests.ledger import PATIENCE, Ledger, eventually
 from tests.limits import BUTTON, MENU
 from tests.loopback import Answer, Interaction
 from tests.truth import drawn, essence
@@ -101,6 +101,15 @@ class Party:
 
     async def until(self, condition):
         return await self.channel.until(condition, PATIENCE)
+
+    async def posts_recorded(self):
+        """A card is on screen before the bot has recorded it, and a kill between may repeat it."""
+        await eventually(lambda: not self.ledger.owed(self.game_id))
+
+    async def settled(self):
+        """Wait until a tick has found every committed step shown. A stop cuts its edits short."""
+        await self.posts_recorded()
+        await eventually(lambda: not self.ledger.is_behind(self.game_id))
 
     async def prepare(self):
         """Open the step's form, if it has one. Returns the function that sends the step."""

@@ -1,6 +1,5 @@
 """Someone who hosts the bot: a folder, a shell, and a loopback Discord."""
 
-import asyncio
 import json
 import shutil
 import sqlite3
@@ -10,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bot.storage.schema import migrate
+from tests.ledger import PATIENCE, eventually
 from tests.loopback import BotProcess
 
 POOLARIS = [sys.executable, "-m", "bot"]
@@ -70,13 +70,6 @@ class Host:
         return await eventually(lambda: [line for line in self.log if words in line["message"]])
 
 
-async def eventually(condition):
-    async with asyncio.timeout(60):
-        while not (result := condition()):  # noqa: ASYNC110 (another process brings it about)
-            await asyncio.sleep(0.02)
-    return result
-
-
 def query(database, sql):
-    with closing(sqlite3.connect(database, isolation_level=None)) as connection:
+    with closing(sqlite3.connect(database, isolation_level=None, timeout=PATIENCE)) as connection:
         return connection.execute(sql).fetchall()

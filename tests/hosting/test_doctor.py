@@ -5,7 +5,8 @@ import shutil
 import pytest
 
 from bot.hosting.logins import PERMISSIONS
-from tests.hosting.host import OLD_DATABASE, eventually, query
+from tests.hosting.host import OLD_DATABASE, query
+from tests.ledger import eventually
 from tests.loopback.identities import APPLICATION
 
 NOTES = ["note Accounts", "note Posts"]

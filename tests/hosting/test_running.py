@@ -8,7 +8,8 @@ from operator import methodcaller
 
 from bot.hosting.health import is_healthy, pulse_file, send_pulse
 from bot.storage.database import Database
-from tests.hosting.host import OLD_DATABASE, eventually, query
+from tests.hosting.host import OLD_DATABASE, query
+from tests.ledger import eventually
 from tests.loopback import BotProcess, Upload
 from tests.resilience.test_storage_faults import full_disk
 

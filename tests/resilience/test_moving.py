@@ -6,15 +6,14 @@ import random
 
 import pytest
 
-from tests.hosting.host import eventually
 from tests.party import Party
 
 SEED = int(os.environ.get("SOAK_SEED", "1"))
 CHANCE_KILLS = max(int(os.environ.get("SOAK_KILLS", "0")) // 10, 3)
 REQUESTS = {
-    "the answer": ("POST", "/callback$", 1),
+    "the answer": ("POST", "/{token}/callback$", 1),
     "closing the old cards": ("PATCH", "/messages/", 1),
-    "the private answer": ("POST", "/webhooks/", 1),
+    "the private answer": ("POST", "/webhooks/.*/{token}$", 1),
     "the table": ("POST", "/channels/{to}/messages$", 1),
     "the open conflict": ("POST", "/channels/{to}/messages$", 2),
 }
@@ -39,6 +38,7 @@ async def party(discord, bot):
     for command in ("nemesis add", "nemesis call"):
         await party.ledger.until_played(party.roller.run(command, name="Hrim"))
     await party.until(lambda: "Hrim" in party.card.text)
+    await party.posts_recorded()
     return party
 
 
@@ -71,15 +71,14 @@ async def test_a_move_is_whole_after_a_kill_during(discord, bot, party, request_
     origin, to = party.channel, discord.add_channel()
     was = wherever_it_is(party.ledger.table(party.game_id).game)
     method, path, nth = REQUESTS[request_]
-    path = path.format(origin=origin.id, to=to.id)
-    discord.faults.delay(method, path, 0, times=nth - 1)
-    held = discord.faults.hang(method, path)
 
     asked = party.roller.run("game move", channel=to)
-    await held.reached()
+    path = path.format(token=asked.token, to=to.id)
+    discord.faults.delay(method, path, 0, times=nth - 1)
+    await discord.faults.hang(method, path).reached()
     await party.ledger.until_played(asked)
     if method == "PATCH":  # It may have caught an edit from before the move.
-        await eventually(lambda: not party.ledger.owed(party.game_id))
+        await party.posts_recorded()
     await bot.kill()
     discord.faults.lift()
     await bot.start()

@@ -4,8 +4,7 @@ import sqlite3
 from contextlib import closing
 
 from bench.member import forget, outcome
-from tests.hosting.host import eventually
-from tests.ledger import PATIENCE
+from tests.ledger import PATIENCE, eventually
 from tests.loopback import Answer
 
 
