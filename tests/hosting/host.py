@@ -36,7 +36,7 @@ class Host:
     def __init__(self, discord, folder):
         self.folder = folder
         self.program = POOLARIS
-        self.bot = BotProcess(discord, folder)
+        self.bot = BotProcess.unhurried(discord, folder)
         self.database = self.bot.database
         self.backups = folder / "poolaris-backups"
         self.shell = folder / "shell"

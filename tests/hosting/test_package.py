@@ -4,6 +4,7 @@ import subprocess
 import sys
 import zipfile
 
+from bench.member import outcome
 from tests.loopback import BotProcess
 from tests.loopback.process import CHECKOUT
 
@@ -36,5 +37,5 @@ async def test_the_wheel_holds_the_data_files_and_runs_elsewhere(discord, ada, t
     program = "import bot.cli, rules; print(bot.__file__, rules.__file__); bot.cli.main()"
     command = [sys.executable, "-c", program, "run"]
     async with BotProcess(discord, tmp_path / "home", command, env={"PYTHONPATH": site}) as bot:
-        assert "Rejoindre" in (await ada.run("start", language="fr").reply()).labels
+        assert "Rejoindre" in (await outcome(ada.run("start", language="fr"))).labels
     assert bot.stdout.startswith(f"{site}/bot/__init__.py {site}/rules/__init__.py")

@@ -19,7 +19,10 @@ from functools import cache
 from pathlib import Path
 from select import select
 
-PRELOADED = ("bot.cli", "bot.app", "bot.hosting.serve", "bot.hosting.doctor.checks")
+PRELOADED = (
+    *("bot.cli", "bot.app", "bot.hosting.serve", "bot.hosting.doctor.checks"),
+    *("tests.loopback", "unittest.mock"),
+)
 
 
 class Forked:

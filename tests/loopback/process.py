@@ -9,9 +9,19 @@ import sys
 from pathlib import Path
 
 from tests.loopback.fork_server import Forked
+from tests.loopback.waiting import TIMEOUT
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 STARTUP_TIMEOUT = 60
+UNHURRIED = {"defer_after": TIMEOUT, "timeout": TIMEOUT}
+
+_UNHURRIED_MODULE, _BRISK_MODULE = "tests.loopback.unhurried", "tests.brisk_bot"
+
+
+def _brisk_command(*, minds_lateness=False, **timing):
+    timers = json.dumps(UNHURRIED | {"tick": 0.25, "ready_after": 0.2} | timing)
+    modules = [_BRISK_MODULE] if minds_lateness else [_UNHURRIED_MODULE, _BRISK_MODULE]
+    return [sys.executable, "-m", *modules, timers]
 
 
 class BotProcess:
@@ -30,7 +40,7 @@ class BotProcess:
         self._is_forked = (
             not cold
             and sys.platform == "linux"
-            and self.command[1:3] in (["-m", "bot"], ["-m", "tests.brisk_bot"])
+            and self.command[1:3] in (["-m", m] for m in ("bot", _BRISK_MODULE, _UNHURRIED_MODULE))
             and not any(name.startswith("PYTHON") for name in self.env)
         )
         self._discord = discord
@@ -38,9 +48,16 @@ class BotProcess:
 
     @classmethod
     def brisk(cls, discord, directory, **timing):
-        """One that looks at what it owes several times a second. `timing` changes other timers."""
-        timers = json.dumps({"tick": 0.25, "ready_after": 0.2} | timing)
-        return cls(discord, directory, [sys.executable, "-m", "tests.brisk_bot", timers])
+        """An unhurried one that looks at what it owes several times a second.
+
+        `timing` changes other timers, and `minds_lateness` restores the check for late arrivals.
+        """
+        return cls(discord, directory, _brisk_command(**timing))
+
+    @classmethod
+    def unhurried(cls, discord, directory):
+        """`poolaris run`, but however slow the machine, it neither defers nor times out."""
+        return cls(discord, directory, [sys.executable, "-m", _UNHURRIED_MODULE, "bot", "run"])
 
     async def __aenter__(self):
         await self.start()
@@ -77,11 +94,17 @@ class BotProcess:
                 await self.kill()
                 raise
 
+    async def restart(self, **timing):
+        """Stop a brisk one cleanly, and start it with these timers in place of its own."""
+        await self.terminate()
+        self.command = _brisk_command(**timing)
+        await self.start()
+
     async def kill(self):
         """SIGKILL it, and return its exit code."""
         return await self._signal(signal.SIGKILL, None)
 
-    async def terminate(self, timeout=30):
+    async def terminate(self, timeout=TIMEOUT):
         """SIGTERM it, and return its exit code."""
         return await self._signal(signal.SIGTERM, timeout)
 

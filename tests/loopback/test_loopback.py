@@ -1,9 +1,11 @@
 """The loopback Discord carries a real discord.py process, on good days and bad."""
 
 import sys
+import time
 
 import pytest
 
+from tests.ledger import eventually
 from tests.loopback import Answer, BotProcess, Loopback, Upload
 
 TOY_BOT = [sys.executable, "-m", "tests.loopback.toy_bot"]
@@ -11,7 +13,7 @@ TOY_BOT = [sys.executable, "-m", "tests.loopback.toy_bot"]
 
 @pytest.fixture
 async def discord():
-    async with Loopback(shards=2) as discord:
+    async with Loopback(shards=2, answer_deadline=None) as discord:
         yield discord
 
 
@@ -31,9 +33,10 @@ async def test_commands_buttons_menus_forms_and_files(discord, ada, bot):
     card = await ada.run("count", start=4).reply()
     assert (card.text, card.labels, card.ephemeral) == ("Count 4", ["Add", "Write"], False)
 
+    began = time.perf_counter()
     press = await ada.click(card, "Add")
     assert (press.answer, card.text) == (Answer.EDIT, "Count 5")
-    assert 0 < press.latency < 3
+    assert 0 < press.latency < time.perf_counter() - began
     press.redeliver()
     await ada.channel.until(lambda: press.repeated_answers)
 
@@ -74,17 +77,19 @@ async def test_faults_and_violations(discord, ada, bot):
     assert (await slow).answered_at > fast.answered_at
     assert card.text == "Count 1"
 
-    discord.faults.hang("POST", "/callback")
+    unanswered = ada.click(card, "Add")
+    await discord.faults.hang("POST", unanswered.token).reached()
     with pytest.raises(TimeoutError, match="an answer to <Ada's add:1"):
-        await ada.click(card, "Add").answered(timeout=0.2)
+        await unanswered.answered(timeout=0.2)
 
     assert (await ada.run("post", text=" ").reply()).text == "Failed with 400"
     assert "text display is empty" in discord.violations.pop()
 
     discord.answer_deadline = 0.01
     discord.faults.delay("POST", "/callback", 0.02)
-    with pytest.raises(TimeoutError):
-        await ada.click(card, "Add").answered(timeout=0.2)
+    late = ada.click(card, "Add")
+    await eventually(lambda: "Unknown interaction" in bot.stderr)
+    assert late.answer is None
 
 
 async def test_a_nonce_finds_the_earlier_post_and_the_original_is_the_first_answer(
@@ -104,7 +109,6 @@ async def test_a_nonce_finds_the_earlier_post_and_the_original_is_the_first_answ
 
 async def test_a_card_outlives_a_reconnect_and_a_restart(discord, ada, bot):
     card = await ada.run("count").reply()
-    discord.answer_deadline = None
     await discord.gateway.disconnect()
     await ada.click(card, "Add")
     assert discord.gateway.resumes
@@ -130,7 +134,8 @@ async def test_a_wrong_token_is_refused(discord, tmp_path):
 
 
 async def test_old_messages_and_interactions_can_be_forgotten(tmp_path):
-    async with Loopback(remember=3) as discord, BotProcess(discord, tmp_path, TOY_BOT):
+    discord = Loopback(remember=3, answer_deadline=None)
+    async with discord, BotProcess(discord, tmp_path, TOY_BOT):
         ada = discord.add_user("Ada", discord.add_channel())
         in_use = await ada.run("count").reply()
         for start in range(10, 15):

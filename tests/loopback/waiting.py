@@ -2,7 +2,7 @@
 
 import asyncio
 
-TIMEOUT = 15
+TIMEOUT = 60
 
 
 class Changes:

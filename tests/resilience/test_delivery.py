@@ -82,7 +82,6 @@ async def test_three_forms_at_a_slow_discord_make_three_vote_cards(discord, bot)
     await check_three_vote_cards(bot, party, table)
 
 
-@pytest.mark.timing(defer_after=PATIENCE, timeout=PATIENCE)
 async def test_a_table_card_is_not_written_over_the_new_message_that_answered_it(discord, bot):
     """The second form's edit shows the third's conflict too, so that is answered with its card."""
     party, table, forms = await three_forms(discord, bot)

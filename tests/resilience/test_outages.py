@@ -1,6 +1,5 @@
 """The real process, while the gateway is dead or a server is unavailable."""
 
-import asyncio
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
@@ -11,9 +10,11 @@ from bench.fixtures import SERVER, channel_id, game_id, write_database
 from rules import Declare
 from rules.model.dice import fair_dice
 from rules.play import play
-from tests.ledger import PATIENCE, Ledger
+from tests.ledger import PATIENCE, Ledger, eventually
 from tests.loopback import BotProcess
 from tests.party import Party
+
+pytestmark = pytest.mark.timing(minds_lateness=True)
 
 DEADLINE = 600
 
@@ -30,9 +31,7 @@ def seen_to_fail(discord, interaction):
 
 
 async def until_given_up(bot, count):
-    async with asyncio.timeout(PATIENCE):
-        while bot.stderr.count("came too late") < count:  # noqa: ASYNC110
-            await asyncio.sleep(0.05)
+    await eventually(lambda: bot.stderr.count("came too late") >= count)
 
 
 @pytest.mark.parametrize("clock_ahead", [0, -3600])
@@ -88,9 +87,7 @@ async def test_reminders_wait_for_a_server_that_is_unavailable(discord, tmp_path
     channels = games_due_a_reminder(discord, bot.database, 5)
     discord.remove_guild(channels[0].guild, outage=True)
     async with bot:
-        async with asyncio.timeout(PATIENCE):
-            while not Ledger(bot.database).events(game_id(5), "called"):  # noqa: ASYNC110
-                await asyncio.sleep(0.1)
+        await eventually(lambda: Ledger(bot.database).events(game_id(5), "called"))
         assert not any(channel.messages for channel in channels)
         discord.restore_guild(channels[0].guild)
         for channel in channels:

@@ -133,7 +133,7 @@ async def settled(party, from_before_a_kill):
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.usefixtures("crowded")
-@pytest.mark.timing(requests_a_second=500)
+@pytest.mark.timing(requests_a_second=500, defer_after=2, minds_lateness=True)
 @pytest.mark.slow
 async def test_once_things_settle_each_open_card_is_shown_once(discord, bot, seed):
     rng, figures, strays = random.Random(seed), Counter(), set()

@@ -67,6 +67,7 @@ async def test_a_full_disk(discord, bot):
     parties[0].ledger.check_intact()
 
 
+@pytest.mark.timing(defer_after=2)
 async def test_a_locked_database(discord, bot):
     parties, sends = await at_every_step(discord, bot)
     with write_lock(bot):
@@ -76,6 +77,7 @@ async def test_a_locked_database(discord, bot):
     await asyncio.gather(*map(check_play_goes_on, parties))
 
 
+@pytest.mark.timing(defer_after=2)
 async def test_a_brief_lock_only_delays_the_step(discord, bot):
     parties, sends = await at_every_step(discord, bot)
     with write_lock(bot):

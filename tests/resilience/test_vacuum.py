@@ -3,11 +3,14 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from bench.member import forget, outcome
 from tests.ledger import PATIENCE, eventually
 from tests.loopback import Answer
 
 
+@pytest.mark.timing(defer_after=2)
 async def test_a_press_during_a_vacuum_is_acknowledged_and_then_played(discord, bot, party):
     mal = discord.add_user("Mal", discord.add_channel())
     await party.play_until("vote")
