@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from tests.ledger import PATIENCE
+from tests.ledger import PATIENCE, eventually
 from tests.loopback import Answer
 from tests.party import TRAITS, Party
 from tests.truth import check_true
@@ -21,6 +21,7 @@ async def test_a_cast_is_posted_and_its_narrator_told_after_a_kill_at(
     card = await party.roller.run("declare", want=party.want).reply()  # No dice, so it fails.
     (narrator,) = party.voters
     await narrator.click(card, "Accept")
+    await party.posts_recorded()
     cast = party.roller.click(card, "Cast")
     path = cast.token if request_ == "the answer" else f"/webhooks/.*{cast.token}"
     discord.faults.delay("POST", path, 0, times=int(request_ == "the ping"))
@@ -39,6 +40,7 @@ async def test_a_cast_is_posted_and_its_narrator_told_after_a_kill_at(
 @pytest.mark.timing(timeout=1)
 async def test_a_post_that_lands_after_it_timed_out_is_not_doubled(discord, bot, party):
     await party.play_until("cast")
+    await party.posts_recorded()
     slow = discord.faults.delay("POST", "^/channels/")
     again = discord.faults.delay("POST", "^/channels/", 0)
     cast = (await party.prepare())()
@@ -60,10 +62,12 @@ async def three_forms(discord, bot):
         await player.click(await party.said(f"## Sir {player.name}"), "Ready")
     table = await party.roller.run("table").reply()
     forms = [await player.click(table, "New conflict") for player in party.players]
+    await eventually(lambda: table.id in party.ledger.followed_messages(party.game_id))
     return party, table, [partial(f.user.submit, f, {"want": f.user.name}) for f in forms]
 
 
 async def check_three_vote_cards(bot, party, table):
+    await party.settled()
     await bot.terminate()  # It finishes what is under way.
     public = [message for message in party.channel.messages if not message.ephemeral]
     assert sum("Lend" in message.labels for message in public) == 3
@@ -90,6 +94,8 @@ async def test_a_table_card_is_not_written_over_the_new_message_that_answered_it
         sent = send()
         answers.append(discord.faults.delay("POST", f"{sent.token}/callback"))
         await party.ledger.until_played(sent)
+    # This is refused under the game's lock, so by then the bot knows of its last commit.
+    await discord.add_user("Di", party.channel).run("cast")
     for answer in answers[:2]:
         answer.lift()
     await answers[2].reached(timeout=PATIENCE)
@@ -114,6 +120,7 @@ async def test_a_refused_answer_that_uses_up_the_acknowledgement_is_followed_up(
     await party.said("would not take your character’s portrait")
     await party.said(lambda message: "## Lyra" in message.text and "Ready" in message.labels)
     assert edit.is_acknowledged
+    await party.settled()  # Or an owed edit would meet the image first.
     await bot.terminate()  # Which makes it forget that the image is refused.
     await bot.start()
 
@@ -160,11 +167,13 @@ async def test_a_live_ping_is_deleted_even_after_a_crash(discord, bot, party, is
     await party.roller.run("game settings", pings="always")
     card = await party.roller.run("declare", want=party.want).reply()
     ping = await party.said("waits for you")
+    await party.posts_recorded()
     deleting = discord.faults.hang("DELETE", "/webhooks/") if is_killed else None
     for voter in party.voters:
         await voter.click(card, "Accept")
     if deleting:
         await deleting.reached(timeout=PATIENCE)
+        await party.posts_recorded()
         await bot.kill()
         discord.faults.lift()
         await bot.start()

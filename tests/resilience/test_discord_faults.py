@@ -4,6 +4,7 @@ Each case has its own table, and a fault that strikes only there, so that all ca
 """
 
 import asyncio
+import time
 from itertools import product
 
 import pytest
@@ -96,6 +97,7 @@ async def test_a_card_that_is_deleted_as_it_is_pressed_comes_back(discord, party
 
 async def test_a_deleted_card_comes_back_though_a_tick_is_editing_it(discord, party):
     await party.play_until("vote")
+    await party.posts_recorded()
     deleted = party.card
     ticks_edit = discord.faults.delay("PATCH", f"/{deleted.id}")
     vote = (await party.prepare())()
@@ -111,19 +113,22 @@ async def test_a_deleted_card_comes_back_though_a_tick_is_editing_it(discord, pa
     assert party.card_is_true()
 
 
-@pytest.mark.timing(timeout=2)
 async def test_a_long_global_rate_limit_is_waited_out_and_then_made_up_for(discord, bot, party):
     await party.play_until("vote")
     card, (voter,) = party.card, party.voters
-    await bot.terminate()  # So that the card can be edited only through the channel.
-    await bot.start()
+    await party.settled()
+    # Now only the channel reaches the card, and no early tick takes its edit from the vote.
+    await bot.restart(timeout=2, ready_after=3)
     limit = discord.faults.fail("PATCH", f"/{card.id}", 429, retry_after=3, is_global=True)
+    later = discord.faults.delay("*", "^/channels/", times=None)
+    began = time.monotonic()
     voter.run("vote", choice="lend")
     await limit.reached(timeout=PATIENCE)
-    since = len(discord.requests)
 
     await party.until(lambda: party.card is not card and party.sees_step())
 
-    assert not [path for _, path in list(discord.requests)[since:] if path.startswith("/channels")]
+    await later.reached()
+    assert time.monotonic() - began >= 3  # A lower bound, which no slow machine can break.
+    later.lift()
     await party.until(lambda: not card.labels)
     assert party.card_is_true()

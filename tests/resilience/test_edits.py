@@ -31,13 +31,12 @@ async def test_edits_that_wait_behind_a_slow_one_merge_into_one(discord, bot, pa
     assert card.writes == writes + 2
 
 
-@pytest.mark.timing(timeout=1.5)
 async def test_an_edit_that_lands_late_is_put_right(discord, bot, party):
     card = await table_card(party)
-    await bot.terminate()
-    await bot.start()
+    await bot.restart(timeout=1.5)
     party.roller.run("game settings", name="First")
     await party.until(lambda: "First" in card.text)
+    await party.settled()
     late = discord.faults.delay("PATCH", f"/messages/{card.id}")
     party.roller.run("game settings", name="Second")
     await late.reached(timeout=PATIENCE)
@@ -57,12 +56,14 @@ async def test_a_crash_between_a_step_and_its_edits_is_made_up_for(discord, bot,
     outage = discord.faults.hang("PATCH", "/messages/", times=None)
     await party.voters[0].run("vote", choice="lend")
     await outage.reached(timeout=PATIENCE)
+    await party.posts_recorded()
     await bot.kill()
     discord.faults.lift()
 
     await bot.start()
 
     await party.until(lambda: party.sees_step() and "can cast Sir Ann’s" in party.channel.text)
+    await party.settled()
     await bot.terminate()
     public = [message.components for message in party.channel.messages if not message.ephemeral]
     check_true(party.ledger.table(party.game_id), public)

@@ -30,6 +30,7 @@ async def test_a_conflict_is_finished_on_the_old_card(discord, bot):
     await party.take_step()
     await party.take_step()
     card = party.card
+    await party.posts_recorded()
 
     await bot.kill()
     await bot.start()

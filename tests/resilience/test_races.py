@@ -34,12 +34,13 @@ async def five_at_once(discord, party, chance):
 
 
 async def race_on_many_tables(discord, bot, race):
-    """The bot finishes every call as it stops, so what is then on screen is there to stay."""
+    """The bot owes nothing when it stops, so what is then on screen is there to stay."""
 
     async def play(seed):
         party = await Party.seated(discord, bot, size=5)
         sent = await race(discord, party, random.Random(seed))
         await asyncio.gather(*(interaction.answered(PATIENCE) for interaction in sent))
+        await party.settled()
         return party
 
     parties = await asyncio.gather(*map(play, range(10)))

@@ -17,6 +17,7 @@ async def test_it_acts_once_and_is_answered_once(bot, party):
 async def test_after_a_restart_it_says_nothing_more(bot, party):
     await party.finish_conflict()
     await party.play_until("cast")
+    await party.settled()
     await bot.terminate()
     messages = party.channel.messages
     await bot.start()
@@ -33,6 +34,7 @@ async def test_after_a_restart_it_says_nothing_more(bot, party):
 
 async def test_a_step_that_a_crash_left_unanswered_is_answered_and_shown(discord, bot, party):
     await party.play_until("vote")
+    await party.posts_recorded()
     vote = (await party.prepare())()
     await discord.faults.hang("POST", vote.token).reached(timeout=PATIENCE)
     await bot.kill()

@@ -2,9 +2,8 @@
 
 import json
 import re
-import sqlite3
-from contextlib import closing
 
+from tests.hosting.host import query
 from tests.party import Party
 
 
@@ -30,11 +29,11 @@ async def test_dice_that_raise_leave_the_conflict_open(evening, table, caplog):
 
 async def test_the_log_of_the_process_holds_the_reference_and_not_the_text(discord, bot):
     broken, sound = await Party.many(2, discord, bot)
-    with closing(sqlite3.connect(bot.database, isolation_level=None)) as db:
-        db.execute(
-            f"CREATE TRIGGER broken BEFORE INSERT ON journal WHEN new.game = {broken.game_id} "
-            "BEGIN SELECT raise(ROLLBACK, 'broken'); END"
-        )
+    query(
+        bot.database,
+        f"CREATE TRIGGER broken BEFORE INSERT ON journal WHEN new.game = {broken.game_id} "
+        "BEGIN SELECT raise(ROLLBACK, 'broken'); END",
+    )
     for send in [await broken.prepare(), await sound.prepare()]:
         send()
 

@@ -3,6 +3,7 @@
 import sqlite3
 from contextlib import closing
 
+import psutil
 import pytest
 
 from bench.member import forget, outcome
@@ -24,9 +25,12 @@ async def test_a_press_during_a_vacuum_is_acknowledged_and_then_played(discord, 
         rewrites = one("PRAGMA schema_version")
         await outcome(mal.run("start"))
         assert "within a day" in (await forget(mal)).text
-        db.execute("UPDATE erasures SET owed_since = 0")
+        db.executescript("BEGIN IMMEDIATE; UPDATE erasures SET owed_since = 0")
 
+        (process := psutil.Process(bot.pid)).suspend()  # Or a tick could slip in after the commit.
+        db.execute("COMMIT")
         db.execute("BEGIN IMMEDIATE")  # This draws the VACUUM out, as a large file would.
+        process.resume()
         await eventually(lambda: "VACUUM" in bot.stderr)
         press = await vote().answered(PATIENCE)
         assert press.answer is Answer.DEFERRED_EDIT
