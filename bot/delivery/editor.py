@@ -125,10 +125,11 @@ class Editor:
         """What a message must be edited to, or None if it shows that already."""
         while message.is_behind:
             step, table = messages.step, await readable_table(self._engine, messages.game_id)
-            last_known = table or messages.deleted
+            last_known, live = table or messages.deleted, messages.live(message.card)
             with in_language_of(last_known.game) if last_known else nullcontext():
                 look, is_closed = await self._looks.of_message(messages, table, message)
-            if messages.step == step:  # Or a step came while the journal was being read.
+            # A step or a newer copy may have come while the journal was being read.
+            if messages.step == step and messages.live(message.card) is live:
                 look = with_mentions(look, table, message.pinged)
                 game = last_known.game if last_known else None
                 return look if message.compare(look, game, is_closed=is_closed) else None

@@ -114,6 +114,8 @@ class LiveMessage:
 
     def check_late_edits(self) -> None:
         """An edit that timed out may have landed on top of a later one."""
+        if self.lock.locked():
+            return  # The edit under way would end by recording its own look as the one shown.
         under_way = tuple(edit for edit in self.late_edits if edit.may_still_land())
         if under_way != self.late_edits:
             self.late_edits = under_way
@@ -177,8 +179,8 @@ class GameMessages:
         if known := self.by_id.get(message.id):
             known.token, known.pinged = known.token or message.token, known.pinged or message.pinged
             return known
-        if (rival := self.live(message.card)) and rival.id < message.id:
-            rival.fall_behind()
+        if rival := self.live(message.card):  # A deferred reply gets its id before its card.
+            (rival if rival.id < message.id else message).fall_behind()
         if message.card.is_linked_to and (table := self.live(TableCard())):
             table.fall_behind()
         for ping in self.by_id.values():
