@@ -9,7 +9,7 @@ from operator import methodcaller
 from bot.hosting.health import is_healthy, pulse_file, send_pulse
 from bot.storage.database import Database
 from tests.hosting.host import OLD_DATABASE, query
-from tests.ledger import eventually
+from tests.ledger import PATIENCE, eventually
 from tests.loopback import BotProcess, Upload
 from tests.resilience.test_storage_faults import full_disk
 
@@ -17,7 +17,8 @@ SECRET = "Quillfeather"
 
 
 async def test_sigterm_finishes_a_step_in_flight(discord, host, ada):
-    async with host.bot as bot:
+    # If it became ready in mid-stop, the chores that it began would be cut short and logged.
+    async with BotProcess.brisk(discord, host.folder, ready_after=PATIENCE) as bot:
         held = discord.faults.delay("POST", "/callback")
         starting = ada.run("start", name="The Last Winter")
         await held.reached()

@@ -100,6 +100,13 @@ class BotProcess:
         self.command = _brisk_command(**timing)
         await self.start()
 
+    @contextlib.asynccontextmanager
+    async def deferring(self):
+        """Meanwhile a brisk one defers almost at once, and so may be unable to open a form."""
+        await self.restart(defer_after=0.1)
+        yield
+        await self.restart()
+
     async def kill(self):
         """SIGKILL it, and return its exit code."""
         return await self._signal(signal.SIGKILL, None)

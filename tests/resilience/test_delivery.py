@@ -117,10 +117,11 @@ async def test_a_refused_answer_that_uses_up_the_acknowledgement_is_followed_up(
     await cy.submit(form, {"name": "Vega", "traits": TRAITS})
     form = await cy.run("character edit")
     edit = cy.submit(form, {"name": "Lyra", "portrait": REFUSED})
-    await party.said("would not take your character’s portrait")
     await party.said(lambda message: "## Lyra" in message.text and "Ready" in message.labels)
-    assert edit.is_acknowledged
-    await party.settled()  # Or an owed edit would meet the image first.
+    await party.settled()
+    cy.run("odds", dice=1)  # If a tick made the edit, Cy is told at the next press.
+    await party.said("would not take your character’s portrait")
+    await party.until(lambda: edit.is_acknowledged)
     await bot.terminate()  # Which makes it forget that the image is refused.
     await bot.start()
 

@@ -50,8 +50,19 @@ async def every_call_fails(discord, party, interaction, failure):
     await party.look_for_step()
 
 
-@pytest.mark.timing(timeout=3, requests_a_second=500)
-async def test_play_goes_on_whatever_fails_at_whichever_step(discord, bot):
+def ends_in_a_timeout(trouble, failure):
+    """discord.py tries a 500 again after one second, and then for half a minute."""
+    return failure == NOTHING or (failure == 500 and trouble is not first_call_fails)
+
+
+@pytest.mark.parametrize(
+    "times_out",
+    [
+        pytest.param(False, marks=pytest.mark.timing(requests_a_second=500)),
+        pytest.param(True, marks=pytest.mark.timing(requests_a_second=500, timeout=3)),
+    ],
+)
+async def test_play_goes_on_whatever_fails_at_whichever_step(discord, bot, times_out):
     async def play(trouble, step, failure):
         try:
             party = await Party.seated(discord, bot)
@@ -66,8 +77,18 @@ async def test_play_goes_on_whatever_fails_at_whichever_step(discord, bot):
 
     troubles = (first_call_fails, every_reply_fails, every_call_fails)
     async with asyncio.TaskGroup() as cases:
-        for case in product(troubles, STEPS, FAILURES):
-            cases.create_task(play(*case))
+        for trouble, step, failure in product(troubles, STEPS, FAILURES):
+            if ends_in_a_timeout(trouble, failure) == times_out:
+                cases.create_task(play(trouble, step, failure))
+    assert '"level": "error"' not in bot.stderr
+
+
+@pytest.mark.timing(defer_after=0)
+async def test_a_deferral_that_fails_is_no_error(discord, bot):
+    ann = discord.add_user("Ann", discord.add_channel())
+    break_calls(discord, ann.run("start").token, 403)
+    await ann.channel.wait_for(lambda message: "Join" in message.labels)
+    await bot.terminate()
     assert '"level": "error"' not in bot.stderr
 
 

@@ -67,23 +67,23 @@ async def test_a_full_disk(discord, bot):
     parties[0].ledger.check_intact()
 
 
-@pytest.mark.timing(defer_after=2)
 async def test_a_locked_database(discord, bot):
     parties, sends = await at_every_step(discord, bot)
-    with write_lock(bot):
-        sent = [send() for send in sends]
-        await asyncio.gather(*(check_told(party, "locked the database") for party in parties))
+    async with bot.deferring():
+        with write_lock(bot):
+            sent = [send() for send in sends]
+            await asyncio.gather(*(check_told(party, "locked the database") for party in parties))
     assert {each.answer for each in sent} == {Answer.DEFERRED_MESSAGE, Answer.DEFERRED_EDIT}
     await asyncio.gather(*map(check_play_goes_on, parties))
 
 
-@pytest.mark.timing(defer_after=2)
 async def test_a_brief_lock_only_delays_the_step(discord, bot):
     parties, sends = await at_every_step(discord, bot)
-    with write_lock(bot):
-        await asyncio.gather(*(send().answered(PATIENCE) for send in sends))
+    async with bot.deferring():
+        with write_lock(bot):
+            await asyncio.gather(*(send().answered(PATIENCE) for send in sends))
+        await asyncio.gather(*map(Party.see_step, parties))
     for party in parties:
-        await party.see_step()
         await party.finish_conflict()
         party.check_journal()
         assert not any(message.loading for message in party.channel.messages)

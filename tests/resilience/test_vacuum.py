@@ -4,18 +4,17 @@ import sqlite3
 from contextlib import closing
 
 import psutil
-import pytest
 
 from bench.member import forget, outcome
 from tests.ledger import PATIENCE, eventually
 from tests.loopback import Answer
 
 
-@pytest.mark.timing(defer_after=2)
 async def test_a_press_during_a_vacuum_is_acknowledged_and_then_played(discord, bot, party):
     mal = discord.add_user("Mal", discord.add_channel())
     await party.play_until("vote")
     vote = await party.prepare()
+    await bot.restart(defer_after=0.1)
     with closing(sqlite3.connect(bot.database, isolation_level=None, timeout=PATIENCE)) as db:
 
         def one(query):
@@ -40,6 +39,7 @@ async def test_a_press_during_a_vacuum_is_acknowledged_and_then_played(discord, 
         await party.see_step()
         assert one("PRAGMA schema_version") == rewrites + 1
         await eventually(lambda: not one("SELECT count(*) FROM erasures"))
+    await bot.restart()
     await party.finish_conflict()
     party.check_journal()
     party.ledger.check_intact()
