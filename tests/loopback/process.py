@@ -102,8 +102,8 @@ class BotProcess:
 
     @contextlib.asynccontextmanager
     async def deferring(self):
-        """Meanwhile a brisk one defers almost at once, and so may be unable to open a form."""
-        await self.restart(defer_after=0.1)
+        """Meanwhile a brisk one does no chores, and defers too soon to be sure of a form."""
+        await self.restart(defer_after=0.1, ready_after=TIMEOUT)
         yield
         await self.restart()
 
