@@ -9,6 +9,8 @@ class Timing:
     """Seconds between looks at what is owed. No wait is shorter, so none ends unnoticed."""
     defer_after: float = 2
     """Discord wants an interaction's first answer within three seconds."""
+    late_after: float = 1.5
+    """The age on arrival at which an interaction's player may have seen it fail."""
     timeout: float = 8
     """Seconds for which a request to Discord is waited for."""
     requests_a_second: float = 36

@@ -9,12 +9,12 @@ from collections import deque
 
 import discord
 
-_PROMPT_SECONDS = 1.5
 _SAMPLES = 20
 
 
 class Lateness:
-    def __init__(self) -> None:
+    def __init__(self, late_after: float) -> None:
+        self._late_after = late_after
         self.shards_resuming: set[int] = set()
         self._offsets: deque[float] = deque(maxlen=_SAMPLES)
 
@@ -30,4 +30,4 @@ class Lateness:
             age = self.offset_of(interaction) - min(self._offsets)
         else:  # A wrong clock only makes the first one look late, which costs it a deferral.
             age = (discord.utils.utcnow() - interaction.created_at).total_seconds()
-        return abs(age) > _PROMPT_SECONDS
+        return abs(age) > self._late_after

@@ -43,7 +43,7 @@ class Services:
         self.villains = SharedVillains(self.database)
         self.news = NewsChannels(self.database)
 
-        self.lateness = Lateness()
+        self.lateness = Lateness(timing.late_after)
         self.emoji = Emoji(client)
         self.images = Images(self.emoji)
         self.channels = Channels(client, self.images, clock, timing)

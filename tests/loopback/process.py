@@ -13,15 +13,14 @@ from tests.loopback.waiting import TIMEOUT
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 STARTUP_TIMEOUT = 60
-UNHURRIED = {"defer_after": TIMEOUT, "timeout": TIMEOUT}
+UNHURRIED = {"late_after": TIMEOUT, "defer_after": TIMEOUT, "timeout": TIMEOUT}
 
 _UNHURRIED_MODULE, _BRISK_MODULE = "tests.loopback.unhurried", "tests.brisk_bot"
 
 
-def _brisk_command(*, minds_lateness=False, **timing):
+def _brisk_command(**timing):
     timers = json.dumps(UNHURRIED | {"tick": 0.25, "ready_after": 0.2} | timing)
-    modules = [_BRISK_MODULE] if minds_lateness else [_UNHURRIED_MODULE, _BRISK_MODULE]
-    return [sys.executable, "-m", *modules, timers]
+    return [sys.executable, "-m", _BRISK_MODULE, timers]
 
 
 class BotProcess:
@@ -50,7 +49,7 @@ class BotProcess:
     def brisk(cls, discord, directory, **timing):
         """An unhurried one that looks at what it owes several times a second.
 
-        `timing` changes other timers, and `minds_lateness` restores the check for late arrivals.
+        `timing` changes other timers.
         """
         return cls(discord, directory, _brisk_command(**timing))
 

@@ -11,12 +11,8 @@ from unittest.mock import patch
 
 from bot.timing import Timing
 from tests.loopback.process import UNHURRIED
-from tests.loopback.waiting import TIMEOUT
 
 if __name__ == "__main__":
     del sys.argv[0]
-    with (
-        patch("bot.discord_api.lateness._PROMPT_SECONDS", TIMEOUT),
-        patch("bot.app.Timing", partial(Timing, **UNHURRIED)),
-    ):
+    with patch("bot.app.Timing", partial(Timing, **UNHURRIED)):
         runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)

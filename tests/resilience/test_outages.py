@@ -14,7 +14,7 @@ from tests.ledger import PATIENCE, Ledger, eventually
 from tests.loopback import BotProcess
 from tests.party import Party
 
-pytestmark = pytest.mark.timing(minds_lateness=True)
+pytestmark = pytest.mark.timing(late_after=1.5)
 
 DEADLINE = 600
 

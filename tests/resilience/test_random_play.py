@@ -137,7 +137,7 @@ async def settled(party, from_before_a_kill):
 async def test_once_things_settle_each_open_card_is_shown_once(discord, bot, seed):
     rng, figures, strays = random.Random(seed), Counter(), set()
     parties = await asyncio.gather(*(Party.seated(discord, bot, size=3) for _ in range(TABLES)))
-    await bot.restart(requests_a_second=500, defer_after=2, minds_lateness=True)
+    await bot.restart(requests_a_second=500, defer_after=2, late_after=1.5)
     discord.faults.latency = lambda: rng.uniform(0, 0.06)
 
     async def play(party):
