@@ -22,7 +22,7 @@ from rules.model.dice import Dice, fair_dice
 from rules.model.memory import recalling
 from rules.model.phrases import _
 from rules.model.refusals import AlreadyDone, no_such_game
-from rules.model.state import Game, Moment, Result
+from rules.model.state import Game, Moment, Result, Thread
 from rules.play import UNSTARTED, play
 from rules.store import NOWHERE, Home, Outcome, Store, Table
 
@@ -46,10 +46,12 @@ class Attempt(NamedTuple):
     place: int = 0
     precondition: Callable[[Game], None] | None = None
     """A pure check of the very game that the action is played on, which may raise to stop it."""
-    thread: tuple[str, str] | None = None
-    """The key and name of the thread that it is played in."""
+    thread: tuple[str, str] | Thread | None = None
+    """The thread that it is played in, or its key and name."""
     recalled: Result | Moment | None = None
     """The past result or moment that it is about."""
+    companion: int = NOBODY
+    """The player who takes it, if that is a companion, who has no account."""
 
 
 class Engine:
@@ -125,13 +127,15 @@ class Engine:
             return await self._commit(self._play(table, attempt), attempt.key)
 
     def _play(self, table: Table, attempt: Attempt) -> Outcome:
-        action, players, by = attempt.action, table.players, NOBODY
+        action, players, by = attempt.action, table.players, attempt.companion
         if attempt.account is not None:
             by = table.player_for(attempt.account)
             if attempt.account not in players:
                 players = {**players, attempt.account: by}
         known = renamed(table.game, by, attempt.player_name)
-        thread = thread_named(*attempt.thread, by) if attempt.thread else None
+        thread = attempt.thread
+        if isinstance(thread, tuple):
+            thread = thread_named(*thread, by)
         game, entry = play(known, action, by=by, now=self._clock(), dice=self._dice, thread=thread)
         home = table.home._replace(channel=action.to) if isinstance(action, Move) else table.home
         if isinstance(action, Forget):

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from rules.actions.companions import check_companion_may
 from rules.actions.scenes import tend_scenes
 from rules.actions.seats import arrive, note_activity
 from rules.actions.step import Action, Step, check_seated
@@ -31,6 +32,8 @@ def play(
     step = Step(
         game.but(step=game.step + 1, last_player=max(game.last_player, by)), by, now, dice, thread
     )
+    if game.is_companion(by):
+        check_companion_may(action)
     note_lapses(step)
     if action.needs_seat and (action.host_needs_seat or by != game.host):
         check_seated(game, by)

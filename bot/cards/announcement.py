@@ -73,8 +73,9 @@ class Announcement:
         self, players: Iterable[int], card: LiveCard, place: int = 0, *, insist: bool = False
     ) -> None:
         """Ping them if this table pings at once. The clock's reminder is posted regardless."""
-        entry = self.outcome.entry
-        needed = [player for player in players if player != entry.by]
+        entry, game = self.outcome.entry, self.game
+        is_heard = game.is_solo and (entry.by == NOBODY or game.is_companion(entry.by))
+        needed = [p for p in players if p != entry.by and not (is_heard or game.is_companion(p))]
         pinged = needed if insist or pings_at_once(self.game) else []
         if pinged or (needed and entry.by == NOBODY):
             self.post(card, pinged, place)

@@ -10,7 +10,8 @@ from rules.model.state import Moment, Result
 
 
 def tellables_in(entries: list[Entry]) -> list[Result | Moment]:
-    results = (_recalled(beat, told.number) for told in retell(entries) for beat in told.beats)
+    sessions = retell(entries, with_stock_lines=True)
+    results = (_recalled(beat, told.number) for told in sessions for beat in told.beats)
     is_late = {told.result: told.is_told_late for told in events_in(entries, Narrated)}
     every: list[Result | Moment] = [*results, *_moments_in(entries)]
     by_id = {tellable.id: tellable for tellable in every}  # An import may use one twice.

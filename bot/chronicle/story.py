@@ -15,12 +15,18 @@ from rules.model.state import PoolMove
 from rules.model.text import Name, Narration
 
 
-def retell(entries: list[Entry]) -> list[Session]:
+def retell(entries: list[Entry], *, with_stock_lines: bool = False) -> list[Session]:
     """The sessions in which anything happened, in order, without what was undone."""
     telling = _Telling()
     for entry in standing(entries):
-        telling.read(entry)
+        telling.read(entry, with_stock_lines)
     return telling.sessions()
+
+
+def _is_a_stock_line(event: Event) -> bool:
+    if isinstance(event, events.Narrated):
+        return event.narration is not None and event.narration.is_stock
+    return isinstance(event, events.Noted) and event.note.is_stock
 
 
 class _Telling:
@@ -36,7 +42,7 @@ class _Telling:
         self._nemeses: dict[int, Name] = {}
         self._telling_posts: dict[int, str | None] = {}
 
-    def read(self, entry: Entry) -> None:
+    def read(self, entry: Entry, with_stock_lines: bool) -> None:
         if entry.session not in self._sessions:
             self._sessions[entry.session] = Session(entry.session, entry.at, entry.at)
         session = self._sessions[entry.session]
@@ -50,7 +56,8 @@ class _Telling:
                 happening = self._add(entry, aside)
                 if aside.moment:
                     self._rolls[aside.moment] = happening
-            self._read(entry, event, moves)
+            if with_stock_lines or not _is_a_stock_line(event):
+                self._read(entry, event, moves)
 
     def sessions(self) -> list[Session]:
         """A post that tells a result stands there alone, even if it was added as well."""

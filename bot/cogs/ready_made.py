@@ -5,12 +5,12 @@ from typing import NamedTuple
 import discord
 from discord import app_commands
 
-from bot.cards.character.ready_made import free_knights, picked_card, ready_made_card
+from bot.cards.character.ready_made import picked_card, ready_made_card
 from bot.cogs.base import CHARACTER_GROUP, Cog, command
 from bot.cogs.completion import Choices, choices
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
-from bot.lore.knights import Knight, knights
+from bot.lore.knights import Knight, free_knights, knights
 from bot.storage.look_ups import the_dead
 from rules.actions.characters import CreateCharacter
 from rules.model.base import NOBODY

@@ -1,5 +1,6 @@
 """The way from a committed step to the screen, and to it again after a failure."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -72,15 +73,22 @@ class Delivery:
         self._editing.start(self.cache.owed())
 
     async def show(
-        self, outcome: Outcome, origin: Origin | None = None, done: Card | None = None
+        self,
+        outcome: Outcome,
+        origin: Origin | None = None,
+        done: Card | None = None,
+        answers: Sequence[Outcome] = (),
     ) -> None:
         """The pressed card first, then new messages, then the other cards.
 
         `done` is the actor's private answer. With no `origin`, a step shows through the channel.
+        `answers` are the companions' steps since. They post their cards, but no receipt.
         """
         reply = origin.reply if origin else None
         with in_language_of(outcome.game):
             messages, news = await self.cache.after_step(outcome), announce(outcome)
+            for answer in answers:
+                await self.cache.after_step(answer)
             if takes_back_words(outcome):
                 await self.cache.doubt_quotations(await self._villains.quoting(outcome.table.id))
             if origin:
@@ -91,6 +99,8 @@ class Delivery:
                 await self.post(outcome.table, news.receipt, origin.reply)
             elif reply:
                 await reply.acknowledge()
+            for answer in (each for each in answers if announce(each).posts):
+                await self._outbox.send_step(answer.table, reply)
             if reply:
                 await _answer_the_actor(reply, news.for_the_actor, done)
             await self._edit_after(news, messages, reply)

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from bot.cards.character.card import CharacterCard
-from bot.cards.character.ready_made import free_knights
 from bot.cards.conflict.card import ConflictCard
 from bot.cards.door.card import DoorCard
 from bot.cards.live import LiveCard
@@ -16,6 +15,7 @@ from bot.cards.table.welcome import WelcomeCard
 from bot.demo.hands import Hands
 from bot.locales import in_language_of
 from bot.lore.inspire import inspire
+from bot.lore.knights import free_knights
 from bot.ui.controls import Control, does
 from rules.actions.deaths_door import may_be_deadly
 from rules.model.base import find

@@ -12,6 +12,7 @@ import discord
 from discord.ext import tasks
 
 from bot.delivery.workers import Workers
+from bot.interactions.companions import answers_to
 from bot.interactions.services import Services
 from bot.storage.backups import back_up_daily, daily_backup
 from bot.storage.retention import abandoned_games
@@ -91,12 +92,13 @@ class ScheduledChores:
         services = self._services
         try:
             outcome = await services.engine.act(game_id, None, Remind())
+            answers = await answers_to(outcome, services.engine, services.jobs)
         except Exception as fault:
             await services.store.postpone_reminder(game_id, services.clock() + _AFTER_A_FAULT)
             if not isinstance(fault, NoGame | UnreadableGame):
                 raise
         else:
-            await services.delivery.show(outcome)
+            await services.delivery.show(outcome, answers=answers)
 
     async def _keep_house(self) -> None:
         services, now = self._services, self._services.clock()

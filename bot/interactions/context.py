@@ -17,6 +17,7 @@ from bot.delivery.delivery import Origin
 from bot.discord_api.places import public_parent
 from bot.discord_api.reply import Reply
 from bot.discord_api.requests import Answer, RequestFailed
+from bot.interactions.companions import answers_to
 from bot.interactions.mentions import Mentions
 from bot.interactions.services import Services
 from bot.interactions.terms import CardChanged, check_is_current
@@ -197,7 +198,9 @@ class Context:
     async def show(self, outcome: Outcome, done: Card | None = None) -> None:
         self.loaded, self.reply.game_id, self.has_played = outcome.table, outcome.table.id, True
         spoken.set(language(outcome.game.settings.language))
-        await self._services.delivery.show(outcome, self.origin, done)
+        answers = await answers_to(outcome, self._services.engine, self._services.jobs)
+        self.loaded = (answers or [outcome])[-1].table
+        await self._services.delivery.show(outcome, self.origin, done, answers)
 
     def dry_run(self, action: Action) -> tuple[Game, Entry]:
         """Raise the refusal that an action would meet, before a player types or confirms."""

@@ -1,12 +1,15 @@
 """Ready-made knights, legal under every rule set."""
 
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
 from typing import Any
 
+from rules.model.names import fold
 from rules.model.phrases import _
+from rules.model.state import Character, Game
 
 TRANSLATED = ("epithet", "story", "nemesis", "nemesis_about")
 
@@ -31,6 +34,11 @@ def knights() -> tuple[Knight, ...]:
         )
         for knight in as_written()
     )
+
+
+def free_knights(game: Game, dead: Iterable[Character] = ()) -> list[Knight]:
+    taken = {fold(character.name.text) for character in (*game.characters, *dead)}
+    return [knight for knight in knights() if fold(knight.name) not in taken]
 
 
 @cache

@@ -5,7 +5,7 @@ import re
 from collections.abc import Container, Iterator
 from contextlib import suppress
 
-_TEXT = re.compile(r'\{"text":("(?:[^"\\]|\\.)*+"),"by":([0-9]+)\}')
+_TEXT = re.compile(r'\{"text":("(?:[^"\\]|\\.)*+"),"by":([0-9]+)(?:,"is_stock":true)?\}')
 _SUCCESSION = re.compile(r'\{"player":([0-9]+),"former":([0-9]+)\}')
 
 

@@ -8,6 +8,7 @@ from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
+from bot.companions.moves import resume_at
 from bot.storage import event_index, journal
 from bot.storage.database import Database, Row
 from bot.storage.eraser import unlink
@@ -60,7 +61,7 @@ class _Listing(NamedTuple):
 
     @classmethod
     def of(cls, game: Game) -> "_Listing":
-        due = next_reminder(game)
+        due = resume_at(game) or next_reminder(game)
         return cls(game.ended, game.is_in_gallery, due.timestamp() if due else None)
 
 

@@ -17,10 +17,10 @@ from rules.actions.erasure import texts_in
 from rules.actions.importing import portable
 from rules.model import invariants, limits
 from rules.model.base import Frozen
-from rules.model.events import Entry, SeatChanged
+from rules.model.events import Entry, SeatChanged, events_in
 from rules.model.phrases import _
 from rules.model.state import Game, Player
-from rules.model.text import Name
+from rules.model.text import Name, Text
 
 Model = TypeVar("Model", bound=Frozen)
 
@@ -81,7 +81,8 @@ class _History:
         self._check(entry := _model(Entry, value, where), where)
         self.last_step, self.last_session = entry.step, max(self.last_session, entry.session)
         self.last_player = max(self.last_player, _last_player_in(entry))
-        self.seats.update({e.player: e.name for e in entry.events if isinstance(e, SeatChanged)})
+        # Nobody wrote a companion's name, and nobody may claim its seat.
+        self.seats.update({e.player: e.name for e in events_in([entry], SeatChanged) if e.name.by})
         self.keep(entry)
 
     def with_every_seat(self, game: Game) -> Game:
@@ -156,9 +157,14 @@ def _checked_game(game: Game) -> Game:
     counters += [nemesis.calls for nemesis in game.nemeses]
     if max(counters) > _LARGEST_COUNTER or game.session > _LARGEST_SESSION:
         raise BadFile(_("Its game’s counters are too large."))
-    if any(text.text and type(text).maybe(text.text, text.by) != text for text in texts_in(game)):
+    if any(t.text and not _is_as_written(t) for t in texts_in(game)):
         raise BadFile(_("Its game has a text that is blank, or has spaces around it."))
     return game
+
+
+def _is_as_written(text: Text) -> bool:
+    written = type(text).maybe(text.text, text.by)
+    return written is not None and written.text == text.text
 
 
 def _last_player_in(model: Frozen) -> int:

@@ -8,7 +8,7 @@ from bot.ui.controls import Control, digest
 from rules.model import limits
 from rules.model.phrases import _
 from rules.model.refusals import OutOfDate
-from rules.model.text import Text
+from rules.model.text import Narration, Text
 
 LONGEST_FIELD = 4000
 LONGEST_NUMBER = 10
@@ -103,4 +103,5 @@ def _changed_meanwhile(field: Field) -> str:
 
 
 def as_typed(text: Text | None) -> str:
-    return text.text if text else ""
+    """Nobody typed a companion's stock line, so no form offers it for editing."""
+    return "" if text is None or (isinstance(text, Narration) and text.is_stock) else text.text

@@ -2,6 +2,7 @@
 
 from rules.actions.characters import check_may_take_character
 from rules.actions.cleanup import end_character
+from rules.actions.companions import room_for_companions
 from rules.actions.seats import TakesSeat, take_seat
 from rules.actions.step import Step
 from rules.model import limits
@@ -79,11 +80,23 @@ class Resume(TakesSeat):
         )
         step.emit(GameChanged(change="imported"))
         take_seat(step, self.player_name)
-        empty_seats_first = sorted(game.unclaimed, key=lambda seat: seat.character is not None)
+        _seat_companions(step)
+        empty_seats_first = sorted(step.game.unclaimed, key=lambda seat: seat.character is not None)
         for player in empty_seats_first[: -limits.UNCLAIMED]:
             if player.character:
                 end_character(step, player.id, "faded")
             step.change(unclaimed=without(step.game.unclaimed, player.id))
+
+
+def _seat_companions(step: Step) -> None:
+    """They sit down again, as far as there is room, so that nobody can claim one."""
+    for companion in [player for player in step.game.unclaimed if player.is_companion]:
+        has_room = room_for_companions(step.game) > 0
+        if companion.character and not has_room:
+            end_character(step, companion.id, "faded")
+        step.change(unclaimed=without(step.game.unclaimed, companion.id))
+        if has_room:
+            step.change(players=(*step.game.players, companion.but(lessons_left=0)))
 
 
 class Claim(TakesSeat):

@@ -87,7 +87,7 @@ def _yet_to_answer(game: Game, subject: Conflict | Door, wait: Wait) -> tuple[in
 
 
 def _for_the_roller(game: Game, subject: Conflict | Door) -> Reminded | None:
-    if game.settings.pings == "never":
+    if game.settings.pings == "never" or game.is_companion(subject.player):
         return None
     roller = (subject.player,)
     if isinstance(subject, Conflict):

@@ -88,8 +88,11 @@ class Undo(KeepsUndo):
 
 
 def may_undo(game: Game, before: Game, player: int) -> bool:
-    """The latest step's taker and the host may, and so may the holders of a Nemesis it ended."""
-    if player in (game.undoable[-1].by, game.host):
+    """The latest step's taker and the host may, and so may the holders of a Nemesis it ended.
+
+    Anyone may undo a companion's step, which may lie on top of their own.
+    """
+    if player in (game.undoable[-1].by, game.host) or game.is_companion(game.undoable[-1].by):
         return True
     ended = [n for n in before.nemeses if not find(game.nemeses, n.id)]
     if before.session == game.session:

@@ -29,6 +29,8 @@ def why_not_narrate(game: Game, result: Result | Moment, player: int) -> str | N
     name = named.name if named else _("a former player")
     if isinstance(result, Moment) and result.is_undone and not result.narration:
         return _("That step was undone.")
+    if result.narration and result.narration.is_stock:
+        return None
     if result.narration and result.narration.text:
         return (
             None if result.narration.by in me else _("{name} has already narrated this.", name=name)
@@ -106,7 +108,7 @@ class Narrate(KeepsUndo):
 
     def apply(self, step: Step) -> None:
         result = result_to_narrate(step.game, step.by, self.result)
-        narration = Narration.write(self.text, step.by)
+        narration = step.marked(Narration.write(self.text, step.by))
         _tell(step, result, Narrated(result=result.id, narration=narration, persona=result.persona))
 
 
@@ -138,7 +140,8 @@ class RemoveTelling(KeepsUndo):
 def _tell(step: Step, result: Result | Moment, told: Narrated) -> None:
     if isinstance(result, Result) and result.is_withheld and told.narration == result.narration:
         raise NotAllowed(_("This Monologue was cut short, so it needs rewriting."))
-    is_late = result.is_told_late if result.narration else _has_play_moved_on(step.game, result)
+    is_a_correction = result.narration and not result.narration.is_stock
+    is_late = result.is_told_late if is_a_correction else _has_play_moved_on(step.game, result)
     told = told.but(is_told_late=is_late and told.narration is not None)
     facts = ("narration", "persona", "from_post", "is_told_late")
     result = result.but(**{name: getattr(told, name) for name in facts}, narrator=step.by)

@@ -15,7 +15,7 @@ class RequestRoll(KeepsUndo):
     avoid: str = ""
 
     def apply(self, step: Step) -> None:
-        called, game = step.seated(self.player), step.game
+        called, game = step.person(self.player), step.game
         step.sheet(called.id)
         if game.conflict_of(called.id) or game.door_of(called.id):
             raise NotAllowed(_("{player} has a roll open already.", player=called.name))

@@ -114,6 +114,10 @@ class GiveScene(OnScene, Deals):
         others = step.game.but(scenes=without(step.game.scenes, scene.id))
         keeps_setter = scene.setter not in (None, player.id)
         setter = scene.setter if keeps_setter else next_to_set(others, player.id)
+        if scene.opening.is_stock if scene.opening else step.game.is_companion(scene.setter):
+            scene = scene.but(opening=None, is_under_way=False)
+        if player.is_companion:
+            scene, setter = scene.but(is_under_way=False), player.id
         _name(step, scene := scene.but(who=step.who(player.id), setter=setter))
         self.deal(step, scene)
 
@@ -143,6 +147,10 @@ class SetScene(OnScene):
         if title is None and scene.title and (scene.title.by not in me or scene.who is None):
             title = scene.title
         written = Narration.maybe(self.opening, step.by, opening)
+        if written and written != opening:
+            written = step.marked(written)
+        if opening and opening.is_stock and written:
+            opening = None
         is_anothers = opening and opening.text and opening.by not in me
         if opening and is_anothers and written:
             check_is_author(step.game, step.by, opening)

@@ -1,5 +1,6 @@
 """The table: taking a seat, being present or away, and hosting."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import Literal
 
@@ -107,7 +108,7 @@ class MarkAway(KeepsUndo):
     player: int | None = None
 
     def apply(self, step: Step) -> None:
-        target = step.me if self.player is None else step.seated(self.player)
+        target = step.me if self.player is None else step.person(self.player)
         if target.away:
             raise NotAllowed(_("{player} is already marked away.", player=target.name))
         if target.id != step.by and step.game.seated(step.by):
@@ -134,7 +135,7 @@ def mark_away(step: Step, player: Player) -> None:
 def note_who_missed(step: Step, cast: Conflict | Door) -> None:
     """Mark away whoever is idle, and has now missed two live rolls running."""
     missed = awaited(step.game, cast) if cast.wait and is_live(cast.wait) else []
-    for player in step.game.players:
+    for player in step.game.people:
         has_missed = player.id in missed
         if has_missed and player.missed_last_roll and is_idle(step.game, player.id, step.now):
             mark_away(step, player)
@@ -171,7 +172,7 @@ class SetHost(Housekeeping):
     player: int | None = None
 
     def apply(self, step: Step) -> None:
-        heir = step.me if self.player is None else step.seated(self.player)
+        heir = step.me if self.player is None else step.person(self.player)
         host = step.game.seated(step.game.host)
         if heir.id == step.game.host:
             if step.events:
@@ -196,7 +197,7 @@ class Remove(Housekeeping):
 
     def apply(self, step: Step) -> None:
         self.check_host(step)
-        target = step.seated(self.player)
+        target = step.person(self.player)
         if target.id == step.game.gm:
             raise NotAllowed(_("The GM cannot be removed. Make someone else the host first."))
         unseat(step, target, "removed")
@@ -223,7 +224,7 @@ def arrive(step: Step) -> None:
         step.save(me.but(away=False, lapsed=False))
     if me.away:
         step.seat_changed(me, "back")
-    if step.game.host is None and not step.game.ruleset.has_gm:
+    if step.game.host is None and not (step.game.ruleset.has_gm or me.is_companion):
         _make_host(step, me)
 
 
@@ -255,8 +256,10 @@ def take_seat(step: Step, player_name: str) -> None:
                 limit=limits.SEATS,
             )
         )
+    if game.seats_taken >= game.settings.seats:
+        send_away(step, game.companions[-1:])
     player = _as_player(step, player_name)
-    step.change(players=(*game.players, player), departed=without(game.departed, step.by))
+    step.change(players=(*step.game.players, player), departed=without(game.departed, step.by))
     step.seat_changed(player, "joined")
     excuse_latecomer(step)
     arrive(step)
@@ -300,10 +303,21 @@ def unseat(step: Step, player: Player, how: Literal["left", "removed"]) -> None:
     )
     if len(step.game.departed) > limits.DEPARTED:
         end_character(step, next(p.id for p in step.game.departed if p.character), "faded")
-    if step.game.host in (None, player.id):
+    if step.game.host in (None, player.id) and not player.is_companion:
         step.change(host=None)
-        if step.game.present and not step.game.ruleset.has_gm:
-            _make_host(step, step.game.present[0])
+        heirs = [person for person in step.game.people if not person.away]
+        if heirs and not step.game.ruleset.has_gm:
+            _make_host(step, heirs[0])
+    if not (player.is_companion or step.game.people):
+        send_away(step, step.game.companions)
+
+
+def send_away(step: Step, companions: Iterable[Player]) -> None:
+    """Nothing of a companion is kept, so its knight leaves the story too."""
+    for companion in companions:
+        if companion.character:
+            end_character(step, companion.id, "faded")
+        unseat(step, step.player(companion.id), "left")
 
 
 def _make_host(step: Step, player: Player) -> None:

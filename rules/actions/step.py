@@ -35,7 +35,7 @@ from rules.model.state import (
     Thread,
     Who,
 )
-from rules.model.text import Text
+from rules.model.text import Narration, Text
 
 SomeText = TypeVar("SomeText", bound=Text)
 
@@ -187,6 +187,15 @@ class Step:
         written = kind.maybe(typed, self.by, was)
         is_anothers = was and was.by not in self.game.selves(self.by)
         return was if written is None and is_anothers else written
+
+    def marked(self, narration: Narration) -> Narration:
+        """As a stock line, if a companion says it."""
+        return narration.but(is_stock=self.game.is_companion(self.by))
+
+    def person(self, player: int) -> Player:
+        if (seated := self.seated(player)).is_companion:
+            raise NotAllowed(_("That is for a person to do, not a companion."))
+        return seated
 
     def seat_changed(self, player: Player, change: SeatChange) -> None:
         self.emit(SeatChanged(change=change, player=player.id, name=player.name))

@@ -45,7 +45,7 @@ def note_lapses(step: Step) -> None:
         if step.now >= wait.deadline and not wait.run_out:
             step.save(subject.but(wait=wait.but(run_out=True)))
             for player in awaited(step.game, subject):
-                step.save(step.player(player).but(lapsed=True))
+                step.save(step.player(player).but(lapsed=not step.game.is_companion(player)))
 
 
 def tend_waits(step: Step) -> None:
@@ -63,9 +63,10 @@ def tend_waits(step: Step) -> None:
 def _remind_roller(step: Step, subject: Conflict | Door, wait: Wait) -> None:
     vetoed = isinstance(subject, Conflict) and is_vetoed(step.game, subject)
     up_to_roller = vetoed or wait.run_out or not awaited(step.game, subject)
-    is_due = up_to_roller and not wait.roller_reminded
+    is_companions = step.game.is_companion(subject.player)
+    is_due = up_to_roller and not (wait.roller_reminded or is_companions)
     due = step.now + (wait.deadline - wait.began) if is_due else None
-    if step.by == subject.player:
+    if step.by == subject.player or is_companions:
         # A roller who acts needs no ping. One who is left waiting again will need another.
         step.save(subject.but(wait=wait.but(roller_called=up_to_roller, roller_due=due)))
     elif wait.roller_called or not up_to_roller:
@@ -102,6 +103,8 @@ def live_waits_end(game: Game) -> datetime | None:
 
 def next_reminder(game: Game) -> datetime | None:
     """When `Remind` next has something to say, or a wait to end."""
+    if game.is_solo:
+        return None
     due = [c.hearing.deadline for c in game.characters if c.hearing and c.hearing.deadline]
     due += [result.remind_at for result in game.results if result.remind_at]
     due += [reminder.at for player in game.players_and_host for reminder in player.reminders]

@@ -53,6 +53,9 @@ def _check_seats(game: Game) -> None:
     _require(game.seats_taken <= game.settings.seats, N_("there are more players than seats"))
     may_host = game.players if game.ruleset.has_gm else game.players_and_host
     _require(game.host is None or find(may_host, game.host), N_("the host has no seat"))
+    most = limits.COMPANIONS if game.people and not game.ruleset.has_gm else 0
+    is_lawful = len(game.companions) <= most and not game.is_companion(game.host)
+    _require(is_lawful, N_("a companion is where only a person can be"))
     _require(game.gm is None or not game.character_of(game.gm), N_("the GM holds a character"))
     _require(len(game.departed) <= limits.DEPARTED, N_("too many characters are kept"))
     _require(len(game.unclaimed) <= 2 * limits.UNCLAIMED, N_("too many characters are kept"))

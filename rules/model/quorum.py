@@ -16,13 +16,20 @@ def enough(of_the_others: Collection[int]) -> int:
 
 
 def voters(game: Game, conflict: Conflict) -> list[int]:
+    """Those who count towards enough vetoes."""
     voted = [ballot.player for ballot in conflict.ballots]
     late = conflict.wait.latecomers
-    return [p for p in others(game, conflict.player, voted) if p in voted or p not in late]
+    asked = _people(game, others(game, conflict.player, voted))
+    return [p for p in asked if p in voted or p not in late]
 
 
 def judges(game: Game, result: Result) -> list[int]:
-    return others(game, result.roller, result.voters + result.objectors)
+    return _people(game, others(game, result.roller, result.voters + result.objectors))
+
+
+def _people(game: Game, players: list[int]) -> list[int]:
+    companions = [companion.id for companion in game.companions]
+    return [player for player in players if player not in companions]
 
 
 def is_vetoed(game: Game, conflict: Conflict) -> bool:
@@ -45,4 +52,4 @@ def awaited(game: Game, subject: Conflict | Door) -> list[int]:
 
 
 def listeners(game: Game, teller: int) -> list[int]:
-    return [player.id for player in game.present if player.id != teller]
+    return [player.id for player in game.people if not player.away and player.id != teller]

@@ -4,14 +4,21 @@ from rules.model.state import Game, Player, Scene
 
 
 def next_in_the_spotlight(game: Game) -> Player | None:
-    """The longest without a scene, then the fewest rolls this session, then the first seat."""
+    """The longest without a scene, then the fewest rolls this session, then the first seat.
 
-    def claim(player: Player) -> tuple[int, int]:
+    People have the first scene, and every one that follows a companion's.
+    """
+
+    def claim(player: Player) -> tuple[int, bool, int]:
         open_scenes = (s.id for s in game.scenes if s.who and s.who.player == player.id)
         rolls = player.rolls if player.rolled_in == game.session else 0
-        return max(open_scenes, default=player.last_scene), rolls
+        return max(open_scenes, default=player.last_scene), player.is_companion, rolls
 
-    return min((player for player in game.present if player.in_play), key=claim, default=None)
+    cast = [player for player in game.present if player.in_play]
+    people = [player for player in cast if not player.is_companion]
+    if len(people) < len(cast) and max(game.players, key=claim).is_companion:
+        cast = people
+    return min(cast, key=claim) if people else None
 
 
 def lead_of(game: Game, scene: Scene) -> Player | None:
@@ -29,6 +36,8 @@ def next_to_set(game: Game, whose: int) -> int:
     """The others take turns, and one who has just had a Monologue is passed over once."""
     if game.gm:
         return game.gm
+    if game.is_companion(whose):
+        return whose
     seats = [player.id for player in game.players]
     just_spoke = [r.narrator for r in game.results[-1:] if r.roll.is_monologue(r.turn)]
 

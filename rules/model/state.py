@@ -98,6 +98,7 @@ class Player(Frozen):
     rolls: Count = Field(default=0, exclude_if=is_unset, description="In the session `rolled_in`.")
     rolled_in: Count = Field(default=0, exclude_if=is_unset)
     lessons_left: int = Field(default=0, ge=0, le=limits.LESSONS)
+    is_companion: bool = Field(default=False, exclude_if=is_unset, description="The bot plays it.")
 
     @property
     def in_play(self) -> Character | None:
@@ -566,6 +567,20 @@ class Game(Frozen):
         return [player for player in self.players if not player.away]
 
     @property
+    def people(self) -> list[Player]:
+        """Those seated who are not companions."""
+        return [player for player in self.players if not player.is_companion]
+
+    @property
+    def companions(self) -> list[Player]:
+        return [player for player in self.players if player.is_companion]
+
+    @property
+    def is_solo(self) -> bool:
+        """Whether one person plays with companions, so that nobody is ever kept waiting."""
+        return len(self.players) > 1 and len(self.people) == 1
+
+    @property
     def has_newcomers(self) -> bool:
         return any(player.lessons_left and not player.away for player in self.players)
 
@@ -574,8 +589,16 @@ class Game(Frozen):
         return sum(player.id != self.gm for player in self.players)
 
     @property
+    def free_seats(self) -> int:
+        """A companion's counts, since a person may take it."""
+        return self.settings.seats - self.seats_taken + len(self.companions)
+
+    @property
     def has_free_seat(self) -> bool:
-        return self.seats_taken < self.settings.seats
+        return self.free_seats > 0
+
+    def is_companion(self, player: int | None) -> bool:
+        return (seated := self.seated(player)) is not None and seated.is_companion
 
     def seated(self, player: int | None) -> Player | None:
         return find(self.players, player)

@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 from pydantic import Field
 
 from rules.model import limits
-from rules.model.base import Frozen, Id
+from rules.model.base import Frozen, Id, is_unset
 from rules.model.phrases import N_, _, with_dates
 from rules.model.refusals import BadText
 
@@ -100,3 +100,8 @@ class Story(Prose):
 class Narration(Prose):
     limit = limits.NARRATION
     text: str = Field(max_length=limits.NARRATION, pattern=_MANY_LINES)
+    is_stock: bool = Field(
+        default=False,
+        exclude_if=is_unset,
+        description="A companion’s line. Any player may replace it, and the book leaves it out.",
+    )

@@ -174,6 +174,23 @@ async def test_every_press_is_answered_and_every_card_comes_true(evening, seed, 
     assert await play_at_random(evening, seed, rules) > 30
 
 
+@pytest.mark.parametrize(("seed", "people"), [(7, ["Ann"]), (8, ["Ann", "Bo"])])
+@pytest.mark.slow
+async def test_so_it_is_with_companions(evening, seed, people):
+    rng, players = random.Random(seed), [evening.person(name) for name in people]
+    commands = [("table", {}), ("undo", {}), ("session end", {}), ("game away", {}), ("cast", {})]
+    await players[0].run("start", pace="live" if seed % 2 else "by-post")
+    for player in players:
+        await player.create(f"Sir {player.actor.name}")
+    for turn in range(1, 141):
+        player, game = rng.choice(players), (await evening.table()).game
+        if not game.companions:
+            await player.press(verb("companions"), evening.messages()[0])
+        await take_a_turn(evening, player, rng, commands)
+        await (upset(evening, rng) if turn % 10 else settle(evening))
+    assert evening.query("SELECT count(*) FROM journal WHERE body LIKE '%is_stock%'")[0][0] > 2
+
+
 def verb_of(part):
     return Press.decode(part["custom_id"]).control.verb
 

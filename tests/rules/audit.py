@@ -81,6 +81,7 @@ class Audit:
         assert all(game.character_of(summons.player) for summons in game.summonses)
         self._check_untold(game, entry)
         _check_party(before, game)
+        _check_companions(action, before, game, entry)
         _check_organiser(action, before, game, entry)
         _check_tell_it(action, before, game, entry)
         _check_set_aside(game)
@@ -162,7 +163,8 @@ class Audit:
                 case RollCalled(change="begun", roll_call=call):
                     assert (before.roll_call.id, game.roll_call) == (call, None)
                     were_here = {entry.by, *(player.id for player in before.present)}
-                    assert {player.id for player in game.present} == were_here & self.answered
+                    answered = self.answered | {player.id for player in game.companions}
+                    assert {player.id for player in game.present} == were_here & answered
                 case Rolled():
                     assert game.roll_call is None
 
@@ -200,7 +202,8 @@ class Audit:
             case Rolled(roll=roll) if roll.outcome in ("survives", "dies", "accepts"):
                 del self.dying[roll.who.character]
             case CharacterChanged(change="faded", character=character):
-                assert isinstance(action, Forget) or len(before.everyone) > 20
+                was_a_bot = any(p.is_companion for p in before.everyone if p.id == event.player)
+                assert isinstance(action, Forget) or len(before.everyone) > 20 or was_a_bot
                 self.dying.pop(character.id, None)
             case GameChanged(change="ended"):
                 self.dying.clear()
@@ -345,6 +348,8 @@ def _check_scene(event, before, game, entry):
                 present = {player.id: player for player in game.present}
                 assert present[scene.who.player].in_play.id == scene.who.character
                 others = set(present) - {scene.who.player}
+                if present[scene.who.player].is_companion:
+                    others = {scene.who.player}
                 assert scene.setter in ({game.gm} if game.gm else others or present)
         case SessionEnded():
             assert game.scenes == game.dealt == ()
@@ -370,7 +375,7 @@ def _check_tell_it(action, before, game, entry):
         if teller.id in revealed and isinstance(action, WriteList):
             handed_in.add(entry.by)
         is_over = hearing.deadline is not None and hearing.deadline <= entry.at
-        is_due = is_over or handed_in >= {player.id for player in game.present}
+        is_due = is_over or handed_in >= {p.id for p in game.present if not p.is_companion}
         is_asked = isinstance(action, RevealLists) and entry.by == teller.id
         assert (teller.id in revealed) == (is_due or is_asked)
 
@@ -397,6 +402,17 @@ def _check_party(before, game):
     new = {c.id for c in game.characters} - {c.id for c in before.characters}
     for nemesis in game.nemeses + game.fallen + game.shelved:
         assert not nemesis.is_party or new <= set(nemesis.holders)
+
+
+def _check_companions(action, before, game, entry):
+    """They never decide against a person, host, lapse or stay behind alone."""
+    bots = {player.id for player in game.players if player.is_companion}
+    assert len(bots) <= (2 if len(game.players) > len(bots) and game.rules == "poolaris" else 0)
+    assert game.host not in bots
+    assert not any(p.is_companion for p in game.departed + game.unclaimed)
+    assert not any(p.away or p.lapsed or p.lessons_left for p in game.players if p.id in bots)
+    assert not any(bots & set(conflict.voted("veto")) for conflict in game.conflicts)
+    assert not any(bots & set(result.objectors) for result in game.results)
 
 
 def _check_shelf(event, before, game):

@@ -6,9 +6,11 @@ from datetime import timedelta
 
 import pytest
 
+from bot.companions.moves import next_move
 from rules import Cast, CreateCharacter, Declare, Engine, MemoryStore, Refusal, Start
 from rules.actions.bringing import Decline
 from rules.actions.characters import EditCharacter, SetDraftBonus
+from rules.actions.companions import DismissCompanions, InviteCompanions
 from rules.actions.deaths_door import FinalRoll, Stake
 from rules.actions.erasure import Forget, texts_in
 from rules.actions.importing import Resume, portable
@@ -28,8 +30,10 @@ from tests.rules.sitting import DAWN, run
 
 GAMES = {"poolaris": 18, "pool": 5, "anti-pool": 5}
 ORGANISED = 6
+WITH_COMPANIONS = 8
 ROUNDS = 15
 MOVES_IN_A_ROW = 20
+INVITE = InviteCompanions(player_name="")
 THREADS = (None, None, None, None, ("a", "The crypt"), ("b", "The long road"))
 
 
@@ -108,6 +112,8 @@ class Games:
         account = None if by == NOBODY else known.get(by, self.new_account())
         self.throws, before = 0, self.game.model_dump_json()
         attempt = Attempt(account, action, thread=account and self.rng.choice(THREADS))
+        if self.game.is_companion(by):
+            attempt = Attempt(None, action, companion=by)
         try:
             outcome = run(self.engine.attempt(self.table.id, attempt))
         except Refusal:
@@ -147,9 +153,34 @@ class Games:
         self.reached["scenes side by side"] += len(game.scenes) > 1
 
 
+class GamesWithCompanions(Games):
+    """Few people, beside companions who mostly play their own moves, and sometimes any."""
+
+    def act(self, by, action):
+        game = self.game
+        if not game.seated(by) and by != NOBODY and game.people[1:] and self.rng.random() < 0.9:
+            return
+        super().act(by, action)
+        for person in self.game.people[:1]:
+            if self.rng.random() < (0.01 if self.game.companions else 0.5):
+                change = DismissCompanions() if self.game.companions else INVITE
+                super().act(person.id, change)
+        if self.rng.random() < 0.9:  # Or else the bot has stopped in mid-turn.
+            self.companions_answer()
+
+    def companions_answer(self):
+        for _ in range(20):
+            if (move := next_move(self.game)) is None:
+                return
+            attempt = Attempt(None, move.action, thread=move.thread, companion=move.companion)
+            self.accepted(move.action, run(self.engine.attempt(self.table.id, attempt)))
+            self.reached["a companion", type(move.action)] += 1
+        pytest.fail("the companions never stop")
+
+
 def check_way_to_a_new_cast(game, player, now):
     """With nobody's help, a player can settle what they have open, and then cast anew."""
-    if game.ended or player == game.gm:
+    if game.ended or player == game.gm or game.is_companion(player):
         return
 
     def do(*actions):
@@ -193,7 +224,10 @@ def test_random_play_keeps_every_rule_and_reaches_every_action():
             Games(rules, seed, reached).play()
     for seed in range(ORGANISED):
         Games("poolaris", f"organised {seed}", reached, seat=False).play()
+    for seed in range(WITH_COMPANIONS):
+        GamesWithCompanions("poolaris", f"companions {seed}", reached).play()
     deep_states = ["victory", "failure", "survives", "dies", "accepts", "crossed_off", "inherited"]
     deep_states += ["fell_elsewhere", "lives_on", "stalled", "told a moment", "shelved"]
     deep_states += ["scenes side by side", "hosted with no seat"]
+    deep_states += [("a companion", action) for action in (Declare, Cast, Withdraw, Stake)]
     assert [wanted for wanted in [*actions(), *deep_states] if not reached[wanted]] == []

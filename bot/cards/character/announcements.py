@@ -3,6 +3,7 @@
 from bot.cards.announcement import Announcement, add_event
 from bot.cards.character.brought import ApprovalPing, BroughtCard
 from bot.cards.character.card import CharacterCard
+from bot.cards.character.companions import announce_knights
 from bot.cards.character.parts import low_pool_warning, too_many_traits
 from bot.cards.character.pings import ListenPing, ListsPing
 from bot.cards.names import pool_lines
@@ -20,6 +21,10 @@ from rules.model.state import Game, Trait
 def _changed(event: events.CharacterChanged, news: Announcement) -> None:
     card, name = CharacterCard(event.character.id), escape(event.character.name)
     match event.change:
+        case "drafted" if news.game.is_companion(event.player):
+            pass
+        case "entered" if news.game.is_companion(event.player):
+            announce_knights(news)
         case "drafted":
             news.post(card)
         case "entered" if event.character.is_brought:

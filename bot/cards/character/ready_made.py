@@ -1,6 +1,6 @@
 """The ready-made knights that a table can still choose from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from bot.cards import buttons
 from bot.lore.knights import Knight, knights
@@ -9,9 +9,8 @@ from bot.ui.controls import does
 from bot.ui.markup import small
 from bot.ui.paging import first_that_fits, height_of
 from bot.ui.prose import quoted
-from rules.model.names import fold
 from rules.model.phrases import _
-from rules.model.state import Character, Game
+from rules.model.state import Character
 
 _LINES_FOR_A_KNIGHT = 17
 
@@ -43,11 +42,6 @@ def ready_made_card(free: Sequence[Knight], shown: Knight | None = None) -> Card
         controls=controls(row(play), choice),
         tone=Tone.DUSK,
     )
-
-
-def free_knights(game: Game, dead: Iterable[Character] = ()) -> list[Knight]:
-    taken = {fold(character.name.text) for character in (*game.characters, *dead)}
-    return [knight for knight in knights() if fold(knight.name) not in taken]
 
 
 def knight_behind(character: Character) -> Knight | None:

@@ -52,7 +52,8 @@ class ConflictCard(LiveCardOf[Conflict]):
 
     def _draw(self, table: Table, conflict: Conflict) -> Card:
         game, vetoed = table.game, is_vetoed(table.game, conflict)
-        has_voters = not game.ruleset.has_gm and len(game.players) > 1
+        has_voters = not game.ruleset.has_gm and _has_voters(game, conflict)
+        is_a_persons = not game.is_companion(conflict.player)
         bargain = Button(_("Bargain"), does("offer", conflict.id, conflict.revision))
         dice = sum((by_source := gathered(game, conflict)).values())
         teaches = game.has_newcomers and not vetoed and not conflict.offers
@@ -69,8 +70,12 @@ class ConflictCard(LiveCardOf[Conflict]):
             controls=controls(
                 *_taking_offers(game, conflict),
                 answer_buttons(game, conflict),
-                gamble_menu(game, conflict, dice),
-                row(rollers_button(game, conflict), when(has_voters, bargain), buttons.more(self)),
+                gamble_menu(game, conflict, dice) if is_a_persons else None,
+                row(
+                    when(is_a_persons, rollers_button(game, conflict)),
+                    when(has_voters, bargain),
+                    buttons.more(self),
+                ),
             ),
             tone=Tone.BLOOD if vetoed else Tone.NIGHT,
         )
@@ -109,7 +114,14 @@ class ConflictCard(LiveCardOf[Conflict]):
             if find(after.results, conflict.id)
             else N_("{name}’s conflict is withdrawn.")
         )
-        return line(small(_(template, name=character_name(table.game, conflict.player))))
+        said = small(_(template, name=character_name(table.game, conflict.player)))
+        if table.game.is_companion(conflict.player) and is_vetoed(table.game, conflict):
+            return Card(said, controls=rows(buttons.new_scene(after, conflict.id, "primary")))
+        return line(said)
+
+
+def _has_voters(game: Game, conflict: Conflict) -> bool:
+    return any(person.id != conflict.player for person in game.people)
 
 
 def answer_buttons(game: Game, conflict: Conflict) -> Row | None:
@@ -121,7 +133,7 @@ def answer_buttons(game: Game, conflict: Conflict) -> Row | None:
                 for dice in range(1, limits.GIFT + 1)
             )
         )
-    if game.ruleset.has_gm or len(game.players) < 2:
+    if game.ruleset.has_gm or not _has_voters(game, conflict):
         return None
     return row(
         Button(_("Lend"), does("vote", *this, "lend"), "success"),
@@ -214,6 +226,8 @@ def _next(game: Game, conflict: Conflict, dice: int, vetoed: bool) -> str:
             else N_("**Vetoed.** {player} can revise, withdraw or ask for a bargain.")
         )
         return _(template, player=roller)
+    if game.is_companion(conflict.player) and (game.is_solo or not still_awaited(game, conflict)):
+        return _("**{player} casts once you have voted.**", player=roller)
     if still_awaited(game, conflict):
         template = (
             N_("Revised. The wait ends {time}.")
@@ -235,6 +249,8 @@ def _tip(game: Game, conflict: Conflict) -> str:
         answers = _("Lending is free. A veto stops the roll.")
     else:
         answers = _("Lending is free. Two vetoes stop the roll.")
+    if game.is_companion(conflict.player):
+        return answers or ""
     roller = player_name(game, conflict.player)
     return joined([answers, _("{player} gambles and casts: any 1 wins.", player=roller)])
 

@@ -27,6 +27,10 @@ def _changed(event: events.NemesisChanged, news: Announcement) -> None:
     card = NemesisCard(event.nemesis)
     name = nemesis_name(Nemesis(id=event.nemesis, name=event.name))
     actor = character_name(news.game, news.outcome.entry.by)
+    if event.change == "called" and news.game.is_companion(news.outcome.entry.by):
+        news.post(card)  # First, since the entrance has the person's next button.
+        news.post(MomentCard(event.moment or 0))
+        return
     if event.moment and not news.is_posting(MomentCard(event.moment)):
         news.post(MomentCard(event.moment))
     match event.change:

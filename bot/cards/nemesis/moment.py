@@ -31,14 +31,17 @@ class MomentCard(LastingCard[Moment]):
 
     def _draw(self, table: Table, moment: Moment) -> Card:
         told = moment.narration
+        is_stock = told is not None and told.is_stock
         head = lines(headline(moment), small(pool_lines(_in_all(moment.moves))))
         facts = [
             _("session {session}", session=moment.session) if moment.is_told_late else None,
             _("told by {player}", player=player_name(table.game, told.by)) if told else None,
         ]
         teller = small(joined(facts, " · "))
-        button = Button(_("Edit") if told else _("Narrate"), does("narrate", moment.id))
-        is_a_turn = moment.change in ("called", "defeated") and not table.game.ended
+        button = Button(
+            _("Edit") if told and not is_stock else _("Narrate"), does("narrate", moment.id)
+        )
+        is_a_turn = (is_stock or moment.change in ("called", "defeated")) and not table.game.ended
         onward = (buttons.new_conflict(), buttons.new_scene(table.game, moment.id)) * is_a_turn
         return Card(
             head=lines(undone_line(moment) if moment.is_undone else head, teller),

@@ -31,6 +31,7 @@ from bot.ui.card import (
 from bot.ui.controls import does
 from bot.ui.markdown import excerpt
 from bot.ui.markup import escape, small
+from bot.ui.prose import as_prose
 from rules.actions.deaths_door import may_be_deadly
 from rules.actions.monologues import is_standing_victory, may_trade
 from rules.actions.narration import is_own_defeat, why_not_narrate
@@ -147,9 +148,15 @@ def _roll_card(game: Game, result: Result, *news: str | None) -> Card:
             facing(roll.foes or foes_of(game, result)),
         ),
         pictures=dice_of(game, roll),
-        body=paragraphs(lines(small(books), *news), lines(*notes, more)),
+        body=paragraphs(lines(small(books), *news, _stock_telling(result)), lines(*notes, more)),
         tone=tone_of(roll),
     )
+
+
+def _stock_telling(result: Result) -> str | None:
+    """A companion's telling takes no message of its own."""
+    told = result.narration
+    return as_prose(told) if told and told.is_stock and not result.is_withheld else None
 
 
 def note_line(author: str, note: Narration) -> str:
@@ -257,7 +264,8 @@ def _controls(card: ResultCard, game: Game, result: Result) -> Controls:
     narrate = narrate_button(result)
     new_scene = buttons.new_scene(game, max(result.id, result.scene))
     if result.roll.facts.is_death:
-        ways_in = () if game.character_of(result.roller) else buttons.ways_in()
+        is_over = game.character_of(result.roller) or game.is_companion(result.roller)
+        ways_in = () if is_over else buttons.ways_in()
         return controls(row(narrate, new_scene, buttons.more(card)), row(*ways_in))
     trade = Beside(
         small(_("Or gain a die, and let another tell it.")),
@@ -265,9 +273,13 @@ def _controls(card: ResultCard, game: Game, result: Result) -> Controls:
     )
     exits = (exit_button(game, result, "defeat"), exit_button(game, result, "escape"))
     is_asked = result.objectors and result.turn is None
+    onward: tuple[Button | None, ...] = (narrate, buttons.new_conflict(), new_scene)
+    if new_scene and _stock_telling(result):
+        lesser = (each._replace(style="secondary") for each in (buttons.new_conflict(), narrate))
+        onward = (new_scene._replace(style="primary"), *lesser)
     return controls(
         trade if may_trade(game, result) else None,
-        row(narrate, buttons.new_conflict(), new_scene, buttons.more(card)),
+        row(*onward, buttons.more(card)),
         row(
             *exits,
             when(is_asked and is_standing_victory(result), _end_monologue(result)),

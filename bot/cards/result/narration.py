@@ -22,7 +22,8 @@ class NarrationCard(LastingCard[Result]):
 
     def _find(self, game: Game) -> Result | None:
         result = find(game.results, self.number)
-        return result if result and result.narration and not result.from_post else None
+        told = result and not result.from_post and result.narration
+        return result if told and not told.is_stock else None
 
     def _draw(self, table: Table, result: Result) -> Card:
         roll, teller = result.roll, player_name(table.game, result.narrator)

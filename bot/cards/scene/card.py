@@ -52,7 +52,8 @@ class SceneCard(LiveCardOf[Scene]):
 
     def _draw(self, table: Table, scene: Scene) -> Card:
         game, opening = table.game, scene.opening and scene.opening.text and scene.opening
-        is_to_be_set = scene.who and not opening and not game.ruleset.has_gm
+        is_stock = opening and opening.is_stock
+        is_to_be_set = scene.who and (is_stock or not opening) and not game.ruleset.has_gm
         another = Button(_("Another idea"), does("another_idea", scene.id))
         idea = (
             idea_text(game, scene, self.cited)
@@ -62,7 +63,7 @@ class SceneCard(LiveCardOf[Scene]):
         return Card(
             head=lines(f"🎬 **{scene_name(game, scene)}**", small(_byline(game, scene)), idea),
             body=paragraphs(as_prose(opening) if opening else None),
-            foot=small(_who_sets(game, scene)),
+            foot=small(_what_next(game) if is_stock else _who_sets(game, scene)),
             controls=rows(
                 buttons.new_conflict(),
                 when(is_to_be_set and lead_of(game, scene), another),
@@ -126,6 +127,11 @@ def why_deserted() -> str:
     return _("Its character is away, or has left the story.")
 
 
+def _what_next(game: Game) -> str:
+    tip = _("Decide what you do. If it could go wrong, press **New conflict**.")
+    return tip if game.has_newcomers else ""
+
+
 def _who_sets(game: Game, scene: Scene) -> str:
     if is_deserted(game, scene):
         return why_deserted()
@@ -140,7 +146,7 @@ def _who_sets(game: Game, scene: Scene) -> str:
 def _past(game: Game, scene: Scene) -> Card:
     """It shrinks to a line, but what a player wrote to open it stays in the story's place."""
     name = small(f"🎬 {scene_name(game, scene)}")
-    if scene.opening and scene.opening.text:
+    if scene.opening and scene.opening.text and not scene.opening.is_stock:
         return Card(name, (as_prose(scene.opening),), tone=Tone.DUSK)
     return line(name)
 

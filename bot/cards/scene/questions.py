@@ -3,7 +3,7 @@
 from bot.cards.scene.card import scene_name
 from bot.ui.card import Button, Card, Option, Tone, controls, menu, paragraphs, rows
 from bot.ui.controls import does
-from bot.ui.form import Field, Form
+from bot.ui.form import Field, Form, as_typed
 from bot.ui.markup import small
 from rules.model import limits
 from rules.model.phrases import _
@@ -23,7 +23,7 @@ def set_scene_form(game: Game, scene: Scene, player: int) -> Form:
     opening = Field(
         "text", _("How does it open?"), limits.NARRATION, own(scene.opening), hint, has_lines=True
     )
-    is_anothers = scene.opening and scene.opening.text != opening.value
+    is_anothers = as_typed(scene.opening) != opening.value
     fields = (title,) if is_anothers else (title, opening)
     return Form(_("Set the scene"), does("set_scene", scene.id), fields)
 

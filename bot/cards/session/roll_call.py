@@ -30,7 +30,7 @@ class RollCallCard(LiveCardOf[RollCall]):
 
     def _draw(self, table: Table, call: RollCall) -> Card:
         game = table.game
-        here = [player.id for player in game.present if player.id in call.answered]
+        here = [p.id for p in game.present if p.id in call.answered or p.is_companion]
         silent = [player.id for player in game.players if player.id not in here]
         answers = lines(
             f"✅ {player_names(game, here)}" if here else None,
@@ -55,7 +55,9 @@ class RollCallCard(LiveCardOf[RollCall]):
             return self.closed(table, [])
         # Whoever closes it has answered by doing so.
         answered = {*call.answered, *(a.id for a in after.activity if a not in table.game.activity)}
-        here = player_names(after, (p.id for p in after.present if p.id in answered))
+        here = player_names(
+            after, (p.id for p in after.present if p.id in answered or p.is_companion)
+        )
         begins = _("Session {session} begins, with {players}.", session=session, players=here)
         return line(small(begins))
 
@@ -65,7 +67,7 @@ class RollCallPing(PingCard[RollCall]):
     leads_to = RollCallCard
 
     def _is_needed(self, game: Game, call: RollCall) -> bool:
-        return any(player.id not in call.answered for player in game.players)
+        return any(player.id not in call.answered for player in game.people)
 
     def _ping(self, game: Game, call: RollCall) -> Card:
         why = _("Session {session} is about to begin.", session=game.session)

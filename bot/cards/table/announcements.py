@@ -4,6 +4,7 @@ from bot.cards import buttons
 from bot.cards.announcement import Announcement, add_event
 from bot.cards.names import player_name
 from bot.cards.table.card import TableCard
+from bot.cards.table.companions import announce_seats
 from bot.cards.table.settings import setting_in_words
 from bot.cards.table.welcome import WelcomeCard, latecomers_welcome
 from bot.ui.card import Card, line, lines, rows
@@ -40,6 +41,13 @@ def _settings_changed(event: events.SettingsChanged, news: Announcement) -> None
 
 @add_event.register
 def _seat_changed(event: events.SeatChanged, news: Announcement) -> None:
+    if news.game.is_companion(event.player) or news.before.is_companion(event.player):
+        announce_seats(news, event)
+    else:
+        _persons_seat_changed(event, news)
+
+
+def _persons_seat_changed(event: events.SeatChanged, news: Announcement) -> None:
     game = news.game
     player = escape(event.name) if event.name.text else player_name(game, event.player)
     character = game.character_of(event.player)

@@ -21,6 +21,7 @@ from bot.cards.result.card import ResultCard
 from bot.cards.result.questions import result_option
 from bot.cards.scene.card import SceneCard
 from bot.cards.scene.up_next import next_scene_line, scene_line
+from bot.cards.table.companions import dismiss_button, invite_button
 from bot.ui.card import (
     Button,
     Card,
@@ -102,8 +103,8 @@ class TableCard(LiveCardOf[Game]):
         lacks_character = not game.character_of(player) and player != game.gm
         markable = (
             Option(str(other.name), other.id)
-            for other in game.present
-            if other.id != player and (other.lapsed or player == game.host)
+            for other in game.people
+            if other.id != player and not other.away and (other.lapsed or player == game.host)
         )
         mark_away = menu(_("Mark away"), does("mark_away"), markable)
         name_nemesis = when(game.has_nemeses, Button(_("Name a Nemesis"), does("name_nemesis")))
@@ -119,6 +120,8 @@ class TableCard(LiveCardOf[Game]):
             buttons.own_notes(),
             name_nemesis if player == game.gm else None,
             buttons.end_session(game) or buttons.roll_call(),
+            invite_button(game),
+            dismiss_button(game),
             menus=controls(
                 menu(_("Show a result again"), does("show_result"), results),
                 mark_away,
@@ -264,6 +267,10 @@ def _waiting(game: Game, subject: Conflict | Door) -> str:
         )
     if waiting := still_awaited(game, subject):
         time = countdown(subject.wait.deadline)
+        if game.is_solo:
+            return "⏳ " + _(
+                "{name}’s roll waits for {players}.", name=name, players=player_names(game, waiting)
+            )
         if is_conflict and not _names_voters(game):
             template = N_("{name}’s conflict waits for votes. Deadline: {time}.")
             return "⏳ " + _(template, name=name, time=time)

@@ -103,9 +103,7 @@ def _entry(listing: Listing, *, with_waits: bool = True) -> str:
     head = f"**{escape(_name(game))}** · {place}"
     if game is None:
         return head
-    free = ngettext(
-        "{count} free seat", "{count} free seats", game.settings.seats - game.seats_taken
-    )
+    free = ngettext("{count} free seat", "{count} free seats", game.free_seats)
     facts = [
         _("host: {player}", player=player_name(game, game.host)) if game.host else _("no host"),
         _("ended") if game.ended else free,

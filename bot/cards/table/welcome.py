@@ -4,6 +4,7 @@ from bot.cards import buttons
 from bot.cards.help.topics import how_a_roll_goes
 from bot.cards.live import LiveCardOf
 from bot.cards.table.card import claim_menu, name_and_roles, organiser_in_words
+from bot.cards.table.companions import dismiss_button, invite_button
 from bot.ui.card import Card, controls, line, lines, paragraphs, row, when
 from bot.ui.markup import escape, small
 from rules.model import limits
@@ -49,6 +50,7 @@ class WelcomeCard(LiveCardOf[Game]):
                 claim_menu(game),
                 row(when(game.has_free_seat, buttons.join()), buttons.ready_made()),
                 row(buttons.create(), buttons.how_to_play()),
+                row(invite_button(game), dismiss_button(game)),
             ),
         )
 
