@@ -22,6 +22,15 @@ class Home(NamedTuple):
         """That of the game which keeps the organisers' villains. No real channel is negative."""
         return cls(server, -server)
 
+    @classmethod
+    def outside_servers(cls, channel: int) -> "Home":
+        """Each direct or group message counts as a server of its own, with a negative id."""
+        return cls(-channel, channel)
+
+    @property
+    def is_in_a_server(self) -> bool:
+        return self.server >= 0
+
     @property
     def is_lobby(self) -> bool:
         return self.channel < 0

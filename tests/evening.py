@@ -380,6 +380,19 @@ class Person:
         raise AssertionError(f"no message has {wanted}")
 
 
+class InPrivate:
+    """simcord's user in their direct messages, with a member's way of using a command."""
+
+    def __init__(self, user):
+        self._user = user
+
+    def __getattr__(self, name):
+        return getattr(self._user, name)
+
+    def slash(self, _channel, name, /, **options):
+        return self._user.slash(name, **options)
+
+
 class Simulation(simcord.Env):
     async def _settle_internal(self, *, idle=None, **options):
         """simcord looks every 50 ms whether the bot is idle, and its actors have no setting."""
@@ -395,6 +408,7 @@ class Evening:
         self.phones = defaultdict(Phone)
         self._skipped = timedelta()
         self._checked = 0
+        self._without_the_bot = []
         self.env = Simulation(self._new_bot(), settle_timeout=15)
 
     async def __aenter__(self):
@@ -427,7 +441,10 @@ class Evening:
 
     async def restart(self):
         await self.env.bot.close()
+        servers = self.env.backend.guilds  # simcord would put the bot in all of them.
+        unseen = {key: servers.pop(key) for key in self._without_the_bot}
         await self.env.restart_bot(self._new_bot())
+        servers.update(unseen)
 
     def person(self, name, *, manager=False, channel=None):
         channel = channel or self.channel
@@ -436,6 +453,12 @@ class Evening:
         roles = [server.create_role("Managers", permissions=rights)] if manager else []
         actor = server.add_member(self.env.create_user(name), roles=roles)
         self.people[name] = Person(self, actor, channel)
+        return self.people[name]
+
+    def alone(self, name):
+        """Someone in their direct messages with the bot."""
+        user = self.env.create_user(name)
+        self.people[name] = Person(self, InPrivate(user), user.dm_channel)
         return self.people[name]
 
     async def thread(self, name, *, parent=None, private=False):
@@ -478,6 +501,7 @@ class Evening:
         listeners, backend.subscribers = backend.subscribers, []
         channel = self.env.create_guild("The Wilds").create_text_channel("camp")
         backend.subscribers = listeners
+        self._without_the_bot.append(channel.guild.id)
         return channel
 
     async def delete_channel(self, channel):

@@ -7,8 +7,9 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any, ClassVar, Generic, TypeVar, final
 
+from bot.cards import buttons
 from bot.locales import in_language_of
-from bot.ui.card import Card, Tone, line
+from bot.ui.card import Button, Card, Tone, line, rows
 from bot.ui.controls import Address, digest, does
 from bot.ui.markup import small
 from rules.model.events import Entry
@@ -81,6 +82,10 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
         """What else this player may do about it now."""
         return None
 
+    def _commands(self, game: Game, player: int) -> tuple[Button | None, ...]:
+        """Buttons behind More that stand in for commands, which a player may not have."""
+        return (buttons.table(),)
+
     def closed(self, table: Table | None, history: list[Entry]) -> Card:
         """How the card is left if nobody remembers the step that closed it."""
         return closed_line(_(self.label))
@@ -136,9 +141,12 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
         return replace(card, terms=stamps, address=self, pager=does("page", self))
 
     @final
-    def more(self, table: Table, player: int) -> Card | None:
+    def more(self, table: Table, player: int, *, with_commands: bool = False) -> Card | None:
         subject = self.subject_in(table.game)
         card = None if subject is None else self._more(table, subject, player)
+        if card and with_commands:
+            commands = rows(*self._commands(table.game, player))
+            card = replace(card, controls=(*card.controls, *commands))
         return card and self.in_private(card, table.game)
 
     @final
@@ -184,6 +192,9 @@ class PrivateCardOf(LiveCardOf[Subject]):
 
     def _more(self, table: Table, subject: Subject, player: int) -> Card:
         return replace(self._draw(table, subject), pager=does("page", self))
+
+    def _commands(self, game: Game, player: int) -> tuple[Button | None, ...]:
+        return ()
 
 
 def closed_line(name: str) -> Card:

@@ -52,10 +52,17 @@ def pause_card() -> Card:
     )
 
 
-def pause_receipt(*, posted: bool) -> Card:
+def pause_receipt(*, posted: bool, lacks_the_bot: bool = False) -> Card:
     if posted:
         return Card(
             _("The table has been asked to pause. Nothing shows or records that it was you.")
+        )
+    if lacks_the_bot:
+        return Card(
+            _(
+                "Here I can only answer you, which would show your name, so **the table has not "
+                "been told**. Say it yourself, or ask a friend to."
+            )
         )
     return Card(
         _(

@@ -7,7 +7,7 @@ from bot.ui.card import Button, Card, Tone, line, lines, rows, when
 from bot.ui.controls import does
 from bot.ui.markup import escape, small
 from bot.ui.prose import ending_quotes
-from rules.model.phrases import _, joined
+from rules.model.phrases import _
 from rules.model.refusals import (
     AtDeathsDoor,
     ConflictOpen,
@@ -35,8 +35,15 @@ def answered_in_private_card() -> Card:
     return line(small(_("Answered in private.")))
 
 
-def refusal_card(refusal: Refusal, saved_form: int | None = None) -> Card:
+def refusal_card(
+    refusal: Refusal, saved_form: int | None = None, *, by_buttons: bool = False
+) -> Card:
+    """`by_buttons` is for a place where its reader may have no commands, and cards go stale."""
     hint, ways_out = _way_out(refusal)
+    if by_buttons and ways_out:
+        hint = ""
+    elif by_buttons and isinstance(refusal, OutOfDate) and not hint:
+        ways_out = (buttons.table(),)
     reopen = Button(_("Back to the form"), does("reopen", saved_form or 0), "primary")
     notes = (hint, _("What you typed is kept for a day.") if saved_form else "")
     return Card(
@@ -69,21 +76,15 @@ def apology_card(cause: str, reference: str) -> Card:
         "If it keeps happening, give the bot’s host this reference: `{reference}`",
         reference=reference,
     )
-    return Card(joined([cause, _where_to_look()]), foot=small(advice), tone=Tone.BLOOD)
+    return Card(cause, foot=small(advice), controls=rows(buttons.table()), tone=Tone.BLOOD)
 
 
 def unanswered_card(*, saved: bool) -> Card:
     if saved:
-        text = joined(
-            [_("That step is saved, but Discord did not take my answer."), _where_to_look()]
-        )
+        text = _("That step is saved, but Discord did not take my answer.")
     else:
         text = _("Discord did not take my answer. If nothing happened, try again.")
-    return Card(text, tone=Tone.ASH)
-
-
-def _where_to_look() -> str:
-    return _("`/poolaris table` shows where the game stands.")
+    return Card(text, controls=rows(when(saved, buttons.table())), tone=Tone.ASH)
 
 
 def typed_text_card(fields: Mapping[str, str]) -> Card:

@@ -87,6 +87,7 @@ class CharacterCog(Cog):
         await context.play(Ready(character=character))
 
     @command(_("Let your character leave the story alive"))
+    @on_press("ask_retire")
     async def retire(self, context: Context) -> None:
         context.dry_run(Retire())
         character = context.seated_step().character

@@ -10,6 +10,7 @@ from bot.interactions.router import on_press
 from bot.storage.journal import Topic
 from rules.actions.story import check_session
 from rules.model.phrases import _
+from rules.model.refusals import NotAllowed
 
 
 class ChronicleCog(Cog):
@@ -28,7 +29,15 @@ class ChronicleCog(Cog):
         with self.services.jobs.one_at_a_time(context.account):
             await context.reply.take_time(private=False)
             reader = partial(chronicle_cards, format, session, context.reply.room_for_a_file)
-            for card in await context.read_journal(reader, Topic.STORY):
+            cards = await context.read_journal(reader, Topic.STORY)
+            if len(cards) > context.reply.room:
+                raise NotAllowed(
+                    _(
+                        "That takes more files than I can send here. Ask for one session at a "
+                        "time, with /poolaris chronicle."
+                    )
+                )
+            for card in cards:
                 await context.reply.send_file(card, private=False)
 
 

@@ -42,6 +42,7 @@ class GalleryCog(Cog):
     @on_press("nemeses")
     async def list_page(self, context: Context, scope: Scope, number: int) -> None:
         if scope == "server":
+            context.check_is_in_a_server()
             card = gallery_card(await gallery_of(self.services, context))
         else:
             game = context.game
@@ -51,6 +52,7 @@ class GalleryCog(Cog):
 
     @command(_("Bring a villain from the server’s gallery"), name=_("The villain"))
     async def adopt(self, context: Context, name: str) -> None:
+        context.check_is_in_a_server()
         table = context.table
         check_has_nemeses(table.game)
         villain = choose(await gallery_of(self.services, context), name)
@@ -74,6 +76,7 @@ class GalleryCog(Cog):
 
     @command(_("Make this channel the server’s news of shared villains"), on=_("Or turn it off"))
     async def news(self, context: Context, on: bool) -> None:
+        context.check_is_in_a_server()
         services, server = self.services, context.home.server
         if on and not context.is_manager:
             raise NotAllowed(_("Only a manager of this channel can do that."))

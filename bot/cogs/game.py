@@ -64,6 +64,8 @@ class GameCog(Cog):
         nemeses: bool | None = None,
         language: LanguageCode | None = None,
     ) -> None:
+        if gallery:
+            context.check_is_in_a_server()
         changes = ChangeSettings(
             name=name,
             seats=seats,

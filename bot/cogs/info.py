@@ -5,10 +5,11 @@ from contextlib import suppress
 import discord
 
 from bot.cards.character.sheet import OwnSheet, sheet_card
-from bot.cards.help.card import help_card
+from bot.cards.help.card import for_those_without_the_app, help_card
 from bot.cards.help.topics import Topic
 from bot.cards.live import LiveCard
 from bot.cards.odds import MOST_DICE, odds_card
+from bot.cards.refusal import done_card
 from bot.cards.result.card import ResultCard
 from bot.cards.story.endings import GameEndCard
 from bot.cards.subjects import MOST_POSTED_AT_ONCE, card_at, open_cards
@@ -43,7 +44,9 @@ class InfoCog(Cog):
         if game is None and topic == "now":
             await self.free_seats(context)
         else:
-            await context.show_page(help_card(game, player, topic, number))
+            card = help_card(game, player, topic, number)
+            lacks_the_bot = context.reply.place.lacks_the_bot
+            await context.show_page(for_those_without_the_app(card) if lacks_the_bot else card)
 
     @on_press("free_seats")
     async def free_seats(self, context: Context, newest: int | None = None) -> None:
@@ -63,11 +66,18 @@ class InfoCog(Cog):
         table = context.table
         await context.post(GameEndCard() if table.game.ended else TableCard())
         here, links = await self._open_cards(context, table)
-        for card in reversed(here[:MOST_POSTED_AT_ONCE]):
+        # The most urgent goes last, under the thumb, of those that this reply has room for.
+        room = int(min(context.reply.room, MOST_POSTED_AT_ONCE))
+        for card in (*reversed(here[:room]), *here[room:MOST_POSTED_AT_ONCE]):
             await context.post(card)
         if links:
             await context.post(Card(_("**Open elsewhere**"), (lines(*links),)))
-        await context.note_place()
+        await context.note_place(is_new=False)
+
+    @on_press("show_rest")
+    async def show_rest(self, context: Context) -> None:
+        """Any answer is followed by what the game is owed."""
+        await context.show_page(done_card())
 
     async def _open_cards(self, context: Context, table: Table) -> tuple[list[LiveCard], list[str]]:
         """The cards to post here, and links to the others.

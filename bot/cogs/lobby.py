@@ -18,7 +18,7 @@ from rules.actions.lobby import OpenLobby, WithdrawVillain, WriteVillain
 from rules.actions.nemeses import living
 from rules.actions.step import Action
 from rules.model.lineage import lineage_of
-from rules.model.phrases import _
+from rules.model.phrases import N_, _
 from rules.model.refusals import NoGame, NotFound
 from rules.store import Home, Outcome, Table
 
@@ -79,7 +79,11 @@ async def _play(services: Services, context: Context, action: Action) -> Outcome
 
 def _check_is_organiser(services: Services, context: Context) -> None:
     if not MemberView(context.interaction, services.channels).manages_the_server:
-        raise NoGame(
-            _("There is no game in this channel yet."),
-            _("To write a villain for every table you need Manage Channels for the whole server."),
+        needed = (
+            N_("To write a villain for every table here you need Administrator.")
+            if context.reply.place.lacks_the_bot  # Discord does not tell it the server's roles.
+            else N_(
+                "To write a villain for every table you need Manage Channels for the whole server."
+            )
         )
+        raise NoGame(_("There is no game in this channel yet."), _(needed))

@@ -30,8 +30,11 @@ class PauseCog(Cog):
         context.is_anonymous = True
         check_seated_or_host(context.game, context.player)
         await context.reply.confirm_in_time(private=True)
-        stands = await self._post(context.reply.place, context.table.id)
-        await context.reply.in_private(pause_receipt(posted=stands))
+        place = context.reply.place
+        stands = await self._post(place, context.table.id)
+        await context.reply.in_private(
+            pause_receipt(posted=stands, lacks_the_bot=place.lacks_the_bot)
+        )
 
     async def _post(self, place: Place, game_id: int) -> bool:
         """Through the channel, since a reply shows who asked. Return whether a pause stands."""

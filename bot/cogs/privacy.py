@@ -13,6 +13,7 @@ from rules.model.phrases import _
 
 class PrivacyCog(Cog):
     @command(_("See, download or erase what is kept about you"))
+    @on_press("privacy")
     async def privacy(self, context: Context) -> None:
         games = await self.services.store.games_of(context.account)
         forms = await self.services.saved_forms.of(context.account)

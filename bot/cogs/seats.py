@@ -39,13 +39,14 @@ class SeatsCog(Cog):
     ) -> None:
         check_channel_is_free(context)
         await context.mentions.look_up()
+        locale = context.interaction.guild_locale or context.interaction.locale
         start = Start(
             player_name=context.player_name,
             name=name,
             rules=rules,
             pace=pace,
             session=session,
-            language=language or self.services.language_for(context.interaction.guild_locale),
+            language=language or self.services.language_for(locale),
             seat=seat,
         )
         await context.reply.confirm_in_time(private=False)
@@ -67,6 +68,7 @@ class SeatsCog(Cog):
         await context.play(Join(player_name=context.player_name), done=welcome)
 
     @command(_("Give up your seat; your character is kept"))
+    @on_press("leave")
     async def leave(self, context: Context) -> None:
         await context.play(Leave())
 

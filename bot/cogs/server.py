@@ -46,6 +46,7 @@ class ServerCog(Cog):
 
     @on_press("games")
     async def games(self, context: Context, number: int) -> None:
+        context.check_is_in_a_server()
         games = GameList(self.services, context)
         shown = await games.visible()
         pages = max(-(-len(shown) // ON_A_PAGE), 1)
@@ -60,6 +61,7 @@ class ServerCog(Cog):
 
     @command(_("Move this game, whole, to another channel"), channel=_("One with no game"))
     async def move(self, context: Context, channel: _Channel) -> None:
+        context.check_is_in_a_server()
         await self._move(context, self._view(context).chosen(channel), is_sure=False)
 
     @on_press("move_here")

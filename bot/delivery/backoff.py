@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from bot.discord_api.requests import NotPermitted, RequestFailed
+from bot.discord_api.requests import NotPermitted, NotThere, RequestFailed
 
 _LONGEST_PAUSE = timedelta(hours=1)
 _GIVEN_UP_AFTER = timedelta(days=7)
@@ -20,6 +20,8 @@ class Backoff:
 
 
 def backing_off(earlier: Backoff | None, failure: RequestFailed, now: datetime) -> Backoff:
+    if isinstance(failure, NotThere):
+        return Backoff(now, now, is_given_up=True)
     since = earlier.failing_since if earlier else now
     is_shut_out = failure.is_refusal or isinstance(failure, NotPermitted)
     pause = min(now - since, _LONGEST_PAUSE) if is_shut_out else timedelta()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from bot.cards.announcement import Post
+from bot.cards.live import LiveCard
 from bot.cards.pings import PingCard
 from bot.cards.subjects import announce
 from bot.locales import in_language_of
@@ -34,7 +35,7 @@ class Debts:
         where_played = outcome.place if home == outcome.before.home else 0
         channel = where_played or post.place or home.channel
         if isinstance(post.card, Card):
-            yield from (Owed(channel, body=_as_json(part)) for part in to_send(post.card))
+            yield from (as_owed(part, channel) for part in to_send(post.card))
             return
         pinged = [player for player in post.pinged if self._may_ping(outcome, player)]
         is_ping = isinstance(post.card, PingCard)
@@ -48,6 +49,12 @@ class Debts:
             return True
         accounts = {each: account for account, each in outcome.table.players.items()}
         return self._pings.take((accounts.get(entry.by), accounts.get(player)))
+
+
+def as_owed(card: Card | LiveCard, channel: int) -> Owed:
+    return (
+        Owed(channel, body=_as_json(card)) if isinstance(card, Card) else Owed(channel, str(card))
+    )
 
 
 def _as_json(card: Card) -> str:

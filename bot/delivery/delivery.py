@@ -9,6 +9,7 @@ from bot.cards.live import LiveCard
 from bot.cards.pings import PingCard, pinged_enough_card
 from bot.cards.refusal import done_card
 from bot.cards.subjects import announce
+from bot.cards.table.access import more_to_come_card
 from bot.delivery.debts import MOST_PINGS
 from bot.delivery.editor import Editor
 from bot.delivery.live_messages import UNKNOWN, GameMessages, LiveMessage
@@ -106,16 +107,26 @@ class Delivery:
             await self._edit_after(news, messages, reply)
 
     async def post(self, table: Table, card: Card | LiveCard, reply: Reply) -> None:
-        """Post a card that was asked for. No step owes it, so it is not tried again."""
+        """Post a card that was asked for. It is owed only if the reply has no room left."""
         channel = reply.interaction.channel_id or table.home.channel
+        parts: Sequence[Card | LiveCard] = to_send(card) if isinstance(card, Card) else [card]
         with suppress(RequestFailed):
-            if isinstance(card, Card):
-                for part in to_send(card):
+            for part in parts:
+                if reply.room <= 0:
+                    await self._outbox.owe(table, part, channel)
+                elif isinstance(part, Card):
                     await self._poster.post(table, part, channel, reply)
-            else:
-                await self._poster.post_live(table.id, card, channel, reply)
-                await self._outbox.note_posted(table, card)
-                await self._editor.edit_all(await self.cache.of(table.id), reply)
+                else:
+                    await self._poster.post_live(table.id, part, channel, reply)
+                    await self._outbox.note_posted(table, part)
+                    await self._editor.edit_all(await self.cache.of(table.id), reply)
+
+    async def note_press(self, game_id: int, origin: Origin) -> None:
+        """Before any answer: where the bot can only reply, a press is the way to an old card."""
+        reply = origin.reply
+        if origin.pressed and reply.place.is_reply_only and not reply.is_on_private_message:
+            pressed = _pressed(await self.cache.of(game_id), reply)
+            reply.must_update = not pressed or pressed.is_behind or pressed.shown == UNKNOWN
 
     async def redraw_pressed(self, game_id: int, origin: Origin, *, is_stale: bool) -> None:
         """After a refusal: update the pressed card, which the press may have shown to be stale."""
@@ -127,11 +138,17 @@ class Delivery:
         await self._editor.edit_all(messages, origin.reply)
 
     async def catch_up(self, game_id: int, origin: Origin) -> None:
-        """After any interaction: send what waits for one, and follow a card that is doubled."""
+        """After any interaction: send what waits for one, and follow an old or doubled card."""
         reply, messages = origin.reply, await self.cache.of(game_id)
         if reply.may_follow_up:
             await self._outbox.retry(game_id, reply)
-        if origin.pressed and not reply.is_on_private_message and not _pressed(messages, reply):
+        if reply.may_follow_up and reply.place.is_reply_only:
+            await self._use_last_follow_up(game_id, reply)
+        if reply.must_update and reply.may_follow_up and (pressed := _follow(messages, origin)):
+            self.cache.keep(messages)
+            await self._editor.answer_with(messages, pressed, reply)
+            await self._editor.edit_all(messages, reply)
+        elif origin.pressed and not reply.is_on_private_message and not _pressed(messages, reply):
             table = await readable_table(self._engine, game_id)
             if table and origin.pressed.is_open(table.game) and _follow(messages, origin):
                 self.cache.keep(messages)
@@ -153,6 +170,17 @@ class Delivery:
     async def look(self, game_id: int, card: LiveCard) -> Card:
         table = await readable_table(self._engine, game_id)
         return await self._looks.of_card(await self.cache.of(game_id), table, card)
+
+    async def _use_last_follow_up(self, game_id: int, reply: Reply) -> None:
+        """For the one message that is left, or else for a button that brings the rest."""
+        reply.may_use_last_follow_up = True
+        if (table := await readable_table(self._engine, game_id)) is None:
+            return
+        if (left := await self._outbox.left_for(table, reply)) and left <= reply.room:
+            await self._outbox.retry(game_id, reply)
+            left = await self._outbox.left_for(table, reply)
+        if left and not reply.is_forced_private:
+            await reply.in_private(more_to_come_card())
 
     async def _update_pressed(
         self, messages: GameMessages, origin: Origin, done: Card | None, *, is_done: bool
@@ -176,7 +204,9 @@ class Delivery:
             return await self.look(game_id, card)
         table, more = await readable_table(self._engine, game_id), None
         if table and (card.keeps_more_open or not is_done):
-            more = card.more(table, table.player_for(origin.reply.interaction.user.id))
+            reply = origin.reply
+            player = table.player_for(reply.interaction.user.id)
+            more = card.more(table, player, with_commands=reply.place.is_reply_only)
         return more or (done_card() if is_done else None)
 
     async def _post_owed(self, news: Announcement, reply: Reply | None) -> None:

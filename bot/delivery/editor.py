@@ -17,7 +17,7 @@ from bot.delivery.looks import Looks, readable_table
 from bot.discord_api.channels import Channels
 from bot.discord_api.fair_queue import Priority
 from bot.discord_api.reply import Reply
-from bot.discord_api.requests import UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, RequestFailed
+from bot.discord_api.requests import UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, NotThere, RequestFailed
 from bot.locales import in_language_of
 from bot.ui.card import Card
 from rules.engine import Clock, Engine
@@ -67,7 +67,8 @@ class Editor:
         try:
             await self._through_channel(messages, message, reply, priority)
         except RequestFailed as failure:
-            if messages.note_failure(message, failure, self._clock()):
+            is_given_up = messages.note_failure(message, failure, self._clock())
+            if is_given_up and not isinstance(failure, NotThere):
                 facts = {"card": message.card.kind}
                 log.warning("gave up on a card that cannot be edited", extra={"facts": facts})
             return False

@@ -245,7 +245,7 @@ class GameMessages:
                 message.last_look = message.last_look and replace(message.last_look, controls=())
 
     def note_failure(self, message: LiveMessage, failure: RequestFailed, now: datetime) -> bool:
-        """Return whether its edit is given up. Its next change then tries again."""
+        """Return whether its edit is given up. Its next change or press then tries again."""
         message.backoff = backing_off(message.backoff, failure, now)
         if failure.code in (UNKNOWN_CHANNEL, UNKNOWN_MESSAGE):
             self.forget(message)

@@ -15,11 +15,11 @@ from bot.cards.nemesis.news import NewsCard
 from bot.cards.subjects import card_at
 from bot.cards.table.moving import ForwardingCard
 from bot.delivery.backoff import Backoff, backing_off, is_due
-from bot.delivery.debts import card_from_json
+from bot.delivery.debts import as_owed, card_from_json
 from bot.delivery.looks import readable_table
 from bot.delivery.poster import Poster
-from bot.discord_api.reply import Reply
-from bot.discord_api.requests import UNKNOWN_CHANNEL, NotPermitted, RequestFailed
+from bot.discord_api.reply import MOST_FOLLOW_UPS, Reply
+from bot.discord_api.requests import UNKNOWN_CHANNEL, NotPermitted, NotThere, RequestFailed
 from bot.locales import in_language_of
 from bot.storage.files import StorageError
 from bot.storage.outbox import OutboxRows, Owed
@@ -29,7 +29,6 @@ from rules.store import Table
 
 log = logging.getLogger(__name__)
 
-_MOST_FOLLOW_UPS = 5
 _BAD_REQUEST = 400
 
 
@@ -67,6 +66,8 @@ class Outbox:
         owed: list[Owed] = []
         with self._waiting_after_a_fault(table.id, afresh := _Waiting(table.home.server)):
             owed = [each for each in await self._rows.of(table.id) if each.step == table.game.step]
+            if reply and len(owed) > reply.room:
+                owed.sort(key=lambda each: each.is_reminder)
             if failure := await self._send_all(table, owed, reply):
                 self._wait(table, self._waiting.get(table.id, afresh).renewed().backoff, failure)
         return owed
@@ -82,15 +83,22 @@ class Outbox:
             chosen = owed = await self._rows.of(game_id)
             if reply:
                 here = [each for each in owed if _may_carry(reply, table, each)]
-                chosen = here[: max(_MOST_FOLLOW_UPS - reply.follow_ups, 0)]
+                chosen = here[: max(MOST_FOLLOW_UPS - reply.follow_ups, 0)]
             if failure := await self._send_all(table, chosen, reply):
                 self._wait(table, waiting.backoff, failure)
             elif len(chosen) < len(owed):
                 self._waiting.setdefault(game_id, waiting)
 
-    async def owe(self, table: Table, card: LiveCard, channel: int) -> None:
-        """For a card whose message has been deleted, and which could not be posted again."""
-        await self._rows.add(table.id, table.game.step, Owed(channel, str(card)))
+    async def left_for(self, table: Table, reply: Reply) -> int:
+        """How many messages wait that this reply could carry, unless another is about to."""
+        if table.id not in self._waiting and reply.room > 1:
+            return 0
+        unclaimed = (each for each in await self._rows.of(table.id) if each.id not in self._sending)
+        return sum(_may_carry(reply, table, each) for each in unclaimed)
+
+    async def owe(self, table: Table, card: Card | LiveCard, channel: int) -> None:
+        """For a card that no step owes: its message was deleted, or a reply had no room for it."""
+        await self._rows.add(table.id, table.game.step, as_owed(card, channel))
         self._waiting.setdefault(table.id, _Waiting(table.home.server))
 
     async def note_posted(self, table: Table, card: LiveCard) -> None:
@@ -109,23 +117,29 @@ class Outbox:
 
     def _wait(self, table: Table, earlier: Backoff | None, failure: RequestFailed) -> None:
         backoff = backing_off(earlier, failure, self._clock())
-        if backoff.is_given_up:
+        if backoff.is_given_up and not isinstance(failure, NotThere):
             log.warning("messages wait for their game's next press", extra=_facts(table, failure))
         self._waiting[table.id] = _Waiting(table.home.server, backoff)
 
     async def _send_all(
         self, table: Table, owed: Sequence[Owed], reply: Reply | None
     ) -> RequestFailed | None:
-        """In order: a failure holds up the rest in its channel. Return the last failure."""
+        """In order: a failure holds up the rest in its channel. Return the last failure.
+
+        A ping that would have to wait for the next interaction is dropped.
+        """
         claimed = {each.id: each for each in owed if each.id not in self._sending}
         failures: dict[int, RequestFailed] = {}
         self._sending.update(claimed)
         try:
-            for each in (each for each in claimed.values() if each.channel not in failures):
+            for each in claimed.values():
                 try:
-                    await self._send(table, each, reply)
+                    if each.channel not in failures:
+                        await self._send(table, each, reply)
                 except RequestFailed as failure:
                     failures[each.channel] = failure
+                if each.is_reminder and isinstance(failures.get(each.channel), NotPermitted):
+                    await self._rows.remove(each)
         finally:
             self._sending.difference_update(claimed)
         return next(reversed(failures.values()), None)

@@ -39,10 +39,12 @@ class Poster:
         self, table: Table, card: Card, channel: int, reply: Reply | None, owed: Owed | None = None
     ) -> tuple[int, Token | None]:
         """Return the new message's id, and the token that posted it if one did."""
-        if reply and reply.interaction.channel_id == channel:
+        if reply and reply.interaction.channel_id == channel and not reply.is_forced_private:
             with suppress(RequestFailed):
                 message_id = await reply.send(card, private=False)
-                return message_id, Token(reply.interaction.followup, self._clock() + _TOKEN_LIFE)
+                if not reply.is_forced_private:
+                    expiry = self._clock() + _TOKEN_LIFE
+                    return message_id, Token(reply.interaction.followup, expiry)
         place = self._channels.place(table.home, channel, reply)
         priority = Priority.REMINDER if owed and owed.is_reminder else Priority.PLAY
         nonce = owed and digest((table.id, owed.step, owed.id, channel), 8)

@@ -80,6 +80,9 @@ class MemberView:
 
     @property
     def _in_the_server(self) -> discord.Permissions:
+        """The roles of a server that lacks the bot are unknown, but an administrator shows."""
+        if self._interaction.permissions.administrator:
+            return discord.Permissions.all()
         return getattr(self._interaction.user, "guild_permissions", discord.Permissions.none())
 
     def _unknown(self, channel: int) -> Access:
@@ -107,6 +110,13 @@ class MemberView:
             parent=public_parent(place),
             governing=None if governing is None or is_obfuscated(governing) else governing,
         )
+
+
+def manages_the_place(interaction: discord.Interaction) -> bool:
+    """A person manages their own direct messages with the bot. Nobody manages a group's."""
+    if interaction.guild_id is None:
+        return interaction.context.dm_channel
+    return interaction.permissions.manage_channels
 
 
 def shows_to_more(origin: Access, to: Access) -> bool:

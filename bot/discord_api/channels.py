@@ -11,9 +11,17 @@ import discord
 from bot.discord_api.components import message_fields
 from bot.discord_api.fair_queue import FairQueue, Priority
 from bot.discord_api.images import Images
-from bot.discord_api.places import Place, cached_place, place_of
+from bot.discord_api.places import Place, cached_place, home_of, place_of
 from bot.discord_api.reply import Reply
-from bot.discord_api.requests import Answer, NotPermitted, RequestFailed, Route, TimedOut, request
+from bot.discord_api.requests import (
+    Answer,
+    NotPermitted,
+    NotThere,
+    RequestFailed,
+    Route,
+    TimedOut,
+    request,
+)
 from bot.rate_limit import RateLimit
 from bot.timing import Timing
 from bot.ui.card import Card
@@ -50,7 +58,7 @@ class Channels:
     async def turn(self, place: Place, priority: Priority) -> None:
         """Wait until one request may be made in a place."""
         if place.is_reply_only:
-            raise NotPermitted
+            raise NotThere if place.lacks_the_bot else NotPermitted
         if list(self._unanswered.values()).count(place.id) >= _MOST_UNANSWERED:
             raise RequestFailed
         await self._queue.turn(place.server, priority)
@@ -101,7 +109,7 @@ class Channels:
 
         async def fetch(get: Callable[[], Awaitable[object]]) -> object:
             try:
-                await self._queue.turn(interaction.guild_id or 0, Priority.PLAY)
+                await self._queue.turn(home_of(interaction).server, Priority.PLAY)
                 return await self._request(get(), route, "", interaction.channel_id or 0)
             except RequestFailed as failure:
                 return failure

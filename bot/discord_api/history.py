@@ -24,6 +24,9 @@ def is_proxied(message: discord.Message, interaction: discord.Interaction) -> bo
 
 def check_may_read(interaction: discord.Interaction) -> None:
     """Name all that is missing at once, since different people may have to mend it."""
+    place, instead = place_of(interaction), _("Add to chronicle still keeps one post at a time.")
+    if place.lacks_the_bot:
+        raise NotAllowed(_("I can read earlier posts only in a server that has added me."), instead)
     causes = []
     if not has_message_content(interaction.client.application_flags):
         causes.append(
@@ -33,7 +36,7 @@ def check_may_read(interaction: discord.Interaction) -> None:
                 "Intent, then restart the bot."
             )
         )
-    is_shut_out = place_of(interaction).obstacle in ("not_in_server", "hidden", "no_connect")
+    is_shut_out = place.obstacle in ("hidden", "no_connect")
     if is_shut_out or not interaction.app_permissions.read_message_history:
         causes.append(
             _(
@@ -44,7 +47,7 @@ def check_may_read(interaction: discord.Interaction) -> None:
     if not interaction.permissions.read_message_history:
         causes.append(_("You need the permission Read Message History here for that."))
     if causes:
-        raise NotAllowed(*causes, _("Add to chronicle still keeps one post at a time."))
+        raise NotAllowed(*causes, instead)
 
 
 async def read_history(

@@ -26,23 +26,35 @@ class Place:
         """
         return self.obstacle not in (None, "private_thread")
 
+    @property
+    def lacks_the_bot(self) -> bool:
+        """Whether only the commands are here, so that no change of permissions would help."""
+        return self.obstacle in ("no_server", "not_in_server")
+
+
+def home_of(interaction: discord.Interaction) -> Home:
+    server, channel = interaction.guild_id, interaction.channel_id or 0
+    return Home(server, channel) if server else Home.outside_servers(channel)
+
 
 def place_of(interaction: discord.Interaction) -> Place:
     """By the interaction's own permissions, which are true even where the cache is obfuscated."""
     channel, permissions = interaction.channel, interaction.app_permissions
-    server = interaction.client.get_guild(interaction.guild_id or 0)
-    obstacle = _obstacle(permissions, channel) if server else "not_in_server"
+    home = home_of(interaction)
+    if (server := interaction.client.get_guild(home.server)) is None:
+        return _without_the_bot(home, home.channel)
+    obstacle = _obstacle(permissions, channel)
     is_closed = is_private_thread(channel) and not permissions.manage_threads
     # The gateway tells the bot only of the private threads that it is in.
-    if server and is_closed and not server.get_thread(interaction.channel_id or 0):
+    if is_closed and not server.get_thread(home.channel):
         obstacle = obstacle or "private_thread"
-    return Place(interaction.guild_id or 0, interaction.channel_id or 0, obstacle)
+    return Place(*home, obstacle)
 
 
 def cached_place(client: discord.Client, home: Home, channel: int) -> Place:
     """One of a game's places, by the gateway's cache. Raises while its server is unavailable."""
     if (server := client.get_guild(home.server)) is None:
-        return Place(home.server, channel, "not_in_server")
+        return _without_the_bot(home, channel)
     if server.unavailable or server.me is None:
         raise RequestFailed
     cached = server.get_channel_or_thread(channel)
@@ -50,6 +62,10 @@ def cached_place(client: discord.Client, home: Home, channel: int) -> Place:
     governing = governing_channel(cached) if cached else server.get_channel(home.channel)
     obstacle = _obstacle(governing.permissions_for(server.me), cached) if governing else None
     return Place(home.server, channel, obstacle)
+
+
+def _without_the_bot(home: Home, channel: int) -> Place:
+    return Place(home.server, channel, "not_in_server" if home.is_in_a_server else "no_server")
 
 
 def governing_channel(

@@ -1,6 +1,7 @@
 """The answers to one interaction. Discord wants the first within three seconds."""
 
 import asyncio
+import math
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import cached_property, partial
@@ -23,6 +24,9 @@ from bot.ui.form import Form
 from bot.ui.paging import page, to_send
 from rules.model.phrases import _
 from rules.model.refusals import NotAllowed
+
+MOST_FOLLOW_UPS = 5
+"""Discord refuses more to an app that is installed only on an account."""
 
 _EXPIRED, _ALREADY_ANSWERED = 10062, 40060
 _UPDATES = (InteractionResponseType.message_update, InteractionResponseType.deferred_message_update)
@@ -48,6 +52,12 @@ class Reply:
         self.has_spoken = False
         self.has_failed = False
         self.follow_ups = 0
+        self.may_use_last_follow_up = False
+        """Until the end it is kept for the button that brings whatever did not fit."""
+        self.is_forced_private = False
+        """Whether Discord has shown a public answer to this person alone."""
+        self.must_update = False
+        """Whether the pressed card is out of date, and only this interaction can edit it."""
         self._response = interaction.response
         self._images = images
         self._lateness = lateness
@@ -67,6 +77,14 @@ class Reply:
     @cached_property
     def place(self) -> Place:
         return place_of(self.interaction)
+
+    @property
+    def room(self) -> float:
+        """How many more new messages it can send."""
+        if not self.place.is_reply_only:
+            return math.inf
+        is_first = not self._is_answered or self._thinking_privately is not None
+        return is_first + MOST_FOLLOW_UPS - self.follow_ups - (not self.may_use_last_follow_up)
 
     @property
     def room_for_a_file(self) -> int:
@@ -144,10 +162,16 @@ class Reply:
         """Send a new message, and return its id."""
         if self._shows_a_choice:
             await self.acknowledge()
-        if card.file:
-            await self.defer(private=private)  # An upload may outlast the three seconds.
+        # An upload may outlast the three seconds, and a new message would take over `@original`.
+        if card.file or self.must_update:
+            await self.defer(private=private)
         async with self._speaking:
-            return await self._speak(self._images.send(card, partial(self._send, private)))
+            if self.room <= 0:
+                raise RequestFailed
+            sending = self._images.send(card, partial(self._send, private))
+            message_id, is_private = await self._speak(sending)
+        self.is_forced_private |= is_private and not private
+        return message_id
 
     async def update(self, card: Card) -> None:
         """Edit the message whose control was pressed."""
@@ -224,13 +248,15 @@ class Reply:
             answer = partial(self._response.edit_message, **fields)
             await self._speak(self._answer_first(answer, kind))
 
-    async def _send(self, private: bool, card: Card) -> int:
+    async def _send(self, private: bool, card: Card) -> tuple[int, bool]:
+        """Return the message's id, and whether Discord made it private."""
         fields, files = message_fields(card, self.game_id), files_of(card)
         timeout = FILE_TIMEOUT if files else self._timeout
         if not self._is_answered:
             answer = partial(self._response.send_message, ephemeral=private, **fields)
             try:
-                return (await self._answer_first(answer, card.kind)).message_id or 0
+                first = await self._answer_first(answer, card.kind)
+                return first.message_id or 0, first.is_ephemeral()
             except RequestFailed:
                 if not self._is_used_up:
                     raise
@@ -245,13 +271,19 @@ class Reply:
             original = await request(edit, Route.EDIT_ANSWER, card.kind, timeout)
             self._thinking_privately = None
             if fits:
-                return original.id
+                return original.id, original.flags.ephemeral
         self.follow_ups += 1
         sending = self.interaction.followup.send(
             files=files, ephemeral=private, wait=True, **fields
         )
-        sent: discord.WebhookMessage = await request(sending, Route.FOLLOW_UP, card.kind, timeout)
-        return sent.id
+        try:
+            sent: discord.WebhookMessage = await request(
+                sending, Route.FOLLOW_UP, card.kind, timeout
+            )
+        except RequestFailed as failure:
+            self.follow_ups -= failure.is_refusal  # Any other may have landed.
+            raise
+        return sent.id, sent.flags.ephemeral
 
     def _defer_soon(self) -> None:
         async def defer_quietly() -> None:

@@ -65,6 +65,10 @@ class NotPermitted(RequestFailed):
     """The bot knows that it may not write there, and so has not tried."""
 
 
+class NotThere(NotPermitted):
+    """The place lacks the bot, so only an interaction will ever reach it."""
+
+
 @dataclass(eq=False)
 class TimedOut(RequestFailed):
     may_still_land: Callable[[], bool]

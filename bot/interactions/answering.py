@@ -10,6 +10,7 @@ from discord import app_commands
 
 from bot.cards.character.card import portrait_refused_card
 from bot.cards.refusal import apology_card, refusal_card, typed_text_card, unanswered_card
+from bot.cards.table.access import forced_private_card
 from bot.delivery.looks import readable_table
 from bot.discord_api.reply import TooLate
 from bot.interactions.context import Context
@@ -35,6 +36,9 @@ async def answer(
 ) -> None:
     reply = context.reply
     try:
+        if table := context.table_if_any:
+            with suppress(StorageError):
+                await services.delivery.note_press(table.id, context.origin)
         while True:
             with suppress(StartOver):
                 await handle()
@@ -52,6 +56,8 @@ async def answer(
     elif (table := context.table_if_any) and not context.is_anonymous:
         with suppress(StorageError):
             await services.delivery.catch_up(table.id, context.origin)
+    if reply.is_forced_private and reply.place.is_reply_only:
+        await reply.in_private(forced_private_card())
 
 
 async def explain(services: Services, context: Context, error: Exception) -> None:
@@ -74,10 +80,10 @@ async def _refuse(services: Services, context: Context, refusal: Refusal) -> Non
         # Played before a restart, and perhaps never answered. If it was, Discord refuses this.
         await reply.in_private(refusal_card(refusal))
         return
-    saved_form = await _save_form(services, context)
+    saved_form, by_buttons = await _save_form(services, context), reply.place.is_reply_only
     if isinstance(refusal, NoGame):
         reply.game_id = 0  # The way out leads to whichever game is here now.
-    await reply.in_private(refusal_card(refusal, saved_form))
+    await reply.in_private(refusal_card(refusal, saved_form, by_buttons=by_buttons))
     if saved_form is None:
         await _hand_back_text(context)
 

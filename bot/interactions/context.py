@@ -14,7 +14,8 @@ from bot.cards.subjects import card_at
 from bot.cards.table.access import access_card
 from bot.chronicle.recall import tellables_in
 from bot.delivery.delivery import Origin
-from bot.discord_api.places import public_parent
+from bot.discord_api.access import manages_the_place
+from bot.discord_api.places import home_of, public_parent
 from bot.discord_api.reply import Reply
 from bot.discord_api.requests import Answer, RequestFailed
 from bot.interactions.companions import answers_to
@@ -44,7 +45,7 @@ from rules.model.phrases import _, spoken
 from rules.model.refusals import NoGame, NotAllowed, OutOfDate, Refusal
 from rules.model.state import Game, Moment, Result
 from rules.play import play
-from rules.store import Home, Outcome, Table
+from rules.store import Outcome, Table
 
 
 class Context:
@@ -52,7 +53,7 @@ class Context:
         self._services = services
         self.interaction = interaction
         self.account, self.player_name = interaction.user.id, interaction.user.display_name
-        self.home = Home(interaction.guild_id or 0, interaction.channel_id or 0)
+        self.home = home_of(interaction)
         self.place = self.home.channel
         self.reply = Reply(interaction, services.images, services.lateness, services.timing)
         self.typed = Typed({})
@@ -123,8 +124,8 @@ class Context:
 
     @property
     def is_in_a_lobby(self) -> bool:
-        """Whether this is a channel with no game."""
-        return isinstance(self.loaded, NoGame)
+        """Whether this is a server's channel with no game."""
+        return isinstance(self.loaded, NoGame) and self.home.is_in_a_server
 
     @property
     def game(self) -> Game:
@@ -140,7 +141,17 @@ class Context:
 
     @property
     def is_manager(self) -> bool:
-        return self.manages_from_afar or self.interaction.permissions.manage_channels
+        return self.manages_from_afar or manages_the_place(self.interaction)
+
+    def check_is_in_a_server(self) -> None:
+        if not self.home.is_in_a_server:
+            raise NotAllowed(
+                _(
+                    "Outside a server, games share no list, gallery or news, and cannot be moved. "
+                    "To take one to a server, use /poolaris game export here and /poolaris game "
+                    "import there."
+                )
+            )
 
     @property
     def thread(self) -> tuple[str, str] | None:
@@ -242,7 +253,8 @@ class Context:
 
     async def show_more(self, card: LiveCard) -> None:
         """Show this person what else they may do about a card."""
-        if (more := card.more(self.table, self.player)) is None:
+        more = card.more(self.table, self.player, with_commands=self.reply.place.is_reply_only)
+        if more is None:
             raise OutOfDate(_("That card has closed, so there is no more to do about it."))
         await self.show_page(more)
 
@@ -261,12 +273,16 @@ class Context:
             if not await self.reply.open(form, press):
                 raise NotAllowed(_("I was too slow to open that form. Please ask for it again."))
 
-    async def note_place(self) -> None:
-        """Record who can see a game's thread, and say so if the bot can only reply here."""
+    async def note_place(self, *, is_new: bool = True) -> None:
+        """Record who can see a game's thread, and say so if the bot can only reply here.
+
+        A place that lacks the bot is told once, since play there needs nothing mended.
+        """
         if parent := public_parent(self.interaction.channel):
             await self._services.store.note_parent(self.table.id, self.place, parent)
-        if obstacle := self.reply.place.obstacle:
-            await self.reply.in_private(access_card(obstacle))
+        place = self.reply.place
+        if place.obstacle and (is_new or not place.lacks_the_bot):
+            await self.reply.in_private(access_card(place.obstacle))
 
     async def keep(self, typed: Mapping[str, str]) -> int:
         """Hold on to some words while their writer is asked about them, and return their id."""

@@ -104,7 +104,8 @@ class Mentions:
         server, number = interaction.guild, int(channel_id)
         channel = server and server.get_channel_or_thread(number)
         if number == interaction.channel_id and channel is None:
-            return f"#{getattr(interaction.channel, 'name', '')}"
+            name = getattr(interaction.channel, "name", None)  # A direct message has none.
+            return f"#{name}" if name else None
         access = MemberView(interaction, self._channels).known(number)
         is_named = channel and access and access.may_view and not is_obfuscated(channel)
         return f"#{channel.name}" if channel and is_named else None

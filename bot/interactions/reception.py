@@ -10,7 +10,6 @@ from bot.interactions.answering import explain
 from bot.interactions.context import Context
 from bot.interactions.services import Services
 from bot.locales import language
-from bot.ui.card import Card
 from rules.model.phrases import _, spoken
 from rules.model.refusals import NotAllowed
 
@@ -49,14 +48,9 @@ class Reception:
         if self._closing:
             restarting = NotAllowed(_("I am restarting. Try that again in a moment."))
             await explain(self.services, context, restarting)
-        elif interaction.guild_id is None:
-            await context.reply.in_private(
-                Card(_("Poolaris is played in a server’s channel, not in private messages."))
-            )
-        else:
-            await context.load()
-            return context
-        return None
+            return None
+        await context.load()
+        return context
 
     async def close(self, patience: float) -> None:
         """Turn new interactions away, and let those in flight finish."""

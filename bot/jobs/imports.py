@@ -1,4 +1,4 @@
-"""Taking in an uploaded game, within its server's quota."""
+"""Taking in an uploaded game, within its server's quota, or outside a server its importer's."""
 
 import asyncio
 from collections import Counter
@@ -8,12 +8,12 @@ from pathlib import Path
 
 from bot.jobs.runner import Job, Jobs
 from bot.storage.eraser import Eraser
-from bot.storage.store import SqliteStore, server_bytes
+from bot.storage.store import SqliteStore, account_bytes, server_bytes
 from bot.transfer.json_stream import BadFile, unpacked_size
 from bot.transfer.spool import Spool
 from rules.actions.importing import Resume
 from rules.engine import Engine
-from rules.model.phrases import _
+from rules.model.phrases import N_, _
 from rules.store import Home, Outcome
 
 DEFAULT_QUOTA_MB = 500
@@ -39,7 +39,7 @@ class Importer:
     ) -> Outcome:
         with Spool.beside(self._database) as spool:
             await asyncio.to_thread(spool.upload.write_bytes, await upload)
-            await self._check_quota(home.server)
+            await self._check_quota(home, account)
             job = Job(
                 partial(spool.parse, game_id), lambda: _PARSING_COST * unpacked_size(spool.upload)
             )
@@ -47,7 +47,7 @@ class Importer:
             size = Counter({home.server: spool.rows.stat().st_size + len(game.model_dump_json())})
             self._arriving += size
             try:
-                await self._check_quota(home.server)
+                await self._check_quota(home, account)
                 async with self._eraser.unless_completed(game_id):
                     for piece in spool.pieces():
                         await self._store.add_history(piece)
@@ -55,15 +55,20 @@ class Importer:
             finally:
                 self._arriving -= size
 
-    async def _check_quota(self, server: int) -> None:
-        arriving = self._arriving[server]
-        stored = await self._jobs.look_up(partial(server_bytes, server=server))
-        if stored + arriving > self.quota_mb * 2**20:
-            raise BadFile(
-                _(
-                    "This server’s games would then take more than the {quota:,} MB that the bot’s "
-                    "host allows. Erase one that has ended with /poolaris game delete, or ask "
-                    "for more room.",
-                    quota=self.quota_mb,
-                )
+    async def _check_quota(self, home: Home, account: int) -> None:
+        if home.is_in_a_server:
+            stored = partial(server_bytes, home.server)
+            refusal = N_(
+                "This server’s games would then take more than the {quota:,} MB that the bot’s "
+                "host allows. Erase one that has ended with /poolaris game delete, or ask "
+                "for more room."
             )
+        else:
+            stored = partial(account_bytes, account)
+            refusal = N_(
+                "Your games outside servers would then take more than the {quota:,} MB that the "
+                "bot’s host allows. Erase one with /poolaris game delete, or ask for more room."
+            )
+        arriving = self._arriving[home.server]
+        if await self._jobs.look_up(stored) + arriving > self.quota_mb * 2**20:
+            raise BadFile(_(refusal, quota=self.quota_mb))

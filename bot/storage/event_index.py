@@ -144,10 +144,10 @@ def insert(db: sqlite3.Connection, rows: Iterable[tuple[int, Kind, int, int | st
     )
 
 
-def size_in(db: sqlite3.Connection, server: int) -> int:
+def size_of(db: sqlite3.Connection, game_id: int) -> int:
     """Roughly, in bytes. For an import of tiny events it is more than their journal takes."""
-    query = "SELECT count(*) FROM event_index WHERE game IN (SELECT id FROM games WHERE server = ?)"
-    return _BYTES_A_ROW * int(db.execute(query, (server,)).fetchone()[0])
+    query = "SELECT count(*) FROM event_index WHERE game = ?"
+    return _BYTES_A_ROW * int(db.execute(query, (game_id,)).fetchone()[0])
 
 
 def delete_up_to(db: sqlite3.Connection, game_id: int, step: int) -> None:

@@ -12,6 +12,9 @@ from bot.storage.database import Database
 SHORT_LIVED = timedelta(days=1)
 ABANDONED_GAMES_KEPT = timedelta(days=30)
 
+_STARTED_AT = "(games.id >> 22) / 1000 + 1420070400"
+"""A game's id is that of the interaction that started it, which holds the time."""
+
 
 class Retention:
     """A server that has only the bot's commands never holds the bot, and so never removes it."""
@@ -52,9 +55,15 @@ class Retention:
 
 
 def abandoned_games(now: datetime, db: sqlite3.Connection) -> list[int]:
-    """Those whose server removed the bot long ago, and that nobody has played for as long."""
+    """Those whose server removed the bot long ago, and that nobody has played for as long.
+
+    One that was started after the removal never had the bot, and stays.
+    """
     long_ago = now - ABANDONED_GAMES_KEPT
-    query = "SELECT games.id FROM games JOIN servers ON servers.id = server WHERE left_at <= ?"
+    query = (
+        "SELECT games.id FROM games JOIN servers ON servers.id = server"
+        f" WHERE left_at <= ? AND {_STARTED_AT} <= left_at"
+    )
     left = [game_id for (game_id,) in db.execute(query, (long_ago.timestamp(),))]
     return [game_id for game_id in left if not _is_played_since(long_ago, db, game_id)]
 

@@ -256,13 +256,21 @@ def _write_accounts(db: sqlite3.Connection, outcome: Outcome) -> None:
         unlink(db, game_id, outcome.forgotten)
 
 
-def server_bytes(db: sqlite3.Connection, server: int) -> int:
+def server_bytes(server: int, db: sqlite3.Connection) -> int:
     """What a server's games take in the database."""
-    total = event_index.size_in(db, server)
+    games = db.execute("SELECT id FROM games WHERE server = ?", (server,)).fetchall()
+    return sum(_bytes_of(db, game_id) for (game_id,) in games)
+
+
+def account_bytes(account: int, db: sqlite3.Connection) -> int:
+    """What a person's games outside servers take in the database."""
+    query = "SELECT id FROM games JOIN accounts ON game = id WHERE account = ? AND server < 0"
+    return sum(_bytes_of(db, game_id) for (game_id,) in db.execute(query, (account,)).fetchall())
+
+
+def _bytes_of(db: sqlite3.Connection, game_id: int) -> int:
+    total = event_index.size_of(db, game_id)
     for table in ("journal", "snapshots", "undo"):
-        query = (
-            f"SELECT total(length(CAST(body AS BLOB))) FROM {table}"
-            " WHERE game IN (SELECT id FROM games WHERE server = ?)"
-        )
-        total += int(db.execute(query, (server,)).fetchone()[0])
+        query = f"SELECT total(length(CAST(body AS BLOB))) FROM {table} WHERE game = ?"
+        total += int(db.execute(query, (game_id,)).fetchone()[0])
     return total

@@ -18,6 +18,7 @@ from bot.ui.card import Attachment
 from rules.actions.importing import without_hidden_lists
 from rules.model.base import NOBODY
 from rules.model.events import Entry
+from rules.store import Home
 
 _LINKS = (
     "FROM accounts JOIN games ON id = accounts.game JOIN snapshots USING (game)"
@@ -62,7 +63,7 @@ def _part(
         seated = game.seated(player) is not None
         character = without_hidden_lists(game.character_of(player))
     return {
-        "server": str(server),
+        "server": str(server) if Home(server, channel).is_in_a_server else None,
         # An adopted Nemesis links its author to a game that they may not be able to see.
         "channel": str(channel) if steps else None,
         "player_id": player,

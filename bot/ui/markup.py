@@ -46,4 +46,6 @@ def small(text: str) -> str:
 
 
 def link(text: str, server: int, channel: int, message: int) -> str:
-    return f"[{text}](https://discord.com/channels/{server}/{channel}/{message})"
+    """`server` is that of a game's `Home`, which is negative in a direct or group message."""
+    within = "@me" if server < 0 else server
+    return f"[{text}](https://discord.com/channels/{within}/{channel}/{message})"

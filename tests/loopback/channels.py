@@ -9,6 +9,7 @@ from tests.loopback.waiting import TIMEOUT, Changes
 EPHEMERAL, LOADING = 1 << 6, 1 << 7
 INVITE_PERMISSIONS = 274877959168
 VIEW, SEND, CONNECT, SEND_IN_THREADS = 1 << 10, 1 << 11, 1 << 20, 1 << 38
+EMBED_LINKS, ATTACH_FILES, MENTION_EVERYONE = 1 << 14, 1 << 15, 1 << 17
 EVERYONES_PERMISSIONS = INVITE_PERMISSIONS | CONNECT
 OBFUSCATED = 1 << 17
 MISSING_ACCESS, MISSING_PERMISSIONS = 50001, 50013
@@ -17,7 +18,8 @@ MISSING_ACCESS, MISSING_PERMISSIONS = 50001, 50013
 class Guild:
     """A server. While it is not `available`, the gateway names it but sends nothing more.
 
-    One that lacks the bot may still have its commands, and then sends only interactions.
+    One that lacks the bot may still have its commands, and then sends only interactions. In one
+    that lacks both, a command takes its user's own install.
     """
 
     def __init__(self, guild_id):
@@ -26,6 +28,7 @@ class Guild:
         self.threads = []
         self.available = True
         self.has_the_bot = False
+        self.has_the_commands = True
         self.system_channel = None
 
     def payload(self):
@@ -46,19 +49,24 @@ class Guild:
 class Channel:
     """A text channel, in which an overwrite denies the bot the permissions in `denied`."""
 
-    kind, needs = 0, VIEW
+    kind, needs, context = 0, VIEW, 0
 
     def __init__(self, channel_id, guild, name="table", denied=0):
         self.id = channel_id
         self.guild = guild
         self.name = name
         self.denied = denied
+        self.installer = None
         self.by_id = {}
         self.changes = Changes()
 
     @property
     def app_permissions(self):
         return 0 if self.denied & VIEW else EVERYONES_PERMISSIONS & ~self.denied
+
+    @property
+    def has_the_commands(self):
+        return bool(self.guild and self.guild.has_the_commands)
 
     @property
     def messages(self):
@@ -113,6 +121,24 @@ class VoiceChannel(Channel):
         return super().payload() | {"bitrate": 64000, "user_limit": 0}
 
 
+class DirectMessages(Channel):
+    """With the bot, or else a group's. It has no server, and takes no request of the bot's."""
+
+    def __init__(self, channel_id, *, is_a_group):
+        super().__init__(channel_id, None, "friends" if is_a_group else None)
+        self.kind, self.context = (3, 2) if is_a_group else (1, 1)
+
+    @property
+    def app_permissions(self):
+        return EMBED_LINKS | ATTACH_FILES | MENTION_EVERYONE
+
+    def refusal(self, *, to_post):
+        return MISSING_ACCESS
+
+    def payload(self):
+        return {"id": str(self.id), "type": self.kind, "name": self.name, "recipients": []}
+
+
 class Thread(Channel):
     """It has its channel's permissions. A post or a command in it ends its being `archived`."""
 
@@ -153,6 +179,8 @@ class Message:
         self.channel = channel
         self.user = user
         self.flags = (body.get("flags") or 0) & EPHEMERAL
+        if user and not (user.may_use_external_apps or channel.has_the_commands):
+            self.flags = EPHEMERAL
         self.content = ""
         self.components = []
         self.files = {}

@@ -137,7 +137,8 @@ class Gateway:
         outbox.put_nowait(json.dumps({"op": INVALID_SESSION, "d": False}))
 
     def _shard_of(self, guild):
-        return (guild.id >> 22) % self._shard_count
+        """Direct messages go to the first."""
+        return (guild.id >> 22) % self._shard_count if guild else 0
 
 
 async def _write(outbox, socket):

@@ -88,23 +88,32 @@ class Interaction:
     def _until(self, condition, timeout, what):
         return self.channel.changes.until(condition, timeout, lambda: f"{what} to {self}")
 
+    def _whereabouts(self):
+        if (guild := self.channel.guild) is None:
+            return {"user": self.user.payload()["user"]}
+        locale = self.user.discord.servers_locale
+        return {
+            "guild_id": str(guild.id),
+            "guild": {"id": str(guild.id), "locale": locale, "features": []},
+            "guild_locale": locale,
+            "member": self.user.payload(),
+        }
+
     def _payload(self, data):
-        guild_id = str(self.channel.guild.id)
         payload = {
             "id": str(self.id),
             "application_id": str(APPLICATION_ID),
             "type": self.kind,
             "token": self.token,
             "version": 1,
-            "context": 0,
+            "context": self.channel.context,
             "locale": self.user.locale,
-            "guild_locale": self.user.discord.servers_locale,
-            "authorizing_integration_owners": {"0": guild_id},
-            "guild_id": guild_id,
-            "guild": {"id": guild_id, "locale": self.user.discord.servers_locale, "features": []},
+            "authorizing_integration_owners": {"0": str(self.channel.guild.id)}
+            if self.channel.has_the_commands
+            else {"1": str(self.channel.installer)},
             "channel_id": str(self.channel.id),
             "channel": self.channel.payload(),
-            "member": self.user.payload(),
+            **self._whereabouts(),
             "app_permissions": str(self.channel.app_permissions),
             "attachment_size_limit": self.user.discord.filesize_limit,
             "data": data,

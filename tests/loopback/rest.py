@@ -32,8 +32,8 @@ _ROOM_TO_SPARE = {
 class Violation(ApiError):
     """A request that is the bot's mistake: refused, and recorded so that the test fails."""
 
-    def __init__(self, cause):
-        super().__init__(400, 50035, cause)
+    def __init__(self, cause, code=50035):
+        super().__init__(400, code, cause)
 
 
 class Rest:
@@ -180,6 +180,8 @@ class Rest:
         if original and original.loading and not original.deleted:
             # Discord fills in the placeholder, which keeps its privacy and pings nobody.
             return self._edit(original, body, files).payload()
+        if len(interaction.followups) >= 5 and not interaction.channel.has_the_commands:
+            raise Violation(f"a sixth follow-up to {interaction}", code=40094)
         message = self._create(interaction.channel, body, files, interaction.user)
         interaction.followups.append(message)
         return message.payload()

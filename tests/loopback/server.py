@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from aiohttp import web
 
-from tests.loopback.channels import Channel, Guild, Thread, VoiceChannel
+from tests.loopback.channels import Channel, DirectMessages, Guild, Thread, VoiceChannel
 from tests.loopback.faults import Faults
 from tests.loopback.gateway import Gateway
 from tests.loopback.identities import APPLICATION_ID, new_id
@@ -95,6 +95,17 @@ class Loopback:
         """A server that has installed `applications.commands` alone. No event tells of it."""
         return Guild(new_id())
 
+    def add_strange_guild(self):
+        """A server that has installed nothing."""
+        guild = Guild(new_id())
+        guild.has_the_commands = False
+        return guild
+
+    def add_direct_messages(self, *, is_a_group=False):
+        channel = DirectMessages(new_id(), is_a_group=is_a_group)
+        self.channels[channel.id] = channel
+        return channel
+
     def remove_guild(self, guild, *, outage=False):
         """The server removes the bot or, in an outage, only becomes unavailable."""
         event = {"id": str(guild.id)}
@@ -153,8 +164,8 @@ class Loopback:
         if thread.is_on_the_gateway:
             self.gateway.send(thread.guild, event, thread.payload())
 
-    def add_user(self, name, channel, *, manager=False, user_id=None, locale="en-US"):
-        user = User(self, user_id or new_id(), name, channel, manager, locale)
+    def add_user(self, name, channel, *, manager=False, user_id=None, locale="en-US", **traits):
+        user = User(self, user_id or new_id(), name, channel, manager, locale, **traits)
         self.users[user.id] = user
         return user
 

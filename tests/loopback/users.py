@@ -16,6 +16,7 @@ from tests.loopback.interactions import (
     Interaction,
 )
 
+ALL_PERMISSIONS = (1 << 53) - 1
 MANAGER_PERMISSIONS = 1 << 4 | 1 << 5 | 1 << 13  # Channels, the server and messages.
 
 
@@ -39,6 +40,9 @@ class User:
     channel: Channel = field(repr=False)
     manager: bool = False
     locale: str = "en-US"
+    has_the_app: bool = False
+    may_use_external_apps: bool = True
+    administrator: bool = False
     phone: Phone = field(default_factory=Phone, repr=False, compare=False)
 
     def at(self, channel):
@@ -100,12 +104,16 @@ class User:
 
     @property
     def permissions(self):
+        if self.administrator:
+            return str(ALL_PERMISSIONS)
         return str(EVERYONES_PERMISSIONS | (MANAGER_PERMISSIONS if self.manager else 0))
 
     def payload(self):
         return member(account(self.id, self.name), permissions=self.permissions)
 
     def _command(self, command, values, focused=None):
+        assert self.has_the_app or self.channel.has_the_commands, f"{self} has no commands here"
+        self.channel.installer = self.id
         options = [
             _option(name, value) | ({"focused": True} if name == focused else {})
             for name, value in values.items()
@@ -125,7 +133,8 @@ class User:
             if isinstance(value, User):
                 membership = value.payload()
                 resolved.setdefault("users", {})[value.id] = membership.pop("user")
-                resolved.setdefault("members", {})[value.id] = membership
+                if self.channel.guild:
+                    resolved.setdefault("members", {})[value.id] = membership
             elif isinstance(value, Channel):
                 described = value.payload() | {"permissions": self.permissions}
                 resolved.setdefault("channels", {})[value.id] = described

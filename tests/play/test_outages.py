@@ -131,9 +131,7 @@ async def test_a_reminder_whose_channel_is_gone_is_logged(evening, by_post, capl
     assert owed(evening) == []
 
 
-async def test_where_the_bot_may_not_post_it_asks_nothing_and_waits_for_the_next_interaction(
-    evening,
-):
+async def test_where_the_bot_may_not_post_it_asks_nothing_and_no_reminder_comes_late(evening):
     muted = await evening.muted_channel()
     ann, bo = evening.person("Ann", channel=muted), evening.person("Bo", channel=muted)
     warning = (await ann.run("start", pace="by-post")).messages[-1]
@@ -141,15 +139,11 @@ async def test_where_the_bot_may_not_post_it_asks_nothing_and_waits_for_the_next
     await bo.run("join")
     await ann.create("Vega")
     await ann.run("declare", want="cross")
-    await evening.wait(25 * HOUR)
-    for _ in range(2):  # The stalled roll's own reminder starts the week again.
-        await evening.wait(8 * 24 * HOUR)
-    await evening.restart()
-    assert owed(evening) == ["castcall"]
+    for hours in (13, 12, 25):
+        await evening.wait(hours * HOUR)
+        assert owed(evening) == []
 
-    assert not (await bo.run("pause")).public
-    assert (await bo.run("help")).pinged == {"Ann"}
-    assert owed(evening) == []
+    assert not (await bo.run("help")).public
     assert not evening.requests()
 
 
@@ -199,7 +193,7 @@ async def test_what_is_owed_follows_a_game_that_moves(evening, table):
     assert (scenes(evening.messages()), sorted(scenes(owed_earlier))) == ([], [0, 1])
 
 
-async def test_where_it_can_only_reply_what_is_owed_comes_five_at_a_time(evening):
+async def test_where_it_can_only_reply_what_is_owed_comes_a_few_at_a_time(evening):
     ann = evening.person("Ann", channel=await evening.commands_only_channel())
     await ann.run("start")
     await owe_scenes(evening, ann, 12)
@@ -208,20 +202,17 @@ async def test_where_it_can_only_reply_what_is_owed_comes_five_at_a_time(evening
     assert not (await ann.run("pause")).public  # A follow-up would show who asked.
     answers = [scenes((await ann.run("help")).public) for _ in range(4)]
 
-    assert answers == [[0, 1, 2, 3, 4], [5, 6, 7, 8, 9], [10, 11], []]
+    assert answers == [[0, 1, 2, 3], [4, 5, 6, 7], [8, 9, 10, 11], []]
     assert not evening.requests()
 
 
-async def test_where_it_can_only_reply_a_threads_reminder_comes_in_the_games_channel(evening):
+async def test_where_it_can_only_reply_a_threads_card_comes_in_the_games_channel(evening):
     channel = await evening.commands_only_channel()
-    ann, bo = (evening.person(name, channel=channel) for name in ("Ann", "Bo"))
-    await ann.run("start", pace="by-post")
-    for player in (ann, bo):
-        await player.create(f"Sir {player.actor.name}")
-    await ann.at(await evening.thread("The ford", parent=channel)).run("declare", want="cross")
-    await evening.wait(13 * HOUR)
+    ann = evening.person("Ann", channel=channel)
+    await ann.run("start")
+    await owe_scenes(evening, ann.at(await evening.thread("The ford", parent=channel)), 1)
 
-    assert (await ann.run("help")).pinged == {"Bo"}
+    assert scenes((await ann.run("help")).public) == [0]
 
 
 async def test_the_chores_go_on_when_the_clock_steps_back(evening, table):

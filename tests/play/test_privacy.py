@@ -195,7 +195,7 @@ async def test_a_game_that_is_played_on_without_the_bot_lasts_thirty_days_from_i
 
 async def test_a_server_that_has_only_the_commands_keeps_its_games(evening):
     ann = evening.person("Ann", channel=await evening.commands_only_channel())
-    assert "my commands, but not me" in (await ann.run("start")).text
+    assert "not in this server" in (await ann.run("start")).text
     await ann.create("Vega")
     for _ in range(2):
         assert await after_days(evening, 31) == 1

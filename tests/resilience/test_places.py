@@ -17,7 +17,7 @@ def shut_places(discord):
     """Each by the words with which `start` says what is in the way."""
     hidden = discord.add_channel(denied=VIEW)
     return [
-        ("my commands, but not me", discord.add_channel(discord.add_commands_only_guild())),
+        ("not in this server", discord.add_channel(discord.add_commands_only_guild())),
         ("add me with View Channel", hidden),
         ("add me with View Channel", discord.add_thread(hidden)),
         ("give me Send Messages", discord.add_channel(denied=SEND)),
@@ -30,7 +30,10 @@ async def test_where_it_can_only_reply_it_says_why_and_a_conflict_is_played(disc
     for remedy, channel in shut_places(discord):
         ann, bo = (discord.add_user(name, channel) for name in ("Ann", "Bo"))
         started = ann.run("start")
-        for told in (await started.followup(), await ann.run("table").followup()):
+        notices = [await started.followup()]
+        if channel.guild.has_the_bot:
+            notices.append(await ann.run("table").followup())
+        for told in notices:
             assert (told.ephemeral, remedy in told.text) == (True, True), told
         for player in (ann, bo):
             form = await player.run("character create")

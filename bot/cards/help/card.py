@@ -10,6 +10,7 @@ from bot.cards.nemesis.calling import is_low_on_dice, low_on_dice
 from bot.cards.scene.up_next import next_scene_line, scene_line
 from bot.ui.card import Button, Card, Menu, Option, controls, lines, menu, paragraphs, row
 from bot.ui.controls import does
+from bot.ui.markup import small
 from bot.ui.paging import page_line, turning, within
 from rules.model import limits
 from rules.model.base import find
@@ -34,6 +35,13 @@ def help_card(game: Game | None, player: int, topic: Topic, number: int = 1) -> 
             turning(does("help_page", topic), number, len(pages)), _topics(ruleset, topic)
         ),
     )
+
+
+def for_those_without_the_app(page: Card) -> Card:
+    if not any("/poolaris" in block for block in page.body):
+        return page
+    note = _("No commands? The buttons are enough to play: look behind the table’s **More**.")
+    return replace(page, foot=lines(small(note), page.foot))
 
 
 def _now(game: Game | None, ruleset: RuleSet, player: int) -> Card:

@@ -43,7 +43,7 @@ class NemesisCard(LiveCardOf[Nemesis]):
         words = elsewhere[1] if elsewhere else oath and oath.words
         is_crowded = words and len(f"{words}{nemesis.about or ''}") > limits.LINE
         return replace(
-            describe_nemesis(game, nemesis.but(about=None) if is_crowded else nemesis, elsewhere),
+            describe_nemesis(table, nemesis.but(about=None) if is_crowded else nemesis, elsewhere),
             foot=small(tip) if not words and (game.has_newcomers or not nemesis.defeat) else "",
             controls=rows(
                 when(not fighting, Button(_("Call"), does("call", nemesis.id), "primary")),
@@ -66,12 +66,17 @@ class NemesisCard(LiveCardOf[Nemesis]):
 
 
 def describe_nemesis(
-    game: Game, nemesis: Nemesis, sworn_elsewhere: tuple[Name, Narration] | None = None
+    table: Table, nemesis: Nemesis, sworn_elsewhere: tuple[Name, Narration] | None = None
 ) -> Card:
     place, calls = nemesis.encounter, nemesis.calls
+    encounter = (
+        _("In an encounter in {channel}", channel=f"<#{place}>")
+        if table.home.is_in_a_server
+        else _("In an encounter")
+    )
     standing = lines(
-        holders_line(game, nemesis),
-        None if place is None else "⚔️ " + _("In an encounter in {channel}", channel=f"<#{place}>"),
+        holders_line(table.game, nemesis),
+        None if place is None else f"⚔️ {encounter}",
         ngettext("Called once this session", "Called {count:,} times this session", calls)
         if calls
         else None,

@@ -27,7 +27,7 @@ from rules.model.base import find
 from rules.model.events import Entry, Narrated, NemesisChanged, events_in
 from rules.model.phrases import N_, _, joined, listed
 from rules.model.refusals import still_there
-from rules.model.state import Game, Nemesis
+from rules.model.state import Nemesis
 from rules.model.text import Name, Narration
 from rules.store import Table
 
@@ -59,7 +59,7 @@ def saga_card(number: int, strands: Sequence[Strand], deeds: Deeds, record: Reco
     game, past = table.game, histories(entries)
     found = still_there(find(game.nemeses, nemesis) or past.get(nemesis), NEMESIS.gone)
     history = past.get(found.id) or History(found.id, found.name, found.bonus)
-    card = _opening(game, found)
+    card = _opening(table, found)
     blocks = [
         lines(*card.body),
         _record(replace(history, record=record), is_shared=bool(elsewhere)),
@@ -98,8 +98,8 @@ def _sightings(strands: Sequence[Strand]) -> str:
     return lines(_("**In the gallery**"), *seen) if seen else ""
 
 
-def _opening(game: Game, found: History | Nemesis) -> Card:
-    name = nemesis_name(found)
+def _opening(table: Table, found: History | Nemesis) -> Card:
+    game, name = table.game, nemesis_name(found)
     if isinstance(found, History):
         template = (
             N_("Crossed off at another table, and gone from this one since session {session}.")
@@ -112,7 +112,7 @@ def _opening(game: Game, found: History | Nemesis) -> Card:
             f"### ⚰️ {name}", paragraphs(about, ending if found.crossed_off else None), tone=Tone.ASH
         )
     if game.ended:
-        return describe_nemesis(game, found)
+        return describe_nemesis(table, found)
     heading = _("{name}, as of session {session}", name=name, session=game.session)
     return Card(f"### 📜 {heading}", tone=Tone.DUSK)
 

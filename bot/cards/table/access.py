@@ -2,11 +2,12 @@
 
 from typing import Literal
 
-from bot.ui.card import Card, Tone
+from bot.ui.card import Button, Card, Tone, rows
+from bot.ui.controls import does
 from bot.ui.markup import small
 from rules.model.phrases import N_, _
 
-Obstacle = Literal["hidden", "muted", "no_connect", "private_thread", "not_in_server"]
+Obstacle = Literal["hidden", "muted", "no_connect", "private_thread", "not_in_server", "no_server"]
 
 _REMEDIES: dict[Obstacle, str] = {
     "hidden": N_(
@@ -22,8 +23,12 @@ _REMEDIES: dict[Obstacle, str] = {
         "Channel, Permissions, then give me Connect."
     ),
     "not_in_server": N_(
-        "**This server has my commands, but not me.** A moderator can add me with the invite "
-        "link from whoever runs the bot."
+        "**I am not in this server, so I can only answer you.** The buttons work for everyone "
+        "here. A moderator can add me with the invite link from whoever runs the bot."
+    ),
+    "no_server": N_(
+        "**Outside a server I can only answer you.** Friends need not install me: the buttons "
+        "work for everyone here."
     ),
     "private_thread": N_(
         "**I am not a member of this private thread.** Mention me in a message here, which adds me."
@@ -33,7 +38,28 @@ _REMEDIES: dict[Obstacle, str] = {
 
 def access_card(obstacle: Obstacle) -> Card:
     meanwhile = _(
-        "Until then you can play, but reminders wait for the next press, and I cannot send a "
-        "pause or keep older cards up to date."
+        "You can play, but I send no reminders here, and no `pause`. After 15 minutes a card "
+        "updates only when someone presses it."
     )
     return Card(_(_REMEDIES[obstacle]), foot=small(meanwhile), tone=Tone.ASH)
+
+
+def more_to_come_card() -> Card:
+    return Card(
+        _("There is more to show, but I can send only a few messages for each press here."),
+        controls=rows(Button(_("Show the rest"), does("show_rest"), "primary")),
+        tone=Tone.ASH,
+    )
+
+
+def forced_private_card() -> Card:
+    return Card(
+        _(
+            "**Discord showed that to you alone, and a table cannot play on cards that only one "
+            "person sees.** You may lack Use External Apps here, or slow mode or AutoMod may be "
+            "in the way. A moderator can change that, or add me to this server. Or play in a "
+            "group message."
+        ),
+        foot=small(_("What the table has missed comes with my next answer that all can see.")),
+        tone=Tone.BLOOD,
+    )

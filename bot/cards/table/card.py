@@ -39,6 +39,7 @@ from bot.ui.controls import Address, does
 from bot.ui.markup import countdown, escape, small
 from rules.actions.waits import live_waits_end, still_awaited
 from rules.model.attention import is_by_post
+from rules.model.base import find
 from rules.model.memory import is_owed
 from rules.model.names import title
 from rules.model.phrases import N_, _, joined, listed, ngettext
@@ -117,6 +118,7 @@ class TableCard(LiveCardOf[Game]):
             Button(_("Here"), does("here")) if is_away else Button(_("Away"), does("away")),
             when(_has_scenes(game) and not _shows_new_scene(game), buttons.next_scene(game)),
             buttons.call_nemesis(game),
+            when(game.nemeses[_NEMESES_SHOWN:], Button(_("Nemeses"), does("nemeses", "game", 1))),
             buttons.own_notes(),
             name_nemesis if player == game.gm else None,
             buttons.end_session(game) or buttons.roll_call(),
@@ -128,6 +130,18 @@ class TableCard(LiveCardOf[Game]):
             ),
             for_anyone=buttons.previously(game),
             for_the_organiser=controls(*rows(name_nemesis), mark_away),
+        )
+
+    def _commands(self, game: Game, player: int) -> tuple[Button | None, ...]:
+        character = game.character_of(player) if game.seated(player) else None
+        takes_part = find(game.players_and_host, player)
+        return (
+            buttons.table(),
+            Button(_("Chronicle"), does("chronicle")),
+            when(takes_part, Button(_("Export"), does("export"))),
+            Button(_("Privacy"), does("privacy")),
+            when(character, Button(_("Retire"), does("ask_retire"))),
+            when(takes_part, Button(_("Leave"), does("leave"))),
         )
 
     def shows_change(self, before: Game, after: Game) -> bool:
@@ -188,7 +202,7 @@ def _nemeses(table: Table) -> str:
     in_play = [n for n in ranked if n.encounter is not None or n.collection]
     at_large = [nemesis for nemesis in ranked if nemesis not in in_play]
     unlisted = len(at_large) - _NEMESES_SHOWN
-    more = _("And {number} more: `/poolaris nemesis list`", number=unlisted)
+    more = _("And {number} more", number=unlisted)
     return lines(
         *(_in_play(table, nemesis) for nemesis in in_play),
         nemeses_in_a_line(at_large[:_NEMESES_SHOWN], more if unlisted > 0 else None),

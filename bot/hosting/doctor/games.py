@@ -50,6 +50,11 @@ def _advice(game_id: int, home: Home, part: str, reached: int) -> str:
             f"Game {game_id}, which keeps the villains that the organisers of server {home.server} "
             f"wrote: its {part} cannot be read. To let them write new ones, {here}."
         )
+    if not home.is_in_a_server:
+        return (
+            f"Game {game_id}, in the direct or group message {home.channel}: its {part} cannot be "
+            f"read. To delete it, {here}."
+        )
     fault = (
         f"Game {game_id}, in server {home.server} and channel {home.channel}: its {part} cannot "
         "be read."
