@@ -25,16 +25,14 @@ async def picture(name, shown):
 
 async def first_evening(you, dice):
     await you.press("Start a game")
-    await you.sees("The next scene is")
+    await you.press("Play with companions")
     await you.press("Ready-made")
     await you.choose("Choose a knight", "Ilvane")
     await picture("knight", await you.sees("Play Ilvane"))
     await you.press("Play Ilvane")
     await you.press("Ready")
-    await you.page.wait_for_timeout(2000)  # Until the companions are still.
     await you.press("New scene")
-    await you.sees("If it could go wrong")
-    await picture("scene", await you.sees("sets it: where"))
+    await picture("scene", await you.sees("Ilvane’s scene"))
     await you.press("New conflict")
     intention = {
         "What do you want?": "lead the sledges across before dark",
@@ -47,7 +45,9 @@ async def first_evening(you, dice):
     dice.will_show(4, 1, 3, 6, 5, 2)
     await you.press("Cast")
     await picture("victory", await you.sees("Victory"))
-    await picture("nemesis", await you.sees("Every candle"))
+    for label in ("New scene", "Lend", "New scene"):
+        await you.press(label)
+    await picture("nemesis", await you.sees("appears."))
 
 
 async def main():

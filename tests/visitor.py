@@ -1,8 +1,6 @@
 """A person at the practice table, in Chromium, on a phone-sized screen.
 
-The page drops a gesture while it is drawing, and its server refuses one while a companion plays.
-So each gesture waits for the page, and a test `sees` the companions' last move before it acts.
-Arriving is a gesture too: the page reports its size once, and not again if that is refused.
+The page drops a gesture while it is drawing, so each gesture waits for it.
 """
 
 import re
@@ -48,7 +46,7 @@ async def launched(chromium):
 
 
 def timeless_table(**options):
-    """On a slow machine a reminder would fall due, and take the table from under a gesture."""
+    """On a slow machine a wait would run out, and its reminders would change the channel."""
     return practice_table(stopwatch=lambda: 0, **options)
 
 
@@ -98,10 +96,16 @@ class Visitor:
         submit = self.form.get_by_role("button", name="Submit")
         await self._acting("the form", lambda: self._click(submit))
 
-    async def say(self, text):
-        composer = self.page.locator("#channel-composer-input")
-        await composer.fill(text)
-        await self._acting(f"the post {text!r}", lambda: composer.press("Enter"))
+    async def view_as(self, guest):
+        viewers = self.page.get_by_label("Viewing as")
+        await self._acting(f"viewing as {guest}", lambda: viewers.select_option(label=guest))
+
+    async def take_a_knight_with_companions(self, knight):
+        await self.press("Play with companions")
+        await self.press("Ready-made")
+        await self.choose("Choose a knight", knight)
+        await self.press(f"Play {knight}")
+        await self.press("Ready")
 
     async def until_ready(self, revision=0):
         """Until the page has drawn all that it knows, at the size of the screen."""
@@ -143,7 +147,7 @@ class Visitor:
         except NothingHappened as silence:
             raise AssertionError(
                 f"The page got no answer to {what}. It showed revision {drawn} before, and now "
-                f"{await self._revision()}: if they differ, a companion played meanwhile."
+                f"{await self._revision()}."
             ) from silence
         await self._until_shown(what, await answer.value)
 

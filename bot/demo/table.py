@@ -12,26 +12,14 @@ import simcord
 from simcord.preview import Preview
 
 from bot.app import Poolaris, create_bot
-from bot.demo.companion import Companion
-from bot.demo.hands import Hands
 from bot.discord_api.emoji import pictures
 from bot.hosting.errors import HostError
-from bot.interactions.services import Services
 from bot.locales import language
-from bot.ui.card import lines
 from rules.model.dice import Dice
 from rules.model.phrases import LanguageCode, _, speaking
 
-_THINKING_SECONDS = 0.5
-
-
-def _greeting() -> str:
-    return lines(
-        _("Welcome! Nothing here reaches Discord. Wren and I will join your game."),
-        "- " + _("We veto a want with **{word}** in it.", word=_("everything")),
-        "- " + _("Avoid **{word}**, and failure is deadly.", word=_("death")),
-        "- " + _("Say **{words}**, and one of us rolls.", words=_("your turn")),
-    )
+_CLOCK_STEP = 0.5
+_IDLE_GUESTS = (2, 3)
 
 
 def run_practice_table(port: int | None, code: LanguageCode = "en", *, open_browser: bool) -> None:
@@ -66,31 +54,29 @@ async def practice_table(
             leaving.push_async_callback(bot.close)
             await env.start()
             with speaking(language(code)):
-                title, place, greeting = _("Practice table"), _("the-far-north"), _greeting()
-                people = (_("Guest"), "Sol", "Wren")
+                title, place, guest = _("Practice table"), _("the-far-north"), _("Guest")
+                greeting = _(
+                    "Welcome! Nothing here reaches Discord. Start a game, and press **Play with "
+                    "companions**. Or play for the other guests too, under **Viewing as**."
+                )
             server = env.create_guild(str(title))
             channel = server.create_text_channel(str(place))
-            you, sol, wren = (server.add_member(env.create_user(str(name))) for name in people)
-            await sol.send(channel, greeting)
+            names = (str(guest), *(f"{guest} {number}" for number in _IDLE_GUESTS))
+            you, *others = (server.add_member(env.create_user(name)) for name in names)
+            await others[0].send(channel, greeting)
             await you.slash(channel, "poolaris help")
             page = await leaving.enter_async_context(
                 env.preview(
                     channel,
-                    viewers=[you, sol, wren],
+                    viewers=[you, *others],
                     layout="channel",
                     port=port,
                     assets=dice_pictures(bot),
                 )
             )
-            companions = [
-                Companion(Hands(env, bot.services, actor, channel), leads=actor is sol)
-                for actor in (sol, wren)
-            ]
-            company = asyncio.create_task(
-                _keep_company(env, bot.services, page, companions, stopwatch)
-            )
-            leaving.push_async_callback(asyncio.wait, [company])
-            leaving.callback(company.cancel)
+            clock = asyncio.create_task(_keep_time(env, stopwatch))
+            leaving.push_async_callback(asyncio.wait, [clock])
+            leaving.callback(clock.cancel)
             yield page
 
 
@@ -103,29 +89,10 @@ def dice_pictures(bot: Poolaris) -> dict[str, tuple[str, bytes]]:
     }
 
 
-async def _keep_company(
-    env: simcord.Env,
-    services: Services,
-    page: Preview,
-    companions: list[Companion],
-    stopwatch: Callable[[], float],
-) -> None:
-    """Wakes the simulation only when there is something to do.
-
-    The page loses a click that comes while the simulation is busy or has just been refreshed.
-    """
-    clock_set, changed = stopwatch(), False
+async def _keep_time(env: simcord.Env, stopwatch: Callable[[], float]) -> None:
+    """The bot runs only on the visitor's clicks, since the page loses one while it is busy."""
+    clock_set = stopwatch()
     while True:
-        await asyncio.sleep(_THINKING_SECONDS)
+        await asyncio.sleep(_CLOCK_STEP)
         before, clock_set = clock_set, stopwatch()
         env.backend.advance_clock(clock_set - before)
-        with suppress(simcord.SetupError):  # The person is acting, so try again in a moment.
-            if services.store.next_reminder_at <= env.now().timestamp():
-                requests = len(env.http_requests)
-                await env.settle()
-                changed |= len(env.http_requests) > requests
-            while any([await companion.act() for companion in companions]):
-                changed = True
-            if changed:
-                await page.refresh()
-                changed = False
