@@ -104,6 +104,9 @@ class Delivery:
                 await self._outbox.send_step(answer.table, reply)
             if reply:
                 await _answer_the_actor(reply, news.for_the_actor, done)
+            elif answers and self._outbox.waits_for_a_press(outcome.table.id):
+                for message in messages.by_id.values():
+                    message.drop_token()  # An edit might take away the button that brings the rest.
             await self._edit_after(news, messages, reply)
 
     async def post(self, table: Table, card: Card | LiveCard, reply: Reply) -> None:
@@ -113,7 +116,7 @@ class Delivery:
         with suppress(RequestFailed):
             for part in parts:
                 if reply.room <= 0:
-                    await self._outbox.owe(table, part, channel)
+                    await self._outbox.owe_next_press(table, part, channel)
                 elif isinstance(part, Card):
                     await self._poster.post(table, part, channel, reply)
                 else:

@@ -89,17 +89,25 @@ class Outbox:
             elif len(chosen) < len(owed):
                 self._waiting.setdefault(game_id, waiting)
 
-    async def left_for(self, table: Table, reply: Reply) -> int:
-        """How many messages wait that this reply could carry, unless another is about to."""
-        if table.id not in self._waiting and reply.room > 1:
-            return 0
-        unclaimed = (each for each in await self._rows.of(table.id) if each.id not in self._sending)
-        return sum(_may_carry(reply, table, each) for each in unclaimed)
+    def waits_for_a_press(self, game_id: int) -> bool:
+        waiting = self._waiting.get(game_id)
+        return bool(waiting and waiting.backoff and waiting.backoff.is_given_up)
 
-    async def owe(self, table: Table, card: Card | LiveCard, channel: int) -> None:
-        """For a card that no step owes: its message was deleted, or a reply had no room for it."""
+    async def left_for(self, table: Table, reply: Reply) -> int:
+        """How many messages wait that this reply could carry."""
+        if table.id not in self._waiting and reply.room > 1:
+            return 0  # Any rows are those of another step, whose own reply is about to send them.
+        return sum(_may_carry(reply, table, each) for each in await self._rows.of(table.id))
+
+    async def owe(self, table: Table, card: LiveCard, channel: int) -> None:
+        """For a card whose message has been deleted, and which could not be posted again."""
         await self._rows.add(table.id, table.game.step, as_owed(card, channel))
         self._waiting.setdefault(table.id, _Waiting(table.home.server))
+
+    async def owe_next_press(self, table: Table, card: Card | LiveCard, channel: int) -> None:
+        """For a card that was asked for, and that the reply had no room for."""
+        await self._rows.add(table.id, table.game.step, as_owed(card, channel))
+        self._wait(table, None, NotThere())
 
     async def note_posted(self, table: Table, card: LiveCard) -> None:
         """A live card that was posted some other way is owed no longer."""
@@ -133,13 +141,16 @@ class Outbox:
         self._sending.update(claimed)
         try:
             for each in claimed.values():
+                failure = failures.get(each.channel)
                 try:
-                    if each.channel not in failures:
+                    if failure is None:
                         await self._send(table, each, reply)
-                except RequestFailed as failure:
-                    failures[each.channel] = failure
-                if each.is_reminder and isinstance(failures.get(each.channel), NotPermitted):
+                except RequestFailed as failed:
+                    failure = failed
+                if each.is_reminder and isinstance(failure, NotPermitted):
                     await self._rows.remove(each)
+                elif failure:
+                    failures[each.channel] = failure
         finally:
             self._sending.difference_update(claimed)
         return next(reversed(failures.values()), None)

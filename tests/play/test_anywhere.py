@@ -8,7 +8,7 @@ from bot.cards.subjects import card_at
 from bot.ui.controls import Press
 from tests.evening import LEND, verb
 from tests.play.test_privacy import after_days
-from tests.play.test_random_play import take_a_turn, upset
+from tests.play.test_random_play import COMMANDS, take_a_turn, upset
 from tests.play.test_transfer import exported
 from tests.truth import check_true
 
@@ -173,6 +173,33 @@ async def test_a_dm_says_what_it_cannot_do(evening):
     assert "The buttons are enough" in (await ann.run("help", topic="data")).text
 
 
+async def test_posts_are_kept_only_one_at_a_time(evening, friends):
+    ann = friends[0]
+    post = await ann.say("The ice sang.")
+    assert (
+        "only in a server that has added me" in (await ann.use_post("Keep from here", post)).refusal
+    )
+    assert (await ann.use_post("Add to chronicle", post)).changed_a_game
+
+
+async def test_a_roll_that_a_companion_makes_by_the_clock_leaves_a_button_for_its_result(evening):
+    channel = await evening.commands_only_channel()
+    ann, bo = (evening.person(name, channel=channel) for name in ("Ann", "Bo"))
+    await ann.run("start")
+    for person in (ann, bo):
+        await person.create(f"Sir {person.actor.name}")
+    await ann.press(verb("companions"))
+    while not (await evening.table(channel)).game.conflicts:
+        await ann.press(verb("new_scene"))
+    card = next(m for m in evening.messages(channel) if m.custom_ids(LEND))
+    await ann.press(LEND, card)
+    for _ in range(3):
+        await evening.wait(60)
+    assert not (await evening.table(channel)).game.conflicts
+
+    assert "Failure" in (await bo.press(LEND, card)).text
+
+
 async def check_each_card_comes_true_when_pressed(evening, player):
     evening.recover()
     while rest := [m for m in (await player.run("help")).messages if "Show the rest" in m.buttons]:
@@ -188,11 +215,11 @@ async def check_each_card_comes_true_when_pressed(evening, player):
     check_true(table, shown, evening.env.bot.services.emoji, evening.database)
 
 
-async def play_at_random(evening, players, seed):
+async def play_at_random(evening, players, seed, commands=COMMANDS):
     """`take_a_turn` checks that a cast rolls the dice that its card showed, however old it is."""
     rng, accepted = random.Random(seed), 0
     for turn in range(1, 101):
-        answer = await take_a_turn(evening, rng.choice(players), rng)
+        answer = await take_a_turn(evening, rng.choice(players), rng, commands)
         accepted += answer.changed_a_game
         assert len(answer.result.followups) <= 5
         if turn % 25 == 0:
@@ -204,3 +231,11 @@ async def play_at_random(evening, players, seed):
 @pytest.mark.slow
 async def test_in_random_play_every_card_comes_true_when_it_is_pressed(evening, friends):
     await play_at_random(evening, friends, seed=1)
+
+
+@pytest.mark.slow
+async def test_so_it_is_with_companions_in_a_dm(evening):
+    ann = await playing_alone(evening, "Ann")
+    await ann.press(verb("companions"))
+    await play_at_random(evening, [ann], 3, [("table", {}), ("cast", {}), ("declare", {})])
+    assert evening.query("SELECT count(*) FROM journal WHERE body LIKE '%is_stock%'")[0][0] > 2

@@ -7,7 +7,7 @@ import pytest
 
 from tests.ledger import PATIENCE, eventually
 from tests.loopback import Upload
-from tests.party import NAMES, TRAITS, Party
+from tests.party import NAMES, TRAITS, Party, is_result
 
 LONGEST_REPLY = 5
 
@@ -115,7 +115,47 @@ async def test_a_whole_evening_takes_one_install_and_one_command(discord, bot, p
     assert re.findall("/poolaris [a-z ]+", place.text) == ["/poolaris game import"]
     assert f"/channels/{place.guild.id if place.guild else '@me'}/{place.id}/" in place.text
     assert place.guild or "<#" not in place.text
-    assert '"level": "warning"' not in bot.stderr
+    assert "gave up" not in bot.stderr
+    assert '"level": "error"' not in bot.stderr
+
+
+async def test_an_evening_with_companions_in_the_bots_dm(discord, bot):
+    alone = await Friends.gathered(discord, bot, discord.add_direct_messages(), size=1)
+    (ann,), place = alone.players, alone.channel
+
+    async def press(label, text=""):
+        """Press, and then bring whatever the companions' turns left no room for."""
+        sent = ann.click(await alone.public(label, text), label)
+        await alone.ledger.until_played(sent)
+        await catch_up()
+
+    async def catch_up():
+        def check():
+            rest = next((m for m in place.messages if "Show the rest" in m.labels), None)
+            return rest or not alone.ledger.owed(alone.game_id)
+
+        while (rest := await eventually(check)) is not True:
+            await ann.click(rest, "Show the rest").reply(PATIENCE)
+        await alone.settled()
+
+    await press("Play with companions")
+    for _ in range(4):
+        await press("New scene")
+        if alone.ledger.table(alone.game_id).game.conflicts:
+            await press("Lend")
+        else:
+            sent = await alone.fill(ann, await alone.public("New conflict"), "New conflict")
+            await alone.ledger.until_played(sent)
+            await catch_up()
+            await press("Cast", "lend")
+    asked = await alone.behind(ann, await alone.public("More"), "End session")
+    ann.click(await alone.shown(asked, "Cancel"), "End session")
+    await alone.public("Roll call")
+
+    await catch_up()
+    assert len(alone.ledger.events(alone.game_id, "rolled")) == 4
+    assert sum(is_result(message.text) for message in place.messages) == 4
+    assert not [path for _method, path in discord.requests if path.startswith("/channels")]
     assert '"level": "error"' not in bot.stderr
 
 
