@@ -106,7 +106,8 @@ def _answer(game: Game, me: Player, conflict: Conflict) -> Iterator[Action]:
     if is_the_doubter and not has_offered and _is_time_to_bargain(game, conflict):
         due, terms = lines.bargain(game)
         yield MakeOffer(conflict=conflict.id, terms=terms, due=due)
-    is_unmoved = is_the_doubter and game.companions[1:] and conflict.trait is None
+    is_strict = game.companions[1:] and not game.has_newcomers
+    is_unmoved = is_the_doubter and is_strict and conflict.trait is None
     yield Vote(conflict=conflict.id, choice="accept" if has_offered or is_unmoved else "lend")
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 from bot.interactions import context
+from bot.lore.deck import prompts
 from tests.evening import LEND, VETO, verb
 
 NEW_SCENE, NEW_CONFLICT, CAST = verb("new_scene"), verb("declare"), verb("cast")
@@ -102,6 +103,9 @@ async def test_three_scenes_bring_a_vote_a_bargain_and_a_nemesis(evening, face, 
     await ann.press(verb("take_offer"))
     await ann.cast(face)
     assert (await game_of(evening)).results[-1].roll.foes
+    gone, scene, conflict = (await ann.press(NEW_SCENE)).messages
+    assert ("is defeated" if face == 1 else "escapes") in gone.text
+    assert (scene.text[0], conflict.buttons[0]) == ("🎬", "Lend")
     assert evening.times_pinged(ann.person) == 0
 
 
@@ -214,6 +218,63 @@ async def test_a_person_takes_a_companions_seat_and_the_last_to_leave_takes_them
     assert (await game_of(evening)).seated((await game_of(evening)).host).name.text == "Bo"
     assert "Wren (bot) leaves" in (await bo.run("leave")).text
     assert not (await game_of(evening)).players
+
+
+async def test_dismissed_at_the_door_they_take_their_stakes(evening, ann):
+    await ann.play_a_scene(2)
+    door = await ann.person.go_to_the_door(ann.latest)
+    await dismiss(ann.person)
+    assert (await game_of(evening)).doors[0].stakes == ()
+    assert "(bot)" not in door.text
+
+
+async def test_they_do_nothing_while_the_person_is_away(evening, ann):
+    await ann.play_a_scene()
+    await ann.press(NEW_SCENE)
+    await ann.person.run("game away")
+    await evening.wait(DAY)
+    assert (await game_of(evening)).tally.rolls == 1
+    await ann.person.press(LEND)
+    assert (await game_of(evening)).tally.rolls == 2
+
+
+@pytest.mark.parametrize("pace", ["live", "by-post"])
+async def test_with_two_people_they_cast_after_the_wait_if_one_has_voted(evening, pace):
+    ann, bo = Newcomer(evening.person("Ann")), evening.person("Bo")
+    await ann.sit_down(pace=pace)
+    await bo.create("Altair")
+    for _ in range(3):
+        await ann.counted(ann.person.press(NEW_SCENE))
+    assert "appears" in "".join(message.text for message in evening.messages())
+    await ann.person.press(LEND)
+    assert (await game_of(evening)).conflicts
+    await evening.wait(2 * DAY)
+    await evening.wait(30)
+    game = await game_of(evening)
+    assert (game.tally.rolls, game.conflicts) == (1, ())
+    await evening.wait(2 * DAY)
+    assert evening.query("SELECT next_reminder FROM games") == [(None,)]
+
+
+async def test_they_speak_the_games_language(evening):
+    ann = Newcomer(evening.person("Ann"))
+    await ann.sit_down(language="de")
+    await ann.play_a_scene(2)
+    told = (await game_of(evening)).results[0].narration.text
+    assert told not in [
+        each.template.replace("{character}", "Ilvane") for each in prompts("complication")
+    ]
+
+
+async def test_another_table_can_adopt_their_villain(evening, ann):
+    for _ in range(4):
+        await ann.play_a_scene(1)
+    await ann.person.run("game settings", gallery=True)
+    name = (await game_of(evening)).nemeses[0].name.text
+    zed = evening.person("Zed", channel=await evening.new_channel("south"))
+    await zed.run("start")
+    await zed.create("Altair")
+    assert name in (await zed.run("nemesis adopt", name=name)).public[0].text
 
 
 async def test_three_people_or_a_gm_are_offered_none(evening, table):

@@ -21,6 +21,7 @@ from tests import sample_campaign
 from tests.conftest import a_table, an_evening
 from tests.evening import ACCEPT, LEND, VEGA, VETO, verb
 from tests.languages.tongues import Translated
+from tests.play.test_companions import Newcomer
 from tests.play.test_shared_villains import call
 from tests.ruler import Ruler
 from tests.visitor import PATIENCE_MS, PHONE, in_the_browsers_loop
@@ -154,6 +155,20 @@ async def test_every_help_page_fits(evening, ruler, rules):
             for _ in range(turns):
                 await ann.press(page.next_page, page)
     await check_all_fit(ann, ruler)
+
+
+@pytest.mark.tallest_in("de", "fr")
+async def test_the_cards_of_a_game_with_companions_fit(evening, ruler):
+    ann = Newcomer(evening.person("Ann"))
+    await ann.sit_down()
+    await ann.play_a_scene(2)
+    await ann.press(verb("new_scene"))
+    await check_all_fit(ann.person, ruler)
+    await ann.press(LEND)
+    await ann.press(verb("new_scene"))
+    await ann.declare()
+    await ann.person.run("help")
+    await check_all_fit(ann.person, ruler)
 
 
 @pytest.mark.parametrize("rules", ["poolaris", "pool"])

@@ -14,9 +14,11 @@ def announce_knights(news: Announcement) -> None:
     game = news.game
     if all(companion.in_play for companion in game.companions):
         card = Card(
-            head="**" + _("Riding with you") + "**",
+            head=lines(
+                "### " + _("Riding with you"),
+                _("They lend dice, set your scenes and tell your failures."),
+            ),
             body=(lines(*map(_knight, game.companions)),),
-            foot=small(_("They lend dice, set your scenes and tell your failures.")),
             controls=rows(
                 buttons.new_scene(game, game.last_id, "primary"),
                 buttons.new_conflict()._replace(style="secondary"),

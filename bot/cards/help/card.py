@@ -12,6 +12,7 @@ from bot.ui.card import Button, Card, Menu, Option, controls, lines, menu, parag
 from bot.ui.controls import does
 from bot.ui.markup import small
 from bot.ui.paging import page_line, turning, within
+from rules.actions.companions import room_for_companions
 from rules.model import limits
 from rules.model.base import find
 from rules.model.phrases import _, joined
@@ -89,6 +90,9 @@ def _what_to_do(game: Game | None, player: int) -> tuple[str, tuple[Button, ...]
     advice = joined([advice, *_scene_lines(game)], "\n")
     if is_low_on_dice(game, player):
         advice = joined([advice, low_on_dice(game.pool_of(player))], "\n")
+    if room_for_companions(game):
+        alone = _("Short of players? **Play with companions** is behind the table’s **More**.")
+        advice = joined([advice, small(alone)], "\n")
     opening = () if game.gm or not next_in_the_spotlight(game) else (buttons.next_scene(game),)
     return advice, (*opening, buttons.new_conflict(), buttons.sheet())
 

@@ -8,6 +8,7 @@ from bot.cards.names import character_name, nemesis_name
 from bot.cards.nemesis.card import NemesisCard
 from bot.cards.nemesis.crossing_off import CollectionCard, FallenCard
 from bot.cards.nemesis.moment import MomentCard
+from bot.cards.scene.card import SceneCard
 from bot.ui.markup import escape
 from rules.model import events
 from rules.model.base import find
@@ -48,6 +49,7 @@ def _changed(event: events.NemesisChanged, news: Announcement) -> None:
             )
         case "defeated" | "escaped":
             news.update(card)
+            _follow_with_the_scene(news)
         case "fell_elsewhere" | "lives_on" | "grown":
             icon, said = _FROM_ELSEWHERE[event.change]
             news.say(f"{icon} " + _(said, name=name, bonus=event.bonus))
@@ -62,6 +64,14 @@ def _changed(event: events.NemesisChanged, news: Announcement) -> None:
             )
         case "crossed_off":
             news.post(FallenCard(event.nemesis))
+
+
+def _follow_with_the_scene(news: Announcement) -> None:
+    """A companion ends an encounter as a scene opens. That card is still owed, and goes below."""
+    entry = news.outcome.entry
+    scene = news.game.scene_in(entry.thread.key if entry.thread else None)
+    if scene and news.game.is_companion(entry.by):
+        news.post(SceneCard(scene.id))
 
 
 def cards_brought_back(before: Game, after: Game) -> list[LiveCard]:

@@ -41,7 +41,7 @@ class MomentCard(LastingCard[Moment]):
         button = Button(
             _("Edit") if told and not is_stock else _("Narrate"), does("narrate", moment.id)
         )
-        is_a_turn = (is_stock or moment.change in ("called", "defeated")) and not table.game.ended
+        is_a_turn = moment.change in ("called", "defeated") and not table.game.ended
         onward = (buttons.new_conflict(), buttons.new_scene(table.game, moment.id)) * is_a_turn
         return Card(
             head=lines(undone_line(moment) if moment.is_undone else head, teller),

@@ -4,12 +4,12 @@ from bot.cards import buttons
 from bot.cards.help.topics import how_a_roll_goes
 from bot.cards.live import LiveCardOf
 from bot.cards.table.card import claim_menu, name_and_roles, organiser_in_words
-from bot.cards.table.companions import dismiss_button, invite_button
+from bot.cards.table.companions import invite_button
 from bot.ui.card import Card, controls, line, lines, paragraphs, row, when
 from bot.ui.markup import escape, small
 from rules.model import limits
 from rules.model.phrases import N_, _, duration, joined, listed
-from rules.model.rulesets import ADVISED_PLAYERS, RuleSet
+from rules.model.rulesets import RuleSet
 from rules.model.state import Game
 from rules.store import Table
 
@@ -27,13 +27,11 @@ class WelcomeCard(LiveCardOf[Game]):
             taken=game.seats_taken,
             seats=game.settings.seats,
         )
-        few = len(game.players) < ADVISED_PLAYERS and not game.ruleset.has_gm
-        advice = [
-            _("The game is meant for three to five, but fewer can play.") if few else None,
+        advice = (
             _("If you played in it before, claim your character, or your seat if you had none.")
             if game.unclaimed
-            else _("Take a ready-made knight to be rolling in a minute."),
-        ]
+            else _("Take a ready-made knight to be rolling in a minute.")
+        )
         imported = "📦 " + _("**Imported** from a file, with its characters and history.")
         return Card(
             head=lines(
@@ -45,12 +43,12 @@ class WelcomeCard(LiveCardOf[Game]):
                 None if game.imported else _setting(game.ruleset),
                 lines(seats, listed(name_and_roles(game, player) for player in game.players)),
             ),
-            foot=small(joined(advice)),
+            foot=small(advice),
             controls=controls(
                 claim_menu(game),
                 row(when(game.has_free_seat, buttons.join()), buttons.ready_made()),
                 row(buttons.create(), buttons.how_to_play()),
-                row(invite_button(game), dismiss_button(game)),
+                row(invite_button(game)),
             ),
         )
 
