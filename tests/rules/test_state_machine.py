@@ -209,9 +209,10 @@ def check_way_to_a_new_cast(game, player, now):
 
 
 def actions(base=Action):
-    """Every action that has a rule of its own."""
+    """Every action that has a rule of its own, but for a lobby's, which no table can take."""
     for action in base.__subclasses__():
-        if {"apply", "adopted"} & set(vars(action)) and action.__module__.startswith("rules."):
+        is_a_tables = action.__module__.startswith("rules.") and "lobby" not in action.__module__
+        if {"apply", "adopted"} & set(vars(action)) and is_a_tables:
             yield action
         yield from actions(action)
 
