@@ -92,7 +92,7 @@ class Looks:
             look = card.forwarded(table)
         elif table and is_left_behind and live is message:
             look = card.left_behind(table, await self.of_card(messages, table, card))
-        elif table and (is_open or isinstance(card, EndingCard)) and live and live is not message:
+        elif table and (is_open or card.is_lasting) and live and live is not message:
             look = card.moved(table, messages.link_to(live, _("This card has moved")))
         else:
             look = await self.of_card(messages, table, card, message.last_look)

@@ -8,6 +8,7 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
+from bot.cards.live import LiveCard
 from bot.cards.story.endings import EndingCard, cards_written_on
 from bot.cards.subjects import card_at
 from bot.delivery.live_messages import UNKNOWN, GameMessages, LiveMessage
@@ -73,7 +74,7 @@ class MessageCache:
             await self.put_behind(messages, card)
         return messages
 
-    async def put_behind(self, messages: GameMessages, card: EndingCard) -> None:
+    async def put_behind(self, messages: GameMessages, card: LiveCard) -> None:
         """Its message is followed again, even if it had been left as history."""
         copies = [message for message in messages.by_id.values() if message.card == card]
         with suppress(StorageError):

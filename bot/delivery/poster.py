@@ -72,7 +72,8 @@ class Poster:
             message_id, token = await self.post(table, look, channel, reply, owed)
             posted = LiveMessage(card, channel, message_id, pinged, look.fingerprint, token=token)
             message = messages.add(posted)
-            if isinstance(card, EndingCard):  # An earlier copy must not keep words that change.
+            # An earlier copy that was left as history must not keep words that change.
+            if isinstance(card, EndingCard) or (card.is_lasting and owed is None):
                 await self._cache.put_behind(messages, card)
             if owed and not token and table.game.step > owed.step:
                 message.fall_behind(shows_anything=True)  # Its nonce may have met an earlier try.

@@ -23,6 +23,7 @@ NOT_CHECKED = {
         "roll_call",
         "collection",
         "card",
+        "scope",
         "number",
         "topic",
         "address",
