@@ -73,7 +73,8 @@ async def game_of(evening, channel=None):
 
 
 async def dismiss(person):
-    return await person.press_behind(DISMISS, (await person.run("table")).public[0])
+    more = await person.more((await person.run("table")).public[0])
+    return await person.confirm(DISMISS, more, yes=verb("dismiss_companions"))
 
 
 async def test_a_lone_newcomer_rolls_a_lent_die_within_ten_presses(evening, ann):
