@@ -57,6 +57,8 @@ async def test_a_nemesis_that_comes_later_joins_only_the_latest_result(table):
     await ann.run("nemesis call", name="Hrim")
     assert ("Hrim" in earlier.text, "Defeated" in earlier.buttons) == (False, False)
     assert ("Hrim" in latest.text, "Defeated" in latest.buttons) == (True, True)
+    await ann.press("New scene", latest)
+    assert ("Hrim" in latest.text, "Defeated" in latest.buttons) == (False, False)
 
 
 async def test_it_returns_with_its_last_words_who_beat_it_and_when(table, hrim):

@@ -19,12 +19,14 @@ _NAMED: dict[Exit, str] = {"defeat": N_("Defeated: {name}"), "escape": N_("Escap
 def foes_of(game: Game, result: Result) -> list[Nemesis]:
     """Those that it faced and that have not left since.
 
-    The latest result in a place meets newcomers instead, if it faced none.
+    The latest result in a place meets newcomers instead, if it faced none and its scene is on.
     """
     if result.has_expired:
         return []
     here = [r for r in game.results if r.place == result.place and not r.has_expired]
-    is_open_to_any = not result.roll.foes and (not here or here[-1].id == result.id)
+    scene = game.scene_in(result.thread.key if result.thread else None)
+    is_latest = (not here or here[-1].id == result.id) and not (scene and scene.id > result.id)
+    is_open_to_any = is_latest and not result.roll.foes
     return [
         nemesis
         for nemesis in game.encounter_at(result.place)
