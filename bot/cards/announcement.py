@@ -19,7 +19,7 @@ class Post(NamedTuple):
     card: Card | LiveCard
     pinged: tuple[int, ...] = ()
     place: int = 0
-    """Where it goes if the step was taken nowhere. By default, the game's channel."""
+    """The channel to use if the step had none, as the clock's. 0 is the game's channel."""
 
 
 @dataclass
@@ -56,7 +56,7 @@ class Announcement:
         return next(moves for each, moves in self.outcome.entry.with_moves() if each is event)
 
     def say(self, history: Card | str) -> None:
-        """Post something that is never edited, so give it no control that could go stale."""
+        """Post a message that is never edited, so give it no control that could go stale."""
         self.posts.append(Post(line(history) if isinstance(history, str) else history))
 
     def post(self, live: LiveCard, pinged: Iterable[int] = (), place: int = 0) -> None:
@@ -72,7 +72,7 @@ class Announcement:
     def ping(
         self, players: Iterable[int], card: LiveCard, place: int = 0, *, insist: bool = False
     ) -> None:
-        """Ping them if this table pings at once. The clock's reminder is posted regardless."""
+        """Ping these players if the table pings at once. The clock's reminders always post."""
         entry, game = self.outcome.entry, self.game
         is_heard = game.is_solo and (entry.by == NOBODY or game.is_companion(entry.by))
         needed = [p for p in players if p != entry.by and not (is_heard or game.is_companion(p))]

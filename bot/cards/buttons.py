@@ -31,12 +31,12 @@ def new_conflict() -> Button:
 
 
 def new_scene(game: Game, after: int, style: Style = "secondary") -> Button | None:
-    """For a card that has seen the scenes up to the id `after`. A GM has it behind More instead."""
+    """`after` is the newest scene id that the card has seen. A GM has this behind More."""
     return when(not game.ruleset.has_gm, Button(_("New scene"), does("new_scene", after), style))
 
 
 def next_scene(game: Game) -> Button:
-    """For a card that follows every scene."""
+    """New scene for a card that is redrawn at every scene, and so has seen them all."""
     return Button(_("New scene"), does("new_scene", max((s.id for s in game.scenes), default=0)))
 
 

@@ -42,23 +42,23 @@ KINDS: "dict[str, type[LiveCard]]" = {}
 @dataclass(frozen=True)
 class LiveCardOf(Address, ABC, Generic[Subject]):
     cited: tuple[Any, ...] = field(default=(), compare=False)
-    """What was looked up for it before it is drawn: see `cites`."""
+    """The journal entries or villain news that `cites` asked for, filled in before drawing."""
 
     label: ClassVar[str]
     is_essential: ClassVar[bool] = False
-    """Whether play depends on it, so that it is posted again if it cannot be edited."""
+    """Whether play depends on the card, so that it is reposted if it cannot be edited."""
     follows_conflicts: ClassVar[bool] = False
-    """Whether a vote or a gamble can change it. Most steps are those, and draw no other card."""
+    """Whether a vote or a gamble can change the card. Those steps redraw no others."""
     is_linked_to: ClassVar[bool] = False
-    """Whether the table card may link to it."""
+    """Whether the table card may link to this one."""
     keeps_more_open: ClassVar[bool] = False
-    """Whether what is behind More is worked at, press after press."""
+    """Whether the More panel stays open and is redrawn after each press on it."""
     is_lasting: ClassVar[bool] = False
-    """Whether it stays as history once it has closed, so that `closed` needs the journal."""
+    """Whether the closed card stays as history, which `closed` draws from the journal."""
     outlasts_the_game: ClassVar[bool] = False
-    """Whether it can be open after the game has ended."""
+    """Whether the card can stay open after the game has ended."""
     reads_the_gallery: ClassVar[bool] = False
-    """Whether it may quote another table."""
+    """Whether the card may quote another table's texts."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -79,7 +79,7 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
         return Card(head, foot=small(_("This card is closed.")), tone=Tone.ASH)
 
     def _more(self, table: Table, subject: Subject, player: int) -> Card | None:
-        """What else this player may do about it now."""
+        """This player's private More panel, or None if the card has none."""
         return None
 
     def _commands(self, game: Game, player: int) -> tuple[Button | None, ...]:
@@ -87,11 +87,11 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
         return (buttons.table(),)
 
     def closed(self, table: Table | None, history: list[Entry]) -> Card:
-        """How the card is left if nobody remembers the step that closed it."""
+        """The closed card, for when the step that closed it is no longer at hand."""
         return closed_line(_(self.label))
 
     def cites(self, game: Game) -> Idea | Nemesis | Sequence[Nemesis] | None:
-        """An idea's journal entries, word of one villain or news of several, for `cited`."""
+        """What to look up for `cited`: an idea's sources, or villains' news from other tables."""
         return None
 
     def shows_change(self, before: Game, after: Game) -> bool:
@@ -99,19 +99,19 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
         return self.follows_conflicts
 
     def _awaited(self, game: Game, subject: Subject) -> Collection[int] | None:
-        """Those whom it is still worth pinging with this card, if not just anyone."""
+        """The players whom this card should still ping, or None for any."""
         return None
 
     def may_wait_until(self, game: Game) -> datetime | None:
-        """How long an edit can be put off, if it would cost a request to the channel."""
+        """The time until which an edit may be put off, if it would cost a channel request."""
         return None
 
     def moved(self, table: Table, onward: str) -> Card:
-        """How an older message of it is left. `onward` links to the one that has taken over."""
+        """What an older message of this card becomes. `onward` links to the newer one."""
         return line(small(f"{_(self.label)} · {onward}"))
 
     def left_behind(self, table: Table, look: Card) -> Card:
-        """How a message with this `look` is left in the place that its game moved from."""
+        """What a message that shows `look` becomes when its game moves to another channel."""
         return self.forwarded(table)
 
     @final
@@ -151,7 +151,7 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
 
     @final
     def in_private(self, card: Card, game: Game) -> Card:
-        """One person's menu or question about this card, whose controls carry its terms."""
+        """Bind a private menu or question to this card, so that its controls carry the terms."""
         if not self.is_open(game):
             return card
         address = Panel(self.number, self.kind)
@@ -159,7 +159,7 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
 
     @final
     def stamps(self, game: Game, verbs: Collection[str]) -> dict[str, str]:
-        """For those of these verbs that have terms, the digest that their controls carry."""
+        """The digest of the terms for each of these verbs that has any."""
         stamps: dict[str, str] = {}
         for group, shown in self.terms(game).items():
             if wanted := [verb for verb in group if verb in verbs]:
@@ -173,7 +173,7 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
 
     @final
     def last_look(self, before: Table, after: Game) -> Card | None:
-        """How the card is left, if it closes between these two moments."""
+        """The closed card, if it is open in `before` and closed in `after`."""
         subject = self.subject_in(before.game)
         if subject is None or self.is_open(after):
             return None
@@ -188,7 +188,7 @@ LiveCard = LiveCardOf[Any]
 
 
 class PrivateCardOf(LiveCardOf[Subject]):
-    """One that is never posted, only shown to whoever asks, by `more`."""
+    """A live card that is never posted. `more` shows it in private to whoever asks."""
 
     def _more(self, table: Table, subject: Subject, player: int) -> Card:
         return replace(self._draw(table, subject), pager=does("page", self))

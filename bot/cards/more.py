@@ -1,4 +1,4 @@
-"""What is behind More: in private, only what this person may do now."""
+"""The private More panel, which has only what this person may do now."""
 
 from bot.cards import buttons
 from bot.ui.card import Button, Card, Controls, controls, row, rows, when

@@ -10,7 +10,7 @@ from rules.model.state import Foe, Game, Nemesis, PoolMove
 
 
 def player_name(game: Game, player: int) -> str:
-    """Never a mention: one that does not ping may show on a phone as a bare number."""
+    """A player's name as text: a mention that does not ping may show on a phone as a number."""
     return escape(game.name_of(player))
 
 
@@ -24,7 +24,7 @@ def character_name(game: Game, player: int) -> str:
 
 
 def nemesis_name(nemesis: Named) -> str:
-    """The name that commands take, which tells erased ones apart too."""
+    """A Nemesis's name as commands take it, which also tells erased ones apart."""
     return escape(title(nemesis))
 
 
@@ -37,7 +37,7 @@ def nemeses_in_a_line(nemeses: Sequence[Nemesis], rest: str | None = None) -> st
 
 
 def pool_lines(moves: Sequence[PoolMove]) -> str:
-    """A Pool is said to stay only if it does so throughout."""
+    """A line for each Pool change. “Stays at” is said only of a Pool that never moved."""
     moved = {move.who.character for move in moves if move.before != move.after}
     shown = (m for m in moves if m.before != m.after or m.who.character not in moved)
     return lines(*map(_pool_line, shown))

@@ -21,11 +21,11 @@ from rules.store import Table
 
 BELL = "🔔"
 _LONGEST = 1500
-"""Of Discord's 2,000 characters, since the mentions are yet to come."""
+"""Characters, out of Discord's 2,000. The rest is room for the mentions."""
 
 
 class PingCard(LiveCardOf[Subject]):
-    """It is open for as long as someone is needed. Then it is deleted, or shrinks to a line."""
+    """A ping stays open while someone is needed. Then it is deleted, or shrinks to a line."""
 
     label = N_("A call")
     leads_to: ClassVar[type[LiveCard]]
@@ -52,7 +52,7 @@ class PingCard(LiveCardOf[Subject]):
 
     @abstractmethod
     def _ping(self, game: Game, subject: Subject) -> Card:
-        """Why they are called, as its head; what they would agree to, as its body."""
+        """The ping's content: the reason as its head, and what would be agreed to as its body."""
 
     def _draw(self, table: Table, subject: Subject) -> Card:
         ping = self._ping(table.game, subject)

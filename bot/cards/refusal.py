@@ -38,7 +38,7 @@ def answered_in_private_card() -> Card:
 def refusal_card(
     refusal: Refusal, saved_form: int | None = None, *, by_buttons: bool = False
 ) -> Card:
-    """`by_buttons` is for a place where its reader may have no commands, and cards go stale."""
+    """`by_buttons` offers buttons in place of commands, for where the bot can only reply."""
     hint, ways_out = _way_out(refusal)
     if by_buttons and ways_out:
         hint = ""

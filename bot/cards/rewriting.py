@@ -11,7 +11,7 @@ _LONGEST_EXAMPLE = 100
 
 
 def rewriting(field: Field, text: Text | None, game: Game, player: int) -> Field:
-    """Only its author finds it filled in, or a friend's full stop would make it the friend's."""
+    """Pre-fill the field only for the text's author: an edit makes the editor its author."""
     if not (text and text.text) or text.by in game.selves(player):
         return replace(
             field, value=as_typed(text), required=field.required and bool(as_typed(text))

@@ -39,7 +39,7 @@ from rules.model.state import Game
 from rules.store import Outcome
 
 
-@lru_cache(maxsize=64)  # It is asked for before the commit, and again after it.
+@lru_cache(maxsize=64)  # Called before the commit, and again after it.
 def announce(outcome: Outcome) -> Announcement:
     announcement = Announcement(outcome)
     if outcome.table.home != outcome.before.home:
@@ -55,7 +55,7 @@ def announce(outcome: Outcome) -> Announcement:
 
 @add_event.register
 def _pool_changed(event: events.PoolChanged, news: Announcement) -> None:
-    """It is shown with the event that caused it."""
+    """A Pool's change is shown with the event that caused it."""
 
 
 @add_event.register
@@ -92,7 +92,7 @@ def _moved(news: Announcement) -> None:
 
 
 def _point_to_more_dice(news: Announcement) -> None:
-    """When a Pool falls that low, and when its player next needs it."""
+    """Tell the actor how to get dice when their Pool falls low, or they declare with it low."""
     game, before, player = news.game, news.before, news.outcome.entry.by
     has_fallen = game.pool_of(player) < before.pool_of(player)
     has_declared = game.conflict_of(player) and not before.conflict_of(player)

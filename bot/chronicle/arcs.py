@@ -11,12 +11,12 @@ from rules.model.text import Name, Narration
 _QUOTED = 200
 
 _Step = tuple[int, Beat | Aside, Narration | None]
-"""Whose it is, what happened, and the words that go with it."""
+"""The id of a character or Nemesis, an item about it, and the words to quote."""
 
 
 @dataclass(frozen=True, slots=True)
 class Turning:
-    """One step. The first of each session carries that session."""
+    """One step of an arc or saga. Only the first in each session has `session` set."""
 
     item: Beat | Aside
     words: Narration | None

@@ -76,7 +76,7 @@ def turn(taken: Turn | None) -> str:
 
 
 def roll_line(beat: Beat) -> Phrase:
-    """Who, and what they wanted. The outcome follows it."""
+    """A roll's character and want. The outcome is set after it."""
     name, want = beat.roll.who.name, beat.roll.want
     return labelled(name, want) if is_told(want) else joined([name])
 

@@ -22,7 +22,7 @@ class Role:
 
 
 def cast_of(entries: list[Entry], present: Game | None) -> list[Role]:
-    """The living first. `present` has the last word, since an import may lack its journal."""
+    """Every character, the living first. `present` overrides the journal, which may be partial."""
     roles: dict[int, Role] = {}
     for entry in entries:
         for event in entry.events:

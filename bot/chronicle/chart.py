@@ -22,9 +22,9 @@ class Strip:
 
     name: Name
     points: tuple[Point, ...]
-    """Each is a time and a Pool."""
+    """Pairs of a time and a Pool."""
     sessions: tuple[Point, ...]
-    """Each is a time and the session that begins then."""
+    """Pairs of a time and the session that begins then."""
     ceiling: int
     died: bool
 

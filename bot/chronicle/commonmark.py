@@ -25,18 +25,18 @@ _MARKUP = re.compile(
 _EDGE_SPACE = re.compile(r"^\s|\s$")
 _RIGHT_TO_LEFT = {"R", "AL", "AN"}
 _UNSEEN = "\N{ZERO WIDTH SPACE}"
-"""CommonMark takes it for a letter, so a mark beside it always counts."""
+"""CommonMark takes a zero-width space for a letter, so a mark beside it always counts."""
 
 LINE_BREAK = "  \n"
 
 
 def escaped(text: Text | str) -> str:
-    """One line of a player's, which can neither be markup nor turn its neighbours around."""
+    """Escape one line of a player's text, and isolate its direction from its neighbours."""
     return _isolated(_EDGE_SPACE.sub(lambda space: f"&#{ord(space[0])};", _literal(str(text))))
 
 
 def as_commonmark(prose: Text) -> str:
-    """It is written again from its blocks, so nothing that was read as text is markup."""
+    """Prose rewritten from its parsed blocks, so nothing that was read as text is markup."""
     written: list[str] = []
     opened: tuple[Container, ...] = ()
     markers: dict[Container, str] = {}
@@ -60,7 +60,7 @@ def _markers(
     depth: int,
     known: dict[Container, str],
 ) -> Iterator[tuple[Container, str]]:
-    """Only another delimiter keeps a numbered list from counting on from the one before it."""
+    """Each new container's marker. Adjacent numbered lists alternate `.` and `)` to stay apart."""
     was = next((known[each] for each in before[depth : depth + 2] if each.tag == "li"), "")
     is_same_list = bool(before[depth:]) and before[depth].tag == "li"
     delimiter = ")" if was.endswith(") " if is_same_list else ". ") else "."
@@ -110,7 +110,7 @@ def _pad(inside: str, outside: str) -> str:
 
 
 def _marks(run: Run) -> tuple[str, ...]:
-    """From the inside out. CommonMark has no underline."""
+    """A run's marks, innermost first. CommonMark has no underline, so that is emphasis."""
     stars = "*" * bool(run.styles & {"em", "u"}) + "**" * ("strong" in run.styles)
     return tuple(filter(None, (stars, "~~" * ("s" in run.styles))))
 

@@ -14,7 +14,7 @@ class Epilogue:
 
 
 def epilogues(entries: list[Entry]) -> list[Epilogue]:
-    """Each character's latest, unless it is blank, in the order of their first writing."""
+    """Each character's latest epilogue unless it is blank, in the order of first writing."""
     entries = standing(entries)
     cast = {
         e.character.id: Who(player=e.player, character=e.character.id, name=e.character.name)

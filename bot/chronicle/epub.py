@@ -16,9 +16,9 @@ from bot.chronicle.parts import part_label
 from bot.chronicle.templating import Macros, template_file, templates
 
 _DOCUMENT = 100_000
-"""Characters. Reading systems are slow on a longer document."""
+"""The characters at which a document is split, as e-readers are slow on longer ones."""
 _FOR_EACH_DOCUMENT = 1000
-"""Bytes, at most: its headers in the archive, and its lines in the package and the contents."""
+"""The most bytes that a document adds in archive headers, the package and the contents."""
 _NOT_XML = re.compile("[\ufffe\uffff]")
 _SPOILER = '<a class="spoiler" epub:type="noteref" id="r{0}" href="spoilers-{1}.xhtml#s{0}">{2}</a>'
 

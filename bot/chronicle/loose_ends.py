@@ -13,7 +13,7 @@ class LooseEnd(NamedTuple):
     session: int
     step: int
     bargainer: Name | None = None
-    """The character who took it, if it is a bargain. A bargain's text is no prose."""
+    """The character who took the bargain, if it is one. A bargain's text has no markup."""
 
 
 class OpenEnds(NamedTuple):
@@ -24,7 +24,7 @@ class OpenEnds(NamedTuple):
 
 
 def loose_ends(entries: list[Entry]) -> list[LooseEnd]:
-    """Those that nobody has tied off or erased, oldest first."""
+    """The loose ends that nobody has tied off or erased, oldest first."""
     found: dict[str, LooseEnd] = {}
     for entry in entries:
         for event in entry.events:

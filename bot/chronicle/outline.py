@@ -27,7 +27,7 @@ from rules.model.text import Name, Narration
 
 @dataclass(frozen=True, slots=True)
 class Heading:
-    """Opens a scene."""
+    """The heading of a scene or a saga."""
 
     title: Phrase
 
@@ -174,7 +174,7 @@ def _entering_together(items: Iterable[StoryItem]) -> Iterator[StoryItem]:
 
 
 def _sagas(nemeses: dict[int, History], sessions: list[Session]) -> Iterator[Item]:
-    """Only of those that have done more than be named."""
+    """The sagas of the Nemeses that have done more than be named."""
     for nemesis, turnings in sagas(sessions).items():
         if turnings[1:] and nemesis in nemeses:
             yield Heading(joined([nemeses[nemesis].name]))

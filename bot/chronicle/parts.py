@@ -23,7 +23,7 @@ class Typesetter(Protocol):
 
 @dataclass
 class _Part:
-    """Its body is kept encoded, since one emoji makes a string four bytes a character."""
+    """One file of a book. Its body is UTF-8, as one emoji makes a `str` four bytes a character."""
 
     room: int
     contents: list[str] = field(default_factory=list)

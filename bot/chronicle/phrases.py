@@ -9,7 +9,7 @@ from rules.model.text import Text
 
 
 def pieces(sentence: str) -> Iterator[str | Text]:
-    """A stand-in is in our words, with a capital only if it comes first."""
+    """Split a sentence into our words (`str`) and players' (`Text`). A stand-in is ours."""
     for place, piece in enumerate(filter(None, _pieces(sentence))):
         if isinstance(piece, StandIn):
             yield piece.text if place else str(piece)
@@ -18,7 +18,7 @@ def pieces(sentence: str) -> Iterator[str | Text]:
 
 
 def written(sentence: str) -> str:
-    """As one line of plain text."""
+    """A sentence as one line of plain text."""
     return " ".join("".join(map(str, pieces(sentence))).splitlines())
 
 

@@ -19,12 +19,12 @@ _SITE = re.compile(
 
 
 def as_html(prose: object, hide: Hide) -> Markup:
-    """It is valid XHTML too. `hide` sets a spoiler."""
+    """Prose as HTML that is valid XHTML too. `hide` wraps each spoiler."""
     return Markup("").join(_pieces(blocks_of(prose), hide))
 
 
 def is_followable(address: str) -> bool:
-    """Any other address is shown as text, since one bad link makes a whole EPUB invalid."""
+    """Whether an address is safe to link, since one bad link makes a whole EPUB invalid."""
     site = _SITE.match(address)
     return site is not None and "_" not in site[0]
 

@@ -10,7 +10,7 @@ from rules.model.events import Entry
 
 
 def readable_sessions(entries: list[Entry]) -> list[Session]:
-    """Give it entries that `StandIns` has filled."""
+    """The sessions without erased texts. `entries` must have been filled by `StandIns`."""
     sessions: list[Session] = []
     for told in (replace(told, scenes=list(_scenes(told))) for told in retell(entries)):
         if sessions and is_only_the_end(told):
@@ -22,7 +22,7 @@ def readable_sessions(entries: list[Entry]) -> list[Session]:
 
 
 def is_only_the_end(session: Session) -> bool:
-    """A game that is ended between sessions ends with the last one that was played."""
+    """Whether a session holds only the game's end, which then joins the previous session."""
     kinds = [isinstance(item, Aside) and item.kind for item in session.items]
     return kinds == ["ended"] and not (session.title or session.write_ups)
 

@@ -26,7 +26,7 @@ def _recalled(beat: Beat, session: int) -> Result:
 
 
 def _moments_in(entries: list[Entry]) -> list[Moment]:
-    """One that was undone counts only while it has a telling, which its author can remove."""
+    """The moments in these entries. An undone one stays while it has a narration to remove."""
     found: dict[int, Moment] = {}
     stands = {entry.step for entry in standing(entries)}
     for entry in entries:

@@ -22,11 +22,11 @@ class Happening:
     thread: Thread | None
     at: datetime
     opening: "Happening | None" = None
-    """A scene's follows its start, whenever it was written."""
+    """A scene's opening text, which is placed after its start whenever it was written."""
 
 
 def scenes_of(happenings: list[Happening]) -> list[Scene]:
-    """What opens a session comes first and what ends it last, in whichever place it was done."""
+    """A session's scenes. Early entrances go first and closing items last, from any thread."""
     before_play = takewhile(lambda h: not isinstance(h.what, Beat | Note), happenings)
     opening, closing = _asides(before_play, ("entered",)), _asides(happenings, CLOSING)
     moved = set(map(id, opening + closing))

@@ -10,7 +10,7 @@ from rules.model.text import Name, Text
 
 Model = TypeVar("Model", bound=Frozen)
 Kind = tuple[str, str, str]
-"""What the first, the second and any later one are called."""
+"""The stand-in's template for the first, the second and any later erased name."""
 
 PLAYER: Kind = (
     N_("a former player"),
@@ -42,7 +42,7 @@ _UNNUMBERED: dict[tuple[type[Frozen], str], str] = {
 
 
 class StandIn(Name):
-    """It is capitalised by itself, as a heading is, but not where it is put into a sentence."""
+    """A replacement for an erased name. `str` capitalises it, and formatting does not."""
 
     def __str__(self) -> str:
         return self.text[:1].upper() + self.text[1:]
@@ -60,7 +60,7 @@ def title_of(game: state.Game) -> Name:
 
 
 def is_told(text: object) -> bool:
-    """Whether it is a text that holds a player's words."""
+    """Whether `text` holds a player's words, and is neither blank nor a stand-in."""
     return isinstance(text, Text) and bool(text.text) and not isinstance(text, StandIn)
 
 
@@ -76,11 +76,11 @@ class StandIns:
         self._named_by: dict[int, StandIn] = {}
 
     def filled(self, model: Model) -> Model:
-        """Most entries have nothing erased, and their JSON says so much sooner than a walk."""
+        """A copy with stand-ins. Searching the JSON skips most entries faster than a walk."""
         return self._copy(model) if '"text":""' in model.model_dump_json() else model
 
     def character(self, name: Name) -> Name:
-        """For a name that comes without its character's id: the latest by the same author."""
+        """A character's name that has no id. If erased, it is its author's latest stand-in."""
         return name if name.text else self._named_by.get(name.by) or stand_in(self._character)
 
     def _copy(self, model: Model) -> Model:
@@ -121,7 +121,7 @@ class StandIns:
 
 
 def _is_of_a_draft(model: Frozen) -> bool:
-    """The story never tells of one, so it must not use up a number."""
+    """Drafts are not in the story, so they must not use up a stand-in's number."""
     is_draft = isinstance(model, state.Character) and model.draft
     return is_draft or isinstance(model, events.DraftChanged | events.Heard)
 

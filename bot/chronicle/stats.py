@@ -49,7 +49,7 @@ class Stats:
 
 
 def stats(game: Game, entries: list[Entry]) -> Stats:
-    """Those seated come first, in seat order, then anyone else who has cast or lent a die."""
+    """Statistics for the seated in seat order, then for anyone else who cast or lent a die."""
     players = Players(game, entries)
     records = defaultdict(
         PlayerStats, {players.latest_self(p.id): PlayerStats() for p in game.players}

@@ -60,7 +60,7 @@ class _Telling:
                 self._read(entry, event, moves)
 
     def sessions(self) -> list[Session]:
-        """A post that tells a result stands there alone, even if it was added as well."""
+        """The sessions so far. A post used as a narration is not repeated as a note."""
         told = {id(self._notes[key]) for key in self._telling_posts.values() if key in self._notes}
         for number, happenings in self._happenings.items():
             self._sessions[number].scenes = scenes_of([h for h in happenings if id(h) not in told])

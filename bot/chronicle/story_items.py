@@ -86,7 +86,7 @@ class SceneStart:
 
 @dataclass(frozen=True, slots=True)
 class Scene:
-    """One with no title and nobody's is what was played in the game's own channel before any."""
+    """A scene. With no `title` or `whose`, it is the channel's play before any was opened."""
 
     title: Name | None
     items: Sequence[StoryItem]
@@ -102,7 +102,7 @@ class Session:
     scenes: Sequence[Scene] = ()
     title: Name | None = None
     write_ups: Sequence[Narration] = ()
-    """Each author's latest, unless it is blank, in the order of their first writing."""
+    """Each author's latest write-up unless it is blank, in the order of first writing."""
 
     @property
     def items(self) -> list[StoryItem]:

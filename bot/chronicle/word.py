@@ -14,7 +14,7 @@ class Sighting(NamedTuple):
 
 
 class Fall(NamedTuple):
-    """It was crossed off at another table, which has named its heirs or no longer can."""
+    """A villain's end at another table, which has named its heirs or no longer can."""
 
     game: Name | None
     """None if that game is no longer in the gallery."""
@@ -22,7 +22,7 @@ class Fall(NamedTuple):
 
 
 class Word(NamedTuple):
-    """What this table has yet to answer, and the newest oath if that was sworn elsewhere."""
+    """A villain's news that this table has yet to answer, and any newer oath from elsewhere."""
 
     nemesis: Nemesis
     defeats: tuple[tuple[Name, int], ...] = ()

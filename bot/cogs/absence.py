@@ -37,7 +37,7 @@ class AbsenceCog(Cog):
 
 
 async def mark_away(context: Context, player: int | None, agreed: str = "") -> None:
-    """Nothing is asked about oneself, or about someone who has let a wait run out."""
+    """Mark a player away. Only another who has let no wait run out needs a confirmation."""
     by, yes = context.player, Button(_("Mark away"), does("surely_away", player or 0))
     absent = [p.id for p in context.game.present if p.id == player != by and not p.lapsed]
     await _play_or_ask(context, MarkAway(player=player), absent, yes, agreed)

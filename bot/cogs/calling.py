@@ -61,7 +61,7 @@ class CallingCog(Cog):
     async def call_at(
         self, context: Context, nemesis: int, second: int, kept: int, bonus: int
     ) -> None:
-        """A second Nemesis that has a question of its own follows once that is answered."""
+        """Call at the chosen Bonus. If the second Nemesis has a question too, ask that next."""
         text = await _entrance(context, kept)
         context.dry_run(CallNemesis(nemesis=nemesis, second=second or None, place=context.place))
         word, *others = await _word_of(context, nemesis, second)

@@ -35,13 +35,13 @@ _DECLARABLE = {
     "options",
     "required",
 }
-"""Compared even where this version leaves them out, since an earlier one may have set them."""
+"""The fields to compare even if this version omits them: an earlier one may have set them."""
 _SUPERSEDED = {"dm_permission"}
-"""discord.py still sends it, but Discord goes by `contexts`."""
+"""discord.py still sends this field, but Discord goes by `contexts`."""
 
 
 class _Descriptions(app_commands.Translator):
-    """Names stay as they are, since the docs and the cards quote them."""
+    """Translates descriptions only. Names stay in English, since docs and cards quote them."""
 
     async def translate(
         self, string: app_commands.locale_str, locale: discord.Locale, context: object

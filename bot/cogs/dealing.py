@@ -12,7 +12,7 @@ shuffler = random.Random()
 
 
 async def idea_for(context: Context, game: Game, player: int) -> Idea | None:
-    """For a scene of this player's character, in the game as it is about to be."""
+    """An idea for a scene of this player's character. `game` is the state after the step."""
     who = who_plays(game, player)
     return deal(game, who, await past_for(context, who), shuffler)
 

@@ -13,7 +13,7 @@ from rules.model import limits
 from rules.model.text import Name, Narration
 
 _WRITTEN = (discord.MessageType.default, discord.MessageType.reply)
-"""Discord's own notices, such as a thread's new name, also come under a member's name."""
+"""The types that members write. Notices, such as a thread's renaming, bear their names too."""
 _MENTION = re.compile(r"<@!?([0-9]{1,20})>")
 
 
@@ -53,14 +53,14 @@ def _is_story(message: discord.Message) -> bool:
 
 
 def _is_out_of_character(text: str) -> bool:
-    """A post that goes on after its aside is part of the story."""
+    """Whether a post begins with `//`, or is wholly in `(( ))`."""
     if text.startswith("(("):
         return not any(map(str.isalnum, text.partition("))")[2]))
     return text.startswith("//")
 
 
 def _named(context: Context, message: discord.Message) -> str:
-    """A message brings the names of those it mentions, so nobody needs to be looked up."""
+    """A message's text with names for its mentions, which it brings along: no look-ups."""
     players = context.table.players
     others = {user.id: user.display_name for user in message.mentions if user.id not in players}
     text = _MENTION.sub(lambda found: others.get(int(found[1]), found[0]), message.content)

@@ -23,7 +23,7 @@ class GameList:
         self._view = MemberView(context.interaction, services.channels)
 
     async def visible(self) -> list[Listed]:
-        """With no request to Discord, so `listing` may yet hide some."""
+        """Games that may be visible, by the cache. `listing` asks Discord, and may hide some."""
         return [
             listed
             for listed in await self._all()
@@ -54,7 +54,7 @@ class GameList:
         for searched, listed in enumerate(candidates):
             table = await readable_table(self._services.engine, listed.id)
             if table and table.game.ended:
-                break  # So have all that follow.
+                break  # Ended games are listed last.
             is_open = table and table.game.has_free_seat and not await self._is_seated(listed)
             if searched == MOST_SEARCHED or (is_open and len(page) == ON_A_PAGE):
                 more = listed.id
@@ -91,7 +91,7 @@ class GameList:
             spoken.set(language(self._services.language_for(context.interaction.locale)))
 
     def _might_play(self, listed: Listed) -> bool:
-        """With no request to Discord. An archived thread is not cached, so its channel answers."""
+        """Whether the caller might play there, by the cache, which lacks archived threads."""
         if known := self._view.known(listed.channel):
             return bool(known.may_play)
         return listed.parent is not None and self._view.might_view(listed.channel, listed.parent)

@@ -76,7 +76,7 @@ class InfoCog(Cog):
 
     @on_press("show_rest")
     async def show_rest(self, context: Context) -> None:
-        """Any answer is followed by what the game is owed."""
+        """Just answer: delivery follows any answer with the messages that the game is owed."""
         await context.show_page(done_card())
 
     async def _open_cards(self, context: Context, table: Table) -> tuple[list[LiveCard], list[str]]:

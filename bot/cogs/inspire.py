@@ -41,7 +41,7 @@ class InspireCog(Cog):
 async def _prompt(
     context: Context, kind: Kind, game: Game | None, who: Who | None
 ) -> tuple[str, LooseEnd | None]:
-    """Its words, and the loose end that they quote."""
+    """A prompt's text, and the loose end that it quotes."""
     idea = draw(kind, game, who, await past_for(context, who), shuffler)
     cited = await context.look_up(look_ups.cited_by, idea=idea) if idea.step else []
     return prompt_text(game, who, idea, cited), loose_end_of(idea, cited)

@@ -65,7 +65,7 @@ class KeepingCog(Cog):
     async def _read(
         self, context: Context, first: int, last: int | None = None, mark: str = "", ticks: int = 0
     ) -> tuple[Found, list[FoundPost]]:
-        """What there is, and the posts that are the caller's by account or by a ticked name."""
+        """Read the channel. Return a summary, and the caller's posts by account or ticked name."""
         interaction = context.interaction
         clock_ahead = self.services.clock() - interaction.created_at
         context.dry_run(KeepPosts(posts=()))
@@ -89,7 +89,7 @@ class KeepingCog(Cog):
         return found._replace(proxies=listed), [post for post in posts if post.persona in own]
 
     async def _keep(self, context: Context, posts: list[FoundPost]) -> int:
-        """If another step comes between two of these, what is still due is worked out again."""
+        """Keep the posts in as many steps as it takes. Start over if another step intervenes."""
         kept = 0
         while True:
             await context.load()
@@ -102,7 +102,7 @@ class KeepingCog(Cog):
             return kept
 
     async def _play(self, context: Context, session: int | None, posts: list[FoundPost]) -> None:
-        """It has no key, which only one step could have. A repeated press finds nothing due."""
+        """Commit one batch, with no idempotency key: a repeated press finds nothing due."""
         now = self.services.clock()
         additions = tuple(
             AddPost(
@@ -134,7 +134,7 @@ async def _ask(context: Context, found: Found, posts: list[FoundPost]) -> None:
 
 
 async def _due(context: Context, posts: list[FoundPost]) -> list[_Due]:
-    """A correction made in Your notes stands, unless the post was edited after it."""
+    """The posts to add or update. A correction in Your notes stands until a later edit."""
     selves, keys = context.game.selves(context.player), [post.key for post in posts]
     kept = await context.look_up(notes.kept_posts, keys=keys)
     spent = await context.look_up(notes.told_or_removed, keys=keys, authors=selves)

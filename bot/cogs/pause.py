@@ -26,7 +26,7 @@ class PauseCog(Cog):
 
     @command(_("Ask, without your name, to change direction"))
     async def pause(self, context: Context) -> None:
-        # It is no step of the game: a step would mark its player present, and be journalled.
+        # A pause is not a step: that would mark its player present, and be journalled.
         context.is_anonymous = True
         check_seated_or_host(context.game, context.player)
         await context.reply.confirm_in_time(private=True)
@@ -37,7 +37,7 @@ class PauseCog(Cog):
         )
 
     async def _post(self, place: Place, game_id: int) -> bool:
-        """Through the channel, since a reply shows who asked. Return whether a pause stands."""
+        """Post through the channel, since a reply shows who asked. Return whether it is there."""
         if (posting := self._recent.get(place.id)) is None:
             post = self.services.channels.post(place, game_id, pause_card(), Priority.PAUSE)
             posting = self._recent[place.id] = asyncio.create_task(post)

@@ -11,7 +11,7 @@ from rules.model.state import Moment, Result
 from rules.model.text import Narration
 
 Words = Mapping[str, str]
-"""The `text`. That of an ordinary post has a `key`, and a `persona` that may be empty."""
+"""A narration's `text`. One from a post also has a `key`, and a `persona` that may be empty."""
 
 
 async def readings(context: Context) -> tuple[list[Result | Moment], Result | Moment | None]:

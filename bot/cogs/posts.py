@@ -94,10 +94,10 @@ async def _use(context: Context, post: Words, use: Use) -> None:
 
 
 async def _retell(context: Context, post: Words, number: int) -> None:
-    """The post stands in the book as this telling, so that is where its new words belong."""
+    """Update the narration that this post already is, asking first if text could be lost."""
     await context.recall(number)
     result = result_to_narrate(context.game, context.player, number)
-    if as_typed(result.narration).count("\n\n") > post["text"].count("\n\n"):  # It may hold more.
+    if as_typed(result.narration).count("\n\n") > post["text"].count("\n\n"):  # Text was added.
         await context.show_page(replace_or_add(await context.keep(post), post["text"], result))
     else:
         await tell(context, post, result)

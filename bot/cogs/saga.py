@@ -82,7 +82,7 @@ class SagaCog(Cog):
 
 
 async def show_villain(services: Services, context: Context, lineage: str, number: int = 1) -> None:
-    """A villain of the gallery, to someone who is at none of its tables."""
+    """Show a gallery villain's saga to someone who is at none of its tables."""
     listings, number = await _listings(services, context, lineage), max(number, 1)
     living = ((table, find(table.game.nemeses, there)) for table, there in listings)
     table, nemesis = still_there(next(((t, n) for t, n in living if n), None), NEMESIS.gone)

@@ -72,7 +72,7 @@ class ScenesCog(Cog):
 
 
 async def play_dealing(context: Context, action: Deals) -> None:
-    """A dry run says whose scene it will be, and the idea is dealt for them."""
+    """Play an action that deals an idea. A dry run first says whose scene it will be."""
     game, entry = context.dry_run(action)
     about = (e.scene for e in entry.events if isinstance(e, SceneOpened | SceneChanged))
     scene, idea, for_the_gm = find(game.scenes, next(about, None)), None, None

@@ -75,6 +75,6 @@ class SeatsCog(Cog):
 
 def check_channel_is_free(context: Context) -> None:
     table = context.table_if_any
-    is_other = table and table.id != context.interaction.id  # Or this is delivered a second time.
+    is_other = table and table.id != context.interaction.id  # Or this is a redelivery.
     if table and is_other and table.home == context.home and not table.game.ended:
         raise ChannelTaken

@@ -35,7 +35,7 @@ class VoteCog(Cog):
 
     @opens_form("offer")
     async def offer_form(self, context: Context, conflict: int, revision: int) -> Form:
-        """For the intention as it is now, so that a refused offer can be made again."""
+        """The form for the latest revision, so that a refused offer can be made again."""
         offer = MakeOffer(conflict=conflict, terms=context.placeholder)
         context.dry_run(offer)
         step = context.seated_step()

@@ -91,13 +91,13 @@ _ESCAPES = (
 
 
 def in_turn(game: Game, items: Sequence[Item], count: int) -> Item:
-    """Each cast of characters, and each session, begins somewhere else in the list."""
+    """The item at `count`, from an offset that differs for each cast and each session."""
     cast = [person.character.name.text for person in game.people if person.character]
     return items[(crc32(f"{game.session} {cast}".encode()) + count) % len(items)]
 
 
 def opening(game: Game, scene: Scene) -> str:
-    """With one person every other scene needs one, so an even step would use half of the list."""
+    """A scene's opening. One person needs one every other scene, so that count is halved."""
     ideas = len(game.dealt) if len(game.dealt) < limits.IDEAS else scene.id
     count = ideas if game.people[1:] else ideas // 2
     return _(in_turn(game, _OPENINGS, count), name=scene.who.name if scene.who else "")
@@ -109,7 +109,7 @@ def intention(game: Game) -> tuple[str, str]:
 
 
 def bargain(game: Game) -> tuple[Due, str]:
-    """A newcomer may meet one at any of their first rolls, and later every third roll has one."""
+    """The next offer. Any of the first rolls may get one, and later every third roll does."""
     rolls = _rolls(game, by_companions=False)
     due, terms = in_turn(game, _BARGAINS, min(rolls, rolls // 3 + 2))
     return due, _(terms)

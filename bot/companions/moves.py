@@ -36,12 +36,12 @@ class Move(NamedTuple):
     companion: int
     action: Action
     place: int = 0
-    """Where its messages go. By default, where the person whom it answers has acted."""
+    """The channel for the move's messages. 0 is where the person whom it answers acted."""
     thread: Thread | None = None
 
 
 def next_move(game: Game, dead: Sequence[Character] = ()) -> Move | None:
-    """Only a move that the rules accept, so that a refusal can never repeat.
+    """The first move that the rules accept, so that a refusal can never repeat.
 
     `dead` are characters whose names a new knight should not take.
     """
@@ -89,7 +89,7 @@ def _moves(game: Game, dead: Sequence[Character]) -> Iterator[Move]:
 
 
 def _take_a_knight(game: Game, me: Player, dead: Sequence[Character]) -> Iterator[Action]:
-    """People choose first."""
+    """Take a ready-made knight, once a person has one in play."""
     if me.character and me.character.draft:
         yield Ready()
     elif me.character is None and any(person.in_play for person in game.people):
@@ -112,7 +112,7 @@ def _answer(game: Game, me: Player, conflict: Conflict) -> Iterator[Action]:
 
 
 def _is_time_to_bargain(game: Game, conflict: Conflict) -> bool:
-    """A newcomer's first roll is kept plain, and the next has a bargain."""
+    """Whether to make an offer: from a newcomer's second roll, and later every third."""
     roller = game.seated(conflict.player)
     if roller is None or roller.is_companion or conflict.revision:
         return False
@@ -141,7 +141,7 @@ def _face_the_door(game: Game, me: Player, door: Door) -> Iterator[Action]:
 
 
 def _has_its_answers(game: Game, subject: Conflict | Door, answered: Sequence[int]) -> bool:
-    """A wait that runs out is not enough: some person must have answered."""
+    """Whether a companion may roll. After a timeout, some person must have answered."""
     has_run_out = subject.wait is not None and subject.wait.run_out
     return not awaited(game, subject) or (
         has_run_out and any(person.id in answered for person in game.people)
@@ -149,7 +149,7 @@ def _has_its_answers(game: Game, subject: Conflict | Door, answered: Sequence[in
 
 
 def _open(game: Game, me: Player, scene: Scene, lead: Player) -> Iterator[Action]:
-    """Either of the last two gets the scene under way, so that none of this is done twice."""
+    """Open a scene. `Declare` and `SetScene` each get it under way, so this runs once."""
     if scene.place:
         yield from _move_the_nemeses(game, me, scene)
     if lead == me and me.in_play:
@@ -166,7 +166,7 @@ def _open(game: Game, me: Player, scene: Scene, lead: Player) -> Iterator[Action
 
 
 def _move_the_nemeses(game: Game, me: Player, scene: Scene) -> Iterator[Action]:
-    """One that has been rolled against leaves with its scene, and every few scenes one comes."""
+    """End the last scene's encounter, and call a Nemesis every few scenes."""
     if any(moment.change == "called" or moment.id > scene.id for moment in game.moments):
         return
     for foe in (here := game.encounter_at(scene.place))[:1]:

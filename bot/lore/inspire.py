@@ -12,10 +12,10 @@ from rules.model.state import Game, Idea, Source, Who
 
 _STORY: tuple[Source, ...] = ("loose_end", "nemesis", "failure")
 _WEIGHTS = {"": 1, "trait": 3, "other": 3, "dead": 3, "nemesis": 3, "oath": 6}
-"""For each prompt with this topic. Any other has `_QUOTING`."""
+"""The weight of each prompt with this topic. Any other topic has `_QUOTING`."""
 _QUOTING = 4
 _REST = 3
-"""For how many ideas a subject is left alone after its own."""
+"""How many ideas are dealt before a subject may come up again."""
 
 
 class Draw(NamedTuple):
@@ -88,7 +88,7 @@ def _possible(kind: Kind, game: Game | None, who: Who | None, past: Past) -> lis
 
 
 def _pick(draws: Sequence[Draw], rng: random.Random) -> Draw:
-    """A prompt is no likelier for having many subjects."""
+    """A weighted choice, in which a prompt is no likelier for having many subjects."""
     subjects = Counter(each.prompt.key for each in draws)
     weights = [_WEIGHTS.get(topic.name, _QUOTING) / subjects[prompt.key] for prompt, topic in draws]
     return rng.choices(draws, weights)[0]

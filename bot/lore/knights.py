@@ -25,7 +25,7 @@ class Knight:
 
 
 def knights() -> tuple[Knight, ...]:
-    """In the language that is being spoken, but for their names."""
+    """The ready-made knights in the current language. Their names are not translated."""
     return tuple(
         Knight(
             name=knight["name"],

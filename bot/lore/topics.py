@@ -26,7 +26,7 @@ class Past(NamedTuple):
 
 
 def is_quotable(text: Text | None) -> bool:
-    """A text with a spoiler is left out whole, since the rest of it may give the spoiler away."""
+    """Whether a prompt may quote a text. Any part of one with a spoiler could give it away."""
     return text is not None and bool(text.text) and SPOILER not in text.text
 
 

@@ -132,18 +132,18 @@ def _controls_in(shown: Row | Menu | Beside) -> list[Control]:
 
 
 def line(text: str) -> Card:
-    """The least that the bot can say."""
+    """A card that is only text, with no frame."""
     return Card(text, tone=None)
 
 
 def row(*buttons: Button | None) -> Row | None:
-    """A row of those buttons that have a use."""
+    """A row of the buttons that are not None."""
     shown = tuple(button for button in buttons if button)
     return Row(shown) if shown else None
 
 
 def rows(*buttons: Button | None) -> tuple[Row, ...]:
-    """Those buttons that have a use, in as many rows as they need."""
+    """The buttons that are not None, in as many rows as they need."""
     shown = tuple(button for button in buttons if button)
     return tuple(Row(shown[at : at + _IN_A_ROW]) for at in range(0, len(shown), _IN_A_ROW))
 

@@ -85,5 +85,5 @@ class Press(NamedTuple):
 
 
 def key_for(discord_id: int) -> str:
-    """It tells one post or thread from another, and yet no Discord id is journalled."""
+    """A hash of a post's or thread's id, so that the journal holds no Discord id."""
     return hashlib.sha256(str(discord_id).encode()).hexdigest()[:16]

@@ -19,7 +19,7 @@ from rules.model.phrases import TIMESTAMP, with_dates
 _Action = Callable[[StateInline, re.Match[str]], object]
 
 _DEEPEST = 8
-"""Of marks within marks. Any deeper are text, but for a spoiler's."""
+"""How deep marks may nest. Any deeper are text, except a spoiler's."""
 _SPOILER = r"\|\|([\s\S]+?)\|\|"
 _EMPHASIS = {
     "*": (
@@ -52,7 +52,7 @@ def tokens_of(prose: str) -> list[Token]:
 
 
 def _without_spoilers(prose: str) -> str:
-    """Where a mark looks for its end, so that none can cut a spoiler open."""
+    """The text with its spoilers masked, so that no mark can end inside one."""
     return re.sub(
         rf"{SPANS}|{_SPOILER}", lambda span: "\0" * len(span[0]) if span[1] else span[0], prose
     )
@@ -146,7 +146,7 @@ def _spoiler(state: StateInline, found: re.Match[str]) -> None:
 
 
 def _emphasis(state: StateInline, _silent: bool) -> bool:
-    """Of two readings, the longer wins."""
+    """Read emphasis. Where two marks match, such as `*` and `**`, the longer match wins."""
     readings = [
         (tag, found)
         for tag, pattern in _EMPHASIS.get(state.src[state.pos], ())

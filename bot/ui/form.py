@@ -103,5 +103,5 @@ def _changed_meanwhile(field: Field) -> str:
 
 
 def as_typed(text: Text | None) -> str:
-    """Nobody typed a companion's stock line, so no form offers it for editing."""
+    """A text as a form's initial value. A companion's stock line is not offered for editing."""
     return "" if text is None or (isinstance(text, Narration) and text.is_stock) else text.text

@@ -10,11 +10,11 @@ from bot.ui.reading import Block, Container, Run, blocks_of, by_spoiler
 
 _MARKS = {"s": "~~", "u": "__", "strong": "**", "em": "*"}
 _APART = "\N{ZERO WIDTH SPACE}"
-"""Between two marks that Discord would misread side by side."""
+"""Goes between two marks that Discord would misread side by side."""
 
 
 def excerpt(prose: object, length: int) -> str:
-    """Every mark that opens also closes, and a spoiler is outside all the others."""
+    """The first `length` characters of some prose, with every mark closed and spoilers kept."""
     shown = ""
     for is_hidden, runs in by_spoiler(_beginning(_one_line(blocks_of(prose)), length)):
         words = _styled(runs)
@@ -23,7 +23,7 @@ def excerpt(prose: object, length: int) -> str:
 
 
 def glimpse(prose: object, length: int = 120) -> str:
-    """Its beginning, as a quote."""
+    """An excerpt as a block quote."""
     return "> " + excerpt(prose, length)
 
 

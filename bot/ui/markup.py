@@ -6,7 +6,7 @@ from datetime import datetime
 FENCE, SPOILER = "```", "||"
 CODE = r"```[\s\S]+?```|``(?!`)[\s\S]+?``|`[^`]+`"
 SPANS = rf"\\.|{CODE}"
-"""What Discord looks for no marks in: an escaped character, or code."""
+"""The spans in which Discord ignores marks: an escaped character, or code."""
 
 _BEFORE_MARKUP = re.compile(
     r"(?=[\\*_~`|\[\]<@#]"  # anywhere
@@ -46,6 +46,6 @@ def small(text: str) -> str:
 
 
 def link(text: str, server: int, channel: int, message: int) -> str:
-    """`server` is that of a game's `Home`, which is negative in a direct or group message."""
+    """A link to a message. `server` is negative for a direct or group message, as in `Home`."""
     within = "@me" if server < 0 else server
     return f"[{text}](https://discord.com/channels/{within}/{channel}/{message})"

@@ -60,7 +60,7 @@ def _room_in(card: Card) -> _Room:
 
 
 def _abridged(card: Card, longest: int) -> Card:
-    """What is on every page cannot page, so where it leaves no room its longest lines give way."""
+    """Shorten the long lines of the head and beside buttons, which are on every page."""
 
     def short(text: str) -> str:
         if len(text) <= longest:
@@ -73,7 +73,7 @@ def _abridged(card: Card, longest: int) -> Card:
 
 
 def _whole_escapes(piece: str) -> str:
-    """An escape stays with the character that it escapes."""
+    """Drop a trailing backslash that a cut has parted from the character it escapes."""
     return piece[:-1] if (len(piece) - len(piece.rstrip("\\"))) % 2 else piece
 
 
@@ -102,7 +102,7 @@ def turning(pager: Control, number: int, of: int) -> Row | None:
 
 
 def turning_to(pager: Control, previous: int, following: int) -> Row | None:
-    """Either is 0 if there is no such page."""
+    """The Previous and Next buttons. A page number of 0 leaves its button out."""
     return row(
         when(previous > 0, Button(_("Previous"), does(pager.verb, *pager.arguments, previous))),
         when(following > 0, Button(_("Next"), does(pager.verb, *pager.arguments, following))),
@@ -138,17 +138,17 @@ def on_a_phone(card: Card, number: int) -> Card:
 
 
 def first_that_fits(room: float, *bodies: tuple[str, ...]) -> tuple[str, ...]:
-    """In this many of a phone's lines. If none does, the last."""
+    """The first body that fits in `room` lines of a phone, or else the last."""
     return next((body for body in bodies if height_of(*body) <= room), bodies[-1])
 
 
 def height_of(*blocks: str) -> float:
-    """About how many lines they take on a phone."""
+    """About how many lines the blocks take on a phone."""
     return sum(_height(line) for block in blocks for line in block.splitlines())
 
 
 def height_of_buttons(rows: Iterable[Row]) -> float:
-    """A row that is too wide for a phone wraps, and a button is its label with a margin."""
+    """About how many lines the rows take on a phone, where a wide row wraps."""
     drawn = (" ".join("#" * (len(b.label) + 4) for b in shown.buttons) for shown in rows)
     return sum(len(textwrap.wrap(text, 37)) for text in drawn) * _LINES_FOR_A_BUTTON
 

@@ -19,7 +19,7 @@ _MENTION = re.compile(r"<(?=[@#/]|id:)|@(?=everyone|here)")
 
 
 def as_prose(text: object) -> str:
-    """The odd pieces of the split are code, or escaped already."""
+    """A player's prose for a card: its formatting stays, but not headings, pings or our dice."""
     prose = _MENTION.sub("\\g<0>\N{ZERO WIDTH SPACE}", _OUR_DICE.sub(r"\1", as_typed(text)))
     pieces = re.split(rf"({SPANS})", _HEADING_MARKS.sub(r"\1\2", prose))
     return "".join(
@@ -28,7 +28,7 @@ def as_prose(text: object) -> str:
 
 
 def as_typed(text: object) -> str:
-    """With its timestamps as codes, which Discord draws in each reader's own time."""
+    """A text with its timestamps still as codes, which Discord draws in each reader's time."""
     return text.text if isinstance(text, Text) and text.text else str(text)
 
 
@@ -37,10 +37,10 @@ def emoji_by_name(text: str) -> str:
 
 
 def quoted(prose: str, *, is_small: bool = False) -> str:
-    """For prose that the bot's own words follow."""
+    """Prose as a block quote, which sets it apart from the bot's words after it."""
     return ">>> " + (small(prose) if is_small and FENCE not in prose else prose)
 
 
 def ending_quotes(text: str) -> tuple[str, ...]:
-    """A block for what follows each quoted line, since some clients would quote that too."""
+    """Split a text into blocks after each quoted line, or some clients would quote on."""
     return tuple(filter(None, re.sub(r"(?m)^(> .*)\n", "\\1\0", text).split("\0")))

@@ -29,7 +29,7 @@ class Run(NamedTuple):
     styles: frozenset[str] = frozenset()
     """Any of `em`, `strong`, `u`, `s` and `spoiler`."""
     kind: str = "text"
-    """Or else `code`, `emoji`, `link` or `target`."""
+    """One of `text`, `code`, `emoji`, `link` and `target`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +82,7 @@ class _Reader:
         self._levels: list[_Level] = []
         self._paragraph: Block | None = None
         self._margin: dict[str, str] | None = {}
-        """That of this line, until its first words have been placed by it."""
+        """The current line's quote mark, indent and list marker, until `_place` uses them."""
         self._runs: list[Run] = []
         self._is_heading = False
 
@@ -161,7 +161,7 @@ class _Reader:
 
 
 def _next_item(sibling: _Level | None, indent: int, marker: str) -> _Level:
-    """A repeated number counts on. One that is out of turn begins a new list, and so is kept."""
+    """The next list item. A repeated number counts on, and one out of turn starts a list."""
     number = int(marker[:-1] or 0)
     whole = Container("ol" if number else "ul", number)
     if sibling and sibling.whole.tag == whole.tag:

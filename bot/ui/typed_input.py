@@ -82,7 +82,7 @@ def _units(language: Language) -> dict[str, int]:
 
 @cache
 def dice_words(language: Language) -> frozenset[str]:
-    """What may follow a number of dice."""
+    """The words for “die” and “dice”, in this language and in English."""
     with speaking(language):
         return frozenset({_words_of(n_dice(count)) for count in _OF_EACH_PLURAL} | {"die", "dice"})
 

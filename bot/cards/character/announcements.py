@@ -34,7 +34,7 @@ def _changed(event: events.CharacterChanged, news: Announcement) -> None:
         case "edited":
             news.say(_edited(news, event))
         case "retired" | "died" | "faded":
-            pass  # `card_that_closes` says so, or the result, or the player's leaving.
+            pass  # Announced by `card_that_closes`, the result or the player's leaving.
 
 
 @add_event.register
@@ -111,7 +111,7 @@ def _trait_changed(event: events.TraitChanged, news: Announcement) -> None:
 
 
 def change_to_traits(before: Game, after: Game) -> str | None:
-    """A rewritten draft can change every Trait at once, and then its own card lists them."""
+    """The changed Trait, if there is only one. The draft's own card lists several."""
     old, new = (
         {trait.id: trait for character in game.characters for trait in character.traits}
         for game in (before, after)

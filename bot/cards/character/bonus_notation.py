@@ -74,7 +74,7 @@ def split_after_bonuses(line: str) -> list[str]:
 
 
 def holds_a_bonus(name: str) -> bool:
-    """As in `Sword (2) Horse` or `Sword 2, Horse`, which a Bonus at their end does not explain."""
+    """Whether a name has a Bonus inside it, as in `Sword (2) Horse` or `Sword 2, Horse`."""
     signed = name.translate(_SIGNS)
     return bool(
         re.search(r"\d", name)
@@ -83,7 +83,7 @@ def holds_a_bonus(name: str) -> bool:
 
 
 def may_hold_a_bonus(name: str) -> bool:
-    """Any number may be one, but for an ordinal, a year or one inside a word."""
+    """Whether a name has any number other than an ordinal, a year or digits in a word."""
     signed = name.translate(_SIGNS)
     return bool(
         _NUMBER.search(_NEVER_A_BONUS.sub("", signed))

@@ -29,7 +29,7 @@ class CharacterCard(LiveCardOf[Played]):
         return None if found and game.ended and found[1].draft else found
 
     def _draw(self, table: Table, subject: Played) -> Card:
-        """In play it leaves out the Pool, which would cost an edit at every roll."""
+        """The card in play leaves out the Pool, which would cost an edit at every roll."""
         game, (player, character) = table.game, subject
         if character.draft:
             return draft_card(table, player, character, self)

@@ -10,7 +10,7 @@ from rules.model.state import Player
 
 
 def announce_knights(news: Announcement) -> None:
-    """One card, once the last of them has a knight, in place of a draft and a card for each."""
+    """Post one card for all the companions' knights, once the last has entered play."""
     game = news.game
     if all(companion.in_play for companion in game.companions):
         card = Card(

@@ -115,7 +115,7 @@ def draft_menus(game: Game, owner: int, draft: Character, player: int) -> Card:
 
 
 def _body(game: Game, owner: int, draft: Character) -> tuple[str, ...]:
-    """The more that the others write, the less room the Story and the Traits take."""
+    """The draft's body. The Story and Traits shrink to make room for the others' lists."""
     pool, hearing = _pool_left(game.ruleset, draft), tell_it_lines(game, owner, draft)
     every, in_a_line = suggested(game, draft), traits_in_a_line(draft)
     if not (every or hearing):
@@ -136,7 +136,7 @@ def _body(game: Game, owner: int, draft: Character) -> tuple[str, ...]:
 
 
 def _with_the_whole_story(draft: Character, pool: str) -> tuple[str, ...]:
-    """The others have yet to read it, so its print may shrink, but it is never cut."""
+    """A body whose Story may be in small print but is never cut, as nobody has read it yet."""
     traits, aside = lines(traits_of(draft), pool), story_of(draft, is_aside=True)
     return first_that_fits(
         _LINES_FOR_THE_BODY,
@@ -179,7 +179,7 @@ def _next_step(game: Game, owner: int, draft: Character) -> str:
     elif _needs_bonuses(game.ruleset, draft):
         template = N_("{player} can buy Bonuses: each point is a die when that Trait helps.")
     elif draft.suggestions and draft.traits:
-        return ""  # It is tall enough, and nothing is left that its owner has to do.
+        return ""  # The card is tall already, and its owner has nothing left to do.
     else:
         template = N_("{player} can change it freely, behind Edit and More, until Ready.")
     needed = either(game.ruleset.starting_traits or ())

@@ -18,10 +18,10 @@ def create_form(ruleset: RuleSet) -> Form:
 
 
 def edit_form(game: Game, player: int, character: Character) -> Form:
-    """It holds only the player's own Traits, so that no edit takes over a friend's words."""
+    """The form lists only the player's own Traits, so no edit takes over a friend's words."""
     own = written_by(game, player, character.traits)
     hint = _("A link to an image, beginning with https://")
-    # A longer link must get in whole, since only what is left without its signature is limited.
+    # The field takes any length: the limit applies once the link's signature is removed.
     address = as_typed(character.portrait)
     portrait = Field("portrait", _("Portrait address"), LONGEST_FIELD, address, hint)
     fields = (*_fields(game.ruleset, character, own), portrait)

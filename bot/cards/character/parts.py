@@ -35,7 +35,7 @@ def story_of(character: Character, *, is_aside: bool = False) -> tuple[str, ...]
 
 
 def in_short(character: Character, room: float) -> tuple[str, ...]:
-    """As much of the Story as leaves the Traits their place, in this many of a phone's lines."""
+    """The Traits and as much of the Story as fits in `room` lines of a phone."""
     opening, traits = opening_of(character), traits_of(character)
     return first_that_fits(
         room,

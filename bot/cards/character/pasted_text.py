@@ -23,6 +23,6 @@ def without_bullet(typed: str) -> str:
 
 
 def without_markup(line: str) -> str:
-    """The words as Discord would show them, with single spaces. Tabs stay: they part cells."""
+    """Strip Markdown and repeated spaces. Tabs stay, since they separate table cells."""
     plain = _MARKUP.sub(lambda found: found["escaped"] or without_markup(found["words"]), line)
     return re.sub(r"[^\S\t]+", " ", plain).strip()

@@ -16,7 +16,7 @@ _LINES_FOR_A_KNIGHT = 17
 
 
 def ready_made_card(free: Sequence[Knight], shown: Knight | None = None) -> Card:
-    """The picker. If the knight to be `shown` is no longer free, it says so instead."""
+    """The knight picker, with a preview of `shown`, or a notice that it has been taken."""
     options = (
         Option(knight.name, knights().index(knight), knight.epithet, chosen=knight == shown)
         for knight in free

@@ -1,4 +1,4 @@
-"""The private sheet. One's own has the buttons for all that changes between rolls."""
+"""The private character sheet. A player's own has the buttons that change it."""
 
 from bot.cards import buttons
 from bot.cards.character.parts import heading, in_short, portrait_of, story_of, traits_of

@@ -16,7 +16,7 @@ from rules.model.state import Character, Game
 _MENUS = limits.SUGGESTIONS // MOST_OPTIONS
 _BETWEEN = " · "
 _AROUND_A_LIST = 40
-"""Characters for its writer's name, for saying how many more it has, and for a ragged line."""
+"""Characters kept for a list's author, its count of hidden Traits and a ragged last line."""
 
 
 def write_list_button(draft: Character) -> Button:

@@ -72,7 +72,7 @@ def read_heir(typed: str, bonus: int | None = None) -> Read:
 
 
 def read_new_name(typed: str, renamed: Trait | Nemesis) -> str:
-    """A new wording. A Bonus in it must be the one that stays."""
+    """Read a new name. If it carries a Bonus, that must equal the current one."""
     if typed.strip() == renamed.name.text:
         return typed
     kind = _TRAITS if isinstance(renamed, Trait) else _NEMESES
@@ -174,7 +174,7 @@ def _without_heading(line: str, kind: _Kind) -> str:
 
 
 def _spellings(words: Iterable[str]) -> set[str]:
-    """Folded, in English and in the language that is being spoken."""
+    """The case-folded words, in English and in the current language."""
     return {fold(said) for word in words for said in (word, _(word))}
 
 

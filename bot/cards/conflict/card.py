@@ -154,7 +154,7 @@ def offer_beside(game: Game, conflict: Conflict, offer: Offer) -> Beside:
 
 
 def _several_offers(game: Game, conflict: Conflict) -> str:
-    """On a phone a button beside each would take a line of its own, so they are numbered."""
+    """Numbered offers, if there are several: a button beside each would fill a phone."""
     numbered = enumerate(conflict.offers if conflict.offers[1:] else (), start=1)
     return lines(*(f"💬 **{number}** · {_offered(game, offer)}" for number, offer in numbered))
 
@@ -213,7 +213,7 @@ def _voted(choice: Choice, count: int, players: str) -> str:
 
 
 def _names(game: Game, players: list[int]) -> str:
-    """In the order of the seats, so that names keep their places as votes come in."""
+    """Names in seat order, so that they keep their places as votes come in."""
     return player_names(game, (p.id for p in game.players if p.id in players))
 
 
@@ -279,7 +279,7 @@ def gamble_menu(game: Game, conflict: Conflict, in_all: int) -> Menu | None:
 
 @lru_cache(maxsize=512)
 def _gambles(_language: Language, free: int, others: int, chosen: int) -> tuple[Option, ...]:
-    """Kept, since they are a third of the work of drawing the card, and every vote draws it."""
+    """The gamble menu's options, cached: they are a third of the cost of each vote's redraw."""
     options = []
     for dice in range(min(free, limits.GAMBLE) + 1):
         chance = percent(others + dice)

@@ -89,7 +89,7 @@ class OfferPing(PingCard[tuple[Conflict, Offer]]):
         return next(found, None)
 
     def is_about(self, card: LiveCard | None) -> bool:
-        """Its own number is the offer's, so any conflict may be the one."""
+        """This ping is numbered by its offer, so it may be about any conflict."""
         return isinstance(card, ConflictCard)
 
     def _card(self, offered: tuple[Conflict, Offer]) -> LiveCard:

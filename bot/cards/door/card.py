@@ -74,7 +74,7 @@ def _most_to_stake(game: Game, door: Door, player: int) -> int:
 
 
 def stake_menu(game: Game, door: Door) -> Menu | None:
-    """Everyone sees the same menu, so each choice says who can afford it."""
+    """The stake menu. Everyone sees the same one, so each option says who can afford it."""
     stakers = (p for p in game.players if p.character and (not p.away or p.id == door.player))
     most = {player.id: _most_to_stake(game, door, player.id) for player in stakers}
 

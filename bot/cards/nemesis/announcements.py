@@ -67,7 +67,7 @@ def _changed(event: events.NemesisChanged, news: Announcement) -> None:
 
 
 def _follow_with_the_scene(news: Announcement) -> None:
-    """A companion ends an encounter as a scene opens. That card is still owed, and goes below."""
+    """Repost the scene's card below the exit, when a companion ends an encounter in it."""
     entry = news.outcome.entry
     scene = news.game.scene_in(entry.thread.key if entry.thread else None)
     if scene and news.game.is_companion(entry.by):
@@ -75,7 +75,7 @@ def _follow_with_the_scene(news: Announcement) -> None:
 
 
 def cards_brought_back(before: Game, after: Game) -> list[LiveCard]:
-    """Those that an undo opens again. Their old messages have closed for good."""
+    """The cards that an undo reopens. They need new messages, as the old ones stay closed."""
     cards: list[LiveCard] = [
         *(NemesisCard(nemesis.id) for nemesis in after.nemeses),
         *(CollectionCard(n.collection.id) for n in after.nemeses if n.collection),
@@ -85,7 +85,7 @@ def cards_brought_back(before: Game, after: Game) -> list[LiveCard]:
 
 
 def changes_to_nemeses(before: Game, after: Game) -> Iterator[str]:
-    """What an undo has put back."""
+    """A sentence for each change that an undo makes to the Nemeses."""
     for nemesis in before.nemeses:
         if find(after.nemeses, nemesis.id) is None:
             yield _("{name} is no longer listed.", name=nemesis_name(nemesis))

@@ -114,7 +114,7 @@ def _sworn_at(game: Name, oath: Narration) -> str:
 
 
 def quoted_oath(words: Narration) -> str:
-    """They are a telling's ending already, and must not be cut again."""
+    """An oath as a quote. It is an excerpt already, so the limit leaves it whole."""
     return glimpse(words, 2 * limits.LINE)
 
 

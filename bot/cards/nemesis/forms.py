@@ -10,7 +10,7 @@ from rules.model.state import Character, Collection, Game, Nemesis, share_of
 
 
 def naming_form(character: Character | None) -> Form:
-    """With no character, it is the party's."""
+    """The form that names a Nemesis for a character, or for the party if there is none."""
     knight = knight_behind(character) if character else None
     idea = (knight.nemesis, knight.nemesis_about) if knight else ("", "")
     return Form(

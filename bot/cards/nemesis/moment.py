@@ -55,7 +55,7 @@ class MomentCard(LastingCard[Moment]):
 
 
 def _in_all(moves: tuple[PoolMove, ...]) -> list[PoolMove]:
-    """A team-up may pay one character twice."""
+    """One net Pool change for each character, since a team-up may pay one twice."""
     totals: dict[int, PoolMove] = {}
     for move in moves:
         totals[move.who.character] = totals.get(move.who.character, move).but(after=move.after)

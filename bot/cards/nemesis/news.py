@@ -12,7 +12,7 @@ from rules.store import Table
 
 
 class NewsCard(LastingCard[Moment]):
-    """It is a live card so that an undo or an erasure edits it, and posts nothing more."""
+    """A line in the news channel. It is a live card so that an undo or erasure edits it."""
 
     kind = "news"
     label = N_("News of a villain")

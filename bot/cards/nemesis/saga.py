@@ -48,13 +48,13 @@ class Strand(NamedTuple):
 
 
 def places_near(number: int) -> range:
-    """Of the deeds that may be on this page or on the one before, and of one that follows."""
+    """The indexes of the deeds that this page and the previous may show, and one more."""
     place = number - 1 - _OPENING_BLOCKS
     return range(max(place - _MOST_BLOCKS, 0), place + _MOST_BLOCKS + 1)
 
 
 def saga_card(number: int, strands: Sequence[Strand], deeds: Deeds, record: Record) -> Card:
-    """This table's strand is the first."""
+    """One page of a Nemesis's saga. The first of `strands` is this table's."""
     (table, nemesis, entries), *elsewhere = strands
     game, past = table.game, histories(entries)
     found = still_there(find(game.nemeses, nemesis) or past.get(nemesis), NEMESIS.gone)
@@ -128,7 +128,7 @@ def _record(history: History, *, is_shared: bool) -> str:
 
 
 def _deeds(strands: Sequence[Strand], deeds: Deeds, here: int = 0) -> Iterator[str]:
-    """Each run of them is under its table and session. An edit that kept the name is blank."""
+    """A block for each deed, with a heading where the table or session changes."""
     told = dict(pair for strand in strands for pair in _told(strand, here))
     shown = ""
     for deed in deeds:

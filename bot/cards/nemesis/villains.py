@@ -76,7 +76,7 @@ def choose(gallery: list[Villain], typed: str) -> Villain:
 
 
 class Branch(NamedTuple):
-    """One with no `villain` lives at no table, and is remembered for its heirs."""
+    """A row of the family tree. `villain` is None for an ancestor that no table lists."""
 
     name: Name
     depth: int
@@ -84,7 +84,7 @@ class Branch(NamedTuple):
 
 
 def family_tree(gallery: Sequence[Villain]) -> Iterator[Branch]:
-    """Across tables. Each villain follows its forebear."""
+    """The gallery's family tree, depth first, across all of its tables."""
     living = {villain.lineage: villain for villain in gallery}
     names: dict[str, Name] = {}
     forebears: dict[str, str] = {}

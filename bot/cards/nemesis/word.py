@@ -18,14 +18,14 @@ _ONCE_OR_TWICE = {1: N_("{game} beat {name} once."), 2: N_("{game} beat {name} t
 
 
 class RestOfCall(NamedTuple):
-    """What a question's controls carry on: a second Nemesis, and the id of a typed entrance."""
+    """The rest of a call, carried by a question's controls: a second Nemesis, a saved text."""
 
     second: int = 0
     kept: int = 0
 
 
 def news_lines(words: Sequence[Word]) -> str:
-    """Of several villains each names only its latest victor, so that a roll call fits a phone."""
+    """A line for each villain. Several name only their latest victors, to fit a phone."""
     return lines(*("📯 " + joined(list(_news(word, is_brief=len(words) > 1))) for word in words))
 
 

@@ -20,7 +20,7 @@ def _rolled(event: events.Rolled, news: Announcement) -> None:
 
 @add_event.register
 def _narrated(event: events.Narrated, news: Announcement) -> None:
-    """A post that is used as the telling is in the channel already."""
+    """Post or edit the narration, unless it is a player's post that is there already."""
     if event.of_nemesis:
         if not news.is_posting(moment := MomentCard(event.result)):
             news.update(moment, moment if event.narration and not event.from_post else None)

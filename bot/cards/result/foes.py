@@ -17,7 +17,7 @@ _NAMED: dict[Exit, str] = {"defeat": N_("Defeated: {name}"), "escape": N_("Escap
 
 
 def foes_of(game: Game, result: Result) -> list[Nemesis]:
-    """Those that it faced and that have not left since.
+    """The Nemeses that this roll faced, and that are still in the encounter.
 
     The latest result in a place meets newcomers instead, if it faced none and its scene is on.
     """
@@ -36,13 +36,13 @@ def foes_of(game: Game, result: Result) -> list[Nemesis]:
 
 
 def foes_shown(game: Game, result: Result) -> tuple[tuple[int, str, int], ...]:
-    """What its buttons are about. That one of a team-up has gone changes nothing for the other."""
+    """The terms of a result's exit buttons. One of a team-up leaving does not change them."""
     named = result.roll.foes if result.roll.foes[1:] else foes_of(game, result)
     return tuple((foe.id, foe.name.text, foe.bonus) for foe in named)
 
 
 def exit_button(game: Game, result: Result, how: Exit) -> Button | None:
-    """Against a team-up it asks which one, since a button for each would fill a phone."""
+    """Defeated or Escaped. It asks which of a team-up, as a button each would fill a phone."""
     foes = foes_of(game, result)
     if not foes or (how == "defeat" and result.roll.outcome != "victory"):
         return None

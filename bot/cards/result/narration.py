@@ -51,6 +51,6 @@ class NarrationCard(LastingCard[Result]):
 
 
 def _its_roll(result: Result) -> str:
-    """The channel has moved on, so a late telling would read as the latest roll's."""
+    """A line that names the roll, since a late narration would seem to be the latest's."""
     earlier = _("An earlier roll, in session {session}", session=result.session)
     return small(joined([earlier, escape(want) if (want := result.roll.want) else None], " · "))

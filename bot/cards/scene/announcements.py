@@ -24,7 +24,7 @@ def _changed(event: events.SceneChanged, news: Announcement) -> None:
 
 
 def _fetch_setter(news: Announcement, scene_id: int) -> None:
-    """Once, with no reminder, since the bot cannot see their post."""
+    """Ping the scene's setter once. There is no reminder, as the bot cannot see their post."""
     was, now = find(news.before.scenes, scene_id), find(news.game.scenes, scene_id)
     if now and now.setter and not now.is_under_way and now.setter != (was and was.setter):
         news.ping([now.setter], ScenePing(scene_id), now.place)

@@ -47,7 +47,7 @@ class SceneCard(LiveCardOf[Scene]):
         return scene.idea if scene and scene.idea and scene.idea.step else None
 
     def shows_change(self, before: Game, after: Game) -> bool:
-        """A note that its idea quotes may have been corrected."""
+        """Redraw unless a conflict changed: a note that the idea quotes may be corrected."""
         return before.conflicts is after.conflicts
 
     def _draw(self, table: Table, scene: Scene) -> Card:
@@ -105,7 +105,7 @@ class SceneCard(LiveCardOf[Scene]):
         )
 
     def _terms(self, game: Game, scene: Scene) -> Terms:
-        """Two who ask for another idea at once get one, and nobody misses it."""
+        """The idea is a term, so two simultaneous presses of Another idea deal only one."""
         idea = scene.idea and (scene.idea.question, scene.idea.subject, scene.idea.key)
         return {} if game.ruleset.has_gm else agreeing_to(idea, "another_idea")
 
@@ -144,7 +144,7 @@ def _who_sets(game: Game, scene: Scene) -> str:
 
 
 def _past(game: Game, scene: Scene) -> Card:
-    """It shrinks to a line, but what a player wrote to open it stays in the story's place."""
+    """A closed scene's card: one line, and the opening if a player wrote one."""
     name = small(f"🎬 {scene_name(game, scene)}")
     if scene.opening and scene.opening.text and not scene.opening.is_stock:
         return Card(name, (as_prose(scene.opening),), tone=Tone.DUSK)

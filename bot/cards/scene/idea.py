@@ -24,13 +24,13 @@ _SENTENCE_END = re.compile(r"[.!?]\s+(?=\w)")
 
 
 def idea_text(game: Game, scene: Scene, cited: Sequence[Entry]) -> str | None:
-    """As markup for a card. `cited` is what `look_ups.cited_by` finds for the scene's idea."""
+    """The scene's idea as markup. `cited` is what `look_ups.cited_by` finds for it."""
     return prompt_text(game, scene.who, scene.idea, cited) if scene.idea else None
 
 
 def prompt_text(game: Game | None, who: Who | None, idea: Idea, cited: Sequence[Entry]) -> str:
     texts = texts_in_play(game, who) | _texts_cited(idea, cited)
-    # The journal is blanked some time after the game.
+    # An erasure reaches the journal later than the snapshot, so filter its authors here.
     forgotten = game.forgotten if game else ()
     known = {
         topic.name: text
@@ -69,7 +69,7 @@ def _texts_cited(idea: Idea, cited: Sequence[Entry]) -> dict[Topic, Text]:
 
 
 def _quoting(known: dict[str, Text], names: dict[str, str], room: int) -> dict[str, str]:
-    """The lines that lead into a question. A player's words stand alone in them."""
+    """The lead-in for each topic that quotes a player, in at most `room` characters of theirs."""
     leads: dict[str, str] = {}
     if "note" in known:
         leads["note"] = _("A loose end: “{words}”", words=excerpt(known["note"], room))
@@ -104,6 +104,6 @@ def _clipped(text: Text, length: int) -> str:
 
 
 def _stand_in(idea: Idea) -> str:
-    """The same one each time that the card is drawn."""
+    """A plain question in place of one that cannot be filled, the same at every drawing."""
     plain = [each.template for each in prompts("scene") if not (each.needs or each.is_poolaris)]
     return plain[crc32(idea.question.encode()) % len(plain)]

@@ -12,7 +12,7 @@ from rules.model.text import Text
 
 
 def set_scene_form(game: Game, scene: Scene, player: int) -> Form:
-    """Only its author finds a text filled in, and another's opening cannot be replaced."""
+    """The form pre-fills only the player's own texts, and omits another player's opening."""
 
     def own(text: Text | None) -> str:
         return text.text if text and text.by in game.selves(player) else ""

@@ -11,7 +11,7 @@ from rules.model.state import Game
 
 
 def costs_of_absence(game: Game, absent: Collection[int]) -> tuple[str, ...]:
-    """What their next press would not bring back."""
+    """What marking these players away would cancel, and their return would not restore."""
     at_a_door = [player for player in absent if (door := game.door_of(player)) and door.stakes]
     gambles = {conflict.player: conflict.gamble for conflict in game.conflicts}
     concerned = {
@@ -29,7 +29,7 @@ def costs_of_absence(game: Game, absent: Collection[int]) -> tuple[str, ...]:
 
 
 def absence_question(game: Game, absent: Collection[int], yes: Button) -> Card:
-    """`yes` gains a digest of the costs, as its last argument."""
+    """The confirmation. The button `yes` gains a digest of the costs as its last argument."""
     costs = costs_of_absence(game, absent)
     agreeing = does(yes.control.verb, *yes.control.arguments, digest(costs))
     return question_card(

@@ -31,7 +31,7 @@ def _roll_called(event: events.RollCalled, news: Announcement) -> None:
 
 
 def _is_a_fresh_roll_call(news: Announcement) -> bool:
-    """Under `auto` it pings once, but one that was left open on another night counts as new."""
+    """Whether `auto` pings for this roll call: not for a repeat, unless the last went idle."""
     was, now = news.before, news.outcome.entry.at
     is_repeated = was.roll_call and not all(is_idle(was, p, now) for p in was.roll_call.answered)
     return news.game.settings.pings == "auto" and not is_repeated

@@ -91,7 +91,7 @@ def _costs(game: Game) -> list[str]:
 
 
 def _untold(game: Game) -> list[str]:
-    """By name, if they are few and the game still has each at hand."""
+    """The untold results by name, or their count if they are many or not in the snapshot."""
     at_hand = [result.roll for result in game.results if result.is_untold]
     count = len({*game.untold, *(roll.id for roll in at_hand)})
     if count > min(len(at_hand), _UNTOLD_NAMED):

@@ -45,7 +45,7 @@ def undo_question(
 
 
 def in_the_way_card(game: Game, correction: CorrectTrait | None) -> Card:
-    """For someone whose own step is no longer the latest."""
+    """The refusal for a player whose own step is no longer the latest."""
     in_the_way = _(
         "A later step of {player}’s is in the way, and Undo takes back only the latest. "
         "{player} or the host can undo that one first.",

@@ -70,5 +70,5 @@ def stats_card(table: Table, entries: list[Entry]) -> Card:
 
 
 def _title(table: Table) -> str:
-    """As it stands in a sentence."""
+    """The game's title for use inside a sentence, where a stand-in has no capital."""
     return escape(format(title_of(table.game)))

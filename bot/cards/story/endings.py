@@ -23,13 +23,13 @@ from rules.store import Table
 
 _EXCERPT, _LOOSE_END = 120, 80
 _EPILOGUES = 200
-"""Characters for all of them together, which keep the card on a phone's screen."""
+"""Characters for all the epilogues together, so that the card fits a phone's screen."""
 _WRITERS, _DEPARTED, _NEMESES, _LOOSE_ENDS = 8, 4, 5, 3
 _FATES = {"died": N_("died"), "retired": N_("retired")}
 
 
 class EndingCard(LiveCardOf[None]):
-    """It is history from the start, so it is always drawn from the journal."""
+    """A card that is closed from the start, and so is always drawn from the journal."""
 
     is_lasting = True
 
@@ -164,7 +164,7 @@ def card_that_closes(event: events.Event) -> EndingCard | None:
 
 
 def cards_written_on(entry: Entry) -> list[EndingCard]:
-    """Those whose words this step may have changed."""
+    """The ending cards that show a note which this step may have changed."""
     cards: list[EndingCard] = [GameEndCard()] if entry.notes else []
     cards += (SessionEndCard(noted.write_up_of) for noted in entry.notes if noted.write_up_of)
     return cards + [RetirementCard(noted.epilogue_of) for noted in entry.notes if noted.epilogue_of]

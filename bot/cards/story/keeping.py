@@ -27,11 +27,11 @@ class Found(NamedTuple):
     proxies: Sequence[Proxy]
     has_more_proxies: bool
     link_onwards: str | None
-    """Where the reading stopped, if it reached its limit."""
+    """A link to the last message read, if the reading reached its limit."""
 
     @property
     def mark(self) -> str:
-        """Ticks go by a name's place in the list, so they count only for the same list."""
+        """A digest of the proxies' names. Ticks are positions, valid only for the same list."""
         return digest(tuple(proxy.name for proxy in self.proxies))
 
 

@@ -29,7 +29,7 @@ def loose_end_line(end: LooseEnd, length: int = limits.LINE) -> str:
 
 
 def to_tie_off(end: LooseEnd) -> Beside:
-    """An imported key may be anything, so a control names it by its digest."""
+    """A loose end with its Tie off button, which carries a digest: an imported key is unsafe."""
     button = Button(_("Tie off"), does("tie_off", end.step, end_mark(end)))
     return Beside(loose_end_line(end), button)
 

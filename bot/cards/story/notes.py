@@ -46,7 +46,7 @@ def _editing(note: KeptNote) -> Control:
 
 
 def note_mark(key: str) -> str:
-    """A step may hold several notes, and after a restore other ones."""
+    """A digest that identifies a note among its step's, even after a restore."""
     return digest(key)
 
 

@@ -27,7 +27,7 @@ from rules.model.state import Game, Turn
 from rules.store import Table
 
 WHERE_IT_STOPPED = 0
-"""In place of a page's number: the first page, with **From the start** for the next."""
+"""A special page number: page 1, with **From the start** in place of **Next**."""
 ENDS_IN_A_RECAP = 3
 
 _TURNS: dict[Turn, str] = {
@@ -79,7 +79,7 @@ def recap_card(
     table: Table,
     entries: list[Entry],
 ) -> Card:
-    """For a `reader`, it begins with their own character, and the `news` of other tables."""
+    """One page of a recap. A `reader`'s opens with their character and other tables' `news`."""
     stand_ins = StandIns(table.game)
     told = _session(session, stand_ins, entries)
     game = stand_ins.filled(table.game)
@@ -96,7 +96,7 @@ def recap_card(
         else N_("Previously, in session {session}")
     )
     title = f"**{escape(told.title)}**" if told and told.title else ""
-    # Its foot keeps room for the longest page line.
+    # The foot reserves room for the longest page line.
     frame = Card(lines("### 📜 " + _(heading, session=session), title), foot=page_line(999, 999))
     every = (
         _pages(frame, Players(game, entries), told, own, loose)
@@ -222,7 +222,7 @@ def _is_listed_apart(item: StoryItem) -> bool:
 
 
 def _retold(players: Players, story: list[_Told], books: list[Aside], detail: _Detail) -> list[str]:
-    """Then the latest bookkeeping, with entrances and top-ups only where there is room."""
+    """The story's blocks, then the latest bookkeeping. Entrances and top-ups are cut first."""
     blocks, heading = [], ""
     for opening, item in story:
         heading = opening or heading
@@ -285,7 +285,7 @@ def _byline(phrase: str) -> str:
 
 
 def _loose(entries: list[Entry], earlier: OpenEnds, stand_ins: StandIns) -> str:
-    """Those that this session left open, though a later one may have tied them off."""
+    """The loose ends that this session left open, even if a later one tied them off."""
     own = loose_ends(entries)
     shown = [*reversed(earlier.shown), *own][-ENDS_IN_A_RECAP:]
     if not shown:

@@ -121,7 +121,7 @@ def _joined(news: Announcement, player: str) -> None:
 
 
 def _arrives(news: Announcement, receipt: Card) -> None:
-    """Someone who joins from another channel is answered there, so the table is owed a post."""
+    """Show a join. One made from another channel is answered there, so post it here too."""
     news.update(WelcomeCard(), receipt)
     if not news.outcome.place and not news.is_posting(WelcomeCard()):
         news.say(receipt)

@@ -20,7 +20,7 @@ def dismiss_button(game: Game) -> Button | None:
 
 
 def announce_seats(news: Announcement, event: events.SeatChanged) -> None:
-    """One message for all who come or go in a step."""
+    """Post one message for all the companions who join or leave in a step."""
     was, now = ({p.id: p for p in game.companions} for game in (news.before, news.game))
     moved = [player for number, player in (was | now).items() if (number in was) != (number in now)]
     if not moved or event.player != moved[-1].id:

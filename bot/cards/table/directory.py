@@ -24,9 +24,9 @@ ON_A_PAGE = 3
 class Listing(NamedTuple):
     id: int
     game: Game | None
-    """None if it is unreadable."""
+    """None if the game is unreadable."""
     channel: int | None
-    """None if it is gone."""
+    """None if the channel has been deleted."""
     last_play: datetime | None
     may_manage: bool
     may_play: bool
@@ -82,7 +82,7 @@ def with_free_seats(help_card: Card, listings: Sequence[Listing], more: int | No
 
 
 def seated_card(table: Table, player: int) -> Card:
-    """It has no controls, since a game's own work only in its channel."""
+    """The receipt for joining from the list. No controls: they work only in the game's channel."""
     game, channel = table.game, f"<#{table.home.channel}>"
     if game.character_of(player):
         advice = _("Go to {channel}, where your character is waiting.", channel=channel)

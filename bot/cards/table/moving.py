@@ -18,7 +18,7 @@ class ForwardingCard(LiveCardOf[LastMove]):
         return game.removal if game.removal and game.removal.id == self.number else None
 
     def _draw(self, table: Table, last_move: LastMove) -> Card:
-        """With no name, since a later one is not for those who see only the old place."""
+        """The line omits the game's name, so that a later rename never shows in the old channel."""
         onward = _("Now in {channel}", channel=f"<#{table.home.channel}>")
         return line(f"📦 {_(self.label)} · {onward}")
 

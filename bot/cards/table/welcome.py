@@ -68,7 +68,7 @@ def greeting_line(start: str) -> Card:
 
 
 def latecomers_welcome(game: Game, player: int) -> Card:
-    """In private, since the others have heard it, and since its claims go stale."""
+    """A late joiner's welcome. It is private: the others know it, and its claims go stale."""
     is_new = not (game.character_of(player) or game.brought_by(player))
     claims = claim_menu(game) if is_new else None
     return Card(
