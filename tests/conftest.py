@@ -75,6 +75,16 @@ async def table(evening):
     return await a_table(evening)
 
 
+@pytest.fixture
+async def friends(evening):
+    """Three seated players who have no characters yet."""
+    ann, bo, cy = (evening.person(name) for name in ("Ann", "Bo", "Cy"))
+    await ann.run("start")
+    for listener in (bo, cy):
+        await listener.run("join")
+    return ann, bo, cy
+
+
 @pytest.fixture(scope="session")
 def chromium():
     found = shutil.which("chromium") or shutil.which("chromium-browser")

@@ -74,8 +74,8 @@ class Announcement:
     ) -> None:
         """Ping these players if the table pings at once. The clock's reminders always post."""
         entry, game = self.outcome.entry, self.game
-        is_heard = game.is_solo and (entry.by == NOBODY or game.is_companion(entry.by))
-        needed = [p for p in players if p != entry.by and not (is_heard or game.is_companion(p))]
+        is_watching = game.is_solo and (entry.by == NOBODY or game.is_companion(entry.by))
+        needed = [p for p in players if p != entry.by and not (is_watching or game.is_companion(p))]
         pinged = needed if insist or pings_at_once(self.game) else []
         if pinged or (needed and entry.by == NOBODY):
             self.post(card, pinged, place)

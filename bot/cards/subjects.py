@@ -1,8 +1,6 @@
 """Every subject. Importing one registers its announcements and its kinds of live card."""
 
-from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 import bot.cards.character.announcements
 import bot.cards.conflict.announcements
@@ -15,21 +13,13 @@ import bot.cards.session.announcements
 import bot.cards.story.announcements
 import bot.cards.table.announcements  # noqa: F401
 from bot.cards.announcement import Announcement, add_event
-from bot.cards.character.brought import ApprovalPing, BroughtCard
-from bot.cards.character.card import CharacterCard
-from bot.cards.conflict.card import ConflictCard
+from bot.cards.character.brought import ApprovalPing
 from bot.cards.conflict.pings import CastPing, OfferPing, RollRequestPing, VotePing
-from bot.cards.conflict.roll_request import RollRequestCard
-from bot.cards.door.card import DoorCard
 from bot.cards.door.pings import FinalRollPing, StakePing
 from bot.cards.live import KINDS, LiveCard, Panel
 from bot.cards.nemesis.calling import is_low_on_dice, way_to_more_dice
-from bot.cards.nemesis.card import NemesisCard
-from bot.cards.nemesis.crossing_off import CollectionCard, FallenCard
-from bot.cards.result.card import ResultCard
+from bot.cards.open_cards import MOST_POSTED_AT_ONCE, open_cards
 from bot.cards.result.pings import TellPing
-from bot.cards.scene.card import SceneCard
-from bot.cards.session.roll_call import RollCallCard
 from bot.cards.story.endings import GameEndCard, card_that_closes
 from bot.cards.table.card import TableCard
 from bot.cards.table.moving import ForwardingCard
@@ -106,33 +96,3 @@ def card_at(address: str) -> LiveCard | None:
     kind, _dash, number = address.removeprefix(Panel.kind).partition("-")
     known = KINDS.get(kind)
     return known(int(number) if number.isdecimal() else 0) if known else None
-
-
-MOST_POSTED_AT_ONCE = 12
-
-
-class OpenCard(NamedTuple):
-    card: LiveCard
-    place: int | None = None
-
-
-def open_cards(game: Game) -> Iterator[OpenCard]:
-    """The cards that someone may need to press, most urgent first."""
-    for at_door in game.doors:
-        yield OpenCard(DoorCard(at_door.id), at_door.place)
-    for intention in game.conflicts:
-        yield OpenCard(ConflictCard(intention.id), intention.place)
-    for latest in [each for each in game.results if not each.has_expired][-1:]:
-        yield OpenCard(ResultCard(latest.id), latest.place)
-    yield from (OpenCard(SceneCard(scene.id), scene.place or None) for scene in game.scenes)
-    yield from (OpenCard(RollRequestCard(request.id)) for request in game.summonses)
-    yield from (OpenCard(BroughtCard(brought.id)) for brought in game.papers)
-    yield from (OpenCard(RollCallCard(call.id)) for call in [game.roll_call] if call)
-    for player in game.players:
-        if player.character and player.character.draft:
-            yield OpenCard(CharacterCard(player.character.id))
-    for enemy in game.nemeses:
-        if enemy.encounter is not None:
-            yield OpenCard(NemesisCard(enemy.id), enemy.encounter)
-    yield from (OpenCard(CollectionCard(n.collection.id)) for n in game.nemeses if n.collection)
-    yield from (OpenCard(FallenCard(fallen.id)) for fallen in game.fallen[-1:])

@@ -23,7 +23,6 @@ class AbsenceCog(Cog):
         await context.play(MarkAway())
 
     @on_press("mark_away")
-    @on_press("surely_away")
     async def other_away(self, context: Context, player: int, agreed: str = "") -> None:
         await mark_away(context, player, agreed)
 
@@ -38,7 +37,7 @@ class AbsenceCog(Cog):
 
 async def mark_away(context: Context, player: int | None, agreed: str = "") -> None:
     """Mark a player away. Only another who has let no wait run out needs a confirmation."""
-    by, yes = context.player, Button(_("Mark away"), does("surely_away", player or 0))
+    by, yes = context.player, Button(_("Mark away"), does("mark_away", player or 0))
     absent = [p.id for p in context.game.present if p.id == player != by and not p.lapsed]
     await _play_or_ask(context, MarkAway(player=player), absent, yes, agreed)
 

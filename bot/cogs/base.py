@@ -60,3 +60,15 @@ def command(
         )(declared)
 
     return declare
+
+
+def message_menu(
+    services: Services, name: str, handler: Callable[[Context, discord.Message], Awaitable[None]]
+) -> app_commands.ContextMenu:
+    """An entry under Apps in a message's menu. Its handler takes a context and that message."""
+
+    async def callback(interaction: discord.Interaction, message: discord.Message) -> None:
+        context = Context.of(interaction)
+        await answer(services, context, functools.partial(handler, context, message))
+
+    return app_commands.ContextMenu(name=name, callback=callback)

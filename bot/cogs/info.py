@@ -9,10 +9,11 @@ from bot.cards.help.card import for_those_without_the_app, help_card
 from bot.cards.help.topics import Topic
 from bot.cards.live import LiveCard
 from bot.cards.odds import MOST_DICE, odds_card
+from bot.cards.open_cards import MOST_POSTED_AT_ONCE, open_cards
 from bot.cards.refusal import done_card
 from bot.cards.result.card import ResultCard
 from bot.cards.story.endings import GameEndCard
-from bot.cards.subjects import MOST_POSTED_AT_ONCE, card_at, open_cards
+from bot.cards.subjects import card_at
 from bot.cards.table.card import TableCard
 from bot.cards.table.directory import with_free_seats
 from bot.cogs.base import Cog, command
@@ -56,7 +57,7 @@ class InfoCog(Cog):
         await context.show_page(card)
 
     @on_press("more")
-    @on_press("bonuses")
+    @on_press("bonuses")  # A draft has both buttons, and each needs its own `custom_id`.
     async def more(self, context: Context, address: str) -> None:
         await context.show_more(_card(address))
 

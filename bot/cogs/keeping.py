@@ -11,10 +11,9 @@ import discord
 from discord import app_commands
 
 from bot.cards.story.keeping import Found, Proxy, keep_question, kept_card
-from bot.cogs.base import Cog
+from bot.cogs.base import Cog, message_menu
 from bot.cogs.found_posts import FoundPost, posts_among
 from bot.discord_api.history import MOST_MESSAGES, check_may_read, read_history
-from bot.interactions.answering import answer
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.interactions.terms import StartOver, check_is_current
@@ -35,15 +34,10 @@ class _Due(NamedTuple):
 
 class KeepingCog(Cog):
     def context_menus(self) -> list[app_commands.ContextMenu]:
-        async def chosen(interaction: discord.Interaction, post: discord.Message) -> None:
-            context = Context.of(interaction)
+        return [message_menu(self.services, "Keep from here", self._keep_from)]
 
-            async def ask() -> None:
-                await _ask(context, *await self._read(context, post.id))
-
-            await answer(self.services, context, ask)
-
-        return [app_commands.ContextMenu(name="Keep from here", callback=chosen)]
+    async def _keep_from(self, context: Context, post: discord.Message) -> None:
+        await _ask(context, *await self._read(context, post.id))
 
     @on_press("tick_proxy")
     async def tick_proxy(

@@ -9,10 +9,9 @@ from discord import app_commands
 
 from bot.cards.result.questions import replace_or_add
 from bot.cards.story.notes import noted_card, only_words_card, proxy_question
-from bot.cogs.base import Cog
+from bot.cogs.base import Cog, message_menu
 from bot.cogs.placing import Words, place, tell
 from bot.discord_api.history import is_proxied
-from bot.interactions.answering import answer
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.storage import look_ups, notes
@@ -30,16 +29,9 @@ Use = Literal["chronicle", "narration"]
 class PostsCog(Cog):
     def context_menus(self) -> list[app_commands.ContextMenu]:
         return [
-            self._menu("Add to chronicle", "chronicle"),
-            self._menu("Use as narration", "narration"),
+            message_menu(self.services, "Add to chronicle", partial(_take, use="chronicle")),
+            message_menu(self.services, "Use as narration", partial(_take, use="narration")),
         ]
-
-    def _menu(self, name: str, use: Use) -> app_commands.ContextMenu:
-        async def chosen(interaction: discord.Interaction, post: discord.Message) -> None:
-            context = Context.of(interaction)
-            await answer(self.services, context, partial(_take, context, post, use))
-
-        return app_commands.ContextMenu(name=name, callback=chosen)
 
     @on_press("keep_post")
     async def keep_post(self, context: Context, kept: int, use: Use) -> None:

@@ -16,7 +16,7 @@ from bot.discord_api.access import Access, MemberView, shows_to_more
 from bot.discord_api.requests import RequestFailed
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
-from bot.ui.paging import within
+from bot.ui.paging import page_count, within
 from rules.actions.moving import Move
 from rules.model.phrases import _
 from rules.model.refusals import NotAllowed
@@ -49,7 +49,7 @@ class ServerCog(Cog):
         context.check_is_in_a_server()
         games = GameList(self.services, context)
         shown = await games.visible()
-        pages = max(-(-len(shown) // ON_A_PAGE), 1)
+        pages = page_count(len(shown), ON_A_PAGE)
         number = within(number, pages)
         page = shown[(number - 1) * ON_A_PAGE :][:ON_A_PAGE]
         listings = [listing for listed in page if (listing := await games.listing(listed))]

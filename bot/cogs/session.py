@@ -1,6 +1,7 @@
 """Starting a game night, and ending it."""
 
 from bot.cards.session.ending import EndingQuestion, UnendedQuestion
+from bot.cards.story.endings import last_played
 from bot.cards.story.recap import WHERE_IT_STOPPED
 from bot.cogs.base import SESSION_GROUP, Cog, command
 from bot.cogs.recap import recap
@@ -26,8 +27,7 @@ class SessionCog(Cog):
     async def call_the_roll(self, context: Context) -> None:
         game = context.seated_step().game
         if game.tally.rolls or game.last_tally:
-            last_played = game.session - (not game.tally.rolls)
-            await context.post(await recap(context, last_played, WHERE_IT_STOPPED))
+            await context.post(await recap(context, last_played(game), WHERE_IT_STOPPED))
         await context.play(CallTheRoll())
 
     @command(_("End the session; low Pools rise to {pool}", pool=TOP_UP))

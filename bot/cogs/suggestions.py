@@ -28,12 +28,8 @@ class SuggestionsCog(Cog):
         await context.play(SuggestTrait(character=character, name=name, bonus=bonus))
 
     @on_press("take_suggestion")
-    async def take_suggestion(self, context: Context, character: int, suggestion: int) -> None:
+    async def take(self, context: Context, character: int, _menu: int, suggestion: int) -> None:
         await context.play(TakeSuggestion(character=character, suggestion=suggestion))
-
-    @on_press("take_listed")
-    async def take_listed(self, context: Context, character: int, _menu: int, listed: int) -> None:
-        await self.take_suggestion(context, character, listed)
 
     @on_press("tell_it")
     async def tell_it(self, context: Context, character: int) -> None:

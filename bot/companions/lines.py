@@ -129,15 +129,15 @@ def telling(game: Game, result: Result) -> str:
 
 
 def entrance(game: Game) -> str:
-    return _(in_turn(game, _ENTRANCES, _calls(game)))
+    return _(in_turn(game, _ENTRANCES, calls(game)))
 
 
 def oath(game: Game) -> str:
-    return _(in_turn(game, _OATHS, _calls(game)))
+    return _(in_turn(game, _OATHS, calls(game)))
 
 
 def escape(game: Game) -> str:
-    return _(in_turn(game, _ESCAPES, _calls(game)))
+    return _(in_turn(game, _ESCAPES, calls(game)))
 
 
 def _rolls(game: Game, *, by_companions: bool) -> int:
@@ -145,5 +145,5 @@ def _rolls(game: Game, *, by_companions: bool) -> int:
     return sum(player.rolls for player in players if player.rolled_in == game.session)
 
 
-def _calls(game: Game) -> int:
+def calls(game: Game) -> int:
     return sum(nemesis.calls for nemesis in game.nemeses)

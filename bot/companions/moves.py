@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.companions import lines
 from bot.locales import in_language_of
-from bot.lore.knights import free_knights, knights
+from bot.lore.knights import free_knights, knight_behind
 from rules.actions.casting import Cast
 from rules.actions.characters import CreateCharacter, Ready
 from rules.actions.deaths_door import FinalRoll, Stake
@@ -173,11 +173,9 @@ def _move_the_nemeses(game: Game, me: Player, scene: Scene) -> Iterator[Action]:
         if foe.last_victor:
             yield DefeatNemesis(nemesis=foe.id, text=lines.oath(game))
         yield LetEscape(nemesis=foe.id, text=lines.escape(game))
-    calls = sum(nemesis.calls for nemesis in game.nemeses)
-    if here or len(game.dealt) < _FIRST_NEMESIS + calls * _NEXT_NEMESIS:
+    if here or len(game.dealt) < _FIRST_NEMESIS + lines.calls(game) * _NEXT_NEMESIS:
         return
     for nemesis in sorted(game.nemeses, key=lambda each: each.calls):
         yield CallNemesis(nemesis=nemesis.id, place=scene.place, text=lines.entrance(game))
-    for knight in knights() if me.in_play and not game.nemeses else ():
-        if me.in_play and knight.name == me.in_play.name.text:
-            yield AddNemesis(name=knight.nemesis, about=knight.nemesis_about, party=True)
+    if me.in_play and not game.nemeses and (knight := knight_behind(me.in_play)):
+        yield AddNemesis(name=knight.nemesis, about=knight.nemesis_about, party=True)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from bot.lore.deck import SOURCES, Kind, Prompt, prompts
 from bot.lore.topics import Past, Topic, texts_in_play
-from rules.model.phrases import _
 from rules.model.state import Game, Idea, Source, Who
 
 _STORY: tuple[Source, ...] = ("loose_end", "nemesis", "failure")
@@ -56,20 +55,6 @@ def deal(game: Game, who: Who | None, past: Past, rng: random.Random) -> Idea:
     for wish in wishes:
         left = list(filter(wish, left)) or left
     return _pick(left, rng).idea
-
-
-def inspire(game: Game, kind: Kind, rng: random.Random, *, about: str) -> str:
-    """A prompt as plain text, for the character of this name. It quotes nothing from the past."""
-    named = (
-        Who(player=player.id, character=character.id, name=character.name)
-        for player in game.everyone
-        if (character := player.character) and character.name.text == about
-    )
-    who = next(named, None)
-    prompt, topic = _pick(_possible(kind, game, who, Past()), rng)
-    return _(
-        prompt.template, **{"character": about, topic.name: texts_in_play(game, who).get(topic)}
-    )
 
 
 def _possible(kind: Kind, game: Game | None, who: Who | None, past: Past) -> list[Draw]:

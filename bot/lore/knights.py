@@ -41,6 +41,10 @@ def free_knights(game: Game, dead: Iterable[Character] = ()) -> list[Knight]:
     return [knight for knight in knights() if fold(knight.name) not in taken]
 
 
+def knight_behind(character: Character) -> Knight | None:
+    return next((knight for knight in knights() if knight.name == character.name.text), None)
+
+
 @cache
 def as_written() -> list[dict[str, Any]]:
     written = (resources.files("bot.lore") / "knights.toml").read_text(encoding="utf-8")

@@ -88,6 +88,10 @@ def to_send(card: Card) -> list[Card]:
     return every[:1] if card.pager else every
 
 
+def page_count(items: int, on_a_page: int) -> int:
+    return max(-(-items // on_a_page), 1)
+
+
 def within(number: int, pages: int) -> int:
     """The nearest page that there is, since a card may shrink after its buttons are drawn."""
     return min(max(number, 1), pages)
@@ -174,7 +178,7 @@ def _page(card: Card, body: str, number: int, of: int) -> Card:
     return replace(
         card,
         body=tuple(filter(None, body.split(_END_OF_BLOCK))),
-        foot=lines(card.foot, small(_("Page {number} of {pages}", number=number, pages=of))),
+        foot=lines(card.foot, page_line(number, of)),
         controls=controls(*(card.controls if number == 1 else ()), turner),
         address=card.address if number == 1 else None,
     )

@@ -20,14 +20,14 @@ _MENTION = re.compile(r"<(?=[@#/]|id:)|@(?=everyone|here)")
 
 def as_prose(text: object) -> str:
     """A player's prose for a card: its formatting stays, but not headings, pings or our dice."""
-    prose = _MENTION.sub("\\g<0>\N{ZERO WIDTH SPACE}", _OUR_DICE.sub(r"\1", as_typed(text)))
+    prose = _MENTION.sub("\\g<0>\N{ZERO WIDTH SPACE}", _OUR_DICE.sub(r"\1", raw_text(text)))
     pieces = re.split(rf"({SPANS})", _HEADING_MARKS.sub(r"\1\2", prose))
     return "".join(
         p if index % 2 else _HEADING.sub(r"\g<0>\\", p) for index, p in enumerate(pieces)
     )
 
 
-def as_typed(text: object) -> str:
+def raw_text(text: object) -> str:
     """A text with its timestamps still as codes, which Discord draws in each reader's time."""
     return text.text if isinstance(text, Text) and text.text else str(text)
 

@@ -10,7 +10,7 @@ from markdown_it.token import Token
 
 from bot.ui.dialect import tokens_of
 from bot.ui.markup import FENCE
-from bot.ui.prose import as_typed, emoji_by_name
+from bot.ui.prose import emoji_by_name, raw_text
 
 DEEPEST_LIST = 6
 """Deeper items stay at this depth: a phone has no room, and some Markdown readers drop them."""
@@ -50,7 +50,7 @@ class Block:
 
 
 def blocks_of(prose: object) -> list[Block]:
-    typed, reader = as_typed(prose), _Reader()
+    typed, reader = raw_text(prose), _Reader()
     for token in tokens_of(typed):
         reader.read(token)
     reader.end_line()

@@ -7,7 +7,7 @@ import pytest
 from bot.cards.scene.idea import prompt_text
 from bot.cogs.dealing import who_plays
 from bot.lore.deck import SOURCES, Kind, prompts, prompts_by_key
-from bot.lore.inspire import deal, draw, inspire
+from bot.lore.inspire import deal, draw
 from bot.lore.topics import Past, Topic
 from rules.actions.crossing_off import Pledge
 from rules.actions.erasure import erased
@@ -81,13 +81,6 @@ def test_a_character_is_asked_about_their_own_nemeses_and_unrolled_traits():
     drawn = "\n".join(draws(table.game, "scene", BO, past))
     assert "Ruinously good manners" in drawn
     assert not any(other in drawn for other in ("Old Hunger", "Supplies for two", "Wick"))
-
-
-def test_a_companions_complication_is_about_the_named_character():
-    game, rng = Table().game, random.Random(1)
-    drawn = "\n".join(inspire(game, "complication", rng, about="Torhal") for _ in range(200))
-    assert "Ruinously good manners" in drawn
-    assert "Supplies for two" not in drawn
 
 
 def test_the_departed_the_crossed_off_and_the_erased_are_left_out():

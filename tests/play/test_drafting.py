@@ -11,15 +11,6 @@ STORY = (
 )
 
 
-@pytest.fixture
-async def friends(evening):
-    ann, bo, cy = (evening.person(name) for name in ("Ann", "Bo", "Cy"))
-    await ann.run("start")
-    for listener in (bo, cy):
-        await listener.run("join")
-    return ann, bo, cy
-
-
 def traits_on(card):
     return [line[2:] for line in card.text.replace("*", "").splitlines() if line.startswith("•")]
 

@@ -30,6 +30,7 @@ NOT_CHECKED = {
         "bonus",
         "trait",
         "suggestion",
+        "_menu",
     ),
 }
 """Every other parameter of a control's handler names a subject, or one's owner."""

@@ -5,15 +5,6 @@ import pytest
 from tests.truth import check_channel
 
 
-@pytest.fixture
-async def friends(evening):
-    ann, bo, cy = (evening.person(name) for name in ("Ann", "Bo", "Cy"))
-    await ann.run("start")
-    for listener in (bo, cy):
-        await listener.run("join")
-    return ann, bo, cy
-
-
 async def tell(ann):
     return await ann.press_behind("Tell it", await ann.create("Vega", "", ready=False))
 

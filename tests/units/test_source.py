@@ -37,13 +37,13 @@ def placeholders(template):
     return {name for _, name, _, _ in Formatter().parse(template) if name is not None}
 
 
-def test_every_verb_on_a_control_has_a_handler(tmp_path):
+def test_every_verb_on_a_control_has_a_handler_and_no_other_has(tmp_path):
     handled = {verb for _, verb in create_bot(tmp_path / "unused.db").router.handlers}
     used = {
         call.args[0].value for _, call in calls("does") if isinstance(call.args[0], ast.Constant)
     }
     assert len(used) > 50
-    assert used <= handled
+    assert used == handled
 
 
 def test_every_event_has_an_announcement():

@@ -2,7 +2,7 @@
 
 from bot.cards import buttons
 from bot.cards.announcement import Announcement
-from bot.cards.character.ready_made import knight_behind
+from bot.lore.knights import knight_behind
 from bot.ui.card import Card, Tone, lines, rows
 from bot.ui.markup import escape, small
 from rules.model.phrases import _

@@ -10,7 +10,6 @@ from bot.ui.markup import small
 from bot.ui.paging import first_that_fits, height_of
 from bot.ui.prose import quoted
 from rules.model.phrases import _
-from rules.model.state import Character
 
 _LINES_FOR_A_KNIGHT = 17
 
@@ -42,10 +41,6 @@ def ready_made_card(free: Sequence[Knight], shown: Knight | None = None) -> Card
         controls=controls(row(play), choice),
         tone=Tone.DUSK,
     )
-
-
-def knight_behind(character: Character) -> Knight | None:
-    return next((knight for knight in knights() if knight.name == character.name.text), None)
 
 
 def picked_card(knight: Knight) -> Card:

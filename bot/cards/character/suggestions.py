@@ -73,5 +73,5 @@ def suggestion_menus(game: Game, draft: Character) -> Iterator[Menu | None]:
         for s in draft.suggestions
     ]
     for part in range(_MENUS):
-        control = does("take_listed", draft.id, part) if part else does("take_suggestion", draft.id)
+        control = does("take_suggestion", draft.id, part)  # Each menu needs its own `custom_id`.
         yield menu(_("Take a suggestion"), control, options[part * MOST_OPTIONS :])

@@ -1,7 +1,7 @@
 """The forms in which a Nemesis is named, edited and pledged against."""
 
-from bot.cards.character.ready_made import knight_behind
 from bot.cards.rewriting import rewriting
+from bot.lore.knights import knight_behind
 from bot.ui.controls import does
 from bot.ui.form import LONGEST_NUMBER, Field, Form
 from rules.model import limits

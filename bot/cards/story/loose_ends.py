@@ -5,7 +5,7 @@ from bot.ui.card import Beside, Button, Card, controls
 from bot.ui.controls import digest, does
 from bot.ui.markdown import excerpt
 from bot.ui.markup import escape
-from bot.ui.paging import turning, within
+from bot.ui.paging import page_count, turning, within
 from rules.model import limits
 from rules.model.phrases import _
 
@@ -15,7 +15,7 @@ ENDS_ON_A_PAGE = 4
 def loose_ends_card(ends: OpenEnds, number: int) -> Card:
     if not ends.shown:
         return Card(_("No loose ends are open."))
-    pages = -(-ends.total // ENDS_ON_A_PAGE)
+    pages = page_count(ends.total, ENDS_ON_A_PAGE)
     turner = turning(does("loose_ends"), within(number, pages), pages)
     return Card(
         head="### " + _("Loose ends"), controls=controls(*map(to_tie_off, ends.shown), turner)

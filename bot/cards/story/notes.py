@@ -8,7 +8,7 @@ from bot.ui.controls import Control, digest, does
 from bot.ui.form import Field, Form
 from bot.ui.markdown import excerpt, glimpse
 from bot.ui.markup import escape, small
-from bot.ui.paging import turning, within
+from bot.ui.paging import page_count, turning, within
 from bot.ui.prose import as_prose
 from rules.model import limits
 from rules.model.phrases import _
@@ -29,7 +29,7 @@ def noted_card(*, is_loose: bool = False) -> Card:
 def own_notes_card(notes: OwnNotes, number: int) -> Card:
     if not notes.shown:
         return line(_("You have no notes or posts in the chronicle."))
-    pages = -(-notes.total // NOTES_ON_A_PAGE)
+    pages = page_count(notes.total, NOTES_ON_A_PAGE)
     listed = (Beside(_listed(note), Button(_("Edit"), _editing(note))) for note in notes.shown)
     turner = turning(does("own_notes"), within(number, pages), pages)
     return Card("### " + _("Your notes and posts"), controls=controls(*listed, turner))

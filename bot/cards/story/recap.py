@@ -19,7 +19,7 @@ from bot.ui.card import Button, Card, lines, rows, when
 from bot.ui.controls import does
 from bot.ui.markdown import glimpse
 from bot.ui.markup import escape, small
-from bot.ui.paging import page_line, pages, screenfuls, turning, within
+from bot.ui.paging import page_count, page_line, pages, screenfuls, turning, within
 from bot.ui.prose import as_prose, ending_quotes, quoted
 from rules.model.events import Entry, standing
 from rules.model.phrases import N_, _, joined, labelled, ngettext
@@ -177,7 +177,7 @@ def _pages(frame: Card, players: Players, told: Session, own: str, loose: str) -
             whole = [stopped, *_retold(players, [("", story[last[0]][1])], [], _DETAILS[-1])]
             before = story
         conflicts = sum(not beat.roll.facts.is_final for beat in told.beats)
-        earlier = _earlier(players, before, books, -(-conflicts // _CONFLICTS_A_PAGE) or 1)
+        earlier = _earlier(players, before, books, page_count(conflicts, _CONFLICTS_A_PAGE))
     ending = ending_quotes(lines(*whole, loose))
     first: list[str] = []
     left_over: list[str] = []

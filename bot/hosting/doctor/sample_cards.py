@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from bot.cards.conflict.card import ConflictCard
 from bot.cards.live import LiveCard, PrivateCardOf
+from bot.cards.open_cards import open_cards
 from bot.cards.pings import with_mentions
 from bot.cards.story.endings import GameEndCard, RetirementCard, SessionEndCard
-from bot.cards.subjects import announce, open_cards
+from bot.cards.subjects import announce
 from bot.discord_api.emoji import Emoji
 from bot.hosting.doctor.asked_for import asked_for, of_one_size, unannounced
 from bot.hosting.doctor.sample_game import SIZES, Script, Size
