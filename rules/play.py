@@ -11,7 +11,7 @@ from rules.actions.waits import note_lapses, tend_waits
 from rules.model import limits
 from rules.model.base import NOBODY
 from rules.model.dice import Dice
-from rules.model.events import ConflictEvent, Entry
+from rules.model.events import Entry, is_story
 from rules.model.phrases import _
 from rules.model.refusals import NoGame
 from rules.model.state import Game, Thread, Undoable
@@ -51,12 +51,11 @@ def play(
     end_tell_it_rounds(step)  # Last, since a step that reveals lists cannot be undone either.
     session = step.about_session or min(game.session, step.game.session)
     events = step.events_with_causes()
-    is_story = not all(isinstance(event, ConflictEvent) for event in events)
     return step.game, Entry(
         step=step.game.step,
         session=session,
         at=now,
         by=by,
         events=events,
-        thread=step.thread if is_story else None,
+        thread=step.thread if is_story(events) else None,
     )

@@ -8,8 +8,8 @@ from bot.cards.story.recap import ENDS_IN_A_RECAP, has_story, recap_card
 from bot.cogs.base import SESSION_GROUP, Cog, command
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
-from bot.storage.earlier_ends import open_before
 from bot.storage.journal import Topic
+from bot.storage.loose_ends import open_before
 from bot.storage.word import news_of
 from bot.ui.card import Card
 from rules.actions.story import check_session

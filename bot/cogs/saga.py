@@ -19,7 +19,7 @@ from bot.discord_api.access import MemberView
 from bot.interactions.context import Context
 from bot.interactions.router import on_press
 from bot.interactions.services import Services
-from bot.storage import look_ups
+from bot.storage import sagas
 from bot.ui.card import Card, controls
 from rules.actions.nemeses import NEMESIS, check_has_nemeses
 from rules.model.base import find
@@ -56,7 +56,7 @@ class SagaCog(Cog):
         context = Context.of(interaction)
         if (table := context.table_if_any) is None:
             return villain_choices(await gallery_of(self.services, context), typed)
-        fallen = await context.look_up(look_ups.crossed_off)
+        fallen = await context.look_up(sagas.crossed_off)
         return named_among([*sorted(table.game.nemeses, key=likeliest_first), *fallen], typed)
 
     @on_press("nemesis")
@@ -75,7 +75,7 @@ class SagaCog(Cog):
         listings = [(table, nemesis), *others[:_OTHER_TABLES]]
 
         def page(db: sqlite3.Connection) -> Card:
-            record = look_ups.record_of(db, table.id, nemesis)
+            record = sagas.record_of(db, table.id, nemesis)
             return saga_card(number, *_read(listings, number, db), record)
 
         return await services.jobs.look_up(page), any(t.id != table.id for t, _there in others)
@@ -107,10 +107,10 @@ def _read(
 ) -> tuple[list[Strand], list[tuple[int, int, int]]]:
     """The deeds near one page, and each game's entries for them."""
     ids = [(table.id, nemesis) for table, nemesis in listings]
-    deeds, strands = look_ups.deeds_of(db, ids, places_near(number)), []
+    deeds, strands = sagas.deeds_of(db, ids, places_near(number)), []
     for table, nemesis in listings:
         steps = [deed[2] for deed in deeds if deed[:2] == (table.id, nemesis)]
-        strands.append(Strand(table, nemesis, look_ups.about_nemesis(db, table.id, nemesis, steps)))
+        strands.append(Strand(table, nemesis, sagas.about_nemesis(db, table.id, nemesis, steps)))
     return strands, deeds
 
 
@@ -120,5 +120,5 @@ async def _named(context: Context, name: str) -> int:
     check_has_nemeses(table.game)
     known: list[Nemesis | Foe] = [*table.game.nemeses]
     if not any(fold(title(living)) == fold(name) for living in known):
-        known = [*reversed(await context.look_up(look_ups.crossed_off)), *known]
+        known = [*reversed(await context.look_up(sagas.crossed_off)), *known]
     return match(known, name, NEMESIS).id

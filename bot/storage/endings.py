@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from bot.chronicle.loose_ends import loose_ends
 from bot.storage.event_index import Kind
 from bot.storage.look_ups import entry_at
+from bot.storage.notes import note_with
 from rules.model import events
 from rules.model.events import Entry, epilogue_key, events_in
 from rules.model.text import Name
@@ -81,8 +82,7 @@ def _notes_under(db: sqlite3.Connection, game_id: int, prefix: str) -> list[int]
 
 
 def _note(db: sqlite3.Connection, game_id: int, key: str) -> events.Noted | None:
-    entries = _entries(db, game_id, _last(db, game_id, "note", key))
-    return next((n for entry in entries for n in entry.notes if n.key == key and n.note.text), None)
+    return kept.noted if (kept := note_with(db, game_id, key)) else None
 
 
 def _last(db: sqlite3.Connection, game_id: int, kind: Kind, subject: int | str) -> list[int]:

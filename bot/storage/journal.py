@@ -32,7 +32,7 @@ class JournalRow(NamedTuple):
 
 
 def row_of(game_id: int, entry: Entry) -> JournalRow:
-    is_story = not all(isinstance(event, events.ConflictEvent) for event in entry.events)
+    is_story = events.is_story(entry.events)
     keys = event_index.keys_of(entry) if is_story else []
     return JournalRow(keys, game_id, entry.step, entry.session, is_story, entry.model_dump_json())
 

@@ -1,19 +1,17 @@
 """Questions to a journal whose answers are small, so that they need no job."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from datetime import datetime
-from itertools import chain, islice, takewhile
+from itertools import islice, takewhile
 
-from bot.chronicle.lineage import Record
-from bot.chronicle.loose_ends import LooseEnd, OpenEnds, loose_ends
 from bot.storage.event_index import Kind
-from bot.storage.journal import not_undone, piece, rows_at, steps_about, subjects_at
+from bot.storage.journal import piece
 from bot.storage.unreadable import UnreadableGame, loading, logging_unreadable
 from rules.model import events
 from rules.model.events import Entry, events_in
-from rules.model.state import Character, Foe, Idea
+from rules.model.state import Character, Idea
 
 _MOST_BYTES = 300_000
 """The most that is loaded outside a job. An imported journal may match in every row."""
@@ -21,12 +19,28 @@ _A_FEW_ROLLS = 60_000
 _SMALL_ENTRY = 200
 _CLOCKS_STEPS = 100
 _STEPS_SINCE = 50
-_OPEN_ENDS = "FROM event_index WHERE game = ? AND kind = 'loose_end'"
 
 
 def entry_at(db: sqlite3.Connection, game_id: int, step: int) -> Entry | None:
     query = "SELECT CAST(body AS BLOB) FROM journal WHERE game = ? AND step = ?"
     return next(_readable(game_id, db.execute(query, (game_id, step)).fetchall()), None)
+
+
+def last_entry(
+    db: sqlite3.Connection, game_id: int, kind: Kind, subject: int | str
+) -> Entry | None:
+    """The latest entry with an event of this kind about this subject."""
+    query = (
+        "SELECT max(step) FROM event_index INDEXED BY events_by_subject"
+        " WHERE game = ? AND kind = ? AND subject = ?"
+    )
+    ((step,),) = db.execute(query, (game_id, kind, subject)).fetchall()
+    return None if step is None else entry_at(db, game_id, step)
+
+
+def page_offset(page: int, on_a_page: int, count: int) -> int:
+    """How many items come before a page, or before the last page if there are fewer."""
+    return max(min(page - 1, (count - 1) // on_a_page), 0) * on_a_page
 
 
 def latest_first(db: sqlite3.Connection, game_id: int) -> Iterator[Entry]:
@@ -85,14 +99,10 @@ def about_roll(db: sqlite3.Connection, game_id: int, roll: int) -> list[Entry]:
 
 def cited_by(db: sqlite3.Connection, game_id: int, idea: Idea) -> list[Entry]:
     """The entries that hold what an idea quotes, as it reads now."""
-    step = idea.step
     if idea.source == "loose_end":  # A correction moves it, and tying it off takes it away.
-        query = (
-            "SELECT max(step) FROM event_index INDEXED BY events_by_subject"
-            " WHERE game = ? AND kind = 'loose_end' AND subject = ?"
-        )
-        ((step,),) = db.execute(query, (game_id, idea.key)).fetchall()
-    entry = None if step is None else entry_at(db, game_id, step)
+        entry = last_entry(db, game_id, "loose_end", idea.key)
+    else:
+        entry = entry_at(db, game_id, idea.step)
     return [entry] if entry else []
 
 
@@ -107,70 +117,6 @@ def recent_rolls(db: sqlite3.Connection, game_id: int) -> list[Entry]:
     return _latest(db, game_id, *kinds, room=_A_FEW_ROLLS)
 
 
-def deeds_of(
-    db: sqlite3.Connection, listings: Sequence[tuple[int, int]], places: range
-) -> list[tuple[int, int, int]]:
-    """The game, Nemesis and step of the deeds at these places in a villain's saga.
-
-    Each listing is a game and the villain's id in it. Several are merged in the order of time.
-    """
-    time = (
-        "SELECT julianday(json_extract(body, '$.at')) FROM journal"
-        " WHERE game = deed.game AND step = deed.step AND json_valid(body)"
-    )
-    theirs = " OR ".join(["(game = ? AND kind = 'nemesis' AND subject = ?)"] * len(listings))
-    query = (
-        f"SELECT game, subject, step FROM event_index AS deed INDEXED BY events_by_subject"
-        f" WHERE ({theirs}) AND {not_undone('deed')}"
-        f" ORDER BY {f'({time}), game, ' if listings[1:] else ''} step LIMIT ? OFFSET ?"
-    )
-    return db.execute(query, (*chain(*listings), len(places), places.start)).fetchall()
-
-
-def about_nemesis(
-    db: sqlite3.Connection, game_id: int, nemesis: int, deeds: Iterable[int]
-) -> list[Entry]:
-    """The deeds at these steps and their last tellings, with its names, its end and its family."""
-    listed = f"SELECT value FROM json_each('{list(deeds)}')"
-    named = steps_about("nemesis_named", ":subject")
-    rows = rows_at(
-        listed,
-        f"SELECT max(step) {_standing('narrated', subjects_at('moment', listed))} GROUP BY subject",
-        named,
-        steps_about("crossed_off", f"SELECT :subject UNION {subjects_at('heir', named)}"),
-        steps_about("heir", ":subject"),
-    )
-    return _last_of(db, rows, game_id, nemesis, _MOST_BYTES)
-
-
-def record_of(db: sqlite3.Connection, game_id: int, nemesis: int) -> Record:
-    calls = _standing("called", ":subject")
-    session = "SELECT session FROM journal WHERE game = :game AND step"
-    query = (
-        f"SELECT (SELECT count(*) {calls}), (SELECT count(*) {_standing('defeated', ':subject')}),"
-        f" ({session} = (SELECT min(step) {calls})), ({session} = (SELECT max(step) {calls}))"
-    )
-    return Record(*db.execute(query, {"game": game_id, "subject": nemesis}).fetchall()[0])
-
-
-def _standing(kind: Kind, subjects: str) -> str:
-    return (
-        "FROM event_index AS found INDEXED BY events_by_subject WHERE game = :game"
-        f" AND kind = '{kind}' AND subject IN ({subjects}) AND {not_undone('found')}"
-    )
-
-
-def crossed_off(db: sqlite3.Connection, game_id: int) -> list[Foe]:
-    """The last several hundred Nemeses to have fallen, the latest first."""
-    falls = f"{_rows_with('crossed_off')} AND {not_undone('journal')}"
-    entries = _last_of(db, falls, game_id, None, _MOST_BYTES)
-    return [
-        Foe(id=event.nemesis, name=event.name, bonus=event.bonus)
-        for event in events_in(reversed(entries), events.NemesisChanged)
-        if event.change in ("crossed_off", "fell_elsewhere")
-    ]
-
-
 def the_dead(db: sqlite3.Connection, game_id: int) -> list[Character]:
     """The last hundred or so, the latest first."""
     changes = events_in(reversed(_latest(db, game_id, "died")), events.CharacterChanged)
@@ -180,23 +126,6 @@ def the_dead(db: sqlite3.Connection, game_id: int) -> list[Character]:
 def latest_with(db: sqlite3.Connection, game_id: int, kind: Kind) -> list[Entry]:
     """The last few dozen entries with an event of this kind, oldest first."""
     return _latest(db, game_id, kind, room=_A_FEW_ROLLS)
-
-
-def open_ends(db: sqlite3.Connection, game_id: int, on_a_page: int, page: int = 1) -> OpenEnds:
-    """One page of the open loose ends, the latest first, or the last page if there are fewer."""
-    ((count,),) = db.execute(f"SELECT count(*) {_OPEN_ENDS}", (game_id,)).fetchall()
-    skipped = max(min(page - 1, (count - 1) // on_a_page), 0) * on_a_page
-    query = f"SELECT step, subject {_OPEN_ENDS} ORDER BY step DESC, subject DESC LIMIT ? OFFSET ?"
-    keys = db.execute(query, (game_id, on_a_page, skipped)).fetchall()
-    ends = [end for step, key in keys for end in open_ends_at(db, game_id, step) if end.key == key]
-    return OpenEnds(ends, count)
-
-
-def open_ends_at(db: sqlite3.Connection, game_id: int, step: int) -> list[LooseEnd]:
-    query = f"SELECT subject {_OPEN_ENDS} AND step = ?"
-    keys = {key for (key,) in db.execute(query, (game_id, step))}
-    entry = entry_at(db, game_id, step) if keys else None
-    return [end for end in loose_ends([entry]) if end.key in keys] if entry else []
 
 
 def session_at(db: sqlite3.Connection, game_id: int, moment: datetime) -> int | None:
@@ -213,11 +142,11 @@ def _latest(
     room: int = _MOST_BYTES,
 ) -> list[Entry]:
     """The last entries with an event of any of these kinds, about `subject` if one is given."""
-    rows = _rows_with(*kinds, has_subject=subject is not None)
-    return _last_of(db, rows, game_id, subject, room)
+    rows = rows_with(*kinds, has_subject=subject is not None)
+    return last_entries(db, rows, game_id, subject, room)
 
 
-def _rows_with(*kinds: Kind, has_subject: bool = False) -> str:
+def rows_with(*kinds: Kind, has_subject: bool = False) -> str:
     """SQLite merges the parts of a UNION in order, so it stops at the limit without sorting."""
     about = "AND subject = :subject" if has_subject else ""
     steps = " UNION ".join(
@@ -227,8 +156,8 @@ def _rows_with(*kinds: Kind, has_subject: bool = False) -> str:
     return f"FROM journal WHERE game = :game AND step IN ({steps} ORDER BY step DESC LIMIT :most)"
 
 
-def _last_of(
-    db: sqlite3.Connection, rows: str, game_id: int, subject: int | None, room: int
+def last_entries(
+    db: sqlite3.Connection, rows: str, game_id: int, subject: int | None, room: int = _MOST_BYTES
 ) -> list[Entry]:
     """As many of the last of these journal rows as fill `room` bytes, oldest first."""
     query = f"SELECT CAST(body AS BLOB) {rows} ORDER BY step DESC"

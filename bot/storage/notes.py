@@ -9,9 +9,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from bot.chronicle.notes import KeptNote, OwnNotes
-from bot.storage.event_index import Kind
-from bot.storage.look_ups import entry_at
-from rules.model.events import Entry, Narrated, Noted, events_in
+from bot.storage.look_ups import entry_at, last_entry, page_offset
+from rules.model.events import Narrated, Noted, events_in
 from rules.model.text import Narration
 
 _THEIRS = """
@@ -43,11 +42,11 @@ class KeptPost(NamedTuple):
 
 def note_with(db: sqlite3.Connection, game_id: int, key: str) -> KeptNote | None:
     """As it reads now, unless it has been removed or erased."""
-    entry = _last(db, game_id, "note", key)
+    entry = last_entry(db, game_id, "note", key)
     noted = next((n for n in entry.notes if n.key == key and n.note.text), None) if entry else None
     if entry is None or noted is None:
         return None
-    is_open = _last(db, game_id, "loose_end", key) is not None
+    is_open = last_entry(db, game_id, "loose_end", key) is not None
     return KeptNote(entry.step, entry.session, noted.but(is_loose=is_open))
 
 
@@ -63,7 +62,7 @@ def notes_by(
     """One page of them, the latest first, or the last page if there are fewer."""
     query = f"SELECT step, note.subject {_THEIRS} ORDER BY step DESC"
     theirs = db.execute(query, (game_id, json.dumps(list(authors)))).fetchall()
-    skipped = max(min(page - 1, (len(theirs) - 1) // on_a_page), 0) * on_a_page
+    skipped = page_offset(page, on_a_page, len(theirs))
     shown = slice(skipped, skipped + on_a_page)
     # The index does not know the order of one step's notes.
     steps = {step for step, _key in theirs[shown]}
@@ -123,18 +122,9 @@ def sessions_at(
 
 def telling_by_post(db: sqlite3.Connection, game_id: int, key: str) -> Narrated | None:
     """The telling that this post still is."""
-    entry = _last(db, game_id, "told_by_post", key)
+    entry = last_entry(db, game_id, "told_by_post", key)
     told = next(events_in([entry] if entry else [], Narrated), None)
-    if told is None or _last(db, game_id, "narrated", told.result) != entry:
+    if told is None or last_entry(db, game_id, "narrated", told.result) != entry:
         return None
-    moment = _last(db, game_id, "moment", told.result)
-    return None if moment and _last(db, game_id, "undone", moment.step) else told
-
-
-def _last(db: sqlite3.Connection, game_id: int, kind: Kind, subject: int | str) -> Entry | None:
-    query = (
-        "SELECT max(step) FROM event_index INDEXED BY events_by_subject"
-        " WHERE game = ? AND kind = ? AND subject = ?"
-    )
-    ((step,),) = db.execute(query, (game_id, kind, subject)).fetchall()
-    return None if step is None else entry_at(db, game_id, step)
+    moment = last_entry(db, game_id, "moment", told.result)
+    return None if moment and last_entry(db, game_id, "undone", moment.step) else told

@@ -4,7 +4,8 @@ import sqlite3
 from collections.abc import Iterator
 
 from bot.lore.topics import Past, Topic, is_quotable
-from bot.storage.look_ups import latest_with, open_ends
+from bot.storage.look_ups import latest_with
+from bot.storage.loose_ends import open_ends
 from rules.model.events import CharacterChanged, Rolled, events_in
 
 _LOOSE_ENDS = 12

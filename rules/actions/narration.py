@@ -80,7 +80,7 @@ def known_result(game: Game, result: int) -> Result:
     return still_there(find(game.results, result), _GONE)
 
 
-def result_to_narrate(game: Game, player: int, named: int | None = None) -> Result | Moment:
+def result_to_narrate(game: Game, player: int, named: int | None) -> Result | Moment:
     """The result named, or else the latest that awaits this player, or that they may tell."""
     if named is not None:
         result = still_there(game.tellable(named), _GONE)

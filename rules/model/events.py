@@ -394,6 +394,11 @@ class Entry(Frozen):
         return [(event, moves.get(index, ())) for index, event in enumerate(self.events)]
 
 
+def is_story(events: Iterable[Event]) -> bool:
+    """Whether a step is more than table talk, such as a vote."""
+    return not all(isinstance(event, ConflictEvent) for event in events)
+
+
 def events_in(entries: Iterable[Entry], kind: type[SomeEvent]) -> Iterator[SomeEvent]:
     return (event for entry in entries for event in entry.events if isinstance(event, kind))
 
