@@ -44,7 +44,7 @@ class Export(Frozen):
     """A Poolaris game with its history. It holds no Discord id."""
 
     format: Literal["poolaris-game"]
-    version: Literal[1, 2, 3]
+    version: Literal[1, 2, 3, 4]
     game: Game
     history: tuple[Entry, ...]
 

@@ -66,6 +66,11 @@ def test_the_published_schema_is_the_real_one():
     Draft202012Validator(json.loads(PUBLISHED)).validate(json.loads(SAMPLE))
 
 
+def test_a_new_export_passes_the_published_schema():
+    game, journal = random_game(1, rules="poolaris", steps=30)
+    Draft202012Validator(json.loads(PUBLISHED)).validate(json.loads(export(game, journal)))
+
+
 @settings(max_examples=25)
 @given(st.integers(0, 10**6), st.sampled_from(["poolaris", "pool", "anti-pool"]))
 def test_export_import_and_export_again_agree(seed, rules):
