@@ -103,7 +103,7 @@ def live_waits_end(game: Game) -> datetime | None:
 
 def next_reminder(game: Game) -> datetime | None:
     """When `Remind` next has something to say, or a wait to end."""
-    if game.is_solo:
+    if game.is_solo or game.ended:
         return None
     due = [c.hearing.deadline for c in game.characters if c.hearing and c.hearing.deadline]
     due += [result.remind_at for result in game.results if result.remind_at]

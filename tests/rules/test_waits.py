@@ -5,6 +5,8 @@ import pytest
 from rules import Cast, Declare, Gamble, Vote
 from rules.actions.deaths_door import Stake
 from rules.actions.intentions import Nudge, Revise
+from rules.actions.roll_requests import RequestRoll
+from rules.actions.seats import EndGame
 from rules.actions.settings import ChangeSettings
 from rules.actions.votes import MakeOffer, TakeOffer
 from rules.actions.waits import Remind, next_reminder
@@ -164,3 +166,11 @@ def test_an_early_cast_is_told_how_long_is_left(left, told):
     table = by_post()
     table.wait(24 * HOUR - left)
     table.refuses(ANN, Cast(), StillWaiting, rf"Bo and Cy\..* in {told}\.")
+
+
+def test_an_ended_game_is_due_no_reminder():
+    table = Sitting(3)
+    table.do(ANN, RequestRoll(player=BO))
+    assert next_reminder(table.game) is not None
+    table.do(ANN, EndGame())
+    assert next_reminder(table.game) is None
