@@ -134,7 +134,7 @@ def _check_is_ours(path: Path) -> None:
         raise StorageError("it is empty")
 
 
-def _is_news(line: logging.LogRecord) -> bool:
+def _is_worth_logging(line: logging.LogRecord) -> bool:
     """At every start, discord.py remarks that it has no voice libraries and that it has a token."""
     return not any(noise in line.getMessage() for noise in ("voice", "using static token"))
 
@@ -142,7 +142,7 @@ def _is_news(line: logging.LogRecord) -> bool:
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # As standard error already does.
-    logging.getLogger("discord.client").addFilter(_is_news)
+    logging.getLogger("discord.client").addFilter(_is_worth_logging)
     try:
         app(prog_name="poolaris")
     except HostError as error:

@@ -11,7 +11,7 @@ from hypothesis import settings
 
 import bot
 from bot.cogs.dealing import shuffler
-from bot.hosting.serve import calm_the_collector
+from bot.hosting.serve import tune_garbage_collector
 from tests.evening import Evening, Tongue
 from tests.visitor import launched
 
@@ -112,4 +112,4 @@ def pytest_collection_modifyitems(items):
 
 def pytest_collection_finish():
     """As `poolaris run` does, since collecting what never dies is much of a short test."""
-    calm_the_collector()
+    tune_garbage_collector()

@@ -427,7 +427,7 @@ class Evening:
 
     def _new_bot(self):
         bot = create_bot(self.database, dice=self.dice, clock=self.now)
-        bot.services.everyone_speaks = self.tongue.code
+        bot.services.forced_language = self.tongue.code
         return bot
 
     def now(self):

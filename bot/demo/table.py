@@ -46,7 +46,7 @@ async def practice_table(
 ) -> AsyncIterator[Preview]:
     with tempfile.TemporaryDirectory() as folder:
         bot = create_bot(Path(folder, "practice.db"), dice=dice, clock=lambda: env.now())
-        bot.services.everyone_speaks = code
+        bot.services.forced_language = code
         env: simcord.Env = simcord.Env(bot, settle_timeout=15)
         env.backend.bot_user.name = "Poolaris"
         async with AsyncExitStack() as leaving:

@@ -38,6 +38,6 @@ class Images:
             self._refused[portrait] = self._owners_to_tell[portrait.owner] = True
         return answer
 
-    def is_news_to(self, account: int) -> bool:
+    def take_refusal_for(self, account: int) -> bool:
         """Whether this person's portrait has been refused since they were last asked about."""
         return self._owners_to_tell.pop(account, False)

@@ -70,9 +70,9 @@ class Reply:
         self._thinking_privately: bool | None = None
         self._shows_a_choice = "values" in (interaction.data or {})
         self._was_refused = False
-        self._is_used_up = False
+        self._is_acknowledgement_spent = False
         """Whether a refused first answer counted as the acknowledgement all the same."""
-        self._is_out_of_reach = False
+        self._has_expired = False
 
     @cached_property
     def place(self) -> Place:
@@ -110,12 +110,12 @@ class Reply:
         """Whether its player may have seen it fail. Only a first answer can settle that."""
         if self._is_answered:
             return False
-        is_slow = self._is_out_of_reach or self._lateness.may_be_late(self.interaction)
+        is_slow = self._has_expired or self._lateness.may_be_late(self.interaction)
         return self._is_replayed or is_slow
 
     @property
     def _is_answered(self) -> bool:
-        return self._response.is_done() or self._is_used_up
+        return self._response.is_done() or self._is_acknowledgement_spent
 
     def finish(self) -> None:
         self._timer.cancel()
@@ -223,15 +223,15 @@ class Reply:
 
     async def _answer_first(self, send: Callable[[], Awaitable[Answer]], kind: str = "") -> Answer:
         """Once it is too late for a first answer, fail at once, since other cards may wait."""
-        if self._is_out_of_reach:
+        if self._has_expired:
             raise RequestFailed
         try:
             answer = await request(send(), Route.ANSWER, kind, self._timeout)
         except RequestFailed as failure:
             if failure.code == _ALREADY_ANSWERED and self._was_refused:
-                self._is_used_up = True
+                self._is_acknowledgement_spent = True
             elif isinstance(failure, TimedOut) or failure.code in (_EXPIRED, _ALREADY_ANSWERED):
-                self._is_out_of_reach = True
+                self._has_expired = True
             self._was_refused |= failure.is_refusal
             raise
         self._lateness.note_answered(self._offset_on_arrival)
@@ -258,7 +258,7 @@ class Reply:
                 first = await self._answer_first(answer, card.kind)
                 return first.message_id or 0, first.is_ephemeral()
             except RequestFailed:
-                if not self._is_used_up:
+                if not self._is_acknowledgement_spent:
                     raise
         if self._thinking_privately is not None:
             # A deferred reply keeps its privacy and never pings, so it may not fit this card.

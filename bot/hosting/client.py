@@ -19,7 +19,7 @@ from bot.transfer.spool import clear_spools
 from rules.engine import Clock
 from rules.model.dice import Dice
 
-_PATIENCE_AT_SHUTDOWN = 20
+_SHUTDOWN_TIMEOUT = 20
 _LOGGERS_THAT_NAME_PEOPLE = ("discord.app_commands.tree", "discord.http", "discord.webhook.async_")
 
 
@@ -86,7 +86,7 @@ class HostedClient(commands.AutoShardedBot):
             await self.services.database.close()
             return
         self._chores.stop()
-        await self.reception.close(_PATIENCE_AT_SHUTDOWN)
+        await self.reception.close(_SHUTDOWN_TIMEOUT)
         try:
             await self.services.delivery.close()
             await super().close()

@@ -24,11 +24,11 @@ log = logging.getLogger(__name__)
 
 _HOUR = 3600
 _CLOCK_JUMP = 15
-_RUSH_OF_RECONNECTING = 120
+_HOUSEKEEPING_DELAY = 120
 _AFTER_A_FAULT = timedelta(minutes=5)
 
 
-async def _carrying_on(chore: str, work: Callable[[], Awaitable[object]]) -> None:
+async def _logging_failure(chore: str, work: Callable[[], Awaitable[object]]) -> None:
     try:
         await work()
     except Exception:
@@ -47,7 +47,7 @@ class ScheduledChores:
 
     def start(self) -> None:
         if not self._tick.is_running():
-            self._housekeeping_at = time.monotonic() + _RUSH_OF_RECONNECTING
+            self._housekeeping_at = time.monotonic() + _HOUSEKEEPING_DELAY
             self._tick.start()
             self._begin("emoji", self._services.emoji.upload_missing)
 
@@ -68,7 +68,7 @@ class ScheduledChores:
             self._begin("erasing", services.eraser.finish)
         if time.monotonic() >= self._housekeeping_at:
             self._housekeeping_at = time.monotonic() + _HOUR
-            self._begin("housekeeping", self._keep_house)
+            self._begin("housekeeping", self._housekeeping)
         self._sleep_for(min(max(until_a_wait_ends, 1), services.timing.tick))
 
     def _sleep_for(self, seconds: float) -> None:
@@ -83,7 +83,7 @@ class ScheduledChores:
 
     def _begin(self, chore: str, work: Callable[[], Awaitable[object]]) -> None:
         if chore not in self._running or self._running[chore].done():
-            self._running[chore] = asyncio.create_task(_carrying_on(chore, work))
+            self._running[chore] = asyncio.create_task(_logging_failure(chore, work))
 
     async def _start_reminders(self) -> None:
         self._reminding.start(await self._services.store.due_for_reminders(self._services.clock()))
@@ -100,13 +100,13 @@ class ScheduledChores:
         else:
             await services.delivery.show(outcome, answers=answers)
 
-    async def _keep_house(self) -> None:
+    async def _housekeeping(self) -> None:
         services, now = self._services, self._services.clock()
         if not services.emoji.is_complete:
             self._begin("emoji", services.emoji.upload_missing)
-        await _carrying_on("pruning", partial(services.retention.prune, now))
-        await _carrying_on("removed servers", partial(self._delete_abandoned_games, now))
-        await _carrying_on("erasing", services.eraser.finish)
+        await _logging_failure("pruning", partial(services.retention.prune, now))
+        await _logging_failure("removed servers", partial(self._delete_abandoned_games, now))
+        await _logging_failure("erasing", services.eraser.finish)
         if not daily_backup(services.database.path, now).exists():
             await asyncio.to_thread(back_up_daily, services.database.path, now)
             log.info("took the daily backup")

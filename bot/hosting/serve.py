@@ -29,12 +29,12 @@ def serve(settings: Settings, create_bot: Callable[[Path], HostedClient]) -> Non
         bot = create_bot(database)
         bot.services.importer.quota_mb = settings.poolaris_server_quota_mb or DEFAULT_QUOTA_MB
         start_logging(token)
-        calm_the_collector()
+        tune_garbage_collector()
         with reaching_discord(), suppress(KeyboardInterrupt):
             asyncio.run(_until_stopped(bot, settings))
 
 
-def calm_the_collector() -> None:
+def tune_garbage_collector() -> None:
     """A press makes so many short-lived objects that by default it would start a collection."""
     gc.freeze()
     gc.set_threshold(20_000, 2, 5)

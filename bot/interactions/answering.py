@@ -49,7 +49,7 @@ async def answer(
         return
     except Exception as error:
         await explain(services, context, error)
-    if reply.may_follow_up and services.images.is_news_to(context.account):
+    if reply.may_follow_up and services.images.take_refusal_for(context.account):
         await reply.in_private(portrait_refused_card())
     if reply.has_failed:
         await reply.in_private(unanswered_card(saved=context.has_played))

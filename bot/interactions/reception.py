@@ -52,11 +52,11 @@ class Reception:
         await context.load()
         return context
 
-    async def close(self, patience: float) -> None:
+    async def close(self, seconds: float) -> None:
         """Turn new interactions away, and let those in flight finish."""
         self._closing = True
         if in_flight := self._in_flight - {asyncio.current_task()}:
-            await asyncio.wait(in_flight, timeout=patience)
+            await asyncio.wait(in_flight, timeout=seconds)
 
 
 class Tree(app_commands.CommandTree[discord.Client]):

@@ -49,11 +49,11 @@ class Services:
         self.channels = Channels(client, self.images, clock, timing)
         self.delivery = Delivery(self.database, self.engine, self.jobs, self.channels, clock)
         self.forgetting = Forgetting(self.engine, self.store, self.eraser, self.delivery)
-        self.everyone_speaks: LanguageCode | None = None
+        self.forced_language: LanguageCode | None = None
         """For the practice table, whose simulated Discord calls everyone American."""
 
     def language_for(self, locale: discord.Locale | None) -> LanguageCode:
-        return self.everyone_speaks or nearest(locale)
+        return self.forced_language or nearest(locale)
 
     async def delete_game(self, game_id: int) -> None:
         quoting = await self.villains.quoting(game_id)

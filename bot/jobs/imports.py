@@ -48,9 +48,9 @@ class Importer:
             self._arriving += size
             try:
                 await self._check_quota(home, account)
-                async with self._eraser.unless_completed(game_id):
-                    for piece in spool.pieces():
-                        await self._store.add_history(piece)
+                async with self._eraser.erasing_unless_imported(game_id):
+                    for chunk in spool.chunks():
+                        await self._store.add_history(chunk)
                     return await self._engine.start(game_id, account, resume, home=home, game=game)
             finally:
                 self._arriving -= size

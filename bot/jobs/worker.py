@@ -28,7 +28,7 @@ class TooLarge(Refusal):
 
 async def run_in_a_process(work: Callable[[], Result]) -> Result:
     """`work` must be picklable: a module's function, or a `partial` of one."""
-    worker = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _serve_parent)
+    worker = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _init_worker)
     try:
         return await asyncio.get_running_loop().run_in_executor(worker, _do, work)
     except (MemoryError, BrokenProcessPool):
@@ -47,7 +47,7 @@ def _do(work: Callable[[], Result]) -> Result:
         raise MemoryError from None
 
 
-def _serve_parent() -> None:
+def _init_worker() -> None:
     """Yield the processor to the bot, finish through its shutdown, and never outlive it."""
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.SIG_IGN)

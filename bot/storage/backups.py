@@ -24,7 +24,7 @@ def dated_backup(database: Path, kind: str) -> Path:
 
 def copy_database(source: Path, target: Path) -> None:
     """Write one moment of a database, compacted."""
-    with _whole_or_absent(target) as partial:
+    with _atomic_write(target) as partial:
         with reading(source) as connection:
             connection.execute("VACUUM INTO ?", (str(partial),))
         check_intact(partial)
@@ -32,12 +32,12 @@ def copy_database(source: Path, target: Path) -> None:
 
 def copy_bytes(source: Path, target: Path) -> None:
     """Copy a file that nothing is writing to, however damaged it is."""
-    with _whole_or_absent(target) as partial:
+    with _atomic_write(target) as partial:
         shutil.copyfile(source, partial)
 
 
 @contextmanager
-def _whole_or_absent(target: Path) -> Iterator[Path]:
+def _atomic_write(target: Path) -> Iterator[Path]:
     """Gives a private file to fill, which takes the target's name once it is on disk."""
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = target.with_name(f"{target.name}.partial")

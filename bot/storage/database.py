@@ -9,7 +9,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from bot.storage.files import BUSY_SECONDS, WRITER_PRAGMAS, naming_failures, reading, storage_error
+from bot.storage.files import (
+    BUSY_SECONDS,
+    WRITER_PRAGMAS,
+    as_storage_errors,
+    reading,
+    storage_error,
+)
 from bot.storage.schema import migrate
 
 Result = TypeVar("Result")
@@ -57,7 +63,7 @@ class _ConnectionThread:
             self._executor.shutdown(wait=False)
 
     async def _submit(self, function: Callable[[], Result]) -> Result:
-        with naming_failures():
+        with as_storage_errors():
             return await asyncio.get_running_loop().run_in_executor(self._executor, function)
 
 
@@ -107,7 +113,7 @@ class Database:
             self._committing = asyncio.create_task(self._commit_queue())
         return await done
 
-    async def write_a_piece(self, work: Work[Result]) -> Result:
+    async def write_chunk(self, work: Work[Result]) -> Result:
         """Write part of some long work, then leave the writer to play for as long as that took."""
         began = time.monotonic()
         result = await self.write(work)

@@ -49,12 +49,12 @@ _CORRECTIONS_WAIT = DEADLINE / 2
 """Or every mended typo would cost a VACUUM."""
 
 
-def promise_erasure(db: sqlite3.Connection, game_id: int, authors: Collection[int] | None) -> None:
+def schedule_erasure(db: sqlite3.Connection, game_id: int, authors: Collection[int] | None) -> None:
     listed = None if authors is None else json.dumps(sorted(authors))
     db.execute("INSERT INTO erasures (game, authors) VALUES (?, ?)", (game_id, listed))
 
 
-def promise_compaction(db: sqlite3.Connection, now: float) -> None:
+def schedule_vacuum(db: sqlite3.Connection, now: float) -> None:
     """After a correction. One promise serves all those that follow before it is taken up."""
     db.execute(
         "INSERT INTO erasures (game, authors, owed_since) SELECT 0, '[]', ? WHERE NOT EXISTS"
@@ -70,7 +70,7 @@ def remove_game(game_id: int, db: sqlite3.Connection) -> bool:
     doubt_quotations(db, game_id)
     for table in _OWNED_BY_A_GAME:
         db.execute(f"DELETE FROM {table} WHERE game = ?", (game_id,))
-    promise_erasure(db, game_id, None)
+    schedule_erasure(db, game_id, None)
     erasure_log.note_done(db, key_for(game_id), [WHOLE_GAME])
     return True
 
@@ -84,7 +84,7 @@ def unlink(db: sqlite3.Connection, game_id: int, authors: Collection[int]) -> No
     db.execute("DELETE FROM outbox WHERE game = ? AND body IS NOT NULL", (game_id,))
     # The server's news names the game, whose name may be theirs.
     db.execute(f"UPDATE past_cards SET is_behind = 1 WHERE game = ? AND {IS_NEWS}", (game_id,))
-    promise_erasure(db, game_id, authors)
+    schedule_erasure(db, game_id, authors)
     erasure_log.note_done(db, key_for(game_id), authors)
 
 
@@ -110,7 +110,7 @@ def blank_entries(game_id: int, authors: set[int], rows: list[Row], db: sqlite3.
                 event_index.drop_blanked(db, game_id, entry)
                 numbers = [(game_id, number) for number in endings.cards_drawn_from(entry)]
                 db.executemany(_ENDINGS_FALL_BEHIND, numbers)
-        if blank != body or any(f"{journal.A_STAKE}{author}," in body for author in authors):
+        if blank != body or any(f"{journal.STAKE_MARKER}{author}," in body for author in authors):
             db.execute(_PAST_CARDS_FALL_BEHIND, (game_id, step))
 
 
@@ -148,11 +148,11 @@ class Eraser:
         await self._database.write(lambda db: blank_snapshot(db, game_id, authors))
 
     @asynccontextmanager
-    async def unless_completed(self, game_id: int) -> AsyncIterator[None]:
+    async def erasing_unless_imported(self, game_id: int) -> AsyncIterator[None]:
         """Guard an import: what it has written is erased, unless its game comes to exist."""
         self._arriving.add(game_id)
         try:
-            await self._database.write(lambda db: promise_erasure(db, game_id, None))
+            await self._database.write(lambda db: schedule_erasure(db, game_id, None))
             yield
         except BaseException:
             self.has_work = True
@@ -173,10 +173,10 @@ class Eraser:
 
     async def blank_journal(self, game_id: int, authors: set[int]) -> None:
         theirs, after = partial(journal.mentioning, game_id=game_id, players=authors), -1
-        while rows := await self._piece(partial(theirs, after=after)):
+        while rows := await self._next_chunk(partial(theirs, after=after)):
             after, steps = rows[-1][0], [step for step, body in rows if _shows(body, authors)]
             if steps:
-                await self._database.write_a_piece(partial(_blank_steps, game_id, authors, steps))
+                await self._database.write_chunk(partial(_blank_steps, game_id, authors, steps))
 
     async def _erase_journals(self) -> None:
         now = self._clock().timestamp()
@@ -205,11 +205,11 @@ class Eraser:
 
     async def _delete_journal(self, game_id: int) -> None:
         query = f"SELECT step, CAST(body AS BLOB) {_OF_A_DELETED_GAME} ORDER BY step"
-        while doomed := await self._piece(lambda db: db.execute(query, (game_id,))):
-            await self._database.write_a_piece(partial(_delete_up_to, game_id, doomed[-1][0]))
+        while doomed := await self._next_chunk(lambda db: db.execute(query, (game_id,))):
+            await self._database.write_chunk(partial(_delete_up_to, game_id, doomed[-1][0]))
 
-    async def _piece(self, rows: Work[Iterable[Row]]) -> list[Row]:
-        return await look_up(self._database.path, lambda db: journal.piece(rows(db)))
+    async def _next_chunk(self, rows: Work[Iterable[Row]]) -> list[Row]:
+        return await look_up(self._database.path, lambda db: journal.next_chunk(rows(db)))
 
 
 def _owe_a_vacuum(erasure: int, since: float, db: sqlite3.Connection) -> None:
@@ -228,7 +228,7 @@ def _delete_up_to(game_id: int, step: int, db: sqlite3.Connection) -> None:
 
 
 def _shows(body: str, authors: set[int]) -> bool:
-    return journal.A_STAKE in body or any(texts_by(body, authors))
+    return journal.STAKE_MARKER in body or any(texts_by(body, authors))
 
 
 def _blank_steps(game_id: int, authors: set[int], steps: list[int], db: sqlite3.Connection) -> None:

@@ -49,7 +49,7 @@ def note_done(db: sqlite3.Connection, game_key: str, players: Collection[int]) -
     db.executemany("INSERT OR IGNORE INTO erased VALUES (?, ?)", [(game_key, p) for p in players])
 
 
-def undone_in(db: sqlite3.Connection, database: Path) -> list[Record]:
+def pending_in(db: sqlite3.Connection, database: Path) -> list[Record]:
     """The records that this database is older than."""
     file = log_file(database)
     text = file.read_text("utf-8", errors="replace") if file.exists() else ""

@@ -45,7 +45,7 @@ def storage_error(error: sqlite3.Error) -> StorageError:
 
 
 @contextmanager
-def naming_failures() -> Iterator[None]:
+def as_storage_errors() -> Iterator[None]:
     try:
         yield
     except sqlite3.Error as error:
@@ -57,7 +57,7 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
     """A read-only connection that sees one moment of the database, and never delays the writer."""
     address = f"{path.resolve().as_uri()}?mode=ro"
     with (
-        naming_failures(),
+        as_storage_errors(),
         closing(sqlite3.connect(address, uri=True, timeout=BUSY_SECONDS)) as connection,
     ):
         yield connection
@@ -72,7 +72,7 @@ def check_intact(path: Path) -> None:
 @contextmanager
 def writing(path: Path) -> Iterator[sqlite3.Connection]:
     with (
-        naming_failures(),
+        as_storage_errors(),
         closing(sqlite3.connect(path, isolation_level=None, timeout=BUSY_SECONDS)) as connection,
     ):
         connection.executescript(WRITER_PRAGMAS)

@@ -13,11 +13,11 @@ from rules.model import events
 from rules.model.events import Entry
 from rules.model.state import FORMAT
 
-A_STAKE = '"source":"stake","player":'
+STAKE_MARKER = '"source":"stake","player":'
 
 _INTO = "INSERT INTO journal (format, game, step, session, is_story, body)"
 _OF_THE_GAME = "FROM journal WHERE game = :game"
-_PIECE = 100_000
+_CHUNK_BYTES = 100_000
 
 _Row = TypeVar("_Row", bound=tuple[Any, ...])
 
@@ -130,7 +130,7 @@ def mentioning(
         " WHERE game = ? AND step > ? AND (instr(body, ?) OR instr(body, ?)) ORDER BY step"
     )
     sought = f'"by":{min(players) if len(players) == 1 else ""}'
-    rows = db.execute(query, (game_id, after, sought, A_STAKE))
+    rows = db.execute(query, (game_id, after, sought, STAKE_MARKER))
     return ((step, text_of(body)) for step, body in rows)
 
 
@@ -140,7 +140,7 @@ def being_blanked(db: sqlite3.Connection) -> list[tuple[int, set[int]]]:
     return [(game_id, set(json.loads(authors))) for game_id, authors in db.execute(query)]
 
 
-def piece(rows: Iterable[_Row], room: int = _PIECE) -> list[_Row]:
+def next_chunk(rows: Iterable[_Row], room: int = _CHUNK_BYTES) -> list[_Row]:
     """The next few rows, whose last column is a body: as many as keep no other game waiting."""
     taken = []
     for row in rows:

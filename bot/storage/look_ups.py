@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import islice, takewhile
 
 from bot.storage.event_index import Kind
-from bot.storage.journal import piece
+from bot.storage.journal import next_chunk
 from bot.storage.unreadable import UnreadableGame, loading, logging_unreadable
 from rules.model import events
 from rules.model.events import Entry, events_in
@@ -17,7 +17,7 @@ _MOST_BYTES = 300_000
 """The most that is loaded outside a job. An imported journal may match in every row."""
 _A_FEW_ROLLS = 60_000
 _SMALL_ENTRY = 200
-_CLOCKS_STEPS = 100
+_STEPS_SEARCHED_FOR_PLAY = 100
 _STEPS_SINCE = 50
 
 
@@ -49,7 +49,7 @@ def latest_first(db: sqlite3.Connection, game_id: int) -> Iterator[Entry]:
 
 
 def last_play(db: sqlite3.Connection, game_id: int) -> datetime | None:
-    latest = islice(latest_first(db, game_id), _CLOCKS_STEPS)
+    latest = islice(latest_first(db, game_id), _STEPS_SEARCHED_FOR_PLAY)
     return next((entry.at for entry in latest if entry.by), None)
 
 
@@ -163,7 +163,7 @@ def last_entries(
     query = f"SELECT CAST(body AS BLOB) {rows} ORDER BY step DESC"
     values = {"game": game_id, "subject": subject, "most": 1 + room // _SMALL_ENTRY}
     with closing(db.execute(query, values)) as bodies:
-        return list(_readable(game_id, reversed(piece(bodies, room))))
+        return list(_readable(game_id, reversed(next_chunk(bodies, room))))
 
 
 def _readable(game_id: int, rows: Iterable[tuple[bytes]]) -> Iterator[Entry]:

@@ -27,15 +27,15 @@ def replay_erasures(database: Path, log_of: Path, now: datetime) -> None:
     """
     with writing(database) as db, db:
         db.execute("BEGIN IMMEDIATE")
-        undone: defaultdict[str, set[int]] = defaultdict(set)
-        for key, player in erasure_log.undone_in(db, log_of):
-            undone[key].add(player)
-        if undone:
+        pending: defaultdict[str, set[int]] = defaultdict(set)
+        for key, player in erasure_log.pending_in(db, log_of):
+            pending[key].add(player)
+        if pending:
             db.execute("DELETE FROM saved_forms")  # Their writers are not known by a game's ids.
             for (game_id,) in db.execute("SELECT id FROM games").fetchall():
-                if players := undone.get(key_for(game_id)):
+                if players := pending.get(key_for(game_id)):
                     _erase(db, game_id, players, now)
-        for key, players in undone.items():
+        for key, players in pending.items():
             erasure_log.note_done(db, key, players)
         for game_id, authors in journal.being_blanked(db):
             blank_entries(game_id, authors, list(journal.mentioning(db, game_id, authors)), db)

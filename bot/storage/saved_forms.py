@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from datetime import datetime
 
 from bot.storage.database import Database
-from bot.storage.eraser import promise_erasure
+from bot.storage.eraser import schedule_erasure
 from bot.ui.controls import Press
 
 KEPT_FOR_EACH = 10
@@ -45,6 +45,6 @@ class SavedForms:
     async def erase(self, account: int) -> None:
         def work(db: sqlite3.Connection) -> None:
             db.execute("DELETE FROM saved_forms WHERE account = ?", (account,))
-            promise_erasure(db, 0, ())  # No journal is involved, but the files are to be cleaned.
+            schedule_erasure(db, 0, ())  # No journal is involved, but the files are to be cleaned.
 
         await self._database.write(work)

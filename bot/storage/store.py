@@ -150,7 +150,7 @@ class SqliteStore:
         await self._database.execute(update, game_id, channel, parent)
 
     async def add_history(self, rows: list[journal.JournalRow]) -> None:
-        await self._database.write_a_piece(partial(journal.insert_all, rows))
+        await self._database.write_chunk(partial(journal.insert_all, rows))
 
     async def host_of(self, game_id: int) -> int | None:
         """The host's account, as far as an unreadable game still says."""

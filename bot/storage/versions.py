@@ -9,7 +9,7 @@ from itertools import chain
 from pydantic import ValidationError
 
 from bot.storage import event_index
-from bot.storage.eraser import promise_compaction
+from bot.storage.eraser import schedule_vacuum
 from bot.storage.event_index import IndexKey
 from bot.storage.look_ups import entry_at
 from rules.actions.erasure import corrected, texts_in
@@ -47,7 +47,7 @@ def erase_earlier(db: sqlite3.Connection, outcome: Outcome) -> None:
             db.execute(told, (game_id, step))
     if gone:
         _correct_undo(db, outcome)
-        promise_compaction(db, entry.at.timestamp())
+        schedule_vacuum(db, entry.at.timestamp())
 
 
 def latest_only(

@@ -19,7 +19,7 @@ from rules.model.refusals import Refusal
 _GZIP_MAGIC = b"\x1f\x8b"
 _CHUNK = 2**16
 _LONGEST_TOKEN = 2**20
-_MOST_UNPACKED_IN_THE_BOT = 2**20
+_MOST_UNPACKED_TO_MEASURE = 2**20
 _DEEPEST = 12
 
 Token = tuple[str, Any]
@@ -37,14 +37,14 @@ def unpacked_size(upload: Path) -> int:
     if not file.startswith(_GZIP_MAGIC):
         return len(file)
     unpacker = zlib.decompressobj(wbits=31)
-    with _naming_damage():
-        size = len(file) + len(unpacker.decompress(file, _MOST_UNPACKED_IN_THE_BOT))
+    with _as_bad_file():
+        size = len(file) + len(unpacker.decompress(file, _MOST_UNPACKED_TO_MEASURE))
     return LARGEST_UNPACKED if unpacker.unconsumed_tail or unpacker.unused_data else size
 
 
 @contextmanager
 def tokens_of(upload: Path) -> Iterator[Iterator[Token]]:
-    with _naming_damage(), upload.open("rb") as file:
+    with _as_bad_file(), upload.open("rb") as file:
         stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
         stream.seek(LARGEST_UNPACKED)
         if stream.read(1):
@@ -119,7 +119,7 @@ class _Tokens:
 
 
 @contextmanager
-def _naming_damage() -> Iterator[None]:
+def _as_bad_file() -> Iterator[None]:
     try:
         yield
     except (EOFError, gzip.BadGzipFile, zlib.error, UnicodeError, ijson.JSONError) as error:

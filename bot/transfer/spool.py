@@ -41,8 +41,8 @@ class Spool:
                 self.upload, lambda entry: pickle.dump(journal.row_of(game_id, entry), rows)
             )
 
-    def pieces(self) -> Iterator[list[journal.JournalRow]]:
+    def chunks(self) -> Iterator[list[journal.JournalRow]]:
         with self.rows.open("rb") as file:
             rows = (pickle.load(file) for _more in iter(lambda: file.peek(1)[:1], b""))
-            while piece := journal.piece(rows):
-                yield piece
+            while chunk := journal.next_chunk(rows):
+                yield chunk

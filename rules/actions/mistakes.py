@@ -17,7 +17,7 @@ from rules.model.refusals import AtDeathsDoor, NotAllowed, OutOfDate, OutOfRange
 from rules.model.state import Game, Moment, Nemesis, Result, Undoable
 from rules.model.text import Remark
 
-_BOOKS = ("traits", "suggestions", "story_words")
+_UNDONE_FIELDS = ("traits", "suggestions", "story_words")
 
 
 class Undo(KeepsUndo):
@@ -55,7 +55,7 @@ class Undo(KeepsUndo):
                 step.move_dice(
                     player.id, character.pool - step.sheet(player.id).pool, "undo", event
                 )
-                books = {name: getattr(character, name) for name in _BOOKS}
+                books = {name: getattr(character, name) for name in _UNDONE_FIELDS}
                 step.save_character(player.id, step.sheet(player.id).but(**books))
         nemeses = tuple(_as_it_was(game, nemesis, latest) for nemesis in before.nemeses)
         step.change(

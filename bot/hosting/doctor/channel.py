@@ -18,7 +18,7 @@ from bot.hosting.logins import reaching_discord
 
 Answer = TypeVar("Answer")
 
-_PATIENCE = 60
+_TIMEOUT_SECONDS = 60
 _CHANNEL = re.compile(r"(?:<#|https://[\w.]+/channels/[0-9]+/)?([0-9]{15,19})>?")
 _WHERE_IDS_ARE = "turn on Developer Mode in Discord’s settings, and use Copy Channel ID"
 _REMEDIES = {
@@ -63,7 +63,7 @@ def try_channel(token: str, channel_id: int) -> Iterator[Finding]:
     client = discord.Client(intents=discord.Intents.none())
     with asyncio.Runner() as runner, reaching_discord():
         try:
-            runner.run(asyncio.wait_for(client.login(token), _PATIENCE))
+            runner.run(asyncio.wait_for(client.login(token), _TIMEOUT_SECONDS))
             channel, name = runner.run(_find(client, channel_id))
             yield Finding("ok", f"Channel: the bot can see {name}.")
             assert client.user is not None
@@ -139,6 +139,6 @@ async def _try(channel: discord.abc.Messageable, sample: Sample) -> tuple[Findin
 
 async def _ask(request: Awaitable[Answer]) -> Answer:
     try:
-        return await asyncio.wait_for(request, _PATIENCE)
+        return await asyncio.wait_for(request, _TIMEOUT_SECONDS)
     except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
         raise _Failed(error) from error

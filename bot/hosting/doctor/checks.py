@@ -23,7 +23,7 @@ from bot.storage.file_lock import check_sound, check_writable
 from bot.storage.files import StorageError
 
 _SPARE_BYTES = 50_000_000
-_PATIENCE = 30
+_TIMEOUT_SECONDS = 30
 
 
 def examine(channel: str | None) -> Iterator[Finding]:
@@ -39,7 +39,7 @@ def examine(channel: str | None) -> Iterator[Finding]:
     application = None
     try:
         with reaching_discord():
-            bot, application = asyncio.run(asyncio.wait_for(_log_in(settings), _PATIENCE))
+            bot, application = asyncio.run(asyncio.wait_for(_log_in(settings), _TIMEOUT_SECONDS))
     except HostError as error:
         yield Finding("FAIL", f"Token: {error}")
     else:
