@@ -74,7 +74,7 @@ class Book:
 
 
 def outline(game: Game, entries: list[Entry], session: int | None, *, folds: bool) -> Book:
-    """One session's book shows the cast and the Nemeses as they stood at its end.
+    """The book's chapters. One session's shows the cast and Nemeses as they stood at its end.
 
     Unless the format `folds` the dice away beside each roll, they follow each session.
     """

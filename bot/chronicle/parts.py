@@ -41,7 +41,7 @@ class _Part:
 
 
 def bind(book: Book, typesetter: Typesetter, size_limit: int) -> list[bytes]:
-    """Each part has its own title page, contents and colophon, and no item is cut in two."""
+    """The book's files. Each has a title page, contents and colophon, and splits no item."""
     room = size_limit - len(typesetter.page(part_label(_MOST_PARTS, _MOST_PARTS), "", "").encode())
     too_small = ValueError(f"a part of this chronicle does not fit in {size_limit:,} bytes")
     if room < 0:

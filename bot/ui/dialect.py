@@ -60,7 +60,7 @@ def _without_spoilers(prose: str) -> str:
 
 @cache
 def _parser() -> MarkdownIt:
-    """Only what is listed is markup, so there is no raw HTML or image."""
+    """A parser with only these rules, so there is no raw HTML or image."""
     rules = {
         "margin": _margin,
         "heading": _heading,

@@ -8,7 +8,7 @@ from rules.model.phrases import _, labelled
 from rules.model.state import Game, Roll
 
 MOST_PICTURES = 30
-"""Each takes about 40 of a message's 4,000 characters."""
+"""A die's emoji takes about 40 of a message's 4,000 characters."""
 
 _LOOKS = {"trait": "trait", "story": "lent", "gm": "lent", "gamble": "gambled", "stake": "gambled"}
 

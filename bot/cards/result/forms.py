@@ -9,7 +9,7 @@ from rules.model.state import Moment, Result
 
 
 def narrate_form(result: Result | Moment | None) -> Form:
-    """With no result, the bot asks afterwards which one is meant."""
+    """The narration form. With no `result`, the bot asks afterwards which one is meant."""
     told = as_typed(result.narration) if result else ""
     hint = (
         _("Empty it to remove your telling.")

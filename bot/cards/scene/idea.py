@@ -16,7 +16,7 @@ from rules.model.state import Game, Idea, Scene, Who
 from rules.model.text import Text
 
 _LEAD = 72
-"""In characters: two small lines on a phone, above a question of three."""
+"""A lead-in's length in characters: two small lines on a phone, above a question of three."""
 _SHORTEST_QUOTATION = 42
 _NAME = 40
 _SPEECH = re.compile('["“„«]([^"“”„«»]*)["”“»]')
