@@ -1,4 +1,4 @@
-"""The bot itself."""
+"""The Discord client, and `create_bot`, which makes one."""
 
 import os
 from functools import partial

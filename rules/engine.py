@@ -29,7 +29,7 @@ from rules.store import NOWHERE, Home, Outcome, Store, Table
 Clock = Callable[[], datetime]
 
 CACHED_GAMES = 512
-"""A game takes about 100 KB."""
+"""How many games stay in memory, at about 100 KB each."""
 
 
 def system_clock() -> datetime:

@@ -19,7 +19,7 @@ class Home(NamedTuple):
 
     @classmethod
     def lobby_of(cls, server: int) -> "Home":
-        """That of the game which keeps the organisers' villains. No real channel is negative."""
+        """The home of the hidden game with a server's own villains. No real channel is negative."""
         return cls(server, -server)
 
     @classmethod
@@ -61,9 +61,9 @@ class Outcome:
     table: Table
     entry: Entry
     actor: str = ""
-    """The name of whoever took it, since a channel's manager may have none in the game."""
+    """The actor's display name, since a channel's manager may have none in the game."""
     place: int = 0
-    """Where it was taken, if it was taken anywhere."""
+    """The channel or thread where the step was taken, or 0."""
 
     @property
     def game(self) -> Game:
@@ -77,7 +77,7 @@ class Outcome:
 
     @property
     def changes_only_conflicts(self) -> bool:
-        """As a vote or a gamble does, which most steps are."""
+        """Whether only open conflicts changed, as with a vote or a gamble, which most steps are."""
         return self.changed <= {"conflicts", "step", "last_id", "undoable", "activity"}
 
     @property

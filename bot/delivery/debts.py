@@ -43,7 +43,7 @@ class Debts:
             yield Owed(channel, str(post.card), players=pinged, is_reminder=is_ping)
 
     def _may_ping(self, outcome: Outcome, player: int) -> bool:
-        """The clock's pings are nobody's doing, and a roll must reach its narrator."""
+        """Apply the limit on pings. The clock's, and a roll's to its narrator, are exempt."""
         entry = outcome.entry
         if entry.by == NOBODY or any(isinstance(event, Rolled) for event in entry.events):
             return True
@@ -58,7 +58,7 @@ def as_owed(card: Card | LiveCard, channel: int) -> Owed:
 
 
 def _as_json(card: Card) -> str:
-    """A card of history has only text and buttons."""
+    """Serialise a card of history, which has only text and buttons."""
     rows = [shown.buttons for shown in card.controls if isinstance(shown, Row)]
     return json.dumps([card.head, card.body, card.foot, card.tone, rows], ensure_ascii=False)
 

@@ -1,4 +1,4 @@
-"""The way from a committed step to the screen, and to it again after a failure."""
+"""Showing a committed step in Discord, and retrying what failed."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -80,7 +80,7 @@ class Delivery:
         done: Card | None = None,
         answers: Sequence[Outcome] = (),
     ) -> None:
-        """The pressed card first, then new messages, then the other cards.
+        """Show a step: the pressed card first, then new messages, then the other cards.
 
         `done` is the actor's private answer. With no `origin`, a step shows through the channel.
         `answers` are the companions' steps since. They post their cards, but no receipt.
@@ -125,7 +125,7 @@ class Delivery:
                     await self._editor.edit_all(await self.cache.of(table.id), reply)
 
     async def note_press(self, game_id: int, origin: Origin) -> None:
-        """Before any answer: where the bot can only reply, a press is the way to an old card."""
+        """Before answering, note if the pressed card is stale and only a reply can edit it."""
         reply = origin.reply
         if origin.pressed and reply.place.is_reply_only and not reply.is_on_private_message:
             pressed = _pressed(await self.cache.of(game_id), reply)
@@ -158,7 +158,7 @@ class Delivery:
                 await self._editor.edit_all(messages, reply)
 
     async def close_cards(self, messages: GameMessages, deleted: Table, reply: Reply) -> None:
-        """Its messages are loaded before a game is deleted, since their rows go with it."""
+        """Close a deleted game's cards. The caller loads `messages` before the deletion."""
         with in_language_of(deleted.game):
             messages.note_deletion(deleted)
         self.cache.keep(messages)
@@ -175,7 +175,7 @@ class Delivery:
         return await self._looks.of_card(await self.cache.of(game_id), table, card)
 
     async def _use_last_follow_up(self, game_id: int, reply: Reply) -> None:
-        """For the one message that is left, or else for a button that brings the rest."""
+        """Spend the last follow-up on the one message left, or on a button for the rest."""
         reply.may_use_last_follow_up = True
         if (table := await readable_table(self._engine, game_id)) is None:
             return
@@ -199,7 +199,7 @@ class Delivery:
     async def _private_look(
         self, game_id: int, origin: Origin, done: Card | None, *, is_done: bool
     ) -> Card | None:
-        """A question or a menu has done its job. A private copy of a card is nobody's live one."""
+        """What a pressed private message becomes, or None to leave it as it is."""
         card = origin.pressed
         if done or card is None:
             return done or (done_card() if is_done else None)
@@ -221,7 +221,7 @@ class Delivery:
     async def _edit_after(
         self, news: Announcement, messages: GameMessages, reply: Reply | None
     ) -> None:
-        """A card that play depends on goes first, and is posted again if it cannot be edited."""
+        """Edit the cards that are behind. An essential one goes first, or is posted again."""
         card = news.subject
         is_needed = card and card.is_essential and not messages.shows(card)
         if reply and card and is_needed and not news.is_posting(card):

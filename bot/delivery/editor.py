@@ -45,7 +45,7 @@ class Editor:
             await self._write(messages, pressed, Way(reply.update))
 
     async def edit_all(self, messages: GameMessages, reply: Reply | None = None) -> None:
-        """One by one, since Discord takes only a few edits a second in a channel."""
+        """Edit every message that is behind, one by one, since Discord limits a channel's edits."""
         for message in [each for each in messages.by_id.values() if each.is_behind]:
             await self.edit(messages, message, reply, Priority.OLD_CARD)
 
@@ -77,7 +77,7 @@ class Editor:
     def _uncounted_ways(
         self, messages: GameMessages, message: LiveMessage, reply: Reply | None
     ) -> Iterator[Way]:
-        """Edits through an interaction's token need no permission, and no turn."""
+        """The ways to edit through an interaction's token, which need no permission or turn."""
         pressed = reply and reply.interaction.message
         if reply and pressed and pressed.id == message.id and reply.may_follow_up:
             yield Way(reply.update)
@@ -138,7 +138,7 @@ class Editor:
 
 
 async def _deleted(way: Way) -> bool:
-    """False if it may not be deleted, so that it shrinks instead. An outage leaves it owed."""
+    """Try to delete a message. False means that it must be edited instead. Outages raise."""
     if way.delete is None:
         return False
     try:

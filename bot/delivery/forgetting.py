@@ -28,7 +28,7 @@ class Forgetting:
     delivery: Delivery
 
     async def everywhere(self, account: int) -> None:
-        """Until no game is left, since another table may be adopting their Nemesis meanwhile."""
+        """Forget an account in every game. It repeats, as a table may be adopting their Nemesis."""
         while games := await self.store.games_of(account):
             for game_id in games:
                 await self._forget_in(game_id, account)

@@ -27,10 +27,10 @@ from rules.model.state import Game
 from rules.store import Outcome, Table
 
 UNKNOWN = 0
-"""The fingerprint of a message that may show anything."""
+"""The fingerprint of a message whose content is unknown."""
 
 _TIME_TO_CAST = timedelta(minutes=1)
-"""An edit that has waited for a deadline also waits for the cast that usually follows."""
+"""How long past a deadline an edit is still put off, for the cast that usually follows."""
 
 
 class Token(NamedTuple):
@@ -87,7 +87,7 @@ class LiveMessage:
         return now < (self.put_off_until or now)
 
     async def wait_for(self, turn: Awaitable[object]) -> None:
-        """Meanwhile an edit counts as queued."""
+        """Await a lock or a turn, counting as a queued edit meanwhile."""
         self.edits_queued += 1
         try:
             await turn
@@ -96,7 +96,7 @@ class LiveMessage:
 
     @contextmanager
     def being_edited_to(self, look: Card) -> Iterator[None]:
-        """A step that is taken meanwhile puts it behind again, and the next edit shows that."""
+        """Track one edit. A step during it puts the message behind again, for the next edit."""
         self.is_behind, earlier, self.shown = False, self.shown, UNKNOWN
         try:
             yield
@@ -113,7 +113,7 @@ class LiveMessage:
         self.token = None
 
     def check_late_edits(self) -> None:
-        """An edit that timed out may have landed on top of a later one."""
+        """Fall behind once a timed-out edit has ended, since it may have landed on a later one."""
         if self.lock.locked():
             return  # The edit under way would end by recording its own look as the one shown.
         under_way = tuple(edit for edit in self.late_edits if edit.may_still_land())
@@ -208,7 +208,7 @@ class GameMessages:
                 message.put_off_until = outcome.entry.at
 
     def _note_erasure(self, before: Table, after: Game, authors: set[int]) -> None:
-        """A card that closes, or has closed, must not keep their words either."""
+        """Redraw every message after an erasure, closed ones too, without the authors' words."""
         blank = replace(before, game=erased(before.game, authors))
         for message in self.by_id.values():
             self.note_change(message, before, after)
@@ -225,7 +225,7 @@ class GameMessages:
         message.fall_behind()
 
     def note_needed(self, card: LiveCard, place: int) -> None:
-        """Play depends on this card, and an edit that is still owed may find its message gone."""
+        """Note that play needs this card, so that it is posted again if its message is gone."""
         self._needed[card] = place
 
     def take_missing(self) -> list[tuple[LiveCard, int]]:
@@ -245,7 +245,7 @@ class GameMessages:
                 message.last_look = message.last_look and replace(message.last_look, controls=())
 
     def note_failure(self, message: LiveMessage, failure: RequestFailed, now: datetime) -> bool:
-        """Return whether its edit is given up. Its next change or press then tries again."""
+        """Record a failed edit. Return whether it is given up until its next change or press."""
         message.backoff = backing_off(message.backoff, failure, now)
         if failure.code in (UNKNOWN_CHANNEL, UNKNOWN_MESSAGE):
             self.forget(message)
@@ -258,7 +258,7 @@ class GameMessages:
         self.by_id.pop(message.id, None)
 
     def forget_closed(self) -> list[LiveMessage]:
-        """Stop following those that have closed, and return the ones that stay as history."""
+        """Stop following the messages that have closed, and return those that stay as history."""
         closed = [each for each in self.by_id.values() if each.is_closed and not each.is_owed]
         history = [each for each in closed if each.card.is_lasting and self.live(each.card) is each]
         for message in closed:

@@ -60,7 +60,7 @@ def cited_by(card: LiveCard, table: Table) -> Callable[..., Sequence[object]] | 
 
 
 class Looks:
-    """Callers choose the language."""
+    """Draws live cards, in the language that the caller has chosen."""
 
     def __init__(self, jobs: Jobs) -> None:
         self._jobs = jobs
@@ -72,7 +72,7 @@ class Looks:
         card: LiveCard,
         last_look: Card | None = None,
     ) -> Card:
-        """Open or closed. One that lasts as history is drawn from the journal."""
+        """Draw a card, open or closed. One that lasts as history is drawn from the journal."""
         if table and (cited := cited_by(card, table)):
             card = replace(card, cited=tuple(await self._jobs.look_up(cited)))
         if known := (table and messages.draw(card, table)) or last_look:
@@ -84,7 +84,7 @@ class Looks:
     async def of_message(
         self, messages: GameMessages, table: Table | None, message: LiveMessage
     ) -> tuple[Card, bool]:
-        """Its first page, and whether it is closed."""
+        """The first page that a message should show, and whether the message is closed."""
         card, live = message.card, messages.live(message.card)
         is_open = table is not None and card.is_open(table.game)
         is_left_behind = messages.is_left_behind(message)
@@ -99,7 +99,7 @@ class Looks:
         return page(look, 1), not is_open or live is not message or is_left_behind
 
     async def _has_changed_since_a_move(self, table: Table, card: LiveCard) -> bool:
-        """What is told after a move is not for those who see only the old place."""
+        """Whether a card may hold later words, which the old channel's readers must not see."""
         if isinstance(card, EndingCard):
             return True
         ask = partial(look_ups.has_changed_since_a_move, game_id=table.id, roll=card.number)

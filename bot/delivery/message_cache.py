@@ -40,7 +40,7 @@ class MessageCache:
         yield from ((game_id, server) for game_id, (server, _how) in self._inherited.items())
 
     async def of(self, game_id: int) -> GameMessages:
-        """Whoever changes them then calls `keep`."""
+        """A game's live messages, loaded if need be. A caller that changes them calls `keep`."""
         if (messages := self._in_memory.get(game_id)) is None:
             server, step, moved_at, stored = await self._rows.of(game_id)
             if (messages := self._in_memory.get(game_id)) is None:
@@ -75,7 +75,7 @@ class MessageCache:
         return messages
 
     async def put_behind(self, messages: GameMessages, card: LiveCard) -> None:
-        """Its message is followed again, even if it had been left as history."""
+        """Put a card's messages behind, including any that had been left as history."""
         copies = [message for message in messages.by_id.values() if message.card == card]
         with suppress(StorageError):
             copies += _loaded(await self._rows.archived(messages.game_id, card.number))
@@ -85,7 +85,7 @@ class MessageCache:
                 self.keep(messages)
 
     async def doubt_quotations(self, games: Iterable[int]) -> None:
-        """Their cards that read the gallery are edited at the next tick."""
+        """Put these games' cards that quote other tables behind, for the next tick to edit."""
         for game_id in games:
             messages = await self.of(game_id)
             self.keep(messages)

@@ -37,7 +37,7 @@ class _Waiting(NamedTuple):
     backoff: Backoff | None = None
 
     def renewed(self) -> "_Waiting":
-        """A step or a press gives another week of tries to what had been given up."""
+        """Restart the retries if they had been given up, as a step or a press does."""
         return _Waiting(self.server) if self.backoff and self.backoff.is_given_up else self
 
 
@@ -51,7 +51,7 @@ class Outbox:
         """The games with rows that a first attempt has left over."""
         self._sending: set[int] = set()
         self._sent: LRUCache[int, bool] = LRUCache(10_000)
-        """So that a row which was read early, or could not be removed, is not posted again."""
+        """Rows recently posted, so that one read early or not removed is not posted again."""
 
     async def open(self) -> None:
         self._waiting = {game: _Waiting(at) for game, at in (await self._rows.games()).items()}
@@ -100,12 +100,12 @@ class Outbox:
         return sum(_may_carry(reply, table, each) for each in await self._rows.of(table.id))
 
     async def owe(self, table: Table, card: LiveCard, channel: int) -> None:
-        """For a card whose message has been deleted, and which could not be posted again."""
+        """Queue a card whose message has been deleted, and which could not be posted again."""
         await self._rows.add(table.id, table.game.step, as_owed(card, channel))
         self._waiting.setdefault(table.id, _Waiting(table.home.server))
 
     async def owe_next_press(self, table: Table, card: Card | LiveCard, channel: int) -> None:
-        """For a card that was asked for, and that the reply had no room for."""
+        """Queue a card that was asked for, and that the reply had no room for."""
         await self._rows.add(table.id, table.game.step, as_owed(card, channel))
         self._wait(table, None, NotThere())
 
@@ -132,7 +132,7 @@ class Outbox:
     async def _send_all(
         self, table: Table, owed: Sequence[Owed], reply: Reply | None
     ) -> RequestFailed | None:
-        """In order: a failure holds up the rest in its channel. Return the last failure.
+        """Send rows in order, and return the last failure. One holds up the rest in its channel.
 
         A ping that would have to wait for the next interaction is dropped.
         """
@@ -170,7 +170,7 @@ class Outbox:
         await self._rows.remove(owed)
 
     async def _post(self, table: Table, owed: Owed, reply: Reply | None) -> None:
-        """In its own place or, if that is gone or shut, in the game's channel."""
+        """Post a row in its own place or, if that is gone or shut, in the game's channel."""
         card = card_at(owed.address) if owed.address else card_from_json(owed.body or "")
         try:
             if isinstance(card, Card):
@@ -192,7 +192,7 @@ class Outbox:
 
 
 def _may_carry(reply: Reply, table: Table, owed: Owed) -> bool:
-    """What its own place is owed or, in the game's channel, what a thread of it is."""
+    """Whether a reply may send this row: its own place's, or in the game's channel a thread's."""
     here, is_forwarding = reply.place.id, isinstance(card_at(owed.address or ""), ForwardingCard)
     return here == owed.channel or (here == table.home.channel and not is_forwarding)
 

@@ -24,7 +24,7 @@ _TOKEN_LIFE = timedelta(minutes=14)
 
 
 class Poster:
-    """Its methods raise `RequestFailed` if Discord takes the card neither way."""
+    """Posts cards, and raises `RequestFailed` if Discord takes one neither way."""
 
     def __init__(
         self, engine: Engine, cache: MessageCache, looks: Looks, channels: Channels, clock: Clock
@@ -58,7 +58,7 @@ class Poster:
         reply: Reply | None,
         owed: Owed | None = None,
     ) -> None:
-        """It takes over from the card's earlier messages. One that is moot by now is not posted."""
+        """Post a live card, which replaces its earlier messages. A moot one is not posted."""
         messages = await self._cache.of(game_id)
         async with messages.posting(card):
             if (table := await readable_table(self._engine, game_id)) is None:

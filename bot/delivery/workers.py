@@ -21,7 +21,7 @@ class Workers:
         self._running_in: Counter[int] = Counter()
 
     def start(self, games: Iterable[tuple[int, int]]) -> None:
-        """Each is a game and its server."""
+        """Queue the chore for these games, each given with its server."""
         for game_id, server in games:
             if game_id not in self._running:
                 self._queued.setdefault(server, {})[game_id] = None

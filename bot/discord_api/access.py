@@ -31,7 +31,7 @@ class Access:
     may_view: bool
     may_manage: bool
     may_play: bool | None = None
-    """None if Discord does not say."""
+    """Whether the member may send messages there, or None if Discord does not say."""
     is_gone: bool = False
     is_private_thread: bool = False
     parent: int | None = None
@@ -48,7 +48,7 @@ class MemberView:
         return self._access(option.id, option, option.permissions)
 
     def known(self, channel: int) -> Access | None:
-        """With no request. A channel that is not cached is gone, or is an archived thread."""
+        """Access by the interaction or the cache, or None for a deleted or archived channel."""
         interaction = self._interaction
         if channel == interaction.channel_id:
             return self._access(channel, interaction.channel, interaction.permissions)
@@ -60,7 +60,7 @@ class MemberView:
         return known.may_view if known else self.manages_the_server
 
     async def of(self, channel: int) -> Access:
-        """The server's own managers answer for a channel that is gone."""
+        """Access to any channel, fetched if need be. Server managers may see a deleted one."""
         if known := self.known(channel):
             return known
         if (server := self._interaction.client.get_guild(self._interaction.guild_id or 0)) is None:
@@ -80,7 +80,7 @@ class MemberView:
 
     @property
     def _in_the_server(self) -> discord.Permissions:
-        """The roles of a server that lacks the bot are unknown, but an administrator shows."""
+        """The member's server-wide permissions. Without the bot, only an administrator's show."""
         if self._interaction.permissions.administrator:
             return discord.Permissions.all()
         return getattr(self._interaction.user, "guild_permissions", discord.Permissions.none())
@@ -90,7 +90,7 @@ class MemberView:
         return Access(channel, may_view=is_administrator, may_manage=is_administrator)
 
     def _by_the_cache(self, place: _Cached) -> Access:
-        """A private thread's members are not known, so it counts as closed."""
+        """Access by cached overwrites. A private thread's members are unknown, so it is closed."""
         governing, member = governing_channel(place), self._interaction.user
         if governing is None or is_obfuscated(governing) or isinstance(member, discord.User):
             return self._unknown(place.id)

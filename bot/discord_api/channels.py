@@ -51,7 +51,7 @@ class Channels:
         self._unanswered: dict[asyncio.Future[Any], int] = {}
 
     def place(self, home: Home, channel: int, reply: Reply | None = None) -> Place:
-        """One of a game's places. An interaction that was made there knows it best."""
+        """What the bot can do in a channel: by the interaction if made there, else by the cache."""
         is_there = reply and reply.interaction.channel_id == channel
         return reply.place if reply and is_there else cached_place(self._client, home, channel)
 
@@ -73,7 +73,7 @@ class Channels:
         return posted.id
 
     async def edit(self, place: Place, message: int, game_id: int, card: Card) -> None:
-        """The caller waits for its `turn` first, and only then draws the card."""
+        """Edit a message. The caller waits for its `turn` first, and only then draws the card."""
         edit = self._messageable(place).get_partial_message(message).edit
         await self._write(edit, Route.EDIT, place, game_id, card)
 
@@ -87,7 +87,7 @@ class Channels:
         await self._images.send(card, send)
 
     async def delete(self, place: Place, message: int, kind: str) -> None:
-        """The caller waits for its `turn` first."""
+        """Delete a message. The caller waits for its `turn` first."""
         deleting = self._messageable(place).get_partial_message(message).delete()
         await self._request(deleting, Route.DELETE, kind, place.id)
 
@@ -97,7 +97,7 @@ class Channels:
     async def look_up(
         self, interaction: discord.Interaction, route: Route, gets: Sequence[Callable[[], Any]]
     ) -> list[Any]:
-        """Fetch things for a member, within their limit. A failure stands in for what it hit."""
+        """Run GET requests within a member's limit. A failed one gives its `RequestFailed`."""
         if not self._look_ups.take(interaction.user.id, len(gets)):
             raise NotAllowed(
                 _(
@@ -158,7 +158,7 @@ class Channels:
     async def _request(
         self, pending: Awaitable[Answer], route: Route, kind: str, channel: int
     ) -> Answer:
-        """One that times out is left running.
+        """Await a request with a timeout, but leave it running if it times out.
 
         discord.py holds every request while one waits out a global rate limit, and if that one
         were cancelled it would hold them for good.

@@ -49,7 +49,7 @@ def files_of(card: Card) -> list[discord.File]:
 
 
 class _View(discord.ui.LayoutView):
-    """It is finished, so discord.py never keeps it in memory. The router takes its presses."""
+    """A view of ready-made JSON. It is stopped, so that discord.py does not keep it."""
 
     def __init__(self, components: list[Component], *, is_v2: bool) -> None:
         super().__init__(timeout=None)

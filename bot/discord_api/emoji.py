@@ -15,7 +15,7 @@ _BETWEEN_GROUPS = "\N{EN SPACE}"
 
 
 def pictures() -> dict[str, bytes]:
-    """Each by its emoji's name, which is what a screen reader says. `scripts/draw` makes them."""
+    """The dice's PNGs by emoji name, which screen readers say. `scripts/draw` makes them."""
     files = (resources.files("bot.ui") / "pictures").iterdir()
     return {file.name.removesuffix(".png"): file.read_bytes() for file in files}
 
@@ -38,7 +38,7 @@ class Emoji:
             self.is_complete = True
 
     def shown_in(self, card: Card) -> Card:
-        """The card with its pictures as emoji, or the very same if they must be text."""
+        """The card with its pictures as emoji, or the same object if any emoji is missing."""
         groups = card.pictures.groups if card.pictures else ()
         if not groups or any(name not in self.known for group in groups for name in group):
             return card
@@ -47,5 +47,5 @@ class Emoji:
 
 
 async def _request(pending: Awaitable[Answer], route: Route) -> Answer:
-    """Shielded, for the reason that `Channels` gives."""
+    """Make a request that is never cancelled: see `Channels._request`."""
     return await request(asyncio.shield(pending), route, "", FILE_TIMEOUT)

@@ -13,7 +13,7 @@ from bot.discord_api.requests import RequestFailed
 _BURST = 8
 _CLOCK_STEP = 0.001
 _MOST_WAITING = 200
-"""For one server. What is turned away is still owed, and is asked for again at a later tick."""
+"""The size of one server's queue. A request that is turned away is retried at a tick."""
 
 
 class Priority(IntEnum):

@@ -17,13 +17,13 @@ def has_message_content(flags: discord.ApplicationFlags) -> bool:
 
 
 def is_proxied(message: discord.Message, interaction: discord.Interaction) -> bool:
-    """A bot's answer to a command comes through a webhook too."""
+    """Whether another app's webhook posted this for someone, as PluralKit does."""
     is_ours = interaction.application_id in (message.webhook_id, message.application_id)
     return message.webhook_id is not None and not is_ours and message.interaction_metadata is None
 
 
 def check_may_read(interaction: discord.Interaction) -> None:
-    """Name all that is missing at once, since different people may have to mend it."""
+    """Refuse if history cannot be read, naming every cause, since different people mend them."""
     place, instead = place_of(interaction), _("Add to chronicle still keeps one post at a time.")
     if place.lacks_the_bot:
         raise NotAllowed(_("I can read earlier posts only in a server that has added me."), instead)

@@ -1,4 +1,4 @@
-"""Discord may refuse an image, and the whole message with it."""
+"""Sending a card again without its images, if Discord refuses the message for one."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
@@ -39,5 +39,5 @@ class Images:
         return answer
 
     def take_refusal_for(self, account: int) -> bool:
-        """Whether this person's portrait has been refused since they were last asked about."""
+        """Whether this person's portrait has been refused. It is true once for each refusal."""
         return self._owners_to_tell.pop(account, False)

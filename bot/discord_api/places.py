@@ -38,7 +38,7 @@ def home_of(interaction: discord.Interaction) -> Home:
 
 
 def place_of(interaction: discord.Interaction) -> Place:
-    """By the interaction's own permissions, which are true even where the cache is obfuscated."""
+    """The interaction's place, by its own permissions, which hold even for a hidden channel."""
     channel, permissions = interaction.channel, interaction.app_permissions
     home = home_of(interaction)
     if (server := interaction.client.get_guild(home.server)) is None:
@@ -71,7 +71,7 @@ def _without_the_bot(home: Home, channel: int) -> Place:
 def governing_channel(
     place: discord.abc.GuildChannel | discord.Thread,
 ) -> discord.abc.GuildChannel | None:
-    """A thread has its channel's permissions."""
+    """The channel whose permissions apply here: a thread's parent, or the channel itself."""
     return place.parent if isinstance(place, discord.Thread) else place
 
 
@@ -93,7 +93,7 @@ def is_obfuscated(channel: discord.abc.GuildChannel | discord.Thread) -> bool:
 
 
 def may_send(permissions: discord.Permissions, channel: object) -> bool:
-    """A channel that is unknown is taken for an archived thread."""
+    """Whether these permissions allow posting. An unknown channel counts as a thread."""
     in_thread = channel is None or hasattr(channel, "parent_id")
     return permissions.send_messages_in_threads if in_thread else permissions.send_messages
 

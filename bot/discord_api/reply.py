@@ -26,7 +26,7 @@ from rules.model.phrases import _
 from rules.model.refusals import NotAllowed
 
 MOST_FOLLOW_UPS = 5
-"""Discord refuses more to an app that is installed only on an account."""
+"""The most follow-ups that Discord allows an app that is installed only on an account."""
 
 _EXPIRED, _ALREADY_ANSWERED = 10062, 40060
 _UPDATES = (InteractionResponseType.message_update, InteractionResponseType.deferred_message_update)
@@ -53,7 +53,7 @@ class Reply:
         self.has_failed = False
         self.follow_ups = 0
         self.may_use_last_follow_up = False
-        """Until the end it is kept for the button that brings whatever did not fit."""
+        """The last follow-up is reserved, until the end, for what would not otherwise fit."""
         self.is_forced_private = False
         """Whether Discord has shown a public answer to this person alone."""
         self.must_update = False
@@ -96,7 +96,7 @@ class Reply:
 
     @property
     def may_update(self) -> bool:
-        """After an answer that is a new message, `@original` is that and not the pressed one."""
+        """Whether the pressed message can be edited. A new message takes over `@original`."""
         is_open = not self._is_answered or self._response.type in _UPDATES
         return is_open and self.interaction.message is not None
 

@@ -12,7 +12,7 @@ class HostError(Exception):
 
 
 class BadSetting(HostError):
-    """Starting again will not help, which a supervisor can tell by the exit code."""
+    """A fault that restarting will not mend, which a supervisor can tell by the exit code."""
 
     exit_code = 78  # EX_CONFIG
 

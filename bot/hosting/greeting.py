@@ -14,7 +14,7 @@ from rules.store import Home
 
 
 async def greet(services: Services, server: discord.Guild, root_command: int) -> None:
-    """In its system channel, if it has one where the bot may post. It is not tried again."""
+    """Post the greeting in the server's system channel, if permitted. It is not retried."""
     if (channel := server.system_channel) is None:
         return
     with speaking(language(services.language_for(server.preferred_locale))):

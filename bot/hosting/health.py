@@ -40,7 +40,7 @@ async def send_pulse(database: Database) -> None:
 
 
 def _write_afresh(file: Path) -> None:
-    """A new file needs free space, while a commit may still fit in the log's old pages."""
+    """Replace a file with a new one, which fails on a full disk even if a commit still fits."""
     fresh = beside(file, "-new")
     fresh.write_bytes(b"." * 8192)
     fresh.replace(file)

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 PERMISSIONS = 274877959168
 """View channels, send messages, send in threads, embed links, attach files."""
 INVITED_WITH = PERMISSIONS | discord.Permissions.read_message_history.flag
-"""Only Keep from here reads history, so a bot without that permission is not at fault."""
+"""What the invite asks for. Only Keep from here reads history, so that one is optional."""
 
 _FREE_LOGINS_A_SHARD = 10
 _BETWEEN_SHARDS = 5.0
@@ -84,7 +84,7 @@ def _untrusted(error: aiohttp.ClientConnectorCertificateError) -> str:
 
 
 def login_delay(allowance: "SessionStartLimit", shards: int) -> float:
-    """No wait for the day's first logins. After those, what is left is spread until it resets.
+    """Seconds until the next login: none for the day's first, then the rest spread evenly.
 
     Discord keeps the count, so it holds across restarts and even across a lost volume.
     """

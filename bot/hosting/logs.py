@@ -46,7 +46,7 @@ def _without_messages(error: BaseException | None) -> list[dict[str, object]]:
 
 
 def start_logging(token: str) -> None:
-    """There is no DEBUG level on purpose: discord.py logs whole interactions at it."""
+    """Log JSON lines at INFO. At DEBUG, discord.py would log whole interactions."""
     handler = logging.StreamHandler()
     handler.setFormatter(JsonLines(token))
     logging.basicConfig(level=logging.INFO, handlers=[handler], force=True)

@@ -72,7 +72,7 @@ class ScheduledChores:
         self._sleep_for(min(max(until_a_wait_ends, 1), services.timing.tick))
 
     def _sleep_for(self, seconds: float) -> None:
-        """discord.py plans ticks by the wall clock, so begin anew if that has jumped."""
+        """Set the next tick. discord.py plans it by the wall clock, so restart if that jumped."""
         self._tick.change_interval(seconds=seconds)
         planned = self._tick.next_iteration
         if (

@@ -35,7 +35,7 @@ def serve(settings: Settings, create_bot: Callable[[Path], HostedClient]) -> Non
 
 
 def tune_garbage_collector() -> None:
-    """A press makes so many short-lived objects that by default it would start a collection."""
+    """Collect less often. By default, each press's short-lived objects start a collection."""
     gc.freeze()
     gc.set_threshold(20_000, 2, 5)
 

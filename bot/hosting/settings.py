@@ -54,7 +54,7 @@ def _gateway(url: str) -> str:
 
 
 def _megabytes(typed: object) -> object:
-    """Digits alone, since pydantic would take 1.000 for 1."""
+    """Accept only digits, since pydantic would take 1.000 for 1."""
     if not re.fullmatch(r"0*[1-9][0-9]*", str(typed)):
         raise ValueError("must be a whole number of megabytes above 0, in digits only, such as 500")
     return typed
@@ -134,7 +134,7 @@ def _read_env_file(path: Path) -> list[tuple[str, str]]:
 
 
 def _check_name(name: str, path: Path) -> None:
-    """A misspelt POOLARIS_DATABASE would otherwise start the bot on another, empty database."""
+    """Refuse an unknown setting. A misspelt POOLARIS_DATABASE would open an empty database."""
     if name.upper().startswith("POOLARIS") and name.lower() not in Settings.model_fields:
         known = ", ".join(Settings.model_fields).upper()
         raise BadSetting(f"{name} in {path} is not one of the settings, which are {known}.")

@@ -1,1 +1,1 @@
-"""Talking to Discord: from an interaction to its handler, and from a card to a message."""
+"""From Discord to the bot: admission, routing, the context and error handling."""

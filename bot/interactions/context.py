@@ -65,7 +65,7 @@ class Context:
         self.is_from_afar = False
         """Whether the game was reached from the server's list, in another channel."""
         self.manages_from_afar = False
-        """Whether that was by its host, or a manager of its channel."""
+        """Whether the person who reached it so is its host, or a manager of its channel."""
         self.relies_on_table = False
         """Whether any step since the table was loaded makes the handler start over."""
         self.loaded: Table | Refusal | StorageError = NoGame()
@@ -106,7 +106,7 @@ class Context:
         return await self._services.store.game_in(self.place, parent)
 
     async def recall(self, result: int) -> None:
-        """From here on the game holds this result or moment, however long ago it was."""
+        """Load a past result or moment from the journal into this context's copy of the game."""
         if self.game.tellable(result) is None and not find(self.game.scenes, result):
             past = tellables_in(await self.look_up(look_ups.about_roll, roll=result))
             self._recalled = find(past, result)
@@ -162,7 +162,7 @@ class Context:
 
     @property
     def placeholder(self) -> str:
-        """Stands in a dry run for text that is yet to be typed. No name clashes with it."""
+        """A unique name that stands in, during a dry run, for text that is yet to be typed."""
         return str(self.interaction.id)
 
     @property
@@ -222,21 +222,21 @@ class Context:
         return play(self.game, action, by=by, now=now, dice=fair_dice, thread=thread)
 
     def step(self) -> Step:
-        """The game through the rules' eyes. Nothing that is done to it is kept."""
+        """A scratch `Step` for this person, to ask the rules with. It is never committed."""
         return Step(self.game, self.player, self._services.clock(), fair_dice)
 
     def seated_step(self) -> Step:
-        """The same, but only for a seated player of a game that is still going."""
+        """A scratch step, refused unless this person has a seat and the game is running."""
         self.dry_run(Here())
         return self.step()
 
     def hosts_step(self) -> Step:
-        """The same, but also for a host who has no seat."""
+        """Like `seated_step`, but a host with no seat is allowed too."""
         is_organiser = self.game.is_organiser(self.player) and not self.game.ended
         return self.step() if is_organiser else self.seated_step()
 
     def writers_step(self) -> Step:
-        """The same, for a seated player of a game that may have ended."""
+        """Like `seated_step`, but the game may have ended."""
         check_seated(self.game, self.player)
         return self.step()
 
@@ -285,7 +285,7 @@ class Context:
             await self.reply.in_private(access_card(place.obstacle))
 
     async def keep(self, typed: Mapping[str, str]) -> int:
-        """Hold on to some words while their writer is asked about them, and return their id."""
+        """Save typed text while its writer answers a question. Return its id for `kept`."""
         await self.mentions.look_up()
         services, press = self._services, Press(self.table.id, "", does("narrate"))
         await services.saved_forms.save(
@@ -304,7 +304,7 @@ class Context:
         return saved
 
     async def look_up(self, query: Callable[..., Answer], **about: object) -> Answer:
-        """Ask this game's journal one of the questions of `look_ups`."""
+        """Run a small query of `bot.storage`, such as those in `look_ups`, on this game."""
         return await self._services.jobs.look_up(partial(query, game_id=self.table.id, **about))
 
     async def read_journal(

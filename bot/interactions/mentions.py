@@ -45,7 +45,7 @@ class Mentions:
         return _MARKUP.sub(lambda found: found[0] if keeps(found[0]) else self._name(found), text)
 
     async def look_up(self) -> None:
-        """Once a text is known to be wanted: ask for its unknown names, and start over."""
+        """Fetch the names of unknown members, and raise `StartOver` if there were any."""
         interaction, wanted, self.unknown = self._interaction, list(self.unknown), set()
         if wanted and (server := interaction.client.get_guild(interaction.guild_id or 0)):
             fetches = [partial(server.fetch_member, account) for account in wanted]
@@ -96,7 +96,7 @@ class Mentions:
         return role.name if role else None
 
     def _channel(self, channel_id: str) -> str | None:
-        """Typing an id must not reveal the name of a channel that its writer cannot see."""
+        """A channel's name, only if the writer can see that channel."""
         interaction = self._interaction
         if resolved := self._resolved.get("channels", {}).get(channel_id):
             may_view = discord.Permissions(int(resolved.get("permissions") or 0)).view_channel

@@ -60,7 +60,7 @@ class Reception:
 
 
 class Tree(app_commands.CommandTree[discord.Client]):
-    """Commands pass through the same reception as buttons, whichever group they are in."""
+    """The command tree. It admits commands through the same `Reception` as buttons."""
 
     reception: Reception
 

@@ -62,7 +62,7 @@ class _Handler:
 
     @cached_property
     def _parameters(self) -> list[tuple[TypeAdapter[Any], bool]]:
-        """Each one's type, and whether it is required."""
+        """Each parameter's type, and whether it is required."""
         hints = get_type_hints(self.method)
         return [
             (_adapter(_BOUNDED.get(hints[p.name], hints[p.name])), p.default is p.empty)
@@ -119,7 +119,7 @@ class Router:
             await self._handler("press", verb)(context, (*arguments, *data.get("values", ())))
 
     async def _submit(self, context: Context, press: Press, sent: dict[str, str]) -> None:
-        """If the form is refused it is kept as it was sent, which is what its opening describes."""
+        """Merge a form with the game and handle it. A refused one is saved as it was sent."""
         handler = self._handler("submit", press.control.verb)
         if not press.opening:
             raise UnknownControl

@@ -50,7 +50,7 @@ class Services:
         self.delivery = Delivery(self.database, self.engine, self.jobs, self.channels, clock)
         self.forgetting = Forgetting(self.engine, self.store, self.eraser, self.delivery)
         self.forced_language: LanguageCode | None = None
-        """For the practice table, whose simulated Discord calls everyone American."""
+        """Overrides every locale, since the practice table's simulated Discord has only en-US."""
 
     def language_for(self, locale: discord.Locale | None) -> LanguageCode:
         return self.forced_language or nearest(locale)

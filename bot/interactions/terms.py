@@ -22,7 +22,7 @@ def shows_other_terms(press: Press, game: Game) -> bool:
 
 
 def check_is_current(press: Press | None, step: int | None, game: Game) -> None:
-    """`step` is the one at which a handler read the game, if its action relies on that."""
+    """Raise if the game is past the `step` that a handler read, or the card's terms changed."""
     if step not in (None, game.step):
         raise StartOver
     if press and shows_other_terms(press, game):

@@ -37,7 +37,7 @@ Reader = Callable[[Table, list[Entry]], Result]
 _BYTES_FOR_A_THREAD = 100_000
 _MOST_REQUESTS_OF_A_MEMBER = 5
 _MOST_LONG_JOBS = 7
-"""Running or queued. Even at the time limit each, the last ends within its interaction's life."""
+"""The most long jobs running or queued. The last must end while its interaction is valid."""
 _REST_SECONDS = 0.25
 _BUSY = N_("I am still working on your last request. Ask again once it is done.")
 _QUEUE_FULL = N_("I have too much long work waiting. Ask again in a few minutes.")
@@ -45,7 +45,7 @@ _QUEUE_FULL = N_("I have too much long work waiting. Ask again in a few minutes.
 
 @dataclass(frozen=True)
 class Job(Generic[Result]):
-    """Two with the same `work` and `version` give the same result, and so share one run."""
+    """Picklable work, and its size in bytes. Jobs with equal `work` and `version` share a run."""
 
     work: Callable[[], Result]
     size: Callable[[], int]

@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 
 MOST_SECONDS = 120
 _MOST_MEGABYTES = 240
-"""With the bot itself, this stays under 500 MB."""
+"""The worker's memory limit. With the bot itself, the total stays under 500 MB."""
 
 
 class TooLarge(Refusal):
@@ -27,7 +27,7 @@ class TooLarge(Refusal):
 
 
 async def run_in_a_process(work: Callable[[], Result]) -> Result:
-    """`work` must be picklable: a module's function, or a `partial` of one."""
+    """Run `work` in a new process. It must be a module's function, or a `partial` of one."""
     worker = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _init_worker)
     try:
         return await asyncio.get_running_loop().run_in_executor(worker, _do, work)

@@ -18,12 +18,12 @@ def backup_folder(database: Path) -> Path:
 
 
 def dated_backup(database: Path, kind: str) -> Path:
-    """A name in the backup folder that nothing has yet."""
+    """An unused, timestamped file name in the backup folder."""
     return backup_folder(database) / f"{kind}-{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}.db"
 
 
 def copy_database(source: Path, target: Path) -> None:
-    """Write one moment of a database, compacted."""
+    """Write a consistent, compacted copy of a database, and check it."""
     with _atomic_write(target) as partial:
         with reading(source) as connection:
             connection.execute("VACUUM INTO ?", (str(partial),))
@@ -38,7 +38,7 @@ def copy_bytes(source: Path, target: Path) -> None:
 
 @contextmanager
 def _atomic_write(target: Path) -> Iterator[Path]:
-    """Gives a private file to fill, which takes the target's name once it is on disk."""
+    """Yield a temporary file, which is renamed to the target once it is synced to disk."""
     target.parent.mkdir(parents=True, exist_ok=True)
     partial = target.with_name(f"{target.name}.partial")
     partial.unlink(missing_ok=True)

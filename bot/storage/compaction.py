@@ -16,7 +16,7 @@ from bot.storage.files import BUSY_SECONDS, beside
 log = logging.getLogger(__name__)
 
 DEADLINE = timedelta(hours=23)
-"""The privacy page promises a day."""
+"""The longest that a VACUUM waits for a lull. The privacy page promises a day."""
 
 _TRIVIAL_BYTES = 1_000_000
 _COOLDOWN_SECONDS = 10 * 60
@@ -64,7 +64,7 @@ class Compaction:
 
 
 def _truncate_the_log(db: sqlite3.Connection) -> bool:
-    """Return whether it is empty. A long reader is not waited for, since every game would wait."""
+    """Return whether the WAL is now empty. Waiting for a long reader would block every game."""
     db.execute(f"PRAGMA busy_timeout = {_WAIT_FOR_READERS_MS}")
     try:
         busy, _, _ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()

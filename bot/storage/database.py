@@ -25,11 +25,11 @@ Row = tuple[Any, ...]
 # Every commit empties a reader's page cache, so a large one would only take memory.
 _READER_PRAGMAS = "PRAGMA query_only = ON; PRAGMA cache_size = 64"
 _LARGEST_BATCH = 25
-"""So that the first of a burst are answered while the rest are committed."""
+"""The most writes in one commit, so that a burst's first are answered before its last."""
 
 
 async def look_up(path: Path, query: Work[Result]) -> Result:
-    """Ask something whose answer is small, on a connection of its own."""
+    """Run a query with a small result in a thread, on a read-only connection of its own."""
 
     def ask() -> Result:
         with reading(path) as db:
@@ -56,7 +56,7 @@ class _ConnectionThread:
         return await self._submit(partial(work, self._connection))
 
     async def close(self) -> None:
-        """Work that was sent before is finished first."""
+        """Close the connection once the work that is queued on it has finished."""
         connection, self._connection = self._connection, None
         if connection:
             await self._submit(connection.close)
@@ -114,7 +114,7 @@ class Database:
         return await done
 
     async def write_chunk(self, work: Work[Result]) -> Result:
-        """Write part of some long work, then leave the writer to play for as long as that took."""
+        """Commit one chunk of a long write, then sleep as long again so that play gets a turn."""
         began = time.monotonic()
         result = await self.write(work)
         await asyncio.sleep(time.monotonic() - began)
@@ -144,7 +144,7 @@ class Database:
 
 
 def _transact(works: list[Work[Any]], db: sqlite3.Connection) -> list[object]:
-    """Each work's result, or its error."""
+    """Run the writes in one transaction, and return each one's result or exception."""
     try:
         db.execute("BEGIN IMMEDIATE")
     except sqlite3.Error as error:

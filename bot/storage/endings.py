@@ -1,4 +1,4 @@
-"""The few entries that the end of a session, a character or a game is drawn from."""
+"""Journal queries for the cards that close a session, a character's story or a game."""
 
 import sqlite3
 from collections.abc import Iterable
@@ -61,7 +61,7 @@ def about_the_end(db: sqlite3.Connection, game_id: int, last_session: int) -> li
 
 
 def cards_drawn_from(entry: Entry) -> set[int]:
-    """The numbers of the past cards that may show this entry. That of a game's end is 0."""
+    """The numbers of the past cards that may show this entry. The game's end has number 0."""
     numbers = {0} | {noted.write_up_of or noted.epilogue_of or 0 for noted in entry.notes}
     numbers |= {ended.session for ended in events_in([entry], events.SessionEnded)}
     changes = events_in([entry], events.CharacterChanged)

@@ -1,7 +1,7 @@
 """Erasing for good: a player's texts, or a whole game.
 
-An erasure is promised in the transaction that changes the game, and finished here in small
-pieces, so that other tables play on and a restart picks up where it stopped.
+An erasure is scheduled in the transaction that changes the game, and finished here in small
+chunks, so that other tables play on and a restart picks up where it stopped.
 """
 
 import asyncio
@@ -46,7 +46,7 @@ UPDATE past_cards SET is_behind = 1 WHERE game = ?1 AND number IN (
 """
 _ENDINGS_FALL_BEHIND = "UPDATE past_cards SET is_behind = 1 WHERE game = ? AND number = ?"
 _CORRECTIONS_WAIT = DEADLINE / 2
-"""Or every mended typo would cost a VACUUM."""
+"""The delay before a correction's VACUUM, so that not every mended typo costs one."""
 
 
 def schedule_erasure(db: sqlite3.Connection, game_id: int, authors: Collection[int] | None) -> None:
@@ -55,7 +55,7 @@ def schedule_erasure(db: sqlite3.Connection, game_id: int, authors: Collection[i
 
 
 def schedule_vacuum(db: sqlite3.Connection, now: float) -> None:
-    """After a correction. One promise serves all those that follow before it is taken up."""
+    """Schedule a VACUUM after a correction, unless one is already waiting for its delay."""
     db.execute(
         "INSERT INTO erasures (game, authors, owed_since) SELECT 0, '[]', ? WHERE NOT EXISTS"
         " (SELECT 1 FROM erasures WHERE owed_since AND NOT journal_done)",
@@ -64,7 +64,7 @@ def schedule_vacuum(db: sqlite3.Connection, now: float) -> None:
 
 
 def remove_game(game_id: int, db: sqlite3.Connection) -> bool:
-    """Return whether there was such a game."""
+    """Delete all but a game's journal, and schedule that. Return whether the game existed."""
     if not db.execute("DELETE FROM games WHERE id = ?", (game_id,)).rowcount:
         return False
     doubt_quotations(db, game_id)
@@ -89,7 +89,7 @@ def unlink(db: sqlite3.Connection, game_id: int, authors: Collection[int]) -> No
 
 
 def blank_snapshot(db: sqlite3.Connection, game_id: int, authors: Collection[int]) -> None:
-    """Without the rules, which cannot play `Forget` on a game that does not load."""
+    """Blank these authors' texts in the raw snapshot, for a game that does not load."""
     query = "SELECT CAST(body AS BLOB) FROM snapshots WHERE game = ?"
     for (stored,) in db.execute(query, (game_id,)).fetchall():
         blank = blanked(text_of(stored), authors)
@@ -99,7 +99,7 @@ def blank_snapshot(db: sqlite3.Connection, game_id: int, authors: Collection[int
 
 
 def blank_entries(game_id: int, authors: set[int], rows: list[Row], db: sqlite3.Connection) -> None:
-    """Each row is a step and its body. The past cards that show one are then owed an edit."""
+    """Blank these authors' texts in (step, body) rows, and mark their past cards for edits."""
     for step, body in rows:
         blank = blanked(body, authors)
         if blank != body:
@@ -139,7 +139,7 @@ class Eraser:
         return {each for player, stored in rows for each in selves_in(text_of(stored), player)}
 
     async def record(self, game_id: int, players: Collection[int]) -> None:
-        """Log an erasure that is about to take place."""
+        """Append an erasure to the erasure log, before it is committed."""
         path, now = self._database.path, self._clock()
         await asyncio.to_thread(erasure_log.record, path, game_id, players, now)
         self.has_work = True
@@ -161,7 +161,7 @@ class Eraser:
             self._arriving.discard(game_id)
 
     async def finish(self) -> bool:
-        """Go on with every promised erasure, and return whether the files are clean of them."""
+        """Continue every scheduled erasure, and return whether the files are clean of them."""
         async with self._working:
             self.has_work, is_clean = False, False
             try:
@@ -213,7 +213,7 @@ class Eraser:
 
 
 def _owe_a_vacuum(erasure: int, since: float, db: sqlite3.Connection) -> None:
-    """One VACUUM serves every erasure, so only the oldest debt is kept, however many follow."""
+    """Replace a finished erasure by a pending VACUUM. One serves all, so the oldest is kept."""
     db.execute("DELETE FROM erasures WHERE id = ?", (erasure,))
     db.execute(
         "INSERT INTO erasures (game, journal_done, owed_since) SELECT 0, 1, ?1"
@@ -232,7 +232,7 @@ def _shows(body: str, authors: set[int]) -> bool:
 
 
 def _blank_steps(game_id: int, authors: set[int], steps: list[int], db: sqlite3.Connection) -> None:
-    """They are read again here, since a friend may have corrected one meanwhile."""
+    """Blank these steps, read afresh since another player may have corrected one meanwhile."""
     query = f"SELECT step, CAST(body AS BLOB) FROM journal WHERE game = ? AND step IN ({_LISTED})"
     rows = db.execute(query, (game_id, json.dumps(steps))).fetchall()
     blank_entries(game_id, authors, [(step, text_of(body)) for step, body in rows], db)

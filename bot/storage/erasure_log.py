@@ -50,7 +50,7 @@ def note_done(db: sqlite3.Connection, game_key: str, players: Collection[int]) -
 
 
 def pending_in(db: sqlite3.Connection, database: Path) -> list[Record]:
-    """The records that this database is older than."""
+    """The log's records that this database has not yet acted on."""
     file = log_file(database)
     text = file.read_text("utf-8", errors="replace") if file.exists() else ""
     records = {Record(key, int(player)) for key, player in _LINE.findall(text)}

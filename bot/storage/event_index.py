@@ -103,7 +103,7 @@ def _keys_of_a_text(event: events.Event) -> Iterator[IndexKey]:
 
 
 def _keys_of_a_summary(entry: Entry) -> Iterator[IndexKey]:
-    """An earlier release emptied a summary without erasing it, so that is a version too."""
+    """Index an old format's summary as a write-up. An emptied one counts as a version too."""
     for event in entry.events:
         if isinstance(event, events.WrittenUp) and (summary := entry.notes[0]) not in entry.events:
             yield from _keys_of_a_text(summary)
@@ -136,7 +136,7 @@ def keys_of_stored(body: bytes) -> str:
 
 
 def insert(db: sqlite3.Connection, rows: Iterable[tuple[int, Kind, int, int | str]]) -> None:
-    """Each row is a game, a kind, a step and a subject. Give them in the order of their steps."""
+    """Add rows of (game, kind, step, subject), which must come in the order of their steps."""
     columns = ", ".join(f"json_extract(value, '$[{column}]')" for column in range(4))
     db.execute(
         f"INSERT OR IGNORE INTO event_index SELECT {columns} FROM json_each(?)",
@@ -145,7 +145,7 @@ def insert(db: sqlite3.Connection, rows: Iterable[tuple[int, Kind, int, int | st
 
 
 def size_of(db: sqlite3.Connection, game_id: int) -> int:
-    """Roughly, in bytes. For an import of tiny events it is more than their journal takes."""
+    """The rough size of a game's index in bytes. For tiny events it exceeds their journal's."""
     query = "SELECT count(*) FROM event_index WHERE game = ?"
     return _BYTES_A_ROW * int(db.execute(query, (game_id,)).fetchone()[0])
 
@@ -158,7 +158,7 @@ def delete_up_to(db: sqlite3.Connection, game_id: int, step: int) -> None:
 
 
 def drop_blanked(db: sqlite3.Connection, game_id: int, entry: Entry) -> None:
-    """After an entry's texts were blanked: what has no text is neither open nor a version."""
+    """Remove the index rows that an entry no longer has, once its texts have been blanked."""
     db.execute(
         f"DELETE FROM event_index WHERE game = ? AND kind IN ({_ALL_KINDS}) AND step = ?"
         " AND json_array(kind, subject) NOT IN (SELECT value FROM json_each(?))",

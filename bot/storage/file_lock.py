@@ -1,4 +1,4 @@
-"""Taking sole charge of a database file: the lock, the check for damage, and mending."""
+"""Exclusive use of a database file: the lock, the integrity check, restore and delete."""
 
 import os
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ from rules.engine import system_clock
 
 
 def locked(database: Path) -> AbstractContextManager[object]:
-    """The operating system frees this lock when its process ends, however it ends."""
+    """Take the database's lock file, which the operating system frees if the process dies."""
     check_writable(database)
     try:
         return filelock.FileLock(beside(database, ".lock"), blocking=False).acquire()
@@ -41,7 +41,7 @@ def check_writable(database: Path) -> None:
 
 
 def check_sound(database: Path) -> int:
-    """Return the format of a database that is whole and not too new. It is only read."""
+    """Check that a database is intact and not too new, and return its format. Read-only."""
     with reading(database) as connection:
         version = version_of(connection)
     check_intact(database)
@@ -72,7 +72,7 @@ def _fingerprint(database: Path) -> bytes:
 
 
 def delete_game(database: Path, game_id: int) -> bool:
-    """Return whether there was such a game. The bot erases its journal when it next runs."""
+    """Delete a game, and return whether it existed. The bot erases its journal when it runs."""
     with locked(database):
         migrate(database)
         with writing(database) as db, db:
@@ -103,7 +103,7 @@ def restore(database: Path, backup: Path) -> Path | None:
 
 
 def _keep_a_copy(database: Path) -> Path:
-    """Not a move, which across file systems could fail with the database parted from its log."""
+    """Copy the database and its WAL to the backups. A move could fail between the two."""
     kept = dated_backup(database, "before-restore")
     log, kept_log = beside(database, "-wal"), beside(kept, "-wal")
     try:

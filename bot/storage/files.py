@@ -54,7 +54,7 @@ def as_storage_errors() -> Iterator[None]:
 
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
-    """A read-only connection that sees one moment of the database, and never delays the writer."""
+    """A read-only connection, which never delays the writer."""
     address = f"{path.resolve().as_uri()}?mode=ro"
     with (
         as_storage_errors(),

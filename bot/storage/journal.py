@@ -44,7 +44,7 @@ def insert(db: sqlite3.Connection, row: JournalRow) -> None:
 
 
 def insert_all(rows: list[JournalRow], db: sqlite3.Connection) -> None:
-    """In one statement, since after each the writer's thread waits for the interpreter's lock."""
+    """Insert many entries in one statement, since after each the thread waits for the GIL."""
     columns = ", ".join(f"json_extract(value, '$[{column}]')" for column in range(5))
     listed = json.dumps([row[1:] for row in rows], ensure_ascii=False)
     db.execute(f"{_INTO} SELECT {FORMAT}, {columns} FROM json_each(?)", (listed,))
@@ -84,7 +84,7 @@ def subjects_at(kind: event_index.Kind, steps: str) -> str:
 
 
 def not_undone(row: str) -> str:
-    """A condition on the row of this name, which has a game and a step."""
+    """An SQL condition: the step of the row with this alias has not been undone."""
     return (
         "NOT EXISTS (SELECT 1 FROM event_index AS undoing INDEXED BY events_by_subject"
         f" WHERE undoing.game = {row}.game AND kind = 'undone' AND subject = +{row}.step)"
@@ -112,7 +112,7 @@ _ROWS = {
 
 
 def size(db: sqlite3.Connection, game_id: int, topic: Topic, subject: int | None = None) -> int:
-    """In bytes, since an entry may be tiny or huge."""
+    """The size in bytes of a game's entries on a topic."""
     query = f"SELECT total(length(CAST(body AS BLOB))) {_ROWS[topic]}"
     return int(db.execute(query, {"game": game_id, "subject": subject}).fetchone()[0])
 
@@ -120,7 +120,7 @@ def size(db: sqlite3.Connection, game_id: int, topic: Topic, subject: int | None
 def mentioning(
     db: sqlite3.Connection, game_id: int, players: Collection[int], after: int = -1
 ) -> Iterator[tuple[int, str]]:
-    """The step and body of each entry that these players made or wrote a text in, and others.
+    """The step and body of every entry that may concern these players. Callers filter them.
 
     It is one pass, since a claimed character may bring a thousand former players. Rolls with
     stakes are among them, whose cards name those who staked.
@@ -135,13 +135,13 @@ def mentioning(
 
 
 def being_blanked(db: sqlite3.Connection) -> list[tuple[int, set[int]]]:
-    """Each game whose journal may still hold the words of some forgotten authors, with those."""
+    """The erasures that may be unfinished, as a game and the authors to be blanked in it."""
     query = "SELECT game, authors FROM erasures WHERE game AND authors NOT NULL"
     return [(game_id, set(json.loads(authors))) for game_id, authors in db.execute(query)]
 
 
 def next_chunk(rows: Iterable[_Row], room: int = _CHUNK_BYTES) -> list[_Row]:
-    """The next few rows, whose last column is a body: as many as keep no other game waiting."""
+    """Take rows until their bodies, in the last column, fill `room` bytes."""
     taken = []
     for row in rows:
         taken.append(row)

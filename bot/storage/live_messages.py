@@ -20,7 +20,7 @@ class Behind(IntEnum):
     NONE = 0
     SOME = 1
     ANY = 2
-    """Set with each step and cleared once it is shown, so that a crash between leaves a trace."""
+    """Any message may be stale: set by a step's commit, and cleared once the step is shown."""
 
 
 class StoredMessage(NamedTuple):
@@ -29,7 +29,7 @@ class StoredMessage(NamedTuple):
     id: int
     is_behind: bool = False
     is_unknown: bool = False
-    """Whether it may show anything, so that its next change redraws it."""
+    """Whether its content is unknown, so that its card's next change redraws it."""
     pinged: Sequence[int] = ()
 
 
@@ -70,7 +70,7 @@ class LiveMessageRows:
         return [(game, at, Behind(how)) for game, at, how in await self._database.read(query)]
 
     async def save(self, game_id: int, step: int, messages: list[StoredMessage]) -> None:
-        """`messages` take account of the steps up to `step`. A later one leaves its trace."""
+        """Store the messages as of `step`. If the game has moved on, all are marked as in doubt."""
         some = Behind.SOME if any(message.is_behind for message in messages) else Behind.NONE
         await self._database.execute(
             f"REPLACE INTO live_messages SELECT game, ?, iif({_STEP} > ?, ?, ?)"
@@ -79,7 +79,7 @@ class LiveMessageRows:
         )
 
     async def archive(self, game_id: int, past: list[tuple[int, str, int, int]]) -> None:
-        """Each is a result's number, and the address, channel and message of one of its cards."""
+        """Remember closed cards, each as its subject's number, its address, channel and message."""
         statement = "REPLACE INTO past_cards SELECT id, ?, ?, ?, ?, 0 FROM games WHERE id = ?"
         await self._database.write(
             lambda db: db.executemany(statement, [(*p, game_id) for p in past])
@@ -90,7 +90,7 @@ class LiveMessageRows:
         return [StoredMessage(*row) for row in await self._database.read(query, game_id, number)]
 
     async def past_behind(self, game_id: int) -> list[StoredMessage]:
-        """A few of those that still show erased words, the latest first."""
+        """A few past cards that still show erased words, the latest first."""
         query = f"{_PAST} AND is_behind ORDER BY number DESC LIMIT {_PAST_CARDS_AT_ONCE}"
         return [StoredMessage(*row) for row in await self._database.read(query, game_id)]
 
@@ -101,7 +101,7 @@ class LiveMessageRows:
 
 
 def note_restore(restored: Path, replaced: Path) -> None:
-    """The channels do not go back with the database, so the cards that they show are owed edits."""
+    """Mark a restored database's cards for edits, since Discord still shows later states."""
     query = (
         f"SELECT game, {_STEP}, live_messages.body FROM snapshots JOIN live_messages USING (game)"
     )

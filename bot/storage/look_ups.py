@@ -1,4 +1,4 @@
-"""Questions to a journal whose answers are small, so that they need no job."""
+"""Journal queries whose results are small enough to need no job."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -54,7 +54,7 @@ def last_play(db: sqlite3.Connection, game_id: int) -> datetime | None:
 
 
 def has_written_since(db: sqlite3.Connection, game_id: int, player: int, step: int) -> bool:
-    """It is also true if the step is too far back to tell."""
+    """Whether a player has written any text since a step, or it is too far back to tell."""
     later = takewhile(lambda entry: entry.step > step, latest_first(db, game_id))
     since = list(islice(later, _STEPS_SINCE))
     own = (
@@ -147,7 +147,7 @@ def _latest(
 
 
 def rows_with(*kinds: Kind, has_subject: bool = False) -> str:
-    """SQLite merges the parts of a UNION in order, so it stops at the limit without sorting."""
+    """SQL for the latest entries of these kinds. A UNION merges in order, and needs no sort."""
     about = "AND subject = :subject" if has_subject else ""
     steps = " UNION ".join(
         f"SELECT step FROM event_index WHERE game = :game AND kind = '{kind}' {about}"
@@ -167,7 +167,7 @@ def last_entries(
 
 
 def _readable(game_id: int, rows: Iterable[tuple[bytes]]) -> Iterator[Entry]:
-    """Play can do without a damaged entry."""
+    """Parse these rows. A damaged entry is logged and skipped."""
     for (body,) in rows:
         with suppress(UnreadableGame), logging_unreadable(), loading(game_id):
             yield Entry.model_validate_json(body)

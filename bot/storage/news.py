@@ -21,7 +21,7 @@ ON CONFLICT (game, lineage, change) DO UPDATE SET at = :at WHERE at <= :at - :pa
 
 
 def news_owed_by(db: sqlite3.Connection, outcome: Outcome) -> list[Owed]:
-    """Within the step's transaction. A line that is no longer news is not sent."""
+    """The news line that a step owes, if any. Drops unsent lines that the step took back."""
     table, entry = outcome.table, outcome.entry
     unsent = f"DELETE FROM outbox WHERE game = ? AND {IS_NEWS}"
     if not table.game.is_in_gallery:
@@ -58,7 +58,7 @@ class NewsChannels:
         return int(rows[0][0]) if rows else None
 
     async def set(self, server: int, channel: int | None) -> None:
-        """Lines that the former channel is still owed are dropped."""
+        """Set or clear the news channel, and drop the lines that the former one is still owed."""
 
         def work(db: sqlite3.Connection) -> None:
             db.execute(

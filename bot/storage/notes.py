@@ -41,7 +41,7 @@ class KeptPost(NamedTuple):
 
 
 def note_with(db: sqlite3.Connection, game_id: int, key: str) -> KeptNote | None:
-    """As it reads now, unless it has been removed or erased."""
+    """The latest version of the note with this key, unless it has been removed or erased."""
     entry = last_entry(db, game_id, "note", key)
     noted = next((n for n in entry.notes if n.key == key and n.note.text), None) if entry else None
     if entry is None or noted is None:
@@ -59,7 +59,7 @@ def keys_at(db: sqlite3.Connection, game_id: int, step: int) -> list[str]:
 def notes_by(
     db: sqlite3.Connection, game_id: int, authors: Collection[int], on_a_page: int, page: int
 ) -> OwnNotes:
-    """One page of them, the latest first, or the last page if there are fewer."""
+    """One page of these authors' notes, the latest first."""
     query = f"SELECT step, note.subject {_THEIRS} ORDER BY step DESC"
     theirs = db.execute(query, (game_id, json.dumps(list(authors)))).fetchall()
     skipped = page_offset(page, on_a_page, len(theirs))
@@ -73,7 +73,7 @@ def notes_by(
 
 
 def kept_posts(db: sqlite3.Connection, game_id: int, keys: Collection[str]) -> dict[str, KeptPost]:
-    """Those of these posts that stand as notes."""
+    """The posts with these keys that are in the chronicle as notes, by key."""
     query = (
         "SELECT DISTINCT step FROM event_index INDEXED BY events_by_subject WHERE game = ?"
         " AND kind = 'note' AND subject IN (SELECT value FROM json_each(?)) ORDER BY step"
@@ -91,7 +91,7 @@ def kept_posts(db: sqlite3.Connection, game_id: int, keys: Collection[str]) -> d
 def told_or_removed(
     db: sqlite3.Connection, game_id: int, keys: Collection[str], authors: Collection[int]
 ) -> set[str]:
-    """Those of these posts that are a telling, or that these authors once took out or retold.
+    """The keys of those posts that are a narration, or that these authors removed or retold.
 
     A text that is gone leaves the index, so only its blank version in the journal tells of it.
     """
@@ -121,7 +121,7 @@ def sessions_at(
 
 
 def telling_by_post(db: sqlite3.Connection, game_id: int, key: str) -> Narrated | None:
-    """The telling that this post still is."""
+    """The narration that was made from this post, unless it has been replaced or undone."""
     entry = last_entry(db, game_id, "told_by_post", key)
     told = next(events_in([entry] if entry else [], Narrated), None)
     if told is None or last_entry(db, game_id, "narrated", told.result) != entry:

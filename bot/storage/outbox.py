@@ -8,9 +8,9 @@ from typing import NamedTuple
 from bot.storage.database import Database
 
 MOST_OWED = 100
-"""For one game. Beyond that the oldest give way."""
+"""The most messages that one game may be owed. Beyond that the oldest are dropped."""
 IS_NEWS = "ifnull(address, '') GLOB 'news-*'"
-"""A condition on a row: it is for the server's news channel."""
+"""An SQL condition: the row is for the server's news channel."""
 
 
 class Owed(NamedTuple):
@@ -20,14 +20,14 @@ class Owed(NamedTuple):
     address: str | None = None
     body: str | None = None
     players: Sequence[int] = ()
-    """Those whom it pings."""
+    """The ids of the players whom the message pings."""
     is_reminder: bool = False
     step: int = 0
     id: int = 0
 
 
 def owe(db: sqlite3.Connection, game_id: int, step: int, messages: Sequence[Owed]) -> None:
-    """Within the step's transaction. A live card that is owed already goes to the back."""
+    """Queue a step's messages in its transaction. A live card that is queued goes to the back."""
     db.executemany(
         "REPLACE INTO outbox (game, step, channel, address, body, players, is_reminder)"
         " VALUES (?, ?, ?, ?, ?, ?, ?)",

@@ -10,7 +10,7 @@ _SUCCESSION = re.compile(r'\{"player":([0-9]+),"former":([0-9]+)\}')
 
 
 def text_of(stored: bytes) -> str:
-    """A body is fetched as bytes, since sqlite3 would fail a whole query on one damaged byte."""
+    """Decode a body. It is fetched as bytes, since one damaged byte would fail a whole query."""
     return stored.decode(errors="replace")
 
 
@@ -29,7 +29,7 @@ def blanked(stored: str, authors: Container[int]) -> str:
 
 
 def selves_in(snapshot: str, player: int) -> set[int]:
-    """As `Game.selves`."""
+    """`Game.selves`, read from a snapshot's JSON without loading it."""
     ids = {player}
     for heir, former in reversed(_SUCCESSION.findall(snapshot)):
         if int(heir) in ids:

@@ -21,7 +21,7 @@ from rules.play import play
 
 
 def replay_erasures(database: Path, log_of: Path, now: datetime) -> None:
-    """`log_of` is the database whose log it is. Nothing else may have either open for writing.
+    """Apply the erasure log of `log_of` to `database`. Nothing else may be writing to either.
 
     It also finishes the blanking of journals that a crash has cut short.
     """
@@ -60,7 +60,7 @@ def _erase(db: sqlite3.Connection, game_id: int, players: set[int], now: datetim
 
 
 def keep_player_ids(restored: Path, replaced: Path) -> None:
-    """Ids do not go back with a restore, so that the log never comes to name somebody else."""
+    """Keep each game's `last_player` through a restore, so that no logged id is used again."""
     last, given_out = "iif(json_valid(body), json_extract(body, '$.last_player'), NULL)", []
     with suppress(StorageError), reading(replaced) as db:  # It may be gone, or damaged.
         given_out = db.execute(f"SELECT {last}, game FROM snapshots").fetchall()

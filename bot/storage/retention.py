@@ -17,7 +17,7 @@ _STARTED_AT = "(games.id >> 22) / 1000 + 1420070400"
 
 
 class Retention:
-    """A server that has only the bot's commands never holds the bot, and so never removes it."""
+    """Prunes expired rows, and records which servers have added or removed the bot."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -55,7 +55,7 @@ class Retention:
 
 
 def abandoned_games(now: datetime, db: sqlite3.Connection) -> list[int]:
-    """Those whose server removed the bot long ago, and that nobody has played for as long.
+    """The games whose server removed the bot long ago, and that nobody has played for as long.
 
     One that was started after the removal never had the bot, and stays.
     """

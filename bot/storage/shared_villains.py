@@ -26,7 +26,7 @@ WHERE ours.game = ?1 AND theirs.game != ?1 AND (theirs.encounter OR instr(body, 
 
 
 def note_villains(db: sqlite3.Connection, outcome: Outcome, *, is_first: bool) -> list[Owed]:
-    """Within a step's transaction. Return what it owes the server's news."""
+    """Write a step's deeds and sightings in its transaction, and return the news that it owes."""
     if takes_back := takes_back_words(outcome):
         doubt_quotations(db, outcome.table.id)
     if changes_nemeses := is_first or "nemeses" in outcome.changed:
@@ -74,7 +74,7 @@ def takes_back_words(outcome: Outcome) -> bool:
 
 
 def doubt_quotations(db: sqlite3.Connection, game_id: int) -> None:
-    """So that the cards which may quote this game are drawn again even after a crash."""
+    """Mark other games' cards that may quote this one as stale, durably across a crash."""
     update = f"UPDATE live_messages SET behind = ?2 WHERE game IN ({_QUOTING})"
     db.execute(update, (game_id, Behind.ANY.value))
 

@@ -49,7 +49,7 @@ class Listed(NamedTuple):
     channel: int
     parent: int | None
     is_own: bool
-    """Whether it knows the person who asks. They may have left it since, or never sat down."""
+    """Whether the person who asks has an id in it. They may have left, or never sat down."""
 
 
 class _Listing(NamedTuple):
@@ -138,7 +138,7 @@ class SqliteStore:
         return int(rows[0][0]) if rows else None
 
     async def games_in(self, server: int, account: int) -> list[Listed]:
-        """Those that are running first, and the newest first among them."""
+        """A server's games: the running ones first, and the newest first within each group."""
         query = (
             "SELECT id, channel, parent, id IN (SELECT game FROM accounts WHERE account = ?)"
             " FROM games WHERE server = ? AND channel > 0 ORDER BY ended, id DESC"
@@ -170,7 +170,7 @@ class SqliteStore:
         return [game_id for (game_id,) in await self._database.read(query, server)]
 
     async def due_for_reminders(self, now: datetime) -> list[tuple[int, int]]:
-        """Each game, with its server."""
+        """The games whose reminder is due, each with its server."""
         self.next_reminder_at = math.inf
         try:
             rows = await self._database.read(
@@ -186,7 +186,7 @@ class SqliteStore:
         return [(game_id, server) for game_id, server, at in rows if at <= now.timestamp()]
 
     async def postpone_reminder(self, game_id: int, until: datetime) -> None:
-        """After a fault, so that one game is not tried again at every tick."""
+        """Put off a game's reminder after a fault, so that it is not tried at every tick."""
         self._expect_reminder(until.timestamp())
         update = "UPDATE games SET next_reminder = ? WHERE id = ?"
         await self._database.execute(update, until.timestamp(), game_id)

@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 
 
 class UnreadableGame(Refusal):
-    """A game's stored record does not load. That is its own misfortune, and no other game's."""
+    """A game's stored record does not load. Other games are not affected."""
 
     def __init__(self, game_id: int) -> None:
         super().__init__(game_id)

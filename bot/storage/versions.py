@@ -33,7 +33,7 @@ UNION SELECT step FROM event_index WHERE game = ?1 AND kind = 'told_by_post' AND
 
 
 def erase_earlier(db: sqlite3.Connection, outcome: Outcome) -> None:
-    """Within the transaction of the step that may have corrected something."""
+    """Erase the earlier versions of any text that a step corrected, in the step's transaction."""
     game_id, entry, gone = outcome.table.id, outcome.entry, set[Text]()
     events = [event for event in entry.events if not _keeps_the_story(event, outcome.before.game)]
     for step, later in _replaced_by(db, game_id, events, entry.step):

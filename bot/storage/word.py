@@ -62,12 +62,12 @@ WHERE lineage = :lineage AND oath >= 0 ORDER BY oath DESC LIMIT 1
 
 
 def word_of(db: sqlite3.Connection, game_id: int, nemeses: Iterable[Nemesis]) -> list[Word]:
-    """One for each of these Nemeses."""
+    """What other tables have done to each of these Nemeses."""
     return list(map(_Reader(db, game_id).word_of, nemeses))
 
 
 def news_of(db: sqlite3.Connection, game_id: int, nemeses: Iterable[Nemesis]) -> list[Word]:
-    """For the first few that were beaten or crossed off elsewhere."""
+    """The same, but only for the first few that were beaten or crossed off elsewhere."""
     words = map(_Reader(db, game_id).word_of, nemeses)
     return list(islice((word for word in words if word.defeats or word.fall), MOST_VILLAINS))
 
@@ -123,7 +123,7 @@ class _Reader:
         return Fall(settled[0].game.name if settled else None, tuple(heirs))
 
     def _heirs(self, nemesis: Nemesis, tables: Iterable[Table]) -> Iterator[Sighting]:
-        """Each once, and none that this table has."""
+        """The villain's heirs at these tables, each once, less those that this table has."""
         lineage = lineage_of(self._table.id, nemesis)
         known = {lineage_of(self._table.id, each) for each in self._table.game.nemeses}
         for table in tables:

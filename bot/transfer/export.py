@@ -50,7 +50,7 @@ class Export(Frozen):
 
 
 def export_json(game: Game, history: Iterable[str]) -> Iterator[bytes]:
-    """One entry a line. The journal's rows are already JSON, so they are not parsed."""
+    """The export in pieces, one entry a line. The journal's rows are not parsed again."""
     present = _without_ids(portable(game).model_dump_json())
     yield f'{{"format":"{KIND}","version":{VERSION},\n"game":{present},\n"history":[\n'.encode()
     for number, entry in enumerate(history):
@@ -59,7 +59,7 @@ def export_json(game: Game, history: Iterable[str]) -> Iterator[bytes]:
 
 
 def _without_ids(game: str) -> str:
-    """Where only their ids told two names apart, emoji and links are numbered instead."""
+    """Strip Discord's ids. If two names then clash, number their emoji and links instead."""
     plain = _without_links(emoji_by_name(game))
     try:
         invariants.check(Game.model_validate_json(plain))

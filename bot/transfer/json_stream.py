@@ -32,7 +32,7 @@ class BadFile(Refusal):
 
 
 def unpacked_size(upload: Path) -> int:
-    """Roughly. This runs in the bot, so a file that would take long counts as the largest."""
+    """An upload's rough size unpacked. One that is slow to measure counts as the largest."""
     file = upload.read_bytes()
     if not file.startswith(_GZIP_MAGIC):
         return len(file)
@@ -94,7 +94,7 @@ def members(tokens: Iterator[Token]) -> Iterator[tuple[str, Token]]:
 
 
 class _Tokens:
-    """The parser holds all of one token in memory, so this stops it at one that never ends."""
+    """ijson's tokens, with a limit on a token's length, since it holds each whole in memory."""
 
     def __init__(self, read: Callable[[int], bytes]) -> None:
         self._read = read

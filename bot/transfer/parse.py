@@ -86,7 +86,7 @@ class _History:
         self.keep(entry)
 
     def with_every_seat(self, game: Game) -> Game:
-        """A game keeps no player who left with no character, but they too wrote, and may claim."""
+        """Add claimable seats for past players who left with no character, since they wrote too."""
         known = {player.id for player in game.unclaimed} | {s.former for s in game.successions}
         seats = [
             Player(id=player, name=name)

@@ -14,7 +14,7 @@ from rules.model.state import Game
 
 
 def clear_spools(database: Path) -> None:
-    """A crash may have left one behind, with players' text in it."""
+    """Delete any import's files that a crash left behind, since they hold players' text."""
     shutil.rmtree(_folder(database), ignore_errors=True)
 
 

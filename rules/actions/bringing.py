@@ -122,7 +122,7 @@ class Approve(OnBrought):
 
 
 class Decline(OnBrought, KeepsUndo):
-    """For the host, or for the player who brought them."""
+    """Turn down a character from paper. The host may, and so may the player who brought it."""
 
     def apply(self, step: Step) -> None:
         if (brought := self.taken(step)).player != step.by:

@@ -24,7 +24,7 @@ _FALLEN = IfMissing(
 
 
 class OnCollection(OnNemesis):
-    """A button names the collection that it showed, which a later one does not stand in for."""
+    """An action on a Nemesis's collection. A button names the one that it showed."""
 
     collection: int | None = None
 
@@ -162,7 +162,7 @@ class LiveOn(OnNemesis):
 
 
 class AdoptHeir(AdoptNemesis):
-    """Let such a villain fall here too, and take up one of its heirs, for the same holders."""
+    """Follow another table in crossing off a villain, and adopt an heir for its holders."""
 
     fallen: int
 

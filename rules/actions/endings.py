@@ -53,6 +53,6 @@ class WriteEpilogue(KeepsUndo):
 
 
 def _write(step: Step, key: str, typed: str) -> None:
-    """As a post, so that its author's notes let them correct it at any length."""
+    """Store the text as a post, so that its author can correct it at any length."""
     words = Narration.maybe(typed, step.by) or Narration(text="", by=step.by)
     step.emit(Noted(key=key, note=words, post=Post(posted_at=step.now, age=0)))

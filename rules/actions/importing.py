@@ -53,7 +53,7 @@ def portable(game: Game) -> Game:
 
 
 def without_hidden_lists(character: Character | None) -> Character | None:
-    """What the listeners of Tell it have noted is not for the teller to see yet."""
+    """The character without the lists of a Tell it, which its teller may not see yet."""
     return character and character.but(hearing=None)
 
 
@@ -89,7 +89,7 @@ class Resume(TakesSeat):
 
 
 def _seat_companions(step: Step) -> None:
-    """They sit down again, as far as there is room, so that nobody can claim one."""
+    """Seat an import's companions again, as far as there is room, so that nobody claims one."""
     for companion in [player for player in step.game.unclaimed if player.is_companion]:
         has_room = room_for_companions(step.game) > 0
         if companion.character and not has_room:

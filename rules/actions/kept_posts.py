@@ -7,7 +7,7 @@ from rules.actions.story import AddPost
 from rules.model.base import Count
 
 POSTS_IN_A_STEP = 20
-"""Few enough that an entry of the longest posts can still be imported."""
+"""The most posts in a step: few enough that an entry of the longest can be imported."""
 
 
 class KeepPosts(KeepsUndo):

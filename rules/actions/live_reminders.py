@@ -35,7 +35,7 @@ def remind_live(step: Step, subject: Conflict | Door, wait: Wait) -> None:
 
 
 def time_the_roller(step: Step, subject: Conflict | Door, wait: Wait) -> None:
-    """The roller's half wait begins with the answer that leaves the next move to them."""
+    """Schedule the roller's ping, half a wait after the answer that leaves them the next move."""
     due = wait.roller_due
     if step.by == subject.player or wait.roller_called or not _for_the_roller(step.game, subject):
         due = None
@@ -46,7 +46,7 @@ def time_the_roller(step: Step, subject: Conflict | Door, wait: Wait) -> None:
 
 
 def time_requests(step: Step) -> None:
-    """Calls for a roll and characters from paper have no wait, so their players hold the time."""
+    """Schedule pings for roll requests and brought characters. They are kept on the player."""
     game = step.game
     is_timed = game.settings.pings == "auto" and not is_by_post(game)
     due = step.now + timedelta(seconds=game.settings.wait) / 2
@@ -74,7 +74,7 @@ def _requests_to(game: Game, player: int) -> list[int]:
 
 
 def _yet_to_answer(game: Game, subject: Conflict | Door, wait: Wait) -> tuple[int, ...]:
-    """Those whom the half-way ping would reach, if it is still to come."""
+    """The players whom the half-way ping would reach, if it is still to come."""
     if game.settings.pings != "auto" or wait.reminded or wait.nudged or wait.run_out:
         return ()
     if isinstance(subject, Conflict):

@@ -18,7 +18,7 @@ class OpenLobby(Action):
 
 
 class WriteVillain(Action):
-    """A new one, or this `nemesis` anew."""
+    """Write a new villain, or rewrite this `nemesis`."""
 
     needs_seat = False
 
@@ -40,7 +40,7 @@ class WriteVillain(Action):
 
 
 class WithdrawVillain(Action):
-    """The tables that have adopted it keep it."""
+    """Take a villain out of the gallery. The tables that have adopted it keep it."""
 
     needs_seat = False
 

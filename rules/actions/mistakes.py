@@ -88,7 +88,7 @@ class Undo(KeepsUndo):
 
 
 def may_undo(game: Game, before: Game, player: int) -> bool:
-    """The latest step's taker and the host may, and so may the holders of a Nemesis it ended.
+    """Who may undo: the step's actor, the host, and the holders of a Nemesis that it ended.
 
     Anyone may undo a companion's step, which may lie on top of their own.
     """
@@ -102,7 +102,7 @@ def may_undo(game: Game, before: Game, player: int) -> bool:
 
 
 def _as_it_was(game: Game, was: Nemesis, undone: Undoable) -> Nemesis:
-    """But for its last words, if they have been told since, and the pledges of those away."""
+    """A Nemesis as before the step, but with later last words and no pledges of those away."""
     now = find(game.nemeses, was.id)
     if now and now.defeat and was.defeat and now.defeat.moment == was.defeat.moment:
         was = was.but(defeat=now.defeat)

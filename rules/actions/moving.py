@@ -9,7 +9,7 @@ from rules.model.state import LastMove, Nemesis
 
 
 class Move(Housekeeping, KeepsUndo):
-    """The old place's threads do not come along, so all that is open there goes to the new one."""
+    """Move the game to another channel, with all that is open in the old one's threads."""
 
     makes_present = False
     after_the_end = True
@@ -34,7 +34,7 @@ class Move(Housekeeping, KeepsUndo):
 
 
 def gathered_at(place: int, nemeses: tuple[Nemesis, ...]) -> tuple[Nemesis, ...]:
-    """As many as one encounter holds. Any others stay in theirs until defeated or escaped."""
+    """Move encounters to a place, as far as one holds them. Other Nemeses stay where they are."""
     here = [nemesis.id for nemesis in nemeses if nemesis.encounter == place]
     elsewhere = [nemesis.id for nemesis in nemeses if nemesis.encounter not in (None, place)]
     coming = (here + elsewhere)[: limits.ENCOUNTER]

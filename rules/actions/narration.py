@@ -48,7 +48,7 @@ def why_not_narrate(game: Game, result: Result | Moment, player: int) -> str | N
 
 
 def tellable_by(game: Game, player: int, results: Sequence[Telling]) -> list[Telling]:
-    """Those that this player may tell or correct, the latest first."""
+    """The results that this player may tell or correct, the latest first."""
     if not results:
         raise NotFound(_("There is no result to narrate yet. Cast a conflict first."))
     allowed = [r for r in reversed(results) if not why_not_narrate(game, r, player)]
@@ -180,7 +180,7 @@ def remembering_words(nemesis: Nemesis, moment: Moment) -> Nemesis:
 
 
 def ending_of(narration: Narration) -> Narration:
-    """The last line's worth of it. A spoiler that began before the cut begins again."""
+    """A narration's last 300 characters or so. A spoiler that the cut splits is reopened."""
     text = narration.text
     if len(text) <= limits.LINE:
         return narration

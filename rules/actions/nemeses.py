@@ -73,7 +73,7 @@ def offer_to_tell(step: Step, text: str = "") -> None:
 
 
 def newly_held(step: Step, nemesis: Nemesis, *, party: bool) -> Nemesis:
-    """By the actor's character, or for the party by all of them."""
+    """A new Nemesis with its holders: the actor's character, or for the party all of them."""
     if party or step.game.acts_for_the_party(step.by):
         everyone = tuple(character.id for character in step.game.characters)
         return nemesis.but(holders=everyone, is_party=True)
@@ -159,7 +159,7 @@ class OnNemesis(Bookkeeping):
 
 
 class InEncounter(OnNemesis):
-    """A button names the appearance that it was made for: the session, and the call in it."""
+    """An action on a Nemesis in an encounter. A button names the session and the call in it."""
 
     appearance: tuple[int, int] | None = None
     text: str = ""
@@ -181,7 +181,7 @@ class InEncounter(OnNemesis):
 
 
 class EditNemesis(OnNemesis):
-    """What someone else wrote stays as it is, and theirs, unless it is written anew."""
+    """Rewrite a name or description. Another's text stays theirs unless it is written anew."""
 
     host_needs_seat = False
 
@@ -230,7 +230,7 @@ class CallNemesis(OnNemesis):
 
     second: int | str | None = None
     bonus: int | None = None
-    """The first one's, if it has grown at other tables."""
+    """The first Nemesis's Bonus, if it has grown at other tables."""
     place: int = 0
     text: str = ""
 
@@ -284,7 +284,7 @@ class CallNemesis(OnNemesis):
 
 
 class DefeatNemesis(InEncounter):
-    """It leaves the encounter, and will come back stronger."""
+    """Record a defeat. The Nemesis leaves the encounter, and its Bonus grows by one."""
 
     result: int | None = None
     """The victory on which it is recorded."""
@@ -312,7 +312,7 @@ class DefeatNemesis(InEncounter):
 
 
 class LetEscape(InEncounter):
-    """It leaves the encounter unchanged."""
+    """Let a Nemesis leave the encounter unchanged."""
 
     def apply(self, step: Step) -> None:
         moment = step.new_id()

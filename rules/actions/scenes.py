@@ -76,7 +76,7 @@ def _name(step: Step, scene: Scene) -> None:
 
 
 def close_scenes(step: Step, is_over: Callable[[Scene], bool]) -> None:
-    """Only now does a scene count as a turn, since until now it could be given to another."""
+    """Close scenes, and count each as its players' turn: until now it could be given away."""
     for scene in filter(is_over, step.game.scenes):
         step.change(scenes=without(step.game.scenes, scene.id))
         if is_deserted(step.game, scene):
@@ -177,7 +177,7 @@ def tend_scenes(step: Step) -> None:
 
 
 def _setter_now(game: Game, scene: Scene) -> int | None:
-    """One who has gone hands over, and nobody is asked to set the scene of someone who has."""
+    """Who should set a scene now. An absent setter is replaced, and a deserted scene has none."""
     if (lead := lead_of(game, scene)) is None:
         return None
     if find(game.present, scene.setter) and not game.gm:

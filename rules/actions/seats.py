@@ -313,7 +313,7 @@ def unseat(step: Step, player: Player, how: Literal["left", "removed"]) -> None:
 
 
 def send_away(step: Step, companions: Iterable[Player]) -> None:
-    """Nothing of a companion is kept, so its knight leaves the story too."""
+    """Unseat companions. Nothing of one is kept, so its knight leaves the story too."""
     for companion in companions:
         if companion.character:
             end_character(step, companion.id, "faded")

@@ -41,7 +41,7 @@ class Begin(Deals):
 
 
 def unanswered(game: Game, by: int) -> list[int]:
-    """Those whom this player's `Begin` would mark away."""
+    """The players whom this player's `Begin` would mark away."""
     answered = game.roll_call.answered if game.roll_call else ()
     return [p.id for p in game.people if not p.away and p.id not in (by, *answered)]
 

@@ -81,7 +81,7 @@ class ChangeSettings(Housekeeping):
 
 
 def _swap_the_shelf(step: Step) -> None:
-    """Nemeses that are turned off are kept, and come back as they were."""
+    """Shelve the Nemeses when they are turned off, and bring them back when turned on."""
     game = step.game
     living = {character.id for character in game.characters}
     step.change(

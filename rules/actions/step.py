@@ -178,18 +178,18 @@ class Step:
             )
 
     def change_nemeses(self, changed: Callable[[Nemesis], Nemesis]) -> None:
-        """The living, the fallen and the shelved."""
+        """Apply a change to every Nemesis: the living, the fallen and the shelved."""
         for listing in ("nemeses", "fallen", "shelved"):
             self.change(**{listing: tuple(map(changed, getattr(self.game, listing)))})
 
     def rewritten(self, kind: type[SomeText], typed: str, was: SomeText | None) -> SomeText | None:
-        """A blank removes the actor's own text, and leaves anyone else's as it is."""
+        """A text after an edit. A blank removes the actor's own, and leaves another's as it is."""
         written = kind.maybe(typed, self.by, was)
         is_anothers = was and was.by not in self.game.selves(self.by)
         return was if written is None and is_anothers else written
 
     def marked(self, narration: Narration) -> Narration:
-        """As a stock line, if a companion says it."""
+        """The narration, marked as a stock line if the actor is a companion."""
         return narration.but(is_stock=self.game.is_companion(self.by))
 
     def person(self, player: int) -> Player:

@@ -14,7 +14,7 @@ from rules.model.text import Line, Name, Narration, Text
 
 
 def thread_named(key: str, name: str, by: int) -> Thread:
-    """Whoever plays in a thread answers for its name, which is erased with their words."""
+    """A thread whose name counts as this player's text, and is erased with their words."""
     return Thread(key=key, name=Name.maybe(name[: limits.NAME], by) or Name(text="", by=by))
 
 

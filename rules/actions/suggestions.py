@@ -144,7 +144,7 @@ def _noted(step: Step, name: str, bonus: int) -> Trait:
 
 
 def _with_suggestions(draft: Character, noted: Sequence[Trait]) -> Character:
-    """What two listeners both liked is suggested once."""
+    """The draft with these suggestions added, less any name that it has already."""
     known, fresh = {fold(trait.name.text) for trait in draft.traits + draft.suggestions}, []
     for trait in noted:
         if (name := fold(trait.name.text)) and name not in known:

@@ -21,7 +21,7 @@ from rules.model.text import Line, Name
 
 class ChangeTrait(Bookkeeping):
     why: str = ""
-    """The turn in the story."""
+    """The turn in the story that explains the change."""
 
 
 class AddTrait(ChangeTrait):

@@ -12,7 +12,7 @@ from rules.model.text import Remark
 
 
 class OnAnothersConflict(OnConflict, KeepsUndo):
-    """With no conflict named, it is `roller`'s, or the only one open, or the only one here."""
+    """An answer to a conflict: the one named, or `roller`'s, or the only one open or here."""
 
     roller: int | None = None
     place: int = 0

@@ -84,7 +84,7 @@ def excuse_latecomer(step: Step) -> None:
 
 
 def still_awaited(game: Game, subject: Conflict | Door) -> list[int]:
-    """Those without whom the roller cannot go on yet."""
+    """The players without whom the roller cannot go on yet."""
     return [] if subject.wait is None or subject.wait.run_out else awaited(game, subject)
 
 

@@ -16,7 +16,7 @@ def is_by_post(game: Game) -> bool:
 
 
 def is_live(wait: Wait) -> bool:
-    """A wait keeps the pace at which it began."""
+    """Whether a wait is at a live pace. It keeps the pace at which it began."""
     return wait.deadline - wait.began < BY_POST
 
 

@@ -51,7 +51,7 @@ NemesisChange = Literal[
 
 
 class ConflictEvent(Frozen):
-    """One that leads up to a roll, and is not yet part of the story."""
+    """Table talk, such as a vote: an event that is no part of the story."""
 
 
 class PoolChanged(Frozen):
@@ -85,7 +85,7 @@ class SeatChanged(Frozen):
 
 
 class CharacterChanged(Frozen):
-    """Holds the whole sheet, since the snapshot forgets a character whose story is over."""
+    """A character changed. It holds the whole sheet, since the snapshot forgets the departed."""
 
     kind: Literal["character_changed"] = "character_changed"
     change: Literal["drafted", "entered", "edited", "retired", "died", "faded"]
@@ -160,7 +160,7 @@ class Narrated(Frozen):
     from_post: bool = Field(default=False, exclude_if=is_unset)
     is_told_late: bool = Field(default=False, exclude_if=is_unset)
     of_nemesis: bool = Field(default=False, exclude_if=is_unset)
-    key: Key | None = Field(default=None, exclude_if=is_unset, description="That of its post.")
+    key: Key | None = Field(default=None, exclude_if=is_unset, description="The post's key.")
 
 
 class ResultChanged(Frozen):
@@ -219,7 +219,7 @@ def _number_after(prefix: str, key: str) -> int | None:
 
 
 class SceneOpened(Frozen):
-    """A later one with the same `scene` gives it another title, or to another character."""
+    """A scene opened. A later event with the same `scene` changes its title or character."""
 
     kind: Literal["scene_opened"] = "scene_opened"
     title: Name | None
@@ -257,7 +257,7 @@ class DoorChanged(Frozen):
 
 
 class NemesisChanged(Frozen):
-    """Holds the Nemesis as it stands after the change."""
+    """Something happened to a Nemesis, which is given as it stands afterwards."""
 
     kind: Literal["nemesis_changed"] = "nemesis_changed"
     change: NemesisChange
@@ -288,7 +288,7 @@ class RollRequestChanged(ConflictEvent):
 
 
 class BroughtChanged(Frozen):
-    """Their approval is the character's entrance."""
+    """A character from paper was brought or declined. Approval is a `CharacterChanged`."""
 
     kind: Literal["papers_changed"] = "papers_changed"
     change: Literal["brought", "declined"]
@@ -373,7 +373,7 @@ class Entry(Frozen):
 
     @property
     def notes(self) -> list[Noted]:
-        """Its notes, or a summary of an earlier release as its author's write-up."""
+        """The entry's notes. A summary in an old format counts as its author's write-up."""
         notes = [event for event in self.events if isinstance(event, Noted)]
         summaries = (
             event.summary or Narration(text="", by=self.by)

@@ -29,11 +29,11 @@ MOMENTS = 8
 ANCESTORS = 4
 BROUGHT_NEMESES = 10
 LAST_SESSION = 10**4
-"""The latest at which a game can be started."""
+"""The highest session number that a new game can start at."""
 EVENTS = 100
-"""A step has a few events of its own, and at most one for each character that the game keeps."""
+"""The most events in an entry: a step's own few, and one for each character that is kept."""
 SUCCESSIONS = 1000
-"""In an imported game. Play then adds one for each character that is claimed."""
+"""The most claims that an import keeps. Play then adds one for each claimed character."""
 
 TRAIT_BONUS = 20
 NEMESIS_BONUS = 99

@@ -26,7 +26,7 @@ def counting_untold(game: Game, result: Result) -> Game:
 
 
 def recalling(game: Game, past: Result | Moment | None) -> Game:
-    """What the game itself holds is never older than the journal's copy."""
+    """The game with a past result put back, unless it holds that one, which is never older."""
     return game if past is None or game.tellable(past.id) else remembering(game, past)
 
 
@@ -38,7 +38,7 @@ def expiring(game: Game, is_over: Callable[[Result], bool]) -> Game:
 
 
 def is_owed(game: Game, result: Result) -> bool:
-    """A live table tells most of its results aloud, but may miss an old one that is passed on."""
+    """Whether a result's narrator is still asked for it: by post, or if it was passed on."""
     is_wanted = is_by_post(game) or result.passed_in == game.session
     return is_wanted and result.is_untold and game.seated(result.narrator) is not None
 

@@ -52,7 +52,7 @@ def _folded(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _unaccented(folded: str) -> str:
-    """For keyboards that make accents hard. Marks of other scripts tell words apart, and stay."""
+    """Strip Latin accents. Marks of other scripts tell words apart, and stay."""
     return unicodedata.normalize(
         "NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", folded))
     ).translate(_STROKES)
@@ -125,7 +125,7 @@ def suggest(things: Sequence[Thing], typed: str) -> list[Thing]:
 
 
 def _nearest(typed: str, names: Iterable[str]) -> list[str]:
-    """difflib takes cubic time, so it gets the beginnings of the names that share most letters."""
+    """The closest names. difflib takes cubic time, so it gets only a few likely beginnings."""
     typed = typed[:_LETTERS_COMPARED]
     beginnings: dict[str, list[str]] = {}
     for name in names:
@@ -139,7 +139,7 @@ def _nearest(typed: str, names: Iterable[str]) -> list[str]:
 
 
 def check_unique(name: Name, among: Iterable[Named], refusal: str) -> None:
-    """`refusal` is a template, which may give the `{name}` that is taken."""
+    """Refuse a name that is taken. `refusal` is a template, which may give that `{name}`."""
     for thing in among:
         if fold(title(thing)) == fold(name.text):
             raise BadText(_(refusal, name=thing.name))

@@ -62,7 +62,7 @@ def _(template: str, /, **values: object) -> Phrase:
 
 
 def ngettext(one: str, many: str, number: int, /, **values: object) -> Phrase:
-    """The form that goes with a number, which either may name as `{count}`."""
+    """Translate the singular or the plural for a number. Either may name it as `{count}`."""
     template = spoken.get().catalog.ngettext(one, many, number)
     return _made(template, values | {"count": number}, (ngettext, one, many, number))
 
@@ -73,7 +73,7 @@ def N_(template: str) -> str:  # noqa: N802 (gettext's own name)
 
 
 def said_again(sentence: Any) -> Any:  # noqa: ANN401
-    """In the language that is being spoken now. Anything but a phrase comes back as it is."""
+    """Translate a phrase again, into the current language. Other values come back as they are."""
     if not isinstance(sentence, Phrase):
         return sentence
     make, *arguments = sentence.recipe

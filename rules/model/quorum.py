@@ -6,7 +6,7 @@ from rules.model.state import Conflict, Door, Game, Result
 
 
 def others(game: Game, roller: int, voters: Collection[int] = ()) -> list[int]:
-    """Those who judge a roll, in seat order. Where there is a GM, that is the GM alone."""
+    """The players who judge a roll, in seat order. Where there is a GM, that is the GM alone."""
     seats = [p for p in game.players if p.id == game.host] if game.ruleset.has_gm else game.players
     return [p.id for p in seats if p.id != roller and (not p.away or p.id in voters)]
 
@@ -16,7 +16,7 @@ def enough(of_the_others: Collection[int]) -> int:
 
 
 def voters(game: Game, conflict: Conflict) -> list[int]:
-    """Those who count towards enough vetoes."""
+    """The players who count towards enough vetoes."""
     voted = [ballot.player for ballot in conflict.ballots]
     late = conflict.wait.latecomers
     asked = _people(game, others(game, conflict.player, voted))
@@ -38,7 +38,7 @@ def is_vetoed(game: Game, conflict: Conflict) -> bool:
 
 
 def awaited(game: Game, subject: Conflict | Door) -> list[int]:
-    """Those who have yet to answer a vote or a call for stakes."""
+    """The players who have yet to answer a vote or a call for stakes."""
     if subject.wait is None:
         return []
     if isinstance(subject, Conflict):

@@ -69,20 +69,20 @@ class BadText(Refusal):
 
 
 def still_there(found: Found | None, refusal: str) -> Found:
-    """The result of a search for something that an action names, which may since have gone."""
+    """Return what a search found, or refuse as out of date if it found nothing."""
     if found is None:
         raise OutOfDate(_(refusal))
     return found
 
 
 def check_range(value: int, least: int, most: int, refusal: str, **values: object) -> None:
-    """`refusal` is a template, which may name all three numbers and the `values`."""
+    """Refuse a value out of range. The template may name all three numbers and `values`."""
     if not least <= value <= most:
         raise OutOfRange(_(refusal, value=value, least=least, most=most, **values))
 
 
 def check_limit(count: int, limit: int, refusal: str, **values: object) -> None:
-    """`refusal` is a template, which may name the `{limit}` and the `values`."""
+    """Refuse a count over a limit. The template may name the `{limit}` and `values`."""
     if count > limit:
         raise OutOfRange(_(refusal, limit=limit, **values))
 

@@ -4,7 +4,7 @@ from rules.model.state import Game, Player, Scene
 
 
 def next_in_the_spotlight(game: Game) -> Player | None:
-    """The longest without a scene, then the fewest rolls this session, then the first seat.
+    """Whose scene is next: the longest without one, then the fewest rolls, then seat order.
 
     People have the first scene, and every one that follows a companion's.
     """
@@ -33,7 +33,7 @@ def is_deserted(game: Game, scene: Scene) -> bool:
 
 
 def next_to_set(game: Game, whose: int) -> int:
-    """The others take turns, and one who has just had a Monologue is passed over once."""
+    """Who sets a scene. The others take turns, but one who just had a Monologue is skipped."""
     if game.gm:
         return game.gm
     if game.is_companion(whose):

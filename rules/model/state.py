@@ -114,7 +114,7 @@ class Activity(Frozen):
 
 
 class Thread(Frozen):
-    """A place beside the game's own, with a story of its own. Its key is no Discord id."""
+    """A thread of the game's channel, with a story of its own. Its key is no Discord id."""
 
     key: Key
     name: Name
@@ -210,11 +210,11 @@ class Idea(Frozen):
     question: Key
     subject: Id = Field(default=0, exclude_if=is_unset)
     step: Count = Field(default=0, exclude_if=is_unset, description="If the journal has it.")
-    key: Key = Field(default="", exclude_if=is_unset, description="That of a loose end.")
+    key: Key = Field(default="", exclude_if=is_unset, description="A loose end's key.")
 
 
 class Scene(Frozen):
-    """The one that is open in a place. One that was opened by its title is nobody's."""
+    """The open scene of a channel or thread. One that was opened by its title has no `who`."""
 
     id: Id
     place: int = 0
@@ -324,7 +324,7 @@ class Result(Tellable):
     passed_in: Count = Field(
         default=0, exclude_if=is_unset, description="The session that passed it on, once expired."
     )
-    portrait: Line | None = Field(default=None, description="That of a character who died.")
+    portrait: Line | None = Field(default=None, description="The dead character's.")
     teaches: bool = Field(default=False, description="Whether a newcomer sat through it.")
 
     @property
@@ -357,14 +357,14 @@ class Moment(Tellable):
 
 
 class Oath(Frozen):
-    """The last words of the defeat that is this moment."""
+    """A Nemesis's last words, and the moment of the defeat at which it spoke them."""
 
     moment: Id
     words: Narration
 
 
 class Defeat(Frozen):
-    """What a Nemesis remembers of its last. One with no `victor` is the party's doing."""
+    """A Nemesis's latest defeat. One with no `victor` is the party's doing."""
 
     moment: Id
     session: Count
@@ -374,7 +374,7 @@ class Defeat(Frozen):
 
     @property
     def oath(self) -> Oath | None:
-        """The newest that it has sworn."""
+        """The latest last words that the Nemesis has spoken, at this defeat or an earlier one."""
         if self.last_words and self.last_words.text:
             return Oath(moment=self.moment, words=self.last_words)
         return self.earlier if self.earlier and self.earlier.words.text else None
@@ -568,7 +568,7 @@ class Game(Frozen):
 
     @property
     def people(self) -> list[Player]:
-        """Those seated who are not companions."""
+        """The seated players who are not companions."""
         return [player for player in self.players if not player.is_companion]
 
     @property
@@ -590,7 +590,7 @@ class Game(Frozen):
 
     @property
     def free_seats(self) -> int:
-        """A companion's counts, since a person may take it."""
+        """The seats that a person could take, which include the companions'."""
         return self.settings.seats - self.seats_taken + len(self.companions)
 
     @property
@@ -607,7 +607,7 @@ class Game(Frozen):
         return player == self.host and self.organiser is not None
 
     def acts_for_the_party(self, player: int) -> bool:
-        """A GM or an organiser has no character, so the Nemeses that they name are everyone's."""
+        """Whether the Nemeses that this player names are everyone's: a GM's or an organiser's."""
         return player == self.gm or self.is_organiser(player)
 
     def character_of(self, player: int | None) -> Character | None:
@@ -631,7 +631,7 @@ class Game(Frozen):
         return find(self.results, number) or find(self.moments, number)
 
     def scene_in(self, thread: str | None) -> Scene | None:
-        """By the thread's key, or with none in the game's own place."""
+        """The open scene in the thread with this key, or for None in the game's channel."""
         return next((s for s in self.scenes if (s.thread and s.thread.key) == thread), None)
 
     def encounter_at(self, place: int) -> list[Nemesis]:

@@ -87,7 +87,7 @@ class Line(Text):
 
 
 class Prose(Text):
-    """It keeps its lines, and the indents of its lists and code."""
+    """A text of several lines, which keeps the indents of its lists and code."""
 
     joiner = "\n"
 

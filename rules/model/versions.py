@@ -19,7 +19,7 @@ def superseded(entry: Entry, later: Event) -> Entry:
 
 
 def _superseded(event: Event, later: Event, session: int) -> Event:
-    """Where the story still reads the earlier event, it takes the new words."""
+    """Blank an event that a later one replaces, or give it the new words if it is still read."""
     match event, later:
         case Narrated(narration=told), Narrated() if told and event.result == later.result:
             return event.but(narration=told.but(text=""), persona=None)

@@ -94,7 +94,7 @@ def asked_for(table: Table, entries: list[Entry]) -> dict[str, Card]:
 
 
 def of_one_size(game: Game) -> dict[str, Card]:
-    """Those that hold next to none of the players' text."""
+    """The cards that hold almost no players' text, and so are tried in one size only."""
     host = game.players[0].id
     return {
         "help page": help_card(game, host, "conflicts", 2),

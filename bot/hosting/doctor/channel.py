@@ -49,7 +49,7 @@ class _Failed(Exception):
 
     @property
     def is_about_the_card(self) -> bool:
-        """Otherwise every card would fail, and refusals count towards a ban of the address."""
+        """Whether only this card is at fault. If not, doctor stops, to spare refused requests."""
         return self.status in (400, 413)
 
 
@@ -93,7 +93,7 @@ async def _find(client: discord.Client, channel_id: int) -> tuple[discord.abc.Me
 
 
 async def _find_dice(client: discord.Client, emoji: Emoji) -> Finding:
-    """Uploading them is left to the bot, since doctor changes nothing."""
+    """Look up the dice's emoji. Uploading them is left to the bot."""
     try:
         emoji.known = {each.name: each for each in await _ask(client.fetch_application_emojis())}
     except _Failed as failure:

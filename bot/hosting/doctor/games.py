@@ -72,7 +72,7 @@ def _advice(game_id: int, home: Home, part: str, reached: int) -> str:
 
 
 def _unreadable_part(db: sqlite3.Connection, game_id: int) -> str | None:
-    """The doctor changes nothing, so it may be reading a database that is yet to be upgraded."""
+    """The first part of a game that does not load, if any, in a database of any format."""
     version = version_of(db)
     for part, table, model, convert in _PARTS:
         if table == "undo" and version < _FIRST_FORMAT_WITH_UNDO:

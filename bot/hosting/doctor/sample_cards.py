@@ -22,7 +22,7 @@ from rules.model.events import CharacterChanged, events_in
 from rules.store import Outcome
 
 NO_GAME = LARGEST_NUMBER + 1
-"""As long as a real game's id, but a control that carries it is refused before any handler."""
+"""A game id of realistic length, whose controls are refused before any handler runs."""
 
 
 class Sample(NamedTuple):
@@ -90,7 +90,7 @@ def _played(outcomes: list[Outcome]) -> Iterator[tuple[str, Card]]:
 
 
 def _adds_one_more(outcome: Outcome, following: Outcome) -> bool:
-    """Of a hundred Nemeses added in a row, only the last is worth the time to draw."""
+    """Whether the next step adds another of the same. Only the last of such a run is drawn."""
     this, then = ((o.entry.by, [e.kind for e in o.entry.events]) for o in (outcome, following))
     return this == then and following.game.last_id > outcome.game.last_id
 

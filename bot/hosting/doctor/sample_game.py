@@ -69,7 +69,7 @@ class Script:
         self.outcomes.append(await self._engine.act(self._game_id, account, action))
 
     async def _start(self, rules: RuleSetName) -> None:
-        """By post, since that is when everyone is called."""
+        """Start a game by post, since that pace brings up every ping."""
         host, name = self._text("Player 0"), self._text("A test of Poolaris")
         start = Start(player_name=host, name=name, rules=rules, pace="by-post")
         self.outcomes.append(await self._engine.start(self._game_id, self._host, start))
