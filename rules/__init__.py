@@ -1,4 +1,4 @@
-"""The rules of Poolaris, The Pool and Anti-Pool, with no Discord and no database.
+"""The rules of Poolaris, The Pool, Anti-Pool and The Questing Beast, with no Discord or database.
 
 These names are the library's public interface, which docs/library.md describes. The submodules
 are the bot's own, and may change.

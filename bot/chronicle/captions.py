@@ -124,6 +124,8 @@ def byline(item: StoryItem, players: Players) -> Phrase:
         return _("A loose end, from {author}", author=author) if item.is_loose else author
     if isinstance(item, Beat) and item.roll.facts.is_death:
         return _("Last Monologue, by {author}", author=author)
+    if isinstance(item, Beat) and item.roll.outcome == "defeat":
+        return _("Monologue of Defeat, by {author}", author=author)
     if isinstance(item, Beat) and item.roll.is_monologue(item.turn):
         return _("Monologue of Victory, by {author}", author=author)
     return _("Told by {author}", author=author)

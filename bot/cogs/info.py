@@ -146,7 +146,8 @@ class InfoCog(Cog):
             check_range(
                 dice, 0, MOST_DICE, N_("The number of dice can be {least} to {most}, not {value}.")
             )
-        await context.reply.in_private(odds_card(dice))
+        table = context.table_if_any
+        await context.reply.in_private(odds_card(table.game if table else None, dice))
 
     @on_press("cancel")
     async def cancel(self, context: Context) -> None:

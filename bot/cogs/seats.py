@@ -16,7 +16,7 @@ class SeatsCog(Cog):
     @command(
         _("Start a game in this channel"),
         name=_("What the campaign is called"),
-        rules=_("Poolaris has no GM; the other two do"),
+        rules=_("Only Poolaris has no GM"),
         pace=_(
             "Rolls wait {live} live, {by_post} by post",
             live=duration(WAITS["live"]),

@@ -20,9 +20,7 @@ def past_of(db: sqlite3.Connection, game_id: int, character: int) -> Past:
         for event in events_in([entry], Rolled)
         if event.roll.who.character == character
     ]
-    failures = [
-        Topic("failure", roll.id, step) for step, roll in rolls if roll.outcome == "failure"
-    ]
+    failures = [Topic("failure", roll.id, step) for step, roll in rolls if roll.facts.is_failure]
     ends = [
         Topic("bargain" if end.bargainer else "note", step=end.step, key=end.key)
         for end in open_ends(db, game_id, _LOOSE_ENDS).shown

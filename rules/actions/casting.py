@@ -12,6 +12,7 @@ from rules.model.attention import is_by_post
 from rules.model.base import NOBODY, find, without
 from rules.model.events import Rolled, Why
 from rules.model.memory import expiring
+from rules.model.outcomes import OUTCOMES
 from rules.model.phrases import _
 from rules.model.quorum import awaited, is_vetoed, others
 from rules.model.refusals import NotAllowed
@@ -42,13 +43,6 @@ def sources(game: Game, conflict: Conflict) -> list[Source]:
     ]
 
 
-def pool_change(game: Game, gamble: int, *, won: bool) -> int:
-    ruleset = game.ruleset
-    if won:
-        return 0 if ruleset.winner_keeps_gamble else -gamble
-    return ruleset.loser_gains - (0 if ruleset.loser_keeps_gamble else gamble)
-
-
 class Cast(OnConflict):
     """Cast the dice, once the others have answered or the wait is over. Any 1 wins."""
 
@@ -61,28 +55,31 @@ class Cast(OnConflict):
         check_wait_is_over(step, conflict, conflict.wait)
         handfuls = throw(step, sources(game, conflict))
         trait = named_trait(game, conflict)
-        won, foes = shows(1, handfuls), game.encounter_at(conflict.place)
-        came_due = ("either", "win" if won else "failure")
+        outcome = game.ruleset.outcome_of([face for each in handfuls for face in each.faces])
+        facts, foes = OUTCOMES[outcome], game.encounter_at(conflict.place)
+        came_due = {"either": True, "win": facts.is_win, "failure": facts.is_failure}
         roll = Roll(
             id=conflict.id,
             who=step.who(step.by),
-            outcome="victory" if won else "failure",
+            outcome=outcome,
             handfuls=handfuls,
             want=conflict.want,
             avoid=conflict.avoid,
             trait=trait.name if trait else None,
-            bargains=tuple(b for b in conflict.bargains if conflict.due_of(b) in came_due),
+            bargains=tuple(b for b in conflict.bargains if came_due[conflict.due_of(b)]),
             foes=tuple(Foe(id=n.id, name=n.name, bonus=n.bonus) for n in foes),
         )
         step.change(conflicts=without(game.conflicts, conflict.id))
-        for foe in foes if won else ():
+        for foe in foes if facts.is_win else ():
             step.save(foe.but(last_victor=roll.who.name))
         note_who_missed(step, conflict)
         voters = tuple(ballot.player for ballot in conflict.ballots)
-        own_telling = won or tells_own_defeat(game, roll)
+        own_telling = roll.is_monologue(None) or tells_own_defeat(game, roll)
         narrator = step.by if own_telling else name_narrator(step, step.by, voters)
         result = result_of(game, conflict, roll, narrator).but(voters=voters)
-        record(step, result, [(step.by, pool_change(game, conflict.gamble, won=won))], "roll")
+        record(
+            step, result, [(step.by, game.ruleset.pool_change(outcome, conflict.gamble))], "roll"
+        )
         for player in step.game.present:
             if player.lessons_left:
                 step.save(player.but(lessons_left=player.lessons_left - 1))

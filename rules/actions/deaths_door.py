@@ -16,7 +16,7 @@ from rules.model.state import Door, Result, Roll, Share, share_of, shares_withou
 
 
 def may_be_deadly(result: Result) -> bool:
-    return result.roll.outcome == "failure" and result.turn is None and not result.has_expired
+    return result.roll.facts.is_failure and result.turn is None and not result.has_expired
 
 
 class HoldDeadly(KeepsUndo):

@@ -18,7 +18,7 @@ def settings_of(game: Game) -> list[str]:
         "wait": True,
         "raise_cost": True,
         "trade_monologue": not ruleset.winner_may_take_a_die,
-        "monologue_of_defeat": ruleset.has_gm,
+        "monologue_of_defeat": ruleset.has_gm and ruleset.with_a_six == "failure",
         "nemeses": not ruleset.has_nemeses,
         "gallery": game.has_nemeses,
         "pings": True,

@@ -1,14 +1,16 @@
-"""The three rule sets, as data. Nothing else knows them by name."""
+"""The four rule sets, as data. Nothing else knows them by name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from rules.model.outcomes import OutcomeName
 from rules.model.phrases import N_
 
-RuleSetName = Literal["poolaris", "pool", "anti-pool"]
+RuleSetName = Literal["poolaris", "pool", "anti-pool", "questing-beast"]
 
 TOP_UP = 9
+GUIDED_EVENT_GAINS = 1
 ADVISED_POOL = 3
 ADVISED_PLAYERS = 3
 WORDS_EACH_SESSION = 15
@@ -30,6 +32,25 @@ class RuleSet:
     loser_keeps_gamble: bool
     loser_gains: int
     winner_may_take_a_die: bool
+    with_a_six: OutcomeName = "failure"
+    """The outcome of a conflict that shows no 1, but a 6."""
+    with_neither: OutcomeName = "failure"
+
+    @property
+    def has_guided_events(self) -> bool:
+        return self.with_neither == "guided"
+
+    def outcome_of(self, faces: Collection[int]) -> OutcomeName:
+        if 1 in faces:
+            return "victory"
+        return self.with_a_six if 6 in faces else self.with_neither
+
+    def pool_change(self, outcome: OutcomeName, gamble: int) -> int:
+        if outcome == "victory":
+            return 0 if self.winner_keeps_gamble else -gamble
+        if outcome == "guided":
+            return GUIDED_EVENT_GAINS
+        return self.loser_gains - (0 if self.loser_keeps_gamble else gamble)
 
 
 _POOLARIS = RuleSet(
@@ -70,9 +91,19 @@ _ANTI_POOL = replace(
     loser_gains=1,
     winner_may_take_a_die=False,
 )
+_THE_QUESTING_BEAST = replace(
+    _THE_POOL,
+    title="The Questing Beast",
+    price=_POOLARIS.price,
+    price_rule=_POOLARIS.price_rule,
+    winner_may_take_a_die=False,
+    with_a_six="defeat",
+    with_neither="guided",
+)
 
 RULE_SETS: dict[RuleSetName, RuleSet] = {
     "poolaris": _POOLARIS,
     "pool": _THE_POOL,
     "anti-pool": _ANTI_POOL,
+    "questing-beast": _THE_QUESTING_BEAST,
 }

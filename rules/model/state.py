@@ -282,7 +282,7 @@ class Roll(Frozen):
 
     def is_monologue(self, turn: Turn | None) -> bool:
         """Whether the telling is the roller's by right, so that nobody may take it over."""
-        return self.facts.is_death or (self.outcome == "victory" and turn != "traded")
+        return self.facts.is_death or (self.outcome in ("victory", "defeat") and turn != "traded")
 
 
 class Tellable(Frozen):
@@ -457,6 +457,8 @@ class LastMove(Frozen):
 class Tally(Frozen):
     victories: Count = 0
     failures: Count = 0
+    defeats: Count = Field(default=0, exclude_if=is_unset)
+    guided_events: Count = Field(default=0, exclude_if=is_unset)
     survivals: Count = 0
     deaths: Count = 0
     rolls: Count = 0

@@ -24,6 +24,7 @@ _NAMES = (
     "Poolaris",
     "The Pool",
     "Anti-Pool",
+    "The Questing Beast",
     *(knight.name for knight in knights()),
 )
 _NO_LANGUAGE = re.compile(

@@ -30,7 +30,7 @@ async def test_anything_that_people_press_with_the_longest_names(evening):
     assert await play_at_random(evening, 6, "poolaris", title="W" * (limits.NAME - 4)) > 30
 
 
-@pytest.mark.parametrize("rules", ["poolaris", "pool", "anti-pool"])
+@pytest.mark.parametrize("rules", ["poolaris", "pool", "anti-pool", "questing-beast"])
 async def test_every_page_of_help(evening, rules):
     ann = evening.person("Ann")
     await ann.run("start", rules=rules)

@@ -54,7 +54,7 @@ async def test_a_campaign_and_its_books(evening):
         assert pseudo.english_in(words_of(page)) == set()
 
 
-@pytest.mark.parametrize("rules", ["poolaris", "pool", "anti-pool"])
+@pytest.mark.parametrize("rules", ["poolaris", "pool", "anti-pool", "questing-beast"])
 async def test_every_page_of_help(evening, rules):
     ann = evening.person("Ann")
     await ann.run("help")

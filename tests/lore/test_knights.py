@@ -3,7 +3,7 @@ import pytest
 from bot.lore.knights import knights
 from rules.actions.nemeses import AddNemesis
 from rules.model.names import fold
-from rules.model.rulesets import RULE_SETS
+from rules.model.rulesets import ADVISED_POOL, RULE_SETS
 from tests.chronicle.tables import ANA, Table
 
 each_knight = pytest.mark.parametrize("knight", knights(), ids=lambda knight: knight.name)
@@ -24,9 +24,9 @@ def test_a_knight_fits_a_menu(knight):
 
 @each_knight
 @pytest.mark.parametrize("rules", RULE_SETS)
-def test_a_knight_enters_play_with_five_dice_or_more(knight, rules):
+def test_a_knight_enters_play_with_dice_to_gamble(knight, rules):
     table = Table(rules, seated=False)
     table.enter(ANA, knight.name, knight.story, knight.traits)
-    assert table.game.character_of(ANA).pool >= 5
+    assert table.game.character_of(ANA).pool >= (ADVISED_POOL if rules == "questing-beast" else 5)
     if table.game.ruleset.has_nemeses:
         table.do(ANA, AddNemesis(name=knight.nemesis, about=knight.nemesis_about))

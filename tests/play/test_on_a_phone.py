@@ -143,7 +143,7 @@ async def test_the_form_has_the_trait_and_the_gamble_in_view(table, tongue, rule
         await expect(combobox).to_be_in_viewport(ratio=1, timeout=PATIENCE_MS)
 
 
-@pytest.mark.parametrize("rules", ["poolaris", "pool", "anti-pool"])
+@pytest.mark.parametrize("rules", ["poolaris", "pool", "anti-pool", "questing-beast"])
 @pytest.mark.tallest_in("de", "fr")
 async def test_every_help_page_fits(evening, ruler, rules):
     ann = evening.person("Ann")
@@ -155,6 +155,21 @@ async def test_every_help_page_fits(evening, ruler, rules):
             for _ in range(turns):
                 await ann.press(page.next_page, page)
     await check_all_fit(ann, ruler)
+
+
+@pytest.mark.tallest_in("de", "fr")
+async def test_the_cards_of_the_questing_beast_fit(evening, ruler):
+    gm, bo = evening.person("Gil"), evening.person("Bo")
+    await gm.run("start", rules="questing-beast")
+    await bo.press(verb("ready"), (await bo.run("character pick", name=knights()[0].name)).card)
+    for face in (2, 6):
+        await bo.run("declare", want="catch the white hart", avoid="the bog", gamble=2)
+        await evening.wait(120)
+        evening.dice.will_show(face)
+        assert (await bo.run("cast")).changed_a_game
+    assert (await bo.run("declare", want="follow it", avoid="the bog", gamble=1)).changed_a_game
+    await bo.run("odds")
+    await check_all_fit(bo, ruler)
 
 
 @pytest.mark.tallest_in("de", "fr")

@@ -155,7 +155,7 @@ async def test_they_export_and_move_and_their_words_can_be_claimed(evening, olga
     assert (await olga.claim("Olga")).changed_a_game
 
 
-@pytest.mark.parametrize("rules", ["pool", "anti-pool"])
+@pytest.mark.parametrize("rules", ["pool", "anti-pool", "questing-beast"])
 async def test_a_gm_cannot_do_without_a_seat(evening, rules):
     started = await evening.person("Olga").run("start", rules=rules, seat=False)
     assert "the host is the GM" in started.refusal

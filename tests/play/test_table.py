@@ -157,7 +157,7 @@ async def test_help_opens_on_what_this_person_can_do_now(evening):
     assert "**Ruling:**" in (await bo.choose("Topics", "Conflicts")).refusal
 
 
-@pytest.mark.parametrize("rules", ["poolaris", "pool", "anti-pool"])
+@pytest.mark.parametrize("rules", ["poolaris", "pool", "anti-pool", "questing-beast"])
 async def test_every_help_topic_can_be_read(evening, rules):
     ann = evening.person("Ann")
     await ann.run("start", rules=rules)

@@ -36,6 +36,7 @@ from rules.model.events import (
 from rules.model.names import fold
 
 FULL_POOL = 999
+CONFLICT_OUTCOMES = ("victory", "failure", "defeat", "guided")
 
 
 class Audit:
@@ -296,7 +297,7 @@ def _check_moment(event, before, game, entry):
             for defeat in (n.defeat for n in game.nemeses if n.defeat and n.defeat.moment == told):
                 words = defeat.last_words
                 assert narration.text.endswith(words.text.lstrip("…|")) if narration else not words
-        case Rolled(roll=roll) if roll.outcome in ("victory", "failure"):
+        case Rolled(roll=roll) if roll.outcome in CONFLICT_OUTCOMES:
             (place,) = (conflict.place for conflict in before.conflicts if conflict.id == roll.id)
             in_the_scene = [(n.id, n.bonus) for n in before.nemeses if n.encounter == place]
             assert [(foe.id, foe.bonus) for foe in roll.foes] == in_the_scene
@@ -545,7 +546,7 @@ def _check_payments(before, game, events):
         moved[event.why] += event.move.after - event.move.before
     for event in events:
         match event:
-            case Rolled(roll=roll) if roll.outcome in ("victory", "failure"):
+            case Rolled(roll=roll) if roll.outcome in CONFLICT_OUTCOMES:
                 due["roll"] += _due_for(roll, before)
             case Rolled(roll=roll):
                 assert (roll.outcome == "survives") == (1 in roll.faces)
@@ -569,6 +570,10 @@ def _due_for(roll, before):
     assert len(roll.faces) == bonus + given + conflict.gamble
     won = 1 in roll.faces
     assert won == (roll.outcome == "victory")
-    if before.rules == "pool":
+    if before.rules == "questing-beast" and not won:
+        assert roll.outcome == ("defeat" if 6 in roll.faces else "guided")
+        return -conflict.gamble if 6 in roll.faces else 1
+    assert won or roll.outcome == "failure"
+    if before.rules in ("pool", "questing-beast"):
         return 0 if won else -conflict.gamble
     return -conflict.gamble if won else 1

@@ -28,7 +28,7 @@ from tests.rules.audit import Audit
 from tests.rules.moves import PAUSES, Mover, random_faces
 from tests.rules.sitting import DAWN, run
 
-GAMES = {"poolaris": 18, "pool": 5, "anti-pool": 5}
+GAMES = {"poolaris": 18, "pool": 5, "anti-pool": 5, "questing-beast": 5}
 ORGANISED = 6
 WITH_COMPANIONS = 8
 ROUNDS = 15
@@ -229,6 +229,6 @@ def test_random_play_keeps_every_rule_and_reaches_every_action():
         GamesWithCompanions("poolaris", f"companions {seed}", reached).play()
     deep_states = ["victory", "failure", "survives", "dies", "accepts", "crossed_off", "inherited"]
     deep_states += ["fell_elsewhere", "lives_on", "stalled", "told a moment", "shelved"]
-    deep_states += ["scenes side by side", "hosted with no seat"]
+    deep_states += ["scenes side by side", "hosted with no seat", "defeat", "guided"]
     deep_states += [("a companion", action) for action in (Declare, Cast, Withdraw, Stake)]
     assert [wanted for wanted in [*actions(), *deep_states] if not reached[wanted]] == []

@@ -72,7 +72,7 @@ def test_a_new_export_passes_the_published_schema():
 
 
 @settings(max_examples=25)
-@given(st.integers(0, 10**6), st.sampled_from(["poolaris", "pool", "anti-pool"]))
+@given(st.integers(0, 10**6), st.sampled_from(["poolaris", "pool", "anti-pool", "questing-beast"]))
 def test_export_import_and_export_again_agree(seed, rules):
     game, journal = random_game(seed, rules=rules, steps=150, nasty_text=True)
     imported, entries = parsed(first := export(game, journal))

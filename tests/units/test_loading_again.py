@@ -71,7 +71,7 @@ class Checked(Playing):
         assert without_seats_from_the_journal(game, self.game, journal) == portable(self.game)
 
 
-@pytest.mark.parametrize("rules", ["poolaris", "pool", "anti-pool"])
+@pytest.mark.parametrize("rules", ["poolaris", "pool", "anti-pool", "questing-beast"])
 @pytest.mark.parametrize("seed", range(3))
 def test_in_random_play(seed, rules):
     playing = Checked(seed)

@@ -28,7 +28,7 @@ from bot.ui.card import (
 from bot.ui.controls import Control, does
 from bot.ui.form import as_typed
 from bot.ui.markup import countdown, small
-from rules.actions.casting import named_trait, pool_change
+from rules.actions.casting import named_trait
 from rules.actions.waits import is_stalled, still_awaited
 from rules.model import limits
 from rules.model.base import find
@@ -257,16 +257,26 @@ def _tip(game: Game, conflict: Conflict) -> str:
 
 def _pool_after(game: Game, conflict: Conflict) -> str:
     pool = game.pool_of(conflict.player)
-    win, failure = (
-        min(pool + pool_change(game, conflict.gamble, won=won), limits.POOL)
-        for won in (True, False)
+    ruleset = game.ruleset
+    win, failure, guided = (
+        min(pool + ruleset.pool_change(outcome, conflict.gamble), limits.POOL)
+        for outcome in ("victory", ruleset.with_a_six, ruleset.with_neither)
+    )
+    template = (
+        N_(
+            "{name}’s Pool is **{pool}**: {win} after a win, {failure} after a defeat, "
+            "{guided} after a Guided Event."
+        )
+        if ruleset.has_guided_events
+        else N_("{name}’s Pool is **{pool}**: {win} after a win, {failure} after a failure.")
     )
     return _(
-        "{name}’s Pool is **{pool}**: {win} after a win, {failure} after a failure.",
+        template,
         name=character_name(game, conflict.player),
         pool=pool,
         win=win,
         failure=failure,
+        guided=guided,
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.cards.names import character_name, name_and_bonus
-from bot.cards.odds import percent
+from bot.cards.odds import other_chances, percent
 from bot.ui.card import lines
 from bot.ui.markup import escape, small
 from rules.actions.casting import named_trait, sources
@@ -77,6 +77,7 @@ def odds_of(game: Game, conflict: Conflict, dice: dict[str, int]) -> str:
             total,
             chance=percent(total),
         ),
+        small(other_chances(game.ruleset, total)),
         small(" · ".join([trait_of(game, conflict), *parts])),
     )
 

@@ -27,6 +27,12 @@ Topic = Literal[
 ]
 Page = tuple[str | None, ...]
 
+_WITH_NO_ONE = {
+    "failure": N_("**With none,** someone else tells what goes wrong. Her Pool is then {pool}."),
+    "defeat": N_("**With a 6 and no 1,** she tells how it falls. Her Pool is then {pool}."),
+    "guided": N_("**With neither,** the GM tells what happens. Her Pool is then {pool}."),
+}
+
 
 def how_a_roll_goes(ruleset: RuleSet) -> str:
     steps = (
@@ -35,7 +41,9 @@ def how_a_roll_goes(ruleset: RuleSet) -> str:
         if ruleset.has_gm
         else _("The others lend a die, or veto."),
         _("Gamble dice from your Pool."),
-        _("Cast. **Any 1 wins**, and the winner tells what happens."),
+        _("Cast. **Any 1 wins**; if not, any 6 loses. You tell either, and the GM tells the rest.")
+        if ruleset.has_guided_events
+        else _("Cast. **Any 1 wins**, and the winner tells what happens."),
     )
     return lines(*(f"{number}. {step}" for number, step in enumerate(steps, start=1)))
 
@@ -77,11 +85,11 @@ def _example(ruleset: RuleSet) -> list[Page]:
         joined(gathering),
         _(
             "**With a 1,** Ann tells how the bridge holds. Her Pool is then {pool}.",
-            pool=pool - (0 if ruleset.winner_keeps_gamble else gamble),
+            pool=pool + ruleset.pool_change("victory", gamble),
         ),
-        _(
-            "**With none,** someone else tells what goes wrong. Her Pool is then {pool}.",
-            pool=pool + ruleset.loser_gains - (0 if ruleset.loser_keeps_gamble else gamble),
+        *(
+            _(_WITH_NO_ONE[outcome], pool=pool + ruleset.pool_change(outcome, gamble))
+            for outcome in dict.fromkeys((ruleset.with_a_six, ruleset.with_neither))
         ),
     )
     return [character, roll]
@@ -158,7 +166,7 @@ def _conflicts(ruleset: RuleSet) -> list[Page]:
         answering,
         *([] if ruleset.has_gm else [bargaining]),
         _victory(ruleset),
-        _failure(ruleset),
+        _defeat_or_guided_event() if ruleset.has_guided_events else _failure(ruleset),
     ]
 
 
@@ -191,6 +199,17 @@ def _failure(ruleset: RuleSet) -> Page:
         else _("Another player tells an outcome that you did not intend."),
         _("Stuck? **Complication**, behind **More**, offers an idea."),
         None if ruleset.has_gm else _ruling(_("Narrators take turns, and anyone may take over.")),
+    )
+
+
+def _defeat_or_guided_event() -> Page:
+    return (
+        _("**Defeat:** a 6 and no 1. You have a Monologue, and tell how it goes wrong."),
+        _("**Guided Event:** no 1 and no 6. The GM tells what happens, and your Pool grows."),
+        _ruling(
+            _("Only a defeat loses the gamble or can be deadly. A Guided Event gains one die."),
+            _("All else is as in The Pool."),
+        ),
     )
 
 

@@ -48,6 +48,8 @@ from rules.store import Table
 _LOOKS: dict[OutcomeName, tuple[str, Tone]] = {
     "victory": ("⭐", Tone.STAR),
     "failure": ("❄️", Tone.ASH),
+    "defeat": ("❄️", Tone.ASH),
+    "guided": ("🧭", Tone.NIGHT),
     "survives": ("🌅", Tone.STAR),
     "dies": ("🕯️", Tone.BLOOD),
     "accepts": ("🕯️", Tone.BLOOD),
@@ -84,7 +86,7 @@ class ResultCard(LastingCard[Result]):
         may_end = is_judge and is_standing_victory(result) and player != result.narrator
         may_doom = is_judge or player == result.roller
         may_relent = player in result.objectors and not (result.turn or result.has_expired)
-        may_twist = result.roll.outcome == "failure" and not result.narration
+        may_twist = not (result.roll.facts.is_win or result.roll.facts.is_final or result.narration)
         may_pass = result.is_untold and result.narrator in game.selves(player) and game.players[1:]
         return more_card(
             game,
@@ -200,7 +202,9 @@ def who_speaks(game: Game, result: Result) -> str:
         template = N_("{player} has a **Monologue of Victory**.")
     elif result.roll.outcome == "survives":
         template = N_("{player} tells how they live.")
-    elif is_own_defeat(game, result):
+    elif result.roll.outcome == "guided":
+        template = N_("{player} tells what happens.")
+    elif result.roll.outcome == "defeat" or is_own_defeat(game, result):
         template = N_("{player} has a **Monologue of Defeat**.")
     else:
         template = N_("{player} narrates what goes wrong.")
@@ -243,6 +247,12 @@ def _lesson(game: Game, result: Result) -> str:
         return _(
             "Tell almost anything, briefly. Keep to what is true, and alter nobody’s character."
         )
+    if result.roll.outcome == "guided":
+        return _(
+            "With no 1 and no 6, the GM decides how it goes. The gamble is kept, and gains a die."
+        )
+    if result.roll.outcome == "defeat":
+        return _("A 6 and no 1: the gamble is lost, and you tell how it goes wrong.")
     if result.roll.outcome == "failure":
         gamble = (
             _("On a failure the gamble is kept, and gains a die.")

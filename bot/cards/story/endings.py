@@ -71,7 +71,7 @@ class SessionEndCard(EndingCard):
         return Card(
             head=lines(
                 "### 🌙 " + _("Session {session} ends", session=self.number),
-                _("It brought {tally}.", tally=tally_in_words(event.tally)),
+                _("It brought {tally}.", tally=tally_in_words(game, event.tally)),
             ),
             body=paragraphs(
                 lines(pool_lines(moves), unraised if event.at_the_door else None),

@@ -76,7 +76,7 @@ class TableCard(LiveCardOf[Game]):
                 small(joined(facts, " · ")),
             ),
             body=paragraphs(
-                _("**Last session:** {tally}.", tally=tally_in_words(last)) if last else None,
+                _("**Last session:** {tally}.", tally=tally_in_words(game, last)) if last else None,
                 lines(*(_seat(game, player) for player in game.players))
                 or _("Every seat is empty."),
                 _nemeses(table),
@@ -175,11 +175,15 @@ def name_and_roles(game: Game, player: Player) -> str:
     return f"{name} ({joined(roles, ', ')})" if any(roles) else name
 
 
-def tally_in_words(tally: Tally) -> str:
-    parts = [
-        ngettext("{count:,} victory", "{count:,} victories", tally.victories),
-        ngettext("{count:,} failure", "{count:,} failures", tally.failures),
-    ]
+def tally_in_words(game: Game, tally: Tally) -> str:
+    parts = [ngettext("{count:,} victory", "{count:,} victories", tally.victories)]
+    if game.ruleset.has_guided_events:
+        parts += [
+            ngettext("{count:,} defeat", "{count:,} defeats", tally.defeats),
+            ngettext("{count:,} Guided Event", "{count:,} Guided Events", tally.guided_events),
+        ]
+    else:
+        parts.append(ngettext("{count:,} failure", "{count:,} failures", tally.failures))
     if tally.survivals:
         parts.append(
             ngettext("{count:,} escape from death", "{count:,} escapes from death", tally.survivals)

@@ -102,7 +102,7 @@ def of_one_size(game: Game) -> dict[str, Card]:
         "ready-made": ready_made_card(knights(), knights()[0]),
         "settings": settings_card(game),
         "privacy": privacy_card(games=1, forms=1),
-        "odds": odds_card(None),
+        "odds": odds_card(game, None),
         "refusal": refusal_card(NoCharacter("You have no character in this game."), saved_form=1),
         "question": forget_question(),
         "prompt": inspiration_card("scene", "A bell rings under the ice."),
