@@ -27,7 +27,7 @@ _LONGEST = 1500
 class PingCard(LiveCardOf[Subject]):
     """A ping stays open while someone is needed. Then it is deleted, or shrinks to a line."""
 
-    label = N_("A call")
+    label = N_("A reminder")
     leads_to: ClassVar[type[LiveCard]]
 
     def _find(self, game: Game) -> Subject | None:
@@ -79,11 +79,11 @@ class PingCard(LiveCardOf[Subject]):
         return self.closed(table, [])
 
     def moved(self, table: Table, onward: str) -> Card:
-        return Card(small(f"{BELL} " + _("This call is repeated below.")), is_plain=True)
+        return Card(small(f"{BELL} " + _("This reminder is repeated below.")), is_plain=True)
 
 
 def ping_is_over() -> Card:
-    return Card(small(f"{BELL} " + _("This call is over.")), is_plain=True)
+    return Card(small(f"{BELL} " + _("No answer is needed any more.")), is_plain=True)
 
 
 def with_mentions(ping: Card, table: Table | None, players: Collection[int]) -> Card:

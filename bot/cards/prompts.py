@@ -43,7 +43,7 @@ def pause_card() -> Card:
         head="### ✋ " + _("Pause"),
         body=(
             _(
-                "Someone at this table asks to pause and change direction. Set aside what was just "
+                "Someone at this table asks to pause and change direction. Drop what was just "
                 "happening, and carry on another way."
             ),
         ),

@@ -21,7 +21,7 @@ from rules.model.text import Text
 _TURNS: dict[Turn, str] = {
     "traded": N_("The Monologue was traded for a die."),
     "cut_short": N_("The Monologue was cut short."),
-    "deadly": N_("The failure was held deadly."),
+    "deadly": N_("The failure led to death’s door."),
 }
 _FATES: dict[Fate, str] = {
     "died": N_("Died in session {session}"),

@@ -32,7 +32,7 @@ def aside_for(
             change = _with_reason(_trait(event), event.why)
             return Aside("trait", change, moves, event.who.character) if change else None
         case events.TiedOff():
-            return Aside("tied_off", _("A loose end is tied off."), prose=event.text)
+            return Aside("tied_off", _("A loose end is resolved."), prose=event.text)
         case events.NemesisChanged():
             return of_nemesis(event, moves, nemeses)
         case events.WordCame():

@@ -10,7 +10,7 @@ from rules.model.text import Name
 
 _DEEDS: dict[events.NemesisChange, str] = {
     "added": N_("{name} is named a Nemesis, at +{bonus}."),
-    "adopted": N_("{name} arrives from another table’s story, at +{bonus}."),
+    "adopted": N_("{name} arrives from beyond this story, at +{bonus}."),
     "inherited": N_("{name} rises as heir to a fallen Nemesis, at +{bonus}."),
     "called": N_("{name} appears, at +{bonus}."),
     "defeated": N_("{name} is defeated, and will return at +{bonus}."),

@@ -21,7 +21,7 @@ class CallingCog(Cog):
     group = NEMESIS_GROUP
 
     @command(
-        _("Narrate it in; it pays its Bonus in dice"),
+        _("Bring it into the scene; those who share it gain dice"),
         name=_("The Nemesis"),
         second=_("Another with it"),
         text=_("Its entrance"),

@@ -36,7 +36,7 @@ class GameCog(Cog):
         _("Show the settings, or change them"),
         seats=_("How many may play, up to {most}", most=limits.SEATS),
         wait=_(
-            "How long a roll waits: {shortest} to {longest}",
+            "Time to answer a roll: {shortest} to {longest}",
             shortest=duration(limits.SHORTEST_WAIT),
             longest=duration(limits.LONGEST_WAIT),
         ),

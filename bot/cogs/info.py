@@ -24,6 +24,7 @@ from bot.storage.files import StorageError
 from bot.ui.card import Card, line, lines
 from bot.ui.controls import UnknownControl
 from bot.ui.markup import link, small
+from rules.actions.characters import played
 from rules.model.base import NOBODY, find
 from rules.model.phrases import N_, _
 from rules.model.refusals import NoCharacter, NotFound, OutOfDate, check_range
@@ -126,6 +127,12 @@ class InfoCog(Cog):
             context.step().check_may_play()
             raise NoCharacter(_("You have no character in this game."))
         await self._sheet(context, player)
+
+    @on_press("sheet_of")
+    async def sheet_of(self, context: Context, character: int) -> None:
+        if (found := played(context.game, character)) is None:
+            raise OutOfDate(_("That character has left the story."))
+        await self._sheet(context, found[0])
 
     @staticmethod
     async def _sheet(context: Context, player: int) -> None:

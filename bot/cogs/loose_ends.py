@@ -22,7 +22,7 @@ class LooseEndsCog(Cog):
         context.relies_on_table = True
         ends = await context.look_up(open_ends_at, step=step)
         if (end := next((end for end in ends if end_mark(end) == mark), None)) is None:
-            raise OutOfDate(_("That loose end is tied off already."))
+            raise OutOfDate(_("That loose end is resolved already."))
         latest, total = await context.look_up(open_ends, on_a_page=ENDS_ON_A_PAGE + 1)
         left = OpenEnds([other for other in latest if other != end][:ENDS_ON_A_PAGE], total - 1)
         await context.play(TieOff(key=end.key, text=end.text), done=loose_ends_card(left, 1))

@@ -14,7 +14,7 @@ from rules.model.refusals import OutOfDate
 
 
 class UndoCog(Cog):
-    @command(_("Take back the latest bookkeeping"))
+    @command(_("Take back the latest change, but never a roll"))
     async def undo(self, context: Context) -> None:
         await self.pressed(context)
 

@@ -39,7 +39,7 @@ class NemesisCog(Cog):
         _("List a new recurring enemy"),
         name=_("What it is called"),
         bonus=_("1, unless the host enters more"),
-        party=_("Held by every character, later ones too"),
+        party=_("Shared by every character, later ones too"),
         about=_("Who or what it is"),
     )
     async def add(

@@ -27,7 +27,7 @@ class NotesCog(Cog):
     @command(
         _("Add a line to the chronicle, quietly"),
         text=_("What happened; leave it out to edit your notes"),
-        loose_end=_("Bring it up again, until it is tied off"),
+        loose_end=_("Bring it up again, until it is resolved"),
     )
     async def note(self, context: Context, text: str = "", loose_end: bool = False) -> None:
         if not text:

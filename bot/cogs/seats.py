@@ -18,7 +18,7 @@ class SeatsCog(Cog):
         name=_("What the campaign is called"),
         rules=_("Only Poolaris has no GM"),
         pace=_(
-            "Rolls wait {live} live, {by_post} by post",
+            "Time to answer a roll: {live} live, {by_post} by post",
             live=duration(WAITS["live"]),
             by_post=duration(WAITS["by-post"]),
         ),

@@ -15,7 +15,7 @@ from rules.model.state import Choice
 
 class VoteCog(Cog):
     @command(
-        _("Answer another player’s intention"),
+        _("Vote on another player’s conflict"),
         choice=_("Lending is free"),
         player=_("Whose, if several are open"),
     )

@@ -39,11 +39,13 @@ class Emoji:
 
     def shown_in(self, card: Card) -> Card:
         """The card with its pictures as emoji, or the same object if any emoji is missing."""
-        groups = card.pictures.groups if card.pictures else ()
+        if card.pictures is None:
+            return card
+        groups, _as_text, key = card.pictures
         if not groups or any(name not in self.known for group in groups for name in group):
             return card
         drawn = ("".join(str(self.known[name]) for name in group) for group in groups)
-        return replace(card, head=lines(card.head, _BETWEEN_GROUPS.join(drawn)), pictures=None)
+        return replace(card, head=lines(card.head, _BETWEEN_GROUPS.join(drawn), key), pictures=None)
 
 
 async def _request(pending: Awaitable[Answer], route: Route) -> Answer:

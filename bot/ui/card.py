@@ -73,6 +73,8 @@ class Pictures(NamedTuple):
 
     groups: tuple[tuple[str, ...], ...]
     as_text: str
+    key: str = ""
+    """What the pictures mean. It is shown only with them."""
 
 
 Controls = tuple[Row | Menu | Beside, ...]

@@ -170,7 +170,8 @@ def _height(line: str) -> float:
 def _room_for(pictures: Pictures | None) -> str:
     if pictures is None:
         return ""
-    return max(pictures.as_text, _EMOJI * sum(map(len, pictures.groups)), key=len) + "\n"
+    drawn = lines(_EMOJI * sum(map(len, pictures.groups)), pictures.key)
+    return max(pictures.as_text, drawn, key=len) + "\n"
 
 
 def _page(card: Card, body: str, number: int, of: int) -> Card:

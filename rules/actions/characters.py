@@ -199,7 +199,7 @@ def enter_play(step: Step) -> None:
         )
     if draft.hearing and draft.hearing.noted:
         raise NotAllowed(
-            _("Lists for {name} are still hidden. Reveal them first, under More.", name=draft.name)
+            _("Lists for {name} are still hidden. Reveal them first, behind More.", name=draft.name)
         )
     character = draft.but(draft=False, suggestions=(), hearing=None)
     step.save_character(step.by, character)

@@ -27,7 +27,7 @@ class HoldDeadly(KeepsUndo):
     def apply(self, step: Step) -> None:
         result = open_result(step.game, self.result)
         if not may_be_deadly(result):
-            raise OutOfDate(_("Only a failure can be held deadly, and only once."))
+            raise OutOfDate(_("Only a failure can be deadly, and only once."))
         owner = owner_of(step, result.roll.who.character)
         if step.by == owner:
             turn(step, result, "deadly")
@@ -67,7 +67,10 @@ class Stake(AtDoor):
         door = self.named(step)
         if door.wait is None and door.player != step.by:
             raise NotAllowed(
-                _("This door waits until {player} is back.", player=step.game.name_of(door.player))
+                _(
+                    "The final roll waits until {player} is back.",
+                    player=step.game.name_of(door.player),
+                )
             )
         if self.dice:
             if step.character.draft:
@@ -88,7 +91,7 @@ class FinalRoll(AtDoor):
         door = self.own(step)
         if door.wait is None:
             raise NotAllowed(
-                _("Choose your own stake first. That calls your friends back to the door.")
+                _("Choose your own stake first. Your friends are then asked for theirs.")
             )
         check_wait_is_over(step, door, door.wait)
         undecided = all(stake.player != step.by for stake in door.stakes)

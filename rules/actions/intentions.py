@@ -47,9 +47,7 @@ class Declare(Intention):
         if step.character_clear_of_door().draft:
             enter_play(step)
         if step.game.conflict_of(step.by):
-            raise ConflictOpen(
-                _("You already have an intention open. Cast, revise or withdraw it.")
-            )
+            raise ConflictOpen(_("You already have a conflict open. Cast, revise or withdraw it."))
         step.check_promise(self.gamble, _GAMBLE_RANGE, instead_of=0, most=limits.GAMBLE)
         conflict = Conflict(
             id=step.new_id(),
@@ -80,14 +78,14 @@ class OnConflict(Action):
         if (conflict := find(step.game.conflicts, self.conflict)) is None:
             raise OutOfDate(_("That conflict is over: it has been cast or withdrawn."))
         if self.revision not in (None, conflict.revision):
-            raise OutOfDate(_("That intention has been revised. Read it again before you answer."))
+            raise OutOfDate(_("That conflict has been revised. Read it again before you answer."))
         return conflict
 
     def own(self, step: Step) -> Conflict:
         conflict = self.named(step) or step.game.conflict_of(step.by)
         if conflict is None:
             step.character_clear_of_door()
-            raise NotAllowed(_("You have no intention open. Declare one first."))
+            raise NotAllowed(_("You have no conflict open. Press New conflict first."))
         if conflict.player != step.by:
             raise NotAllowed(
                 _("That is for the roller, {player}.", player=step.game.name_of(conflict.player))
@@ -145,7 +143,7 @@ class Nudge(OnConflict, KeepsUndo):
     def apply(self, step: Step) -> None:
         conflict = self.own(step)
         if is_vetoed(step.game, conflict) or not (waiting := still_awaited(step.game, conflict)):
-            raise NotAllowed(_("Nobody is waited for, so there is nobody to nudge."))
+            raise NotAllowed(_("You are not waiting for anyone, so there is nobody to nudge."))
         if conflict.wait.nudged:
             raise NotAllowed(_("You have nudged them once already. Cast when the wait is over."))
         step.save(conflict.but(wait=conflict.wait.but(nudged=True)))

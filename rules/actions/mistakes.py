@@ -177,8 +177,10 @@ class Adjust(Bookkeeping):
         if self.to < (aside := step.game.set_aside(player)):
             raise OutOfRange(
                 ngettext(
-                    "{name} has {count} die set aside, so the Pool cannot go below that.",
-                    "{name} has {count} dice set aside, so the Pool cannot go below that.",
+                    "{name} has {count} die gambled, staked or pledged, so the Pool cannot go "
+                    "below that.",
+                    "{name} has {count} dice gambled, staked or pledged, so the Pool cannot go "
+                    "below that.",
                     aside,
                     name=character.name,
                 )

@@ -99,7 +99,7 @@ def object_to(step: Step, result: Result, verdict: Literal["cut_short", "deadly"
         return True
     if step.by in result.objectors:
         raise NotAllowed(
-            _("You have already said so. It takes one more of the others."),
+            _("You have already said so. One more player must agree."),
             _("You can take it back, behind More."),
         )
     step.save(result.but(objectors=objectors))

@@ -133,7 +133,7 @@ class RemoveTelling(KeepsUndo):
     def apply(self, step: Step) -> None:
         result = result_to_narrate(step.game, step.by, self.result)
         if result.narration is None:
-            raise OutOfDate(_("That result has no telling to remove."))
+            raise OutOfDate(_("That result has no narration to remove."))
         _tell(step, result, Narrated(result=result.id, narration=None))
 
 

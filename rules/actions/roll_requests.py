@@ -39,7 +39,9 @@ class Dismiss(KeepsUndo):
 
 
 def open_request(game: Game, request: int) -> RollRequest:
-    return still_there(find(game.summonses, request), N_("That call for a roll is over."))
+    return still_there(
+        find(game.summonses, request), N_("Nobody is asking for that roll any more.")
+    )
 
 
 def own_request(step: Step, number: int) -> RollRequest:

@@ -236,8 +236,8 @@ class Step:
         if free == pool:
             return ngettext("You have {count} die.", "You have {count} dice.", pool)
         return ngettext(
-            "You have {count} die, with {aside} set aside on the table.",
-            "You have {count} dice, with {aside} set aside on the table.",
+            "You have {count} die, with {aside} already gambled, staked or pledged.",
+            "You have {count} dice, with {aside} already gambled, staked or pledged.",
             pool,
             aside=pool - free,
         )

@@ -111,7 +111,7 @@ def _changeable(step: Step, wanted: int | str) -> Trait:
     conflict = step.game.conflict_of(step.by)
     if conflict and conflict.trait == trait.id:
         raise ConflictOpen(
-            _("“{trait}” is named in your intention. Cast or withdraw it first.", trait=trait.name)
+            _("Your open conflict uses “{trait}”. Cast or withdraw it first.", trait=trait.name)
         )
     return trait
 

@@ -40,15 +40,15 @@ class OnAnothersConflict(OnConflict, KeepsUndo):
         game = step.game
         matching = [c for c in game.conflicts if self.roller in (None, c.player)]
         if not matching and self.roller is None:
-            raise NotFound(_("Nobody has an intention open, so there is nothing to vote on."))
+            raise NotFound(_("Nobody has a conflict open, so there is nothing to vote on."))
         if not matching:
-            raise NotFound(_("That player has no intention open, so there is nothing to vote on."))
+            raise NotFound(_("That player has no conflict open, so there is nothing to vote on."))
         votable = [c for c in matching if c.player != step.by] or matching
         meant = [c for c in votable if c.place == self.place] or votable
         if len(meant) > 1:
             names = listed(game.name_of(conflict.player) for conflict in meant)
             raise NotFound(
-                _("{names} each have an intention open. Name the player you mean.", names=names)
+                _("{names} each have a conflict open. Name the player you mean.", names=names)
             )
         return meant[0]
 

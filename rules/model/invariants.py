@@ -80,13 +80,11 @@ def _check_character(game: Game, character: Character) -> None:
 def _check_conflict(game: Game, conflict: Conflict) -> None:
     roller = find(game.present, conflict.player)
     _require(roller and roller.in_play, N_("a conflict has no roller"))
-    _require(game.conflict_of(conflict.player) is conflict, N_("a player has two intentions"))
+    _require(game.conflict_of(conflict.player) is conflict, N_("a player has two conflicts"))
     _require(not game.door_of(conflict.player), N_("a character declares at death’s door"))
     _require(0 <= conflict.gamble <= limits.GAMBLE, N_("a gamble is out of range"))
     if conflict.trait is not None and roller and roller.character:
-        _require(
-            find(roller.character.traits, conflict.trait), N_("an intention’s Trait is missing")
-        )
+        _require(find(roller.character.traits, conflict.trait), N_("a conflict’s Trait is missing"))
     voters = [ballot.player for ballot in conflict.ballots]
     others = {player.id for player in game.players} - {conflict.player}
     _require(_distinct(voters) and others.issuperset(voters), N_("a vote has no voter"))

@@ -73,7 +73,7 @@ def same_words(one: str, other: str) -> bool:
 
 def title(thing: Named) -> str:
     """The name to type for a thing, which an erased one has too."""
-    return thing.name.text or _("(erased {number})", number=thing.id)
+    return thing.name.text or _("(erased name {number})", number=thing.id)
 
 
 def label(thing: Named, bonus: int) -> str:

@@ -26,12 +26,13 @@ class Text(Frozen):
     limit: ClassVar[int]
     joiner: ClassVar[str] = " "
     if_blank: ClassVar[str] = N_("That text needs at least one visible character.")
+    if_erased: ClassVar[str] = N_("(erased by its author)")
 
     text: str
     by: Id
 
     def __str__(self) -> str:
-        return with_dates(self.text) or _("(erased)")
+        return with_dates(self.text) or _(self.if_erased)
 
     @classmethod
     def write(cls, typed: str, by: int, was: Self | None = None) -> Self:
@@ -73,6 +74,7 @@ def _is_visible(character: str) -> bool:
 class Name(Text):
     limit = limits.NAME
     if_blank = N_("A name needs at least one visible character.")
+    if_erased = N_("(erased name)")
     text: str = Field(max_length=limits.NAME, pattern=_ONE_LINE)
 
 

@@ -49,7 +49,7 @@ def test_a_book_holds_the_cast_the_nemeses_the_story_and_the_credits(kind):
         "Began with 10, ranged from 8 to 13, died with 8",
         "The last sledge hears its own name called",
         "Under her boots the lamps come on",
-        "The failure was held deadly.",
+        "The failure led to death’s door.",
         "Senneth sets out two bowls",
         *("Chris", "James V. West", "Mike Holmes", "Kenway", "Ben Lehman", "unofficial"),
     ):

@@ -181,4 +181,4 @@ def test_a_narration_of_an_unknown_roll_is_passed_over():
 def test_an_erased_name_says_so():
     [session] = retell([erased(entry, {ANA}) for entry in Table().entries])
     assert isinstance(session.items[0], Aside)
-    assert session.items[0].sentence == "(erased) enters the story."
+    assert session.items[0].sentence == "(erased name) enters the story."

@@ -120,7 +120,7 @@ async def test_the_named_trait_is_held_until_the_cast(table):
     ann, _, _ = table
     await ann.run("declare", trait="winter")
     assert (
-        "named in your intention" in (await ann.run("trait lower", name="winter", bonus=1)).refusal
+        "Your open conflict uses" in (await ann.run("trait lower", name="winter", bonus=1)).refusal
     )
 
 

@@ -117,7 +117,7 @@ async def test_withdrawing_moves_no_dice(table):
     await ann.press_behind("Withdraw", card)
     assert "is withdrawn" in card.text
     assert card.buttons == []
-    assert "set aside" not in (await ann.run("sheet")).text
+    assert "in use" not in (await ann.run("sheet")).text
     assert await ann.pool() == 4
 
 
@@ -199,7 +199,7 @@ async def test_a_gamble_beyond_the_pool_names_the_range(table):
 async def test_several_conflicts_are_open_at_once(table):
     ann, bo, cy = table
     anns, bos = await declare(ann), await declare(bo)
-    assert "already have an intention" in (await ann.run("declare", want="more")).refusal
+    assert "already have a conflict" in (await ann.run("declare", want="more")).refusal
     assert "Ann and Bo each have" in (await cy.run("vote", choice="lend")).refusal
 
     receipt = await cy.run("vote", choice="lend", player=bo)
@@ -247,7 +247,7 @@ async def test_enough_of_the_others_end_a_monologue(table):
     ann, bo, cy = table
     result = await ann.roll(1, gamble=1)
     await bo.press_behind("End Monologue", result)
-    assert "It takes one more" in result.text
+    assert "One more must agree" in result.text
     assert "already said so" in (await bo.press("End Monologue", result)).refusal
     await cy.press("End Monologue")
     assert "cut short" in result.text

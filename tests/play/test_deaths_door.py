@@ -50,7 +50,7 @@ async def test_accepting_death_frees_the_stakes_and_leads_to_a_new_character(tab
     assert "Tell them I stood." in (await ann.fill("Narrate", text="Tell them I stood.")).text
     await ann.fill("Create a character", name="Mira")
     assert await ann.pool() == 20
-    assert "Held by nobody" in (await bo.run("nemesis show", name="hrim")).text
+    assert "Shared by nobody" in (await bo.run("nemesis show", name="hrim")).text
 
 
 async def test_nothing_gets_around_the_door(table):
@@ -71,8 +71,8 @@ async def test_nothing_gets_around_the_door(table):
     await bo.choose("Stake", "Stake 2")
 
     await ann.run("leave")
-    assert "The door waits until Ann is back" in door.text
-    assert "set aside" not in (await bo.run("sheet")).text
+    assert "The final roll waits until Ann is back" in door.text
+    assert "in use" not in (await bo.run("sheet")).text
     assert "at death’s door" in (await ann.run("join")).text
     assert await ann.pool() == 5
 

@@ -35,9 +35,12 @@ async def test_an_evening_on_voice_goes_from_start_to_the_book_by_buttons(evenin
         await person.press("Accept", conflict)
     await evening.wait(5)
     result = (await ann.press("Cast", conflict)).card
-    assert "End the story" not in (await others[0].press_behind("End session", result)).card.buttons
+    assert (
+        "End the whole game"
+        not in (await others[0].press_behind("End session", result)).card.buttons
+    )
     await ann.press_behind("End session", result)
-    assert "Still untold" in (await ann.press("End the story")).refusal
+    assert "Still untold" in (await ann.press("End the whole game")).refusal
     ending = (await ann.press("End game")).public[0]
 
     for number, person in enumerate(people):

@@ -137,7 +137,7 @@ async def test_gambled_dice_cannot_also_buy_a_trait(table):
     ann, _, _ = table
     await ann.run("declare", gamble=4)
     refusal = (await ann.run("trait raise", name="starlight", bonus=2)).refusal
-    assert "4 set aside on the table" in refusal
+    assert "4 already gambled" in refusal
 
 
 async def test_no_dice_appear_from_a_negative_number(table):
@@ -160,7 +160,7 @@ async def test_no_dice_appear_from_a_negative_number(table):
 async def test_casting_no_dice_is_a_failure_that_reads_sensibly(table):
     result = await table[0].roll()
     assert "Failure" in result.text
-    assert "With nothing cast, there can be no 1.\n-# **0 dice**" in result.text
+    assert "No dice were cast, so there is no 1.\n-# **0 dice**" in result.text
     assert "4 → 5" in result.text
 
 

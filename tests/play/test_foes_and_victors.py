@@ -52,7 +52,7 @@ async def test_a_partys_nemesis_and_its_heirs_pay_later_characters_too(evening, 
     await bo.press(verb("drop_share"), card)
     di, eve = evening.person("Di"), evening.person("Eve")
     await di.create("Mira")
-    assert "Held by Vega, Deneb and Mira" in card.text
+    assert "Shared by Vega, Deneb and Mira" in card.text
     assert "Mira’s Pool: 4 → 5" in (await ann.run("nemesis call", name="Hrim")).text
     assert "Mira" not in (await ann.run("nemesis call", name="Frost")).text
 
@@ -61,7 +61,7 @@ async def test_a_partys_nemesis_and_its_heirs_pay_later_characters_too(evening, 
     heir = (await ann.run("nemesis split", name="Hrim", **heirs)).card
     await eve.submit(await eve.run("character bring"), name="Rigel", pool="3", nemeses="Slush")
     await ann.press("Approve")
-    assert "Held by Vega, Deneb, Mira and Rigel" in heir.text
+    assert "Shared by Vega, Deneb, Mira and Rigel" in heir.text
 
 
 async def test_an_oath_is_shown_and_kept_until_there_is_a_newer_one(table):

@@ -107,7 +107,7 @@ async def test_a_loose_end_that_is_tied_off_is_not_dealt_again(table):
     scene = await new_scene(ann)
     await deal_until("Vega’s bargain: “the mare is lost”", ann, scene)
     await bo.press("Loose ends", (await bo.run("session recap", private=True)).card)
-    await bo.press("Tie off")
+    await bo.press("Resolve")
     assert "is lost" not in "\n".join(await ideas(ann, scene, 8))
 
 

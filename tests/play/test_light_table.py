@@ -42,7 +42,7 @@ async def test_a_session_does_not_end_at_a_cost_that_its_question_did_not_name(t
     await ann.roll(1, gamble=1)
     await ann.run("narrate", text="It holds.")
     question = (await ann.run("session end")).card
-    assert question.text.endswith("Pools below 9 are topped up.")
+    assert question.text.endswith("Any Pool below 9 dice is topped up to 9.")
     await bo.roll()
     assert "out of date" in (await ann.press("End session", question)).refusal
     assert "Still untold, though that can wait: Altair" in question.text

@@ -30,7 +30,7 @@ async def test_shared_called_defeated_and_back_stronger(evening, table):
     await bo.fill("Name a Nemesis", own_card, name="Hrim", about="A knight who left the Order.")
     card = (await cy.run("nemesis show", name="hrim")).card
     await cy.press("Share", card)
-    assert "Held by Altair and Deneb" in card.text
+    assert "Shared by Altair and Deneb" in card.text
     await bo.press("Drop share", card)
     assert "Defeated" not in card.buttons
     assert "not in an encounter" in (await ann.run("nemesis defeat", name="hrim")).refusal
@@ -100,7 +100,7 @@ async def test_pledges_are_set_aside_until_the_collection_is_called_off(table):
     ann, bo, _ = table
     await ann.run("nemesis add", name="Hrim", bonus=9)
     await bo.run("nemesis cross-off", name="hrim", dice=4)
-    assert "4 set aside" in (await bo.run("declare", gamble=1)).refusal
+    assert "4 already gambled" in (await bo.run("declare", gamble=1)).refusal
     await ann.press("Call it off")
     assert "1 gambled" in (await bo.run("declare", gamble=1)).text
 
@@ -153,7 +153,7 @@ async def test_an_adopted_villain_stays_the_same_villain(table, neighbour):
 
     (choice,) = await neighbour.complete("nemesis adopt", "name")
     adopted = (await neighbour.run("nemesis adopt", name=choice["name"])).card
-    assert "**Bonus: +3**\n-# Held by the whole party" in adopted.text
+    assert "**Bonus: +3**\n-# Shared by the whole party" in adopted.text
     assert "already at this table" in (await neighbour.run("nemesis adopt", name="hrim")).refusal
     await neighbour.press("Call")
     await neighbour.press("Defeated")
@@ -162,7 +162,7 @@ async def test_an_adopted_villain_stays_the_same_villain(table, neighbour):
     await neighbour.run("game settings", gallery=True)
     story = (await ann.run("nemesis show", name="hrim")).text
     assert "It has yet to appear" in story
-    assert "**Bonus: +3**\n-# Held by Vega" in story
+    assert "**Bonus: +3**\n-# Shared by Vega" in story
     assert "The Other Winter: +4, last seen in session 1" in story
     theirs = (await neighbour.run("nemesis show", name="hrim")).text
     assert "The Last Winter: +3, yet to appear" in theirs

@@ -82,7 +82,7 @@ async def test_they_adjust_undo_mark_away_remove_and_end(evening, olga, players)
     more = await olga.more((await olga.run("table")).card)
     assert "You host" in more.text
     named = await olga.fill("Name a Nemesis", more, name="Hrim +4")
-    assert "Held by the whole party" in named.text
+    assert "Shared by the whole party" in named.text
     more = await olga.more((await olga.run("table")).card)
     assert "marked away by Olga" in (await olga.choose("Mark away", "Ann", more)).text
     assert "removed from the game by Olga" in (await olga.run("game remove", player=bo)).text

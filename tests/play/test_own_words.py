@@ -356,7 +356,7 @@ async def test_a_corrected_loose_end_stays_open_or_tied_off_as_it_was(table):
     await bo.fill(EDIT_NOTE, await own_notes(bo), text="SECRET whom?")
     ends = (await ann.press("Loose ends", (await ann.run("session recap")).card)).card
     assert ends.text.count("SECRET") == 1
-    await ann.press("Tie off", ends)
+    await ann.press("Resolve", ends)
     await bo.fill(EDIT_NOTE, await own_notes(bo), text="Who rang?")
     assert "SECRET" not in await exported(ann)
     assert "Loose ends" not in (await ann.run("session recap")).card.buttons

@@ -189,7 +189,7 @@ async def test_a_ping_that_may_not_be_deleted_shrinks(evening, table):
     evening.fail("DELETE", status=403, code=50013)
     await ann.press_behind("Withdraw", card)
     await evening.wait(60)
-    assert ping.text == "-# 🔔 @Bo @Cy This call is over."
+    assert ping.text == "-# 🔔 @Bo @Cy No answer is needed any more."
     assert len(deletions(evening, "/")) == 1
 
 

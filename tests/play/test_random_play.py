@@ -113,7 +113,9 @@ async def use(part, message, player, rng):
     if pressed in ("cast", "final_roll") and answer.changed_a_game:
         assert dice_on(answer.text) == dice_on(shown)
     opened = [each for each in answer.messages if each.private and each.controls]
-    if opened and (pressed in ("more", "own_sheet") or opened[-1].custom_ids(verb("cancel"))):
+    if opened and (
+        pressed in ("more", "own_sheet", "sheet_of") or opened[-1].custom_ids(verb("cancel"))
+    ):
         return await use_anything_on(opened[-1], player, rng)
     return answer
 

@@ -154,7 +154,7 @@ async def test_a_recap_has_the_loose_ends_that_were_open_at_its_sessions_end(tab
     await bargained(ann, bo, "the mare is lost")
     await ann.end_session()
     await ann.press("Loose ends", (await ann.run("session recap")).card)
-    await ann.press("Tie off")
+    await ann.press("Resolve")
     await ann.run("session note", text="Who rang?", loose_end=True)
     await ann.roll()
     await ann.end_session()
@@ -213,7 +213,7 @@ async def test_loose_ends_stay_open_over_sessions_until_they_are_tied_off(evenin
     await bargained(ann, bo, "the mare is lost")
     shuffler.seed(1)
     twist = (await bo.press_behind("Complication", evening.messages()[-1])).card
-    assert "Tie off" in (await another_until("the mare is lost", bo, twist)).buttons
+    assert "Resolve" in (await another_until("the mare is lost", bo, twist)).buttons
     await cy.run("session note", text="Who paid the *gatekeeper*?", loose_end=True)
     await ann.end_session()
     await ann.roll()
@@ -228,10 +228,10 @@ async def test_loose_ends_stay_open_over_sessions_until_they_are_tied_off(evenin
     listed, twice = [(await player.press("Loose ends", recap)).card for player in (bo, cy)]
     tie_off = listed.controls[0]
     tied = await bo.observe(bo.actor.click(listed.handle, custom_id=tie_off))
-    assert "Bo ties off: Who paid" in tied.public[0].text
+    assert "Bo resolves a loose end: Who paid" in tied.public[0].text
     again = await cy.observe(cy.actor.click(twice.handle, custom_id=tie_off))
-    assert "tied off already" in again.refusal
-    await bo.press("Tie off", listed)
+    assert "resolved already" in again.refusal
+    await bo.press("Resolve", listed)
     assert "loose end" not in (await cy.run("inspire")).text.lower()
     assert "## Loose ends" not in await ann.book()
 
@@ -263,7 +263,7 @@ async def write_one_of_each(evening, player):
     await player.fill("Write it up", title="A title", summary="A summary")
     await player.run("session recap")
     await player.press("Loose ends", await player.last_page())
-    await player.press("Tie off")
+    await player.press("Resolve")
 
 
 async def test_every_new_text_is_downloaded_and_forgotten(evening, table):

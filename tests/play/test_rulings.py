@@ -71,7 +71,7 @@ async def test_deadly_can_be_taken_back_and_the_press_that_opens_the_door_asks(t
     await bo.press_behind(verb("relent"), failure)
     assert "deadly" not in failure.text
     await cy.press(verb("court_death"), question.card)
-    assert "Cy holds this deadly" in failure.text
+    assert "Cy says this failure could kill" in failure.text
 
     door = await bo.confirm(verb("deadly"), failure, yes=verb("court_death"))
     assert "Vega is at death’s door" in door.text

@@ -83,7 +83,9 @@ async def test_adjusting_needs_a_reason_and_respects_what_is_set_aside(table):
     assert "for the host" in (await bo.run("game adjust", reason="no", to=0, player=cy)).refusal
     await ann.run("nemesis add", name="Hrim", bonus=5)
     await bo.run("nemesis cross-off", name="hrim", dice=3)
-    assert "set aside" in (await ann.run("game adjust", reason="x", to=2, player=bo)).refusal
+    assert (
+        "staked or pledged" in (await ann.run("game adjust", reason="x", to=2, player=bo)).refusal
+    )
     assert "pledged" in (await ann.run("game adjust", reason="x", to=3, nemesis="hrim")).refusal
     assert "+5 → +4" in (await ann.run("game adjust", reason="x", to=4, nemesis="hrim")).text
 

@@ -588,7 +588,7 @@ async def test_a_gm_is_asked_too_and_the_call_stays_in_its_thread(evening, north
     await cross_off(north, 3)
     await split(north)
     await gil.press("Adopt an heir", await question(gil))
-    assert "Held by the whole party" in (await gil.choose("Choose an heir", "Sleet")).text
+    assert "Shared by the whole party" in (await gil.choose("Choose an heir", "Sleet")).text
 
 
 async def test_a_lobbys_villains_are_in_no_channel_and_go_with_their_server(evening):

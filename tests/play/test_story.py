@@ -137,7 +137,7 @@ async def test_an_ended_game_can_still_be_read(table):
     await ann.run("game end")
     await ann.press("End game")
     card = (await bo.run("nemesis show", name="hrim")).card
-    assert "Held by Vega" in card.text
+    assert "Shared by Vega" in card.text
     assert card.buttons == []
     assert "has ended" in (await bo.run("table")).text
     assert await bo.pool() == 4

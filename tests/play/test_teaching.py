@@ -8,7 +8,7 @@ from bot.lore.knights import knights
 async def taught(roller, *voters):
     """Whether a conflict's card and its result each have a tip."""
     card = (await roller.run("declare", want="cross")).card
-    on_the_card = "Lending is free" in card.text
+    on_the_card = "Lend adds a die" in card.text
     for voter in voters:
         await voter.press("Accept", card)
     return on_the_card, "On a failure" in (await roller.press("Cast", card)).text

@@ -96,4 +96,4 @@ async def test_a_refused_form_is_handed_back_when_it_cannot_be_kept(bot, party):
         party.roller.submit(form, {"want": "a second bridge"})
         handed_back = await party.said("What you typed")
     assert "a second bridge" in handed_back.text
-    assert "Back to the form" not in (await party.said("already have an intention")).labels
+    assert "Back to the form" not in (await party.said("already have a conflict")).labels

@@ -56,7 +56,7 @@ NASTY = (
     *("שלום", "e\u0301", "雪", "👩‍👩‍👧", "\u202egnorw", "\x00", "\ufeff", "a\r\nb", "\t"),
 )
 BAD_NUMBERS = (-3, -1, 0, 1, 4, 10, 21, 100, 999, 1000, 10**12)
-BAD_TEXTS = ("", " \n", "\u200b", "\ud800", "x" * 2000, "frost", "(erased 1)")
+BAD_TEXTS = ("", " \n", "\u200b", "\ud800", "x" * 2000, "frost", "(erased name 1)")
 PAUSES = (1, 1, 1, 5, 5, 20, 20, 70, 130, 400, 50_000, 90_000)
 """Seconds that may pass between two moves."""
 

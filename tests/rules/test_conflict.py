@@ -97,7 +97,7 @@ def test_a_player_has_one_intention_and_withdrawing_it_moves_no_dice():
     table.refuses(ANN, Declare(), ConflictOpen)
     table.do(ANN, Withdraw())
     assert (table.game.free_dice(ANN), table.changes(ConflictChanged)) == (4, ["withdrawn"])
-    table.refuses(ANN, Cast(), NotAllowed, "no intention")
+    table.refuses(ANN, Cast(), NotAllowed, "no conflict")
 
 
 def test_the_roller_casts_and_the_others_vote():

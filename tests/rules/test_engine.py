@@ -117,7 +117,7 @@ async def test_a_cancelled_caller_neither_loses_the_step_nor_frees_the_game(game
     await asyncio.wait([casting])
     again = asyncio.create_task(games.act(1, ANN, Cast()))
     store.gate.set()
-    with pytest.raises(Refusal, match="no intention"):
+    with pytest.raises(Refusal, match="no conflict"):
         await again
     assert casting.cancelled()
     assert await pool(games) == 5
@@ -141,7 +141,7 @@ async def test_a_game_that_leaves_the_cache_in_mid_commit_stays_locked(games, st
     await start(games, 3)
     store.gate.set()
     await casting
-    with pytest.raises(Refusal, match="no intention"):
+    with pytest.raises(Refusal, match="no conflict"):
         await again
 
 

@@ -21,8 +21,8 @@ def test_a_forgotten_player_leaves_no_text_and_a_game_that_plays_on():
     assert authors(table.game, table.last.entry) >= {ANN, CY}
     assert (table.changes(CharacterChanged), table.game.seated(BO)) == (["faded"], None)
     (nemesis,) = table.game.nemeses
-    assert (str(nemesis.name), table.game.name_of(BO)) == ("(erased)", "a former player")
-    table.do(ANN, CallNemesis(nemesis=f"(erased {nemesis.id})"))
+    assert (str(nemesis.name), table.game.name_of(BO)) == ("(erased name)", "a former player")
+    table.do(ANN, CallNemesis(nemesis=f"(erased name {nemesis.id})"))
 
 
 def test_asking_in_a_thread_leaves_no_text_either():

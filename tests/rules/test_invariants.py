@@ -77,7 +77,7 @@ FAULTS = [
     ("draft’s Pool", lambda g: sheet(g, DI, pool=19)),
     ("no roller", lambda g: player(g, ANN, away=True)),
     ("no roller", lambda g: first(g, "conflicts", player=DI)),
-    ("two intentions", lambda g: twice(g, "conflicts")),
+    ("two conflicts", lambda g: twice(g, "conflicts")),
     ("declares at death’s door", lambda g: first(g, "conflicts", player=CY)),
     ("gamble is out of range", lambda g: first(g, "conflicts", gamble=10)),
     ("Trait is missing", lambda g: first(g, "conflicts", trait=0)),

@@ -143,7 +143,7 @@ def test_an_adjustment_stays_clear_of_what_is_promised():
     table = Sitting()
     table.do(ANN, AddNemesis(name="Wolf", bonus=5), Pledge(nemesis="Wolf", dice=2))
     table.do(ANN, Declare(gamble=1))
-    table.refuses(ANN, adjust(2), OutOfRange, "3 dice set aside")
+    table.refuses(ANN, adjust(2), OutOfRange, "3 dice gambled")
     table.refuses(ANN, adjust(2, nemesis="Wolf"), OutOfRange, "2 dice pledged")
     table.do(ANN, adjust(3), adjust(3, nemesis="Wolf"))
 

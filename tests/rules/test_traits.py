@@ -77,7 +77,9 @@ def test_a_character_has_25_traits_at_most(table):
 
 def test_gambled_dice_buy_nothing(table):
     table.do(ANN, Declare(gamble=3))
-    table.refuses(ANN, RaiseTrait(trait="Horse", bonus=2), OutOfRange, "4 dice, with 3 set aside")
+    table.refuses(
+        ANN, RaiseTrait(trait="Horse", bonus=2), OutOfRange, "4 dice, with 3 already gambled"
+    )
 
 
 def test_the_trait_in_an_intention_cannot_change(table):

@@ -33,18 +33,19 @@ class CharacterCard(LiveCardOf[Played]):
         game, (player, character) = table.game, subject
         if character.draft:
             return draft_card(table, player, character, self)
+        sheet = Button(_("Sheet"), does("sheet_of", character.id))
         name_nemesis = Button(_("Name a Nemesis"), does("name_nemesis", character.id))
         state = _("Brought in from paper") if character.is_brought else _("Enters play")
         whole = paragraphs(*story_of(character), traits_of(character))
         return Card(
             head=heading(game, player, character, state),
             body=whole if height_of(*whole) <= _MOST_LINES else in_short(character, _MOST_LINES),
-            controls=rows(buttons.sheet())
+            controls=rows(sheet)
             if game.ended
             else rows(
                 buttons.new_scene(game, character.id, "primary"),
                 buttons.new_conflict()._replace(style="primary" if game.gm else "secondary"),
-                buttons.sheet(),
+                sheet,
                 when(game.has_nemeses, name_nemesis),
             ),
             tone=Tone.STAR,

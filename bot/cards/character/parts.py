@@ -67,7 +67,9 @@ def _with_bonus(trait: Trait) -> str:
 def low_pool_warning(character: Character) -> str | None:
     if character.pool >= ADVISED_POOL:
         return None
-    return "⚠️ " + _("It is wise to keep at least {dice} dice to gamble with.", dice=ADVISED_POOL)
+    return "⚠️ " + _(
+        "Your Pool is the dice that you gamble with. Keep at least {dice}.", dice=ADVISED_POOL
+    )
 
 
 def too_many_traits(ruleset: RuleSet, draft: Character) -> str | None:

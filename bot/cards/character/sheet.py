@@ -85,7 +85,7 @@ def _state(game: Game, player: int, character: Character) -> str:
 
 def _pool(game: Game, player: int, character: Character) -> str:
     aside = game.set_aside(player)
-    template = N_("**Pool: {pool}** · {aside} set aside") if aside else N_("**Pool: {pool}**")
+    template = N_("**Pool: {pool}** · {aside} of them in use") if aside else N_("**Pool: {pool}**")
     return _(template, pool=character.pool, aside=aside)
 
 

@@ -24,14 +24,14 @@ def _changed(event: events.ConflictChanged, news: Announcement) -> None:
     card, actor = ConflictCard(event.conflict), news.actor
     conflict = find(news.game.conflicts, event.conflict)
     if conflict is None or event.change == "withdrawn":
-        news.update(card, _("{player} withdraws an intention.", player=actor))
+        news.update(card, _("{player} withdraws a conflict.", player=actor))
         return
     match event.change:
         case "declared":
             news.post(card)
             news.ping(awaited(news.game, conflict), VotePing(conflict.id))
         case "revised":
-            news.update(card, _("{player} revises their intention.", player=actor))
+            news.update(card, _("{player} revises their conflict.", player=actor))
             news.ping(awaited(news.game, conflict), VotePing(conflict.id))
         case "offered":
             was = find(news.before.conflicts, conflict.id) or conflict

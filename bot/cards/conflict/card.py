@@ -184,7 +184,7 @@ def _gift(game: Game, conflict: Conflict) -> str | None:
     if not (waiting := awaited(game, conflict)):
         return None
     if conflict.wait.run_out:
-        return "⌛ " + _("The GM’s silence gives one die")
+        return "⌛ " + _("No answer from the GM, so one die")
     return "⏳ " + _("{player} to give dice", player=player_names(game, waiting))
 
 
@@ -246,9 +246,9 @@ def _tip(game: Game, conflict: Conflict) -> str:
     elif not (bench := voters(game, conflict)):
         answers = None
     elif enough(bench) == 1:
-        answers = _("Lending is free. A veto stops the roll.")
+        answers = _("Lend adds a die, free. A veto stops the roll.")
     else:
-        answers = _("Lending is free. Two vetoes stop the roll.")
+        answers = _("Lend adds a die, free. Two vetoes stop the roll.")
     if game.is_companion(conflict.player):
         return answers or ""
     roller = player_name(game, conflict.player)

@@ -33,7 +33,12 @@ class DoorCard(LiveCardOf[Door]):
         return Card(
             head="### 💀 " + _("{name} is at death’s door", name=character_name(game, door.player)),
             body=(lines(chance_to_live(door), *_stakes(game, door), _next(game, door)),),
-            foot=small(_("Stakes come out of your own Pool and are lost either way. Any 1 lives.")),
+            foot=small(
+                _(
+                    "Stake dice from your own Pool. They are lost either way, and any 1 saves "
+                    "this life."
+                )
+            ),
             controls=controls(
                 stake_menu(game, door),
                 row(
@@ -107,7 +112,7 @@ def _stakes(game: Game, door: Door) -> Iterator[str]:
 def _next(game: Game, door: Door) -> str:
     dying = player_name(game, door.player)
     if door.wait is None:
-        return _("The door waits until {player} is back.", player=dying)
+        return _("The final roll waits until {player} is back.", player=dying)
     if still_awaited(game, door):
         deadline = countdown(door.wait.deadline)
         return small(_("The wait ends {time}.", time=deadline))

@@ -33,7 +33,12 @@ class StakePing(PingCard[Door]):
             _(why, name=character_name(game, door.player), time=countdown(door.wait.deadline)),
             (
                 chance_to_live(door),
-                small(_("Stakes come out of your own Pool and are lost either way. Any 1 lives.")),
+                small(
+                    _(
+                        "Stake dice from your own Pool. They are lost either way, and any 1 saves "
+                        "this life."
+                    )
+                ),
             ),
             controls=controls(stake_menu(game, door)),
         )

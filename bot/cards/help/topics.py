@@ -40,8 +40,8 @@ def how_a_roll_goes(ruleset: RuleSet) -> str:
         _("The GM gives 1 to {most} dice.", most=limits.GIFT)
         if ruleset.has_gm
         else _("The others lend a die, or veto."),
-        _("Gamble dice from your Pool."),
-        _("Cast. **Any 1 wins**; if not, any 6 loses. You tell either, and the GM tells the rest.")
+        _("Gamble dice from your Pool, your own supply."),
+        _("Cast rolls them all. **Any 1 wins**; if not, any 6 loses. You tell either, and the GM tells the rest.")
         if ruleset.has_guided_events
         else _("Cast. **Any 1 wins**, and the winner tells what happens."),
     )

@@ -29,7 +29,7 @@ class CallMenu(PrivateCardOf[list[Nemesis]]):
         return Card(
             head=lines(
                 "### 👁️ " + _("Call a Nemesis"),
-                _("Narrate one into the scene, and it pays its Bonus in dice."),
+                _("Bring an enemy into the scene, and those who share it gain dice."),
             ),
             foot=small(_("`/poolaris nemesis call` has the others.")) if at_large != shown else "",
             controls=controls(menu(_("Choose a Nemesis"), does("call"), options)),
@@ -71,7 +71,9 @@ def way_to_more_dice(game: Game, player: int) -> Card:
 
 def low_on_dice(pool: int) -> str:
     return ngettext(
-        "You have {count} die. To get more, narrate a **Nemesis** in: it pays its Bonus in dice.",
-        "You have {count} dice. To get more, narrate a **Nemesis** in: it pays its Bonus in dice.",
+        "You have {count} die. To get more, call a **Nemesis**: an enemy who pays you dice when "
+        "it appears.",
+        "You have {count} dice. To get more, call a **Nemesis**: an enemy who pays you dice when "
+        "it appears.",
         pool,
     )

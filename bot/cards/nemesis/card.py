@@ -36,7 +36,9 @@ class NemesisCard(LiveCardOf[Nemesis]):
         tip = (
             _("It does not change your rolls. Defeat it, and it comes back stronger.")
             if fighting
-            else _("Anyone may narrate it in, and it pays its Bonus in dice to its holders.")
+            else _(
+                "Anyone may call it into a scene. Those who share it then split its Bonus in dice."
+            )
         )
         oath = nemesis.defeat and nemesis.defeat.oath
         elsewhere = next((word.oath for word in self.cited), None)
@@ -122,13 +124,13 @@ def _origin(nemesis: Nemesis) -> str | None:
     if nemesis.ancestors:
         return small(_("Heir to {forebear}", forebear=nemesis_name(nemesis.ancestors[-1])))
     if nemesis.lineage:
-        return small(_("A villain from another table"))
+        return small(_("Adopted from this server’s gallery"))
     return None if nemesis.forebear is None else small(_("An heir"))
 
 
 def holders_line(game: Game, nemesis: Nemesis) -> str:
     if nemesis.is_party and len(nemesis.holders) == len(game.characters):
-        return _("Held by the whole party")
+        return _("Shared by the whole party")
     if names := [escape(c.name) for c in game.characters if c.id in nemesis.holders]:
-        return _("Held by {names}", names=listed(names))
-    return _("Held by nobody, so it pays everyone")
+        return _("Shared by {names}", names=listed(names))
+    return _("Shared by nobody, so it pays everyone")

@@ -39,7 +39,7 @@ class CollectionCard(LiveCardOf[tuple[Nemesis, Collection]]):
         return Card(
             head="### " + _("A collection against {name}", name=nemesis_name(nemesis)),
             body=(lines(pledged, *pledges, to_go),),
-            foot=small(_("Pledges are set aside, and spent only when they reach the Bonus.")),
+            foot=small(_("Pledged dice are spent only when they add up to its Bonus.")),
             controls=rows(
                 Button(_("Pledge"), does("pledge", *this), "primary"),
                 Button(_("Call it off"), does("call_off", *this)),

@@ -99,7 +99,7 @@ def heirs_question(fallen: Nemesis, fall: Fall, rest: RestOfCall) -> Card:
     )
     return Card(
         head=_(
-            "**Which heir?** {name} then leaves your table, and its holders share the heir.",
+            "**Which heir?** {name} then leaves your table, and the heir takes its place.",
             name=nemesis_name(fallen),
         ),
         controls=controls(menu(_("Choose an heir"), does("adopt_heir", fallen.id, *rest), options)),

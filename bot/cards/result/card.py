@@ -19,6 +19,7 @@ from bot.ui.card import (
     Menu,
     Option,
     Row,
+    Style,
     Tone,
     controls,
     lines,
@@ -213,13 +214,13 @@ def who_speaks(game: Game, result: Result) -> str:
 
 def _objections(game: Game, result: Result) -> str | None:
     if result.turn == "deadly":
-        return "💀 " + _("This failure was held **deadly**.")
+        return "💀 " + _("This failure is **deadly**: the character may die.")
     if result.turn or not result.objectors:
         return None
     template = (
-        N_("{player} holds this deadly. It takes one more.")
+        N_("{player} says this failure could kill. One more must agree.")
         if may_be_deadly(result)
-        else N_("{player} asks to end the Monologue. It takes one more.")
+        else N_("{player} asks to end the Monologue. One more must agree.")
     )
     return "✋ " + _(template, player=player_names(game, result.objectors))
 
@@ -245,7 +246,7 @@ def _lapsed(game: Game, result: Result) -> list[Player]:
 def _lesson(game: Game, result: Result) -> str:
     if result.roll.outcome == "victory" and result.turn is None:
         return _(
-            "Tell almost anything, briefly. Keep to what is true, and alter nobody’s character."
+            "The winner says what happens. Keep it short, and leave the others’ characters to them."
         )
     if result.roll.outcome == "guided":
         return _(
@@ -255,9 +256,9 @@ def _lesson(game: Game, result: Result) -> str:
         return _("A 6 and no 1: the gamble is lost, and you tell how it goes wrong.")
     if result.roll.outcome == "failure":
         gamble = (
-            _("On a failure the gamble is kept, and gains a die.")
+            _("Whoever fails keeps the dice they gambled, and gains one.")
             if game.ruleset.loser_keeps_gamble
-            else _("On a failure the gamble is lost.")
+            else _("Whoever fails loses the dice they gambled.")
         )
         telling = (
             _("A 6 makes the defeat your own to tell: say how it goes wrong.")
@@ -266,7 +267,7 @@ def _lesson(game: Game, result: Result) -> str:
         )
         return joined([gamble, telling])
     if result.roll.outcome == "victory":
-        return _("Narration passes on. Anyone may call for the next conflict.")
+        return _("Someone else tells this one. Anyone may start the next conflict.")
     return _("Every die cast at death’s door is lost. A player whose character dies makes another.")
 
 
@@ -299,7 +300,8 @@ def _controls(card: ResultCard, game: Game, result: Result) -> Controls:
 
 
 def narrate_button(result: Result) -> Button:
-    return Button(_("Narrate"), does("narrate", result.id), "success")
+    style: Style = "success" if result.is_untold else "secondary"
+    return Button(_("Narrate"), does("narrate", result.id), style)
 
 
 def _end_monologue(result: Result) -> Button:

@@ -2,7 +2,7 @@
 
 from bot.cards.names import player_name
 from bot.ui.card import Pictures, lines
-from bot.ui.markup import escape
+from bot.ui.markup import escape, small
 from rules.model.base import NOBODY
 from rules.model.phrases import _, labelled
 from rules.model.state import Game, Roll
@@ -15,7 +15,7 @@ _LOOKS = {"trait": "trait", "story": "lent", "gm": "lent", "gamble": "gambled", 
 
 def dice_of(game: Game, roll: Roll) -> Pictures | None:
     if roll.facts.is_cast and not roll.faces:
-        return Pictures((), _("With nothing cast, there can be no 1."))
+        return Pictures((), _("No dice were cast, so there is no 1."))
     groups: dict[tuple[str, int], list[int]] = {}
     for handful in roll.handfuls:
         staker = handful.player if handful.source == "stake" else NOBODY
@@ -29,13 +29,25 @@ def dice_of(game: Game, roll: Roll) -> Pictures | None:
         for source, faces in groups.items()
     )
     is_drawn = len(roll.faces) <= MOST_PICTURES
-    return Pictures(names if is_drawn else (), lines(*as_text)) if groups else None
+    return Pictures(names if is_drawn else (), lines(*as_text), _key(roll)) if groups else None
+
+
+def _key(roll: Roll) -> str:
+    """Says which colour of die is which. Stakes are the only dice of their roll, and need none."""
+    names = {
+        "trait": "🟦 " + _("Trait"),
+        "story": "🟣 " + _("Lent"),
+        "gm": "🟣 " + _("From the GM"),
+        "gamble": "⬜ " + _("Gamble"),
+    }
+    cast = dict.fromkeys(handful.source for handful in roll.handfuls)
+    return small(" · ".join(names[source] for source in cast if source in names))
 
 
 def _source(game: Game, roll: Roll, source: str, staker: int) -> str:
     return {
         "trait": escape(roll.trait),
-        "story": _("Story dice"),
+        "story": _("Lent"),
         "gm": _("From the GM"),
         "gamble": _("Gamble"),
         "stake": player_name(game, staker),

@@ -12,7 +12,7 @@ def narrate_form(result: Result | Moment | None) -> Form:
     """The narration form. With no `result`, the bot asks afterwards which one is meant."""
     told = as_typed(result.narration) if result else ""
     hint = (
-        _("Empty it to remove your telling.")
+        _("Empty it to remove your narration.")
         if told
         else _("How does it fall, and what does it swear? It will remember.")
         if isinstance(result, Moment) and result.change == "defeated"

@@ -46,8 +46,8 @@ class NarrationCard(LastingCard[Result]):
     def _without_subject(self, game: Game) -> Card:
         result = find(game.results, self.number)
         if result and result.from_post:
-            return line(small(_("This telling was replaced by a post.")))
-        return line(small(_("This telling was removed.")))
+            return line(small(_("This narration was replaced by a post.")))
+        return line(small(_("This narration was removed.")))
 
 
 def _its_roll(result: Result) -> str:

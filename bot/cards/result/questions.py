@@ -77,7 +77,7 @@ def post_used_card(result: Result | Moment) -> Card:
 
 def removed_card(result: Result | Moment) -> Card:
     return Card(
-        _("**Your telling is removed.** This is what it said:"),
+        _("**Your narration is removed.** This is what it said:"),
         (as_prose(result.narration),),
         tone=Tone.ASH,
     )

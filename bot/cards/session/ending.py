@@ -29,7 +29,9 @@ class EndingQuestion(PrivateCardOf[Game]):
     def _draw(self, table: Table, game: Game) -> Card:
         return question_card(
             _("End session {session} for everyone?", session=game.session),
-            lines(_("Pools below {pool} are topped up.", pool=TOP_UP), *_costs(game)),
+            lines(
+                _("Any Pool below {pool} dice is topped up to {pool}.", pool=TOP_UP), *_costs(game)
+            ),
             Button(_("End session"), does("end_session", game.session), "primary"),
             buttons.write_up(game.session),
         )
@@ -38,7 +40,7 @@ class EndingQuestion(PrivateCardOf[Game]):
         card = super()._more(table, game, player)
         if player != game.host or not self.offers_the_end:
             return card
-        for_good = Button(_("End the story"), does("ask_end_game"))
+        for_good = Button(_("End the whole game"), does("ask_end_game"))
         return replace(card, controls=(*card.controls, *rows(for_good)))
 
     def _terms(self, game: Game, subject: Game) -> Terms:
@@ -52,7 +54,9 @@ class UnendedQuestion(EndingQuestion):
     def _draw(self, table: Table, game: Game) -> Card:
         return question_card(
             _("Session {session} was never ended. End it first?", session=game.session),
-            lines(_("Pools below {pool} are topped up.", pool=TOP_UP), *_costs(game)),
+            lines(
+                _("Any Pool below {pool} dice is topped up to {pool}.", pool=TOP_UP), *_costs(game)
+            ),
             Button(_("End session"), does("end_session", game.session), "primary"),
             Button(_("Stay in session {session}", session=game.session), does("carry_on")),
         )
@@ -66,11 +70,14 @@ def end_question(game: Game, recent: Sequence[Result | Moment]) -> Card:
     return question_card(
         _("End {game} for good?", game=escape(game.name)),
         lines(
-            _("No die moves after that. You can still tell results and write epilogues."),
+            _("That ends the whole game, not only this session: nobody can roll in it again."),
             _("📖 Still untold, though that can wait: {names}.", names=listed(names))
             if names
             else None,
-            _("Its chronicle is kept. To stop for tonight, use `/poolaris session end` instead."),
+            _(
+                "Its chronicle is kept, and you can still write in it. To stop for tonight, "
+                "use `/poolaris session end` instead."
+            ),
         ),
         Button(_("End game"), does("end_game"), "danger"),
     )

@@ -42,7 +42,9 @@ class RollCallCard(LiveCardOf[RollCall]):
         return Card(
             head="### 🌌 " + _("Session {session}: who is here?", session=game.session),
             body=paragraphs(_at_large(game), news_lines(self.cited), answers),
-            foot=small(_("Begin marks away whoever has not answered, until they next act.")),
+            foot=small(
+                _("Begin starts without those who have not answered. They can come in at any time.")
+            ),
             controls=rows(_here_button(), begin),
         )
 

@@ -10,7 +10,7 @@ from rules.model.phrases import _
 @add_event.register
 def _tied_off(event: events.TiedOff, news: Announcement) -> None:
     end = excerpt(event.text, limits.LINE)
-    news.say(small("🧵 " + _("{player} ties off: {end}", player=news.actor, end=end)))
+    news.say(small("🧵 " + _("{player} resolves a loose end: {end}", player=news.actor, end=end)))
 
 
 @add_event.register

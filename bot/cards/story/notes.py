@@ -19,7 +19,7 @@ _EXCERPT = 100
 
 def noted_card(*, is_loose: bool = False) -> Card:
     text = (
-        "🧵 " + _("It is in the chronicle, and stays open until someone ties it off.")
+        "🧵 " + _("It is in the chronicle, and comes up again until someone resolves it.")
         if is_loose
         else "📜 " + _("It is in the chronicle.")
     )

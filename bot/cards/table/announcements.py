@@ -100,11 +100,9 @@ def _went_away(news: Announcement, event: events.SeatChanged, player: str) -> No
     elif news.before.roll_call and not news.game.roll_call:
         return  # The roll call closes on those who are here.
     elif event.player == entry.by:
-        template = N_("{player} is away, and is not waited for until they next act.")
+        template = N_("{player} is away. Play goes on without them until they are back.")
     else:
-        template = N_(
-            "{player} is marked away by {other}, and is not waited for until they next act."
-        )
+        template = N_("{other} marks {player} away. Play goes on without them until they are back.")
     news.say(_(template, player=player, other=news.actor))
 
 

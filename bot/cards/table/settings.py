@@ -8,7 +8,7 @@ from rules.model.state import Game, Settings
 
 _MEANINGS = {
     "seats": N_("how many may play"),
-    "wait": N_("how long a roll waits for answers"),
+    "wait": N_("how long the others have to answer a roll"),
     "raise_cost": N_("raising a Trait costs the full price, or the difference"),
     "trade_monologue": N_("a winner may take a die in place of the Monologue"),
     "monologue_of_defeat": N_("on a failure that shows a 6, the roller narrates"),

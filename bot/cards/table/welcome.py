@@ -55,7 +55,7 @@ class WelcomeCard(LiveCardOf[Game]):
 
 def rules_and_pace(game: Game) -> str:
     wait = duration(game.settings.wait)
-    return _("{rules} · rolls wait {wait}", rules=game.ruleset.title, wait=wait)
+    return _("{rules} · {wait} to answer a roll", rules=game.ruleset.title, wait=wait)
 
 
 def greeting_line(start: str) -> Card:
