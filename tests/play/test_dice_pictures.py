@@ -23,6 +23,11 @@ def test_each_face_of_each_kind_has_its_own_picture_within_discords_limits():
         assert len(content) <= 256 * 1024
 
 
+async def test_a_result_says_which_colour_is_which(table):
+    result = await table[0].roll(4, 1, 6, trait="driven", gamble=1)
+    assert ":gambled_die_6:\n-# 🟦 Trait · ⬜ Gamble\n" in result.text
+
+
 async def test_they_are_uploaded_once(evening, table):
     await evening.restart()
     await evening.wait(3600)
@@ -39,6 +44,7 @@ async def test_dice_are_text_until_discord_takes_the_emoji(tmp_path):
         await ann.create("Vega")
         result = await ann.roll(4, 1, 6, trait="driven", gamble=1)
         assert "Driven by love: `4` ⭐**1**\nGamble: `6`" in result.text
+        assert "🟦" not in result.text
 
         evening.recover()
         for _ in range(3):

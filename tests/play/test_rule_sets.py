@@ -112,8 +112,8 @@ async def test_what_these_rule_sets_lack_is_refused_by_name(evening):
     assert "no rule for lowering" in (await bo.run("trait lower", name="old", bonus=1)).refusal
     assert "no use for" in (await gm.run("game settings", gallery=True)).refusal
     help_page = (await bo.run("help", topic="conflicts")).card
-    await bo.press("Next", help_page)
     assert "The GM gives" in help_page.text
+    await bo.press("Next", help_page)
     assert "veto" not in help_page.text
     assert "Nemeses" not in help_page.options("Topics")
 

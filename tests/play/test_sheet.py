@@ -1,10 +1,23 @@
 """One's own sheet does with buttons all that changes between rolls."""
 
 
-async def test_traits_are_added_raised_renamed_and_lowered_with_no_command(table):
+def card_of(name, evening):
+    return next(m for m in evening.messages() if "Sheet" in m.buttons and name in m.text)
+
+
+async def test_sheet_on_a_friends_card_opens_theirs(evening, table):
+    for reader in (table[0], evening.person("Di")):
+        sheet = (await reader.press("Sheet", card_of("Altair", evening))).card
+        assert sheet.private
+        assert "Altair" in sheet.text
+        assert "Pool" in sheet.text
+        assert "Add a Trait" not in sheet.buttons
+
+
+async def test_traits_are_added_raised_renamed_and_lowered_with_no_command(evening, table):
     ann, _, _ = table
     await ann.set_pool(10)
-    sheet = (await ann.press("Sheet")).card
+    sheet = (await ann.press("Sheet", card_of("Vega", evening))).card
     assert sheet.private
 
     added = await ann.fill("Add a Trait", sheet, name="Scarred", bonus="+1")

@@ -154,7 +154,7 @@ async def test_help_opens_on_what_this_person_can_do_now(evening):
     await bo.press("Join")
     await ann.run("declare", want="cross")
     assert "Vote on Vega’s conflict" in (await bo.run("help")).refusal
-    assert "**Ruling:**" in (await bo.choose("Topics", "Conflicts")).refusal
+    assert "**This bot’s ruling:**" in (await bo.choose("Topics", "Death’s door")).refusal
 
 
 @pytest.mark.parametrize("rules", ["poolaris", "pool", "anti-pool", "questing-beast"])

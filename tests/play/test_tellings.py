@@ -252,3 +252,15 @@ async def test_four_thousand_characters_are_all_shown_and_a_spoiler_stays_hidden
     assert all(page.startswith("||") and page.endswith("||") for page in pages)
     assert "".join(pages).count("gore") == text.count("gore")
     assert "END" in pages[1]
+
+
+async def test_narrate_is_green_only_until_the_result_is_told(table):
+    ann, _, _ = table
+    result = await ann.roll(1, gamble=1)
+
+    def is_green():
+        return next(part["style"] for part in result.parts if part.get("label") == "Narrate") == 3
+
+    assert is_green()
+    await ann.fill("Narrate", result, text="The bridge holds.")
+    assert not is_green()

@@ -7,8 +7,7 @@ from bot.cards.odds import percent
 from bot.ui.card import lines
 from bot.ui.markup import small
 from rules.model import limits
-from rules.model.attention import BY_POST
-from rules.model.phrases import N_, _, duration, either, joined
+from rules.model.phrases import N_, _, either, joined
 from rules.model.rulesets import ADVISED_POOL, TOP_UP, WORDS_EACH_SESSION, WORDS_SAVED, RuleSet
 
 Topic = Literal[
@@ -122,52 +121,27 @@ def _conflicts(ruleset: RuleSet) -> list[Page]:
             "Press **New conflict**. Say what you want, what you would avoid, and at most one "
             "Trait that obviously helps. One roll settles the whole conflict."
         ),
-        _("To call on someone else for a roll, give `/poolaris declare` a `player`."),
+        _("**The GM gives** 1 to {most} dice.", most=limits.GIFT) if ruleset.has_gm else None,
         _(
             "**Gamble** 0 to {most} dice from your Pool, then **Cast**. Any 1 wins.",
             most=limits.GAMBLE,
         ),
-        _ruling(
-            _("One open intention each. Gambled dice are set aside, and nothing is cast by itself.")
-        ),
+        _("To call on someone else for a roll, give `/poolaris declare` a `player`."),
     )
-    if ruleset.has_gm:
-        answering: Page = (
-            _("**The GM gives** 1 to {most} dice.", most=limits.GIFT),
-            _ruling(_("One die, if the wait runs out.")),
-        )
-    else:
-        answering = (
-            _(
-                "**The others vote.** Each lends a Story die, accepts, or vetoes. Two vetoes stop "
-                "the roll, so **Bargain** for a smaller prize or a worse failure."
-            ),
-            _ruling(
-                _(
-                    "Lending is free. With one other player, one veto is enough. A taken offer "
-                    "lends a die, and goes if that die is taken back. Revising clears votes, and "
-                    "a new want or avoid clears bargains too. Silence accepts once the wait is "
-                    "over."
-                )
-            ),
-        )
-    bargaining = (
+    voting = (
         _(
-            "An offer says when it applies: **If it wins**, **If it fails** or **Either way**. "
-            "The result shows the bargains that came due."
+            "**The others vote.** **Lend** adds a die, and costs nothing. **Accept** adds none. "
+            "**Veto** says that it asks too much, and two vetoes stop the roll."
         ),
+        _("**Bargain** offers a die on your terms, such as a smaller prize or a worse failure."),
         _ruling(
-            _("Making an offer takes your lent die back, until the offer is taken."),
-            _("A revision must change something."),
+            _("With one other player, one veto is enough. Whoever does not vote in time accepts.")
         ),
     )
-    return [
-        declaring,
-        answering,
-        *([] if ruleset.has_gm else [bargaining]),
-        _victory(ruleset),
-        _defeat_or_guided_event() if ruleset.has_guided_events else _failure(ruleset),
-    ]
+    if ruleset.has_guided_events:
+        return [declaring, _victory(ruleset), _defeat_or_guided_event()]
+    outcome = (joined(_victory(ruleset)), joined(_failure(ruleset)))
+    return [declaring, outcome] if ruleset.has_gm else [declaring, voting, outcome]
 
 
 def _victory(ruleset: RuleSet) -> Page:
@@ -176,16 +150,11 @@ def _victory(ruleset: RuleSet) -> Page:
         if ruleset.winner_keeps_gamble
         else _("**Victory:** the gamble is lost."),
         _(
-            "You have a **Monologue**: tell almost anything, even your own failure. Keep it short "
-            "and true to the story, and alter nobody else’s character."
+            "You have a **Monologue**: you say what happens. Keep it short and true to the story, "
+            "and leave the others’ characters to them."
         ),
-        _("The GM may end one that does not.")
-        if ruleset.has_gm
-        else _("The others may end one that does not."),
+        _("If not, the GM may end it.") if ruleset.has_gm else _("If not, they may end it."),
         _("Or **Take a die**, and let the GM tell it.") if ruleset.winner_may_take_a_die else None,
-        _ruling(_("A winner cannot take a die instead, unless `trade_monologue` is on."))
-        if ruleset.has_gm and not ruleset.winner_may_take_a_die
-        else None,
     )
 
 
@@ -197,8 +166,6 @@ def _failure(ruleset: RuleSet) -> Page:
         _("The GM tells an outcome that you did not intend.")
         if ruleset.has_gm
         else _("Another player tells an outcome that you did not intend."),
-        _("Stuck? **Complication**, behind **More**, offers an idea."),
-        None if ruleset.has_gm else _ruling(_("Narrators take turns, and anyone may take over.")),
     )
 
 
@@ -226,60 +193,45 @@ def _characters(ruleset: RuleSet) -> list[Page]:
     making = (
         _(start, pool=ruleset.starting_pool, words=ruleset.story_words, needed=needed),
         _(
-            "Press **Tell it**, behind your draft’s **More**, and tell your Story for a minute. "
-            "Each listener lists what they like, and you choose from the lists."
+            "Your **Story** says who you are. A **Trait** is something in it that matters: a "
+            "skill, a friend, a horse."
         ),
-        _ruling(_("A draft changes freely, until you press Ready or first declare.")),
+        _("Press **Tell it** and tell your Story for a minute, and the others suggest Traits."),
+        _("`/poolaris character bring` takes a character as it stands on paper."),
     )
-    traits = (
-        _(
-            "A Trait is something specific that matters: a skill, a friend, a horse. It neither "
-            "contradicts the Story nor adds to it, and it needs no Bonus."
-        ),
+    bonuses = (
+        _("A Trait’s **Bonus** is the dice that it adds to a roll in which it helps."),
         joined(
             [
                 _(ruleset.price_rule),
                 _("You pay from your Pool, so try to keep {dice} dice.", dice=ADVISED_POOL),
             ]
         ),
-        _("`/poolaris character bring` takes a character as it stands on paper."),
-    )
-    in_play = (
         _(
             "When the story turns, add or raise a Trait on your **Sheet**, for the price of the "
             "Bonus that you want."
         ),
         _("Lowering gives back a die a point.") if ruleset.may_lower else None,
-        _ruling(_("Rewording is free, and so is dropping a Trait with no Bonus.")),
     )
-    return [making, traits, in_play]
+    return [making, bonuses]
 
 
 def _death(ruleset: RuleSet) -> list[Page]:
-    deadly = (
-        _(
-            "When a failure is **Deadly**, the character is at death’s door. Until that is "
-            "settled they cannot declare, change Traits, retire or gain dice."
-        ),
+    page = (
+        _("If a failure could kill, press **Deadly**, behind the result’s **More**."),
         _ruling(
-            _("It is deadly when the GM holds it so, or the roller does.")
+            _("It takes the GM, or the roller.")
             if ruleset.has_gm
-            else _(
-                "It is deadly when two of the others hold it so, or the roller does. Until then "
-                "you can take your word back."
-            )
+            else _("It takes two of the others, or the roller.")
         ),
-    )
-    final_roll = (
         _(
-            "Accept death and have a last Monologue, or make a **final roll**: no Trait, only "
-            "stakes. Each player may stake up to {most}.",
+            "The character then accepts death, or makes a **final roll**. Each player may stake up "
+            "to {most} dice on it, and loses them. Any 1 saves the character.",
             most=limits.GAMBLE,
         ),
-        _("Every die cast is lost. On a 1 the character lives, and another player tells how."),
-        _ruling(_("Stakes come out of your own Pool. After a death you make a new character.")),
+        _("If yours dies, you tell how, and make a new one."),
     )
-    return [deadly, final_roll]
+    return [page]
 
 
 def _nemeses(ruleset: RuleSet) -> list[Page]:
@@ -295,15 +247,9 @@ def _nemeses(ruleset: RuleSet) -> list[Page]:
             "starts at +1, and any character may share it."
         ),
         _(
-            "Anyone may **Call** one into the story, and it pays its Bonus in dice to its holders. "
-            "At most {most} appear together.",
+            "Anyone may **Call** one into a scene. Those who share it then split its Bonus in "
+            "dice. At most {most} appear together.",
             most=limits.ENCOUNTER,
-        ),
-        _ruling(
-            _(
-                "Holders who are present share evenly, and the smallest Pools take what is left. "
-                "Each thread has its own encounter."
-            )
         ),
     )
     ending = (
@@ -312,28 +258,12 @@ def _nemeses(ruleset: RuleSet) -> list[Page]:
             "remembers."
         ),
         _(
-            "Pay its Bonus together to **Cross off** a Nemesis for good. Two heirs may then divide "
-            "that Bonus."
+            "Pay its Bonus together to **Cross off** a Nemesis for good. Two new ones, its heirs, "
+            "may then divide that Bonus."
         ),
-        _ruling(
-            _(
-                "It may also escape, unchanged. Heirs are named once, in the same session, and "
-                "each takes at least +1."
-            )
-        ),
-    )
-    rulings = (
-        _ruling(
-            _("A party’s Nemesis, or an adopted one, is shared by later characters too."),
-            _("A defeat goes to the latest victory against it in that encounter."),
-            _("Its holders can undo a crossing off."),
-        ),
-    )
-    gallery = (
         _("With the `gallery` setting on, other tables in this server can list and adopt yours."),
-        _("One that they beat comes back to you stronger, if you call it so."),
     )
-    return [calling, ending, gallery + rulings]
+    return [calling, ending]
 
 
 def _sessions(ruleset: RuleSet) -> list[Page]:
@@ -342,103 +272,53 @@ def _sessions(ruleset: RuleSet) -> list[Page]:
         words=WORDS_EACH_SESSION,
         saved=WORDS_SAVED,
     )
-    ending = (
+    page = (
         _(
             "**End session**, behind the table’s **More**, closes the evening. A Pool below {pool} "
             "rises to {pool}, and everything else carries over.",
             pool=TOP_UP,
         ),
         growth if ruleset.story_words else None,
-        _(
-            "`/poolaris session start` opens the next with a roll call. **Previously…** catches "
-            "you up, in private."
-        ),
-        _ruling(_("Anyone may end a session that has had a roll.")),
-    )
-    mistakes = (
-        _(
-            "**Undo**, on your Sheet, takes back your latest bookkeeping, up to {steps} steps, but "
-            "never a roll. It reaches back to the last declaration, gamble, stake, cast, or "
-            "change of seats or settings.",
-            steps=limits.UNDO_STEPS,
-        ),
+        _("**Undo**, on your Sheet, takes back your latest change, but never a roll."),
         _("`/poolaris game adjust` corrects a number, in public and with a reason."),
     )
-    return [ending, mistakes]
+    return [page]
 
 
-def _table(ruleset: RuleSet) -> list[Page]:
-    away = (
+def _table(_ruleset: RuleSet) -> list[Page]:
+    page = (
+        _("The **host** started the game, and looks after its settings and seats."),
         _("Mark yourself **Away** and nobody waits for you. Your next press brings you back."),
-        _ruling(
-            _("The host may mark anyone away, and anyone may mark a player who let a wait run out.")
-        ),
-    )
-    seats = (
-        _("If you leave and join again, you get your character back. If removed, you wait a day."),
-        _ruling(
-            _("The host is the GM, holds no character, and must hand over to leave.")
-            if ruleset.has_gm
-            else _(
-                "The game is for three to five, but fewer may play. Whoever starts it is the "
-                "host, with a say in settings and seats only."
-            ),
-            _("Whoever joins in mid-vote may vote, but is not waited for."),
-        ),
-    )
-    pace = (
-        _(
-            "With a `wait` of {wait} or more, the game is played by post: whoever must act is "
-            "pinged, with the button that they need, and reminded once.",
-            wait=duration(BY_POST.seconds),
-        ),
-        _(
-            "At a live table, whoever is still needed half-way through a wait is pinged once. "
-            "**Nudge** pings at once. Miss two rolls and do nothing for an hour, and you are "
-            "marked away."
-        ),
-    )
-    tools = (
-        _("Public threads play their channel’s game. `/poolaris table` brings back any lost card."),
-        _(
-            "`/poolaris game list` shows the server’s games, and `/poolaris game move` takes one "
-            "to another channel."
-        ),
+        _("When you are needed, I ping you. `/poolaris table` brings back any lost card."),
         _("`/poolaris pause` asks the table, without your name, to stop and change direction."),
     )
-    return [seats, away, pace, tools]
+    return [page]
 
 
 def _story(_ruleset: RuleSet) -> list[Page]:
-    telling = (
+    narrating = (
         _(
             "Narrate aloud, or press **Narrate** to write it down, now or at any time later. "
-            "**Pass it on** gives your telling to someone else."
+            "**Pass it on** gives your turn to someone else."
         ),
         _(
             "Or just write a post. In its menu choose Apps, then **Use as narration** or **Add "
             "to chronicle**."
         ),
-        _("Each thread has its own scenes. `/poolaris session scene` opens one by its title."),
+        _("Stuck? `/poolaris inspire` offers a scene, a complication, a name or a villain."),
     )
     keeping = (
+        _("The **chronicle** is your story as a book. `/poolaris chronicle` makes it."),
         _(
             "On voice, put a one-line **Note** on a result, and **Write it up** when the "
             "session ends."
         ),
         _(
-            "A bargain that came due, or a note that says so, is a **loose end** until someone "
-            "ties it off."
+            "A **loose end** is a bargain or a note that the story has yet to settle. I bring it "
+            "up until someone presses **Resolve**."
         ),
     )
-    tools = (
-        _("Stuck? `/poolaris inspire` offers a scene, a complication, a name or a villain."),
-        _(
-            "`/poolaris chronicle` makes a book of it all, and `/poolaris game stats` checks "
-            "the dice."
-        ),
-    )
-    return [telling, keeping, tools]
+    return [narrating, keeping]
 
 
 def _data(_ruleset: RuleSet) -> list[Page]:
@@ -468,7 +348,7 @@ def _credits(_ruleset: RuleSet) -> list[Page]:
 
 
 def _ruling(*sentences: str) -> str:
-    return small(_("**Ruling:** {ruling}", ruling=joined(sentences)))
+    return small(_("**This bot’s ruling:** {ruling}", ruling=joined(sentences)))
 
 
 TOPICS: dict[Topic, tuple[str, Callable[[RuleSet], list[Page]]]] = {
