@@ -52,7 +52,7 @@ async def test_a_draft_changes_freely(friends):
     assert "Driven by love" not in draft.text
     await ann.fill("Edit", traits="One +9\nTwo\nThree")
     assert "**Pool: 2**" in draft.text
-    assert "wise to keep at least 3" in draft.text
+    assert "Keep at least 3" in draft.text
 
 
 async def test_declaring_brings_a_draft_into_play(friends):

@@ -26,6 +26,7 @@ def test_each_face_of_each_kind_has_its_own_picture_within_discords_limits():
 async def test_a_result_says_which_colour_is_which(table):
     result = await table[0].roll(4, 1, 6, trait="driven", gamble=1)
     assert ":gambled_die_6:\n-# 🟦 Trait · ⬜ Gamble\n" in result.text
+    assert "🟦 Trait · ⬜ Gamble" in (await table[1].press("More", result)).card.text
 
 
 async def test_they_are_uploaded_once(evening, table):

@@ -63,7 +63,7 @@ async def test_the_host_marks_anyone_away(table):
     ann, bo, cy = table
     assert "or the host" in (await bo.run("game away", player=cy)).refusal
     card = (await ann.run("table")).public[0]
-    assert "Cy is marked away by Ann" in (await ann.choose_behind("Mark away", "Cy", card)).text
+    assert "Ann marks Cy away" in (await ann.choose_behind("Mark away", "Cy", card)).text
 
 
 async def test_by_post_a_roller_who_vanishes_is_reminded_and_can_then_be_marked_away(

@@ -84,7 +84,7 @@ async def test_they_adjust_undo_mark_away_remove_and_end(evening, olga, players)
     named = await olga.fill("Name a Nemesis", more, name="Hrim +4")
     assert "Shared by the whole party" in named.text
     more = await olga.more((await olga.run("table")).card)
-    assert "marked away by Olga" in (await olga.choose("Mark away", "Ann", more)).text
+    assert "Olga marks" in (await olga.choose("Mark away", "Ann", more)).text
     assert "removed from the game by Olga" in (await olga.run("game remove", player=bo)).text
     await ann.run("leave")
     assert "host: Olga" in (await olga.run("table")).text

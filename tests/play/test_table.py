@@ -110,7 +110,7 @@ async def test_only_someone_who_let_a_wait_run_out_is_marked_away(evening, table
     await evening.wait(120)
     result = (await ann.press("Cast")).card
     assert "Cy let the wait run out" in result.text
-    assert "Cy is marked away by Bo" in (await bo.press_behind("Mark away", result)).text
+    assert "Bo marks Cy away" in (await bo.press_behind("Mark away", result)).text
     assert "Mark away" not in (await bo.more(result)).buttons
 
 

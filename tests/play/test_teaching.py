@@ -11,7 +11,7 @@ async def taught(roller, *voters):
     on_the_card = "Lend adds a die" in card.text
     for voter in voters:
         await voter.press("Accept", card)
-    return on_the_card, "On a failure" in (await roller.press("Cast", card)).text
+    return on_the_card, "Whoever fails" in (await roller.press("Cast", card)).text
 
 
 async def test_tips_show_while_someone_present_has_sat_through_fewer_than_three(evening, table):

@@ -8,7 +8,7 @@ from bot.cards.lasting import LastingCard
 from bot.cards.live import Terms, agreeing_to
 from bot.cards.more import more_card
 from bot.cards.names import player_name, player_names, pool_lines
-from bot.cards.result.dice import dice_of
+from bot.cards.result.dice import colour_key, dice_of
 from bot.cards.result.foes import exit_button, foes_of, foes_shown
 from bot.chronicle import captions
 from bot.ui.card import (
@@ -96,6 +96,7 @@ class ResultCard(LastingCard[Result]):
                 _heading(result.roll),
                 facing(foes_of(game, result)),
                 _lapses(game, result),
+                colour_key(result.roll),
                 small(_lesson(game, result)),
             ),
             Button(_("Note"), does("note", result.id)),
@@ -150,7 +151,7 @@ def _roll_card(game: Game, result: Result, *news: str | None) -> Card:
             bargains_due(roll),
             facing(roll.foes or foes_of(game, result)),
         ),
-        pictures=dice_of(game, roll),
+        pictures=dice_of(game, roll, with_key=result.teaches),
         body=paragraphs(lines(small(books), *news, _stock_telling(result)), lines(*notes, more)),
         tone=tone_of(roll),
     )

@@ -13,7 +13,7 @@ MOST_PICTURES = 30
 _LOOKS = {"trait": "trait", "story": "lent", "gm": "lent", "gamble": "gambled", "stake": "gambled"}
 
 
-def dice_of(game: Game, roll: Roll) -> Pictures | None:
+def dice_of(game: Game, roll: Roll, *, with_key: bool) -> Pictures | None:
     if roll.facts.is_cast and not roll.faces:
         return Pictures((), _("No dice were cast, so there is no 1."))
     groups: dict[tuple[str, int], list[int]] = {}
@@ -29,10 +29,11 @@ def dice_of(game: Game, roll: Roll) -> Pictures | None:
         for source, faces in groups.items()
     )
     is_drawn = len(roll.faces) <= MOST_PICTURES
-    return Pictures(names if is_drawn else (), lines(*as_text), _key(roll)) if groups else None
+    key = colour_key(roll) if with_key else ""
+    return Pictures(names if is_drawn else (), lines(*as_text), key) if groups else None
 
 
-def _key(roll: Roll) -> str:
+def colour_key(roll: Roll) -> str:
     """Says which colour of die is which. Stakes are the only dice of their roll, and need none."""
     names = {
         "trait": "🟦 " + _("Trait"),
