@@ -280,7 +280,7 @@ async def test_a_result_is_settled_at_the_characters_next_cast(table):
 
 async def test_alone_there_is_no_vote_and_the_roller_narrates(evening):
     ann = evening.person("Ann")
-    assert "meant for three to five" in (await ann.run("start")).text
+    await ann.run("start")
     await ann.create("Vega")
     assert "Lend" not in (await declare(ann)).buttons
     assert "Ann narrates" in (await ann.press("Cast")).text

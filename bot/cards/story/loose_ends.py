@@ -29,7 +29,7 @@ def loose_end_line(end: LooseEnd, length: int = limits.LINE) -> str:
 
 
 def to_tie_off(end: LooseEnd) -> Beside:
-    """A loose end with its Tie off button, which carries a digest: an imported key is unsafe."""
+    """A loose end with its Resolve button, which carries a digest: an imported key is unsafe."""
     button = Button(_("Resolve"), does("tie_off", end.step, end_mark(end)))
     return Beside(loose_end_line(end), button)
 
