@@ -40,9 +40,9 @@ def how_a_roll_goes(ruleset: RuleSet) -> str:
         if ruleset.has_gm
         else _("The others lend a die, or veto."),
         _("Gamble dice from your Pool, your own supply."),
-        _("Cast rolls them all. **Any 1 wins**; if not, any 6 loses. You tell either, and the GM tells the rest.")
+        _("Cast. **Any 1 wins**; if not, any 6 loses. You tell either, and the GM tells the rest.")
         if ruleset.has_guided_events
-        else _("Cast. **Any 1 wins**, and the winner tells what happens."),
+        else _("Cast rolls them all. **Any 1 wins**, and the winner tells what happens."),
     )
     return lines(*(f"{number}. {step}" for number, step in enumerate(steps, start=1)))
 
