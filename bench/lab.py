@@ -51,12 +51,12 @@ class Lab:
         games: int,
         conflicts: int = YOUNG,
         *,
+        command: list[str] | None = None,
         profiled: bool = False,
         env: Mapping[str, object] | None = None,
         journalled: bool = True,
     ) -> AsyncIterator[Stage]:
         """The real bot on a fresh copy of a fixture, with a table for each game."""
-        command = None
         if profiled and self.profile:
             command = [
                 sys.executable,

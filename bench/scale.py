@@ -11,6 +11,7 @@ class Scale:
     conflict_tables: int
     conflict_seconds: float
     voting_rounds: int
+    evening_conflicts: int
     samples: int
     restarts: int
     campaign: int
@@ -33,6 +34,7 @@ FULL = Scale(
     conflict_tables=500,
     conflict_seconds=20,
     voting_rounds=4,
+    evening_conflicts=30,
     samples=200,
     restarts=3,
     campaign=10_000,
@@ -54,6 +56,7 @@ QUICK = Scale(
     conflict_tables=50,
     conflict_seconds=2,
     voting_rounds=1,
+    evening_conflicts=6,
     samples=40,
     restarts=1,
     campaign=500,

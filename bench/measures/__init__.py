@@ -2,6 +2,7 @@
 
 from bench.measures.abuse import abuse
 from bench.measures.directory import directory
+from bench.measures.evening import evening
 from bench.measures.fairness import fairness
 from bench.measures.history import history
 from bench.measures.jobs import jobs, size
@@ -17,6 +18,7 @@ MEASURES = {
         votes,
         conflicts,
         uncached,
+        evening,
         quiet,
         age,
         history,

@@ -59,6 +59,10 @@ class ScheduledChores:
 
     @tasks.loop()
     async def _tick(self) -> None:
+        self._sleep_for(self.begin_what_is_due())
+
+    def begin_what_is_due(self) -> float:
+        """One tick. Returns the seconds until the next."""
         services = self._services
         until_a_wait_ends = services.store.next_reminder_at - services.clock().timestamp()
         if until_a_wait_ends <= 0:
@@ -69,7 +73,7 @@ class ScheduledChores:
         if time.monotonic() >= self._housekeeping_at:
             self._housekeeping_at = time.monotonic() + _HOUR
             self._begin("housekeeping", self._housekeeping)
-        self._sleep_for(min(max(until_a_wait_ends, 1), services.timing.tick))
+        return min(max(until_a_wait_ends, 1), services.timing.tick)
 
     def _sleep_for(self, seconds: float) -> None:
         """Set the next tick. discord.py plans it by the wall clock, so restart if that jumped."""
