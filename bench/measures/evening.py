@@ -16,10 +16,11 @@ from bench.stepped_bot import CLOCK
 from bot.timing import Timing
 from bot.ui.controls import Press
 from rules.engine import CACHED_GAMES
+from tests.ledger import eventually
 from tests.limits import BUTTON
 
-TABLES = 6
-_TOO_FEW = 2
+TABLES = 3
+_TOO_FEW = 1
 """Games cached, so that as at thousands of tables, each is evicted between two of its presses."""
 _GOAL = 10_000
 _CARD = "card: "
@@ -58,9 +59,7 @@ async def _evening(cached_games: int, lab: Lab) -> Figures:
     command = [sys.executable, "-m", "bench.stepped_bot", str(cached_games)]
     conflicts = lab.scale.evening_conflicts
     async with lab.bot(TABLES, command=command, journalled=False) as stage:
-        async with asyncio.timeout(PATIENCE):
-            while not (port := stage.bot.directory / CLOCK).exists():
-                await asyncio.sleep(0.05)
+        await eventually((port := stage.bot.directory / CLOCK).exists)
         passed, clock = await asyncio.open_connection("127.0.0.1", int(port.read_text()))
         nights = [game_night(table, conflicts) for table in stage.tables]
         stage.discord.requests.clear()

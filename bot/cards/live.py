@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any, ClassVar, Generic, TypeVar, final
 
@@ -15,13 +15,15 @@ from bot.ui.markup import small
 from rules.model.events import Entry
 from rules.model.phrases import _, joined
 from rules.model.state import Game, Idea, Nemesis
-from rules.store import Table
+from rules.store import Outcome, Table
 
 Subject = TypeVar("Subject")
 Terms = dict[tuple[str, ...], object]
 """For each group of verbs, what a player agrees to by using one."""
 
 _stamp = lru_cache(maxsize=1024)(digest)
+_NEVER_STALE = frozenset({"declare", "new_scene", "narrate", "more"})
+"""Verbs that do the right thing on a card of any age."""
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,14 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
         """The time until which an edit may be put off, if it would cost a channel request."""
         return None
 
+    def may_wait_after(self, outcome: Outcome) -> timedelta | None:
+        """The same, for a step that another card shows, and that a later edit will take along."""
+        return None
+
+    def _is_harmless(self, game: Game, subject: Subject) -> bool:
+        """Whether its text stays true once it closes, and an erasure would still reach it."""
+        return False
+
     def moved(self, table: Table, onward: str) -> Card:
         """What an older message of this card becomes. `onward` links to the newer one."""
         return line(small(f"{_(self.label)} · {onward}"))
@@ -178,6 +188,15 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
         if subject is None or self.is_open(after):
             return None
         return self._close(before, subject, after)
+
+    @final
+    def may_stay_as_it_is(self, before: Table, after: Game) -> bool:
+        """Whether it closes between these two moments, and would mislead nobody if left alone."""
+        subject = self.subject_in(before.game)
+        if subject is None or self.is_open(after) or after.ended:
+            return False
+        is_harmless = self._is_harmless(before.game, subject)
+        return is_harmless and _NEVER_STALE.issuperset(self._draw(before, subject).verbs)
 
     @final
     def subject_in(self, game: Game) -> Subject | None:

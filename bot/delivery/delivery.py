@@ -49,6 +49,7 @@ class Delivery:
         self, database: Database, engine: Engine, jobs: Jobs, channels: Channels, clock: Clock
     ) -> None:
         self._engine = engine
+        self._clock = clock
         self.cache = MessageCache(LiveMessageRows(database))
         self._villains = SharedVillains(database)
         self._looks = Looks(jobs)
@@ -71,7 +72,7 @@ class Delivery:
     def retry(self) -> None:
         """Begin on the posts and edits that are owed, in the background."""
         self._posting.start(self._outbox.due())
-        self._editing.start(self.cache.owed())
+        self._editing.start(self.cache.owed(self._clock()))
 
     async def show(
         self,

@@ -98,7 +98,7 @@ class Editor:
             return
         is_live = messages.live(message.card) is message and not messages.is_left_behind(message)
         until = message.card.may_wait_until(table.game) if table and is_live else None
-        if message.put_off(until, self._clock()):
+        if (is_live and message.stay()) or message.put_off(until, self._clock()):
             return
         if not message.lock.locked() and await self._next_look(messages, message) is None:
             return

@@ -29,6 +29,8 @@ from rules.store import Outcome, Table
 UNKNOWN = 0
 """The fingerprint of a message whose content is unknown."""
 
+TOKEN_LIFE = timedelta(minutes=14)
+
 _TIME_TO_CAST = timedelta(minutes=1)
 """How long past a deadline an edit is still put off, for the cast that usually follows."""
 
@@ -54,7 +56,13 @@ class LiveMessage:
     token: Token | None = None
     last_look: Card | None = None
     """How it closes, as drawn by the step that closed it."""
+    may_stay: bool = False
+    """Whether it has closed, but is not worth a request to the channel."""
+    may_wait_until: datetime | None = None
+    """Set while all that it has yet to show may wait for a later edit."""
     put_off_until: datetime | None = None
+    rests_until: datetime | None = None
+    """When its edit, which has been put off, is next worth a look."""
     backoff: Backoff | None = None
     late_edits: tuple[TimedOut, ...] = ()
     edits_queued: int = 0
@@ -64,8 +72,9 @@ class LiveMessage:
     def is_owed(self) -> bool:
         return self.is_behind or self.lock.locked() or bool(self.late_edits)
 
-    def fall_behind(self, *, shows_anything: bool = False) -> None:
-        self.is_behind = True
+    def fall_behind(self, *, shows_anything: bool = False, until: datetime | None = None) -> None:
+        self.is_behind, self.may_stay = True, False
+        self.may_wait_until, self.rests_until = until, None
         if shows_anything:
             self.shown = UNKNOWN
 
@@ -75,16 +84,23 @@ class LiveMessage:
         self.is_to_be_deleted = bool(ping and game and ping.is_deleted_once_closed(game))
         self.is_closed, self.is_behind = is_closed, look.fingerprint != self.shown
         if not self.is_behind:
-            self.put_off_until = self.backoff = None
+            self.may_wait_until = self.put_off_until = self.backoff = None
         return self.is_behind
 
     def put_off(self, until: datetime | None, now: datetime) -> bool:
         """Return whether its edit can still wait, to merge with a later one."""
-        if until is None or self.shown == UNKNOWN:
+        if self.shown == UNKNOWN:
             return False
-        if now < until and self.put_off_until is None:
+        if until and now < until and self.put_off_until is None:
             self.put_off_until = until + _TIME_TO_CAST
-        return now < (self.put_off_until or now)
+        self.rests_until = self.put_off_until if until else self.may_wait_until
+        return now < (self.rests_until or now)
+
+    def stay(self) -> bool:
+        """Leave it as it is, if it may be. Return whether it was."""
+        if self.may_stay and self.shown != UNKNOWN:
+            self.is_behind, self.is_closed = False, True
+        return not self.is_behind
 
     async def wait_for(self, turn: Awaitable[object]) -> None:
         """Await a lock or a turn, counting as a queued edit meanwhile."""
@@ -98,6 +114,7 @@ class LiveMessage:
     def being_edited_to(self, look: Card) -> Iterator[None]:
         """Track one edit. A step during it puts the message behind again, for the next edit."""
         self.is_behind, earlier, self.shown = False, self.shown, UNKNOWN
+        self.may_wait_until = self.rests_until = None
         try:
             yield
         except BaseException as failure:
@@ -150,6 +167,11 @@ class GameMessages:
     def is_left_behind(self, message: LiveMessage) -> bool:
         return message.id < self.moved_at and not isinstance(message.card, NewsCard)
 
+    def is_resting(self, now: datetime) -> bool:
+        """Whether edits are owed, and all of them have been put off until later."""
+        owed = [message for message in self.by_id.values() if message.is_owed]
+        return bool(owed) and all(now < (message.rests_until or now) for message in owed)
+
     def posting(self, card: LiveCard) -> asyncio.Lock:
         return self._posting.setdefault(card, asyncio.Lock())
 
@@ -182,7 +204,7 @@ class GameMessages:
         if rival := self.live(message.card):  # A deferred reply gets its id before its card.
             (rival if rival.id < message.id else message).fall_behind()
         if message.card.is_linked_to and (table := self.live(TableCard())):
-            table.fall_behind()
+            table.fall_behind(until=table.may_wait_until)
         for ping in self.by_id.values():
             if isinstance(ping.card, PingCard) and ping.card.is_about(message.card):
                 ping.fall_behind()
@@ -203,7 +225,11 @@ class GameMessages:
                 continue
             if message.is_closed and not self._may_reopen(message, before.game, after):
                 continue
+            was_true, waiting = not message.is_owed, message.may_wait_until
             self.note_change(message, before, after)
+            message.may_stay = was_true and card.may_stay_as_it_is(before, after)
+            if (was_true or waiting) and (wait := card.may_wait_after(outcome)):
+                message.fall_behind(until=waiting or outcome.entry.at + wait)
             if moves_dice:
                 message.put_off_until = outcome.entry.at
 

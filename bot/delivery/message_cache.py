@@ -4,14 +4,15 @@ import asyncio
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from datetime import datetime
 from weakref import WeakValueDictionary
 
-from cachetools import LRUCache
+from cachetools import LRUCache, TTLCache
 
 from bot.cards.live import LiveCard
 from bot.cards.story.endings import EndingCard, cards_written_on
 from bot.cards.subjects import card_at
-from bot.delivery.live_messages import UNKNOWN, GameMessages, LiveMessage
+from bot.delivery.live_messages import TOKEN_LIFE, UNKNOWN, GameMessages, LiveMessage, Token
 from bot.storage.files import StorageError
 from bot.storage.live_messages import Behind, LiveMessageRows, StoredMessage
 from rules.engine import CACHED_GAMES
@@ -21,22 +22,32 @@ from rules.store import Outcome
 
 log = logging.getLogger(__name__)
 
+_GAMES_WITH_TOKENS = 20_000
+
 
 class MessageCache:
     def __init__(self, rows: LiveMessageRows) -> None:
         self._rows = rows
         self._in_memory: WeakValueDictionary[int, GameMessages] = WeakValueDictionary()
         self._recent: LRUCache[int, GameMessages] = LRUCache(CACHED_GAMES)
+        self._tokens: TTLCache[int, dict[int, Token]] = TTLCache(
+            _GAMES_WITH_TOKENS, TOKEN_LIFE.total_seconds()
+        )
+        """By game and message. They are never stored, so they outlast a game's eviction here."""
         self._unsettled: dict[int, GameMessages] = {}
+        self._saved: set[int] = set()
+        """The unsettled games that have not changed since they were last settled."""
         self._inherited: dict[int, tuple[int, Behind]] = {}
         """The games that an earlier process left owed edits, until they are loaded."""
 
     async def open(self) -> None:
         self._inherited = {game: (server, how) for game, server, how in await self._rows.behind()}
 
-    def owed(self) -> Iterator[tuple[int, int]]:
+    def owed(self, now: datetime) -> Iterator[tuple[int, int]]:
         """Each game that may be owed an edit or a save, with its server."""
-        yield from ((game_id, messages.server) for game_id, messages in self._unsettled.items())
+        for game_id, messages in self._unsettled.items():
+            if not (game_id in self._saved and messages.is_resting(now)):
+                yield game_id, messages.server
         yield from ((game_id, server) for game_id, (server, _how) in self._inherited.items())
 
     async def of(self, game_id: int) -> GameMessages:
@@ -45,6 +56,9 @@ class MessageCache:
             server, step, moved_at, stored = await self._rows.of(game_id)
             if (messages := self._in_memory.get(game_id)) is None:
                 by_id = {message.id: message for message in _loaded(stored)}
+                for message_id, token in self._tokens.get(game_id, {}).items():
+                    if message := by_id.get(message_id):
+                        message.token = token
                 messages = GameMessages(game_id, server, step, moved_at, by_id)
                 self._in_memory[game_id] = messages
                 if inherited := self._inherited.pop(game_id, None):
@@ -56,6 +70,7 @@ class MessageCache:
 
     def keep(self, messages: GameMessages) -> None:
         self._unsettled[messages.game_id] = messages
+        self._saved.discard(messages.game_id)
 
     async def after_step(self, outcome: Outcome) -> GameMessages:
         messages = await self.of(outcome.table.id)
@@ -94,6 +109,8 @@ class MessageCache:
                     message.fall_behind(shows_anything=True)
 
     async def save(self, messages: GameMessages) -> None:
+        tokens = {m.id: m.token for m in messages.by_id.values() if m.token}
+        self._tokens[messages.game_id] = tokens
         stored = [
             StoredMessage(str(m.card), m.channel, m.id, m.is_owed, m.shown == UNKNOWN, m.pinged)
             for m in messages.by_id.values()
@@ -111,7 +128,10 @@ class MessageCache:
             with suppress(StorageError):
                 await self._rows.archive(messages.game_id, history)
         past: list[StoredMessage] = []
-        if not any(message.is_owed for message in messages.by_id.values()):
+        if any(message.is_owed for message in messages.by_id.values()):
+            self._saved.add(messages.game_id)
+        else:
+            self._saved.discard(messages.game_id)
             self._unsettled.pop(messages.game_id, None)
             with suppress(StorageError):
                 past = await self._rows.past_behind(messages.game_id)

@@ -1,12 +1,11 @@
 """Posting a card in public: as an answer where there is an interaction, or through the channel."""
 
 from contextlib import suppress
-from datetime import timedelta
 
 from bot.cards.live import LiveCard
 from bot.cards.pings import with_mentions
 from bot.cards.story.endings import EndingCard
-from bot.delivery.live_messages import LiveMessage, Token
+from bot.delivery.live_messages import TOKEN_LIFE, LiveMessage, Token
 from bot.delivery.looks import Looks, readable_table
 from bot.delivery.message_cache import MessageCache
 from bot.discord_api.channels import Channels
@@ -19,8 +18,6 @@ from bot.ui.controls import digest
 from bot.ui.paging import page
 from rules.engine import Clock, Engine
 from rules.store import Table
-
-_TOKEN_LIFE = timedelta(minutes=14)
 
 
 class Poster:
@@ -43,7 +40,7 @@ class Poster:
             with suppress(RequestFailed):
                 message_id = await reply.send(card, private=False)
                 if not reply.is_forced_private:
-                    expiry = self._clock() + _TOKEN_LIFE
+                    expiry = self._clock() + TOKEN_LIFE
                     return message_id, Token(reply.interaction.followup, expiry)
         place = self._channels.place(table.home, channel, reply)
         priority = Priority.REMINDER if owed and owed.is_reminder else Priority.PLAY

@@ -115,7 +115,7 @@ async def test_a_game_that_is_left_alone_costs_nothing(evening, friends):
         await evening.wait(hours * 3600)
         assert evening.query("SELECT * FROM outbox") == []
         assert evening.query("SELECT * FROM live_messages WHERE behind") == []
-        assert not list(evening.env.bot.services.delivery.cache.owed())
+        assert not list(evening.env.bot.services.delivery.cache.owed(evening.now()))
 
     assert not evening.requests(since, to="/webhooks/")
     assert not (await bo.run("help")).public, "no reminder comes late"

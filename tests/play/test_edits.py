@@ -20,8 +20,8 @@ async def play_with_buttons(evening, roller, voters, *, pause=15):
     await evening.wait(30)
 
 
-@pytest.mark.parametrize(("age", "most"), [(0, 0), (HOUR, 2)])
-async def test_a_conflict_costs_at_most_two_channel_requests(evening, table, age, most):
+@pytest.mark.parametrize(("age", "most"), [(0, 0), (HOUR, 1)])
+async def test_a_conflict_costs_at_most_one_channel_request(evening, table, age, most):
     di = evening.person("Di")
     await di.create("Mira")
     players = [*table, di]
@@ -34,7 +34,80 @@ async def test_a_conflict_costs_at_most_two_channel_requests(evening, table, age
         await check_channel(evening)
 
 
-async def test_one_whose_wait_runs_out_costs_those_two_and_its_ping(evening, table):
+async def test_a_scene_adds_no_request_to_its_conflicts(evening, table):
+    ann, bo, cy = table
+    standing = (await ann.run("table")).card
+    for _ in range(2):
+        await evening.wait(HOUR)
+        before = len(evening.env.http_requests)
+        scene = (await ann.press("New scene")).card
+        await evening.wait(60)
+        await bo.fill_behind("Set the scene", scene, text="Snow falls on the bridge.")
+        await evening.wait(60)
+        await play_with_buttons(evening, ann, [bo, cy])
+        assert [request.path.rpartition("/")[2] for request in evening.requests(before)] == [
+            str(standing.id)
+        ]
+        await check_channel(evening)
+
+
+async def test_an_old_table_card_shows_a_scene_in_which_nobody_rolls(evening, table):
+    ann, _, _ = table
+    standing = (await ann.run("table")).card
+    await evening.wait(HOUR)
+    await ann.run("session scene", title="The thaw")
+    await evening.wait(240)
+    await ann.run("session scene", title="The flood")
+    await evening.wait(60 + 15)
+    assert "The flood" in standing.text
+    assert len(evening.requests()) == 1
+
+
+async def test_an_old_result_is_edited_if_it_would_mislead(evening, table):
+    ann, bo, _ = table
+    first = await ann.roll(1, gamble=1)
+    await bo.press_behind("End Monologue", first)
+    await evening.wait(HOUR)
+    await ann.roll(1)
+    assert "It takes one more" not in first.text
+    assert first.buttons == ["Narrate", "More"]
+
+
+@pytest.mark.parametrize("is_told", [False, True])
+async def test_an_old_result_loses_the_name_of_a_forgotten_narrator(evening, table, is_told):
+    ann, _, _ = table
+    failure = await ann.roll(gamble=1)
+    name = "Bo" if "Bo narrates" in failure.text else "Cy"
+    narrator = evening.people[name]
+    if is_told:
+        await narrator.fill("Narrate", failure, text="The ice breaks.")
+    await evening.wait(HOUR)
+    await ann.roll(1)
+    assert (name in failure.text) == is_told
+    await evening.wait(60)
+    await narrator.run("privacy")
+    await narrator.press("Forget me")
+    await narrator.press("Forget me")
+    await evening.wait(60)
+    assert name not in failure.text
+
+
+async def test_a_young_card_needs_no_request_when_its_game_has_left_the_cache(
+    evening, table, monkeypatch
+):
+    monkeypatch.setattr("bot.delivery.message_cache.CACHED_GAMES", 1)
+    await evening.restart()
+    ann, bo, _ = table
+    standing = (await ann.run("table")).card
+    await evening.wait(30)
+    await bo.at(await evening.new_channel("the-sea")).run("start")
+    await evening.wait(30)
+    await ann.set_pool(9)
+    assert "**Vega** · Pool **9**" in standing.text
+    assert not evening.requests()
+
+
+async def test_one_whose_wait_runs_out_costs_that_one_and_its_ping(evening, table):
     ann, bo, _ = table
     await ann.run("table")
     await ann.roll(1, gamble=1)
@@ -47,7 +120,7 @@ async def test_one_whose_wait_runs_out_costs_those_two_and_its_ping(evening, tab
     assert "Cy let the wait run out" in (await ann.press("Cast")).text
     await evening.wait(60)
     methods = sorted(request.method for request in evening.requests(before))
-    assert methods == ["DELETE", "PATCH", "PATCH", "POST"]
+    assert methods == ["DELETE", "PATCH", "POST"]
     await check_channel(evening)
 
 

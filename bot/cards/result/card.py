@@ -118,6 +118,12 @@ class ResultCard(LastingCard[Result]):
         foes = foes_shown(game, result)
         return {**terms_of(result), **agreeing_to(foes, "beat", "escape", "which_foe")}
 
+    def _is_harmless(self, game: Game, result: Result) -> bool:
+        """Forget me finds a past card by who wrote on it, so it may name no other player."""
+        writer = result.narration.by if result.narration else result.roller
+        is_contested = result.objectors or result.turn
+        return result.narrator == writer and not (is_contested or _lapsed(game, result))
+
     def moved(self, table: Table, onward: str) -> Card:
         if (result := self._find(table.game)) is None:
             return super().moved(table, onward)

@@ -109,6 +109,11 @@ class SceneCard(LiveCardOf[Scene]):
         idea = scene.idea and (scene.idea.question, scene.idea.subject, scene.idea.key)
         return {} if game.ruleset.has_gm else agreeing_to(idea, "another_idea")
 
+    def _is_harmless(self, game: Game, scene: Scene) -> bool:
+        """One that was set in writing keeps that text anyway, and shows no idea."""
+        is_written = bool(scene.opening and scene.opening.text and not scene.opening.is_stock)
+        return is_written and scene.is_under_way and not is_deserted(game, scene)
+
     def _close(self, table: Table, scene: Scene, after: Game) -> Card:
         return _past(after, scene)
 

@@ -1,7 +1,7 @@
 """The table card: where things stand."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from bot.cards import buttons
 from bot.cards.character.brought import BroughtCard
@@ -40,16 +40,18 @@ from bot.ui.markup import countdown, escape, small
 from rules.actions.waits import live_waits_end, still_awaited
 from rules.model.attention import is_by_post
 from rules.model.base import find
+from rules.model.events import Noted, SceneChanged, SceneOpened
 from rules.model.memory import is_owed
 from rules.model.names import title
 from rules.model.phrases import N_, _, joined, listed, ngettext
 from rules.model.quorum import is_vetoed
 from rules.model.spotlight import next_in_the_spotlight
 from rules.model.state import Conflict, Door, Game, Nemesis, Player, Tally
-from rules.store import Table
+from rules.store import Outcome, Table
 
 _NEMESES_SHOWN = 4
 _FEW_WAITS = 2
+_TIME_TO_SET_A_SCENE = timedelta(minutes=5)
 
 
 class TableCard(LiveCardOf[Game]):
@@ -150,6 +152,17 @@ class TableCard(LiveCardOf[Game]):
     def may_wait_until(self, game: Game) -> datetime | None:
         """While a live roll is under way, everyone is watching that roll's own card."""
         return live_waits_end(game)
+
+    def may_wait_after(self, outcome: Outcome) -> timedelta | None:
+        """A live table is watching the new scene's own card, and a roll soon follows."""
+        events = outcome.entry.events
+        is_of_a_scene = any(isinstance(e, SceneOpened | SceneChanged) for e in events)
+        is_all = all(isinstance(e, SceneOpened | SceneChanged | Noted) for e in events)
+        return (
+            _TIME_TO_SET_A_SCENE
+            if is_of_a_scene and is_all and not is_by_post(outcome.game)
+            else None
+        )
 
 
 def claim_menu(game: Game) -> Menu | None:
