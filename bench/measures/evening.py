@@ -3,6 +3,7 @@
 import asyncio
 import sys
 from collections import Counter
+from collections.abc import AsyncIterator
 from functools import partial
 
 from bench.answers import PATIENCE
@@ -19,8 +20,9 @@ from rules.engine import CACHED_GAMES
 from tests.ledger import eventually
 from tests.limits import BUTTON
 
-TABLES = 3
-_TOO_FEW = 1
+TABLES = 20
+_AT_ONCE = 5
+_TOO_FEW = 8
 """Games cached, so that as at thousands of tables, each is evicted between two of its presses."""
 _GOAL = 10_000
 _CARD = "card: "
@@ -70,17 +72,25 @@ async def _evening(cached_games: int, lab: Lab) -> Figures:
             await asyncio.wait_for(passed.readline(), PATIENCE)
 
         kinds: dict[str, str] = {}
-        while None not in (pauses := [await anext(night, None) for night in nights]):
-            await wait(pauses[0])
+        while (pause := await _press_at_each(nights)) is not None:
+            await wait(pause)
             _note_kinds(stage, kinds)
         totals = {"cpu": cpu_seconds(stage.process) - before, **_requests(stage, kinds)}
         clock.close()
     return {name: total / (TABLES * conflicts) for name, total in totals.items()}
 
 
+async def _press_at_each(nights: list[AsyncIterator[int]]) -> int | None:
+    """Return the seconds until the next press, or None once the evening is over."""
+    for first in range(0, len(nights), _AT_ONCE):
+        pressing = (anext(night, None) for night in nights[first : first + _AT_ONCE])
+        pause, *_others = await asyncio.gather(*pressing)
+    return pause
+
+
 def _note_kinds(stage: Stage, kinds: dict[str, str]) -> None:
     """By each message's id, while it still has a button that names its card."""
-    for message in (m for table in stage.tables for m in table.channel.messages):
+    for message in (m for table in stage.tables for m in table.channel.messages[-3:]):
         if str(message.id) not in kinds and (buttons := message.find(BUTTON)):
             kinds[str(message.id)] = Press.decode(buttons[0]["custom_id"]).address.split("-")[0]
 
