@@ -33,10 +33,7 @@ def account_id(number: int, player: int) -> int:
 
 
 def write_database(path: Path, games: int, conflicts: int, kind: type[Campaign] = Campaign) -> None:
-    """Game 0 is a campaign of `conflicts`, with its whole journal.
-
-    The others are alike: mid-session, with a result for each player and one conflict's journal.
-    """
+    """Game 0 is a campaign of `conflicts`, with its whole journal."""
     migrate(path)
     with closing(sqlite3.connect(path)) as db:
         db.execute("PRAGMA journal_mode = OFF")
@@ -46,7 +43,14 @@ def write_database(path: Path, games: int, conflicts: int, kind: type[Campaign] 
             campaign.play_conflict()
             journal.insert_all(_rows(campaign), db)
         _store(db, campaign, range(1))
+        db.commit()
+    add_games(path, games)
 
+
+def add_games(path: Path, games: int) -> None:
+    """All after game 0: mid-session, with a result for each player and one conflict's journal."""
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("PRAGMA journal_mode = OFF")
         usual, others = Campaign(), range(1, games)
         for _ in PLAYERS:
             usual.play_conflict()

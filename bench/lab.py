@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bench.checkout import Checkout
 from bench.figures import Figures, Runs
-from bench.fixtures import write_database
+from bench.fixtures import add_games, write_database
 from bench.report import progress
 from bench.scale import Scale
 from bench.stage import DATABASE, Stage, stage
@@ -40,9 +40,15 @@ class Lab:
     def fixture(self, games: int, conflicts: int = YOUNG) -> Path:
         """The folder of a database. Building one blocks, so ask before anything is timed."""
         folder = self.folder / f"{games}-games-{conflicts}-conflicts"
-        if not folder.exists():
-            progress(f"  writing {games:,} games, one of {conflicts:,} conflicts")
-            write_database(folder / DATABASE, games, conflicts)
+        if folder.exists():
+            return folder
+        if games == 1:
+            progress(f"  writing a campaign of {conflicts:,} conflicts")
+            write_database(folder / DATABASE, 1, conflicts)
+        else:  # A long campaign is slow to write, so it is played only once.
+            folder.mkdir()
+            shutil.copyfile(self.fixture(1, conflicts) / DATABASE, folder / DATABASE)
+            add_games(folder / DATABASE, games)
         return folder
 
     @asynccontextmanager
