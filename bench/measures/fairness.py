@@ -148,6 +148,7 @@ async def _pings(
     stage: Stage, table: Party, what: str, deed: Callable[[Party], Awaitable[None]], times: int
 ) -> Row:
     progress(f"  {what}")
+    await outcome(table.players[0].run("game settings", pings="always"))
 
     async def again_and_again() -> None:
         for _ in range(times):
@@ -156,7 +157,7 @@ async def _pings(
     messages = await _posted_during(stage, table.channel, again_and_again())
     pings = max(sum(other.id in each.pinged for each in messages) for other in table.voters)
     figures = f"**{pings}** pings for one member"
-    return Row(f"{times} times {what}", figures, f"at most {_MOST_PINGS}", pings <= _MOST_PINGS)
+    return Row(f"{times} times {what}", figures, f"at most {_MOST_PINGS}", 0 < pings <= _MOST_PINGS)
 
 
 async def _call_on(table: Party) -> None:
@@ -173,7 +174,10 @@ async def _nudge(table: Party) -> None:
 
 
 async def _start_a_session(table: Party) -> None:
-    await outcome(table.roller.run("session start"))
+    """These games stop in the middle of a session, so it asks whether that one goes on."""
+    question = await outcome(table.roller.run("session start"))
+    asked = table.roller.click(question, "Stay")
+    await table.until(lambda: any("who is here" in each.text for each in asked.followups))
 
 
 async def _pauses(stage: Stage, table: Party) -> Row:
