@@ -1,4 +1,4 @@
-"""One evening at a table of four, played with the buttons of the newest card."""
+"""One evening at a table of four, played mostly with the buttons of the newest card."""
 
 import random
 from collections.abc import AsyncIterator
