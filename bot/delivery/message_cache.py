@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 from cachetools import LRUCache, TTLCache
 
 from bot.cards.live import LiveCard
+from bot.cards.result.card import ResultCard
 from bot.cards.story.endings import EndingCard, cards_written_on
 from bot.cards.subjects import card_at
 from bot.delivery.live_messages import TOKEN_LIFE, UNKNOWN, GameMessages, LiveMessage, Token
@@ -78,7 +79,7 @@ class MessageCache:
             messages.note_move((await self._rows.of(outcome.table.id)).moved_at)
         messages.note_step(outcome)
         self.keep(messages)
-        for number in _past_changed(outcome):
+        for number in dict.fromkeys(_past_changed(outcome) + _recalled(outcome, messages)):
             with suppress(StorageError):
                 for message in _loaded(await self._rows.archived(messages.game_id, number)):
                     is_an_ending = isinstance(message.card, EndingCard)
@@ -152,6 +153,12 @@ def _loaded(stored: Iterable[StoredMessage]) -> Iterator[LiveMessage]:
         if card := card_at(address):
             shown = UNKNOWN if is_behind or is_unknown else None
             yield LiveMessage(card, channel, message_id, tuple(pinged), shown, is_behind)
+
+
+def _recalled(outcome: Outcome, messages: GameMessages) -> list[int]:
+    """The past results that the game holds again. Their cards may have closed with no edit."""
+    expired = (result.id for result in outcome.game.results if result.has_expired)
+    return [number for number in expired if messages.live(ResultCard(number)) is None]
 
 
 def _past_changed(outcome: Outcome) -> list[int]:
