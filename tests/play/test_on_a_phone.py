@@ -187,6 +187,7 @@ async def test_the_cards_of_a_game_with_companions_fit(evening, ruler):
 
 
 @pytest.mark.parametrize("rules", ["poolaris", "pool"])
+@pytest.mark.tallest_in("de")
 async def test_the_cards_of_an_evening_fit(evening, ruler, rules):
     ann, bo, cy, di = (evening.person(name) for name in ("Ann", "Bo", "Cy", "Di"))
     await ann.run("start", name="The Last Winter", rules=rules)
