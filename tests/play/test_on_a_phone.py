@@ -292,7 +292,7 @@ async def test_a_result_against_two_nemeses_and_every_page_of_a_saga_fit(table, 
     await check_shown_and_fit(bo, ruler, "Choir, as of session 1")
 
 
-@pytest.mark.tallest_in("de", "pt-BR")
+@pytest.mark.tallest_in("de", "pt-BR", "fr")
 async def test_a_result_that_offers_a_die_against_two_nemeses_fits(evening, ruler):
     ann, bo = evening.person("Ann"), evening.person("Bo")
     await ann.run("start", rules="pool")
