@@ -436,7 +436,7 @@ async def test_the_cards_of_the_sample_campaign_fit(evening, ruler):
     await check_all_fit(cy, ruler)
 
 
-@pytest.mark.tallest_in("de")
+@pytest.mark.tallest_in("de", "fr")
 async def test_the_cards_that_end_a_story_of_four_fit(evening, ruler):
     players = await knights_of(evening, 4)
     await players[0].run("nemesis add", name=FOES[0], party=True)
