@@ -155,7 +155,7 @@ def test_one_nudge_for_each_wait():
     table.refuses(ANN, Nudge(), NotAllowed, "once already")
     table.do(ANN, Revise(want="Less"), Nudge())
     assert calls(table) == [("nudge", BO, CY)]
-    by_post(1).refuses(ANN, Nudge(), NotAllowed, "Nobody")
+    by_post(1).refuses(ANN, Nudge(), NotAllowed, "nobody to nudge")
 
 
 @pytest.mark.parametrize(
