@@ -51,6 +51,7 @@ class Party:
         self._traits, self._flourish = traits, flourish
         self._votes = 0
         self._ballots = None
+        self._unrecorded = None
 
     @classmethod
     async def seated(cls, discord, bot, size=2):
@@ -86,7 +87,9 @@ class Party:
 
     @property
     def card(self):
-        return self._newest(lambda text: self.want in text and " wants:**" in text)
+        copies = self._every(lambda text: self.want in text and " wants:**" in text)
+        newest = next(copies, None)
+        return next(copies, newest) if newest and newest is self._unrecorded else newest
 
     @property
     def closed_card(self):
@@ -196,7 +199,16 @@ class Party:
     async def look_for_step(self):
         """Go on from a step that is committed, once the bot has shown it by itself."""
         await self.ledger.until_played(self.pending)
-        await self.see_step()
+        await self.until(self._sees_step_past_an_unrecorded_copy)
+        self._advance()
+
+    def _sees_step_past_an_unrecorded_copy(self):
+        """The bot cannot edit a copy that a kill kept it from recording, so play on the other."""
+        self._unrecorded = None
+        if self.step in ("vote", "gamble") and not self.sees_step():
+            is_known = self.card.id in self.ledger.followed_messages(self.game_id)
+            self._unrecorded = None if is_known else self.card
+        return self.sees_step()
 
     def take_back_step(self):
         """Forget a step that the bot said it could not take."""
@@ -253,5 +265,8 @@ class Party:
         return asked
 
     def _newest(self, matches):
+        return next(self._every(matches), None)
+
+    def _every(self, matches):
         messages = reversed(self.channel.by_id.values())
-        return next((m for m in messages if not m.ephemeral and matches(m.text)), None)
+        return (m for m in messages if not m.ephemeral and matches(m.text))
