@@ -247,7 +247,7 @@ class Delivery:
         messages = await self.cache.of(game_id)
         for message in messages.by_id.values():
             message.check_late_edits()
-        await self._editor.edit_all(messages)
+        await self._editor.edit_some(messages)
         await self._owe_missing(messages)
         await self.cache.settle(messages)
 

@@ -24,6 +24,8 @@ from rules.engine import Clock, Engine
 
 log = logging.getLogger(__name__)
 
+_EDITS_A_TICK = 20
+
 
 class Way(NamedTuple):
     """One way to reach a message: a press on it, the token that posted it, or its channel."""
@@ -46,8 +48,15 @@ class Editor:
 
     async def edit_all(self, messages: GameMessages, reply: Reply | None = None) -> None:
         """Edit every message that is behind, one by one, since Discord limits a channel's edits."""
-        for message in [each for each in messages.by_id.values() if each.is_behind]:
+        for message in messages.behind():
             await self.edit(messages, message, reply, Priority.OLD_CARD)
+
+    async def edit_some(self, messages: GameMessages) -> None:
+        """Make one tick's share of the owed edits, so that a backlog holds up no other game."""
+        now = self._clock()
+        due = [each for each in messages.behind() if is_due(each.backoff, now)]
+        for message in due[:_EDITS_A_TICK]:
+            await self.edit(messages, message, None, Priority.OLD_CARD)
 
     async def edit(
         self, messages: GameMessages, message: LiveMessage, reply: Reply | None, priority: Priority

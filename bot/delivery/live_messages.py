@@ -164,6 +164,11 @@ class GameMessages:
         message = self.live(card)
         return message is not None and not (message.is_owed or self.is_left_behind(message))
 
+    def behind(self) -> list[LiveMessage]:
+        """The messages that are owed an edit. The newest is first, since it is on screen."""
+        behind = (message for message in self.by_id.values() if message.is_behind)
+        return sorted(behind, key=lambda message: message.id, reverse=True)
+
     def is_left_behind(self, message: LiveMessage) -> bool:
         return message.id < self.moved_at and not isinstance(message.card, NewsCard)
 

@@ -6,6 +6,7 @@ import time
 import pytest
 
 from tests.ledger import PATIENCE
+from tests.party import Party
 from tests.truth import check_true
 
 
@@ -67,6 +68,38 @@ async def test_a_crash_between_a_step_and_its_edits_is_made_up_for(discord, bot,
     await bot.terminate()
     public = [message.components for message in party.channel.messages if not message.ephemeral]
     check_true(party.ledger.table(party.game_id), public)
+
+
+@pytest.mark.usefixtures("crowded")
+async def test_after_a_crash_old_cards_hold_up_no_card_in_play(discord, bot):
+    parties, old_cards = await Party.many(3, discord, bot), 30
+
+    async def pile_up_cards(party):
+        for _ in range(old_cards // 2):  # Each leaves about three.
+            await party.finish_conflict()
+        await party.play_until("vote")
+        await party.posts_recorded()
+
+    discord.faults.hang("PATCH", "/messages/", times=None)
+    await asyncio.gather(*map(pile_up_cards, parties))
+    for party in parties:
+        await party.ledger.until_played(party.voters[0].run("vote", choice="lend"))
+    await bot.kill()
+    discord.faults.lift()
+    discord.requests.clear()
+
+    await bot.start()
+
+    await asyncio.gather(*(party.settled() for party in parties))
+    assert all(party.sees_step() for party in parties)
+    edited = [path for method, path in discord.requests if method == "PATCH"]
+    last_in_play = max(
+        edited.index(f"/channels/{p.channel.id}/messages/{p.card.id}") for p in parties
+    )
+    for party in parties:
+        own = f"/channels/{party.channel.id}/"
+        assert sum(path.startswith(own) for path in edited[:last_in_play]) < old_cards
+        assert sum(path.startswith(own) for path in edited) > old_cards
 
 
 @pytest.mark.usefixtures("crowded")
