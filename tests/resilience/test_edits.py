@@ -71,24 +71,25 @@ async def test_a_crash_between_a_step_and_its_edits_is_made_up_for(discord, bot,
 
 
 @pytest.mark.usefixtures("crowded")
+@pytest.mark.timing(tick=3600)
 async def test_after_a_crash_old_cards_hold_up_no_card_in_play(discord, bot):
     parties, old_cards = await Party.many(3, discord, bot), 30
 
     async def pile_up_cards(party):
-        for _ in range(old_cards // 2):  # Each leaves about three.
+        for _ in range(old_cards // 2):  # Each leaves three, until a tick sees them closed.
             await party.finish_conflict()
         await party.play_until("vote")
         await party.posts_recorded()
 
-    discord.faults.hang("PATCH", "/messages/", times=None)
     await asyncio.gather(*map(pile_up_cards, parties))
+    discord.faults.hang("PATCH", "/messages/", times=None)
     for party in parties:
         await party.ledger.until_played(party.voters[0].run("vote", choice="lend"))
     await bot.kill()
     discord.faults.lift()
     discord.requests.clear()
 
-    await bot.start()
+    await bot.restart()
 
     await asyncio.gather(*(party.settled() for party in parties))
     assert all(party.sees_step() for party in parties)
