@@ -46,7 +46,7 @@ class Editor:
         with suppress(RequestFailed):
             await self._write(messages, pressed, Way(reply.update))
 
-    async def edit_all(self, messages: GameMessages, reply: Reply | None = None) -> None:
+    async def edit_all(self, messages: GameMessages, reply: Reply | None) -> None:
         """Edit every message that is behind, one by one, since Discord limits a channel's edits."""
         for message in messages.behind():
             await self.edit(messages, message, reply, Priority.OLD_CARD)
