@@ -1,6 +1,6 @@
 """What the channel is told about one step. Each event's subject adds its part."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import singledispatch
 from typing import NamedTuple
@@ -13,6 +13,9 @@ from rules.model.base import NOBODY
 from rules.model.events import Event
 from rules.model.state import Game, PoolMove
 from rules.store import Outcome, Table
+
+Receipt = Card | LiveCard | str | Callable[[], str] | None
+"""A function words the line only if it is shown, which after a press it seldom is."""
 
 
 class Post(NamedTuple):
@@ -33,8 +36,13 @@ class Announcement:
     outcome: Outcome
     posts: list[Post] = field(default_factory=list)
     subject: LiveCard | None = None
-    receipt: Card | LiveCard | None = None
     for_the_actor: Card | None = None
+    _receipt: Receipt = None
+
+    @property
+    def receipt(self) -> Card | LiveCard | None:
+        receipt = self._receipt() if callable(self._receipt) else self._receipt
+        return line(small(receipt)) if isinstance(receipt, str) else receipt
 
     @property
     def actor(self) -> str:
@@ -65,9 +73,8 @@ class Announcement:
     def is_posting(self, live: LiveCard) -> bool:
         return any(post.card == live for post in self.posts)
 
-    def update(self, subject: LiveCard, receipt: Card | LiveCard | str | None = None) -> None:
-        self.subject = subject
-        self.receipt = line(small(receipt)) if isinstance(receipt, str) else receipt
+    def update(self, subject: LiveCard, receipt: Receipt = None) -> None:
+        self.subject, self._receipt = subject, receipt
 
     def ping(
         self, players: Iterable[int], card: LiveCard, place: int = 0, *, insist: bool = False

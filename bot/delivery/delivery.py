@@ -10,12 +10,12 @@ from bot.cards.pings import PingCard, pinged_enough_card
 from bot.cards.refusal import done_card
 from bot.cards.subjects import announce
 from bot.cards.table.access import more_to_come_card
-from bot.delivery.debts import MOST_PINGS
 from bot.delivery.editor import Editor
 from bot.delivery.live_messages import UNKNOWN, GameMessages, LiveMessage
 from bot.delivery.looks import Looks, readable_table
 from bot.delivery.message_cache import MessageCache
 from bot.delivery.outbox import Outbox
+from bot.delivery.owed_messages import MOST_PINGS
 from bot.delivery.poster import Poster
 from bot.delivery.workers import Workers
 from bot.discord_api.channels import Channels
@@ -97,8 +97,8 @@ class Delivery:
                 await self._update_pressed(messages, origin, done, is_done=True)
             if news.posts:
                 await self._post_owed(news, reply)
-            elif origin and news.receipt and not _shows(origin.pressed, news.subject):
-                await self.post(outcome.table, news.receipt, origin.reply)
+            elif origin and not _shows(origin.pressed, news.subject) and (receipt := news.receipt):
+                await self.post(outcome.table, receipt, origin.reply)
             elif reply:
                 await reply.acknowledge()
             for answer in (each for each in answers if announce(each).posts):

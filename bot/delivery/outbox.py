@@ -15,8 +15,8 @@ from bot.cards.nemesis.news import NewsCard
 from bot.cards.subjects import card_at
 from bot.cards.table.moving import ForwardingCard
 from bot.delivery.backoff import Backoff, backing_off, is_due
-from bot.delivery.debts import as_owed, card_from_json
 from bot.delivery.looks import readable_table
+from bot.delivery.owed_messages import as_owed, card_from_json
 from bot.delivery.poster import Poster
 from bot.discord_api.reply import MOST_FOLLOW_UPS, Reply
 from bot.discord_api.requests import UNKNOWN_CHANNEL, NotPermitted, NotThere, RequestFailed

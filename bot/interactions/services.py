@@ -4,9 +4,9 @@ from pathlib import Path
 
 import discord
 
-from bot.delivery.debts import Debts
 from bot.delivery.delivery import Delivery
 from bot.delivery.forgetting import Forgetting
+from bot.delivery.owed_messages import OwedMessages
 from bot.discord_api.channels import Channels
 from bot.discord_api.emoji import Emoji
 from bot.discord_api.images import Images
@@ -33,7 +33,7 @@ class Services:
     ) -> None:
         self.clock, self.timing = clock, timing
         self.database = Database(path)
-        self.store = SqliteStore(self.database, Debts(clock).owed_by)
+        self.store = SqliteStore(self.database, OwedMessages(clock).of_step)
         self.engine = Engine(self.store, dice=dice, clock=clock)
         self.jobs = Jobs(path)
         self.saved_forms = SavedForms(self.database)

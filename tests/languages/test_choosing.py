@@ -61,6 +61,14 @@ async def test_changing_the_language_redraws_the_open_cards_and_outlives_a_resta
     assert said("it", "Lend") in card.buttons
 
 
+async def test_a_vote_by_command_is_told_in_the_games_language(table):
+    ann, bo, _cy = table
+    await ann.run("game settings", language="de")
+    await ann.run("declare", want="cross")
+    (receipt,) = (await bo.run("vote", choice="lend")).public
+    assert receipt.text == "-# 🎲 Bo leiht Ann einen Würfel."
+
+
 async def test_a_stored_game_stays_english(tmp_path):
     german = Tongue()
     german.code = "de"

@@ -1,5 +1,7 @@
 """What the channel is told about a conflict."""
 
+from functools import partial
+
 from bot.cards.announcement import Announcement, add_event
 from bot.cards.conflict.card import VOTE_MARKS, ConflictCard
 from bot.cards.conflict.pings import OfferPing, VotePing
@@ -10,7 +12,7 @@ from rules.model.attention import pings_at_once
 from rules.model.base import find
 from rules.model.phrases import N_, _, ngettext
 from rules.model.quorum import awaited
-from rules.model.state import Choice
+from rules.model.state import Choice, Conflict, Game
 
 _VOTED: dict[Choice, str] = {
     "lend": N_("{player} lends a die on {roller}’s roll."),
@@ -69,9 +71,13 @@ def _changed(event: events.ConflictChanged, news: Announcement) -> None:
 @add_event.register
 def _voted(event: events.Voted, news: Announcement) -> None:
     if conflict := find(news.game.conflicts, event.conflict):
-        roller = player_name(news.game, conflict.player)
-        receipt = _(_VOTED[event.choice], player=news.actor, roller=roller)
-        news.update(ConflictCard(conflict.id), f"{VOTE_MARKS[event.choice]} {receipt}")
+        receipt = partial(_vote_in_words, news.game, conflict, news.actor, event.choice)
+        news.update(ConflictCard(conflict.id), receipt)
+
+
+def _vote_in_words(game: Game, conflict: Conflict, voter: str, choice: Choice) -> str:
+    roller = player_name(game, conflict.player)
+    return f"{VOTE_MARKS[choice]} " + _(_VOTED[choice], player=voter, roller=roller)
 
 
 @add_event.register

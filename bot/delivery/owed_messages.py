@@ -22,11 +22,11 @@ from rules.store import Outcome
 MOST_PINGS = 3
 
 
-class Debts:
+class OwedMessages:
     def __init__(self, clock: Clock) -> None:
         self._pings = RateLimit(MOST_PINGS, timedelta(minutes=10), clock)
 
-    def owed_by(self, outcome: Outcome) -> list[Owed]:
+    def of_step(self, outcome: Outcome) -> list[Owed]:
         with in_language_of(outcome.game):
             return [owed for post in announce(outcome).posts for owed in self._rows(outcome, post)]
 
