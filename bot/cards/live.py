@@ -18,8 +18,8 @@ from rules.model.state import Game, Idea, Nemesis
 from rules.store import Outcome, Table
 
 Subject = TypeVar("Subject")
-Terms = dict[tuple[str, ...], object]
-"""For each group of verbs, what a player agrees to by using one."""
+Terms = Iterable[tuple[object, tuple[str, ...]]]
+"""What a player agrees to by using any of a group of verbs. No verb is in two groups."""
 
 _stamp = lru_cache(maxsize=1024)(digest)
 _NEVER_STALE = frozenset({"declare", "new_scene", "narrate", "more"})
@@ -74,7 +74,7 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
     def _draw(self, table: Table, subject: Subject) -> Card: ...
 
     def _terms(self, game: Game, subject: Subject) -> Terms:
-        return {}
+        return ()
 
     def _close(self, table: Table, subject: Subject, after: Game) -> Card:
         head = self._draw(table, subject).head
@@ -171,15 +171,17 @@ class LiveCardOf(Address, ABC, Generic[Subject]):
     def stamps(self, game: Game, verbs: Collection[str]) -> dict[str, str]:
         """The digest of the terms for each of these verbs that has any."""
         stamps: dict[str, str] = {}
-        for group, shown in self.terms(game).items():
+        for shown, group in self.terms(game):
             if wanted := [verb for verb in group if verb in verbs]:
                 stamps |= dict.fromkeys(wanted, _stamp(shown))
+            if len(stamps) == len(verbs):  # Later groups need not be worked out.
+                break
         return stamps
 
     @final
     def terms(self, game: Game) -> Terms:
         subject = self.subject_in(game)
-        return {} if subject is None else self._terms(game, subject)
+        return () if subject is None else self._terms(game, subject)
 
     @final
     def last_look(self, before: Table, after: Game) -> Card | None:
@@ -220,5 +222,5 @@ def closed_line(name: str) -> Card:
     return line(small(joined([name, _("This card is closed.")], " · ")))
 
 
-def agreeing_to(shown: object, *verbs: str) -> Terms:
-    return {verbs: shown}
+def agreeing_to(shown: object, *verbs: str) -> tuple[object, tuple[str, ...]]:
+    return shown, verbs

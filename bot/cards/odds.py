@@ -1,13 +1,12 @@
 """The chance to win, and that of each other outcome."""
 
 from fractions import Fraction
-from functools import lru_cache
 
 from bot.ui.card import Card, lines
 from bot.ui.markup import small
 from rules.model.dice import chance, chances
 from rules.model.outcomes import OUTCOMES, OutcomeName
-from rules.model.phrases import Language, _, figure, labelled, n_dice, ngettext, spoken
+from rules.model.phrases import _, cached_by_language, figure, labelled, n_dice, ngettext
 from rules.model.rulesets import RULE_SETS, RuleSet
 from rules.model.state import Game
 
@@ -15,13 +14,9 @@ MOST_DICE = 100
 _IN_THE_TABLE = (*range(1, 13), 15, 20)
 
 
+@cached_by_language
 def percent(dice: int, decimals: int = 0) -> str:
     """The chance to win."""
-    return _percent_to_win(spoken.get(), dice, decimals)
-
-
-@lru_cache(maxsize=512)
-def _percent_to_win(_language: Language, dice: int, decimals: int) -> str:
     return _as_percent(chance(dice), decimals)
 
 

@@ -29,7 +29,7 @@ from rules.model.state import Game
 from rules.store import Outcome
 
 
-@lru_cache(maxsize=64)  # Called before the commit, and again after it.
+@lru_cache(maxsize=256)  # Called before the commit and after it, with a burst's steps between.
 def announce(outcome: Outcome) -> Announcement:
     announcement = Announcement(outcome)
     if outcome.table.home != outcome.before.home:

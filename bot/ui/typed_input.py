@@ -1,7 +1,6 @@
 """Numbers and spans of time, as people type them: in the language being spoken, or in English."""
 
 import re
-from functools import cache
 
 from babel.numbers import get_decimal_symbol
 from babel.units import format_unit
@@ -9,7 +8,7 @@ from babel.units import format_unit
 from rules.actions.seats import WAITS
 from rules.model import limits
 from rules.model.names import loosely
-from rules.model.phrases import ENGLISH, Language, _, listed, n_dice, speaking, spoken
+from rules.model.phrases import ENGLISH, _, cached_by_language, listed, n_dice, speaking, spoken
 from rules.model.refusals import BadText
 
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "week": 7 * 86400}
@@ -39,7 +38,7 @@ def read_seconds(typed: str) -> int:
 
 
 def _span_in(text: str) -> int | None:
-    units, point = _units(spoken.get()), get_decimal_symbol(spoken.get().locale)
+    units, point = _units(), get_decimal_symbol(spoken.get().locale)
     hours = "|".join(re.escape(word) for word in units if units[word] == _SECONDS["hour"])
     unit = "|".join(map(re.escape, sorted(units, key=len, reverse=True)))
     text = re.sub(rf"(\d ?(?:{hours})\.?) ?([0-5]\d)$", r"\1 \2m", _in_digits(text, unit))
@@ -67,10 +66,11 @@ def number_words() -> list[str]:
     return _("a|an|one two three four five six seven eight nine ten eleven twelve").split()
 
 
-@cache
-def _units(language: Language) -> dict[str, int]:
+@cached_by_language
+def _units() -> dict[str, int]:
+    locale = spoken.get().locale
     named = {
-        _words_of(format_unit(count, f"duration-{unit}", length, locale=language.locale)): seconds
+        _words_of(format_unit(count, f"duration-{unit}", length, locale=locale)): seconds
         for unit, seconds in _SECONDS.items()
         for length in ("long", "short", "narrow")
         for count in _OF_EACH_PLURAL
@@ -80,11 +80,10 @@ def _units(language: Language) -> dict[str, int]:
     return _SHORTEST | {word[:3]: seconds for word, seconds in named.items()} | named
 
 
-@cache
-def dice_words(language: Language) -> frozenset[str]:
+@cached_by_language
+def dice_words() -> frozenset[str]:
     """The words for “die” and “dice”, in this language and in English."""
-    with speaking(language):
-        return frozenset({_words_of(n_dice(count)) for count in _OF_EACH_PLURAL} | {"die", "dice"})
+    return frozenset({_words_of(n_dice(count)) for count in _OF_EACH_PLURAL} | {"die", "dice"})
 
 
 def _words_of(counted: str) -> str:
@@ -94,7 +93,7 @@ def _words_of(counted: str) -> str:
 def read_number(typed: str) -> int:
     """Read "3", "+3" or "3 dice"."""
     found = re.fullmatch(r"([+-]?) ?(\d{1,9}) ?([^\W\d]*)\.?", typed.strip().replace("−", "-"))
-    words = map(loosely, dice_words(spoken.get()))
+    words = map(loosely, dice_words())
     if found is None or (found[3] and loosely(found[3]) not in words):
         raise BadText(_("“{typed}” is not a whole number, such as 2.", typed=typed))
     return int(found[1] + found[2])

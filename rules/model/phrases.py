@@ -10,10 +10,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
+from functools import lru_cache, wraps
 from gettext import NullTranslations
 from string import Formatter
-from typing import Any, Literal
+from typing import Any, Literal, ParamSpec, TypeVar
 
 from babel import Locale
 from babel.dates import format_date, format_time
@@ -22,6 +22,8 @@ from babel.numbers import format_decimal, format_percent
 from babel.units import format_unit
 
 LanguageCode = Literal["en", "de", "fr", "it", "pt-BR"]
+Given = ParamSpec("Given")
+Made = TypeVar("Made")
 
 TIMESTAMP = re.compile(r"<t:(-?[0-9]{1,13})(?::([tTdDfFsSR]))?>")
 
@@ -47,6 +49,19 @@ def speaking(language: Language) -> Iterator[None]:
         yield
     finally:
         spoken.reset(earlier)
+
+
+def cached_by_language(make: Callable[Given, Made]) -> Callable[Given, Made]:
+    """Cache a function whose result depends on the language spoken. Give it no player's text."""
+    cached: Callable[..., Made] = lru_cache(maxsize=512)(
+        lambda _language, *given, **named: make(*given, **named)
+    )
+
+    @wraps(make)
+    def as_spoken(*given: Given.args, **named: Given.kwargs) -> Made:
+        return cached(spoken.get(), *given, **named)
+
+    return as_spoken
 
 
 class Phrase(str):
@@ -132,12 +147,12 @@ def _side_by_side(between: str, /, **items: object) -> Phrase:
 
 
 def _list(style: Literal["standard", "or"], /, **items: object) -> Phrase:
-    return _made(_list_template(spoken.get(), style, len(items)), items, (_list, style))
+    return _made(_list_template(style, len(items)), items, (_list, style))
 
 
-@lru_cache(maxsize=256)
-def _list_template(language: Language, style: Literal["standard", "or"], length: int) -> str:
-    return format_list([f"{{item{n}}}" for n in range(length)], style, language.locale)
+@cached_by_language
+def _list_template(style: Literal["standard", "or"], length: int) -> str:
+    return format_list([f"{{item{n}}}" for n in range(length)], style, spoken.get().locale)
 
 
 def n_dice(count: int) -> Phrase:

@@ -1,11 +1,10 @@
 """The ways in which people write a Bonus beside a name, and the signs that one was misread."""
 
 import re
-from functools import cache
 from typing import NamedTuple
 
 from bot.ui.typed_input import dice_words, number_words
-from rules.model.phrases import Language, spoken
+from rules.model.phrases import cached_by_language
 
 _SIGNS = str.maketrans("＋﹢➕（）：，；−–—", "+++():,;---")
 _BEFORE_A_BONUS = r"(?P<name>.*?)(?<![\s:,;=-])[\s:,;=-]*"
@@ -31,9 +30,9 @@ class _Patterns(NamedTuple):
     spelt_out: re.Pattern[str]
 
 
-@cache
-def _patterns(language: Language) -> _Patterns:
-    dice = rf"\s?(?:d6?|w6|{'|'.join(map(re.escape, sorted(dice_words(language))))})\b"
+@cached_by_language
+def _patterns() -> _Patterns:
+    dice = rf"\s?(?:d6?|w6|{'|'.join(map(re.escape, sorted(dice_words())))})\b"
     number = r"(?<!\d)\d{1,3}(?!\d)"
     plus = rf"[(\[]?\s?\+\s?{number}(?:{dice})?\s?[)\]]?"
     counted = rf"(?<![^\s:=]){number}{dice}|(?<!\S)x{number}|×\s?{number}"
@@ -55,7 +54,7 @@ def _patterns(language: Language) -> _Patterns:
 
 def find_bonus(part: str) -> Found | None:
     signed = part.translate(_SIGNS)
-    for form in _patterns(spoken.get()).whole if re.search(r"\d", part) else ():
+    for form in _patterns().whole if re.search(r"\d", part) else ():
         if found := form.fullmatch(signed):
             name = part[found.start("name") : found.end("name")].strip()
             return Found(name, int(re.findall(r"\d+", found["bonus"])[0]), "+" in found["bonus"])
@@ -66,7 +65,7 @@ def split_after_bonuses(line: str) -> list[str]:
     """Split `Sword +2, Horse +1`, but never a name that merely holds a comma."""
     parts, start = [], 0
     if re.search(r"\d", line):
-        for found in _patterns(spoken.get()).before_the_next.finditer(line.translate(_SIGNS)):
+        for found in _patterns().before_the_next.finditer(line.translate(_SIGNS)):
             if found.start() > start:
                 parts.append(line[start : found.start("gap")].strip())
                 start = found.end()
@@ -78,7 +77,7 @@ def holds_a_bonus(name: str) -> bool:
     signed = name.translate(_SIGNS)
     return bool(
         re.search(r"\d", name)
-        and (_patterns(spoken.get()).anywhere.search(signed) or _NUMBER_THEN_MORE.search(signed))
+        and (_patterns().anywhere.search(signed) or _NUMBER_THEN_MORE.search(signed))
     )
 
 
@@ -88,7 +87,7 @@ def may_hold_a_bonus(name: str) -> bool:
     return bool(
         _NUMBER.search(_NEVER_A_BONUS.sub("", signed))
         or _LOOSE_END.search(signed)
-        or _patterns(spoken.get()).spelt_out.search(signed)
+        or _patterns().spelt_out.search(signed)
     )
 
 

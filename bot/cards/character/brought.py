@@ -66,7 +66,7 @@ class BroughtCard(LiveCardOf[BroughtCharacter]):
     def _terms(self, game: Game, brought: BroughtCharacter) -> Terms:
         sheet = brought.character
         listed = (write_trait_lines(sheet.traits), write_trait_lines(brought.nemeses))
-        return agreeing_to(
+        yield agreeing_to(
             (brought.player, sheet.name.text, sheet.pool, listed), "approve", "decline"
         )
 

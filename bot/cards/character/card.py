@@ -58,14 +58,12 @@ class CharacterCard(LiveCardOf[Played]):
     def _terms(self, game: Game, subject: Played) -> Terms:
         player, character = subject
         if not character.draft:
-            return {}
+            return
         names = (player, *(trait.name.text for trait in character.traits))
         bonuses = tuple(trait.bonus for trait in character.traits)
-        return (
-            agreeing_to(player, "suggest", "take_suggestion", "tell_it", "write_list", "reveal")
-            | agreeing_to(names, "set_bonus")
-            | agreeing_to((names, bonuses), "ready")
-        )
+        yield agreeing_to(player, "suggest", "take_suggestion", "tell_it", "write_list", "reveal")
+        yield agreeing_to(names, "set_bonus")
+        yield agreeing_to((names, bonuses), "ready")
 
 
 def retire_question(character: Character) -> Card:

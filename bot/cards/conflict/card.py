@@ -1,7 +1,6 @@
 """The conflict card: the intention, the votes, the odds, and who is waited for."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from bot.cards import buttons
 from bot.cards.conflict.intention import deal, facing, gathered, intention_of, odds_of
@@ -32,7 +31,7 @@ from rules.actions.casting import named_trait
 from rules.actions.waits import is_stalled, still_awaited
 from rules.model import limits
 from rules.model.base import find
-from rules.model.phrases import N_, Language, _, joined, ngettext, spoken
+from rules.model.phrases import N_, _, cached_by_language, joined, ngettext
 from rules.model.quorum import awaited, enough, is_vetoed, voters
 from rules.model.state import Choice, Conflict, Game, Offer
 from rules.store import Table
@@ -101,12 +100,10 @@ class ConflictCard(LiveCardOf[Conflict]):
         intention = (conflict.player, conflict.wait.began.timestamp(), *map(as_typed, texts))
         # Votes leave out each other and the gamble, so that two at once never refuse each other.
         verbs = ("vote", "give", "offer", "gamble", "revise", "withdraw", "nudge")
+        yield agreeing_to(intention, *verbs)
         offers = tuple((offer.terms.text, offer.due) for offer in conflict.offers)
-        return (
-            agreeing_to(intention, *verbs)
-            | agreeing_to((intention, offers), "take_offer")
-            | agreeing_to((intention, *gathered(game, conflict).values()), "cast")
-        )
+        yield agreeing_to((intention, offers), "take_offer")
+        yield agreeing_to((intention, *gathered(game, conflict).values()), "cast")
 
     def _close(self, table: Table, conflict: Conflict, after: Game) -> Card:
         template = (
@@ -135,10 +132,15 @@ def answer_buttons(game: Game, conflict: Conflict) -> Row | None:
         )
     if game.ruleset.has_gm or not _has_voters(game, conflict):
         return None
+    return _vote_buttons(*this)
+
+
+@cached_by_language
+def _vote_buttons(conflict: int, revision: int) -> Row | None:
     return row(
-        Button(_("Lend"), does("vote", *this, "lend"), "success"),
-        Button(_("Accept"), does("vote", *this, "accept")),
-        Button(_("Veto"), does("vote", *this, "veto"), "danger"),
+        Button(_("Lend"), does("vote", conflict, revision, "lend"), "success"),
+        Button(_("Accept"), does("vote", conflict, revision, "accept")),
+        Button(_("Veto"), does("vote", conflict, revision, "veto"), "danger"),
     )
 
 
@@ -283,13 +285,12 @@ def _pool_after(game: Game, conflict: Conflict) -> str:
 def gamble_menu(game: Game, conflict: Conflict, in_all: int) -> Menu | None:
     if not (free := game.free_dice(conflict.player) + conflict.gamble):
         return None
-    options = _gambles(spoken.get(), free, in_all - conflict.gamble, conflict.gamble)
+    options = _gambles(free, in_all - conflict.gamble, conflict.gamble)
     return menu(_("Gamble"), does("gamble", conflict.id, conflict.revision), options)
 
 
-@lru_cache(maxsize=512)
-def _gambles(_language: Language, free: int, others: int, chosen: int) -> tuple[Option, ...]:
-    """The gamble menu's options, cached: they are a third of the cost of each vote's redraw."""
+@cached_by_language
+def _gambles(free: int, others: int, chosen: int) -> tuple[Option, ...]:
     options = []
     for dice in range(min(free, limits.GAMBLE) + 1):
         chance = percent(others + dice)

@@ -33,7 +33,7 @@ class RollRequestCard(LiveCardOf[RollRequest]):
         return Card(text, controls=answers, is_plain=True)
 
     def _terms(self, game: Game, request: RollRequest) -> Terms:
-        return agreeing_to((request.player, request.by), "answer_call", "dismiss")
+        yield agreeing_to((request.player, request.by), "answer_call", "dismiss")
 
     def _close(self, table: Table, request: RollRequest, after: Game) -> Card:
         return Card(small(_calling(table.game, request)), is_plain=True)

@@ -52,9 +52,8 @@ class DoorCard(LiveCardOf[Door]):
     def _terms(self, game: Game, door: Door) -> Terms:
         dying = (door.player, door.wait.began.timestamp() if door.wait else None)
         stakes = tuple(sorted((stake.player, stake.dice) for stake in door.stakes if stake.dice))
-        return agreeing_to(dying, "stake", "accept_death", "die") | agreeing_to(
-            (dying, stakes), "final_roll"
-        )
+        yield agreeing_to(dying, "stake", "accept_death", "die")
+        yield agreeing_to((dying, stakes), "final_roll")
 
 
 def chance_to_live(door: Door) -> str:

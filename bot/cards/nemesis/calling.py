@@ -38,7 +38,7 @@ class CallMenu(PrivateCardOf[list[Nemesis]]):
 
     def _terms(self, game: Game, at_large: list[Nemesis]) -> Terms:
         shown = ((n.id, n.name.text, *payout(game, n).items()) for n in at_large[:MOST_OPTIONS])
-        return agreeing_to(tuple(shown), "call")
+        yield agreeing_to(tuple(shown), "call")
 
 
 def likeliest_first(nemesis: Nemesis) -> tuple[int, ...]:

@@ -59,9 +59,8 @@ class NemesisCard(LiveCardOf[Nemesis]):
 
     def _terms(self, game: Game, nemesis: Nemesis) -> Terms:
         name, payout = nemesis.name.text, (nemesis.bonus, nemesis.holders)
-        return agreeing_to(name, "share", "drop_share") | agreeing_to(
-            (name, payout), "call", "defeat", "escape", "cross_off"
-        )
+        yield agreeing_to(name, "share", "drop_share")
+        yield agreeing_to((name, payout), "call", "defeat", "escape", "cross_off")
 
     def _close(self, table: Table, nemesis: Nemesis, after: Game) -> Card:
         return closed_line(f"👁️ {nemesis_name(nemesis)}")

@@ -49,7 +49,7 @@ class CollectionCard(LiveCardOf[tuple[Nemesis, Collection]]):
 
     def _terms(self, game: Game, against: tuple[Nemesis, Collection]) -> Terms:
         nemesis = against[0]
-        return agreeing_to((nemesis.name.text, nemesis.bonus), "pledge", "call_off")
+        yield agreeing_to((nemesis.name.text, nemesis.bonus), "pledge", "call_off")
 
 
 class FallenCard(LiveCardOf[Nemesis]):
@@ -70,7 +70,7 @@ class FallenCard(LiveCardOf[Nemesis]):
         )
 
     def _terms(self, game: Game, fallen: Nemesis) -> Terms:
-        return agreeing_to((fallen.name.text, fallen.bonus), "heirs")
+        yield agreeing_to((fallen.name.text, fallen.bonus), "heirs")
 
     def _close(self, table: Table, fallen: Nemesis, after: Game) -> Card:
         return closed_line(f"⚰️ {nemesis_name(fallen)}")

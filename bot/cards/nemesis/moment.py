@@ -51,7 +51,7 @@ class MomentCard(LastingCard[Moment]):
         )
 
     def _terms(self, game: Game, moment: Moment) -> Terms:
-        return agreeing_to((moment.change, *(foe.id for foe in moment.foes)), "narrate")
+        yield agreeing_to((moment.change, *(foe.id for foe in moment.foes)), "narrate")
 
 
 def _in_all(moves: tuple[PoolMove, ...]) -> list[PoolMove]:

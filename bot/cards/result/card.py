@@ -115,8 +115,8 @@ class ResultCard(LastingCard[Result]):
         )
 
     def _terms(self, game: Game, result: Result) -> Terms:
-        foes = foes_shown(game, result)
-        return {**terms_of(result), **agreeing_to(foes, "beat", "escape", "which_foe")}
+        yield from terms_of(result)
+        yield agreeing_to(foes_shown(game, result), "beat", "escape", "which_foe")
 
     def _is_harmless(self, game: Game, result: Result) -> bool:
         """Forget me finds a past card by who wrote on it, so it may name no other player."""
@@ -134,7 +134,7 @@ def terms_of(result: Result) -> Terms:
     """After a restore, the same number may stand for another roll."""
     shown = (result.roller, *result.roll.faces)
     verbs = ("narrate", "note", "pass_on", "take_die", "end_monologue", "deadly", "court_death")
-    return agreeing_to(shown, *verbs, "relent")
+    yield agreeing_to(shown, *verbs, "relent")
 
 
 def _roll_card(game: Game, result: Result, *news: str | None) -> Card:

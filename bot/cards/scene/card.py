@@ -107,7 +107,8 @@ class SceneCard(LiveCardOf[Scene]):
     def _terms(self, game: Game, scene: Scene) -> Terms:
         """The idea is a term, so two simultaneous presses of Another idea deal only one."""
         idea = scene.idea and (scene.idea.question, scene.idea.subject, scene.idea.key)
-        return {} if game.ruleset.has_gm else agreeing_to(idea, "another_idea")
+        if not game.ruleset.has_gm:
+            yield agreeing_to(idea, "another_idea")
 
     def _is_harmless(self, game: Game, scene: Scene) -> bool:
         """One that was set in writing keeps that text anyway, and shows no idea."""

@@ -44,7 +44,7 @@ class EndingQuestion(PrivateCardOf[Game]):
         return replace(card, controls=(*card.controls, *rows(for_good)))
 
     def _terms(self, game: Game, subject: Game) -> Terms:
-        return agreeing_to(tuple(_costs(game)), "end_session")
+        yield agreeing_to(tuple(_costs(game)), "end_session")
 
 
 class UnendedQuestion(EndingQuestion):

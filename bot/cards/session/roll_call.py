@@ -49,7 +49,7 @@ class RollCallCard(LiveCardOf[RollCall]):
         )
 
     def _terms(self, game: Game, call: RollCall) -> Terms:
-        return agreeing_to(game.session, "begin")
+        yield agreeing_to(game.session, "begin")
 
     def _close(self, table: Table, call: RollCall, after: Game) -> Card:
         session = table.game.session

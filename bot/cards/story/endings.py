@@ -165,9 +165,13 @@ def card_that_closes(event: events.Event) -> EndingCard | None:
 
 def cards_written_on(entry: Entry) -> list[EndingCard]:
     """The ending cards that show a note which this step may have changed."""
-    cards: list[EndingCard] = [GameEndCard()] if entry.notes else []
-    cards += (SessionEndCard(noted.write_up_of) for noted in entry.notes if noted.write_up_of)
-    return cards + [RetirementCard(noted.epilogue_of) for noted in entry.notes if noted.epilogue_of]
+    if not (notes := entry.notes):
+        return []
+    return [
+        GameEndCard(),
+        *(SessionEndCard(noted.write_up_of) for noted in notes if noted.write_up_of),
+        *(RetirementCard(noted.epilogue_of) for noted in notes if noted.epilogue_of),
+    ]
 
 
 def _write_ups(history: list[Entry], session: int) -> list[Narration]:
