@@ -44,14 +44,17 @@ class ScheduledChores:
         self._running: dict[str, asyncio.Task[None]] = {}
         self._reminding = Workers("waits", self._remind)
         self._housekeeping_at = math.inf
+        self._has_stopped = False
 
     def start(self) -> None:
-        if not self._tick.is_running():
+        """Begin, once. The bot may become ready again, and even during its shutdown."""
+        if not (self._has_stopped or self._tick.is_running()):
             self._housekeeping_at = time.monotonic() + _HOUSEKEEPING_DELAY
             self._tick.start()
             self._begin("emoji", self._services.emoji.upload_missing)
 
     def stop(self) -> None:
+        self._has_stopped = True
         self._tick.cancel()
         self._reminding.cancel()
         for chore in self._running.values():

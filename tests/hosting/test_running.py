@@ -17,7 +17,7 @@ SECRET = "Quillfeather"
 
 
 async def test_sigterm_finishes_a_step_in_flight(discord, host, ada):
-    # If it became ready in mid-stop, the chores that it began would be cut short and logged.
+    # It is never ready, since a chore that the stop cut short would be logged.
     async with BotProcess.brisk(discord, host.folder, ready_after=PATIENCE) as bot:
         held = discord.faults.delay("POST", "/callback")
         starting = ada.run("start", name="The Last Winter")
@@ -32,6 +32,21 @@ async def test_sigterm_finishes_a_step_in_flight(discord, host, ada):
     assert "The Last Winter" in starting.message.text
     assert query(host.database, "SELECT count(*) FROM games") == [(1,)]
     assert {line["level"] for line in host.log} == {"info"}
+
+
+async def test_one_that_becomes_ready_while_stopping_begins_no_chore(discord, host, ada):
+    ready_after = 2
+    async with BotProcess.brisk(discord, host.folder, ready_after=ready_after) as bot:
+        held = discord.faults.delay("POST", "/callback")
+        ada.run("start")
+        await held.reached()
+        stopping = asyncio.create_task(bot.terminate())
+        await host.logged("stopping")
+        discord.requests.clear()
+        await asyncio.sleep(ready_after + 1)
+        held.lift()
+        assert await stopping == 0
+    assert not [path for method, path in discord.requests if method == "GET" and "emoji" in path]
 
 
 async def test_sigterm_before_discord_has_answered(discord, host):
