@@ -53,7 +53,10 @@ def command(
             await answer(cog.services, context, run)
 
         declared: app_commands.Command[Any, ..., None] = app_commands.Command(
-            name=called or method.__name__, description=translatable(description), callback=callback
+            name=called or method.__name__,
+            description=translatable(description),
+            callback=callback,
+            auto_locale_strings=False,  # Names stay in English.
         )
         return app_commands.describe(
             **{name: translatable(text) for name, text in options.items()}

@@ -19,15 +19,15 @@ class Lateness:
         self._offsets: deque[float] = deque(maxlen=_SAMPLES)
 
     @staticmethod
-    def offset_of(interaction: discord.Interaction) -> float:
-        return time.monotonic() - interaction.created_at.timestamp()
+    def offset_of(sent_at: float) -> float:
+        return time.monotonic() - sent_at
 
     def note_answered(self, offset_on_arrival: float) -> None:
         self._offsets.append(offset_on_arrival)
 
-    def may_be_late(self, interaction: discord.Interaction) -> bool:
+    def may_be_late(self, sent_at: float) -> bool:
         if self._offsets:
-            age = self.offset_of(interaction) - min(self._offsets)
+            age = self.offset_of(sent_at) - min(self._offsets)
         else:  # A wrong clock only makes the first one look late, which costs it a deferral.
-            age = (discord.utils.utcnow() - interaction.created_at).total_seconds()
+            age = discord.utils.utcnow().timestamp() - sent_at
         return abs(age) > self._late_after

@@ -62,7 +62,8 @@ class Reply:
         self._images = images
         self._lateness = lateness
         self._timeout = timing.timeout
-        self._offset_on_arrival = lateness.offset_of(interaction)
+        self._sent_at = interaction.created_at.timestamp()
+        self._offset_on_arrival = lateness.offset_of(self._sent_at)
         self._is_replayed = bool(lateness.shards_resuming)
         self._speaking = asyncio.Lock()
         self._timer = asyncio.get_running_loop().call_later(timing.defer_after, self._defer_soon)
@@ -110,7 +111,7 @@ class Reply:
         """Whether its player may have seen it fail. Only a first answer can settle that."""
         if self._is_answered:
             return False
-        is_slow = self._has_expired or self._lateness.may_be_late(self.interaction)
+        is_slow = self._has_expired or self._lateness.may_be_late(self._sent_at)
         return self._is_replayed or is_slow
 
     @property

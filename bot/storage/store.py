@@ -18,7 +18,6 @@ from bot.storage.shared_villains import note_villains
 from bot.storage.unreadable import loading, logging_unreadable
 from bot.storage.versions import erase_earlier
 from rules.actions.waits import next_reminder
-from rules.model.base import NOBODY
 from rules.model.events import Entry, GameChanged, events_in
 from rules.model.phrases import _
 from rules.model.refusals import NotAllowed, already_done, no_such_game
@@ -30,6 +29,10 @@ SELECT server, channel, CAST(body AS BLOB), (
     SELECT json_group_array(json_array(account, player)) FROM accounts WHERE game = games.id
 )
 FROM games JOIN snapshots ON snapshots.game = games.id WHERE games.id = ?
+"""
+_RELIST = """
+UPDATE games SET (ended, gallery, next_reminder) = (?2, ?3, ?4)
+WHERE id = ?1 AND (ended, gallery, next_reminder) IS NOT (?2, ?3, ?4)
 """
 _SAVE = "REPLACE INTO snapshots VALUES (?1, ?2, ?3)"
 _PATCH = "UPDATE snapshots SET format = ?2, body = json_patch(body, ?3) WHERE game = ?1"
@@ -96,8 +99,6 @@ class SqliteStore:
         is_imported = any(e.change == "imported" for e in events_in([entry], GameChanged))
         first = is_imported or not before.game.step
         listing = _Listing.of(table.game)
-        relisted = first or entry.by == NOBODY or listing != _Listing.of(before.game)
-
         owed = self._owed_by(outcome)
 
         def work(db: sqlite3.Connection) -> None:
@@ -105,11 +106,7 @@ class SqliteStore:
                 _claim_key(db, key, entry.at)
             if first:
                 _claim_channel(db, table)
-            if relisted:
-                db.execute(
-                    "UPDATE games SET (ended, gallery, next_reminder) = (?, ?, ?) WHERE id = ?",
-                    (*listing, table.id),
-                )
+            db.execute(_RELIST, (table.id, *listing))
             if table.game.undoable != before.game.undoable:
                 _write_undo(db, outcome)
             db.execute(_PATCH if is_patch else _SAVE, (table.id, FORMAT, snapshot))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from bot.ui.controls import Address, Control
@@ -120,7 +121,7 @@ class Card:
             return self.pager.verb
         return ":".join(["notice", *self.verbs[:1]])
 
-    @property
+    @cached_property
     def fingerprint(self) -> int:
         """Equal for two cards that would look and act the same."""
         text, terms = (self.head, self.body, self.foot), tuple(self.terms.values())

@@ -15,7 +15,7 @@ _BEFORE_MARKUP = re.compile(
     r"|^[>+=-])",  # a quote, list or rule
     re.MULTILINE,
 )
-_ONLY_WORDS = re.compile("[A-Za-zÀ-ÿ ,.’]*")
+_ONLY_WORDS = re.compile("""[A-Za-zÀ-ÿ][A-Za-zÀ-ÿ0-9 ,.;!?'’"“”()-]*""")
 _LIST_NUMBER = re.compile(r"^\d{1,9}(?=[.)])", re.MULTILINE)
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff]")
 

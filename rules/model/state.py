@@ -617,8 +617,9 @@ class Game(Frozen):
         return kept.character if kept else None
 
     def name_of(self, player: int) -> str:
-        successors = (each for each in self.players if player in self.selves(each.id))
-        kept = find(self.everyone, player) or next(successors, None)
+        kept = find(self.everyone, player) or next(
+            (successor for successor in self.players if player in self.selves(successor.id)), None
+        )
         return str(kept.name) if kept else _("a former player")
 
     def selves(self, player: int) -> set[int]:
