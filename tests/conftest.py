@@ -1,3 +1,4 @@
+import gc
 import importlib
 import logging
 import os
@@ -11,7 +12,6 @@ from hypothesis import settings
 
 import bot
 from bot.cogs.dealing import shuffler
-from bot.hosting.serve import tune_garbage_collector
 from tests.evening import Evening, Tongue
 from tests.visitor import launched
 
@@ -26,6 +26,8 @@ for module in pkgutil.walk_packages(bot.__path__, "bot."):
         importlib.import_module(module.name)
 
 MEMORY = "/dev/shm"
+LONGEST = ("tests/resilience/test_fair_use", "tests/rules/test_state_machine")
+"""They run first, since last they would leave the other cores idle."""
 
 
 def pytest_configure():
@@ -106,10 +108,10 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"discord", "chromium"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
-    # These wait for jobs of low priority, so last in the run they would leave the cores idle.
-    items.sort(key=lambda item: "resilience/test_fair_use" not in item.nodeid)
+    items.sort(key=lambda item: not item.nodeid.startswith(LONGEST))
 
 
 def pytest_collection_finish():
-    """As `poolaris run` does, since collecting what never dies is much of a short test."""
-    tune_garbage_collector()
+    """Collect garbage seldom, so that most evenings are over before anything looks at them."""
+    gc.freeze()
+    gc.set_threshold(300_000)

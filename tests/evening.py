@@ -396,7 +396,7 @@ class InPrivate:
 class Simulation(simcord.Env):
     async def _settle_internal(self, *, idle=None, **options):
         """simcord looks every 50 ms whether the bot is idle, and its actors have no setting."""
-        await super()._settle_internal(idle=0.003, **options)
+        await super()._settle_internal(idle=0.01, **options)
 
 
 class Evening:
