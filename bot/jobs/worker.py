@@ -1,6 +1,7 @@
 """A process for one job. It has a low priority and limits, and frees its memory when it ends."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import signal
@@ -19,6 +20,7 @@ Result = TypeVar("Result")
 MOST_SECONDS = 120
 _MOST_MEGABYTES = 240
 """The worker's memory limit. With the bot itself, the total stays under 500 MB."""
+_NEVER = 2**31 - 1
 
 
 class TooLarge(Refusal):
@@ -54,6 +56,8 @@ def _init_worker() -> None:
     # What runs out of memory says so there, in words that are not the log's and may quote a player.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     os.environ["RUST_BACKTRACE"] = "0"  # Writing one without memory never ends.
+    # A job keeps nearly all that it makes, and full collections would take a fifth of its time.
+    gc.set_threshold(*gc.get_threshold()[:2], _NEVER)
     if parent := multiprocessing.parent_process():
 
         def exit_with_parent_or_in_time() -> None:
