@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable
 from contextlib import suppress
+from functools import lru_cache
 
 import psutil
 
@@ -14,10 +15,16 @@ _SAMPLING = 0.02
 def mebibytes(process: psutil.Process) -> float:
     """Resident, so what the processes share is counted more than once."""
     total = 0
-    for each in (process, *process.children(recursive=True)):
+    for each in _family(process, tuple(psutil.pids())):
         with suppress(psutil.NoSuchProcess):
             total += each.memory_info().rss
     return total / MEBIBYTE
+
+
+@lru_cache(maxsize=1)
+def _family(process: psutil.Process, _every_id: tuple[int, ...]) -> list[psutil.Process]:
+    """Finding children reads a file for every process, so do it when one has come or gone."""
+    return [process, *process.children(recursive=True)]
 
 
 async def peak_during(process: psutil.Process, work: Awaitable[object]) -> float:
