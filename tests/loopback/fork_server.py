@@ -9,6 +9,7 @@ import gc
 import importlib
 import json
 import os
+import pkgutil
 import runpy
 import signal
 import socket
@@ -62,6 +63,19 @@ def _address():
     return address
 
 
+def _preload():
+    """What every bot would import or read as it starts: also its cogs, and each language."""
+    for module in PRELOADED:
+        importlib.import_module(module)
+    from bot import cogs, locales
+    from rules.model.phrases import duration
+
+    for cog in pkgutil.iter_modules(cogs.__path__, "bot.cogs."):
+        importlib.import_module(cog.name)
+    for code in locales.CODES:
+        locales.in_language(code, lambda: duration(1))
+
+
 def _serve(listener):
     """Returns only in a new process, with its request. The server ends when its input closes."""
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
@@ -96,8 +110,7 @@ def _become(arguments, directory, environment):
 
 if __name__ == "__main__":
     sys.path[0] = str(Path(__file__).resolve().parents[2])
-    for module in PRELOADED:
-        importlib.import_module(module)
+    _preload()
     gc.freeze()
     with socket.socket(fileno=int(sys.argv[1])) as listening:
         asked = _serve(listening)
