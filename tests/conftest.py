@@ -112,6 +112,6 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_collection_finish():
-    """Collect garbage seldom, so that most evenings are over before anything looks at them."""
+    """Look at young objects while the processor still caches them, and at old ones seldom."""
     gc.freeze()
-    gc.set_threshold(300_000)
+    gc.set_threshold(1000, 100, 50)

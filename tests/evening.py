@@ -1,17 +1,22 @@
 """An evening on a simulated Discord: the real bot and a real database, with scripted dice."""
 
+import asyncio
 import re
 import sqlite3
 from collections import defaultdict, deque
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import discord
 import simcord
 
 from bot.app import create_bot
+from bot.storage.schema import migrate
 from bot.ui.controls import Press
 from rules.model.base import find
 from rules.model.quorum import awaited
@@ -394,20 +399,45 @@ class InPrivate:
 
 
 class Simulation(simcord.Env):
+    """simcord alone says when the bot is idle, but its actors have no setting for how it looks.
+
+    A look is costly, and it would take one at each of the bot's queries, or else every 50 ms.
+    """
+
+    _parked = frozenset()
+
     async def _settle_internal(self, *, idle=None, **options):
-        """simcord looks every 50 ms whether the bot is idle, and its actors have no setting."""
+        if options.get("dispatch"):
+            await self._let_new_tasks_run()
         await super()._settle_internal(idle=0.01, **options)
+        self._parked = asyncio.all_tasks()
+
+    async def _let_new_tasks_run(self):
+        while started := asyncio.all_tasks() - self._parked - {asyncio.current_task()}:
+            _done, waiting = await asyncio.wait(started, timeout=0.05)
+            if waiting:
+                return
+
+
+@cache
+def _empty_database():
+    with TemporaryDirectory() as folder:
+        migrate(path := Path(folder, "empty.db"))
+        return path.read_bytes()
 
 
 class Evening:
     def __init__(self, database, tongue=None):
         self.database = database
+        if not database.exists():
+            database.write_bytes(_empty_database())
         self.tongue = tongue or Tongue()
         self.dice = ScriptedDice()
         self.people = {}
         self.phones = defaultdict(Phone)
         self._skipped = timedelta()
         self._checked = 0
+        self._reader = None
         self._without_the_bot = []
         self.env = Simulation(self._new_bot(), settle_timeout=15)
 
@@ -419,7 +449,7 @@ class Evening:
         return self
 
     async def __aexit__(self, *failure):
-        await self.env.bot.close()
+        await self.stop_the_bot()
         await self.env.shutdown()
         if failure[0] is None:
             self._check_payloads()
@@ -440,7 +470,7 @@ class Evening:
         await self.env.advance_time(lived)
 
     async def restart(self):
-        await self.env.bot.close()
+        await self.stop_the_bot()
         servers = self.env.backend.guilds  # simcord would put the bot in all of them.
         unseen = {key: servers.pop(key) for key in self._without_the_bot}
         await self.env.restart_bot(self._new_bot())
@@ -545,18 +575,26 @@ class Evening:
         def every_message():
             return {i: m for kept in self.env.backend.messages.values() for i, m in kept.items()}
 
-        def every_game():
-            return self.env.bot.services.database.read(
-                "SELECT game, CAST(body AS BLOB) FROM snapshots"
-            )
-
-        before, games_before = set(every_message()), await every_game()
+        before, games_before = set(every_message()), self._every_game()
         result = await interaction
         self._check_payloads()
         new = [Message(self, m) for i, m in sorted(every_message().items()) if i not in before]
         if not new and result.response and result.response.ephemeral:
             new = [Message(self, every_message()[result.response.id])]
-        return Answer(result, new, await every_game() != games_before)
+        return Answer(result, new, self._every_game() != games_before)
+
+    def _every_game(self):
+        self._reader = self._reader or sqlite3.connect(
+            f"{self.database.as_uri()}?mode=ro", uri=True
+        )
+        return self._reader.execute("SELECT game, CAST(body AS BLOB) FROM snapshots").fetchall()
+
+    async def stop_the_bot(self):
+        """The bot's own connection must be the last to close, as it is for a host."""
+        if reader := self._reader:
+            self._reader = None
+            reader.close()
+        await self.env.bot.close()
 
     def _check_payloads(self):
         requests = self.env.backend.http_requests

@@ -39,7 +39,7 @@ def back_up(evening, name="manual.db"):
 
 
 async def restore(evening, backup, *, how="restore"):
-    await evening.env.bot.close()
+    await evening.stop_the_bot()
     if how != "restore":
         for file in evening.database.parent.glob(f"{evening.database.name}*"):
             file.unlink()
@@ -496,7 +496,7 @@ async def test_a_crash_just_after_an_erasure_is_logged_leaves_no_word_on_a_card(
     result = await bo.roll(1, gamble=1, want="SECRET want")
     await evening.wait(60)
     game = await evening.table()
-    await evening.env.bot.close()
+    await evening.stop_the_bot()
     erasure_log.record(evening.database, game.id, [game.players[bo.id]], evening.now())
     await evening.restart()
     await evening.wait(60)

@@ -616,7 +616,7 @@ async def test_the_doctor_names_a_damaged_lobby_and_deleting_it_frees_the_organi
     mo = evening.person("Mo", manager=True)
     await mo.run("nemesis add", name="Duke")
     ((lobby,),) = evening.query("SELECT id FROM games")
-    await evening.env.bot.close()
+    await evening.stop_the_bot()
     evening.query("UPDATE snapshots SET body = substr(body, 2)")
 
     fault, _count = check_games(evening.database)

@@ -103,7 +103,7 @@ async def test_a_final_roll_and_a_call_count_only_as_shown(table):
 
 
 async def go_back_to(evening, backup):
-    await evening.env.bot.close()
+    await evening.stop_the_bot()
     restore(evening.database, backup)
     await evening.restart()
 
