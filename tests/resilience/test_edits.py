@@ -71,7 +71,7 @@ async def test_a_crash_between_a_step_and_its_edits_is_made_up_for(discord, bot,
 
 
 @pytest.mark.usefixtures("crowded")
-@pytest.mark.timing(tick=3600)
+@pytest.mark.timing(ready_after=3600)  # No chores before the crash, not even those of start-up.
 async def test_after_a_crash_old_cards_hold_up_no_card_in_play(discord, bot):
     parties, old_cards = await Party.many(3, discord, bot), 30
 
