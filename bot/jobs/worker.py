@@ -56,7 +56,7 @@ def _init_worker() -> None:
     # What runs out of memory says so there, in words that are not the log's and may quote a player.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     os.environ["RUST_BACKTRACE"] = "0"  # Writing one without memory never ends.
-    # A job keeps nearly all that it makes, and full collections would take a fifth of its time.
+    # A job keeps nearly all that it makes, so full collections would slow it and free little.
     gc.set_threshold(*gc.get_threshold()[:2], _NEVER)
     if parent := multiprocessing.parent_process():
 
