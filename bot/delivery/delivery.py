@@ -125,12 +125,18 @@ class Delivery:
                     await self._outbox.note_posted(table, part)
                     await self._editor.edit_all(await self.cache.of(table.id), reply)
 
-    async def note_press(self, game_id: int, origin: Origin) -> None:
-        """Before answering, note if the pressed card is stale and only a reply can edit it."""
-        reply = origin.reply
-        if origin.pressed and reply.place.is_reply_only and not reply.is_on_private_message:
-            pressed = _pressed(await self.cache.of(game_id), reply)
+    async def note_press(self, table: Table, origin: Origin) -> None:
+        """Before answering, note if the pressed card is stale and only a reply will edit it."""
+        reply, card, message = origin.reply, origin.pressed, origin.reply.interaction.message
+        if card is None or message is None or reply.is_on_private_message:
+            return
+        if reply.place.is_reply_only:
+            pressed = _pressed(await self.cache.of(table.id), reply)
             reply.must_update = not pressed or pressed.is_behind or pressed.shown == UNKNOWN
+        elif not (card.is_open(table.game) or await self.cache.knows(table.id, card, message.id)):
+            reply.must_update = True
+            # The recorded copy joins it, so that the newer of the two stays as history.
+            await self.cache.put_behind(await self.cache.of(table.id), card)
 
     async def redraw_pressed(self, game_id: int, origin: Origin, *, is_stale: bool) -> None:
         """After a refusal: update the pressed card, which the press may have shown to be stale."""

@@ -90,6 +90,12 @@ class MessageCache:
             await self.put_behind(messages, card)
         return messages
 
+    async def knows(self, game_id: int, card: LiveCard, message_id: int) -> bool:
+        """Whether this message of a card is followed, or was left as history."""
+        if message_id in (await self.of(game_id)).by_id:
+            return True
+        return any(m.id == message_id for m in await self._rows.archived(game_id, card.number))
+
     async def put_behind(self, messages: GameMessages, card: LiveCard) -> None:
         """Put a card's messages behind, including any that had been left as history."""
         copies = [message for message in messages.by_id.values() if message.card == card]

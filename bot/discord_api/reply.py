@@ -57,7 +57,7 @@ class Reply:
         self.is_forced_private = False
         """Whether Discord has shown a public answer to this person alone."""
         self.must_update = False
-        """Whether the pressed card is out of date, and only this interaction can edit it."""
+        """Whether the pressed card is out of date, and only this interaction will edit it."""
         self._response = interaction.response
         self._images = images
         self._lateness = lateness

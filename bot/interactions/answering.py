@@ -38,7 +38,7 @@ async def answer(
     try:
         if table := context.table_if_any:
             with suppress(StorageError):
-                await services.delivery.note_press(table.id, context.origin)
+                await services.delivery.note_press(table, context.origin)
         while True:
             with suppress(StartOver):
                 await handle()

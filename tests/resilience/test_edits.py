@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from tests.ledger import PATIENCE
+from tests.ledger import PATIENCE, eventually
 from tests.party import Party
 from tests.truth import check_true
 
@@ -136,3 +136,39 @@ async def test_a_mention_of_someone_who_does_not_play_is_named_from_the_interact
     di = discord.add_user("Di", party.channel)
     card = await party.roller.run("declare", want=f"shield <@{di.id}>").reply()
     assert "shield Di" in card.text
+
+
+@pytest.mark.parametrize("button", ["New scene", "More"])
+async def test_a_copy_that_a_crash_left_unrecorded_closes_when_pressed(discord, bot, party, button):
+    answer = discord.faults.delay("POST", "/callback")
+    party.roller.run("session scene", title="The ford")
+    await answer.reached(timeout=PATIENCE)
+    await bot.kill()
+    answer.lift()
+    unrecorded = await party.said("The ford")
+    await bot.start()
+    recorded = await party.said(lambda m: m.id > unrecorded.id and "The ford" in m.text)
+    await party.roller.run("session scene", title="The tower").reply()
+    await party.settled()
+
+    await party.roller.click(unrecorded, button)
+
+    await party.until(lambda: not unrecorded.labels)
+    assert "This card has moved" in unrecorded.text
+    assert str(recorded.id) in unrecorded.text
+    assert recorded.text == "-# 🎬 The ford"
+
+
+async def test_a_look_at_a_card_that_is_history_edits_nothing(bot, party):
+    await party.finish_conflict()
+    question = await party.roller.run("session end").reply()
+    party.roller.click(question, "End session")
+    ending = await party.said(lambda message: "Chronicle" in message.labels)
+    await party.settled()
+    await eventually(lambda: ending.id not in party.ledger.followed_messages(party.game_id))
+    writes = ending.writes
+
+    await party.roller.click(ending, "Chronicle").reply(PATIENCE)
+
+    await bot.terminate()
+    assert ending.writes == writes
