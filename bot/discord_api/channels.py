@@ -20,6 +20,7 @@ from bot.discord_api.requests import (
     RequestFailed,
     Route,
     TimedOut,
+    kept_running,
     request,
 )
 from bot.rate_limit import RateLimit
@@ -158,13 +159,9 @@ class Channels:
     async def _request(
         self, pending: Awaitable[Answer], route: Route, kind: str, channel: int
     ) -> Answer:
-        """Await a request with a timeout, but leave it running if it times out.
-
-        discord.py holds every request while one waits out a global rate limit, and if that one
-        were cancelled it would hold them for good.
-        """
-        running = asyncio.ensure_future(pending)
-        running.add_done_callback(self._forget)
+        """Await a request with a timeout, but leave it running if it times out."""
+        running = kept_running(pending)
+        running.add_done_callback(lambda _: self._unanswered.pop(running, None))
         try:
             return await request(asyncio.shield(running), route, kind, self._timeout)
         except TimedOut as timeout:
@@ -172,8 +169,3 @@ class Channels:
                 self._unanswered[running] = channel
             timeout.may_still_land = lambda: not running.done()
             raise
-
-    def _forget(self, running: asyncio.Future[Any]) -> None:
-        self._unanswered.pop(running, None)
-        if not running.cancelled():
-            running.exception()  # Or asyncio would log it as never retrieved.

@@ -8,7 +8,14 @@ from importlib import resources
 
 import discord
 
-from bot.discord_api.requests import FILE_TIMEOUT, Answer, RequestFailed, Route, request
+from bot.discord_api.requests import (
+    FILE_TIMEOUT,
+    Answer,
+    RequestFailed,
+    Route,
+    kept_running,
+    request,
+)
 from bot.ui.card import Card, lines
 
 _BETWEEN_GROUPS = "\N{EN SPACE}"
@@ -49,5 +56,4 @@ class Emoji:
 
 
 async def _request(pending: Awaitable[Answer], route: Route) -> Answer:
-    """Make a request that is never cancelled: see `Channels._request`."""
-    return await request(asyncio.shield(pending), route, "", FILE_TIMEOUT)
+    return await request(asyncio.shield(kept_running(pending)), route, "", FILE_TIMEOUT)

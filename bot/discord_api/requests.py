@@ -88,6 +88,18 @@ async def request(pending: Awaitable[Answer], route: Route, kind: str, seconds: 
         raise RequestFailed from error
 
 
+def kept_running(pending: Awaitable[Answer]) -> asyncio.Future[Answer]:
+    """Start a request that must outlive whoever waits for it, behind `asyncio.shield`.
+
+    discord.py holds every request while one waits out a global rate limit, and if that one were
+    cancelled it would hold them for good.
+    """
+    running = asyncio.ensure_future(pending)
+    # Or asyncio would log a late failure as never retrieved.
+    running.add_done_callback(lambda _: running.cancelled() or running.exception())
+    return running
+
+
 def _facts_of(error: BaseException) -> dict[str, object]:
     """What Discord answered, without its messages, which may quote a player."""
     if not isinstance(error, discord.HTTPException):

@@ -49,6 +49,22 @@ async def test_one_that_becomes_ready_while_stopping_begins_no_chore(discord, ho
     assert not [path for method, path in discord.requests if method == "GET" and "emoji" in path]
 
 
+async def test_a_chores_request_that_fails_during_the_stop_logs_no_error(discord, host, ada):
+    listing = discord.faults.hang("GET", "/emojis")
+    async with BotProcess.brisk(discord, host.folder) as bot:
+        await listing.reached(timeout=PATIENCE)
+        held = discord.faults.delay("POST", "/callback")
+        ada.run("start")
+        await held.reached()
+        stopping = asyncio.create_task(bot.terminate())
+        await host.logged("stopping")
+        listing.lift()
+        await ada.run("table").reply()
+        held.lift()
+        assert await stopping == 0
+    assert {line["level"] for line in host.log} == {"info"}
+
+
 async def test_sigterm_before_discord_has_answered(discord, host):
     held = discord.faults.hang("GET", "/commands")
     await host.bot.start(wait=False)
