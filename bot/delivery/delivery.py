@@ -135,8 +135,6 @@ class Delivery:
             reply.must_update = not pressed or pressed.is_behind or pressed.shown == UNKNOWN
         elif not (card.is_open(table.game) or await self.cache.knows(table.id, card, message.id)):
             reply.must_update = True
-            # The recorded copy joins it, so that the newer of the two stays as history.
-            await self.cache.put_behind(await self.cache.of(table.id), card)
 
     async def redraw_pressed(self, game_id: int, origin: Origin, *, is_stale: bool) -> None:
         """After a refusal: update the pressed card, which the press may have shown to be stale."""

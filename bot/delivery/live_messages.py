@@ -288,13 +288,9 @@ class GameMessages:
     def forget(self, message: LiveMessage) -> None:
         self.by_id.pop(message.id, None)
 
-    def forget_closed(self) -> list[LiveMessage]:
-        """Stop following the messages that have closed, and return those that stay as history."""
-        closed = [each for each in self.by_id.values() if each.is_closed and not each.is_owed]
-        history = [each for each in closed if each.card.is_lasting and self.live(each.card) is each]
-        for message in closed:
-            self.forget(message)
-        return history
+    def closed(self) -> list[LiveMessage]:
+        """The messages that have closed, and show it."""
+        return [each for each in self.by_id.values() if each.is_closed and not each.is_owed]
 
     def _may_reopen(self, message: LiveMessage, *games: Game) -> bool:
         return self.live(message.card) is message and any(map(message.card.is_open, games))

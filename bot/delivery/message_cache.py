@@ -82,8 +82,7 @@ class MessageCache:
         for number in dict.fromkeys(_past_changed(outcome) + _recalled(outcome, messages)):
             with suppress(StorageError):
                 for message in _loaded(await self._rows.archived(messages.game_id, number)):
-                    is_an_ending = isinstance(message.card, EndingCard)
-                    if messages.live(message.card) is None and not is_an_ending:
+                    if not isinstance(message.card, EndingCard):
                         messages.add(message)
                         self.keep(messages)
         for card in cards_written_on(outcome.entry):
@@ -130,10 +129,7 @@ class MessageCache:
 
     async def settle(self, messages: GameMessages) -> None:
         """Store exactly what is owed, so that the next start repeats no edit."""
-        history = [(m.card.number, str(m.card), m.channel, m.id) for m in messages.forget_closed()]
-        if history:
-            with suppress(StorageError):
-                await self._rows.archive(messages.game_id, history)
+        await self._forget_closed(messages)
         past: list[StoredMessage] = []
         if any(message.is_owed for message in messages.by_id.values()):
             self._saved.add(messages.game_id)
@@ -149,6 +145,21 @@ class MessageCache:
         if past:
             with suppress(StorageError):
                 await self._rows.unarchive(messages.game_id, past)
+
+    async def _forget_closed(self, messages: GameMessages) -> None:
+        """Archive those that stay as history first, so that a step meanwhile still finds them."""
+        closed = messages.closed()
+        history = [m for m in closed if m.card.is_lasting and messages.live(m.card) is m]
+        doubled = set()
+        if history:
+            rows = [(m.card.number, str(m.card), m.channel, m.id) for m in history]
+            with suppress(StorageError):
+                for copy in _loaded(await self._rows.archive(messages.game_id, rows)):
+                    if messages.add(copy) is copy:  # The older of the two must yet give way.
+                        doubled.add(copy.card)
+        for message in set(closed).intersection(messages.closed()):
+            if message.card not in doubled:
+                messages.forget(message)
 
     async def settle_all(self) -> None:
         await asyncio.gather(*map(self.settle, list(self._unsettled.values())))

@@ -78,12 +78,26 @@ class LiveMessageRows:
             *(json.dumps(messages), step, Behind.ANY.value, some.value, game_id),
         )
 
-    async def archive(self, game_id: int, past: list[tuple[int, str, int, int]]) -> None:
-        """Remember closed cards, each as its subject's number, its address, channel and message."""
+    async def archive(
+        self, game_id: int, past: list[tuple[int, str, int, int]]
+    ) -> list[StoredMessage]:
+        """Remember closed cards, each as its subject's number, its address, channel and message.
+
+        Returns the other copies of those cards, whose rows these replace.
+        """
+        others = f"{_PAST} AND number = ? AND address = ? AND message != ?"
         statement = "REPLACE INTO past_cards SELECT id, ?, ?, ?, ?, 0 FROM games WHERE id = ?"
-        await self._database.write(
-            lambda db: db.executemany(statement, [(*p, game_id) for p in past])
-        )
+
+        def replace(db: sqlite3.Connection) -> list[StoredMessage]:
+            replaced = [
+                StoredMessage(*row)
+                for number, address, _channel, message in past
+                for row in db.execute(others, (game_id, number, address, message))
+            ]
+            db.executemany(statement, [(*each, game_id) for each in past])
+            return replaced
+
+        return await self._database.write(replace)
 
     async def archived(self, game_id: int, number: int) -> list[StoredMessage]:
         query = f"{_PAST} AND number = ?"

@@ -153,8 +153,8 @@ async def test_a_copy_that_a_crash_left_unrecorded_closes_when_pressed(discord, 
 
     await party.roller.click(unrecorded, button)
 
-    await party.until(lambda: not unrecorded.labels)
-    assert "This card has moved" in unrecorded.text
+    await party.until(lambda: "This card has moved" in unrecorded.text)
+    assert not unrecorded.labels
     assert str(recorded.id) in unrecorded.text
     assert recorded.text == "-# 🎬 The ford"
 
