@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import signal
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +19,11 @@ from bot.jobs.imports import DEFAULT_QUOTA_MB
 from bot.storage.file_lock import locked_and_checked
 from bot.storage.schema import migrate
 
+if sys.platform == "win32":
+    from asyncio import run
+else:
+    from uvloop import run
+
 log = logging.getLogger(__name__)
 
 
@@ -31,7 +37,7 @@ def serve(settings: Settings, create_bot: Callable[[Path], HostedClient]) -> Non
         start_logging(token)
         tune_garbage_collector()
         with reaching_discord(), suppress(KeyboardInterrupt):
-            asyncio.run(_until_stopped(bot, settings))
+            run(_until_stopped(bot, settings))
 
 
 def tune_garbage_collector() -> None:
